@@ -1,0 +1,1 @@
+"""From pixels to inches: the camera model, its fit and error bounds, the planner and print sheets."""

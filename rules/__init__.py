@@ -1,0 +1,1 @@
+"""The games. Nothing here sees a pixel, clock, socket or random generator."""

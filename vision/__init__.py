@@ -1,0 +1,1 @@
+"""From frames to stand positions. Nothing here knows a rule."""

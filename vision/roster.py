@@ -1,0 +1,55 @@
+"""What vision is told about a table: which tags can appear, how big, and at what height. All in inches."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from calibration.anchors import Anchor
+
+
+@dataclass(frozen=True)
+class Mount:
+    """A tag on a stand."""
+
+    tag: int
+    stand: str
+    size: float
+    at: tuple[float, float] = (0.0, 0.0)  # in the stand's frame
+    height: float = 0.0  # above the stand's underside
+    turn: float = 0.0  # degrees clockwise from upright
+
+
+@dataclass(frozen=True)
+class Hill:
+    outline: tuple[tuple[float, float], ...]
+    height: float
+
+
+@dataclass(frozen=True)
+class Roster:
+    size: tuple[float, float]
+    anchors: tuple[Anchor, ...]
+    mounts: tuple[Mount, ...]
+    hills: tuple[Hill, ...] = ()
+    family: str = "tag36h11"
+
+
+@dataclass(frozen=True)
+class Fix:
+    """Where a stand's footprint is, with a 95% bound on the error of its centre and of its facing."""
+
+    x: float
+    y: float
+    facing: float
+    error: float
+    facing_error: float
+    state: Literal["seen", "held", "gone"] = "seen"
+    seen_at: float = 0.0  # when it was last in view, on the tracker's clock
+
+
+@dataclass(frozen=True)
+class Move:
+    """A stand came to rest somewhere new."""
+
+    stand: str
+    distance: float
+    path: tuple[tuple[float, float], ...]  # from start to end, with any points seen on the way

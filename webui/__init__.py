@@ -1,0 +1,1 @@
+"""The web server: routes, the WebSocket and seats. `client/` holds the browser code."""
