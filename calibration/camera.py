@@ -1,0 +1,127 @@
+"""The camera model: a pinhole with radial distortion, somewhere above the table.
+
+Pixels follow OpenCV, with (0, 0) at the centre of the top left pixel. Table coordinates are inches, z up.
+"""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from calibration.errors import PictureError
+
+Floats = NDArray[np.float64]
+Distortion = tuple[float, float, float]  # OpenCV's k1, k2 and k3
+
+NEAREST = 0.01  # inches: anything behind the lens is treated as this far before it, so lands far outside
+
+
+@dataclass(frozen=True)
+class Lens:
+    """A camera's intrinsics, measured on pictures of one size."""
+
+    size: tuple[int, int]  # width, height
+    focal: float  # pixels
+    centre: tuple[float, float]
+    distortion: Distortion = (0.0, 0.0, 0.0)
+
+    def scaled_to(self, size: tuple[int, int]) -> "Lens":
+        """The same lens at another resolution. Another shape of picture is another crop of the sensor."""
+        scale = size[0] / self.size[0]
+        if abs(self.size[1] * scale - size[1]) > 0.01 * size[1]:
+            raise PictureError(
+                f"The lens was calibrated on {self.size[0]}×{self.size[1]} pictures, which are not the shape "
+                f"of this {size[0]}×{size[1]} one. Calibrate it again in this mode, or use no lens file."
+            )
+        x, y = ((value + 0.5) * scale - 0.5 for value in self.centre)
+        return replace(self, size=size, focal=self.focal * scale, centre=(x, y))
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What is known of a camera before it sees the table."""
+
+    height: float | None = None  # lens above the table, by tape
+    focal: float | None = None  # pixels
+    lens: Lens | None = None
+
+
+@dataclass(frozen=True)
+class Camera:
+    size: tuple[int, int]  # width, height
+    position: tuple[float, float, float]
+    rotation: tuple[float, float, float]  # Rodrigues vector that turns table axes into camera axes
+    focal: float  # pixels
+    centre: tuple[float, float]
+    distortion: Distortion = (0.0, 0.0, 0.0)
+    # The picture is flipped left to right. The fields above describe it flipped back, while the methods
+    # take and give pixels of the picture as it came.
+    mirrored: bool = False
+
+    @classmethod
+    def looking_at(
+        cls,
+        target: tuple[float, float],
+        position: tuple[float, float, float],
+        size: tuple[int, int],
+        focal: float,
+        distortion: Distortion = (0.0, 0.0, 0.0),
+        roll: float = 0.0,
+    ) -> "Camera":
+        """A camera aimed at a point on the table, with +x to the picture's right until rolled (degrees)."""
+        forward = np.subtract((*target, 0.0), position)
+        forward /= np.linalg.norm(forward)
+        down = np.cross(forward, (1.0, 0.0, 0.0))
+        down /= np.linalg.norm(down)
+        axes = matrix((0.0, 0.0, np.radians(roll))) @ np.array([np.cross(down, forward), down, forward])
+        a, b, c = cv2.Rodrigues(axes)[0].ravel().tolist()
+        return cls(size, position, (a, b, c), focal, ((size[0] - 1) / 2, (size[1] - 1) / 2), distortion)
+
+    def image_from_table(self, points: ArrayLike, height: ArrayLike = 0.0) -> Floats:
+        """Pixels (..., 2) of table points (..., 2), at one height or a height each."""
+        flat = np.asarray(points, dtype=float)
+        offsets = np.empty((*flat.shape[:-1], 3))
+        offsets[..., :2], offsets[..., 2] = flat, height
+        seen = (offsets - self.position) @ matrix(self.rotation).T
+        ideal = seen[..., :2] / np.maximum(seen[..., 2:], NEAREST)
+        squared = np.minimum((ideal**2).sum(axis=-1, keepdims=True), _curve(self.distortion)[0][-1] ** 2)
+        return self._flipped(ideal * stretch(squared, self.distortion) * self.focal + self.centre)
+
+    def table_from_image(self, pixels: ArrayLike, height: ArrayLike = 0.0) -> Floats:
+        """Where the rays through pixels (..., 2) reach a height. Rays that never do land very far off."""
+        bent = (self._flipped(np.array(pixels, dtype=float)) - self.centre) / self.focal
+        radius = np.maximum(np.hypot(bent[..., 0], bent[..., 1]), 1e-12)
+        radii, bent_radii = _curve(self.distortion)
+        within = np.minimum(radius, bent_radii[-1])
+        rays = np.ones((*bent.shape[:-1], 3))
+        rays[..., :2] = bent * (np.interp(within, bent_radii, radii) / within)[..., None]
+        rays = rays @ matrix(self.rotation)
+        reach = (self.position[2] - np.asarray(height, dtype=float)) / np.maximum(-rays[..., 2], 1e-3)
+        return np.asarray(rays[..., :2] * reach[..., None] + self.position[:2])
+
+    def _flipped(self, pixels: Floats) -> Floats:
+        if self.mirrored:
+            pixels[..., 0] = self.size[0] - 1 - pixels[..., 0]
+        return pixels
+
+
+def matrix(rotation: ArrayLike) -> Floats:
+    return np.asarray(cv2.Rodrigues(np.array(rotation, dtype=float))[0], dtype=float)
+
+
+def stretch(squared: Floats, distortion: Distortion) -> Floats:
+    """How much the lens scales a point at this squared radius."""
+    k1, k2, k3 = distortion
+    return 1 + squared * (k1 + squared * (k2 + squared * k3))
+
+
+@lru_cache(maxsize=16)
+def _curve(distortion: Distortion) -> tuple[Floats, Floats]:
+    """Ideal against distorted radius, up to where the polynomial would fold back into the picture."""
+    radii = np.linspace(0, 3, 3001)
+    bent = radii * stretch(radii**2, distortion)
+    folds = np.flatnonzero(np.diff(bent) < 1e-4)
+    end = max(folds[0], 2) if len(folds) else len(radii)
+    return radii[:end], bent[:end]
