@@ -1,0 +1,28 @@
+"""What a source delivers, before anyone has asked to look at it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from vision.frame import Frame
+
+
+@dataclass(frozen=True)
+class Packet:
+    """A compressed picture just as the camera sent it, for a recorder to copy."""
+
+    data: bytes
+    codec: str  # FFmpeg's name: "mjpeg", "h264", "hevc"
+    keyframe: bool = True
+    extradata: bytes | None = None
+    # Seconds on the camera's own clock, which starts again with each connection. MJPEG has none.
+    pts: float | None = None
+    dts: float | None = None
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """One delivery. A JPEG is decoded only when `frame` is called, so skipping one costs nothing."""
+
+    frame: Callable[[], Frame | None]  # None: spoilt on the way, or the decoder needs more packets
+    size: tuple[int, int]
+    packet: Packet | None = None
