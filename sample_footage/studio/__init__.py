@@ -1,0 +1,1 @@
+"""The model shop and camera behind `render.py`. Nothing in the product imports it."""
