@@ -1,0 +1,311 @@
+"""Watches the table through a live game, on background threads, so that nobody waits for a camera."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import TYPE_CHECKING, Self
+
+from calibration.camera import Camera, Prior
+from calibration.errors import PictureError
+from vision.frame import Frame
+from vision.overhead import Overhead, Region, View, overhead
+from vision.roster import Fix, Move, Roster
+from vision.sources import open_source, read_picture
+from vision.sources.arrival import Arrival
+from vision.sources.feed import Feed, Status
+from vision.sources.playback import Playback
+
+if TYPE_CHECKING:
+    from vision.locate import Stray
+    from vision.tracker import Tracker
+
+log = logging.getLogger(__name__)
+
+Tap = Callable[[int | None, float, Arrival], None]
+
+MOST_SOURCES = 8
+_LOOK_SECONDS = 1 / 15  # looking more often than this only heats the laptop
+_FAULT = "Tracking hit a fault and has started again. If this stays, place the stands by hand."
+
+
+@dataclass(frozen=True)
+class _Sight:
+    """What the tracker last made of the table. Replaced whole, so that readers need no lock."""
+
+    roster: Roster | None = None
+    fixes: dict[str, Fix] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+    unknown: tuple["Stray", ...] = ()
+    cameras: dict[int | None, Camera] = field(default_factory=dict)  # None is the last photo's
+    frames: dict[int | None, Frame] = field(default_factory=dict)
+    states: tuple[tuple[str, str], ...] = ()
+
+
+class Lookout:
+    """Every method may be called from any thread. With no roster it gives previews only."""
+
+    def __init__(
+        self,
+        roster: Roster | None,
+        sources: Sequence[str] = (),
+        priors: Sequence[Prior] = (),
+        loop: bool = False,
+        paused: bool = False,
+    ) -> None:
+        if len(sources) > MOST_SOURCES:
+            raise PictureError(f"{len(sources)} cameras is over the limit of {MOST_SOURCES}. Use fewer.")
+        opened = [open_source(text) for text in sources]
+        self.revision = 0  # rises when fixes, moves, warnings, unknown tags or a camera's state change
+        self.picture_revision = 0
+        self._started = time.monotonic()
+        self._sight = _Sight()
+        self._wanted = roster, tuple(priors)
+        self._moves: deque[Move] = deque(maxlen=5000)
+        self._taps: dict[object, Tap] = {}
+        self._arrivals: dict[int | None, Arrival] = {}
+        self._drawn: tuple[object, Overhead | None] = None, None
+        self._closed, self._looked = threading.Event(), threading.Condition()
+        self._ready_for: object = None
+
+        self._tracking = threading.Lock()  # guards the fields below
+        self._tracker: Tracker | None = None
+        self._built_for: tuple[Roster | None, tuple[Prior, ...]] | None = None
+        self._frames: dict[int | None, Frame] = {}
+        self._inherited: dict[str, Fix] = {}
+        self._tracked: dict[str, Fix] | None = None
+        self._trouble = ""
+
+        self._feeds = [
+            Feed(source.name, source.connect, partial(self._deliver, index))
+            if source.live
+            else Playback(source, partial(self._deliver, index), loop, paused)
+            for index, source in enumerate(opened)
+        ]
+        self._watcher = threading.Thread(target=self._watch, name="lookout", daemon=True)
+        self._watcher.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._closed.set()
+        for feed in self._feeds:
+            feed.close()
+        self._watcher.join()
+
+    def now(self) -> float:
+        """The clock of frames and of `Fix.seen_at`."""
+        return time.monotonic() - self._started
+
+    @property
+    def fixes(self) -> dict[str, Fix]:
+        return self._sight.fixes
+
+    @property
+    def unknown(self) -> tuple["Stray", ...]:
+        return self._sight.unknown
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*(status.problem for status in self.statuses if status.problem), *self._sight.warnings]
+
+    @property
+    def statuses(self) -> list[Status]:
+        return [feed.status for feed in self._feeds]
+
+    def take_moves(self) -> list[Move]:
+        """The moves since the last call."""
+        with self._looked:
+            return [self._moves.popleft() for _ in range(len(self._moves))]
+
+    def wait_ready(self, seconds: float) -> bool:
+        """Waits until every source is lost or has been looked at with the current roster."""
+        with self._looked:
+            return self._looked.wait_for(lambda: self._ready_for is self._wanted, seconds)
+
+    def views(self) -> list[View]:
+        """The newest calibrated frames. A photo takes their place when no camera is running."""
+        return self._views(self._sight)
+
+    def overhead(self, width_px: int | None = None, region: Region | None = None) -> Overhead | None:
+        revision, sight = self.picture_revision, self._sight
+        if sight.roster is None or not (views := self._views(sight)):
+            return None
+        key, drawn = self._drawn
+        if key != (revision, width_px, region):
+            drawn = overhead(
+                views, region or Region.of_table(sight.roster.size), width_px, sight.roster.hills
+            )
+            self._drawn = (revision, width_px, region), drawn
+        return drawn
+
+    def raw(self, index: int | None) -> tuple[Frame, Camera | None] | None:
+        """A source's newest frame, even while the tracker is busy. None names the last photo sent."""
+        arrival, sight = self._arrivals.get(index), self._sight
+        frame = (arrival and arrival.frame()) or sight.frames.get(index)
+        if frame is None:
+            return None
+        current = index is not None or (None in sight.frames and sight.frames[None].grey is frame.grey)
+        return frame, sight.cameras.get(index) if current else None
+
+    def send_photo(self, data: bytes) -> None:
+        """Takes a second or two. A photo that is refused moves nothing, but is kept for `raw`."""
+        frame = read_picture(data)
+        frame = replace(frame, colour=cache(frame.colour))
+        arrival = self._arrivals[None] = Arrival(lambda: frame, (frame.grey.shape[1], frame.grey.shape[0]))
+        with self._tracking:
+            self._follow_roster(try_photo=False)
+            try:
+                self._look(None, frame)
+            finally:
+                self._publish(new_picture=True)
+        self._deliver(None, arrival)
+
+    def set_roster(self, roster: Roster | None, priors: Sequence[Prior] | None = None) -> None:
+        wanted = roster, self._wanted[1] if priors is None else tuple(priors)
+        if wanted != self._wanted:
+            self._wanted = wanted
+
+    def pause(self, paused: bool) -> None:
+        for feed in self._feeds:
+            if isinstance(feed, Playback):
+                feed.pause(paused)
+
+    def tap(self, callback: Tap) -> Callable[[], object]:
+        """Calls back on the source's own thread with each delivery, until the function returned is called."""
+        key = object()
+        self._taps[key] = callback
+        return lambda: self._taps.pop(key, None)
+
+    def _deliver(self, index: int | None, arrival: Arrival) -> None:
+        self._arrivals[index] = arrival
+        for key, callback in self._taps.copy().items():
+            try:
+                callback(index, self.now(), arrival)
+            except Exception:  # a broken recorder must not take the camera with it
+                log.exception("Stopped passing frames to a listener that failed.")
+                self._taps.pop(key, None)
+
+    @staticmethod
+    def _views(sight: _Sight) -> list[View]:
+        views = {index: View(sight.frames[index], camera) for index, camera in sight.cameras.items()}
+        photo = views.pop(None, None)
+        superseded = photo and all(
+            sight.states[index][0] != "live" and view.frame.time < photo.frame.time
+            for index, view in views.items()
+            if index is not None
+        )
+        return [photo] if photo and superseded else list(views.values())
+
+    def _watch(self) -> None:
+        while not self._closed.is_set():
+            began = time.monotonic()
+            with self._tracking:
+                try:
+                    self._look_round()
+                except Exception:  # the game outlives any fault in measuring
+                    log.exception("Tracking failed.")
+                    self._sight = replace(self._sight, warnings=(_FAULT,))
+                    self.revision += 1
+                    self._built_for = None
+            pause = 2.0 if self._built_for is None else _LOOK_SECONDS - (time.monotonic() - began)
+            self._closed.wait(max(pause, 0.002))
+
+    def _look_round(self) -> None:
+        new_picture = self._follow_roster(try_photo=True)
+        ready = True
+        for index, feed in enumerate(self._feeds):
+            if frame := feed.take():
+                still = feed.status.state in ("photo", "paused")
+                self._look(index, replace(frame, colour=cache(frame.colour)) if still else frame)
+                new_picture = True
+            if feed.status.state != "lost":
+                ready = ready and index in self._frames
+            elif self._tracker and (frame or new_picture or self._sight.states[index][0] != "lost"):
+                self._tracker.lose(index)
+        self._publish(new_picture)
+        if ready:
+            with self._looked:
+                self._ready_for = self._built_for
+                self._looked.notify_all()
+
+    def _look(self, index: int | None, frame: Frame) -> None:
+        frame = replace(frame, time=self.now())
+        if self._tracker and index is None:
+            self._moves.extend(self._tracker.photo(frame, frame.time))
+            self._trouble = ""
+        elif self._tracker and index is not None:
+            self._moves.extend(self._tracker.update(index, frame))
+        self._frames.pop(index, None)  # so that they stay in the order of their age
+        self._frames[index] = frame
+
+    def _follow_roster(self, try_photo: bool) -> bool:
+        """Starts a new tracker on the newest frames, if the roster has changed."""
+        wanted = self._wanted
+        if wanted is self._built_for:
+            return False
+        roster, priors = wanted
+        self._inherited = _still_true(self._sight.fixes, self._sight.roster, roster)
+        self._tracker, self._tracked, self._trouble, self._built_for = None, None, "", wanted
+        self._sight = replace(self._sight, states=self._states())
+        if roster is None:
+            return True
+        from vision.tracker import Tracker
+
+        self._tracker = Tracker(roster, [*priors, *[Prior()] * len(self._feeds)][: len(self._feeds)])
+        frames = dict(self._frames)
+        if try_photo and None not in self._sight.cameras and (photo := self.raw(None)):
+            frames[None] = photo[0]  # refused under the old roster, which may have been the trouble
+        for index, frame in frames.items():
+            try:
+                self._look(index, frame)
+            except PictureError as refusal:
+                self._trouble = str(refusal)
+        return True
+
+    def _states(self) -> tuple[tuple[str, str], ...]:
+        return tuple((status.state, status.problem) for status in self.statuses)
+
+    def _publish(self, new_picture: bool) -> None:
+        old, tracker = self._sight, self._tracker
+        new = _Sight(frames=dict(self._frames), states=self._states())
+        if tracker and self._built_for:
+            tracked = tracker.fixes
+            cameras: dict[int | None, Camera] = {**tracker.cameras}
+            if tracker.photo_camera:
+                cameras[None] = tracker.photo_camera
+            new = replace(
+                new,
+                roster=self._built_for[0],
+                fixes=old.fixes if tracked is self._tracked else self._inherited | tracked,
+                warnings=tuple(filter(None, [self._trouble, *tracker.warnings])),
+                unknown=tracker.unknown,
+                cameras=cameras,
+            )
+            self._tracked = tracked
+        self._sight = new
+        self.picture_revision += new_picture
+        self.revision += _news(new) != _news(old)
+
+
+def _news(sight: _Sight) -> object:
+    return sight.fixes, sight.warnings, sight.unknown, sight.states, set(sight.cameras)
+
+
+def _still_true(fixes: dict[str, Fix], old: Roster | None, new: Roster | None) -> dict[str, Fix]:
+    """The places that a new roster doesn't put in doubt. They are held until their stands are next seen."""
+    if old is None or new is None or (old.size, old.anchors, old.hills) != (new.size, new.anchors, new.hills):
+        return {}
+    changed = {mount.stand for mount in set(old.mounts) ^ set(new.mounts)}
+    return {
+        stand: replace(fix, state="held") if fix.state == "seen" else fix
+        for stand, fix in fixes.items()
+        if stand not in changed
+    }
