@@ -1,0 +1,14 @@
+"""The app's own dice and cards."""
+
+import random
+
+from rules.prompts import Answer, Draw, Prompt, Roll
+
+
+def by_chance(prompt: Prompt, generator: random.Random) -> Answer | None:
+    """The answer to a roll or a draw. Any other prompt needs a person."""
+    if isinstance(prompt, Roll):
+        return Answer(dice=[generator.randint(1, prompt.sides) for _ in range(prompt.count)])
+    if isinstance(prompt, Draw):
+        return Answer(choice=generator.choice(prompt.options).key)
+    return None

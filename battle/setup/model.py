@@ -1,0 +1,150 @@
+"""The set-up file's models, and what vision and the rules each take from it."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
+
+from calibration.anchors import Anchor
+from rules.charts import Strict
+from rules.table.pieces import Place, Stand, Terrain
+from rules.table.table import Table
+from vision.roster import Hill, Mount, Roster
+
+FORMAT = 1
+TERRAIN = {kind: kind.title() for kind in ("woods", "hill", "building", "road", "river", "wall")}
+MOST_STANDS = 2000
+MOST_OUTLINE_POINTS = 500
+
+_ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
+Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=80, pattern=_ONE_LINE)]
+Id = Annotated[Name, Field(min_length=1)]
+Length = Annotated[float, Field(ge=0.01, le=1000)]
+Height = Annotated[float, Field(ge=0, le=24)]
+Coordinate = Annotated[float, Field(ge=-1000, le=2000)]
+Point = tuple[Coordinate, Coordinate]
+Angle = Annotated[float, Field(ge=-720, le=720)]
+TagId = Annotated[int, Field(ge=0)]
+TagSize = Annotated[float, Field(ge=0.1, le=24)]
+
+
+class TableEntry(Strict):
+    size: tuple[Length, Length]
+    tag_family: Literal["tag36h11", "tagStandard41h12"] = "tag36h11"
+
+
+class CameraEntry(Strict):
+    height: Length | None = None
+    lens: Name | None = None  # the name that a lens file was saved under
+
+
+class AnchorEntry(Strict):
+    tag: TagId
+    size: TagSize
+    at: Point
+    slides: Literal["x", "y"] | None = None
+
+
+class TerrainEntry(Strict):
+    kind: Id
+    outline: list[Point] = Field(min_length=3, max_length=MOST_OUTLINE_POINTS)
+    height: Height = 0.0
+    name: Name = ""
+
+    def piece(self) -> Terrain:
+        return Terrain(self.kind, tuple(self.outline), self.height, self.name)
+
+
+class TagEntry(Strict):
+    id: TagId
+    size: TagSize
+    at: Point = (0.0, 0.0)
+    height: Height = 0.0
+    turn: Angle = 0.0
+
+
+class StandEntry(Strict):
+    id: Id
+    size: tuple[Length, Length] | None = None
+    diameter: Length | None = None
+    figures: int = Field(1, ge=0, le=100)
+    ranks: int = Field(1, ge=1, le=100)
+    wounded: int = Field(0, ge=0)
+    tags: list[TagEntry] = Field([], max_length=8)
+    at: Point | None = None
+    facing: Angle = 0.0
+
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        rules = {
+            "give either size = [frontage, depth] or diameter": (self.size is None)
+            != (self.diameter is None),
+            f"has {self.wounded} wounded but {self.figures} figures": self.wounded <= self.figures,
+            f"has {self.ranks} ranks but {self.figures} figures": self.ranks <= max(self.figures, 1),
+            "has a facing but no place: add at = [x, y]": self.at is not None or not self.facing,
+        }
+        if broken := [fault for fault, holds in rules.items() if not holds]:
+            raise ValueError("; ".join(broken))
+        return self
+
+    def stand(self, unit: str = "") -> Stand:
+        """The stand, as a spare if it has no unit."""
+        size = self.size or (self.diameter or 0, self.diameter or 0)
+        place = Place(*self.at, self.facing % 360) if self.at and unit else None
+        is_round = self.size is None
+        return Stand(
+            self.id, unit, size, is_round, self.figures, self.ranks, self.wounded, place, bool(unit), not unit
+        )
+
+
+class UnitEntry(Strict):
+    """Any further keys are the rule set's, and it checks them."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: Id
+    side: Id
+    type: Name = ""
+    name: Name = ""
+    stands: list[StandEntry] = Field(min_length=1, max_length=100)
+
+
+class Setup(Strict):
+    """A set-up. `load_setup`, `parse_setup` and `check_setup` give one whose parts agree with each other."""
+
+    format: Literal[1]
+    name: Name = ""
+    rules: Name | None = None
+    options: dict[str, Any] = {}
+    charts: dict[str, Any] = {}  # the club's own numbers
+    table: TableEntry
+    cameras: list[CameraEntry] = Field([], max_length=8)
+    anchors: list[AnchorEntry] = Field([], max_length=100)
+    terrain: list[TerrainEntry] = Field([], max_length=200)
+    units: list[UnitEntry] = Field([], max_length=MOST_STANDS)
+    spares: list[StandEntry] = Field([], max_length=200)
+
+    @property
+    def stands(self) -> list[StandEntry]:
+        return [stand for unit in self.units for stand in unit.stands] + self.spares
+
+    def roster(self) -> Roster:
+        """What vision needs to know."""
+        return Roster(
+            self.table.size,
+            tuple(Anchor(anchor.tag, anchor.size, anchor.at, anchor.slides) for anchor in self.anchors),
+            tuple(
+                Mount(tag.id, stand.id, tag.size, tag.at, tag.height, tag.turn)
+                for stand in self.stands
+                for tag in stand.tags
+            ),
+            tuple(Hill(tuple(hill.outline), hill.height) for hill in self.terrain if hill.height),
+            self.table.tag_family,
+        )
+
+    def laid_out(self) -> Table:
+        """The table with its terrain, and a place for each stand that the file places by hand."""
+        stands = [stand.stand(unit.id) for unit in self.units for stand in unit.stands]
+        stands += [spare.stand() for spare in self.spares]
+        return Table(
+            self.table.size, tuple(entry.piece() for entry in self.terrain), {s.id: s for s in stands}
+        )

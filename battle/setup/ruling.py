@@ -1,0 +1,102 @@
+"""The rule set's part of a set-up: its sides, types, unit keys, options and charts."""
+
+from typing import Any
+
+from battle.setup.faults import FaultList, spelt_as, suggestion
+from battle.setup.model import Setup, UnitEntry
+from battle.setup.text import parse_toml
+from rules import catalogue
+from rules.charts import Strict, amended
+from rules.errors import Refused
+from rules.ruleset import Muster, RuleSet, Unit
+from rules.state import State
+from rules.tape import RULES as JUST_MEASURE
+
+HOUSE_FORMAT = 1
+
+
+def rules_of(key: str | None) -> RuleSet[Any]:
+    """The rule set that a set-up names. Without one there is only measuring."""
+    return catalogue.rule_set(key) if key else JUST_MEASURE
+
+
+def charts_of(rules: RuleSet[Any], changes: dict[str, Any], faults: FaultList | None = None) -> Strict | None:
+    """A rule set's charts with a club's changes. Faults are raised unless there is a list to add them to."""
+    found = faults or FaultList("The house values", {"charts": changes})
+    shipped = {} if rules.own_charts and changes else rules.shipped_charts
+    charts = found.parse(rules.charts, amended(shipped, changes), ["charts"])
+    if faults is None:
+        found.raise_any()
+    return charts
+
+
+def house_charts(content: bytes | str, name: str, rules: object) -> dict[str, Any]:
+    """The charts in a house-rule file, checked against the rule set that it is for."""
+    data = parse_toml(content, name)
+    version, meant = data.pop("format", None), data.pop("rules", None)
+    if version != HOUSE_FORMAT or isinstance(version, bool):
+        newer = isinstance(version, int) and version > HOUSE_FORMAT
+        raise Refused(
+            f"{name} is from a newer Vedette. Upgrade to open it."
+            if newer
+            else f"{name} must start with format = 1."
+        )
+    key = spelt_as(str(meant), catalogue.games())
+    if key is None:
+        raise Refused(
+            f"{name}: rules must name the game that it is for. {suggestion(str(meant or ''), catalogue.games())}"
+        )
+    if rules is not None and spelt_as(str(rules), [key]) is None:
+        raise Refused(f'{name} is for "{key}", but the set-up is for "{rules}".')
+    faults = FaultList(name, {"charts": data})
+    charts_of(rules_of(key), data, faults)
+    faults.raise_any()
+    return data
+
+
+def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any], list[str]]:
+    """Note the faults in the rule set's part. Gives the data with its words respelt, and the extra terrain kinds."""
+    key = data.get("rules")
+    if (
+        key is not None
+        and (key := faults.word(["rules"], str(key), catalogue.games())) not in catalogue.games()
+    ):
+        return data, []
+    rules, options, changes = rules_of(key), data.get("options", {}), data.get("charts", {})
+    if isinstance(options, dict) and (parsed := faults.parse(rules.options, options, ["options"])):
+        options = parsed.model_dump(mode="json", exclude_unset=True)
+    charts = charts_of(rules, changes, faults) if isinstance(changes, dict) else None
+    words = rules.vocabulary(charts or charts_of(rules, {}))
+    units = []
+    for number, entry in enumerate(data["units"] if isinstance(data.get("units"), list) else []):
+        own = (
+            {name: value for name, value in entry.items() if name != "stands"}
+            if isinstance(entry, dict)
+            else {}
+        )
+        if own and (unit := faults.parse(rules.unit, own, ["units", number])):
+            entry = entry | unit.model_dump(mode="json", exclude_unset=True)
+        for name, known in (("side", words.sides), ("type", words.types)):
+            if own and known and charts and isinstance(word := own.get(name, ""), str):
+                entry = entry | {name: faults.word(["units", number, name], word, known)}
+        units.append(entry)
+    return data | {"rules": key, "options": options, "units": units}, list(words.terrain)
+
+
+def starting_state(setup: Setup) -> State:
+    """The game before any die is rolled, with the stands that the file places by hand."""
+    rules = rules_of(setup.rules)
+    units = [_unit(rules, unit) for unit in setup.units]
+    state: State = rules.muster(
+        Muster(
+            setup.laid_out(),
+            units,
+            rules.options.model_validate(setup.options),
+            charts_of(rules, setup.charts),
+        )
+    )
+    return state
+
+
+def _unit(rules: RuleSet[Any], entry: UnitEntry) -> Unit:
+    return rules.unit.model_validate(entry.model_dump(exclude={"stands"}) | {"name": entry.name or entry.id})

@@ -1,0 +1,75 @@
+"""Reads TOML as people's editors save it."""
+
+import codecs
+import re
+import tomllib
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from rules.errors import Refused
+
+MOST_BYTES = 2_000_000
+
+# What word processors and phones put in place of TOML's own characters.
+_LOOKALIKES = {
+    "“”„‘’": 'a plain " for each curly quote',
+    "\u00a0\u202f": "a plain space",
+    "−–": "a plain minus",
+}
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MOST_BYTES + 1)
+    except (OSError, ValueError) as problem:
+        raise Refused(
+            f"{path} can't be read: {getattr(problem, 'strerror', problem)}. Check its name."
+        ) from None
+
+
+def parse_toml(content: bytes | str, name: str) -> dict[str, Any]:
+    if len(content) > MOST_BYTES:
+        raise Refused(
+            f"{name} is over {MOST_BYTES // 1_000_000} MB, far more than any table needs. Is it the right file?"
+        )
+    text = content if isinstance(content, str) else _decode(content, name)
+    text = unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a")))
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as problem:
+        raise Refused(f"{name} is not valid TOML: {problem}.{_cure(text, str(problem))}") from None
+    except (RecursionError, ValueError):
+        raise Refused(f"{name} has a number or nested list too long to read.") from None
+
+
+def _decode(content: bytes, name: str) -> str:
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    else:
+        encoding = {0: "utf-16-be", 1: "utf-16-le"}.get(content[:2].find(0), "utf-8")
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as problem:
+        # A Windows code page could be Western or Cyrillic, and a guess would garble names.
+        line = content.count(b"\n", 0, problem.start) + 1
+        raise Refused(
+            f"{name}, line {line}: this is not UTF-8 text. Save the file again with UTF-8 as its encoding."
+        ) from None
+
+
+def _cure(text: str, problem: str) -> str:
+    found = re.search(r"line (\d+)", problem)
+    lines = text.split("\n")
+    line = lines[min(int(found[1]), len(lines)) - 1].strip() if found else ""
+    cures = [f"Type {cure}." for characters, cure in _LOOKALIKES.items() if set(characters) & set(line)]
+    if re.search(r"=\s*-?\d+,\d+\s*$", line):
+        cures.append("Write decimals with a point, as in 2.5.")
+    elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
+        cures.append("Write true and false in small letters.")
+    elif re.search(r"=\s*(?!true|false)[^\W\d]", line):
+        cures.append('Put words in quotes, as in kind = "woods".')
+    return f" The line reads: {line[:120]}  {' '.join(cures)}".rstrip() if line else ""

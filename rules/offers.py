@@ -1,0 +1,107 @@
+"""What a rule set offers the players: shots, actions, and the books at a glance."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from rules.marks import Mark
+
+UNSEEN = "No stand of {} has been seen."
+
+
+class Shot(BaseModel, frozen=True):
+    firer: str
+    target: str
+    weapon: str
+    legal: bool | None  # None where no stand of the firer or of the target has been seen
+    reasons: list[str] = []
+    close_call: bool = False
+    expected_hits: float = 0.0
+    distance: float | None = None
+    error: float = 0.0
+    odds: str = ""  # such as "9 dice at 4+, 3 at 5+"
+    house: list[str] = []  # the charts of house values behind the odds
+
+
+class Action(BaseModel, frozen=True):
+    key: str  # the same action has the same key whenever it is offered
+    kind: str  # the rule set's own word, such as "move"
+    label: str
+    by: str  # the seat that declares it
+    unit: str | None = None
+    target: str | None = None
+    detail: str = ""
+    reasons: list[str] = []  # why it is illegal; the umpire may still allow it
+    impossible: bool = False  # not even the umpire can, as with firing an empty gun
+    moves: bool = False  # the unit starts where the rules last left it, even if it was moved early
+    shot: Shot | None = None
+    marks: list[Mark] = []  # drawn while it is being considered
+
+
+class Seat(BaseModel, frozen=True):
+    key: str
+    name: str
+    side: str
+
+
+class Counter(BaseModel, frozen=True):
+    """A number in a unit's books. The umpire can edit it by its key."""
+
+    key: str
+    label: str
+    value: int
+    most: int = 999
+    words: list[str] = []  # names for the values from 0 up, where it is not a quantity
+    shown: bool = True  # False for one that only the umpire's editor needs
+
+
+class Figure(BaseModel, frozen=True):
+    """One man or horse. The umpire can edit its hits by its key."""
+
+    key: str
+    label: str
+    kind: Literal["man", "horse"] = "man"
+    hits: int = 0
+    lives: int = 1
+    stand: str | None = None
+    number: int = 0  # its place on that stand
+
+
+class UnitCard(BaseModel, frozen=True):
+    id: str
+    name: str
+    side: str
+    type: str  # in the players' words
+    strength: int  # figures or stands left, for the chart of losses
+    brief: str = ""  # a few characters beside its name on the map
+    ready: bool = False  # it has yet to act, and may now
+    acted: bool = False
+    lost: bool = False  # destroyed or off the table
+    badges: list[str] = []
+    counters: list[Counter] = []
+    figures: list[Figure] = []
+
+
+class Standing(BaseModel, frozen=True):
+    """One victory condition."""
+
+    label: str
+    value: str
+    met: bool | None = None
+
+
+class Summary(BaseModel, frozen=True):
+    banner: str  # such as "Turn 3 · French to act"
+    to_act: list[str] = []  # seats
+    hint: str = ""  # what to do next
+    units: list[UnitCard] = []
+    standing: list[Standing] = []
+    notices: list[str] = []  # lasting effects and warnings
+    marks: list[Mark] = []  # always drawn, such as a barricade or this seat's hidden units
+
+
+class Limit(BaseModel, frozen=True):
+    name: str  # such as "musket, close range"
+    inches: float
+    rule: str = ""
+    inclusive: bool = True

@@ -1,0 +1,95 @@
+"""What a rule set is to the rest of the program."""
+
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from rules.ask import Ask
+from rules.charts import Strict
+from rules.marks import Mark
+from rules.offers import Action, Limit, Seat, Shot, Summary
+from rules.state import State
+from rules.table.obstacles import SightRules
+from rules.table.pieces import Point
+from rules.table.table import Table
+
+S = TypeVar("S", bound=State)
+
+
+class Unit(Strict):
+    """A unit as the set-up file gives it. A rule set adds its own keys, each with a default."""
+
+    id: str
+    side: str
+    type: str = ""
+    name: str = ""
+
+
+class TroopType(BaseModel, frozen=True):
+    """A type of unit, with the stands that the roster editor starts it with."""
+
+    name: str
+    stands: int = 1
+    size: Point = (1.0, 1.0)
+    figures: int = 1  # on each stand
+    ranks: int = 1
+
+
+class Vocabulary(BaseModel, frozen=True):
+    """The words that a set-up file may use, each with its name on the page."""
+
+    sides: dict[str, str]
+    types: dict[str, TroopType]
+    terrain: dict[str, str] = {}  # beyond the kinds that every table has
+
+
+@dataclass(frozen=True)
+class Muster:
+    """A checked set-up, in the rule set's own models."""
+
+    table: Table
+    units: list[Any]
+    options: Any
+    charts: Any
+
+
+@dataclass(frozen=True)
+class RuleSet(Generic[S]):
+    """Functions that take a seat give only what that seat may know. None but `play` and `edit` changes the state."""
+
+    key: str
+    title: str
+    credit: str
+    folder: Path  # holds charts.toml and scenario.toml
+    state: type[S]
+    unit: type[Unit]
+    options: type[Strict]
+    charts: type[Strict]  # with one Chart for each field
+    vocabulary: Callable[[Any], Vocabulary]  # from the charts
+    muster: Callable[[Muster], S]  # the state before any die is rolled; raises Faults
+    seats: Callable[[S], list[Seat]]
+    sight: Callable[[S], SightRules]
+    summary: Callable[[S, str], Summary]
+    # For a seat: one unit's actions, legal or not, or with None those that belong to no unit.
+    actions: Callable[[S, str, str | None], list[Action]]
+    play: Callable[[S, Action, Ask], None]
+    shots: Callable[
+        [S, str], list[Shot]
+    ]  # a unit's shots with each weapon at each enemy, whoever's turn it is
+    reach: Callable[[S, str, str], list[Mark]]  # for a seat: a unit's range bands and arcs
+    limits: Callable[[S, str], list[Limit]]  # the ranges that matter to a unit, for disputes
+    edit: Callable[[S, str, str, int, Ask], None]  # set a unit's counter or figure, given by its key
+    own_charts: bool = False  # a club's charts replace the shipped ones whole instead of amending them
+
+    @cached_property
+    def shipped_charts(self) -> dict[str, Any]:
+        return tomllib.loads((self.folder / "charts.toml").read_text(encoding="utf-8"))
+
+    @property
+    def scenario(self) -> Path:
+        return self.folder / "scenario.toml"

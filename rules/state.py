@@ -1,0 +1,34 @@
+"""What every game's state holds."""
+
+from typing import Self
+
+from pydantic import BaseModel
+
+from rules.table.table import Table
+
+_FROZEN = {"table", "options", "charts"}
+
+
+class Result(BaseModel, frozen=True):
+    title: str
+    text: str = ""
+    winner: str | None = None  # a side
+
+
+class State(BaseModel):
+    """A rule set adds its own fields, among them frozen `options` and `charts`.
+
+    A finished state is never changed. Each run of an action works on its own `fork`.
+    """
+
+    table: Table  # where the rules last left each stand
+    turn: int = 0  # 0 while troops deploy, when they may move freely
+    result: Result | None = None
+
+    def fork(self) -> Self:
+        shared = {name: value for name, value in self if name in _FROZEN}
+        return self.model_validate(self.model_dump(exclude=_FROZEN) | shared)
+
+    def on(self, table: Table) -> Self:
+        """The same state on another table, for reading only."""
+        return self if table is self.table else self.model_copy(update={"table": table})

@@ -1,0 +1,49 @@
+"""The area that a unit can see. It is for shading the map: `sight` decides who sees whom."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from rules.table.lines import Floats, Lines
+from rules.table.obstacles import SightRules, all_edges, grown, obstacles
+from rules.table.pieces import Stand
+from rules.table.table import Table
+
+RAYS = 720
+MOST_EYES = 12
+
+
+def seen_area(table: Table, stands: Sequence[Stand], rules: SightRules, reach: float) -> BaseGeometry:
+    """The ground in sight from the outer corners of these stands, as far as `reach`."""
+    angles = np.linspace(0, 2 * np.pi, RAYS, endpoint=False) + 1e-4
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    woods = grown(table.ground(*rules.woods), 0.0).edges
+    outline = shapely.geometrycollections([stand.footprint for stand in stands]).convex_hull.simplify(0.1)
+    corners = shapely.get_coordinates(outline)[:-1]
+    views: list[BaseGeometry] = [stand.footprint for stand in stands]
+    for eye in corners[:: -(-len(corners) // MOST_EYES)]:
+        stand = min(stands, key=lambda stand: stand.footprint.distance(shapely.Point(eye)))
+        rays = Lines(np.tile(eye, (RAYS, 1)), directions)
+        blocks = all_edges(obstacles(table, rules, [stand], shapely.Point(eye).buffer(reach)))
+        places, signs = rays.crossings(blocks)
+        # The first obstacle is itself in sight, so a ray stops where it leaves it.
+        lengths = np.where((signs > 0) & (places > 0), places, np.inf).min(axis=1, initial=reach)
+        lengths = np.minimum(lengths, _woods_reach(rays, woods, rules.woods_limit))
+        views.append(shapely.make_valid(shapely.Polygon(eye + directions * lengths[:, None]).simplify(0.02)))
+    return shapely.union_all(views).intersection(table.shape)
+
+
+def _woods_reach(rays: Lines, woods: Floats, limit: float) -> Floats:
+    """How far each ray runs before it has passed through `limit` inches of woods."""
+    places, signs = rays.crossings(woods)
+    places = np.maximum(places, 0)
+    order = np.argsort(np.where(signs == 0, np.inf, places), axis=1)
+    places, signs = np.take_along_axis(places, order, 1), np.take_along_axis(signs, order, 1)
+    excess = np.cumsum(signs * places, axis=1) - limit  # at each exit, the woods so far beyond the limit
+    outside = np.cumsum(signs, axis=1) == 0
+    reach: Floats = np.where((signs > 0) & outside & (excess > 0), places - excess, np.inf).min(
+        axis=1, initial=np.inf
+    )
+    return reach

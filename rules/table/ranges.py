@@ -1,0 +1,84 @@
+"""Ranges, bearings and arcs."""
+
+import math
+from collections.abc import Sequence
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from rules.table.pieces import Place, Point, Stand
+from rules.table.table import Table
+
+
+def _core(stand: Stand) -> tuple[BaseGeometry, float]:
+    """A shape and the radius around it. Round stands are measured as true circles."""
+    return (shapely.Point(stand.at.point), stand.size[0] / 2) if stand.round else (stand.footprint, 0.0)
+
+
+def gap(table: Table, a: Stand, b: Stand) -> float:
+    """The distance between the nearest edges of two stands."""
+    (core_a, radius_a), (core_b, radius_b) = _core(a), _core(b)
+    return table.stretch(max(core_a.distance(core_b) - radius_a - radius_b, 0.0), a, b)
+
+
+def nearest(table: Table, these: Sequence[Stand], those: Sequence[Stand]) -> tuple[float, Stand, Stand]:
+    """The gap between two groups, neither of them empty, and the stand of each that makes it."""
+    return min(((gap(table, a, b), a, b) for a in these for b in those), key=lambda found: found[0])
+
+
+def tape(a: Stand, b: Stand) -> tuple[Point, Point]:
+    """The ends of the line that `gap` measures."""
+    (core_a, radius_a), (core_b, radius_b) = _core(a), _core(b)
+    (ax, ay), (bx, by) = shapely.shortest_line(core_a, core_b).coords
+    length = math.hypot(bx - ax, by - ay)
+    if length <= radius_a + radius_b:
+        return (ax, ay), (ax, ay)
+    dx, dy = (bx - ax) / length, (by - ay) / length
+    return (ax + dx * radius_a, ay + dy * radius_a), (bx - dx * radius_b, by - dy * radius_b)
+
+
+def heading(start: Point, end: Point) -> float:
+    """The direction from one point to another, from 0 to 360."""
+    return math.degrees(math.atan2(end[0] - start[0], end[1] - start[1])) % 360
+
+
+def turn_between(facing: float, other: float) -> float:
+    """The turn from one facing to another, from -180 to 180 and positive to the right."""
+    return 180 - (180 - (other - facing)) % 360
+
+
+def bearing(place: Place, point: Point) -> float:
+    """Where a point lies from a place's own facing."""
+    return turn_between(place.facing, heading(place.point, point))
+
+
+def in_arc(table: Table, firer: Stand, target: Stand, point: Point, each_side: float) -> bool:
+    """Whether a point of the target lies within an angle of the facing, from the firer's front midpoint."""
+    muzzle = Place(*firer.front, firer.at.facing)
+    return abs(bearing(muzzle, point)) <= table.widen(
+        each_side, math.dist(muzzle.point, point), firer, target
+    )
+
+
+def cone(origin: Point, facing: float, each_side: float, reach: float) -> shapely.Polygon:
+    """A sector, with a corner every two degrees of its curve."""
+    steps = max(2, math.ceil(each_side))
+    angles = [facing - each_side + 2 * each_side * step / steps for step in range(steps + 1)]
+    curve = [Place(*origin, angle).offset(0, reach) for angle in angles]
+    return shapely.Polygon(curve[:-1] if each_side >= 180 else [origin, *curve])
+
+
+def part_in_arc(table: Table, firer: Stand, target: Stand, each_side: float) -> BaseGeometry:
+    """The part of a target's footprint inside the firer's arc. Empty when none of it is."""
+    distance = math.dist(firer.front, target.at.point)
+    angle = min(table.widen(each_side, distance, firer, target), 180)
+    if angle <= 0:
+        return shapely.Polygon()
+    return target.footprint.intersection(
+        cone(firer.front, firer.at.facing, angle, 2 * (distance + sum(target.size)))
+    )
+
+
+def within(stands: Sequence[Stand], reach: float) -> BaseGeometry:
+    """The ground within a range of any of these stands."""
+    return shapely.union_all([stand.footprint.buffer(reach, quad_segs=16) for stand in stands])

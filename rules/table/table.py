@@ -1,0 +1,123 @@
+"""The table at one moment."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from rules.table.pieces import Place, Point, Stand, Terrain
+
+
+@dataclass(frozen=True)
+class Table:
+    """Never changed: each method that moves something returns a new table.
+
+    A table can lean. At +1 every measurement takes the end of its error that helps the unit that is
+    measuring (shorter ranges, wider arcs, smaller obstacles) and at -1 the other end. A rule that gives
+    different answers on the leaning tables is a close call.
+    """
+
+    size: Point
+    terrain: tuple[Terrain, ...] = ()
+    stands: dict[str, Stand] = field(default_factory=dict)
+    lean: int = 0
+    taped: float = 0.0  # a tape's reading less the camera's, added to every range
+
+    @cached_property
+    def placed(self) -> tuple[Stand, ...]:
+        """The stands that are in play and whose places are known."""
+        return tuple(stand for stand in self.stands.values() if stand.in_play and stand.place)
+
+    @cached_property
+    def units(self) -> dict[str, tuple[Stand, ...]]:
+        """The placed stands of each unit that has any."""
+        units: dict[str, list[Stand]] = {}
+        for stand in self.placed:
+            units.setdefault(stand.unit, []).append(stand)
+        return {unit: tuple(stands) for unit, stands in units.items()}
+
+    @cached_property
+    def tree(self) -> shapely.STRtree:
+        """A spatial index of `placed`."""
+        return shapely.STRtree([stand.footprint for stand in self.placed])
+
+    @cached_property
+    def slack(self) -> float:
+        """The largest error of any stand."""
+        return max((stand.slack for stand in self.placed), default=0.0)
+
+    @property
+    def shape(self) -> shapely.Polygon:
+        return shapely.box(0, 0, *self.size)
+
+    def of(self, unit: str) -> tuple[Stand, ...]:
+        """A unit's placed stands, in roster order. Empty when none has been seen."""
+        return self.units.get(unit, ())
+
+    def all_of(self, unit: str) -> tuple[Stand, ...]:
+        """A unit's stands, with those unseen or lifted."""
+        return tuple(stand for stand in self.stands.values() if stand.unit == unit)
+
+    def near(self, shape: BaseGeometry, within: float = 0.0) -> list[Stand]:
+        found = self.tree.query(shape, "dwithin", distance=within + 1e-9)
+        return [self.placed[index] for index in sorted(found)]
+
+    def ground(self, *kinds: str) -> BaseGeometry:
+        """All terrain of these kinds as one shape."""
+        return _union(tuple(piece for piece in self.terrain if piece.kind in kinds))
+
+    def leaning(self, lean: int) -> "Table":
+        return self if lean == self.lean else self._leaning[lean]
+
+    @cached_property
+    def _leaning(self) -> dict[int, "Table"]:
+        tables = {lean: replace(self, lean=lean) for lean in (-1, 0, 1)}
+        for table in tables.values():  # the stands are the same, so they share one index
+            vars(table).update(placed=self.placed, units=self.units, tree=self.tree, slack=self.slack)
+        return tables
+
+    def stretch(self, distance: float, *ends: Stand) -> float:
+        """A range between these stands, as this table leans."""
+        leaned = distance + self.taped - self.lean * sum(end.slack for end in ends)
+        return round(max(leaned, 0.0), 6)
+
+    def widen(self, angle: float, distance: float, firer: Stand, target: Stand) -> float:
+        """The angle to each side of a firer's facing that reaches a target, as this table leans."""
+        sideways = math.degrees(math.atan2(firer.slack + target.slack, distance))
+        return angle + self.lean * (firer.at.facing_error + sideways) + 1e-7
+
+    def with_stands(self, stands: Iterable[Stand]) -> "Table":
+        """Add stands, or replace those with the same ids."""
+        return replace(self, stands=self.stands | {stand.id: stand for stand in stands})
+
+    def with_places(self, places: Mapping[str, Place]) -> "Table":
+        """Put stands down, bringing them into play if they were not."""
+        return self.with_stands(self.stands[stand].put(place) for stand, place in places.items())
+
+    def following(self, places: Mapping[str, Place]) -> "Table":
+        """Take in where stands now are. Those out of play stay out, wherever their tags lie."""
+        moved = {
+            key: place
+            for key, place in places.items()
+            if (stand := self.stands.get(key)) and stand.in_play and stand.place != place
+        }
+        return self.with_places(moved) if moved else self
+
+    def lifting(self, stands: Iterable[str]) -> "Table":
+        """Take stands out of play. They stay with their unit, so that an umpire's edit can bring them back."""
+        return self.with_stands(replace(self.stands[key], in_play=False, place=None) for key in stands)
+
+    def releasing(self, unit: str) -> "Table":
+        """Lift a unit for good, freeing any spare stands that it used."""
+        table = self.lifting(stand.id for stand in self.all_of(unit))
+        return table.with_stands(replace(stand, unit="") for stand in table.all_of(unit) if stand.spare)
+
+
+@lru_cache(maxsize=256)
+def _union(terrain: tuple[Terrain, ...]) -> BaseGeometry:
+    shape = shapely.union_all([piece.shape for piece in terrain]) if terrain else shapely.Polygon()
+    shapely.prepare(shape)
+    return shape
