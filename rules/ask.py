@@ -31,6 +31,7 @@ from rules.state import State
 from rules.story import UMPIRE, Die, Line, Luck, Topic
 from rules.table.pieces import Point, Stand
 from rules.table.table import Table
+from rules.words import inches
 
 Supply = Callable[[Asked], Answer | None]
 Verdict = TypeVar("Verdict", bound=Hashable)
@@ -86,6 +87,7 @@ class Ask:
         weight: float = 0.0,
         luck: Sequence[Luck] = (),
         only: Sequence[str] | None = None,
+        reveals: bool = False,
     ) -> None:
         """Add a line to the log, with the dice rolled since the last one. `charts` are those that decided it."""
         secret = only is not None
@@ -105,6 +107,7 @@ class Ask:
                 units=list(units),
                 weight=weight,
                 only=None if only is None else list(only),
+                reveals=reveals,
             )
         )
 
@@ -269,7 +272,7 @@ class Ask:
         )
         answer = self._answer(prompt)
         if answer.tape is not None and distance is not None:
-            table, how = replace(table, taped=answer.tape - distance), f"The tape reads {answer.tape:g} in"
+            table, how = replace(table, taped=answer.tape - distance), f"The tape reads {inches(answer.tape)}"
         else:
             table = tables[answer.choice or "measured"]
             how = "Taken as measured" if answer.choice == "measured" else "The umpire rules"

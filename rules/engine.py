@@ -14,6 +14,7 @@ from rules.state import State
 from rules.story import UMPIRE, Line
 from rules.table.pieces import Place
 from rules.table.ranges import turn_between
+from rules.words import inches
 
 # A stand that is bumped less than this has not moved.
 NUDGE = 0.5  # inches
@@ -75,7 +76,7 @@ def declared(rules: RuleSet[S], action: Action, places: Mapping[str, Place]) -> 
         if late := astray.keys() - early:
             for card in rules.summary(state, UMPIRE).units:
                 if moved := [astray[stand] for stand in late if units[stand] == card.id]:
-                    how = f"{max(moved):.1f} in" if max(moved) > NUDGE else "round"
+                    how = inches(max(moved), 1) if max(moved) > NUDGE else "round"
                     ask.say(f"{card.name} was moved {how} out of turn.", "umpire", units=[card.id])
         if action.reasons:
             # The reasons are the umpire's to know: they may rest on a secret.

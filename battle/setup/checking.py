@@ -103,7 +103,7 @@ def _check_pieces(data: dict[str, Any], faults: FaultList) -> None:
     if len(stands) > MOST_STANDS:
         faults.add(["units"], f"there are {len(stands)} stands, and the limit is {MOST_STANDS}.")
 
-    units = [
+    units: list[tuple[Where, object]] = [
         (["units", n], unit["id"])
         for n, unit in _listed(data, "units")
         if isinstance(unit, dict) and "id" in unit

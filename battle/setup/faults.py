@@ -140,4 +140,6 @@ def _explain(error: ErrorDetails, keys: set[str]) -> str:
         case "string_pattern_mismatch":
             return f"{typed} holds a character that is not allowed, such as a line break. Remove it."
     message = re.sub(r"^(Input|List|String|Tuple) |,? after validation.*", "", error["msg"])
-    return f"{message.replace('a valid ', 'a ').replace('a integer', 'a whole number').replace('a array', 'a list')}, not {typed}."
+    for theirs, ours in (("valid integer", "whole number"), ("valid array", "list"), ("valid ", "")):
+        message = message.replace(theirs, ours)
+    return f"{message}, not {typed}."
