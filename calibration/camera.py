@@ -117,7 +117,7 @@ def stretch(squared: Floats, distortion: Distortion) -> Floats:
     return 1 + squared * (k1 + squared * (k2 + squared * k3))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _curve(distortion: Distortion) -> tuple[Floats, Floats]:
     """Ideal against distorted radius, up to where the polynomial would fold back into the picture."""
     radii = np.linspace(0, 3, 3001)

@@ -5,6 +5,8 @@ from typing import Literal
 
 from calibration.anchors import Anchor
 
+Box = tuple[float, float, float, float]  # least x, least y, most x, most y
+
 
 @dataclass(frozen=True)
 class Mount:
@@ -53,3 +55,14 @@ class Move:
     stand: str
     distance: float
     path: tuple[tuple[float, float], ...]  # from start to end, with any points seen on the way
+
+
+@dataclass(frozen=True)
+class Stray:
+    """A tag that is not in the roster, taken to be lying on the ground."""
+
+    tag: int
+    x: float
+    y: float
+    facing: float
+    size: float

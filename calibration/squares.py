@@ -1,0 +1,47 @@
+"""What four corners on the table say about the square that they outline."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.camera import Floats
+
+# A tag's corners in its own frame, clockwise from the top left of its bitmap.
+_CORNERS = np.array([-1 + 1j, 1 + 1j, 1 - 1j, -1 - 1j])
+_MODES = np.stack([np.ones(4), _CORNERS.conj(), _CORNERS, (_CORNERS**2).conj() / 2], axis=1) / 4
+
+
+@dataclass(frozen=True)
+class Squares:
+    centre: Floats  # (..., 2)
+    side: Floats
+    facing: Floats  # degrees clockwise from +y
+    shear: Floats  # (..., 2), as a share of the side: zero for a true square
+    taper: Floats  # likewise, for sides that aren't parallel
+
+
+def squares_from(corners: Floats) -> Squares:
+    """The squares nearest to sets of corners (..., 4, 2)."""
+    modes = (corners[..., 0] + 1j * corners[..., 1]) @ _MODES
+    centre, square = modes[..., 0], modes[..., 1] + 1e-12
+    shear = modes[..., 2] / square
+    return Squares(
+        centre=np.stack([centre.real, centre.imag], axis=-1),
+        side=np.abs(square),
+        facing=-np.degrees(np.angle(square)) % 360,
+        shear=np.stack([shear.real, shear.imag], axis=-1),
+        taper=np.abs(modes[..., 3] / square),
+    )
+
+
+def corners_of(centre: ArrayLike, side: ArrayLike, facing: ArrayLike) -> Floats:
+    """The corners (..., 4, 2) of squares."""
+    arms = np.asarray(np.asarray(side) / 2 * np.exp(-1j * np.radians(facing)))[..., None] * _CORNERS
+    return np.asarray(np.asarray(centre)[..., None, :] + np.stack([arms.real, arms.imag], axis=-1))
+
+
+def side_in_pixels(corners: Floats) -> Floats:
+    """The side of a square of the same area."""
+    one, other = corners[..., 2, :] - corners[..., 0, :], corners[..., 3, :] - corners[..., 1, :]
+    return np.asarray(np.sqrt(np.abs(one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]) / 2))

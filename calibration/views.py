@@ -1,0 +1,41 @@
+"""What the fit is given: the tags that each camera saw, and what is known of them."""
+
+from dataclasses import dataclass
+
+from calibration.anchors import Anchor
+from calibration.camera import Floats, Prior
+
+
+@dataclass(frozen=True)
+class Level:
+    """A typed height that several tags share, and so are all wrong about together."""
+
+    name: str  # as in "the tags set 1.6 in high"
+    height: float
+    doubt: float  # the standard deviation of such a figure
+
+
+@dataclass(frozen=True, eq=False)
+class Seen:
+    corners: Floats  # pixels
+    noise: float  # pixels
+    size: float
+    levels: tuple[Level, ...] = ()  # these add up to the tag's height
+    anchor: Anchor | None = None
+
+    @property
+    def height(self) -> float:
+        return sum(level.height for level in self.levels)
+
+
+@dataclass(frozen=True)
+class View:
+    name: str  # as in "camera 2"
+    size: tuple[int, int]
+    mirrored: bool
+    prior: Prior
+    tags: tuple[Seen, ...]
+
+    @property
+    def anchors(self) -> list[tuple[Anchor, Seen]]:
+        return [(seen.anchor, seen) for seen in self.tags if seen.anchor]

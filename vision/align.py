@@ -1,0 +1,165 @@
+"""Fits a tag's own bitmap to the picture, which gives exact corners and says how well each cell agrees.
+
+Every edge in the pattern counts, not only the outline, and whatever covers part of the tag loses its weight.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.camera import Floats
+from calibration.squares import side_in_pixels
+from calibration.tags import FAMILIES, bitmaps
+from vision.frame import Pixels
+
+Singles = NDArray[np.float32]
+
+SAMPLES = 4  # along a cell
+STEPS = 12
+BLURRIEST = 0.8  # cells: with more blur than this, anything looks like any tag
+FAINTEST = 10  # grey levels from black to white
+PERSPECTIVE_SHOWS = 5.0  # pixels a cell; on a smaller tag it is lost in the noise
+
+_LOGISTIC = 0.85  # tanh(0.85 x) follows the error function of a unit Gaussian
+_UNIT = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
+
+
+@dataclass(frozen=True)
+class Alignment:
+    corners: Floats
+    noise: float  # pixels: the standard deviation of a corner along each axis
+    cells: Singles  # each cell's brightness with the blur undone, 0 for black and 1 for white
+
+
+def homography(corners: Floats, family: str) -> Floats:
+    """Pixels from cells, which are counted right and down from the tag's centre."""
+    square = _UNIT * np.float32(FAMILIES[family].outlined / 2)
+    return np.asarray(cv2.getPerspectiveTransform(square, corners.astype(np.float32)), dtype=float)
+
+
+def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | None:
+    """Refines corners that are within about half a cell. None if the picture holds nothing like the tag."""
+    shape, grid = FAMILIES[family], _grid(family)
+    pitch = float(side_in_pixels(corners)) / shape.outlined
+    cut = _cut_out(grey, corners, pitch, shape.cells / shape.outlined)
+    if cut is None:
+        return None
+    patch, origin, shrink = cut
+    warp = homography((corners - origin) / shrink, family)
+    pattern = bitmaps(family)[tag].astype(np.float32) / 255
+    freedoms = 8 if pitch > PERSPECTIVE_SHOWS else 6
+    blur = min(float(np.hypot(0.2, 0.7 / pitch)), BLURRIEST)
+    weights = np.ones(grid.count**2, np.float32)
+    terms = np.empty((8 + freedoms, grid.count**2), np.float32)
+    terms[:3] = grid.lighting
+    for step in range(STEPS):
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        seen = cv2.warpPerspective(
+            patch, warp @ grid.cells_from_samples, (grid.count,) * 2, None, flags, cv2.BORDER_REPLICATE
+        ).ravel()
+        spread = _fill_terms(terms, grid, pattern, blur)
+        weighted = terms * weights
+        inverse = np.linalg.inv((weighted @ terms.T).astype(float) + 1e-3 * np.eye(len(terms)))
+        solved = inverse @ (weighted @ seen)
+        contrast = solved[3]
+        if contrast < FAINTEST / 2:
+            return None
+        misfit = ((seen - solved.astype(np.float32) @ terms) / contrast).astype(np.float32)
+        weights = _trust(misfit.reshape(grid.count, -1))
+        blur = float(np.clip(blur + np.clip(solved[7] / contrast, -0.1, 0.1), 0.12, BLURRIEST))
+        motion = np.zeros(8)
+        motion[:freedoms] = -solved[8:] / contrast
+        reach = float(np.abs(motion * grid.reach).max())
+        motion *= min(1.0, 0.5 / max(reach, 1e-9))
+        dx, dy, xx, xy, yx, yy, px, py = motion
+        warp = warp @ np.array([[1 + xx, xy, dx], [yx, 1 + yy, dy], [-px, -py, 1]])
+        if step and reach < 0.006:
+            break
+    square = _UNIT[None].astype(float) * shape.outlined / 2
+    refined = cv2.perspectiveTransform(square, warp)[0] * shrink + origin
+    if reach > 0.15 or contrast < FAINTEST or not np.abs(refined - corners).max() < 2.5 * pitch:
+        return None
+    # Neighbouring samples share their noise when they are closer than a pixel.
+    variance = float(weights @ misfit**2 / weights.sum()) * max(4.0, (1.5 * SAMPLES / pitch) ** 2)
+    wobble = float((np.diag(inverse)[8:14] * grid.reach[:6] ** 2).sum()) / 2
+    unblur = np.linalg.solve(spread.T @ spread + 0.08 * np.eye(shape.cells), spread.T)
+    cells = pattern + unblur @ misfit.reshape(grid.count, -1) @ unblur.T
+    return Alignment(refined, pitch * (variance * wobble) ** 0.5, cells.astype(np.float32))
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """Samples from the middle of a bitmap's outer cells inwards, since what lies beyond is unknown."""
+
+    count: int
+    cells_from_samples: Floats
+    past_edges: Singles  # how far each sample along a row lies beyond each edge between cells
+    lighting: Singles  # 1, u and v at each sample
+    reach: Floats  # how far a unit of each freedom moves a corner, in cells
+
+
+@cache
+def _grid(family: str) -> _Grid:
+    cells, half = FAMILIES[family].cells, FAMILIES[family].outlined / 2
+    count = (cells - 1) * SAMPLES
+    along = (np.arange(count) - (count - 1) / 2) / SAMPLES
+    u, v = (each.ravel() for each in np.meshgrid(along, along))
+    return _Grid(
+        count,
+        np.array([[1 / SAMPLES, 0, along[0]], [0, 1 / SAMPLES, along[0]], [0, 0, 1]]),
+        (along[:, None] - (np.arange(1, cells) - cells / 2)).astype(np.float32),
+        np.array([np.ones_like(u), u, v], np.float32),
+        half ** np.array([0, 0, 1, 1, 1, 1, 2, 2.0]),
+    )
+
+
+def _fill_terms(terms: Singles, grid: _Grid, pattern: Singles, blur: float) -> Singles:
+    """The blurred bitmap and its derivatives by lighting, blur and motion. Gives each cell's 1-D spread."""
+    edge = np.tanh(grid.past_edges * np.float32(_LOGISTIC / blur))
+    steps = np.zeros((3, grid.count, len(pattern) + 1), np.float32)
+    steps[0, :, 0], steps[0, :, 1:-1] = 1, (1 + edge) / 2
+    steps[1, :, 1:-1] = (1 - edge**2) * (_LOGISTIC / 2 / blur)
+    steps[2, :, 1:-1] = steps[1, :, 1:-1] * grid.past_edges / -blur
+    spread, slope, widening = steps[..., :-1] - steps[..., 1:]
+    rows, columns = spread @ pattern, pattern @ spread.T
+    drawn, du, dv = (rows @ spread.T).ravel(), (rows @ slope.T).ravel(), (slope @ columns).ravel()
+    terms[3:6] = grid.lighting * drawn
+    terms[6] = drawn * (1 - drawn)  # gamma and glare make white bleed into black, and ink does the reverse
+    terms[7] = (rows @ widening.T + widening @ columns).ravel()
+    terms[8], terms[9] = du, dv
+    terms[10:12], terms[12:14] = grid.lighting[1:] * du, grid.lighting[1:] * dv
+    if len(terms) > 14:
+        terms[14:] = grid.lighting[1:] * (terms[10] + terms[13])
+    return np.asarray(spread)
+
+
+def _trust(misfit: Singles) -> Singles:
+    """Low wherever a whole neighbourhood disagrees, as it does under a bayonet."""
+    local = cv2.blur(misfit * misfit, (SAMPLES + 1,) * 2).ravel()
+    usual = max(float(np.partition(local, len(local) // 3)[len(local) // 3]), 0.03**2)
+    return np.asarray(1 / (1 + (local / (6 * usual)) ** 2), np.float32)
+
+
+def _cut_out(
+    grey: Pixels, corners: Floats, pitch: float, extent: float
+) -> tuple[Singles, Floats, int] | None:
+    """The pixels round a tag, smoothed to suit the samples, with their origin and how much they shrank."""
+    centre = corners.mean(axis=0)
+    size = np.array(grey.shape[::-1])
+    if not (pitch > 0.7 and (centre > 0).all() and (centre < size).all()):
+        return None
+    reach = np.abs(corners - centre).max(axis=0) * extent + 2 * pitch + 2
+    low = np.maximum(centre - reach, 0).astype(int)
+    shrink = max(1, int(pitch / SAMPLES))
+    width, height = ((np.minimum(centre + reach, size) - low) // shrink).astype(int)
+    if min(width, height) < 4:
+        return None
+    patch = grey[low[1] : low[1] + height * shrink, low[0] : low[0] + width * shrink].astype(np.float32)
+    if shrink > 1:
+        patch = np.asarray(cv2.resize(patch, (width, height), interpolation=cv2.INTER_AREA), np.float32)
+    if pitch / shrink > SAMPLES:
+        patch = np.asarray(cv2.GaussianBlur(patch, (0, 0), 0.12 * pitch / shrink), np.float32)
+    return patch, low + (shrink - 1) / 2, shrink

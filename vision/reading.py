@@ -1,0 +1,108 @@
+"""Tags read from a picture: which they are, and exactly where in it."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.camera import Floats
+from calibration.squares import side_in_pixels
+from calibration.tags import FAMILIES, bitmaps, family_named
+from vision.align import Singles, align
+from vision.frame import Frame, Pixels
+from vision.library import detect
+
+# Counted in cells, where a grey cell is half wrong. Any two codes differ by eleven cells or more.
+MOST_WRONG = 4.5
+LEAST_LEAD = 4.5  # over the next best code of the whole family, in any turn
+MOST_BORDER_WRONG = 0.3  # as a share of the border
+
+WORTH_ENLARGING = 2.5e6  # pixels: a larger picture has larger tags, and would take seconds
+LARGEST = 16e6  # pixels handed to the library, which needs some 30 bytes for each
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    tag: int
+    corners: Floats  # pixels, clockwise from the top left of the tag's bitmap
+    noise: float  # pixels: the standard deviation of a corner along each axis
+    pixels_per_cell: float
+
+    @property
+    def centre(self) -> Floats:
+        return np.asarray(self.corners.mean(axis=0))
+
+    @property
+    def mirrored(self) -> bool:
+        (ax, ay), (bx, by) = self.corners[2] - self.corners[0], self.corners[3] - self.corners[1]
+        return bool(ax * by < ay * bx)
+
+    def overlaps(self, other: "Reading") -> bool:
+        return bool(np.hypot(*(self.centre - other.centre)) < 3 * self.pixels_per_cell)
+
+
+def read_tags(frame: Frame, family: str) -> list[Reading]:
+    """Every tag that can be read with no calibration, repeated ids included."""
+    scale = min(1.0, (LARGEST / max(frame.grey.size, 1)) ** 0.5)
+    readings = read_either_way(frame.grey, family, scale)
+    if frame.grey.size <= WORTH_ENLARGING and min((r.pixels_per_cell for r in readings), default=0) < 8:
+        if not readings:
+            return read_either_way(frame.grey, family, 2.0)
+        readings += read_at(frame.grey, family, 2.0, readings[0].mirrored, known=readings)
+    return readings
+
+
+def read_either_way(grey: Pixels, family: str, scale: float) -> list[Reading]:
+    """No mirrored code decodes, so a picture that shows next to nothing is tried flipped."""
+    plain = read_at(grey, family, scale, mirrored=False)
+    return plain if len(plain) > 2 else max(plain, read_at(grey, family, scale, mirrored=True), key=len)
+
+
+def read_at(
+    grey: Pixels, family: str, scale: float, mirrored: bool, known: list[Reading] | None = None
+) -> list[Reading]:
+    """What the library finds at one scale, apart from tags already known, with refined corners."""
+    readings = []
+    for tag, corners in detect(grey, family, scale, mirrored):
+        pitch = float(side_in_pixels(corners)) / family_named(family).outlined
+        rough = Reading(tag, corners, max(0.3 / scale, 0.15 * pitch), pitch)
+        if any(other.tag == tag and other.overlaps(rough) for other in known or ()):
+            continue
+        # A hard shadow or a curl can defeat the fit. The library's word then stands, if the cells were plain.
+        if reading := confirm(grey, family, tag, corners) or (rough if pitch >= 2.5 else None):
+            readings.append(reading)
+    return readings
+
+
+def confirm(grey: Pixels, family: str, tag: int, corners: Floats) -> Reading | None:
+    """Reads a tag that is thought to be about here, if it is that tag beyond doubt."""
+    fitted = align(grey, family, tag, corners)
+    if fitted is None or not is_surely(family, tag, fitted.cells):
+        return None
+    pitch = float(side_in_pixels(fitted.corners)) / FAMILIES[family].outlined
+    return Reading(tag, fitted.corners, fitted.noise, pitch)
+
+
+def is_surely(family: str, tag: int, cells: Singles) -> bool:
+    codes, coded = codebook(family)
+    white = np.clip(2 * cells - 0.5, 0, 1)
+    border = np.abs(white - bitmaps(family)[tag] / 255)[~coded]
+    wrong = codes @ (1 - 2 * white[coded]) + white[coded].sum()
+    best, second = np.partition(wrong, 1)[:2]
+    return bool(
+        wrong[tag] == best
+        # Whatever hides part of the code has to cross the border to get there.
+        and best <= min(MOST_WRONG, 2.5 + border.sum() / 2)
+        and second - best >= LEAST_LEAD
+        and border.mean() <= MOST_BORDER_WRONG
+    )
+
+
+@cache
+def codebook(family: str) -> tuple[Singles, NDArray[np.bool_]]:
+    """Every code as a row of 0 and 1, upright and then in each further quarter turn; and the cells used."""
+    drawn = bitmaps(family)
+    coded = (drawn != drawn[0]).any(axis=0)
+    turned = [np.rot90(drawn, -turn, axes=(1, 2))[:, coded] for turn in range(4)]
+    return np.concatenate(turned).astype(np.float32) / 255, coded

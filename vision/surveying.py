@@ -1,0 +1,138 @@
+"""Reads one whole picture from scratch, and calibrates cameras from such readings."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.camera import Camera, Floats, Prior
+from calibration.errors import PictureError
+from calibration.findings import NEEDED
+from calibration.fit import calibrate, rough_camera
+from calibration.squares import squares_from
+from calibration.views import Seen, View
+from vision.frame import Frame
+from vision.placing import MISSHAPEN, Placer, Relief
+from vision.reading import Reading, read_either_way, read_tags
+from vision.roster import Box, Roster
+from vision.search import apparent_sizes, search
+
+GLANCE = 1280  # pixels along a picture's longer side that usually suffice for anchors
+OVERHANG = 2.0  # inches beyond the table's edge where a tab or a raised flag can appear
+
+
+@dataclass(frozen=True)
+class Picture:
+    """All that was read in one camera's frame."""
+
+    name: str
+    prior: Prior
+    camera: Camera  # rough
+    readings: tuple[Reading, ...]
+
+
+def repeated(readings: Iterable[Reading]) -> set[int]:
+    return {tag for tag, count in Counter(reading.tag for reading in readings).items() if count > 1}
+
+
+def listed(items: Iterable[object]) -> str:
+    *most, last = [str(item) for item in items]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def whole_table(roster: Roster, camera: Camera) -> Box:
+    """Where tags can appear when cast down to the table, raised ones included."""
+    points = np.array([(0, 0), roster.size, *(anchor.at for anchor in roster.anchors)])
+    corners = np.array([points.min(axis=0) - OVERHANG, points.max(axis=0) + OVERHANG])
+    highest = max((m.height for m in roster.mounts), default=0) + max(
+        (h.height for h in roster.hills), default=0
+    )
+    share = min(highest / camera.position[2], 0.5)
+    both = np.vstack([corners, corners + (corners - camera.position[:2]) * share / (1 - share)])
+    return (*both.min(axis=0).tolist(), *both.max(axis=0).tolist())
+
+
+def glance(frame: Frame, family: str) -> list[Reading]:
+    """The large tags, quickly."""
+    return read_either_way(frame.grey, family, 1 / max(1, max(frame.grey.shape) // GLANCE))
+
+
+def read_table(roster: Roster, frame: Frame, prior: Prior, name: str, readings: list[Reading]) -> Picture:
+    """Finds the camera from the library's readings, and then the tags that the library missed."""
+    prior = replace(prior, focal=prior.focal or frame.focal)
+    size = frame.grey.shape[1], frame.grey.shape[0]
+    _require_anchors(roster, name, readings, NEEDED - 1)
+    anchors = _anchors(roster, readings)
+    mirrored = next(reading.mirrored for reading in readings)
+    camera = rough_camera(View(name, size, mirrored, prior, tuple(anchors)))
+    expected = {mount.tag for mount in roster.mounts} | {anchor.tag for anchor in roster.anchors}
+    printed = float(np.median([_side(camera, seen.corners) / seen.size for seen in anchors]))
+    sizes = [size * printed for size in apparent_sizes(roster, camera)]
+    if len(anchors) < len(roster.anchors):
+        sizes += [anchor.size * printed for anchor in roster.anchors]
+    if strays := [_side(camera, reading.corners) for reading in readings if reading.tag not in expected]:
+        sizes.append(float(np.median(strays)))
+    box = whole_table(roster, camera)
+    readings = readings + search(frame.grey, camera, roster.family, box, sizes, expected, readings)
+    _require_anchors(roster, name, readings, NEEDED)
+    return Picture(name, prior, camera, tuple(readings))
+
+
+def read_thoroughly(roster: Roster, frame: Frame, prior: Prior, name: str) -> Picture:
+    return read_table(roster, frame, prior, name, read_tags(frame, roster.family))
+
+
+def placers_for(roster: Roster, pictures: Sequence[Picture]) -> list[Placer]:
+    """Calibrates the cameras together."""
+    relief, mounts = Relief(roster), {mount.tag: mount for mount in roster.mounts}
+    views = []
+    for picture in pictures:
+        tags, twice = _anchors(roster, picture.readings), repeated(picture.readings)
+        for reading in picture.readings:
+            if reading.tag in mounts and reading.tag not in twice:
+                mount = mounts[reading.tag]
+                footing, *others = relief.footings(picture.camera, mount, reading.corners)
+                if not others and np.linalg.norm(footing.square.shear) < MISSHAPEN:
+                    tags.append(Seen(reading.corners, reading.noise, mount.size, footing.levels))
+        camera = picture.camera
+        views.append(View(picture.name, camera.size, camera.mirrored, picture.prior, tuple(tags)))
+    calibration = calibrate(views, [picture.camera for picture in pictures])
+    return [Placer(roster, calibration, index) for index in range(len(pictures))]
+
+
+def _side(camera: Camera, corners: Floats) -> float:
+    return float(squares_from(camera.table_from_image(corners)).side)
+
+
+def _anchors(roster: Roster, readings: Sequence[Reading]) -> list[Seen]:
+    anchors, twice = {anchor.tag: anchor for anchor in roster.anchors}, repeated(readings)
+    return [
+        Seen(reading.corners, reading.noise, anchors[reading.tag].size, anchor=anchors[reading.tag])
+        for reading in sorted(readings, key=lambda reading: reading.tag)
+        if reading.tag in anchors and reading.tag not in twice
+    ]
+
+
+def _require_anchors(roster: Roster, name: str, readings: Sequence[Reading], least: int) -> None:
+    if len(roster.anchors) < NEEDED:
+        raise PictureError(
+            f"The set-up has {len(roster.anchors)} anchors, and a camera needs {NEEDED} or more. "
+            "Add one at each corner of the table."
+        )
+    found = [seen.anchor.tag for seen in _anchors(roster, readings) if seen.anchor]
+    if len(found) >= least:
+        return
+    if not readings:
+        raise PictureError(
+            f"No {roster.family} tags can be read in {name}. "
+            "Check the focus and the light, and that the sheets are of that tag family."
+        )
+    twice = sorted(repeated(readings) & {anchor.tag for anchor in roster.anchors})
+    absent = [anchor.tag for anchor in roster.anchors if anchor.tag not in found + twice]
+    message = f"Only {len(found)} of the {NEEDED} anchors needed can be used in {name}."
+    if twice:
+        message += f" Tag {listed(twice)} appears more than once: take the copies away."
+    if absent:
+        message += f" Not found: {listed(absent)}. Bring them into view, uncovered and clear of glare."
+    raise PictureError(message)
