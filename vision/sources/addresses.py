@@ -12,6 +12,8 @@ _SCHEME = r"(?<![A-Za-z])[A-Za-z]{2,10}://"
 
 def redact(text: str) -> str:
     """The text with every user name, password and token taken out of the addresses in it."""
+    # An @ after an = may be in a query's password, and then what follows it is no host.
+    text = re.sub(rf"({_SCHEME}).*=.*@\S*", r"\1…", text)
     # Up to the last @, because people type passwords with @, / and spaces in them unescaped.
     text = re.sub(rf"({_SCHEME}).*@", r"\1", text)
     # The same with the scheme forgotten or mistyped. A drive letter is no user name.

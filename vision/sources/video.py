@@ -45,9 +45,13 @@ def _opened(path: Path) -> Iterator[tuple[av.container.InputContainer, av.VideoS
 def video_length(path: Path) -> float | None:
     """Seconds, where the file says."""
     with _opened(path) as (container, stream):
-        if stream.duration and stream.time_base:
-            return float(stream.duration * stream.time_base)
-        return container.duration / av.time_base if container.duration else None
+        return _length(container, stream)
+
+
+def _length(container: av.container.InputContainer, stream: av.VideoStream) -> float | None:
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    return container.duration / av.time_base if container.duration else None
 
 
 def video_frames(path: Path) -> Generator[Frame]:
@@ -66,8 +70,7 @@ def video_frames(path: Path) -> Generator[Frame]:
             yield upright(decoded, time)
         if start is None:
             raise PictureError(f"{path} has no frame that can be decoded. Copy it from the camera again.")
-        promised = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else 0
-        if faults or time < promised - max(1.0, 3 * step):
+        if faults or time < (_length(container, stream) or 0) - max(1.0, 3 * step):
             log.warning("%s is damaged or cut short. It was read as far as %.1f s.", path, time)
 
 
