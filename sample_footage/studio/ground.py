@@ -104,5 +104,5 @@ def paint_ground(setup: Table, season: Season) -> Floats:
 
     off_mat = canvas.depth_inside([[(0, 0), (width, 0), (width, depth), (0, depth)]]) < 0
     canvas.wash("#6a4529", off_mat.astype(np.float32))
-    canvas.wash("#3f2716", off_mat * (0.4 + 0.22 * canvas.noise(0.35, 14, octaves=3)))
+    canvas.wash("#3f2716", np.where(off_mat, 0.4 + 0.22 * canvas.noise(0.35, 14, octaves=3), 0))
     return canvas.pixels

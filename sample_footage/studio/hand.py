@@ -89,7 +89,7 @@ class Stroke:
         share = float(np.clip((time - self.start) / (self.end - self.start), 0, 1))
         eased = share * share * (3 - 2 * share)
         hop = LIFT * np.sin(np.pi * share) * (not np.array_equal(self.source, self.goal))
-        return self.source + (self.goal - self.source) * eased + np.array((0, 0, 0, hop))
+        return np.asarray(self.source + (self.goal - self.source) * eased + (0, 0, 0, hop))
 
 
 def strokes(clip: Table, poses: dict[str, list[float]]) -> list[Stroke]:

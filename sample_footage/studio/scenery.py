@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import shapely
 from shapely import Point, Polygon
+from shapely.geometry.base import BaseGeometry
 
 from sample_footage.studio.ground import BORDER
 from sample_footage.studio.shapes import (
@@ -66,7 +67,7 @@ def leafy_tree(chance: Chance) -> Mesh:
     return join([rod((0, 0, 0), (0, 0, 2), 0.12, WOOD), *leaves])
 
 
-def scatter(area: shapely.Geometry, gap: float, tries: int, chance: Chance) -> list[Floats]:
+def scatter(area: BaseGeometry, gap: float, tries: int, chance: Chance) -> list[Floats]:
     """Random places in an area, no two nearer than `gap`."""
     if area.is_empty:
         return []
@@ -78,7 +79,7 @@ def scatter(area: shapely.Geometry, gap: float, tries: int, chance: Chance) -> l
     return places
 
 
-def woods(area: shapely.Geometry, chance: Chance, snowy: bool) -> Iterator[Mesh]:
+def woods(area: BaseGeometry, chance: Chance, snowy: bool) -> Iterator[Mesh]:
     for x, y in scatter(area.buffer(-0.6), 1.65, 600, chance):
         if not snowy:
             tree = leafy_tree(chance)
@@ -105,9 +106,9 @@ def hill(top: Polygon, height: float, chance: Chance) -> Iterator[Mesh]:
     for triangle in shapely.get_parts(shapely.constrained_delaunay_triangles(top.buffer(0.01))):
         yield sheet([(x, y, height) for x, y in triangle.exterior.coords[:3]], GROUND)
     for i in np.flatnonzero(np.sin(np.arange(160) * 0.16) + chance.normal(0, 0.6, 160) > 0.1):
-        yield rock(chance, chance.uniform(0.12, 0.4)).placed(
-            *rings[(r := chance.integers(3, 8))][i, :2], z=rings[r][i, 2]
-        )
+        stone = rock(chance, chance.uniform(0.12, 0.4))
+        x, y, z = rings[chance.integers(3, 8)][i]
+        yield stone.placed(x, y, z=z)
 
 
 def rock(chance: Chance, size: float) -> Mesh:
@@ -200,7 +201,9 @@ def furniture(width: float, depth: float, chance: Chance) -> Iterator[Mesh]:
     yield box((width / 2, depth / 2, -31), (900, 900, 1), colour("#45403c"))
     for x, y, code in ((-4.5, depth * 0.25, "#24479c"), (width + 4.5, depth * 0.7, "#a82424")):
         for place in scatter(Point(x, y).buffer(2.6), 1.1, 9, chance):
-            yield die(colour(code), int(chance.integers(1, 7))).placed(*place[:2], chance.uniform(0, 90))
+            yield die(colour(code), int(chance.integers(1, 7))).placed(
+                place[0], place[1], chance.uniform(0, 90)
+            )
     for card in range(8):
         face = [
             box((0, 0, 0), (2.5, 3.5, 0.05), PAPER),
@@ -209,14 +212,14 @@ def furniture(width: float, depth: float, chance: Chance) -> Iterator[Mesh]:
         yield join(face).placed(-4.5, depth * 0.65, chance.normal(10, 4), z=0.03 + card * 0.06)
 
 
-def scenery(setup: Table, scene: Table, trodden: shapely.Geometry) -> Mesh:
+def scenery(setup: Table, scene: Table, trodden: BaseGeometry) -> Mesh:
     """Nothing is planted on `trodden`, where troops stand or pass."""
     chance, snowy = np.random.default_rng(1812), scene["season"] == "winter"
     width, depth = setup["table"]["size"]
     parts = list(furniture(width, depth, chance))
     for anchor in setup["anchors"]:
         card = tag_card(anchor["tag"], anchor["size"], setup["table"].get("tag_family", "tag36h11"))
-        parts.append(card.placed(*anchor["at"], z=0.012))
+        parts.append(card.placed(anchor["at"][0], anchor["at"][1], z=0.012))
         trodden |= Point(anchor["at"]).buffer(anchor["size"] * 1.4)
     field = shapely.box(0.5, 0.5, width - 0.5, depth - 0.5) - trodden
     for piece in setup.get("terrain", ()):

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.floating[Any]]
-Pose = Sequence[float]  # x, y, facing
 
 # Faces of this colour take theirs from the ground's painting, straight below.
 GROUND = np.array([-1.0, 0.0, 0.0])
@@ -16,7 +15,7 @@ GROUND = np.array([-1.0, 0.0, 0.0])
 
 def colour(code: str) -> Floats:
     """Linear RGB from `#rrggbb`."""
-    return (np.array(list(bytes.fromhex(code[1:]))) / 255.0) ** 2.2
+    return np.array([(level / 255) ** 2.2 for level in bytes.fromhex(code[1:])])
 
 
 @dataclass(frozen=True)

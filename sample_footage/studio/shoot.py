@@ -93,7 +93,8 @@ class Studio:
             shares = []
             for tag in self.stands[stand].get("tags", ()):
                 face = sheet(np.column_stack([grid * tag["size"], np.zeros(len(grid))]), np.zeros(3))
-                face = face.placed(*tag.get("at", (0, 0)), tag.get("turn", 0), tag.get("height", 0) + 0.005)
+                x, y = tag.get("at", (0, 0))
+                face = face.placed(x, y, tag.get("turn", 0), tag.get("height", 0) + 0.005)
                 shares.append(share_in_view(layers, camera, self.stood(stand, pose, face).points))
             if shares:
                 stands[stand] = {"x": pose[0], "y": pose[1], "facing": pose[2] % 360, "visible": max(shares)}

@@ -130,4 +130,4 @@ class Tracer:
         vignette = dr.dot(ray.d, mi.Vector3f(*camera.axes[2].tolist())) ** 0.6
         light = paint * (mi.Color3f(*LAMP_COLOUR) * lamp + mi.Color3f(*ROOM_COLOUR) * room) * vignette
         dr.eval(light)
-        return np.stack([dr.block_sum(channel, samples).numpy() for channel in light], axis=1) / samples
+        return np.stack([dr.block_sum(channel, samples).numpy() / samples for channel in light], axis=1)

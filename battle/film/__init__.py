@@ -1,0 +1,1 @@
+"""Recording a game, and making films of it."""

@@ -1,0 +1,160 @@
+"""A game's footage and photos, read back by the journal's clock."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Self, TypeVar
+
+import av
+import cv2
+
+from battle.film.notes import Aimed, Reel, Rolling, Still, Timed, read_notes, spans, write_note
+from battle.film.reels import LEAD, TICK
+from calibration.camera import Camera, Lens
+from calibration.errors import PictureError
+from rules.table.pieces import Place
+from vision.frame import Frame
+from vision.overhead import View
+from vision.sources import read_picture
+from vision.sources.decoding import DECODER_OPTIONS, upright
+
+T = TypeVar("T", bound=Timed)
+GAP = 3.0  # seconds without a note that mean that recording had stopped
+SEEK = 8.0  # seconds ahead beyond which seeking beats decoding
+
+
+def footage_folder(game: Path) -> Path:
+    return game.with_suffix(".footage")
+
+
+def keep_still(folder: Path, time: float, views: Sequence[View]) -> None:
+    """Stores the cameras' pictures of one moment. A picture that is already there is not stored again."""
+    folder.mkdir(parents=True, exist_ok=True)
+    pictures = []
+    for view in views:
+        path = folder / f"still-{hashlib.sha256(view.frame.grey[::3, ::3].tobytes()).hexdigest()[:16]}.jpg"
+        if not path.exists():
+            unfinished = path.with_suffix(".part")
+            cv2.imencode(".jpg", view.frame.colour(), (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tofile(unfinished)
+            unfinished.replace(path)
+        pictures.append((path.name, view.camera))
+    if pictures:
+        write_note(folder, Still(time=time, pictures=pictures))
+
+
+def _latest(notes: Sequence[T], time: float) -> T:
+    """The last note by this time, or the first of all."""
+    return notes[max(0, bisect_right(notes, time, key=lambda note: note.time) - 1)]
+
+
+def _view(frame: Frame, camera: Camera) -> View:
+    """Footage may be stored smaller than the camera saw it."""
+    size = frame.grey.shape[1], frame.grey.shape[0]
+    lens = Lens(camera.size, camera.focal, camera.centre).scaled_to(size)
+    return View(frame, replace(camera, size=size, focal=lens.focal, centre=lens.centre))
+
+
+def _reel_frames(folder: Path, reel: Reel, start: float) -> Generator[Frame]:
+    """Frames from the keyframe before `start`, for as far as the file is whole."""
+    path = (folder / reel.file).absolute()
+    with suppress(av.FFmpegError, IndexError), av.open(path, "r", "nut", dict(DECODER_OPTIONS)) as container:
+        stream = container.streams.video[0]
+        stream.thread_type, stream.codec_context.options = "AUTO", dict(DECODER_OPTIONS)
+        if start > reel.time + SEEK:
+            container.seek(round((start - reel.time + LEAD) / (stream.time_base or TICK)), stream=stream)
+        for packet in container.demux(stream):
+            with suppress(av.InvalidDataError):
+                for decoded in stream.decode(packet):
+                    if decoded.pts is not None:
+                        frame = upright(decoded, reel.time + decoded.time - LEAD)
+                        yield replace(frame, colour=cache(frame.colour))
+
+
+class _Projector:
+    """Plays one camera's reels. It is quickest when asked for rising times."""
+
+    def __init__(self, folder: Path, reels: list[Reel], aims: list[Aimed]) -> None:
+        self._folder, self._reels, self._aims = folder, reels, aims
+        self._reel: Reel | None = None
+        self._frames: Generator[Frame] | None = None
+        self._shown: Frame | None = None
+        self._next: Frame | None = None
+        self._asked = 0.0
+
+    def view_at(self, time: float) -> View | None:
+        reel = _latest(self._reels, time)
+        if not self._frames or reel is not self._reel or not 0 <= time - self._asked <= SEEK:
+            self.close()
+            self._reel, self._frames = reel, _reel_frames(self._folder, reel, time)
+            self._shown, self._next = next(self._frames, None), next(self._frames, None)
+        self._asked = time
+        while self._next and self._next.time <= time + TICK:
+            self._shown, self._next = self._next, next(self._frames, None)
+        with suppress(PictureError):  # the camera changed its mode, and was not yet calibrated in the new one
+            return _view(self._shown, _latest(self._aims, time).camera) if self._shown else None
+        return None
+
+    def close(self) -> None:
+        if self._frames:
+            self._frames.close()
+
+
+class Footage:
+    """For one thread at a time. A folder that doesn't exist is footage with nothing in it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        notes = sorted(read_notes(folder), key=lambda note: note.time)
+        rolling = [note for note in notes if isinstance(note, Rolling)]
+        reels = [note for note in notes if isinstance(note, Reel) and (folder / note.file).is_file()]
+        aims = [note for note in notes if isinstance(note, Aimed)]
+        self._stills = [note for note in notes if isinstance(note, Still)]
+        self._still: tuple[object, list[View]] = None, []
+        self._projectors = [
+            _Projector(
+                folder, [r for r in reels if r.source == source], [a for a in aims if a.source == source]
+            )
+            for source in sorted({reel.source for reel in reels} & {aim.source for aim in aims})
+        ]
+        self.recorded = spans([note.time for note in rolling], GAP) if self._projectors else []
+        # A note tells of the second before it.
+        stirs = spans([note.time for note in rolling if note.stirred], GAP / 2) if self._projectors else []
+        self.stirring = [(start - 1.2, end) for start, end in stirs]
+        self._sightings = [note for note in rolling if note.places]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for projector in self._projectors:
+            projector.close()
+
+    def filmed(self, time: float) -> bool:
+        return any(start - 1 <= time <= end + 1 for start, end in self.recorded)
+
+    def places_between(self, since: float, until: float) -> dict[str, Place]:
+        """Where the camera last saw the stands that moved in this time."""
+        first, last = (bisect_right(self._sightings, t, key=lambda note: note.time) for t in (since, until))
+        return {stand: place for note in self._sightings[first:last] for stand, place in note.places.items()}
+
+    def views_at(self, time: float) -> list[View]:
+        """The video of this moment. Failing that, the latest photos, unless there is later video."""
+        if self.filmed(time):
+            return [view for projector in self._projectors if (view := projector.view_at(time))]
+        if not self._stills:
+            return []
+        still = _latest(self._stills, time)
+        if any(still.time < end < time for _, end in self.recorded):
+            return []
+        if self._still[0] != still.pictures:
+            views = []
+            for name, camera in still.pictures:
+                with suppress(PictureError):
+                    frame = read_picture(self._folder / name)
+                    views.append(_view(replace(frame, colour=cache(frame.colour)), camera))
+            self._still = still.pictures, views
+        return self._still[1]

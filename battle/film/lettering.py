@@ -1,0 +1,90 @@
+"""TrueType text on pictures, in the font that OpenCV carries, which has accents and Cyrillic."""
+
+import threading
+import unicodedata
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from vision.frame import Pixels
+
+Colour = tuple[int, ...]  # BGR, with alpha too on a picture that has it
+REGULAR, BOLD = 400, 600
+
+_EM = 1.07  # OpenCV draws a font this much larger than a browser does at the same size
+_STAND_INS = str.maketrans({"→": "›", "←": "‹", "″": "”", "✕": "×", "♣": "C", "♦": "D", "♥": "H", "♠": "S"})
+_FONT = cv2.FontFace("sans")
+_drawing = threading.Lock()  # a font face keeps its current size and weight
+
+
+def bgr(code: str) -> Colour:
+    """From `#rrggbb`."""
+    return tuple(bytes.fromhex(code[1:7])[::-1])
+
+
+@lru_cache(maxsize=512)
+def _inked(text: str, size: int, weight: int) -> Pixels:
+    """How much ink each pixel gets. The capitals are centred top to bottom, with `size` to spare each side."""
+    text = "".join(letter if letter.isprintable() else " " for letter in unicodedata.normalize("NFC", text))
+    text = text.translate(_STAND_INS)
+    with _drawing:
+        width = cv2.getTextSize((0, 0), text, (0, 0), _FONT, size, weight)[2] if text else 0
+        ink = np.zeros((2 * size, width + 2 * size), np.uint8)
+        cv2.putText(ink, text, (size, round(size * 1.38)), (255,), _FONT, size, weight)
+    return ink
+
+
+def measure(text: str, size: float, weight: int = REGULAR) -> int:
+    """The text's width in pixels."""
+    whole = max(1, round(size / _EM))
+    return int(_inked(text, whole, weight).shape[1] - 2 * whole)
+
+
+def write(
+    pixels: Pixels,
+    text: str,
+    at: tuple[float, float],
+    size: float,
+    colour: Colour,
+    weight: int = REGULAR,
+    align: float = 0.0,
+) -> None:
+    """`at` is level with the middle of the capitals. `align` is 0 for left, 0.5 for centre, 1 for right."""
+    whole = max(1, round(size / _EM))
+    ink = _inked(text, whole, weight)
+    stain(
+        pixels, ink, round(at[0] - whole - align * (ink.shape[1] - 2 * whole)), round(at[1] - whole), colour
+    )
+
+
+def stain(pixels: Pixels, ink: Pixels, left: int, top: int, colour: Colour, opacity: float = 1.0) -> None:
+    """Lays a colour through a mask, which may hang over the picture's edges."""
+    x, y = max(left, 0), max(top, 0)
+    ink = ink[y - top : max(0, pixels.shape[0] - top), x - left : max(0, pixels.shape[1] - left)]
+    if ink.size:
+        patch = pixels[y : y + ink.shape[0], x : x + ink.shape[1]]
+        share = ink.astype(np.float32) * np.float32(opacity / 255)
+        paint = np.empty_like(patch)
+        cv2.rectangle(paint, (0, 0), ink.shape[::-1], (*colour, 255)[: pixels.shape[2]], cv2.FILLED)
+        patch[:] = cv2.blendLinear(paint, patch, share, 1 - share)
+
+
+def shorten(text: str, size: float, width: float, weight: int = REGULAR) -> str:
+    if measure(text, size, weight) <= width:
+        return text
+    text = text[: int(width / size * 4)]
+    while text and measure(f"{text}…", size, weight) > width:
+        text = text[:-1]
+    return f"{text.rstrip()}…"
+
+
+def wrap(text: str, size: float, width: float, weight: int = REGULAR, most: int = 99) -> list[str]:
+    """At most `most` lines, none wider than `width`."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and (len(lines) == most or measure(f"{lines[-1]} {word}", size, weight) <= width):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return [shorten(line, size, width, weight) for line in lines]

@@ -1,0 +1,93 @@
+"""The notes kept beside a game's footage: one JSON line for each thing that happened, on the journal's clock."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from calibration.camera import Camera
+from rules.errors import Refused
+from rules.table.pieces import Place
+
+FORMAT = 1
+# Only a bare name, so that a folder from a stranger cannot point at any other file.
+FileName = Annotated[str, Field(pattern=r"^[\w-]+\.(nut|jpg)$")]
+
+
+class Timed(BaseModel, frozen=True, allow_inf_nan=False):
+    time: float
+
+
+class Opened(Timed, frozen=True):
+    kind: Literal["opened"] = "opened"
+    format: int = FORMAT
+
+
+class Reel(Timed, frozen=True):
+    """A video file began. Its own clock starts at `time`."""
+
+    kind: Literal["reel"] = "reel"
+    source: int
+    file: FileName
+
+
+class Aimed(Timed, frozen=True):
+    """A camera was calibrated, or calibrated again."""
+
+    kind: Literal["aimed"] = "aimed"
+    source: int
+    camera: Camera
+
+
+class Still(Timed, frozen=True):
+    """Photographs of the whole table, one from each camera."""
+
+    kind: Literal["still"] = "still"
+    pictures: list[tuple[FileName, Camera]]
+
+
+class Rolling(Timed, frozen=True):
+    """Written each second while recording, with the stands that have moved since the last one."""
+
+    kind: Literal["rolling"] = "rolling"
+    places: dict[str, Place] = {}
+    stirred: bool = False  # something moved in the picture
+
+
+Note = Opened | Reel | Aimed | Still | Rolling
+_NOTE: TypeAdapter[Note] = TypeAdapter(Annotated[Note, Field(discriminator="kind")])
+
+
+def write_note(folder: Path, note: Note) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "notes.jsonl").open("a", encoding="utf-8") as file:
+        # The line break comes first, so that a line torn by a crash spoils no other.
+        header = "" if file.tell() else Opened(time=note.time).model_dump_json()
+        file.write(f"{header}\n{note.model_dump_json()}")
+
+
+def read_notes(folder: Path) -> Iterator[Note]:
+    path = folder / "notes.jsonl"
+    if not path.is_file():
+        return
+    with path.open("rb") as file:
+        for line in file:
+            try:
+                note = _NOTE.validate_json(line)
+            except ValidationError:
+                continue
+            if isinstance(note, Opened) and note.format > FORMAT:
+                raise Refused(f"The footage in {folder} is from a newer Vedette. Upgrade to use it.")
+            yield note
+
+
+def spans(times: list[float], gap: float) -> list[tuple[float, float]]:
+    """Rising times gathered into runs, wherever no more than `gap` lies between them."""
+    runs: list[tuple[float, float]] = []
+    for time in times:
+        if runs and 0 <= time - runs[-1][1] <= gap:
+            runs[-1] = runs[-1][0], time
+        else:
+            runs.append((time, time))
+    return runs

@@ -1,0 +1,200 @@
+"""Records every camera of a live game, on a thread of its own, so that tracking never waits for the disk."""
+
+import logging
+import math
+import queue
+import shutil
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import av
+from pydantic import BaseModel
+
+from battle.film.notes import Aimed, Rolling, read_notes, spans, write_note
+from battle.film.reels import COPIED, ReelWriter
+from calibration.camera import Camera
+from rules.errors import Refused
+from rules.table.pieces import Place
+from vision.lookout import Lookout
+from vision.sources.arrival import Arrival
+
+log = logging.getLogger(__name__)
+
+RESERVE = 500_000_000  # bytes left free, for the journal and the rest of the computer
+NOTE_SECONDS = 1.0
+FRAME_SECONDS = 1 / 17  # so that every frame of a 15 fps camera is kept, and every other one at 30
+LOOK_SECONDS = 0.3  # between looks for movement in a stream that is only copied
+MOST_FRAMES, MOST_PACKETS = 6, 600  # waiting for the disk; any more are dropped
+
+
+class Recording(BaseModel, frozen=True):
+    recording: bool
+    possible: bool  # the game has a camera or video to record
+    seconds: float  # in the whole game
+    free_bytes: int
+    warning: str = ""
+
+
+class Recorder:
+    """`clock` must be the journal's. Every method may be called from any thread."""
+
+    def __init__(self, folder: Path, lookout: Lookout, clock: Callable[[], float] = time.time) -> None:
+        self._folder, self._lookout, self._clock = folder, lookout, clock
+        rolled = [note.time for note in read_notes(folder) if isinstance(note, Rolling)]
+        self._earlier = sum(end - start for start, end in spans(rolled, 3 * NOTE_SECONDS))
+        self._take: _Take | None = None
+        self._lock = threading.Lock()
+
+    def start(self) -> None:
+        with self._lock:
+            if self._take and self._take.is_alive():
+                return
+            if not self._possible():
+                raise Refused(
+                    "This game has no camera to record. Its film is made from the photos or the map."
+                )
+            if problem := _short_of_room(self._folder):
+                raise Refused(f"Recording can't start: {problem}")
+            self._earlier += self._take.seconds if self._take else 0
+            self._take = _Take(self._folder, self._lookout, self._clock)
+            self._take.start()
+
+    def stop(self) -> None:
+        with self._lock:
+            if self._take:
+                self._take.finish()
+
+    def status(self) -> Recording:
+        take = self._take
+        return Recording(
+            recording=bool(take and take.is_alive()),
+            possible=self._possible(),
+            seconds=round(self._earlier + (take.seconds if take else 0)),
+            free_bytes=_free_bytes(self._folder),
+            warning=take.warning if take else "",
+        )
+
+    def _possible(self) -> bool:
+        return any(status.state != "photo" for status in self._lookout.statuses)
+
+
+def _free_bytes(folder: Path) -> int:
+    return shutil.disk_usage(
+        next(each for each in (folder, *folder.absolute().parents) if each.exists())
+    ).free
+
+
+def _short_of_room(folder: Path) -> str:
+    free = _free_bytes(folder)
+    return (
+        ""
+        if free >= RESERVE
+        else f"only {free / 1e6:.0f} MB of the disk is free. Make room, then record again."
+    )
+
+
+class _Take(threading.Thread):
+    """One stretch of recording, from start to stop."""
+
+    def __init__(self, folder: Path, lookout: Lookout, clock: Callable[[], float]) -> None:
+        super().__init__(name="recorder", daemon=True)
+        self.seconds, self.warning = 0.0, ""
+        self._folder, self._lookout, self._clock = folder, lookout, clock
+        self._began = clock()
+        self._writers = [ReelWriter(folder, source) for source in range(len(lookout.statuses))]
+        # Each item is a source, a time, a delivery, and whether it holds a decoded frame. None ends the take.
+        self._waiting: queue.SimpleQueue[tuple[int, float, Arrival, bool] | None] = queue.SimpleQueue()
+        self._frames = threading.Semaphore(MOST_FRAMES)
+        self._offered_at = [-math.inf] * len(self._writers)
+        self._broken: set[int] = set()  # streams that lost a packet, and are useless until a keyframe
+        self._cameras: dict[int, Camera] = {}
+        self._places: dict[str, Place] = {}
+        self._noted_at = -math.inf
+        for source, status in enumerate(lookout.statuses):
+            # A paused video or a photo delivers nothing, so its picture is fetched.
+            if status.state != "live" and (newest := lookout.raw(source)):
+                height, width = newest[0].grey.shape
+                self._offer(source, 0, Arrival(partial(replace, newest[0]), (width, height)))
+        self._untap = lookout.tap(self._offer)
+
+    def finish(self) -> None:
+        self._untap()
+        self._waiting.put(None)
+        self.join()
+
+    def _offer(self, source: int | None, _time: float, arrival: Arrival) -> None:
+        """Runs on the camera's thread, so it only queues."""
+        if source is None:
+            return
+        now, packet = self._clock(), arrival.packet
+        copied = packet is not None and packet.codec in COPIED
+        if packet and copied:
+            if self._waiting.qsize() >= MOST_PACKETS or (source in self._broken and not packet.keyframe):
+                self._broken.add(source)
+                return
+            self._broken.discard(source)
+        due = not 0 <= now - self._offered_at[source] < (LOOK_SECONDS if copied else FRAME_SECONDS)
+        if due and self._frames.acquire(blocking=False):
+            self._offered_at[source] = now
+            self._waiting.put((source, now, arrival, True))
+        elif copied:
+            self._waiting.put((source, now, replace(arrival, frame=lambda: None), False))
+
+    def run(self) -> None:
+        problem = ""
+        try:
+            while not problem and self._write_next():
+                if not 0 <= self._clock() - self._noted_at < NOTE_SECONDS:
+                    self._note()
+                    problem = _short_of_room(self._folder)
+            self._note()
+        except (OSError, av.FFmpegError) as fault:
+            problem = f"{fault.strerror or fault}. Check the disk, then record again."
+        except Exception:  # the game outlives any fault in recording
+            log.exception("Recording failed.")
+            problem = "it hit a fault. Record again to carry on."
+        finally:
+            self._untap()
+            for writer in self._writers:
+                writer.close()
+        if problem:
+            self.warning = (
+                f"Recording has stopped: {problem} The game goes on, and the footage so far is safe."
+            )
+
+    def _write_next(self) -> bool:
+        try:
+            item = self._waiting.get(timeout=NOTE_SECONDS / 4)
+        except queue.Empty:
+            return True
+        if item:
+            source, when, arrival, holds_frame = item
+            self._writers[source].write(when, arrival)
+            if holds_frame:
+                self._frames.release()
+        return item is not None
+
+    def _note(self) -> None:
+        now = self._clock()
+        for source in range(len(self._writers)):
+            newest = self._lookout.raw(source)
+            if newest and (camera := newest[1]) and camera != self._cameras.get(source):
+                self._cameras[source] = camera
+                write_note(self._folder, Aimed(time=now, source=source, camera=camera))
+        moved = {}
+        for stand, fix in self._lookout.fixes.items():
+            last = self._places.get(stand)
+            if (
+                not last
+                or math.dist(last.point, (fix.x, fix.y)) > 0.1
+                or 3 < (last.facing - fix.facing) % 360 < 357
+            ):
+                moved[stand] = Place(round(fix.x, 2), round(fix.y, 2), round(fix.facing, 1))
+        stirred = any(writer.stirred_at > self._noted_at for writer in self._writers)
+        write_note(self._folder, Rolling(time=now, places=moved, stirred=stirred))
+        self._places |= moved
+        self._noted_at, self.seconds = now, max(0.0, now - self._began)

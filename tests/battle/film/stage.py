@@ -1,0 +1,54 @@
+"""A camera, a clock and a lookout that tests can drive by hand."""
+
+import time
+from types import SimpleNamespace
+
+import numpy as np
+
+from calibration.camera import Camera
+from vision.frame import Frame
+from vision.sources.arrival import Arrival
+
+SIZE = (320, 240)
+CAMERA = Camera.looking_at((36, 24), (36, 24, 60), SIZE, 240)
+
+
+def numbered(number):
+    """A picture that shows its number as the place of a white bar."""
+    pixels = np.full((SIZE[1], SIZE[0], 3), 60, np.uint8)
+    pixels[:, number % 70 * 4 : number % 70 * 4 + 24] = 250
+    return pixels
+
+
+def number_on(pixels):
+    return round(np.argmax(pixels[100, :, 1] > 150) / 4)
+
+
+def arrival(pixels, packet=None):
+    return Arrival(lambda: Frame(pixels[..., 1], lambda: pixels), pixels.shape[1::-1], packet)
+
+
+class Stage:
+    """Stands in for a lookout with one camera, and for the journal's clock."""
+
+    def __init__(self, camera=CAMERA, now=1000.0):
+        self.now, self.camera = now, camera
+        self.statuses, self.fixes, self.taps = [SimpleNamespace(state="live")], {}, []
+
+    def clock(self):
+        return self.now
+
+    def raw(self, _source):
+        return None, self.camera
+
+    def tap(self, callback):
+        self.taps.append(callback)
+        return self.taps.clear
+
+    def deliver(self, delivery, step=0.1, wait=True):
+        for callback in self.taps:
+            callback(0, 0, delivery)
+            take = callback.__self__
+            while wait and take.is_alive() and not take._waiting.empty():
+                time.sleep(0.001)
+        self.now += step

@@ -1,0 +1,202 @@
+import errno
+import io
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import av
+import cv2
+import pytest
+
+from battle.film import recorder as recording
+from battle.film.footage import Footage, keep_still
+from battle.film.recorder import Recorder
+from battle.film.reels import ReelWriter
+from rules.errors import Refused
+from tests.battle.film.stage import CAMERA, SIZE, Stage, arrival, number_on, numbered
+from vision.overhead import View
+from vision.sources.arrival import Arrival, Packet
+
+
+def raw(count):
+    return [arrival(numbered(number)) for number in range(count)]
+
+
+def mjpeg(count):
+    pictures = map(numbered, range(count))
+    return [arrival(each, Packet(cv2.imencode(".jpg", each)[1].tobytes(), "mjpeg")) for each in pictures]
+
+
+def h264(count):
+    """As a network camera sends it: reordered frames, with the parameter sets apart from the packets."""
+    file = io.BytesIO()
+    with av.open(file, "w", "mp4") as container:
+        stream = container.add_stream("libx264", 10, {"g": "10"})
+        stream.width, stream.height = SIZE
+        for number in range(count):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(numbered(number), "bgr24")))
+        container.mux(stream.encode())
+    file.seek(0)
+    with av.open(file, "r") as container:
+        extradata = container.streams.video[0].codec_context.extradata
+        return [
+            arrival(
+                numbered(0),
+                Packet(
+                    bytes(p),
+                    "h264",
+                    p.is_keyframe,
+                    extradata,
+                    float(p.pts * p.time_base),
+                    float(p.dts * p.time_base),
+                ),
+            )
+            for p in container.demux()
+            if p.size
+        ]
+
+
+def record(folder, deliveries, now=1000.0):
+    stage = Stage(now=now)
+    recorder = Recorder(folder, stage, stage.clock)
+    recorder.start()
+    for delivery in deliveries:
+        stage.deliver(delivery)
+    recorder.stop()
+    return recorder
+
+
+def shown(footage, time):
+    [view] = footage.views_at(time)
+    return number_on(view.frame.colour())
+
+
+@pytest.mark.parametrize("camera", [raw, mjpeg, h264])
+def test_each_moment_is_read_back_by_the_clock_in_any_order(tmp_path, camera):
+    record(tmp_path, camera(140))
+    with Footage(tmp_path) as footage:
+        for number in (0, 1, 17, 125, 139, 30):
+            assert shown(footage, 1000.02 + number / 10) == number % 70
+        assert footage.views_at(1100) == []
+
+
+@pytest.mark.parametrize("camera", [mjpeg, h264])
+def test_a_compressed_stream_is_copied_not_encoded(tmp_path, camera):
+    deliveries = camera(20)
+    record(tmp_path, deliveries)
+    [reel] = tmp_path.glob("*.nut")
+    assert all(delivery.packet.data in reel.read_bytes() for delivery in deliveries)
+
+
+def test_a_table_at_rest_costs_a_frame_every_two_seconds(tmp_path):
+    record(tmp_path, mjpeg(1) * 100)
+    with av.open(next(tmp_path.glob("*.nut"))) as reel:
+        assert len(list(reel.decode())) == 5
+    assert Footage(tmp_path).stirring == []
+
+
+def test_a_resumed_game_carries_on_in_the_same_footage(tmp_path):
+    record(tmp_path, raw(40))
+    with (tmp_path / "notes.jsonl").open("a", encoding="utf-8") as notes:
+        notes.write('\n{"time":1004.5,"kind":"roll')
+    assert record(tmp_path, raw(60)[20:], now=5000).status().seconds == 8
+    with Footage(tmp_path) as footage:
+        assert [round(end - start) for start, end in footage.recorded] == [4, 4]
+        assert (shown(footage, 1001.02), shown(footage, 5001.02)) == (10, 30)
+
+
+KILLED = """
+import sys, threading
+from pathlib import Path
+from battle.film.recorder import Recorder
+from tests.battle.film import test_recorder as cameras
+stage = cameras.Stage()
+Recorder(Path(sys.argv[1]), stage, stage.clock).start()
+for delivery in getattr(cameras, sys.argv[2])(65):
+    stage.deliver(delivery)
+print("filmed", flush=True)
+threading.Event().wait()
+"""
+
+
+@pytest.mark.parametrize("camera", ["raw", "h264"])
+def test_a_killed_recorder_loses_under_three_seconds(tmp_path, camera):
+    call = [sys.executable, "-c", KILLED, tmp_path, camera]
+    with subprocess.Popen(call, stdout=subprocess.PIPE, cwd=Path(__file__).parents[3]) as process:
+        assert process.stdout.readline().strip() == b"filmed"
+        process.kill()
+    [reel] = tmp_path.glob("*.nut")
+    reel.write_bytes(reel.read_bytes()[:-9])  # and the last write was torn
+    with Footage(tmp_path) as footage:
+        [(_, end)] = footage.recorded
+        assert end > 1005
+        assert [shown(footage, 1000.02 + number / 10) for number in range(55)] == list(range(55))
+
+
+def test_a_stuck_disk_never_holds_up_the_camera(tmp_path):
+    stage, freed, written = Stage(), threading.Event(), []
+    recorder = Recorder(tmp_path, stage, stage.clock)
+    recorder.start()
+    for _ in range(500):
+        stage.deliver(Arrival(lambda: written.append(freed.wait()), SIZE), wait=False)
+    freed.set()
+    recorder.stop()
+    assert len(written) == recording.MOST_FRAMES
+
+
+def stopped(recorder):
+    deadline = time.monotonic() + 10
+    while recorder.status().recording and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return recorder.status()
+
+
+def test_near_a_full_disk_it_stops_with_a_warning_and_keeps_its_footage(tmp_path, monkeypatch):
+    stage = Stage()
+    recorder = Recorder(tmp_path, stage, stage.clock)
+    recorder.start()
+    for number, delivery in enumerate(raw(50)):
+        if number == 20:
+            monkeypatch.setattr(recording, "_free_bytes", lambda _: 90_000_000)
+        stage.deliver(delivery)
+    assert "only 90 MB" in stopped(recorder).warning
+    assert stage.taps == []
+    with pytest.raises(Refused, match="Make room"):
+        recorder.start()
+    with Footage(tmp_path) as footage:
+        assert shown(footage, 1001.52) == 15
+
+
+def test_a_failed_write_is_a_warning(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(ReelWriter, "write", fail)
+    assert "No space left" in record(tmp_path, raw(3)).status().warning
+
+
+def test_a_game_without_a_camera_cannot_record(tmp_path):
+    stage = Stage()
+    stage.statuses = []
+    with pytest.raises(Refused, match="no camera"):
+        Recorder(tmp_path, stage).start()
+
+
+def test_stills_are_stored_once_and_stand_until_the_next(tmp_path):
+    for when, number in ((10, 3), (20, 3), (30, 9)):
+        keep_still(tmp_path, when, [View(arrival(numbered(number)).frame(), CAMERA)])
+    assert len(list(tmp_path.glob("*.jpg"))) == 2
+    assert [shown(Footage(tmp_path), when) for when in (0, 29, 30, 99)] == [3, 3, 9, 9]
+
+
+def test_newer_footage_is_refused_and_other_files_are_out_of_reach(tmp_path):
+    record(tmp_path, raw(20))
+    notes = tmp_path / "notes.jsonl"
+    text = notes.read_text(encoding="utf-8")
+    notes.write_text(text.replace('"file":"', f'"file":"../{tmp_path.name}/'), encoding="utf-8")
+    assert Footage(tmp_path).views_at(1001) == []
+    notes.write_text(text.replace('"format":1', '"format":2'), encoding="utf-8")
+    with pytest.raises(Refused, match="newer Vedette"):
+        Footage(tmp_path)
