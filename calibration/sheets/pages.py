@@ -1,0 +1,132 @@
+"""Cut-outs laid on pages, each page with its instructions and a check ruler."""
+
+import io
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportlab.pdfgen.canvas import Canvas
+
+from calibration.errors import PictureError
+from calibration.sheets.pen import POINTS, draw_piece, font, stroke, write
+from calibration.sheets.piece import Piece, Point, Words
+
+PAPERS = {"a4": (210 / 25.4, 297 / 25.4), "letter": (8.5, 11.0)}
+MOST_PIECES = 2500
+BOARD_SQUARES, BOARD_SQUARE = (7, 10), 0.8
+RULER_INCHES = 6
+_MARGIN, _HEAD, _FOOT, _GAP = 0.45, 0.8, 0.75, 0.12
+_DIRECTIONS = {
+    "anchor": "Cut on the solid line. Lay each card flat, with the marked sides flush with the table's edges.",
+    "tab": "Tab: cut on the solid line. Set the stand on its outline, facing the arrow, on a dot of putty.",
+    "sabot": "Sabot: cut on the solid line, fold the walls up on the dashes, and set the stand in, facing the arrow.",
+    "flag": "Flag: cut out, and crease each dashed line with the print outside, to make a C whose top rests on "
+    "the wings. Set the stand on the foot, back to the mast.",
+    "label": "Label: fix it level, arrow to the front, with the tag's centre as far as it says from the stand's.",
+}
+_drawing = threading.Lock()  # ReportLab's fonts are shared between documents
+
+
+@dataclass(frozen=True)
+class Placed:
+    piece: Piece
+    corner: Point  # of its bounds: inches from the page's bottom left
+
+
+def room_on(paper: str) -> tuple[float, float]:
+    """The largest piece that fits."""
+    if paper not in PAPERS:
+        raise PictureError(f"There is no paper size {paper!r}. Use {' or '.join(PAPERS)}.")
+    width, height = PAPERS[paper]
+    return width - 2 * _MARGIN, height - 2 * _MARGIN - _HEAD - _FOOT
+
+
+def lay_out(pieces: Sequence[Piece], paper: str) -> list[list[Placed]]:
+    """In rows, and in the order given, so that a unit's tags stay together. Anchors have their own pages."""
+    if len(pieces) > MOST_PIECES:
+        raise PictureError(f"{len(pieces)} cut-outs is over the limit of {MOST_PIECES}. Print them in parts.")
+    across, down = room_on(paper)
+    pages: list[list[Placed]] = []
+    x = y = row = 0.0
+    for piece in pieces:
+        width, height = piece.size
+        if width > across or height > down:
+            raise PictureError(
+                f"{piece.name} needs {width:.1f}×{height:.1f} in, and the page has room for "
+                f"{across:.1f}×{down:.1f}. Give it a smaller tag."
+            )
+        if x + width > across:
+            x, y, row = 0.0, y + row + _GAP, 0.0
+        if (
+            not pages
+            or y + height > down
+            or (piece.kind == "anchor") != (pages[-1][0].piece.kind == "anchor")
+        ):
+            pages.append([])
+            x = y = row = 0.0
+        pages[-1].append(Placed(piece, (_MARGIN + x, _MARGIN + _FOOT + down - y - height)))
+        x, row = x + width + _GAP, max(row, height)
+    return pages
+
+
+def pdf(pages: Sequence[Sequence[Placed]], family: str, paper: str, board: bool) -> bytes:
+    room_on(paper)
+    width, height = PAPERS[paper]
+    count, written = len(pages) + board, io.BytesIO()
+    with _drawing:
+        canvas = Canvas(
+            written, (width * POINTS, height * POINTS), invariant=True, initialFontName=font().fontName
+        )
+        canvas.setTitle("Vedette sheets")
+        canvas.setViewerPreference("PrintScaling", "None")
+        for number, page in enumerate(pages, 1):
+            kinds = dict.fromkeys(placed.piece.kind for placed in page)
+            title = f"{'Anchor cards' if 'anchor' in kinds else 'Stand tags'} · {family}"
+            _begin(
+                canvas, paper, f"{title} · page {number} of {count}", [_DIRECTIONS[kind] for kind in kinds]
+            )
+            for placed in page:
+                draw_piece(canvas, placed.piece, family, placed.corner)
+            canvas.showPage()
+        if board:
+            _draw_board(canvas, paper, f"Lens board · page {count} of {count}")
+        canvas.save()
+    return written.getvalue()
+
+
+def _begin(canvas: Canvas, paper: str, title: str, directions: list[str]) -> None:
+    canvas.scale(POINTS, POINTS)
+    across, top = room_on(paper)[0], PAPERS[paper][1] - _MARGIN
+    write(canvas, Words(f"Vedette · {title}", (_MARGIN, top - 0.08), across, 12), centred=False)
+    for row, text in enumerate(directions):
+        write(canvas, Words(text, (_MARGIN, top - 0.29 - 0.13 * row), across, 7.5), centred=False)
+    check = (
+        "Print on matt card at 100% (“Actual size”). Lay a tape on this ruler (inches above, centimetres below): "
+        "if they differ, print again."
+    )
+    write(canvas, Words(check, (_MARGIN, _MARGIN + 0.03), across, 7.5), centred=False)
+    level = _MARGIN + 0.38
+    stroke(canvas, ((_MARGIN, level), (_MARGIN + RULER_INCHES, level)), "cut")
+    for unit, count, parts, way in ((1.0, RULER_INCHES, 4, 1), (1 / 2.54, 15, 2, -1)):
+        for step in range(count * parts + 1):
+            x, whole = _MARGIN + step * unit / parts, step % parts == 0
+            stroke(canvas, ((x, level), (x, level + way * (0.11 if whole else 0.05))), "cut")
+            if whole:
+                write(canvas, Words(str(step // parts), (x, level + way * 0.17), 0.3, 6))
+
+
+def _draw_board(canvas: Canvas, paper: str, title: str) -> None:
+    directions = [
+        "Fix this page to something flat. Take about 15 photos or a slow video: near, tilted, and in each corner.",
+        "Then run: vedette calibrate PICTURES --name CAMERA",
+    ]
+    _begin(canvas, paper, title, directions)
+    (columns, rows), (across, down) = BOARD_SQUARES, room_on(paper)
+    left = _MARGIN + (across - columns * BOARD_SQUARE) / 2
+    bottom = _MARGIN + _FOOT + (down - rows * BOARD_SQUARE) / 2
+    canvas.setFillGray(0)
+    for column in range(columns):
+        for row in range(column % 2, rows, 2):
+            x, y = left + column * BOARD_SQUARE, bottom + row * BOARD_SQUARE
+            canvas.rect(x, y, BOARD_SQUARE, BOARD_SQUARE, stroke=0, fill=1)
+    canvas.showPage()

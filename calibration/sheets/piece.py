@@ -1,0 +1,55 @@
+"""One cut-out, described in inches with y up the page."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from shapely import Polygon, affinity, box
+
+from calibration.tags import family_named
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Tag:
+    id: int
+    size: float
+    at: Point
+    turn: float = 0.0  # degrees clockwise
+
+    def square(self, family: str, trim: float = 0.0) -> Polygon:
+        """All that is printed of the tag, with `trim` more on every side."""
+        (x, y), half = self.at, family_named(family).printed_size(self.size) / 2 + trim
+        return affinity.rotate(box(x - half, y - half, x + half, y + half), -self.turn, origin=self.at)
+
+
+@dataclass(frozen=True)
+class Line:
+    points: tuple[Point, ...]
+    kind: Literal["fold", "guide"]
+
+
+@dataclass(frozen=True)
+class Words:
+    """Centred on `at`, and shrunk or shortened to fit `width`."""
+
+    text: str
+    at: Point
+    width: float
+    points: float = 7.0
+    turn: float = 0.0  # degrees clockwise
+
+
+@dataclass(frozen=True)
+class Piece:
+    name: str  # for messages
+    kind: Literal["anchor", "tab", "sabot", "flag", "label"]
+    outline: Polygon
+    tags: tuple[Tag, ...]
+    lines: tuple[Line, ...] = ()
+    words: tuple[Words, ...] = ()
+
+    @property
+    def size(self) -> tuple[float, float]:
+        left, bottom, right, top = self.outline.bounds
+        return right - left, top - bottom
