@@ -1,7 +1,7 @@
 """Before anything is bought or hung: where the cameras go, how many, and how small a tag they can read."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from calibration.anchors import Anchor
 from calibration.errors import PictureError
@@ -88,7 +88,18 @@ def plan(
             f"This camera can't see across the table under that ceiling: it needs one of {needed:g} in "
             f"({needed * 2.54:.0f} cm). Use a wider lens, or take photos from the table's side."
         )
-    return min(fitting, key=lambda each: (max(each.tag_size, _WANTED_TAG), len(each.cameras), each.height))
+    best, unhindered = min(fitting, key=_burden), min(plans, key=_burden)
+    if len(unhindered.cameras) < len(best.cameras):
+        needed = unhindered.height + table_height + _BRACKET
+        fewer = (
+            f"A ceiling of {needed:g} in ({needed * 2.54:.0f} cm), or a wider lens, would need fewer cameras."
+        )
+        return replace(best, advice=(fewer, *best.advice))
+    return best
+
+
+def _burden(plan: Plan) -> tuple[float, int, float]:
+    return max(plan.tag_size, _WANTED_TAG), len(plan.cameras), plan.height
 
 
 def _row(table: tuple[float, float], camera: CameraKind, family: str, count: int, turned: bool) -> Plan:
