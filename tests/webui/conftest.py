@@ -1,0 +1,90 @@
+import os
+import shutil
+
+import pytest
+from fastapi.testclient import TestClient
+
+from webui.app import create_app
+from webui.guard import for_guests
+from webui.hall import Hall
+from webui.listener import LOOPBACK, Listener, bind
+
+SCREENS = {
+    "laptop": {"viewport": {"width": 1366, "height": 768}},
+    "phone": {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True},
+    "tv": {"viewport": {"width": 1920, "height": 1080}},
+}
+
+
+@pytest.fixture
+def hall():
+    hall = Hall()
+    yield hall
+    hall.close()
+
+
+@pytest.fixture
+def app(hall):
+    return create_app(hall)
+
+
+@pytest.fixture
+def client(app):
+    """The umpire's laptop, in this process."""
+    with TestClient(app, base_url=f"http://{LOOPBACK}") as client:
+        yield client
+
+
+@pytest.fixture
+def guest(app):
+    """A phone that has no seat yet, in this process."""
+    return TestClient(for_guests(app), base_url=f"http://{LOOPBACK}")
+
+
+@pytest.fixture
+def server(app):
+    """The address of a real server on loopback."""
+    listener = Listener(app, bind(LOOPBACK, 0))
+    yield listener.url
+    listener.close()
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium was not found on PATH.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=found)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_page(chromium, server):
+    """Opens a path on a device of its own. Any error in its console fails the test."""
+    contexts, errors = [], []
+
+    def note(message):
+        # Chromium logs every refusal as an error, though the page has dealt with it.
+        expected = ("status of 4", "net::ERR_INTERNET_DISCONNECTED")
+        if message.type == "error" and not any(words in message.text for words in expected):
+            errors.append(message.text)
+
+    def open_page(path="/", screen="laptop"):
+        contexts.append(chromium.new_context(base_url=server, reduced_motion="reduce", **SCREENS[screen]))
+        page = contexts[-1].new_page()
+        page.on("console", note)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.goto(path)
+        return page
+
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=20_000)
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors

@@ -1,0 +1,58 @@
+"""The web application: the API's routers, and the page."""
+
+import importlib
+import mimetypes
+import pkgutil
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, HTTPException
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from webui import routes
+from webui.guard import Guard
+from webui.hall import Hall
+from webui.limits import BODY_BYTES
+from webui.problems import Problem, explain_refusals
+
+STATIC = Path(__file__).parent / "static"
+# Windows takes these from its registry, where other programs often leave them wrong.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def create_app(hall: Hall) -> FastAPI:
+    app = FastAPI(
+        title="Vedette",
+        version=version("vedette"),
+        summary="Lengths are in inches. Whoever calls from the laptop itself is the umpire.",
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # both viewers load from the internet
+        redoc_url=None,
+        max_body_size=BODY_BYTES,
+        responses={"4XX": {"model": Problem, "description": "Refused, with the cause and cure"}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.hall = hall
+    app.add_middleware(Guard)
+    explain_refusals(app)
+    for module in pkgutil.iter_modules(routes.__path__):
+        if router := getattr(importlib.import_module(f"{routes.__name__}.{module.name}"), "router", None):
+            app.include_router(router, prefix="/api")
+
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.router.default = _page
+    return app
+
+
+async def _page(scope: Scope, receive: Receive, send: Send) -> None:
+    """Every address outside the API is the one page, which has its own router."""
+    if scope["type"] == "websocket":
+        return await WebSocketClose()(scope, receive, send)
+    if scope["path"].startswith("/api/") or scope["method"] not in ("GET", "HEAD"):
+        raise HTTPException(404, "There is no such route. They are listed at /api/openapi.json.")
+    return await FileResponse(STATIC / "index.html")(scope, receive, send)

@@ -1,0 +1,27 @@
+import "./ui/tokens.css";
+import "./ui/ui.css";
+import { render } from "preact";
+import { LocationProvider, Route, Router } from "preact-iso/router";
+import { playRoutes } from "./play/routes";
+import { prepareRoutes } from "./prepare/routes";
+import { Button, Empty, Page } from "./ui";
+import { Toasts } from "./ui/Toasts";
+
+function NotFound() {
+  return (
+    <Page title="No such page">
+      <Empty icon="map" title="There is nothing at this address">
+        <Button href="/">Go to the home page</Button>
+      </Empty>
+    </Page>
+  );
+}
+
+render(
+  // Links into the API and static files are downloads, so the router leaves them to the browser.
+  <LocationProvider scope={/^\/(?!api\/|static\/)/}>
+    <Router>{[...prepareRoutes, ...playRoutes, <Route default component={NotFound} />]}</Router>
+    <Toasts />
+  </LocationProvider>,
+  document.getElementById("app")!,
+);

@@ -1,0 +1,81 @@
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { Icon, type IconName } from "./Icon";
+
+interface Look {
+  kind?: "plain" | "primary" | "quiet" | "danger";
+  icon?: IconName;
+  /** The name of a button that shows only its icon. */
+  label?: string;
+  disabled?: boolean;
+  children?: ComponentChildren;
+}
+
+interface Props extends Look {
+  /** While a promise that it returns is pending, further taps are ignored. */
+  onClick?: () => unknown;
+  href?: string;
+  newTab?: boolean;
+  download?: boolean;
+  submit?: boolean;
+  pressed?: boolean;
+}
+
+/** A handler that can't be started twice at once, and whether it is running. */
+export function useBusy(handler?: () => unknown): [() => Promise<void>, boolean] {
+  const running = useRef(false);
+  const [busy, setBusy] = useState(false);
+  const run = async () => {
+    const result = running.current ? undefined : handler?.();
+    if (!(result instanceof Promise)) return;
+    setBusy((running.current = true));
+    await result.finally(() => setBusy((running.current = false)));
+  };
+  return [run, busy];
+}
+
+export function Button({ kind = "plain", icon, label, children, ...props }: Props) {
+  const [run, busy] = useBusy(props.onClick);
+  const shared = { class: `button ${kind}${children ? "" : " square"}`, title: label, "aria-label": label };
+  const inside = [icon && <Icon name={icon} />, children && <span>{children}</span>];
+  if (props.href && !props.disabled) {
+    const target = props.newTab ? "_blank" : undefined;
+    return (
+      <a {...shared} href={props.href} target={target} download={props.download ? "" : undefined}>
+        {inside}
+      </a>
+    );
+  }
+  return (
+    <button
+      {...shared}
+      type={props.submit ? "submit" : "button"}
+      disabled={props.disabled}
+      aria-pressed={props.pressed}
+      aria-busy={busy}
+      onClick={run}
+    >
+      {inside}
+    </button>
+  );
+}
+
+/** Picks a file. On a phone, `accept="image/*"` also offers the camera. */
+export function FileButton({
+  accept,
+  onFile,
+  ...look
+}: Look & { accept: string; onFile: (file: File) => unknown }) {
+  const input = useRef<HTMLInputElement>(null);
+  const [send, busy] = useBusy(() => {
+    const file = input.current?.files?.[0];
+    input.current!.value = ""; // so that the same file can be picked again
+    return file && onFile(file);
+  });
+  return (
+    <>
+      <input ref={input} type="file" accept={accept} hidden onChange={send} />
+      <Button {...look} disabled={look.disabled || busy} onClick={() => input.current?.click()} />
+    </>
+  );
+}

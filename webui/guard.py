@@ -1,0 +1,75 @@
+"""Keeps other web sites, and other names for this machine, away from the server."""
+
+from collections import defaultdict
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from webui.limits import Allowance
+from webui.problems import refusal
+
+_GUEST = "vedette.guest"
+_LAPTOP_NAMES = {"127.0.0.1", "localhost"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self' blob: data:; media-src 'self'; connect-src 'self' ws://{host}; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+def for_guests(app: ASGIApp) -> ASGIApp:
+    """The app as it is served on the hall's network, where nobody is trusted without a seat."""
+
+    async def marked(scope: Scope, receive: Receive, send: Send) -> None:
+        await app({**scope, _GUEST: True}, receive, send)
+
+    return marked
+
+
+def is_guest(scope: Scope) -> bool:
+    return _GUEST in scope
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._allowances: defaultdict[str, Allowance] = defaultdict(Allowance)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        headers = Headers(scope=scope)
+        if objection := self._objection(scope, headers):
+            if scope["type"] == "websocket":
+                return await send({"type": "websocket.close", "code": 1008})
+            return await objection(scope, receive, send)
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                sent = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    sent.setdefault(name, value.format(host=headers["host"]))
+            await send(message)
+
+        return await self._app(scope, receive, send_guarded)
+
+    def _objection(self, scope: Scope, headers: Headers) -> Response | None:
+        host = headers.get("host", "")
+        name, _, port = host.partition(":")
+        names = {scope["server"][0]} if is_guest(scope) else _LAPTOP_NAMES
+        if name not in names or (port and not port.isdecimal()):
+            return refusal(403, "Vedette is not served under that name. Use the address that it gave you.")
+        # Another site may link to a page, but not to the API, where a visit alone can start work.
+        foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if headers.get("origin", f"http://{host}") != f"http://{host}" or (
+            foreign and scope["path"].startswith("/api/")
+        ):
+            return refusal(403, "Vedette takes no requests from other web sites.")
+        if is_guest(scope) and not self._allowances[scope["client"][0]].spend():
+            return refusal(429, "Too many requests from this device. Wait a moment.")
+        return None

@@ -1,0 +1,63 @@
+"""One HTTP server on its own thread."""
+
+import errno
+import socket
+import threading
+import time
+from typing import Literal
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from rules.errors import Refused
+from webui.limits import MESSAGE_BYTES
+
+LOOPBACK = "127.0.0.1"
+_PORTS_TO_TRY = 20
+
+
+def bind(address: str, port: int, exact: bool = True) -> socket.socket:
+    """A listening socket on this port or, unless it must be `exact`, the first free one after it."""
+    reason = ""
+    for number in range(port, min(port + (1 if exact else _PORTS_TO_TRY), 2**16)):
+        try:
+            return socket.create_server((address, number))
+        except OSError as error:
+            busy = error.errno == errno.EADDRINUSE
+            reason = "it is in use, perhaps by another copy of Vedette" if busy else str(error.strerror)
+    raise Refused(f"Can't listen on port {port} of {address}: {reason}. Choose another with --port.")
+
+
+class Listener:
+    def __init__(self, app: ASGIApp, bound: socket.socket, lifespan: Literal["on", "off"] = "on") -> None:
+        self.address, self.port = bound.getsockname()
+        self.url = f"http://{self.address}:{self.port}"
+        # Sockets accepted from this one inherit it. Without it, each small reply waits 40 ms.
+        bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        config = uvicorn.Config(
+            app,
+            lifespan=lifespan,
+            log_level="error",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            ws_max_size=MESSAGE_BYTES,
+            ws_per_message_deflate=False,  # most of the bytes are JPEG
+            timeout_graceful_shutdown=2,
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=([bound],), name=self.url, daemon=True)
+        self._thread.start()
+        while not self._server.started:
+            if not self._thread.is_alive():
+                raise Refused(f"The server at {self.url} could not start.")
+            time.sleep(0.01)
+
+    def wait(self) -> None:
+        # An endless join can't be interrupted by Ctrl-C on Windows.
+        while self._thread.is_alive():
+            time.sleep(0.25)
+
+    def close(self) -> None:
+        self._server.should_exit = True
+        self._thread.join()

@@ -1,0 +1,48 @@
+"""Every refusal reaches the page in one shape: a sentence that a player can act on."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from calibration.errors import PictureError
+from rules.errors import Faults, Refused
+
+
+class Problem(BaseModel):
+    detail: str
+    faults: list[str] = []
+
+
+def refusal(status: int, detail: str, faults: list[str] | None = None) -> JSONResponse:
+    # A fault may quote a lone surrogate from the request, which has no encoding.
+    texts = [text.encode(errors="replace").decode() for text in (detail, *(faults or []))]
+    return JSONResponse(Problem(detail=texts[0], faults=texts[1:]).model_dump(), status)
+
+
+def explain_refusals(app: FastAPI) -> None:
+    @app.exception_handler(Refused)
+    @app.exception_handler(PictureError)
+    async def refused(_: Request, error: Exception) -> JSONResponse:
+        return refusal(400, str(error), error.faults if isinstance(error, Faults) else None)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+        faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:20]]
+        return refusal(422, "\n".join(["The request is not valid.", *faults]), faults)
+
+    @app.exception_handler(HTTPException)
+    async def turned_down(request: Request, error: HTTPException) -> JSONResponse:
+        detail = error.detail
+        if error.status_code == 413 and (limit := request.scope.get("starlette.max_body_size")):
+            detail = f"That is over the limit of {limit / 2**20:.0f} MB. Send a smaller file."
+        reply = refusal(error.status_code, detail)
+        reply.headers.update(error.headers or {})
+        return reply
+
+    @app.exception_handler(Exception)
+    async def failed(_: Request, error: Exception) -> JSONResponse:
+        return refusal(
+            500, "Vedette hit a fault. All that was accepted is saved; its window has the details."
+        )

@@ -1,0 +1,1 @@
+"""Each module here with a `router` is part of the API."""
