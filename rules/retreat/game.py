@@ -1,0 +1,38 @@
+"""Retreat from Moscow as a rule set."""
+
+from pathlib import Path
+
+from rules.offers import Seat, Summary, UnitCard
+from rules.retreat import forces, nearness, shots
+from rules.retreat.charts import Charts
+from rules.retreat.options import Entry, Options
+from rules.retreat.state import SIDES, Retreat
+from rules.ruleset import RuleSet
+
+RULES = RuleSet(
+    key="retreat",
+    title="Retreat from Moscow, 1812",
+    credit="From the rules in MWAN #100 (© 1999 Hal Thinglum), republished by MagWeb.",
+    folder=Path(__file__).parent,
+    state=Retreat,
+    unit=Entry,
+    options=Options,
+    charts=Charts,
+    vocabulary=forces.vocabulary,
+    muster=forces.muster,
+    seats=lambda state: [Seat(key=side, name=name, side=side) for side, name in SIDES.items()],
+    sight=nearness.sight_rules,
+    summary=lambda state, seat: Summary(
+        banner="Deployment",
+        units=[
+            UnitCard(id=u.id, name=u.name, side=u.side, type=u.type, strength=len(u.living))
+            for u in state.units.values()
+        ],
+    ),
+    actions=lambda state, seat, unit: [],
+    play=lambda state, action, ask: None,
+    shots=shots.shots,
+    reach=shots.reach,
+    limits=shots.limits,
+    edit=lambda state, unit, key, value, ask: None,
+)

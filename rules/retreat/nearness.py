@@ -1,0 +1,113 @@
+"""Who is near whom, who is in contact, and who sees whom (R-SET-2, R-SEQ-3, R-SEQ-4, R-FIRE-5)."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shapely.geometry.base import BaseGeometry
+
+from rules.retreat.state import FRENCH, Retreat, Troops, other
+from rules.table.obstacles import SightRules
+from rules.table.pieces import Point, Stand
+from rules.table.ranges import gap, nearest
+from rules.table.sight import sight
+from rules.table.table import Table
+
+
+def measured(table: Table, a: Stand, b: Stand) -> float:
+    return round(gap(table, a, b), 2)
+
+
+def apart(state: Retreat, one: Troops, another: Troops) -> float:
+    """The gap between two units, which is endless while either is unseen."""
+    these, those = state.stands(one), state.stands(another)
+    return round(nearest(state.table, these, those)[0], 2) if these and those else math.inf
+
+
+def closest(state: Retreat, unit: Troops, others: Sequence[Troops]) -> Troops | None:
+    seen = [each for each in others if each is not unit and state.stands(each)]
+    return min(seen, key=lambda each: apart(state, unit, each), default=None) if state.stands(unit) else None
+
+
+def officers_within(state: Retreat, unit: Troops, reach: float) -> list[Troops]:
+    return [officer for officer in state.officers() if apart(state, unit, officer) <= reach]
+
+
+def officer_present(state: Retreat, unit: Troops) -> bool:
+    return bool(officers_within(state, unit, state.options.officer_present_range))
+
+
+def touching(state: Retreat, unit: Troops) -> list[tuple[Stand, Stand]]:
+    """Each of a unit's stands with each enemy stand that it is in contact with."""
+    table, contact = state.table, state.charts.distances.contact
+    pairs = []
+    for stand in state.stands(unit) if unit.active else ():
+        for near in table.near(stand.footprint, contact + 2 * table.slack + 0.01):
+            enemy = state.units.get(near.unit)
+            if enemy and enemy.side != unit.side and enemy.active:
+                # Once a charge has gone home, the camera's error alone must not part the two.
+                joined = enemy.id in unit.attacking or unit.id in enemy.attacking
+                leaning = table.leaning(1 if joined else -table.lean)
+                if round(gap(leaning, stand, near) - table.taped, 2) <= contact:
+                    pairs.append((stand, near))
+    return pairs
+
+
+def foes(state: Retreat, unit: Troops) -> list[Troops]:
+    """The units that it is in melee with."""
+    return [state.units[key] for key in dict.fromkeys(enemy.unit for _, enemy in touching(state, unit))]
+
+
+def stragglers(state: Retreat) -> list[Troops]:
+    """The French units that are too far from all the others."""
+    french = {unit.id: unit for unit in state.active(FRENCH) if state.stands(unit)}
+    reach = state.charts.distances.straggling + 0.005
+    return [
+        unit
+        for unit in french.values()
+        if len(french) > 1
+        and not any(
+            near.unit != unit.id and near.unit in french
+            for stand in state.stands(unit)
+            for near in state.table.near(stand.footprint, reach)
+        )
+    ]
+
+
+def sight_rules(state: Retreat, through: str | None = None) -> SightRules:
+    """A deserted gun blocks nothing, and nor do the units of the side `through`."""
+    clear = frozenset(unit.id for unit in state.units.values() if unit.side == through or not unit.active)
+    # Depths of woods are measured to the hundredth, like everything else.
+    return SightRules(woods_limit=state.charts.small_arms.woods + 0.0049, see_through=clear)
+
+
+def line_of_sight(
+    state: Retreat, a: Stand, b: Stand, rules: SightRules, end: BaseGeometry | None = None
+) -> tuple[Point, Point] | str:
+    """A clear line from one stand to another or to a part of it, or else the reason that there is none."""
+    table, options, limit = state.table, state.options, state.charts.small_arms.woods
+    if options.fog_range is not None:
+        distance = gap(table, a, b) if end is None else table.stretch(a.footprint.distance(end), a, b)
+        if round(distance, 2) > options.fog_range:
+            return f"Hidden by the fog beyond {options.fog_range:g} in."
+    found = sight(table, a, b, rules, end=end)
+    if found.line is None:
+        return "No line of sight: a unit, building or hill is in the way."
+    if options.woods_whole_line and found.woods:
+        line = sight(table, a, b, replace(rules, woods=()), end=end).line or found.line
+        if round(table.stretch(math.dist(*line), a, b), 2) > limit:
+            return f"No line of sight: through woods, nothing is seen beyond {limit:g} in."
+        return line
+    if not found.clear:
+        return f"No line of sight: {round(found.woods or 0, 2):g} in of woods, and the limit is {limit:g} in."
+    return found.line
+
+
+def sees_enemy(state: Retreat, unit: Troops) -> bool:
+    rules = sight_rules(state)
+    return any(
+        not isinstance(line_of_sight(state, a, b, rules), str)
+        for enemy in state.active(other(unit.side))
+        for a in state.stands(unit)
+        for b in state.stands(enemy)
+    )

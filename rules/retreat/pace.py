@@ -1,0 +1,38 @@
+"""How far a unit may move (R-MOV-1, R-MOV-2)."""
+
+from dataclasses import dataclass
+
+from rules.retreat.state import Retreat, Troops
+
+
+@dataclass(frozen=True)
+class Pace:
+    """A whole move, in inches. A path that mixes the two uses a share of each."""
+
+    road: float
+    off_road: float
+
+    def times(self, factor: float) -> "Pace":
+        return Pace(self.road * factor, self.off_road * factor)
+
+    def __str__(self) -> str:
+        return f"{self.road:g} in by road" + (f", {self.off_road:g} in off it" if self.off_road else " only")
+
+
+def on_foot(state: Retreat) -> Pace:
+    return Pace(state.charts.movement.foot.road, state.charts.movement.foot.off_road)
+
+
+def pace(state: Retreat, unit: Troops) -> Pace:
+    movement, men = state.charts.movement, unit.living
+    if unit.gun:
+        short = max(movement.haulers - len(men), 0)
+        return Pace(0 if unit.gun.wrecked else max(movement.foot.road - short * movement.man_short, 0), 0)
+    if all(man.mounted for man in men):
+        return Pace(movement.mounted.road, movement.mounted.off_road)
+    return on_foot(state)
+
+
+def allowance(state: Retreat, unit: Troops) -> Pace:
+    """Its ordinary move this turn."""
+    return pace(state, unit).times(2 if unit.id in state.moving_twice else 1)

@@ -1,0 +1,120 @@
+"""A unit's shots as the page and the command line list them, with its range bands and limits."""
+
+from rules import marks
+from rules.ask import is_close
+from rules.charts import Chart, house_titles
+from rules.marks import Mark
+from rules.offers import Limit, Shot
+from rules.retreat.aiming import Volley, aim, gun_arc, longest_range, weapons
+from rules.retreat.pace import pace
+from rules.retreat.state import FRENCH, Retreat, Troops
+from rules.table.ranges import cone, within
+
+
+def volleys(state: Retreat, unit: Troops) -> list[Volley]:
+    enemies = [each for each in state.units.values() if each.side != unit.side and each.fate is None]
+    return [aim(state, unit, enemy, weapon) for weapon in weapons(unit) for enemy in enemies]
+
+
+def charts_behind(state: Retreat, weapon: str) -> list[Chart]:
+    return [state.charts.artillery if weapon in ("ball", "canister") else state.charts.small_arms]
+
+
+def shot(state: Retreat, volley: Volley) -> Shot:
+    firer, target, weapon = volley.firer, volley.target, volley.weapon
+    doubtful = (
+        volley.distance is not None
+        and volley.distance <= longest_range(state, firer, weapon) + 2 * state.table.slack
+    )
+    return Shot(
+        firer=firer.id,
+        target=target.id,
+        weapon=weapon,
+        legal=None if volley.unseen else not volley.reasons,
+        reasons=volley.reasons,
+        close_call=doubtful
+        and is_close(state.table, lambda table: aim(state.on(table), firer, target, weapon).verdict),
+        expected_hits=float(volley.expected),
+        distance=volley.distance,
+        error=volley.error,
+        odds="" if volley.reasons else volley.dice,
+        house=house_titles(charts_behind(state, weapon)),
+    )
+
+
+def shots(state: Retreat, unit: str) -> list[Shot]:
+    """The best first, then the illegal ones from the nearest."""
+    if state.units[unit].fate:
+        return []
+    return sorted((shot(state, volley) for volley in volleys(state, state.units[unit])), key=rank)
+
+
+def rank(found: Shot) -> tuple[bool, bool, float, float]:
+    return not found.legal, found.distance is None, -found.expected_hits, found.distance or 0
+
+
+def cone_mark(state: Retreat, unit: Troops, weapon: str) -> list[Mark]:
+    stand = state.table.stands[unit.gun.stand] if unit.gun else None
+    if stand is None or stand.place is None:
+        return []
+    reach = longest_range(state, unit, weapon)
+    shape = cone(stand.front, stand.at.facing, gun_arc(state), reach).intersection(state.table.shape)
+    return [marks.area("arc", shape, f"{weapon} {reach:g} in")]
+
+
+def reach(state: Retreat, seat: str, key: str) -> list[Mark]:
+    unit, arms = state.units[key], state.charts.small_arms
+    stands, arc = state.stands(unit), state.options.musket_arc
+    if not stands or not unit.active:
+        return []
+    if unit.gun:
+        return cone_mark(state, unit, "ball") + cone_mark(state, unit, "canister")
+    bands = {"musket": [arms.musket_long, arms.musket_close], "pistol": [arms.pistol]}
+    drawn = [
+        marks.area(
+            "range",
+            within(stands, band.range).intersection(state.table.shape),
+            f"{band.range:g} in: {band.needs}+",
+        )
+        for weapon in weapons(unit)
+        for band in bands[weapon]
+    ]
+    if "musket" in weapons(unit) and arc < 360:
+        drawn += [
+            marks.area("arc", cone(s.front, s.at.facing, arc / 2, arms.musket_long.range)) for s in stands
+        ]
+    return drawn
+
+
+def limits(state: Retreat, key: str) -> list[Limit]:
+    unit, charts, options = state.units[key], state.charts, state.options
+    arms, found = charts.small_arms, []
+    if "musket" in weapons(unit):
+        found += [
+            Limit(name="musket, close range", inches=arms.musket_close.range, rule="R-FIRE-1"),
+            Limit(
+                name="musket, long range",
+                inches=arms.musket_long.range,
+                rule="R-FIRE-1",
+                inclusive=options.musket_12_inclusive,
+            ),
+        ]
+    if "pistol" in weapons(unit):
+        found.append(Limit(name="pistol", inches=arms.pistol.range, rule="R-FIRE-1"))
+    if unit.gun:
+        found += [
+            Limit(name="canister", inches=state.calibre(unit.gun).canister_range, rule="R-FIRE-4"),
+            Limit(name="ball", inches=state.calibre(unit.gun).ball_range, rule="R-FIRE-3"),
+        ]
+    elif unit.active:
+        charge = pace(state, unit).times(charts.movement.charge)
+        found += [
+            Limit(name="charge off the road", inches=charge.off_road, rule="R-MOV-1"),
+            Limit(name="charge by road", inches=charge.road, rule="R-MOV-1"),
+        ]
+    if unit.officer and unit.side == FRENCH:
+        found += [
+            Limit(name="officer present", inches=options.officer_present_range, rule="R-SEQ-4"),
+            Limit(name="officer's aid to morale", inches=charts.morale.officer_range, rule="R-MOR-1"),
+        ]
+    return found

@@ -1,0 +1,93 @@
+"""The end of the game and its result (R-VIC)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rules.ask import Ask
+from rules.offers import Standing
+from rules.retreat.charts import Victory
+from rules.retreat.state import FRENCH, RUSSIAN, Retreat, Troops
+from rules.retreat.words import count
+from rules.state import Result
+
+
+@dataclass(frozen=True)
+class Survivors:
+    men: int  # officers included
+    armed: int
+    officers: int
+    chips: int
+    rounds: int
+
+
+def survivors(units: Sequence[Troops]) -> Survivors:
+    men = [man for unit in units for man in unit.living]
+    return Survivors(
+        men=len(men),
+        armed=sum(man.arm is not None for man in men),
+        officers=sum(len(unit.living) for unit in units if unit.officer),
+        chips=sum(unit.chips for unit in units),
+        rounds=sum(man.rounds or 0 for man in men),
+    )
+
+
+def verdict(left: Survivors, chart: Victory) -> str:
+    if not left.men or [left.officers, left.chips, left.rounds].count(0) >= 2:
+        return "loss"
+    supplied = left.rounds >= left.armed * chart.rounds_per_man
+    if left.officers and left.chips * chart.men_per_chip >= left.men and supplied:
+        return "victory"
+    if left.officers and left.chips * chart.marginal_men_per_chip >= left.men:
+        return "marginal victory"
+    return "marginal loss"
+
+
+def standing(state: Retreat) -> list[Standing]:
+    """How the French would fare if all who are left got away."""
+    chart, escaped = state.charts.victory, [unit for unit in state.units.values() if unit.fate == "escaped"]
+    left = survivors(escaped if state.result and not state.active(FRENCH) else state.remaining())
+    chips, fewer = (-(-left.men // each) for each in (chart.men_per_chip, chart.marginal_men_per_chip))
+    rounds = left.armed * chart.rounds_per_man
+    found = [
+        Standing(label="Men safely away", value=f"{survivors(escaped).men} of {left.men}"),
+        Standing(label="Officers", value=f"{left.officers} (1 needed)", met=left.officers > 0),
+        Standing(
+            label="Chips",
+            value=f"{left.chips} ({chips} needed, {fewer} for a marginal)",
+            met=left.chips >= chips,
+        ),
+        Standing(label="Rounds", value=f"{left.rounds} ({rounds} needed)", met=left.rounds >= rounds),
+    ]
+    outlook = Standing(label="If they all get away", value=f"French {verdict(left, chart)}")
+    return found if state.result else [*found, outlook]
+
+
+def check_end(state: Retreat, ask: Ask) -> None:
+    if state.result or not state.turn:
+        return
+    escaped = [unit for unit in state.units.values() if unit.fate == "escaped"]
+    if not state.active(FRENCH):
+        finish(state, ask, "No French are left on the table.", escaped)
+    elif not state.officer_lives and not any(unit.chips for unit in state.remaining()):
+        finish(state, ask, "The last officer and the last chip are gone.", escaped)
+
+
+def finish(state: Retreat, ask: Ask, why: str, saved: Sequence[Troops]) -> None:
+    left = survivors(saved)
+    result = verdict(left, state.charts.victory)
+    tale = (
+        f"{count(left.men, 'man survives', 'men survive')}, with {count(left.officers, 'officer')}, "
+        f"{count(left.chips, 'chip')} and {count(left.rounds, 'round')} for {count(left.armed, 'firearm')}."
+    )
+    state.result = Result(
+        title=f"French {result}",
+        text=f"{why} {tale if left.men else 'Nobody got away.'}",
+        winner=FRENCH if "victory" in result else RUSSIAN,
+    )
+    ask.say(
+        f"{state.result.title}. {state.result.text}",
+        "result",
+        rule="R-VIC-2",
+        rulings=[25, 26],
+        charts=[state.charts.victory],
+    )
