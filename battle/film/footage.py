@@ -1,6 +1,5 @@
-"""A game's footage and photos, read back by the journal's clock."""
+"""A game's footage, read back by the journal's clock."""
 
-import hashlib
 from bisect import bisect_right
 from collections.abc import Generator, Sequence
 from contextlib import suppress
@@ -10,16 +9,14 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 import av
-import cv2
 
-from battle.film.notes import Aimed, Reel, Rolling, Still, Timed, read_notes, spans, write_note
+from battle.film.notes import Aimed, Reel, Rolling, Timed, read_notes, spans
 from battle.film.reels import LEAD, TICK
 from calibration.camera import Camera, Lens
 from calibration.errors import PictureError
 from rules.table.pieces import Place
 from vision.frame import Frame
 from vision.overhead import View
-from vision.sources import read_picture
 from vision.sources.decoding import DECODER_OPTIONS, upright
 
 T = TypeVar("T", bound=Timed)
@@ -29,21 +26,6 @@ SEEK = 8.0  # seconds ahead beyond which seeking beats decoding
 
 def footage_folder(game: Path) -> Path:
     return game.with_suffix(".footage")
-
-
-def keep_still(folder: Path, time: float, views: Sequence[View]) -> None:
-    """Stores the cameras' pictures of one moment. A picture that is already there is not stored again."""
-    folder.mkdir(parents=True, exist_ok=True)
-    pictures = []
-    for view in views:
-        path = folder / f"still-{hashlib.sha256(view.frame.grey[::3, ::3].tobytes()).hexdigest()[:16]}.jpg"
-        if not path.exists():
-            unfinished = path.with_suffix(".part")
-            cv2.imencode(".jpg", view.frame.colour(), (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tofile(unfinished)
-            unfinished.replace(path)
-        pictures.append((path.name, view.camera))
-    if pictures:
-        write_note(folder, Still(time=time, pictures=pictures))
 
 
 def _latest(notes: Sequence[T], time: float) -> T:
@@ -112,8 +94,6 @@ class Footage:
         rolling = [note for note in notes if isinstance(note, Rolling)]
         reels = [note for note in notes if isinstance(note, Reel) and (folder / note.file).is_file()]
         aims = [note for note in notes if isinstance(note, Aimed)]
-        self._stills = [note for note in notes if isinstance(note, Still)]
-        self._still: tuple[object, list[View]] = None, []
         self._projectors = [
             _Projector(
                 folder, [r for r in reels if r.source == source], [a for a in aims if a.source == source]
@@ -142,19 +122,6 @@ class Footage:
         return {stand: place for note in self._sightings[first:last] for stand, place in note.places.items()}
 
     def views_at(self, time: float) -> list[View]:
-        """The video of this moment. Failing that, the latest photos, unless there is later video."""
-        if self.filmed(time):
-            return [view for projector in self._projectors if (view := projector.view_at(time))]
-        if not self._stills:
-            return []
-        still = _latest(self._stills, time)
-        if any(still.time < end < time for _, end in self.recorded):
-            return []
-        if self._still[0] != still.pictures:
-            views = []
-            for name, camera in still.pictures:
-                with suppress(PictureError):
-                    frame = read_picture(self._folder / name)
-                    views.append(_view(replace(frame, colour=cache(frame.colour)), camera))
-            self._still = still.pictures, views
-        return self._still[1]
+        """What each camera saw at this moment. Nothing, if it was not recorded."""
+        projectors = self._projectors if self.filmed(time) else []
+        return [view for projector in projectors if (view := projector.view_at(time))]

@@ -12,7 +12,7 @@ from rules.table.pieces import Place
 
 FORMAT = 1
 # Only a bare name, so that a folder from a stranger cannot point at any other file.
-FileName = Annotated[str, Field(pattern=r"^[\w-]+\.(nut|jpg)$")]
+FileName = Annotated[str, Field(pattern=r"^[\w-]+\.nut$")]
 
 
 class Timed(BaseModel, frozen=True, allow_inf_nan=False):
@@ -40,13 +40,6 @@ class Aimed(Timed, frozen=True):
     camera: Camera
 
 
-class Still(Timed, frozen=True):
-    """Photographs of the whole table, one from each camera."""
-
-    kind: Literal["still"] = "still"
-    pictures: list[tuple[FileName, Camera]]
-
-
 class Rolling(Timed, frozen=True):
     """Written each second while recording, with the stands that have moved since the last one."""
 
@@ -55,7 +48,7 @@ class Rolling(Timed, frozen=True):
     stirred: bool = False  # something moved in the picture
 
 
-Note = Opened | Reel | Aimed | Still | Rolling
+Note = Opened | Reel | Aimed | Rolling
 _NOTE: TypeAdapter[Note] = TypeAdapter(Annotated[Note, Field(discriminator="kind")])
 
 

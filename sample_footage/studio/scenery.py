@@ -166,7 +166,7 @@ def house(area: Polygon, chance: Chance, snowy: bool) -> Mesh:
     return join(parts).placed(*pose)
 
 
-def stonework(area: Polygon, chance: Chance, paint: Floats) -> Iterator[Mesh]:
+def stonework(area: BaseGeometry, chance: Chance, paint: Floats) -> Iterator[Mesh]:
     for level in (0.12, 0.36, 0.58):
         for x, y in scatter(area.buffer(-0.05), 0.24, 3000, chance):
             stone = rock(chance, 0.21)

@@ -11,12 +11,11 @@ import cv2
 import pytest
 
 from battle.film import recorder as recording
-from battle.film.footage import Footage, keep_still
+from battle.film.footage import Footage
 from battle.film.recorder import Recorder
 from battle.film.reels import ReelWriter
 from rules.errors import Refused
-from tests.battle.film.stage import CAMERA, SIZE, Stage, arrival, number_on, numbered
-from vision.overhead import View
+from tests.battle.film.stage import SIZE, Stage, arrival, number_on, numbered
 from vision.sources.arrival import Arrival, Packet
 
 
@@ -182,13 +181,6 @@ def test_a_game_without_a_camera_cannot_record(tmp_path):
     stage.statuses = []
     with pytest.raises(Refused, match="no camera"):
         Recorder(tmp_path, stage).start()
-
-
-def test_stills_are_stored_once_and_stand_until_the_next(tmp_path):
-    for when, number in ((10, 3), (20, 3), (30, 9)):
-        keep_still(tmp_path, when, [View(arrival(numbered(number)).frame(), CAMERA)])
-    assert len(list(tmp_path.glob("*.jpg"))) == 2
-    assert [shown(Footage(tmp_path), when) for when in (0, 29, 30, 99)] == [3, 3, 9, 9]
 
 
 def test_newer_footage_is_refused_and_other_files_are_out_of_reach(tmp_path):
