@@ -1,0 +1,1 @@
+"""Banners & Bullets: the Boxer Rebellion of 1900."""
