@@ -52,13 +52,19 @@ def strays(state: State, places: Mapping[str, Place]) -> dict[str, float]:
     return found
 
 
+def find_action(rules: RuleSet[S], state: S, seat: str, unit: str | None, key: str) -> Action:
+    """The action with this key, legal or not."""
+    action = next((action for action in rules.actions(state, seat, unit) if action.key == key), None)
+    if action is None:
+        raise Refused("That action is not on offer now.")
+    return action
+
+
 def offered(
     rules: RuleSet[S], state: S, seat: str, unit: str | None, key: str, allow: bool = False
 ) -> Action:
     """The action with this key, if the seat may declare it now."""
-    action = next((action for action in rules.actions(state, seat, unit) if action.key == key), None)
-    if action is None:
-        raise Refused("That action is not on offer now.")
+    action = find_action(rules, state, seat, unit, key)
     if action.reasons and (action.impossible or not allow):
         raise Refused(" ".join(action.reasons))
     return action

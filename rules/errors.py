@@ -12,3 +12,7 @@ class Faults(Refused):
         count = "1 fault" if len(faults) == 1 else f"{len(faults)} faults"
         super().__init__("\n  ".join([f"{file} has {count}:", *faults]))
         self.faults = faults
+
+
+class NotYours(Refused):
+    """A seat asked for something that belongs to another."""

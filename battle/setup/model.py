@@ -60,6 +60,7 @@ class TagEntry(Strict):
     at: Point = (0.0, 0.0)
     height: Height = 0.0
     turn: Angle = 0.0
+    mount: Literal["tab", "sabot", "flag"] | None = None  # how it is printed
 
 
 class StandEntry(Strict):

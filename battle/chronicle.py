@@ -1,0 +1,94 @@
+"""A saved game for reading: the replay, the film and the report are all made from one."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel
+
+from battle.disputes import Verdict
+from battle.entries import Entry, Settings
+from battle.journal import Journal
+from battle.overlay.palette import side_colours
+from battle.overlay.scene import Scene
+from battle.setup import Setup
+from battle.setup.ruling import rules_of
+from rules.state import Result, State
+from rules.story import PUBLIC
+from rules.table.table import Table
+
+
+class Synopsis(BaseModel, frozen=True):
+    """A game's line on the home page."""
+
+    title: str
+    rules: str
+    began: float
+    played: float
+    turn: int
+    result: Result | None
+
+
+class Chronicle:
+    """Reads a game as it stands, even while it is being played. Use it from one thread."""
+
+    def __init__(self, source: Path | Journal) -> None:
+        self.journal = source if isinstance(source, Journal) else Journal(source)
+        self.setup = Setup.model_validate_json(self.journal.note("setup"))
+        self.rules = rules_of(self.setup.rules)
+        self.title = self.setup.name or self.rules.title
+        self.sides: dict[str, str] = json.loads(self.journal.note("sides"))  # the name of each
+        self.colours = side_colours(list(self.sides))
+
+    @cached_property
+    def planned(self) -> Table:
+        """The table with each stand where the set-up file puts it."""
+        return self.setup.laid_out()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.journal.close()
+
+    @property
+    def settings(self) -> Settings:
+        return Settings.model_validate_json(self.journal.note("settings", "{}"))
+
+    def entries(self) -> list[Entry]:
+        """Every action that stands, oldest first, starting with the set-up."""
+        return self.journal.history(self.journal.record().head)
+
+    def state(self, entry: int) -> State:
+        """The game as that action left it."""
+        state: State = self.rules.state.model_validate_json(self.journal.snapshot(entry))
+        return state
+
+    def picture(self, entry: int) -> bytes | None:
+        """The table from above as that action left it: a JPEG of `Region.of_table`. None on a drawn map."""
+        return self.journal.picture(self.journal.picture_of(entry))
+
+    def scene(self, state: State, seat: str = PUBLIC, *, drawn: bool = False) -> Scene:
+        """What a seat sees of a state. Add marks with `dataclasses.replace`."""
+        summary = self.rules.summary(state, seat)
+        return Scene(state.table, summary.units, self.colours, summary.marks, drawn=drawn)
+
+    def verdicts(self) -> list[tuple[Verdict, int | None]]:
+        """Each dispute's last verdict, with the number of its photo in the journal."""
+        found = [(Verdict.model_validate_json(text), picture) for text, picture in self.journal.verdicts()]
+        replaced = {verdict.replaces for verdict, _ in found}
+        return [(verdict, picture) for verdict, picture in found if verdict.id not in replaced]
+
+    def synopsis(self) -> Synopsis:
+        record = self.journal.record()
+        state = self.state(record.head)
+        began = self.journal.record(1).time
+        return Synopsis(
+            title=self.title,
+            rules=self.rules.title,
+            began=began,
+            played=record.time,
+            turn=state.turn,
+            result=state.result,
+        )

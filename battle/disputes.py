@@ -1,0 +1,94 @@
+"""The verdict on a measuring dispute."""
+
+import math
+from typing import Literal
+
+from pydantic import BaseModel
+
+from battle.measuring import Measurement
+from rules import marks
+from rules.marks import Mark
+from rules.offers import Limit
+from rules.table.pieces import Point
+from rules.words import inches
+
+Outcome = Literal["within", "beyond", "close", "measured"]
+
+
+class Verdict(BaseModel, frozen=True):
+    """Part of the saved game's format. Its sentences are kept as they were given."""
+
+    id: int
+    time: float
+    turn: int
+    measurement: Measurement
+    limit: Limit | None
+    outcome: Outcome  # "close" waits for the umpire or a tape; "measured" has no limit to meet
+    title: str  # who to whom
+    value: str  # such as "11.9 ± 0.1 in"
+    finding: str
+    details: list[str]
+    corners: tuple[Point, Point]  # of the ground that its photo shows: near left and far right
+    entry: int  # the last action finished before it
+    replaces: int | None = None  # the close call that it settles
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.title}: {self.value}. {self.finding}".strip()
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [marks.line("tape", self.measurement.line, self.value)]
+
+
+def is_within(distance: float, limit: Limit) -> bool:
+    """Ranges are read to a hundredth of an inch."""
+    return round(distance, 2) <= limit.inches if limit.inclusive else round(distance, 2) < limit.inches
+
+
+def reading(distance: float, error: float, limit: Limit | None) -> str:
+    """A length with its error, given a second decimal wherever one would blur the verdict."""
+    blurred = limit is not None and abs(distance - limit.inches) < error + 0.25
+    decimals = 2 if blurred or 0 < error < 0.05 else 1
+    if not error:
+        return inches(distance, decimals)
+    return f"{distance:.{decimals}f} ± {inches(_rounded_up(error, decimals), decimals)}"
+
+
+def outcome(distance: float, error: float, limit: Limit | None) -> Outcome:
+    """Judged on the figures as they are shown, so that the two can't disagree."""
+    if limit is None:
+        return "measured"
+    shown, margin = round(distance, 2), _rounded_up(error, 2)
+    if is_within(shown - margin, limit) != is_within(shown + margin, limit):
+        return "close"
+    return "within" if is_within(shown, limit) else "beyond"
+
+
+def finding(result: Outcome, limit: Limit | None, how: str = "") -> str:
+    if limit is None:
+        return ""
+    words = {"within": "Within", "beyond": "Beyond", "close": "Too close to call against"}[result]
+    bound = inches(limit.inches) if limit.inclusive else f"under {inches(limit.inches)}"
+    about = ", ".join(filter(None, (limit.name, limit.rule)))
+    return f"{how} {words} the limit of {bound}{f' ({about})' if about else ''}.".strip()
+
+
+def details(found: Measurement) -> list[str]:
+    """Arc and sight, in words."""
+    lines = []
+    if found.bearing is not None:
+        turn = round(found.bearing)
+        lines.append(
+            f"Bearing {abs(turn)}° to the {'right' if turn > 0 else 'left'}." if turn else "Dead ahead."
+        )
+    woods = f", through {inches(found.woods, 2)} of woods" if found.woods else ""
+    close = " That is a close call." if found.sight_is_close else ""
+    lines.append(f"Sight is {'clear' if found.clear else 'blocked'}{woods}.{close}")
+    if found.unseen:
+        lines.append(f"Not seen, so left out: {', '.join(found.unseen)}.")
+    return lines
+
+
+def _rounded_up(error: float, decimals: int) -> float:
+    return float(math.ceil(round(error * 10**decimals, 6)) / 10**decimals)

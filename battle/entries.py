@@ -1,0 +1,86 @@
+"""What the journal keeps of each action. These models are part of the saved game's format."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from rules.charts import Strict
+from rules.offers import Action
+from rules.prompts import Answer
+from rules.story import UMPIRE, Line
+from rules.table.pieces import Place
+
+
+class Settings(Strict):
+    """A club's habits, which may change in the middle of a game."""
+
+    units: Literal["in", "cm"] = "in"
+    close_calls: Literal["umpire", "die", "measured"] = "umpire"
+    hide_ranges: bool = False
+    app_dice: list[str] = []  # the seats whose dice and cards the app takes without asking
+
+
+class Edit(BaseModel, frozen=True):
+    unit: str
+    key: str
+    value: int
+
+
+class Declaration(BaseModel, frozen=True):
+    """What was declared: a rule set's action, an edit of the books, a correction of places, or only a note."""
+
+    label: str
+    by: str
+    action: Action | None = None
+    edit: Edit | None = None
+    places: dict[str, Place] = {}  # the table as it stood, or the places being corrected
+    note: str = ""
+
+
+class Step(BaseModel, frozen=True):
+    """How far an action had got when one request was answered."""
+
+    time: float
+    answers: int
+    lines: int
+
+
+class Progress(BaseModel, frozen=True):
+    """An action with its answers so far."""
+
+    declaration: Declaration
+    answers: list[Answer] = []
+    steps: list[Step] = []
+
+    def time_of(self, line: int) -> float:
+        return next((step.time for step in self.steps if line < step.lines), self.steps[-1].time)
+
+
+class Told(Line, frozen=True):
+    """A line of the log, with the time that it was told in seconds since 1970."""
+
+    time: float
+
+
+class Entry(BaseModel, frozen=True):
+    """A finished action. The first entry of a game is its set-up."""
+
+    id: int
+    parent: int | None
+    label: str
+    by: str
+    turn: int
+    began: float
+    ended: float
+    lines: list[Told]
+    drew_card: bool = False
+
+    def title(self, seat: str) -> str:
+        """Its name for a seat. Only the seat that declared it gets the label, which may hold a secret."""
+        if seat in (UMPIRE, self.by) or self.parent is None:
+            return self.label
+        return next((line.text for line in self.lines if line.open_to(seat)), "")
+
+
+def timed(lines: list[Line], progress: Progress) -> list[Told]:
+    return [Told(**dict(line), time=progress.time_of(number)) for number, line in enumerate(lines)]

@@ -1,0 +1,431 @@
+"""One open game: the join of its cameras, its rules and its journal."""
+
+import contextlib
+import functools
+import json
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+from pydantic import TypeAdapter
+
+from battle.bench import Bench
+from battle.chronicle import Chronicle
+from battle.disputes import Verdict
+from battle.entries import Declaration, Edit, Entry, Settings
+from battle.journal import Journal, NotSaved
+from battle.measuring import Measurement, Thing
+from battle.placing import as_they_stand, check_points, placed_by_hand, traced
+from battle.play import Play
+from battle.positions import ByHand, Positions
+from battle.setup import Setup
+from battle.setup.ruling import charts_of, rules_of, starting_state
+from battle.survey import priors
+from battle.view import Moment, look
+from battle.wire import Focus, View
+from calibration.errors import PictureError
+from rules import engine
+from rules.errors import NotYours, Refused
+from rules.offers import Limit
+from rules.prompts import Answer, Draw, PutDown, Roll
+from rules.state import State
+from rules.story import PUBLIC, UMPIRE
+from rules.table.pieces import Place, Point
+from vision.lookout import Lookout
+
+PICTURE_WIDTH = 1600  # of the picture kept with an action
+_BY_HAND = TypeAdapter(dict[str, ByHand])
+_SOURCES = TypeAdapter(list[str])
+
+# Shapely's prepared shapes are cached across games, and two threads must not use one at once.
+_ONE_AT_A_TIME = threading.RLock()
+
+Given = ParamSpec("Given")
+Made = TypeVar("Made")
+
+
+def _alone(
+    method: Callable[Concatenate["Battle", Given], Made],
+) -> Callable[Concatenate["Battle", Given], Made]:
+    @functools.wraps(method)
+    def locked(self: "Battle", /, *args: Given.args, **kwargs: Given.kwargs) -> Made:
+        with _ONE_AT_A_TIME:
+            return method(self, *args, **kwargs)
+
+    return locked
+
+
+class Battle:
+    """Thread-safe. A method that changes the game returns once the change is on disk, or raises `Refused`."""
+
+    def __init__(
+        self, path: Path, *, loop: bool = False, paused: bool = False, seed: int | None = None
+    ) -> None:
+        """Open a saved game. `loop` and `paused` are for video files, and `seed` fixes the app's dice."""
+        self.path = path
+        self._journal = Journal(path, writing=True)
+        try:
+            self._chronicle = Chronicle(self._journal)
+            self.setup, self.rules, self.title = (
+                self._chronicle.setup,
+                self._chronicle.rules,
+                self._chronicle.title,
+            )
+            self._trouble = ""
+            self._changes = 0
+            self._photographed: tuple[object, ...] = ()
+            by_hand = _BY_HAND.validate_json(self._journal.note("by hand", "{}"))
+            self._positions = Positions(Lookout(self.setup.roster(), []), by_hand)
+            with _ONE_AT_A_TIME:
+                self._play = Play(self._chronicle, self._photograph, seed)
+            self._bench = Bench(self._play)
+            self._laying_out = self._play.record.revision > 1
+            try:
+                self._watch(_SOURCES.validate_json(self._journal.note("sources", "[]")), loop, paused)
+            except PictureError as problem:  # a game must open even when its camera or photo has gone
+                self._trouble = f"{problem} Play goes on from the last positions."
+        except BaseException:
+            self._journal.close()
+            raise
+
+    @classmethod
+    def create(
+        cls,
+        path: Path,
+        setup: Setup,
+        sources: Sequence[str] = (),
+        *,
+        photo: bytes | None = None,
+        settings: Settings | None = None,
+        loop: bool = False,
+        paused: bool = False,
+        seed: int | None = None,
+    ) -> Self:
+        """Start a game in a new file. With no sources and no photo, it is played on the drawn map."""
+        with _ONE_AT_A_TIME:
+            _write_beginning(path, setup, settings or Settings(), watched=bool(sources or photo))
+        battle = cls(path, seed=seed)
+        try:
+            battle.watch(sources, loop=loop, paused=paused)
+            if photo:
+                battle.lookout.send_photo(photo)
+        except BaseException:
+            battle.close()
+            path.unlink()
+            raise
+        return battle
+
+    def close(self) -> None:
+        self.lookout.close()
+        with _ONE_AT_A_TIME:
+            self._journal.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def lookout(self) -> Lookout:
+        return self._positions.lookout
+
+    @property
+    def revision(self) -> int:
+        return self._play.record.revision
+
+    @property
+    def state(self) -> State:
+        """The whole game, secrets included. Never change it."""
+        return self._play.state
+
+    @property
+    def pulse(self) -> tuple[int, int, int]:
+        """Changes whenever a view might have. It is cheap to read."""
+        return self.revision, self._changes, self.lookout.revision
+
+    @_alone
+    def seats(self) -> dict[str, str]:
+        """Each seat's key and name."""
+        return (
+            {UMPIRE: "Umpire"}
+            | {seat.key: seat.name for seat in self.rules.seats(self.state)}
+            | {PUBLIC: "Public view"}
+        )
+
+    @_alone
+    def view(self, seat: str, focus: Focus | None = None) -> View:
+        """All that a seat may know, with the overlay drawn for what it has tapped."""
+        moment = Moment(self._play, self._positions, self._bench, self._laying_out, self._trouble)
+        return look(moment, seat, focus or Focus())
+
+    @_alone
+    def declare(
+        self,
+        seat: str,
+        revision: int,
+        unit: str | None,
+        key: str,
+        *,
+        allow: bool = False,
+        app_dice: bool = False,
+    ) -> None:
+        """Declare an action, freezing the table as it stands. With `app_dice` the app rolls this seat's dice."""
+        self._play.expect(revision)
+        _only(seat, UMPIRE if allow else seat)
+        places = self._positions.places()
+        state = self._play.settled.on(self._play.settled.table.following(places))
+        if unit is not None and unit not in (
+            cards := {c.id: c for c in self.rules.summary(state, seat).units}
+        ):
+            raise Refused("That action is not on offer now.")
+        action = engine.find_action(self.rules, state, seat, unit, key)
+        _only(seat, action.by)
+        if action.reasons and (action.impossible or not allow):
+            if not (self._play.settings.hide_ranges and unit and action.target and cards[unit].ready):
+                raise Refused(" ".join(action.reasons))
+            # With ranges hidden, a refusal is a measurement, so everyone hears of it.
+            note = (
+                f"{cards[unit].name} declares: {action.label}. It can't be done. {' '.join(action.reasons)}"
+            )
+            self._play.declare(Declaration(label=action.label, by=action.by, note=note))
+            return
+        in_play = {key: place for key, place in places.items() if key in state.table.stands}
+        declaration = Declaration(label=action.label, by=action.by, action=action, places=in_play)
+        self._play.declare(declaration, seat if app_dice else None)
+        self._after_step(finished_laying_out=True)
+
+    @_alone
+    def answer(
+        self,
+        seat: str,
+        revision: int,
+        answer: Answer | None = None,
+        *,
+        app_dice: bool = False,
+        path: Sequence[Point] = (),
+    ) -> None:
+        """Answer the open prompt. With no answer, the app rolls or draws, or stands are taken as they are."""
+        self._play.expect(revision)
+        if (waiting := self._play.waiting) is None:
+            raise Refused("Nothing is being asked.")
+        prompt = waiting.prompt
+        _only(seat, UMPIRE if answer and answer.allow else prompt.by)
+        given = dict(answer.places or {}) if answer else {}
+        if answer:
+            check_points(
+                self.state.table,
+                [*(p for path in answer.paths.values() for p in path), *filter(None, [answer.point])],
+            )
+        if isinstance(prompt, PutDown):
+            given = placed_by_hand(self.state.table, given)
+            check_points(self.state.table, path)
+            answer = answer or Answer()
+            paths = traced(prompt, path) | answer.paths
+            answer = answer.model_copy(update={"places": given or None, "paths": paths})
+            answer = as_they_stand(self.state.table, prompt, self._positions, answer)
+        elif answer is None and not isinstance(prompt, Roll | Draw):
+            raise Refused("This needs an answer from a player.")
+        self._play.answer(answer, seat if app_dice or answer is None else None)
+        self._after_step(given if isinstance(prompt, PutDown) else {})
+
+    @_alone
+    def place(self, seat: str, places: Mapping[str, Place]) -> None:
+        """Move stands by hand, as a player would move the miniatures. The rules hear of it at the next answer."""
+        movable = {stand.id for stand in self.view(seat).stands if stand.movable}
+        if others := places.keys() - movable:
+            raise NotYours(f"This seat can't move {', '.join(sorted(others))}.")
+        self._keep_by_hand(self._positions.with_hand(placed_by_hand(self.state.table, places)))
+
+    @_alone
+    def edit(self, revision: int, unit: str, key: str, value: int, note: str = "") -> None:
+        """The umpire sets one of a unit's counters, or a figure's hits."""
+        self._play.expect(revision)
+        card = next((card for card in self.rules.summary(self.state, UMPIRE).units if card.id == unit), None)
+        books = (
+            {c.key: (c.label, c.most) for c in card.counters}
+            | {f.key: (f.label, f.lives) for f in card.figures}
+            if card
+            else {}
+        )
+        if card is None or key not in books:
+            raise Refused("There is no such entry in the books.")
+        label, most = books[key]
+        if not 0 <= value <= most:
+            raise Refused(f"{label} can be from 0 to {most}.")
+        edit = Edit(unit=unit, key=key, value=value)
+        said = f"The umpire's note: {note}" if note else ""
+        self._play.declare(Declaration(label=f"Edit {card.name}: {label}", by=UMPIRE, edit=edit, note=said))
+        self._after_step()
+
+    @_alone
+    def correct(self, revision: int, places: Mapping[str, Place] | None = None, note: str = "") -> None:
+        """The umpire rules that stands are at these places or, with none given, wherever they now are."""
+        self._play.expect(revision)
+        given = placed_by_hand(self.state.table, places or {})
+        table = self.state.table
+        if others := given.keys() - {stand.id for stand in table.stands.values() if stand.in_play}:
+            raise Refused(f"Not on the table: {', '.join(sorted(others))}.")
+        what = f"sets the place of {', '.join(given)}" if given else "accepts the stands where they are"
+        said = f"The umpire {what}. {note}".strip()
+        self._play.declare(
+            Declaration(
+                label="Correct positions", by=UMPIRE, places=given or self._positions.places(), note=said
+            )
+        )
+        self._after_step(given, finished_laying_out=True)
+
+    @_alone
+    def undo(self, seat: str, revision: int) -> None:
+        """The umpire can undo anything. A player can withdraw an action until its first answer."""
+        self._play.expect(revision)
+        if not self._play.may_undo(seat):
+            raise (
+                NotYours("Only the umpire can take that back.")
+                if seat != UMPIRE
+                else Refused("There is nothing to undo.")
+            )
+        self._play.undo()
+        self._after_rewind()
+
+    @_alone
+    def redo(self, revision: int) -> None:
+        self._play.expect(revision)
+        self._play.redo()
+        self._after_rewind()
+
+    @_alone
+    def change_settings(self, settings: Settings) -> None:
+        if strangers := set(settings.app_dice) - self.seats().keys():
+            raise Refused(f"There is no seat {', '.join(sorted(strangers))}.")
+        self.set_note("settings", settings.model_dump_json())
+        self._play.settings = settings
+
+    def watch(self, sources: Sequence[str], *, loop: bool = False, paused: bool = False) -> None:
+        """Use these cameras, streams or files from now on. Only the umpire may choose them."""
+        # A file is kept by its full path, so that the game resumes from any folder.
+        sources = [
+            str(Path(text).resolve()) if "://" not in text and Path(text).is_file() else text
+            for text in sources
+        ]
+        self._watch(sources, loop, paused)
+        self.set_note("sources", _SOURCES.dump_json(sources).decode())
+
+    @_alone
+    def measure(self, seat: str, a: Thing, b: Thing) -> Measurement:
+        """Range, bearing and sight, off the record."""
+        return self._bench.measure(self._positions, seat, a, b)
+
+    @_alone
+    def dispute(self, seat: str, a: Thing, b: Thing, limit: float | None = None) -> Verdict:
+        """Measure for all to see, against `limit` or else the first unit's nearest range limit."""
+        _only(seat, seat)
+        if limit is not None and not 0 < limit <= 1000:
+            raise Refused("A limit is from 0 to 1000 inches.")
+        own = Limit(name="", inches=limit) if limit else None
+        verdict = self._bench.hear(self.lookout, self.measure(seat, a, b), a, own)
+        self._changes += 1
+        return verdict
+
+    @_alone
+    def settle(self, verdict: int, *, tape: float | None = None, within: bool | None = None) -> Verdict:
+        """The umpire settles a dispute with a tape's reading or a ruling."""
+        settled = self._bench.settle(verdict, tape, within)
+        self._changes += 1
+        return settled
+
+    @_alone
+    def note(self, key: str) -> str:
+        """Text that the program keeps with the game, outside its history."""
+        return self._journal.note(key)
+
+    @_alone
+    def set_note(self, key: str, value: str) -> None:
+        with self._journal.saving():
+            self._journal.set_note(key, value)
+        self._changes += 1
+
+    def _watch(self, sources: list[str], loop: bool, paused: bool) -> None:
+        new = Lookout(self.setup.roster(), sources, priors(self.setup, sources), loop=loop, paused=paused)
+        old, self._positions.lookout, self._trouble = self.lookout, new, ""
+        old.close()
+
+    def _keep_by_hand(self, by_hand: dict[str, ByHand]) -> None:
+        if by_hand != self._positions.by_hand:
+            self.set_note("by hand", _BY_HAND.dump_json(by_hand).decode())
+            self._positions.by_hand = by_hand
+
+    def _after_step(
+        self, given: Mapping[str, Place] | None = None, *, finished_laying_out: bool = False
+    ) -> None:
+        """Stands that the rules have lifted are forgotten, and those put down by a tap stay where they were put."""
+        stands = self.state.table.stands
+        by_hand = self._positions.with_hand(given or {})
+        self._positions.by_hand = {
+            key: hand for key, hand in by_hand.items() if key in stands and stands[key].in_play
+        }
+        self._laying_out &= not finished_laying_out
+        self._remember_hands()
+
+    def _after_rewind(self) -> None:
+        """Stands placed by hand jump back. Real ones are shown ghosts to return to."""
+        book = {stand.id: stand.at for stand in self.state.table.placed}
+        hands = self._positions.by_hand
+        self._positions.by_hand = {
+            key: hand.model_copy(update={"place": book[key]}) for key, hand in hands.items() if key in book
+        }
+        self._remember_hands()
+
+    def _remember_hands(self) -> None:
+        """The step itself is saved by now, so a full disk here must not read as its failure."""
+        text = _BY_HAND.dump_json(self._positions.by_hand).decode()
+        if text != self._journal.note("by hand", "{}"):
+            with contextlib.suppress(NotSaved):
+                self.set_note("by hand", text)
+
+    def _photograph(self, state: State) -> bytes | None:
+        """The table from above, unless it looks as it did in the last picture kept."""
+        layout = (
+            state.turn,
+            *((stand.id, round(stand.at.x), round(stand.at.y)) for stand in state.table.placed),
+        )
+        if layout == self._photographed and self._journal.picture_of(self._play.record.head):
+            return None
+        picture = self.lookout.overhead(PICTURE_WIDTH)
+        self._photographed = layout if picture else ()
+        return picture.jpeg(80) if picture else None
+
+
+def _only(seat: str, owner: str) -> None:
+    if seat == PUBLIC or seat not in (UMPIRE, owner):
+        raise NotYours("That is for the umpire." if owner == UMPIRE else "That is not this seat's to do.")
+
+
+def _write_beginning(path: Path, setup: Setup, settings: Settings, watched: bool) -> None:
+    state, rules = starting_state(setup), rules_of(setup.rules)
+    if watched:
+        # Where a camera looks on, a tagged stand's place in the file is only a plan, not a measurement.
+        tagged = {stand.id for stand in setup.stands if stand.tags}
+        state.table = state.table.with_stands(
+            replace(s, place=None) for s in state.table.placed if s.id in tagged
+        )
+    sides = rules.vocabulary(charts_of(rules, setup.charts)).sides or {
+        unit.side: unit.side for unit in setup.units
+    }
+    now = time.time()
+    first = Entry(id=1, parent=None, label="Set-up", by=UMPIRE, turn=0, began=now, ended=now, lines=[])
+    journal = Journal(path, writing=True, new=True)
+    try:
+        with journal, journal.saving():
+            journal.lay_out()
+            journal.set_note("setup", setup.model_dump_json())
+            journal.set_note("sides", json.dumps(sides))
+            journal.set_note("settings", settings.model_dump_json())
+            journal.add_entry(first, None, state.model_dump_json(), None)
+            journal.add_record(now, first.id, None)
+    except NotSaved:
+        path.unlink(missing_ok=True)
+        raise

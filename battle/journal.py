@@ -1,0 +1,216 @@
+"""A game's SQLite file. Nothing in it is ever rewritten except notes, so history can't be spoilt.
+
+`entries` is a tree of finished actions, each with a snapshot of the state that it left. Each row of `records`
+says which entry is the head and how far an open action has got; the last row is the game as it stands.
+"""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+
+from battle.entries import Entry, Progress
+from rules.errors import Refused
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"Vdet")
+SUFFIX = ".vedette"
+
+_SCHEMA = (
+    "CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    "CREATE TABLE entries (id INTEGER PRIMARY KEY, parent INTEGER REFERENCES entries, entry TEXT NOT NULL,"
+    " progress BLOB, snapshot BLOB NOT NULL, picture INTEGER REFERENCES pictures)",
+    "CREATE TABLE records (revision INTEGER PRIMARY KEY, time REAL NOT NULL,"
+    " head INTEGER NOT NULL REFERENCES entries, progress BLOB, redo INTEGER REFERENCES records)",
+    "CREATE TABLE pictures (id INTEGER PRIMARY KEY, jpeg BLOB NOT NULL)",
+    "CREATE TABLE verdicts (id INTEGER PRIMARY KEY, verdict TEXT NOT NULL, picture INTEGER REFERENCES pictures)",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT}",
+)
+_HISTORY = """
+    WITH RECURSIVE line (id, parent, entry) AS (
+        SELECT id, parent, entry FROM entries WHERE id = ?
+        UNION ALL SELECT e.id, e.parent, e.entry FROM entries e JOIN line ON e.id = line.parent AND e.id < line.id
+        LIMIT ?)
+    SELECT entry FROM line ORDER BY id
+"""
+
+
+class NotSaved(Refused):
+    """The disk would not take a change. The game is as it was before."""
+
+
+@dataclass(frozen=True)
+class Record:
+    revision: int
+    time: float
+    head: int
+    progress: Progress | None  # the open action
+    redo: int | None  # the revision that the last undo left
+
+
+class Journal:
+    """Not thread-safe: one caller at a time. Any number may read a game, but only one may write it."""
+
+    def __init__(self, path: Path, *, writing: bool = False, new: bool = False) -> None:
+        self.path = path
+        if path.is_file() == new:
+            raise Refused(f"{path} already exists." if new else f"There is no saved game at {path}.")
+        self._lock = FileLock(f"{path}.lock", timeout=0, thread_local=False)
+        try:
+            self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=10)
+        except sqlite3.Error as problem:
+            raise NotSaved(f"{path} can't be opened: {problem}. Check the folder and the disk.") from None
+        try:
+            if not new:
+                self._check_format()
+            if writing:
+                self._take_lock()
+        except BaseException:
+            self._db.close()
+            raise
+
+    def _check_format(self) -> None:
+        if self._one("PRAGMA application_id") != APPLICATION_ID:
+            raise Refused(f"{self.path} is not a Vedette game.")
+        if (version := self._one("PRAGMA user_version")) != FORMAT:
+            raise Refused(f"{self.path} has format {version}, from a newer Vedette. Upgrade to open it.")
+
+    def _take_lock(self) -> None:
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise Refused(
+                f"{self.path.name} is open in another copy of Vedette. Use that one, or close it."
+            ) from None
+        except OSError as problem:
+            raise NotSaved(
+                f"{self.path} can't be played from there: {problem.strerror}. Copy it elsewhere."
+            ) from None
+        self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves the write in the drive's cache
+
+    def close(self) -> None:
+        self._db.close()
+        self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """All that is written inside reaches the disk, or none of it does."""
+        try:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+            self._db.execute("COMMIT")
+        except sqlite3.OperationalError as problem:
+            cause = "the disk is full" if problem.sqlite_errorcode == sqlite3.SQLITE_FULL else str(problem)
+            raise NotSaved(
+                f"That was not saved, because {cause}. Everything before it is safe in {self.path.name}. "
+                "Free some space and try again."
+            ) from None
+        finally:
+            if self._db.in_transaction:
+                self._db.rollback()
+
+    def lay_out(self) -> None:
+        for statement in _SCHEMA:
+            self._db.execute(statement)
+
+    def set_note(self, key: str, value: str) -> None:
+        self._db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, value))
+
+    def add_picture(self, jpeg: bytes) -> int:
+        return self._db.execute("INSERT INTO pictures (jpeg) VALUES (?)", (jpeg,)).lastrowid or 0
+
+    def add_entry(self, entry: Entry, progress: Progress | None, snapshot: str, picture: int | None) -> None:
+        row = (
+            entry.id,
+            entry.parent,
+            entry.model_dump_json(),
+            _pack(progress),
+            zlib.compress(snapshot.encode()),
+            picture,
+        )
+        self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def add_record(
+        self, time: float, head: int, progress: Progress | None, redo: int | None = None
+    ) -> Record:
+        added = self._db.execute(
+            "INSERT INTO records VALUES (NULL, ?, ?, ?, ?)", (time, head, _pack(progress), redo)
+        )
+        return Record(added.lastrowid or 0, time, head, progress, redo)
+
+    def add_verdict(self, number: int, verdict: str, picture: int | None) -> None:
+        self._db.execute("INSERT INTO verdicts VALUES (?, ?, ?)", (number, verdict, picture))
+
+    def note(self, key: str, default: str = "") -> str:
+        value = self._one("SELECT value FROM notes WHERE key = ?", key)
+        return default if value is None else str(value)
+
+    def record(self, revision: int | None = None) -> Record:
+        """The record of a revision, or the last."""
+        wanted = revision or self._one("SELECT max(revision) FROM records")
+        number, time, head, progress, redo = self._row("SELECT * FROM records WHERE revision = ?", wanted)
+        return Record(
+            number, time, head, Progress.model_validate_json(_unpack(progress)) if progress else None, redo
+        )
+
+    def next_entry(self) -> int:
+        return int(self._one("SELECT coalesce(max(id), 0) + 1 FROM entries"))
+
+    def history(self, head: int, most: int = -1) -> list[Entry]:
+        """The actions that led to `head`, oldest first. Undone ones are not among them."""
+        return [Entry.model_validate_json(row[0]) for row in self._rows(_HISTORY, head, most)]
+
+    def snapshot(self, entry: int) -> bytes:
+        return _unpack(self._row("SELECT snapshot FROM entries WHERE id = ?", entry)[0])
+
+    def picture_of(self, entry: int) -> int | None:
+        picture: int | None = self._one("SELECT picture FROM entries WHERE id = ?", entry)
+        return picture
+
+    def picture(self, picture: int | None) -> bytes | None:
+        jpeg: bytes | None = self._one("SELECT jpeg FROM pictures WHERE id = ?", picture)
+        return jpeg
+
+    def verdicts(self) -> list[tuple[str, int | None]]:
+        return [
+            (text, picture)
+            for text, picture in self._rows("SELECT verdict, picture FROM verdicts ORDER BY id")
+        ]
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self._db.execute(query, values).fetchall()
+        except sqlite3.DatabaseError as problem:
+            raise Refused(f"{self.path} can't be read as a Vedette game: {problem}.") from None
+
+    def _row(self, query: str, *values: object) -> Any:
+        if not (rows := self._rows(query, *values)):
+            raise Refused(f"{self.path} has no such point in its history.")
+        return rows[0]
+
+    def _one(self, query: str, *values: object) -> Any:
+        return next((row[0] for row in self._rows(query, *values)), None)
+
+
+def _pack(progress: Progress | None) -> bytes | None:
+    return zlib.compress(progress.model_dump_json().encode()) if progress else None
+
+
+def _unpack(packed: bytes) -> bytes:
+    try:
+        return zlib.decompress(packed)
+    except zlib.error:
+        raise Refused("The saved game is damaged. Open a copy of it, if you have one.") from None

@@ -1,0 +1,191 @@
+"""The course of one game: its open action, its answers, undo and redo. It knows the rules but no camera."""
+
+import random
+import time
+from collections.abc import Callable
+from typing import Any
+
+from battle.chance import by_chance
+from battle.chronicle import Chronicle
+from battle.entries import Declaration, Entry, Progress, Settings, Step, Told, timed
+from battle.journal import Record
+from rules import engine
+from rules.ask import Ask, Outdated, Supply
+from rules.errors import Refused
+from rules.prompts import Answer, Asked, Call
+from rules.ruleset import RuleSet
+from rules.state import State
+from rules.story import UMPIRE
+
+RECENT = 60  # finished actions kept at hand for the log
+
+
+class Stale(Refused):
+    """The game has moved on since the page that sent a request was drawn."""
+
+
+class Play:
+    """Every change is in the journal before it is here. One caller at a time."""
+
+    record: Record
+    recent: list[Entry]  # the last is the head
+    settled: State  # as the last finished action left it
+    run: engine.Run[Any] | None  # the open action
+
+    def __init__(
+        self, chronicle: Chronicle, photograph: Callable[[State], bytes | None], seed: int | None
+    ) -> None:
+        self.chronicle, self.journal, self.rules = chronicle, chronicle.journal, chronicle.rules
+        self.settings: Settings = chronicle.settings
+        self.dice = random.SystemRandom() if seed is None else random.Random(seed)
+        self.restarted = ""  # the label of an open action that an upgrade made start again
+        self._photograph = photograph
+        self._go_to(self.journal.record())
+
+    @property
+    def state(self) -> State:
+        """The game as far as it has got, in the middle of an action too."""
+        return self.run.state if self.run else self.settled
+
+    @property
+    def waiting(self) -> Asked | None:
+        return self.run.waiting if self.run else None
+
+    def open_lines(self) -> list[Told]:
+        return timed(self.run.lines, self.record.progress) if self.run and self.record.progress else []
+
+    def expect(self, revision: int) -> None:
+        if revision != self.record.revision:
+            raise Stale("Someone got there first, and the game has moved on. Look again.")
+
+    def declare(self, declaration: Declaration, rolls_for: str | None = None) -> None:
+        if self.record.progress:
+            raise Refused("An action is still open. Finish it or undo it first.")
+        self._advance(Progress(declaration=declaration), self._supply(None, rolls_for))
+
+    def answer(self, answer: Answer | None, rolls_for: str | None = None) -> None:
+        """Answer the open prompt. The app takes any dice and cards that follow for the seat `rolls_for`."""
+        assert self.record.progress
+        self._advance(self.record.progress, self._supply(answer, rolls_for))
+
+    def may_undo(self, seat: str) -> bool:
+        progress = self.record.progress
+        if seat == UMPIRE:
+            return progress is not None or self.recent[-1].parent is not None
+        return progress is not None and progress.declaration.by == seat and not progress.answers
+
+    def undo(self) -> None:
+        """Take back the last answer of an open action, or else the last action."""
+        head, progress = self.record.head, self.record.progress
+        if progress and len(progress.steps) > 1:
+            steps = progress.steps[:-1]
+            progress = Progress(
+                declaration=progress.declaration, answers=progress.answers[: steps[-1].answers], steps=steps
+            )
+        elif progress:
+            progress = None
+        else:
+            head = self.recent[-1].parent or head
+        self._move_head(head, progress, self.record.revision)
+
+    def redo(self) -> None:
+        if self.record.redo is None:
+            raise Refused("There is nothing to redo.")
+        undone = self.journal.record(self.record.redo)
+        self._move_head(undone.head, undone.progress, undone.redo)
+
+    def _move_head(self, head: int, progress: Progress | None, redo: int | None) -> None:
+        with self.journal.saving():
+            record = self.journal.add_record(time.time(), head, progress, redo)
+        self._go_to(record)
+
+    def _go_to(self, record: Record) -> None:
+        self.record, self.run = record, None
+        self.recent = self.journal.history(record.head, RECENT)
+        self.settled = self.chronicle.state(record.head)
+        if (progress := record.progress) is None:
+            return
+        try:
+            self.run = engine.run(
+                self.settled, _rule(self.rules, progress.declaration), progress.answers, lambda _: None
+            )
+        except (Outdated, Refused):
+            self.run = None
+        if not self.waiting:
+            self._restart(progress.declaration)
+
+    def _restart(self, declaration: Declaration) -> None:
+        """The rules have changed under an open action. It starts again, or is dropped if it no longer can."""
+        try:
+            self._advance(Progress(declaration=declaration), lambda _: None)
+        except (Outdated, Refused):
+            self._move_head(self.record.head, None, None)
+        self.restarted = declaration.label
+
+    def _supply(self, given: Answer | None, rolls_for: str | None) -> Supply:
+        first = [given] if given else []
+
+        def supply(asked: Asked) -> Answer | None:
+            prompt = asked.prompt
+            if first:
+                return first.pop()
+            if isinstance(prompt, Call) and self.settings.close_calls == "measured":
+                return Answer(choice="measured")
+            if isinstance(prompt, Call) and self.settings.close_calls == "die":
+                score = self.dice.randint(1, 6)
+                return Answer(choice="for" if score >= 4 else "against", dice=[score])
+            if rolls_for in (UMPIRE, prompt.by) or prompt.by in self.settings.app_dice:
+                return by_chance(prompt, self.dice)
+            return None
+
+        return supply
+
+    def _advance(self, progress: Progress, supply: Supply) -> None:
+        declaration = progress.declaration
+        run = engine.run(self.settled, _rule(self.rules, declaration), progress.answers, supply)
+        now = time.time()
+        steps = [*progress.steps, Step(time=now, answers=len(run.answers), lines=len(run.lines))]
+        progress = Progress(declaration=declaration, answers=run.answers, steps=steps)
+        if run.waiting:
+            with self.journal.saving():
+                record = self.journal.add_record(now, self.record.head, progress)
+            self.record, self.run, self.restarted = record, run, ""
+            return
+        entry = Entry(
+            id=self.journal.next_entry(),
+            parent=self.record.head,
+            label=declaration.label,
+            by=declaration.by,
+            turn=run.state.turn,
+            began=steps[0].time,
+            ended=now,
+            lines=timed(run.lines, progress),
+            drew_card=any(":draw" in answer.key for answer in run.answers),
+        )
+        jpeg = self._photograph(run.state)
+        with self.journal.saving():
+            picture = self.journal.add_picture(jpeg) if jpeg else self.journal.picture_of(self.record.head)
+            self.journal.add_entry(entry, progress, run.state.model_dump_json(), picture)
+            record = self.journal.add_record(now, entry.id, None)
+        self.record, self.run, self.restarted = record, None, ""
+        self.settled, self.recent = run.state, [*self.recent[1 - RECENT :], entry]
+
+
+def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask], None]:
+    if declaration.action:
+        return engine.declared(rules, declaration.action, declaration.places)
+
+    def by_decree(state: State, ask: Ask) -> None:
+        state.table = state.table.following(declaration.places)
+        if edit := declaration.edit:
+            rules.edit(state, edit.unit, edit.key, edit.value, ask)
+        if declaration.note:
+            # A note on a hidden unit would give it away.
+            hidden = (
+                edit is not None
+                and bool(state.table.all_of(edit.unit))
+                and not any(stand.in_play for stand in state.table.all_of(edit.unit))
+            )
+            ask.say(declaration.note, "umpire", only=[] if hidden else None)
+
+    return by_decree

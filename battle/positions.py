@@ -1,0 +1,83 @@
+"""Where the stands are right now: what the cameras say, overruled by what people placed by hand."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel
+
+from rules.table.pieces import Place, Point
+from rules.table.ranges import turn_between
+from vision.lookout import Lookout
+from vision.roster import Fix
+
+Whereabouts = Literal["seen", "held", "gone", "hand"]
+
+# A tagged stand that was placed by hand goes back to the camera once it is seen to move this much.
+SHIFT = 0.2  # inches
+TURN = 10.0  # degrees
+
+
+class ByHand(BaseModel, frozen=True):
+    place: Place
+    instead_of: Place | None = None  # what the camera said at the time
+
+
+@dataclass(frozen=True)
+class Sighting:
+    place: Place
+    state: Whereabouts
+    age: float = 0.0  # seconds since a held or gone stand was in view
+
+
+def place_of(fix: Fix) -> Place:
+    return Place(fix.x, fix.y, fix.facing, fix.error, fix.facing_error)
+
+
+class Positions:
+    def __init__(self, lookout: Lookout, by_hand: Mapping[str, ByHand]) -> None:
+        self.lookout = lookout
+        self.by_hand = dict(by_hand)
+        self._paths: dict[str, tuple[Point, ...]] = {}
+
+    def sightings(self) -> dict[str, Sighting]:
+        now, fixes = self.lookout.now(), self.lookout.fixes
+        self._paths |= {move.stand: move.path for move in self.lookout.take_moves()}
+        self.by_hand = {key: hand for key, hand in self.by_hand.items() if not _moved(hand, fixes.get(key))}
+        seen = {
+            key: Sighting(
+                place_of(fix), fix.state, 0.0 if fix.state == "seen" else max(now - fix.seen_at, 0.0)
+            )
+            for key, fix in fixes.items()
+        }
+        return seen | {key: Sighting(hand.place, "hand") for key, hand in self.by_hand.items()}
+
+    def places(self) -> dict[str, Place]:
+        return {key: sighting.place for key, sighting in self.sightings().items()}
+
+    def with_hand(self, places: Mapping[str, Place]) -> dict[str, ByHand]:
+        """What `by_hand` becomes when these stands are placed."""
+        fixes = self.lookout.fixes
+        return self.by_hand | {
+            key: ByHand(place=place, instead_of=place_of(fixes[key]) if key in fixes else None)
+            for key, place in places.items()
+        }
+
+    def path(self, stand: str, start: Point, end: Point) -> list[Point] | None:
+        """The way that a stand was seen to go, if it went from start to end in one move."""
+        path = self._paths.get(stand, ())
+        if len(path) > 2 and math.dist(path[0], start) < 2 * SHIFT and math.dist(path[-1], end) < 2 * SHIFT:
+            return list(path)
+        return None
+
+
+def _moved(hand: ByHand, fix: Fix | None) -> bool:
+    if fix is None or fix.state != "seen":
+        return False
+    old = hand.instead_of
+    return (
+        old is None
+        or math.dist(old.point, (fix.x, fix.y)) > SHIFT + fix.error
+        or abs(turn_between(old.facing, fix.facing)) > TURN
+    )

@@ -1,0 +1,103 @@
+"""A seat's view of a game, as the page and scripts receive it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from battle.disputes import Verdict
+from battle.entries import Settings, Told
+from battle.overlay.shapes import Shape
+from battle.positions import Whereabouts
+from rules.charts import Strict
+from rules.offers import Action, Seat, Summary
+from rules.prompts import Check, Prompt
+from rules.state import Result
+from rules.table.pieces import Place, Point
+
+
+class Focus(Strict):
+    """What a page has tapped, and how closely it is looking."""
+
+    unit: str | None = Field(None, max_length=200)
+    action: str | None = Field(None, max_length=400)  # the key of one of that unit's actions
+    tape: tuple[str | Point, str | Point] | None = None  # two things to measure between, off the record
+    path: list[Point] = Field(
+        [], max_length=200
+    )  # the turns of a path traced for the middle of the stands being moved
+    scale: float = Field(16.0, ge=1, le=400)  # pixels to the inch
+
+
+class StandView(BaseModel, frozen=True):
+    id: str
+    unit: str  # empty for a free spare
+    size: Point
+    round: bool
+    place: Place | None  # None until it is seen or placed
+    state: Whereabouts | Literal["unseen"]
+    age: float  # seconds since a held or gone stand was in view
+    movable: bool  # this seat may place it by hand
+
+
+class Stray(BaseModel, frozen=True):
+    """A unit with stands that are not where the rules last left them."""
+
+    unit: str
+    name: str
+    stands: list[str]
+    distance: float
+
+
+class Rewind(BaseModel, frozen=True):
+    """What an undo or redo would take back or bring back."""
+
+    label: str
+    warning: str = ""
+
+
+class CameraView(BaseModel, frozen=True):
+    name: str
+    state: str
+    size: tuple[int, int] | None
+    rate: float | None
+    problem: str
+
+
+class Side(BaseModel, frozen=True):
+    name: str
+    colour: str
+
+
+class View(BaseModel, frozen=True):
+    """Numbers are always inches. Lengths inside sentences follow `settings.units`."""
+
+    revision: int  # send it back with each change
+    seat: str
+    title: str
+    rules: str
+    credit: str
+    size: Point
+    sides: dict[str, Side]
+    seats: list[Seat]
+    settings: Settings
+    turn: int
+    result: Result | None
+    summary: Summary
+    stands: list[StandView]
+    actions: list[Action]  # those of no unit, while no action is open
+    unit_actions: list[Action]  # those of the unit in focus
+    prompt: Prompt | None  # the open prompt, if this seat may see it
+    yours: bool  # this seat may answer it
+    waiting: str  # whom the game waits for, if an action is open
+    check: Check | None  # of the stands as they are now, while they are being put down
+    tape: list[str]  # the reading, arc and sight of the tape in focus
+    log: list[Told]  # the latest lines, oldest first
+    undo: Rewind | None
+    redo: Rewind | None
+    strays: list[Stray]
+    laying_out: bool  # the game has been reopened, and ghosts show where every stand goes
+    verdict: Verdict | None  # the latest
+    cameras: list[CameraView]
+    has_picture: bool
+    warnings: list[str]
+    overlay: list[Shape]
+    spotlight: list[Point]  # where the action is, for a view that follows it
