@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from calibration.anchors import Anchor
 from calibration.errors import PictureError
@@ -148,10 +149,11 @@ def standard_anchors(
         *(round(length * step / (2 * cameras), 2) for step in range(1, 2 * cameras)),
         length - inset,
     ]
+    axis: Literal["x", "y"] = "x" if lengthwise else "y"
     anchors: list[Anchor] = []
     for across in (inset, depth - inset):
         for along in steps:
-            slides = None if along in (steps[0], steps[-1]) else "x" if lengthwise else "y"
+            slides = None if along in (steps[0], steps[-1]) else axis
             anchors.append(
                 Anchor(len(anchors), size, (along, across) if lengthwise else (across, along), slides)
             )

@@ -13,14 +13,13 @@ from calibration.camera import Camera, Prior
 from calibration.errors import PictureError
 from vision.frame import Frame
 from vision.overhead import Overhead, Region, View, overhead
-from vision.roster import Fix, Move, Roster
+from vision.roster import Fix, Move, Roster, Stray
 from vision.sources import open_source, read_picture
 from vision.sources.arrival import Arrival
 from vision.sources.feed import Feed, Status
 from vision.sources.playback import Playback
 
 if TYPE_CHECKING:
-    from vision.locate import Stray
     from vision.tracker import Tracker
 
 log = logging.getLogger(__name__)
@@ -39,7 +38,7 @@ class _Sight:
     roster: Roster | None = None
     fixes: dict[str, Fix] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
-    unknown: tuple["Stray", ...] = ()
+    unknown: tuple[Stray, ...] = ()
     cameras: dict[int | None, Camera] = field(default_factory=dict)  # None is the last photo's
     frames: dict[int | None, Frame] = field(default_factory=dict)
     states: tuple[tuple[str, str], ...] = ()
@@ -77,6 +76,7 @@ class Lookout:
         self._frames: dict[int | None, Frame] = {}
         self._inherited: dict[str, Fix] = {}
         self._tracked: dict[str, Fix] | None = None
+        self._unpublished: list[Move] = []
         self._trouble = ""
 
         self._feeds = [
@@ -109,7 +109,7 @@ class Lookout:
         return self._sight.fixes
 
     @property
-    def unknown(self) -> tuple["Stray", ...]:
+    def unknown(self) -> tuple[Stray, ...]:
         return self._sight.unknown
 
     @property
@@ -239,12 +239,12 @@ class Lookout:
     def _look(self, index: int | None, frame: Frame) -> None:
         frame = replace(frame, time=self.now())
         if self._tracker and index is None:
-            self._moves.extend(self._tracker.photo(frame, frame.time))
+            self._unpublished += self._tracker.photo(frame, frame.time)
             self._trouble = ""
-        elif self._tracker and index is not None:
-            self._moves.extend(self._tracker.update(index, frame))
         self._frames.pop(index, None)  # so that they stay in the order of their age
         self._frames[index] = frame
+        if self._tracker and index is not None:
+            self._unpublished += self._tracker.update(index, frame)
 
     def _follow_roster(self, try_photo: bool) -> bool:
         """Starts a new tracker on the newest frames, if the roster has changed."""
@@ -268,6 +268,7 @@ class Lookout:
                 self._look(index, frame)
             except PictureError as refusal:
                 self._trouble = str(refusal)
+        self._unpublished.clear()  # going over old frames again moves nothing
         return True
 
     def _states(self) -> tuple[tuple[str, str], ...]:
@@ -291,8 +292,10 @@ class Lookout:
             )
             self._tracked = tracked
         self._sight = new
+        moves, self._unpublished = self._unpublished, []
+        self._moves.extend(moves)  # only now, so that whoever takes a move also finds the stand's new place
         self.picture_revision += new_picture
-        self.revision += _news(new) != _news(old)
+        self.revision += bool(moves) or _news(new) != _news(old)
 
 
 def _news(sight: _Sight) -> object:

@@ -150,12 +150,11 @@ def _shares(
         maps = [_enlarged(pixels[..., axis], size) for axis in (0, 1)]
         for hill in sorted(hills, key=lambda hill: hill.height):
             _raise(maps, hill, camera, grid, region)
-        mask = cv2.inRange(maps[0], np.array(-0.5), np.array(camera.size[0] - 0.5))
-        mask &= cv2.inRange(maps[1], np.array(-0.5), np.array(camera.size[1] - 0.5))
+        mask = _within(maps[0], -0.5, camera.size[0] - 0.5) & _within(maps[1], -0.5, camera.size[1] - 0.5)
         if len(cameras) > 1:
             # Shares overlap by a block, so that no gap opens along a seam.
             best = cv2.dilate(np.uint8(255) * (np.argmin(costs, axis=0) == index), np.ones((3, 3), np.uint8))
-            mask &= ~taken & cv2.inRange(_enlarged(best, size), np.array(1), np.array(256))
+            mask &= ~taken & _within(_enlarged(best, size), 1, 256)
             taken |= mask
         x, y, width, height = cv2.boundingRect(mask)
         box = np.s_[y : y + height, x : x + width]
@@ -184,6 +183,10 @@ def _raise(maps: list[NDArray[np.float32]], hill: Hill, camera: Camera, grid: Fl
         np.copyto(each[box], _enlarged(pixels[..., axis], top[box].shape[::-1]), where=top[box].view(bool))
 
 
+def _within(values: NDArray[np.float32], least: float, most: float) -> Pixels:
+    return np.asarray(cv2.inRange(values, np.array(least), np.array(most)), np.uint8)
+
+
 def _enlarged(blocks: ArrayLike, size: tuple[int, ...]) -> NDArray[np.float32]:
     whole = cv2.resize(np.asarray(blocks, np.float32), None, fx=_STEP, fy=_STEP)
     return np.asarray(whole[_STEP : _STEP + size[1], _STEP : _STEP + size[0]], np.float32)
@@ -193,7 +196,7 @@ def _cost(camera: Camera, points: Floats, pixels: Floats) -> Floats:
     """How slantingly a camera sees each point. One that doesn't see it at all comes last."""
     slant = np.linalg.norm(points - camera.position[:2], axis=-1) / camera.position[2]
     inside = ((pixels >= 0) & (pixels <= np.subtract(camera.size, 1))).all(axis=-1)
-    return np.where(inside, slant, slant + 1e6)
+    return np.asarray(slant + 1e6 * ~inside)
 
 
 def _detail(camera: Camera, region: Region) -> float:

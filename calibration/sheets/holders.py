@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from shapely import Point, Polygon, box, union_all
+from shapely.geometry.base import BaseGeometry
 
 from calibration.mounts import RAISED, TRIM
 from calibration.sheets.piece import Line, Piece, Tag, Words
@@ -47,22 +48,26 @@ def _base(stand: TaggedStand, flat: list[StandTag], family: str) -> Piece:
     sabot = any(each.sabot for each in flat)
     x, y = (side / 2 + _PLAY * sabot for side in stand.size)
     footprint = Point(0, 0).buffer(x) if stand.round else box(-x, -y, x, y)
-    parts, words, lines = [box(-x, -y, x, y) if sabot else footprint], [], []
+    parts: list[BaseGeometry] = [box(-x, -y, x, y) if sabot else footprint]
+    words, lines = [], []
     for each in flat:
         left, bottom, right, top = each.tag.square(family, TRIM).bounds
         middle, across = (left + right) / 2, (right - left) / 2
         strip = top + _STRIP / 2 - 0.01 if bottom >= y else bottom - _STRIP / 2 + 0.01
         panel = box(left, min(bottom, strip - _STRIP / 2), right, max(top, strip + _STRIP / 2))
         root = box(-across, -across, across, across).intersection(footprint)
-        parts.append(panel.union(root).convex_hull)
+        neck = panel.union(root).convex_hull
+        if sabot and top <= -y:  # a tab wider than its stand must leave room for the side walls
+            neck = neck.intersection(box(min(left, -x), panel.bounds[1], max(right, x), -y))
+        parts.append(neck)
         words.append(Words(f"▲ {stand.unit} · {each.tag.id}", (middle, strip), 2 * across - 0.06, 6))
     covered = union_all(parts[1:])
     if sabot:
         reach = covered.bounds
         walls = [
             (box(-x, y, x, y + _WALL), ((-x, y), (x, y))),
-            (box(-x - _WALL, -y, -x, y), ((-x, -y), (-x, y))),
-            (box(x, -y, x + _WALL, y), ((x, -y), (x, y))),
+            (box(-x - _WALL, 0.06 - y, -x, y), ((-x, 0.06 - y), (-x, y))),
+            (box(x, 0.06 - y, x + _WALL, y), ((x, 0.06 - y), (x, y))),
         ]
         for start, stop in ((-x, reach[0] - 0.08), (reach[2] + 0.08, x)):  # rear stops beside the tab
             if stop - start > _WALL:
@@ -71,7 +76,9 @@ def _base(stand: TaggedStand, flat: list[StandTag], family: str) -> Piece:
             if wall.intersection(covered).area < 1e-6:
                 parts.append(wall)
                 lines.append(Line(fold, "fold"))
-    if not sabot or stand.round:
+    if sabot and not stand.round:
+        lines.append(Line(((max(-x, reach[0]), -y), (min(x, reach[2]), -y)), "guide"))
+    else:
         lines.append(Line(tuple((a, b) for a, b in footprint.exterior.coords), "guide"))
     if not any(each.tag.square(family).intersection(footprint).area > 0.02 for each in flat):
         words += _foot_words(stand, 0.0, 0.0, 0)
@@ -133,7 +140,7 @@ def _foot_words(stand: TaggedStand, x: float, y: float, turn: float) -> list[Wor
     ]
 
 
-def _joined(parts: list[Polygon]) -> Polygon:
+def _joined(parts: list[BaseGeometry]) -> Polygon:
     whole = union_all(parts, grid_size=1e-4)
     assert isinstance(whole, Polygon)
     return whole

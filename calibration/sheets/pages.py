@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from reportlab.pdfgen.canvas import Canvas
 
 from calibration.errors import PictureError
-from calibration.sheets.pen import POINTS, draw_piece, font, stroke, write
+from calibration.sheets.pen import POINTS, draw_piece, stroke, write
 from calibration.sheets.piece import Piece, Point, Words
 
 PAPERS = {"a4": (210 / 25.4, 297 / 25.4), "letter": (8.5, 11.0)}
@@ -74,9 +74,7 @@ def pdf(pages: Sequence[Sequence[Placed]], family: str, paper: str, board: bool)
     width, height = PAPERS[paper]
     count, written = len(pages) + board, io.BytesIO()
     with _drawing:
-        canvas = Canvas(
-            written, (width * POINTS, height * POINTS), invariant=True, initialFontName=font().fontName
-        )
+        canvas = Canvas(written, (width * POINTS, height * POINTS), invariant=True)
         canvas.setTitle("Vedette sheets")
         canvas.setViewerPreference("PrintScaling", "None")
         for number, page in enumerate(pages, 1):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from calibration.sheets.piece import Piece, Point, Tag, Words
 from calibration.tags import bitmap, family_named
@@ -94,5 +94,5 @@ def _draw_tag(canvas: Canvas, tag: Tag, family: str) -> None:
         for start, stop in np.flatnonzero(np.diff(np.pad(values == 0, 1))).reshape(-1, 2).tolist():
             path.rect(start, row, stop - start, 1)
     canvas.setFillGray(0)
-    canvas.drawPath(path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+    canvas.drawPath(path, stroke=0, fill=1)
     canvas.restoreState()
