@@ -56,10 +56,7 @@ def cut_outs(setup: Setup, paper: str, spares: int = 0) -> list[Piece]:
 
 
 def _tagged(name: str, entry: StandEntry) -> TaggedStand:
-    tags = (
-        StandTag(Tag(t.id, t.size, t.at, t.turn), t.height, getattr(t, "mount", None) == "sabot")
-        for t in entry.tags
-    )
+    tags = (StandTag(Tag(t.id, t.size, t.at, t.turn), t.height, t.mount == "sabot") for t in entry.tags)
     stand = entry.stand()
     return TaggedStand(name, entry.id, stand.size, stand.round, tuple(tags))
 
