@@ -8,15 +8,17 @@ from typing import Self
 from pydantic import BaseModel
 
 from battle.disputes import Verdict
-from battle.entries import Entry, Settings
+from battle.entries import Entry, Settings, Told
 from battle.journal import Journal
 from battle.overlay.palette import side_colours
 from battle.overlay.scene import Scene
 from battle.setup import Setup
 from battle.setup.ruling import rules_of
+from rules.marks import Mark
 from rules.state import Result, State
-from rules.story import PUBLIC
+from rules.story import PUBLIC, UMPIRE
 from rules.table.table import Table
+from rules.words import in_centimetres
 
 
 class Synopsis(BaseModel, frozen=True):
@@ -52,13 +54,32 @@ class Chronicle:
     def __exit__(self, *_: object) -> None:
         self.journal.close()
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         return Settings.model_validate_json(self.journal.note("settings", "{}"))
 
     def entries(self) -> list[Entry]:
         """Every action that stands, oldest first, starting with the set-up."""
         return self.journal.history(self.journal.record().head)
+
+    def reader(self, seat: str) -> str:
+        """The seat whose eyes to read with. Secrets are everyone's once the game is over."""
+        return UMPIRE if self.state(self.journal.record().head).result else seat
+
+    def worded(self, text: str) -> str:
+        """Text with its lengths in the club's units."""
+        return in_centimetres(text) if self.settings.units == "cm" else text
+
+    def lines(self, entry: Entry, seat: str = PUBLIC) -> list[Told]:
+        """The lines of an action that a seat may read, in the club's units."""
+        return [
+            line.model_copy(update={"text": self.worded(line.text), "marks": self._worded_marks(line.marks)})
+            for line in entry.lines
+            if line.open_to(seat)
+        ]
+
+    def _worded_marks(self, marks: list[Mark]) -> list[Mark]:
+        return [mark.model_copy(update={"text": self.worded(mark.text)}) for mark in marks]
 
     def state(self, entry: int) -> State:
         """The game as that action left it."""

@@ -46,10 +46,10 @@ def is_within(distance: float, limit: Limit) -> bool:
     return round(distance, 2) <= limit.inches if limit.inclusive else round(distance, 2) < limit.inches
 
 
-def reading(distance: float, error: float, limit: Limit | None) -> str:
+def reading(distance: float, error: float, limit: Limit | None, *, exact: bool = False) -> str:
     """A length with its error, given a second decimal wherever one would blur the verdict."""
     blurred = limit is not None and abs(distance - limit.inches) < error + 0.25
-    decimals = 2 if blurred or 0 < error < 0.05 else 1
+    decimals = 2 if exact or blurred or 0 < error < 0.05 else 1
     if not error:
         return inches(distance, decimals)
     return f"{distance:.{decimals}f} ± {inches(_rounded_up(error, decimals), decimals)}"

@@ -17,6 +17,7 @@ class Settings(Strict):
     units: Literal["in", "cm"] = "in"
     close_calls: Literal["umpire", "die", "measured"] = "umpire"
     hide_ranges: bool = False
+    real_secret_dice: bool = False  # otherwise the app rolls them, so that no pause gives a secret away
     app_dice: list[str] = []  # the seats whose dice and cards the app takes without asking
 
 

@@ -33,13 +33,15 @@ def spares_down(table: Table, prompt: PutDown, sightings: Mapping[str, Sighting]
 def places_now(table: Table, prompt: PutDown, sightings: Mapping[str, Sighting]) -> dict[str, Place]:
     if spares := spares_down(table, prompt, sightings):
         return {spare.id: spare.at for spare in spares}
-    # A tag's last sighting means nothing for a stand that has been off the table since.
-    return {
-        stand.id: seen.place
-        for stand in prompt.stands
-        if (seen := sightings.get(stand.id))
-        and (seen.state in ("seen", "hand") or (stand.in_play and stand.place))
-    }
+    places = {}
+    for stand in prompt.stands:
+        seen, last = sightings.get(stand.id), stand.place if stand.in_play else None
+        # A held tag means nothing for a stand that has been off the table since it was read.
+        if seen and (seen.state in ("seen", "hand") or (seen.state == "held" and last)):
+            places[stand.id] = seen.place
+        elif last and not seen:
+            places[stand.id] = last
+    return places
 
 
 def as_they_stand(table: Table, prompt: PutDown, positions: Positions, given: Answer) -> Answer:

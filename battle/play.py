@@ -134,7 +134,8 @@ class Play:
             if isinstance(prompt, Call) and self.settings.close_calls == "die":
                 score = self.dice.randint(1, 6)
                 return Answer(choice="for" if score >= 4 else "against", dice=[score])
-            if rolls_for in (UMPIRE, prompt.by) or prompt.by in self.settings.app_dice:
+            unseen = prompt.secret and not self.settings.real_secret_dice
+            if unseen or rolls_for in (UMPIRE, prompt.by) or prompt.by in self.settings.app_dice:
                 return by_chance(prompt, self.dice)
             return None
 
@@ -180,12 +181,7 @@ def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask],
         if edit := declaration.edit:
             rules.edit(state, edit.unit, edit.key, edit.value, ask)
         if declaration.note:
-            # A note on a hidden unit would give it away.
-            hidden = (
-                edit is not None
-                and bool(state.table.all_of(edit.unit))
-                and not any(stand.in_play for stand in state.table.all_of(edit.unit))
-            )
-            ask.say(declaration.note, "umpire", only=[] if hidden else None)
+            # A note on a secret entry in the books is as secret as the edit's own line.
+            ask.say(declaration.note, "umpire", only=ask.lines[-1].only if ask.lines else None)
 
     return by_decree

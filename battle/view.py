@@ -22,7 +22,7 @@ from rules.prompts import Answer, Check, PutDown
 from rules.story import PUBLIC, UMPIRE
 from rules.table.dead_ground import seen_area
 from rules.table.pieces import Stand
-from rules.words import in_centimetres
+from rules.words import count, in_centimetres
 
 LOG_LINES = 80
 BRIEFLY = 2.0  # seconds that a hand may cover a stand before its age is shown
@@ -157,11 +157,19 @@ class _Looking:
         answer = Answer(paths=traced(self.putting, self.focus.path))
         try:
             check_points(self.book.table, self.focus.path)
-            return self.play.waiting.check(
+            check = self.play.waiting.check(
                 as_they_stand(self.book.table, self.putting, self.moment.positions, answer)
             )
         except Refused as problem:
             return Check(ok=False, text=str(problem))
+        hidden = sum(
+            key in self.sightings and self.sightings[key].state in ("held", "gone") for key in self.asked_for
+        )
+        return (
+            check.model_copy(update={"text": f"{check.text} The camera can't see {count(hidden, 'stand')}."})
+            if hidden
+            else check
+        )
 
     def _stands(self) -> list[Stand]:
         """Those in play, and those being put down."""

@@ -56,6 +56,7 @@ class Placement:
     stands: tuple[Stand, ...]
     paths: dict[str, list[Point]]  # the centre's path from start to end, of each that had a start
     seen: frozenset[str]  # those whose paths were seen or traced, not just assumed straight
+    absent: frozenset[str] = frozenset()  # those taken off, or whose places are in view and empty
 
 
 def is_close(table: Table, verdict: Callable[[Table], Hashable]) -> bool:
@@ -331,7 +332,13 @@ def _placement(table: Table, prompt: PutDown, answer: Answer) -> Placement:
     starts = {stand.id: stand.place.point for stand in stands if stand.place}
     between = {key: path[1:-1] for key, path in answer.paths.items() if key in starts and len(path) > 2}
     paths = {s.id: [starts[s.id], *between.get(s.id, ()), s.at.point] for s in down if s.id in starts}
-    return Placement(table.with_stands(down), down, paths, frozenset(between))
+    return Placement(
+        table.with_stands(down),
+        down,
+        paths,
+        frozenset(between),
+        frozenset(stand.id for stand in stands) - places.keys(),
+    )
 
 
 def _sharing(stands: Sequence[Stand], spares: Sequence[Stand]) -> list[Stand]:

@@ -77,7 +77,9 @@ def declared(rules: RuleSet[S], action: Action, places: Mapping[str, Place]) -> 
         astray = strays(state, places) if state.turn else {}
         units = {stand: state.table.stands[stand].unit for stand in astray}
         # Players often move a unit first and tap afterwards. Its move is still measured from its start.
-        early = {stand for stand, unit in units.items() if action.moves and unit == action.unit}
+        early = {
+            stand for stand, unit in units.items() if action.moves and unit in (action.unit, *action.along)
+        }
         state.table = state.table.following({key: place for key, place in places.items() if key not in early})
         if late := astray.keys() - early:
             for card in rules.summary(state, UMPIRE).units:

@@ -34,6 +34,7 @@ class Action(BaseModel, frozen=True):
     reasons: list[str] = []  # why it is illegal; the umpire may still allow it
     impossible: bool = False  # not even the umpire can, as with firing an empty gun
     moves: bool = False  # the unit starts where the rules last left it, even if it was moved early
+    along: list[str] = []  # other units that move with it, such as an attached leader
     shot: Shot | None = None
     marks: list[Mark] = []  # drawn while it is being considered
 

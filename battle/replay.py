@@ -1,0 +1,56 @@
+"""A game action by action, as one seat may see it."""
+
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from battle.chronicle import Chronicle
+from battle.entries import Told
+from battle.overlay.drawing import draw
+from battle.overlay.shapes import Shape
+from rules.errors import Refused
+from rules.offers import Summary
+
+
+class ReplayStep(BaseModel, frozen=True):
+    entry: int
+    turn: int
+    time: float
+    title: str
+
+
+class ReplayFrame(BaseModel, frozen=True):
+    entry: int
+    lines: list[Told]
+    summary: Summary
+    overlay: list[Shape]
+    has_picture: bool  # `Chronicle.picture(entry)` gives it
+
+
+def steps(chronicle: Chronicle, seat: str) -> list[ReplayStep]:
+    """The actions that the seat saw anything of. Once the game is over, that is all of them."""
+    reader = chronicle.reader(seat)
+    return [
+        ReplayStep(entry=entry.id, turn=entry.turn, time=entry.ended, title=chronicle.worded(title))
+        for entry in chronicle.entries()
+        if (title := entry.title(reader))
+    ]
+
+
+def frame(chronicle: Chronicle, seat: str, entry: int, scale: float = 16.0) -> ReplayFrame:
+    reader = chronicle.reader(seat)
+    found = next((each for each in chronicle.entries() if each.id == entry and each.title(reader)), None)
+    if found is None:
+        raise Refused("That action is not part of this game.")
+    state, lines = chronicle.state(entry), chronicle.lines(found, reader)
+    has_picture = chronicle.journal.picture_of(entry) is not None
+    scene = chronicle.scene(state, reader, drawn=not has_picture)
+    scene = replace(
+        scene,
+        marks=[*scene.marks, *(mark for line in lines for mark in line.marks)],
+        chosen=frozenset(unit for line in lines for unit in line.units),
+    )
+    summary = chronicle.rules.summary(state, reader)
+    return ReplayFrame(
+        entry=entry, lines=lines, summary=summary, overlay=draw(scene, scale), has_picture=has_picture
+    )

@@ -1,0 +1,45 @@
+"""`vedette measure`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vedette.terminal import JsonFlag, Sources, table_as_seen
+
+
+def command(
+    setup: Annotated[Path, typer.Argument(help="The set-up file.")],
+    a: Annotated[str, typer.Argument(help="The unit or stand to measure from.")],
+    b: Annotated[str, typer.Argument(help="The unit or stand to measure to.")],
+    sources: Sources = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Give the range, bearing and sight between two units or stands."""
+    from battle import disputes
+    from battle.measuring import find, measure
+    from rules.errors import Refused
+
+    rules, state, names = table_as_seen(setup, sources)
+    try:
+        found = measure(
+            state.table, rules.sight(state), find(state.table, a, names), find(state.table, b, names)
+        )
+    except Refused as problem:
+        raise Refused(f"{setup}: {problem}") from None
+    if as_json:
+        figures = {
+            "distance": round(found.distance, 4),
+            "error": round(found.error, 4),
+            "bearing": round(found.bearing or 0, 3),
+        }
+        sight = {"sight": "clear" if found.clear else "blocked", "woods": found.woods}
+        print(json.dumps(figures | sight | {"sight_is_close": found.sight_is_close, "unseen": found.unseen}))
+        if found.unseen:
+            typer.echo(disputes.details(found)[-1], err=True)
+    else:
+        print(
+            f"{' to '.join(found.names)}: {disputes.reading(found.distance, found.error, None, exact=True)}"
+        )
+        print(*disputes.details(found), sep="\n")

@@ -1,0 +1,64 @@
+"""`vedette shots`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vedette.terminal import JsonFlag, Sources, table_as_seen
+
+
+def command(
+    setup: Annotated[Path, typer.Argument(help="The set-up file.")],
+    sources: Sources = None,
+    unit: Annotated[
+        str | None, typer.Option(help="Only this unit's shots, with the reason for each illegal one.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List who may fire at whom, best shots first."""
+    from rich.console import Console
+    from rich.table import Table
+
+    from battle.disputes import reading
+    from battle.setup.faults import suggestion
+    from rules.errors import Refused
+
+    rules, state, names = table_as_seen(setup, sources)
+    if not rules.key:
+        raise Refused(f'{setup} names no rule set, so nobody can fire. Add a line such as rules = "retreat".')
+    if unit is not None and unit not in names:
+        raise Refused(f'{setup} has no unit "{unit}". {suggestion(unit, names)}')
+    shots = [
+        shot
+        for firer in ([unit] if unit else names)
+        for shot in sorted(rules.shots(state, firer), key=lambda shot: (not shot.legal, -shot.expected_hits))
+    ]
+    if as_json:
+        print(json.dumps({"shots": [shot.model_dump() for shot in shots]}))
+        return
+    listed = [shot for shot in shots if unit or shot.legal or shot.close_call]
+    table = Table("Firer", "Target", "Weapon", "Range", "Hits", "Notes", box=None, pad_edge=False)
+    for shot in listed:
+        notes = (
+            ["Close call."] * shot.close_call
+            + (shot.reasons or [shot.odds])
+            + ["(house values)"] * bool(shot.house)
+        )
+        distance = "" if shot.distance is None else reading(shot.distance, shot.error, None, exact=True)
+        hits = f"{shot.expected_hits:.2f}" if shot.legal else "-"
+        table.add_row(
+            names[shot.firer],
+            names.get(shot.target, shot.target),
+            shot.weapon,
+            distance,
+            hits,
+            " ".join(notes),
+        )
+    console = Console(markup=False, highlight=False, emoji=False)
+    console.print(table if listed else "Nobody has a legal shot.")
+    if len(listed) < len(shots):
+        console.print(
+            f"{len(shots) - len(listed)} other shots are illegal or unseen. Add --unit ID for the reasons."
+        )

@@ -1,0 +1,33 @@
+"""What several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from rules.ruleset import RuleSet
+    from rules.state import State
+
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(
+        help="A photo, video, camera or stream for each camera. None if all stands are placed by hand."
+    ),
+]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON for a program.")]
+
+
+def table_as_seen(path: Path, sources: list[str] | None) -> "tuple[RuleSet[Any], State, dict[str, str]]":
+    """A set-up's rules, its state with the stands where the sources show them, and its units' names."""
+    from battle.positions import place_of
+    from battle.setup import load_setup
+    from battle.setup.ruling import rules_of, starting_state
+    from battle.survey import survey
+
+    setup = load_setup(path)
+    seen, state = survey(setup, sources or []), starting_state(setup)
+    for warning in seen.warnings:
+        typer.echo(f"Warning: {warning}", err=True)
+    table = state.table.following({stand: place_of(fix) for stand, fix in seen.fixes.items()})
+    return rules_of(setup.rules), state.on(table), {unit.id: unit.name or unit.id for unit in setup.units}
