@@ -52,7 +52,8 @@ def cut_outs(setup: Setup, paper: str, spares: int = 0) -> list[Piece]:
     stands += [_tagged("Spare", stand) for stand in setup.spares]
     stands += _spares(setup, stands, spares)
     cards = [anchor_card(anchor, setup.table.size, family) for anchor in setup.roster().anchors]
-    return cards + [piece for stand in stands for piece in holders(stand, family, room)]
+    pieces = [piece for stand in stands for piece in holders(stand, family, room)]
+    return cards + sorted(pieces, key=lambda piece: piece.kind)  # rows of like height waste less card
 
 
 def _tagged(name: str, entry: StandEntry) -> TaggedStand:

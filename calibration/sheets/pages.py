@@ -20,8 +20,8 @@ _DIRECTIONS = {
     "anchor": "Cut on the solid line. Lay each card flat, with the marked sides flush with the table's edges.",
     "tab": "Tab: cut on the solid line. Set the stand on its outline, facing the arrow, on a dot of putty.",
     "sabot": "Sabot: cut on the solid line, fold the walls up on the dashes, and set the stand in, facing the arrow.",
-    "flag": "Flag: cut out, and crease each dashed line with the print outside, to make a C whose top rests on "
-    "the wings. Set the stand on the foot, back to the mast.",
+    "flag": "Flag: crease each dashed line with the print outside, to make a C whose top rests on "
+    "the wings. Centre the stand on the foot, flush with its front.",
     "label": "Label: fix it level, arrow to the front, with the tag's centre as far as it says from the stand's.",
 }
 _drawing = threading.Lock()  # ReportLab's fonts are shared between documents
