@@ -1,0 +1,159 @@
+from dataclasses import replace
+
+import pytest
+import shapely
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.table.dead_ground import seen_area
+from rules.table.obstacles import SightRules
+from rules.table.pieces import Place, Terrain, spot
+from rules.table.ranges import gap
+from rules.table.sight import best_sight, sight, woods_along
+from tests.rules.table.shapes import AWKWARD, box, stand, table, tables
+
+RULES = SightRules()
+A, B = stand("a", 10, 10), stand("b", 10, 21)
+
+
+def between(*pieces, a=A, b=B, lean=0):
+    return sight(table(a, b, *pieces).leaning(lean), a, b, RULES)
+
+
+def blockers(laid, a, b):
+    solid = [
+        t.shape for t in laid.terrain if t.kind in ("building", "hill") and not (t.holds(a) or t.holds(b))
+    ]
+    return shapely.union_all(
+        solid + [s.footprint for s in laid.placed if s.id not in "ab"] + [shapely.Polygon()]
+    )
+
+
+def brute_force(laid, a, b):
+    """The least woods on any of a few thousand lines between the outlines, or None if all are blocked."""
+    ends = [shapely.get_coordinates(s.footprint.exterior.segmentize(0.25)) for s in (a, b)]
+    lines = shapely.linestrings([(p, q) for p in ends[0] for q in ends[1]])
+    free = lines[~shapely.intersects(blockers(laid, a, b), lines)]
+    return shapely.length(shapely.intersection(free, laid.ground("woods"))).min() if len(free) else None
+
+
+@settings(max_examples=80)
+@given(tables())
+def test_sight_agrees_with_brute_force(laid):
+    a, b = laid.stands["a"], laid.stands["b"]
+    found, sampled = sight(laid, a, b, RULES), brute_force(laid, a, b)
+    if sampled is not None:
+        assert found.woods is not None
+        assert found.woods <= sampled + 1e-3
+    if found.woods is not None:  # it may have found a line between the samples, so that line must be real
+        line = shapely.LineString(found.line)
+        assert a.footprint.distance(shapely.Point(found.line[0])) < 1e-5
+        assert b.footprint.distance(shapely.Point(found.line[1])) < 1e-5
+        assert line.intersection(blockers(laid, a, b)).length < 1e-6
+        assert woods_along(laid, found.line, RULES) == pytest.approx(found.woods, abs=2e-3)
+
+
+@settings(max_examples=60)
+@given(tables(), st.floats(-40, 40), st.floats(-40, 40), st.floats(0, 360))
+def test_nothing_changes_when_the_whole_table_moves_and_turns(laid, dx, dy, turn):
+    frame = Place(dx, dy, turn)
+    moved = replace(
+        laid.with_places({s.id: Place(*frame.offset(*s.at.point), s.at.facing + turn) for s in laid.placed}),
+        terrain=tuple(Terrain(t.kind, tuple(frame.offset(*p) for p in t.outline)) for t in laid.terrain),
+    )
+    before, after = (sight(t, t.stands["a"], t.stands["b"], RULES) for t in (laid, moved))
+    back = sight(laid, laid.stands["b"], laid.stands["a"], RULES)
+    assert after.woods == pytest.approx(before.woods, abs=2e-3)
+    assert back.woods == pytest.approx(before.woods, abs=2e-3)
+    assert gap(moved, moved.stands["a"], moved.stands["b"]) == pytest.approx(
+        gap(laid, laid.stands["a"], laid.stands["b"]), abs=2e-6
+    )
+
+
+def test_a_line_between_corners_is_enough():
+    assert between(box("building", 8, 15, 10.99, 16)).clear
+    assert not between(box("building", 8, 15, 11.01, 16)).clear
+
+
+def test_a_unit_of_the_same_width_in_column_blocks():
+    assert not between(stand("c", 10, 15)).clear
+
+
+def test_no_line_slips_between_things_that_touch():
+    assert not between(box("building", 5, 15, 10, 16), box("building", 10, 15, 15, 16)).clear
+    assert not between(box("building", 5, 15, 10, 16), stand("c", 11, 15.5)).clear
+    assert between(box("building", 5, 15, 10, 16), box("building", 10.01, 15, 15, 16)).clear
+
+
+def test_a_seam_within_the_measuring_error_is_closed():
+    def rank(error):
+        return [stand("c1", 8.98, 15, unit="c", error=error), stand("c2", 11.02, 15, unit="c", error=error)]
+
+    assert between(*rank(0)).clear
+    assert not between(*rank(0.05)).clear
+
+
+def test_the_two_units_own_stands_do_not_block():
+    assert between(
+        stand("a2", 10, 12, size=(6, 1), unit="a"), stand("b2", 10, 19, size=(6, 1), unit="b")
+    ).clear
+
+
+@pytest.mark.parametrize("kind", ["building", "hill"])
+def test_solid_terrain_blocks_unless_an_end_is_in_it(kind):
+    assert between(box(kind, 0, 14, 20, 16)).woods is None
+    assert between(box(kind, 0, 5, 20, 16)).clear
+    assert not between(box(kind, 0, 5, 20, 12), box(kind, 0, 14, 20, 16)).clear
+
+
+@pytest.mark.parametrize("kind", ["wall", "river", "road"])
+def test_low_terrain_does_not_block(kind):
+    assert between(box(kind, 0, 14, 20, 16)).clear
+
+
+@pytest.mark.parametrize(
+    ("belts", "woods", "clear"),
+    [
+        ([(14.5, 30)], 6, True),
+        ([(0, 16.51)], 6.01, False),
+        ([(11, 14), (15, 18.5)], 6.5, False),
+        ([(11, 15), (13, 17)], 6, True),
+    ],
+)
+def test_woods_add_up_and_overlaps_count_once(belts, woods, clear):
+    found = between(*(box("woods", 0, near, 20, far) for near, far in belts))
+    assert (found.woods, found.clear) == (woods, clear)
+
+
+def test_a_self_crossing_outline_keeps_both_lobes():
+    assert Terrain("woods", tuple(AWKWARD["bow tie"])).shape.area == pytest.approx(24)
+
+
+def test_sight_from_a_point_to_a_point():
+    laid = table(A, B, box("building", 9.9, 15, 10.1, 16))
+    assert not sight(laid, A, B, RULES, start=shapely.Point(A.front), end=shapely.Point(10, 21)).clear
+    assert sight(laid, A, B, RULES, start=shapely.Point(A.front)).clear
+    assert not best_sight(laid, [spot((10, 12))], [spot((10, 18))], RULES).clear
+
+
+def test_a_narrow_line_is_a_close_call():
+    a, b, wall = (
+        stand("a", 10, 10, error=0.05),
+        stand("b", 10, 21, error=0.05),
+        box("building", 8, 15, 10.98, 16),
+    )
+    assert [between(wall, a=a, b=b, lean=lean).clear for lean in (-1, 0, 1)] == [False, True, True]
+
+
+def test_dead_ground_lies_behind_buildings_and_deep_in_woods():
+    laid = table(A, box("building", 5, 15, 15, 17), box("woods", 20, 0, 40, 20))
+    seen = seen_area(laid, [A], RULES, 100)
+    points = {
+        (10, 14): True,
+        (10, 16): True,
+        (10, 25): False,
+        (25.9, 10): True,
+        (26.2, 10): False,
+        (2, 2): True,
+    }
+    assert {point: seen.contains(shapely.Point(point)) for point in points} == points
