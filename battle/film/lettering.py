@@ -62,12 +62,24 @@ def stain(pixels: Pixels, ink: Pixels, left: int, top: int, colour: Colour, opac
     """Lays a colour through a mask, which may hang over the picture's edges."""
     x, y = max(left, 0), max(top, 0)
     ink = ink[y - top : max(0, pixels.shape[0] - top), x - left : max(0, pixels.shape[1] - left)]
-    if ink.size:
-        patch = pixels[y : y + ink.shape[0], x : x + ink.shape[1]]
+    if not ink.size:
+        return
+    patch = pixels[y : y + ink.shape[0], x : x + ink.shape[1]]
+    full = (*colour[:3], 255)[: pixels.shape[2]]
+    if ink.size > 20_000 and cv2.countNonZero(ink) < ink.size / 16:  # a long thin line
+        inked = np.divmod(np.flatnonzero(ink > 0), ink.shape[1])
+        patch[inked] = (
+            patch[inked] + (np.array(full) - patch[inked]) * (ink[inked][:, None] * (opacity / 255)) + 0.5
+        )
+    else:
         share = ink.astype(np.float32) * np.float32(opacity / 255)
-        paint = np.empty_like(patch)
-        cv2.rectangle(paint, (0, 0), ink.shape[::-1], (*colour, 255)[: pixels.shape[2]], cv2.FILLED)
-        patch[:] = cv2.blendLinear(paint, patch, share, 1 - share)
+        patch[:] = cv2.blendLinear(plain(ink.shape[1], ink.shape[0], full), patch, share, 1 - share)
+
+
+def plain(width: int, height: int, colour: Colour) -> Pixels:
+    pixels = np.empty((height, width, len(colour)), np.uint8)
+    cv2.rectangle(pixels, (0, 0), (width, height), colour, cv2.FILLED)
+    return pixels
 
 
 def shorten(text: str, size: float, width: float, weight: int = REGULAR) -> str:

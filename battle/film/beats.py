@@ -1,0 +1,102 @@
+"""A game's public story, divided into what a film shows at one time."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from battle.chronicle import Chronicle
+from battle.entries import Entry
+from battle.film import panel
+from rules.story import PUBLIC, Line
+from rules.words import in_centimetres
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Beat:
+    """Lines told together. An action has several if it waited for players, or has too much to say at once."""
+
+    time: float
+    turn: int
+    key: tuple[str, int]  # the same for all the beats of one action or verdict
+    entry: Entry  # whose state is shown: the action before, until this one's last word
+    lines: tuple[Line, ...]  # the action's story so far
+    fresh: int  # how many of them are new
+
+    @property
+    def reading_time(self) -> float:
+        return reading_time(self.lines[len(self.lines) - self.fresh :])
+
+
+def reading_time(lines: Sequence[Line]) -> float:
+    return min(8.0, 1.2 + sum(len(line.text) / 32 + 0.5 * bool(line.dice) for line in lines))
+
+
+def _pages(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    page: list[Line] = []
+    for line in lines:
+        if page and sum(map(panel.height_of, [*page, line])) > (panel.BOTTOM - panel.TOP) * 0.7:
+            yield page
+            page = []
+        page.append(line)
+    yield page
+
+
+def _in_centimetres(line: Line) -> Line:
+    marks = [mark.model_copy(update={"text": in_centimetres(mark.text)}) for mark in line.marks]
+    return line.model_copy(update={"text": in_centimetres(line.text), "marks": marks})
+
+
+def beats_of(chronicle: Chronicle, entries: Sequence[Entry]) -> list[Beat]:
+    """Only what the public seat was told. An action that was wholly secret leaves no trace, not even a pause."""
+    metric = chronicle.settings.units == "cm"
+    verdicts = [verdict for verdict, _ in chronicle.verdicts()]
+    beats = [Beat(entries[0].ended, entries[0].turn, ("action", entries[0].id), entries[0], (), 0)]
+    for before, entry in pairwise([entries[0], *entries]):
+        told: tuple[Line, ...] = ()
+        own = []
+        for time, lines in groupby(
+            (line for line in entry.lines if line.open_to(PUBLIC)), lambda line: line.time
+        ):
+            for page in _pages([_in_centimetres(line) if metric else line for line in lines]):
+                told += tuple(page)
+                shown = entry if time >= entry.ended else before
+                begun = any(line.topic == "turn" for line in told) or shown is entry
+                own.append(
+                    Beat(
+                        time,
+                        entry.turn if begun else before.turn,
+                        ("action", entry.id),
+                        shown,
+                        told,
+                        len(page),
+                    )
+                )
+        if own and own[-1].entry is not entry:
+            own.append(Beat(entry.ended, entry.turn, ("action", entry.id), entry, told, 0))
+        beats += own
+        for verdict in verdicts:
+            if verdict.entry == entry.id:
+                line = Line(text=verdict.sentence, topic="verdict", marks=verdict.marks, weight=1)
+                said = (_in_centimetres(line) if metric else line,)
+                beats.append(Beat(verdict.time, entry.turn, ("verdict", verdict.id), entry, said, 1))
+    return sorted(beats, key=lambda beat: beat.time)
+
+
+def taken_back(chronicle: Chronicle, entries: Sequence[Entry]) -> list[Span]:
+    """The stretches between two actions in which another was played and undone."""
+    journal, last = chronicle.journal, chronicle.journal.record()
+    heads, begun = {entry.id for entry in entries}, {entry.began for entry in entries}
+    if last.progress:
+        begun.add(last.progress.steps[0].time)
+    undone = [
+        record.time
+        for record in map(journal.record, range(1, last.revision + 1))
+        if record.head not in heads or (record.progress and record.progress.steps[0].time not in begun)
+    ]
+    gaps = zip(
+        [entry.ended for entry in entries], [*(entry.began for entry in entries[1:]), math.inf], strict=True
+    )
+    return [(start, end) for start, end in gaps if any(start <= time <= end for time in undone)]
