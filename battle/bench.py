@@ -1,9 +1,11 @@
 """Hears a game's measuring disputes and puts their verdicts in the journal."""
 
 import time
+from dataclasses import replace
 
 from battle import disputes
 from battle.disputes import Outcome, Verdict
+from battle.illustration import blank, encoded, illustrated
 from battle.measuring import Measurement, Thing, find, measure
 from battle.placing import check_points
 from battle.play import Play
@@ -12,10 +14,9 @@ from rules.errors import NotYours, Refused
 from rules.offers import Limit
 from rules.story import PUBLIC, UMPIRE
 from rules.words import inches
-from vision.lookout import Lookout
 from vision.overhead import Region
 
-PHOTO_WIDTH = 1280
+PHOTO_WIDTH, SHOWN_WIDTH = 1280, 700
 PHOTO_ASPECT = 16 / 9
 TAP_ERROR = 0.1  # inches that a tapped point may be from what was meant, on top of the camera's error
 
@@ -52,7 +53,7 @@ class Bench:
             default=None,
         )
 
-    def hear(self, lookout: Lookout, found: Measurement, start: Thing, limit: Limit | None) -> Verdict:
+    def hear(self, positions: Positions, found: Measurement, start: Thing, limit: Limit | None) -> Verdict:
         play, limit = self._play, limit or self.limit_for(start, found)
         outcome, how = disputes.outcome(found.distance, found.error, limit), ""
         if outcome == "close" and play.settings.close_calls == "measured":
@@ -60,8 +61,6 @@ class Bench:
         elif outcome == "close" and play.settings.close_calls == "die":
             score = play.dice.randint(1, 6)
             outcome, how = "within" if score >= 4 else "beyond", f"A close call, and a die decides ({score})."
-        region = Region.around(found.line, 2.5, PHOTO_ASPECT)
-        photo = lookout.overhead(PHOTO_WIDTH, region)
         verdict = Verdict(
             id=self._next_id(),
             time=time.time(),
@@ -75,10 +74,20 @@ class Bench:
             value=disputes.reading(found.distance, found.error, limit),
             finding=disputes.finding(outcome, limit, how),
             details=disputes.details(found),
-            corners=((region.left, region.near), (region.right, region.far)),
             entry=play.record.head,
         )
-        return self._enter(verdict, photo.jpeg(90) if photo else None)
+        return self._enter(verdict, self._evidence(positions, verdict))
+
+    def _evidence(self, positions: Positions, verdict: Verdict) -> bytes:
+        """The ground around the line as it is now, enlarged, with the line on it."""
+        chronicle, state = self._play.chronicle, self._play.state
+        region = Region.around(verdict.measurement.line, 3.5, PHOTO_ASPECT)
+        photo = positions.lookout.overhead(PHOTO_WIDTH, region)
+        scene = chronicle.scene(state.on(state.table.following(positions.places())), drawn=photo is None)
+        scene = replace(scene, marks=chronicle.worded_marks(verdict.marks))
+        return encoded(
+            illustrated(photo.pixels if photo else blank(region, PHOTO_WIDTH), region, scene, SHOWN_WIDTH)
+        )
 
     def settle(self, number: int, tape: float | None, within: bool | None) -> Verdict:
         old = next((verdict for verdict in self.verdicts if verdict.id == number), None)

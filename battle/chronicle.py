@@ -39,6 +39,7 @@ class Chronicle:
         self.journal = source if isinstance(source, Journal) else Journal(source)
         self.setup = Setup.model_validate_json(self.journal.note("setup"))
         self.rules = rules_of(self.setup.rules)
+        self.settings = Settings.model_validate_json(self.journal.note("settings"))
         self.title = self.setup.name or self.rules.title
         self.sides: dict[str, str] = json.loads(self.journal.note("sides"))  # the name of each
         self.colours = side_colours(list(self.sides))
@@ -53,10 +54,6 @@ class Chronicle:
 
     def __exit__(self, *_: object) -> None:
         self.journal.close()
-
-    @cached_property
-    def settings(self) -> Settings:
-        return Settings.model_validate_json(self.journal.note("settings", "{}"))
 
     def entries(self) -> list[Entry]:
         """Every action that stands, oldest first, starting with the set-up."""
@@ -73,12 +70,12 @@ class Chronicle:
     def lines(self, entry: Entry, seat: str = PUBLIC) -> list[Told]:
         """The lines of an action that a seat may read, in the club's units."""
         return [
-            line.model_copy(update={"text": self.worded(line.text), "marks": self._worded_marks(line.marks)})
+            line.model_copy(update={"text": self.worded(line.text), "marks": self.worded_marks(line.marks)})
             for line in entry.lines
             if line.open_to(seat)
         ]
 
-    def _worded_marks(self, marks: list[Mark]) -> list[Mark]:
+    def worded_marks(self, marks: list[Mark]) -> list[Mark]:
         return [mark.model_copy(update={"text": self.worded(mark.text)}) for mark in marks]
 
     def state(self, entry: int) -> State:

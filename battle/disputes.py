@@ -9,7 +9,6 @@ from battle.measuring import Measurement
 from rules import marks
 from rules.marks import Mark
 from rules.offers import Limit
-from rules.table.pieces import Point
 from rules.words import inches
 
 Outcome = Literal["within", "beyond", "close", "measured"]
@@ -28,7 +27,6 @@ class Verdict(BaseModel, frozen=True):
     value: str  # such as "11.9 ± 0.1 in"
     finding: str
     details: list[str]
-    corners: tuple[Point, Point]  # of the ground that its photo shows: near left and far right
     entry: int  # the last action finished before it
     replaces: int | None = None  # the close call that it settles
 

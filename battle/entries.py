@@ -17,6 +17,7 @@ class Settings(Strict):
     units: Literal["in", "cm"] = "in"
     close_calls: Literal["umpire", "die", "measured"] = "umpire"
     hide_ranges: bool = False
+    flag_moves: bool = True  # those made out of turn
     real_secret_dice: bool = False  # otherwise the app rolls them, so that no pause gives a secret away
     app_dice: list[str] = []  # the seats whose dice and cards the app takes without asking
 
@@ -36,6 +37,7 @@ class Declaration(BaseModel, frozen=True):
     edit: Edit | None = None
     places: dict[str, Place] = {}  # the table as it stood, or the places being corrected
     note: str = ""
+    flag_moves: bool = True
 
 
 class Step(BaseModel, frozen=True):

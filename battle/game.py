@@ -194,7 +194,13 @@ class Battle:
             self._play.declare(Declaration(label=action.label, by=action.by, note=note))
             return
         in_play = {key: place for key, place in places.items() if key in state.table.stands}
-        declaration = Declaration(label=action.label, by=action.by, action=action, places=in_play)
+        declaration = Declaration(
+            label=action.label,
+            by=action.by,
+            action=action,
+            places=in_play,
+            flag_moves=self._play.settings.flag_moves,
+        )
         self._play.declare(declaration, seat if app_dice else None)
         self._after_step(finished_laying_out=True)
 
@@ -302,7 +308,7 @@ class Battle:
         if strangers := set(settings.app_dice) - self.seats().keys():
             raise Refused(f"There is no seat {', '.join(sorted(strangers))}.")
         self.set_note("settings", settings.model_dump_json())
-        self._play.settings = settings
+        self._chronicle.settings = settings
 
     def watch(self, sources: Sequence[str], *, loop: bool = False, paused: bool = False) -> None:
         """Use these cameras, streams or files from now on. Only the umpire may choose them."""
@@ -326,7 +332,7 @@ class Battle:
         if limit is not None and not 0 < limit <= 1000:
             raise Refused("A limit is from 0 to 1000 inches.")
         own = Limit(name="", inches=limit) if limit else None
-        verdict = self._bench.hear(self.lookout, self.measure(seat, a, b), a, own)
+        verdict = self._bench.hear(self._positions, self.measure(seat, a, b), a, own)
         self._changes += 1
         return verdict
 

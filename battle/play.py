@@ -36,11 +36,14 @@ class Play:
         self, chronicle: Chronicle, photograph: Callable[[State], bytes | None], seed: int | None
     ) -> None:
         self.chronicle, self.journal, self.rules = chronicle, chronicle.journal, chronicle.rules
-        self.settings: Settings = chronicle.settings
         self.dice = random.SystemRandom() if seed is None else random.Random(seed)
         self.restarted = ""  # the label of an open action that an upgrade made start again
         self._photograph = photograph
         self._go_to(self.journal.record())
+
+    @property
+    def settings(self) -> Settings:
+        return self.chronicle.settings
 
     @property
     def state(self) -> State:
@@ -174,7 +177,7 @@ class Play:
 
 def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask], None]:
     if declaration.action:
-        return engine.declared(rules, declaration.action, declaration.places)
+        return engine.declared(rules, declaration.action, declaration.places, declaration.flag_moves)
 
     def by_decree(state: State, ask: Ask) -> None:
         state.table = state.table.following(declaration.places)

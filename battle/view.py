@@ -77,7 +77,10 @@ class _Looking:
         self.astray = {
             key: distance
             for key, distance in engine.strays(self.book, self.places).items()
-            if self.book.turn and key not in self.asked_for and self.book.table.stands[key].unit in self.cards
+            if self.book.turn
+            and self.play.settings.flag_moves
+            and key not in self.asked_for
+            and self.book.table.stands[key].unit in self.cards
         }
 
     def view(self) -> View:
@@ -217,15 +220,13 @@ class _Looking:
         captions = {
             shot.target: f"{shot.expected_hits:.1f} hits{' (close)' * shot.close_call}" for shot in legal
         }
-        if self.play.settings.units == "cm":
-            drawn = [mark.model_copy(update={"text": in_centimetres(mark.text)}) for mark in drawn]
         action = self._open_action()
         units = [card and card.id, chosen and chosen.target, action and action.unit, action and action.target]
         return Scene(
             replace(table, stands={stand.id: stand for stand in stands}),
             self.summary.units,
             self.play.chronicle.colours,
-            drawn,
+            self.play.chronicle.worded_marks(drawn),
             drawn=not self.has_picture,
             ghosts=self._ghosts(),
             doubts={

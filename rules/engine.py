@@ -70,11 +70,13 @@ def offered(
     return action
 
 
-def declared(rules: RuleSet[S], action: Action, places: Mapping[str, Place]) -> Callable[[S, Ask], None]:
+def declared(
+    rules: RuleSet[S], action: Action, places: Mapping[str, Place], flag_moves: bool = True
+) -> Callable[[S, Ask], None]:
     """An action as a rule to `run`, on the table as it stood when the action was declared."""
 
     def rule(state: S, ask: Ask) -> None:
-        astray = strays(state, places) if state.turn else {}
+        astray = strays(state, places) if state.turn and flag_moves else {}
         units = {stand: state.table.stands[stand].unit for stand in astray}
         # Players often move a unit first and tap afterwards. Its move is still measured from its start.
         early = {

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import shapely
 
 from battle.overlay import palette
-from battle.overlay.labels import Wanted, place_labels
+from battle.overlay.labels import Bounds, Wanted, place_labels
 from battle.overlay.palette import INK, PAPER, tint
 from battle.overlay.scene import Ghost, Scene
 from battle.overlay.shapes import Circle, Polygon, Polyline, Shape
@@ -14,12 +14,16 @@ from rules.marks import Mark, rings
 from rules.offers import Figure, UnitCard
 from rules.table.pieces import Place, Point, Stand
 from rules.table.ranges import heading
+from vision.overhead import MARGIN
 
 FIGURE = 0.2  # the radius of a drawn figure, in inches
 
 
-def draw(scene: Scene, scale: float) -> list[Shape]:
-    """The shapes from back to front. Strokes and labels are sized for `scale` pixels to the inch."""
+def draw(scene: Scene, scale: float, window: Bounds | None = None) -> list[Shape]:
+    """The shapes from back to front. Strokes and labels are sized for `scale` pixels to the inch.
+
+    Where only a `window` of the table will be shown, labels keep inside it.
+    """
     pixel = 1 / scale
     shapes = list(_ground(scene, pixel))
     for mark in scene.marks:
@@ -34,7 +38,8 @@ def draw(scene: Scene, scale: float) -> list[Shape]:
         if mark.shape != "area":
             shapes += _mark(mark, pixel)
     bounds = [stand.footprint.bounds for stand in scene.table.placed]
-    return shapes + place_labels(list(_labels(scene)), bounds, scene.table.size, pixel)
+    window = window or (-MARGIN, -MARGIN, scene.table.size[0] + MARGIN, scene.table.size[1] + MARGIN)
+    return shapes + place_labels(list(_labels(scene)), bounds, window, pixel)
 
 
 def _ground(scene: Scene, pixel: float) -> Iterator[Shape]:

@@ -13,7 +13,6 @@ from battle.overlay.shapes import Label, Polyline, Shape
 Bounds = tuple[float, float, float, float]  # left, near, right, far
 
 FONT_PIXELS = 12.5
-MARGIN = 2.0  # inches of picture beyond the table's edge
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def text_width(text: str) -> float:
 
 
 def place_labels(
-    wanted: Sequence[Wanted], stands: Sequence[Bounds], size: tuple[float, float], pixel: float
+    wanted: Sequence[Wanted], stands: Sequence[Bounds], window: Bounds, pixel: float
 ) -> list[Shape]:
     """Earlier labels get the better places. One with no room is left out until the view is zoomed in."""
     font = FONT_PIXELS * pixel
@@ -44,9 +43,12 @@ def place_labels(
     leaders: list[Shape] = []
     labels: list[Shape] = []
     for want in wanted:
+        left, near, right, far = want.about
+        if right < window[0] or far < window[1] or left > window[2] or near > window[3]:
+            continue
         box = np.array([font * (text_width(want.text) + 0.8), font * 1.45])
         centres, costs = _spots(want, box, pixel)
-        centres = np.clip(centres, box / 2 - MARGIN, np.array(size) + MARGIN - box / 2)
+        centres = np.clip(centres, window[:2] + box / 2, window[2:] - box / 2)
         spots = np.hstack([centres - box / 2 - pixel, centres + box / 2 + pixel])
         covered = _overlap(spots, troops) / box.prod()
         costs += 20 * covered + np.where(
@@ -57,7 +59,6 @@ def place_labels(
             continue
         taken = np.vstack([taken, spots[best]])
         x, y = centres[best].round(3).tolist()
-        left, near, right, far = want.about
         edge = (round(min(max(x, left), right), 3), round(min(max(y, near), far), 3))
         if abs(x - edge[0]) > box[0] / 2 + 6 * pixel or abs(y - edge[1]) > box[1] / 2 + 6 * pixel:
             leaders.append(

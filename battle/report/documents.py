@@ -1,0 +1,122 @@
+"""The forms that a report takes. Users' names stay text in each."""
+
+import base64
+import csv
+import io
+import json
+import mimetypes
+import re
+import zipfile
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from battle.chronicle import Chronicle
+from battle.entries import Told
+from battle.report.contents import Picture, gather
+from rules.story import PUBLIC
+
+Form = Literal["html", "markdown", "json", "csv"]
+LOG_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str  # safe as a file's name
+    media_type: str
+    content: bytes
+
+
+def report(game: Path, form: Form = "html") -> Document:
+    """A saved game's report. It holds no secret until the game is over. Markdown comes zipped with its pictures."""
+    with Chronicle(game) as chronicle:
+        stem = re.sub(r"\W+", "-", chronicle.title).strip("-")[:60].lower() or "battle"
+        if form == "json":
+            log = {
+                "format": LOG_FORMAT,
+                "title": chronicle.title,
+                "rules": chronicle.rules.key,
+                "log": _log(chronicle),
+            }
+            return Document(
+                f"{stem}-log.json", "application/json", json.dumps(log, ensure_ascii=False, indent=1).encode()
+            )
+        if form == "csv":
+            return Document(f"{stem}-log.csv", "text/csv", _spreadsheet(_log(chronicle)))
+        contents = gather(chronicle)
+    if form == "html":
+        page = _templates(autoescape=True).get_template("report.html.jinja").render(vars(contents))
+        return Document(f"{stem}-report.html", "text/html", page.encode())
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as folder:
+        folder.writestr(
+            "report.md", _templates(finalize=_markdown).get_template("report.md.jinja").render(vars(contents))
+        )
+        for picture in contents.pictures:
+            folder.writestr(picture.name, picture.content)
+    return Document(f"{stem}-report.zip", "application/zip", packed.getvalue())
+
+
+def _templates(**escaping: Any) -> Environment:
+    loader = PackageLoader("battle.report", "templates")
+    templates = Environment(
+        loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **escaping
+    )
+    templates.filters |= {"embedded": _embedded, "basis": _basis}
+    return templates
+
+
+def _embedded(picture: Picture) -> str:
+    return f"data:{mimetypes.guess_type(picture.name)[0]};base64,{base64.b64encode(picture.content).decode()}"
+
+
+def _basis(line: Told) -> str:
+    """What decided a line, other than the printed rules."""
+    return ", ".join([*(f"ruling {number}" for number in line.rulings), *["house value"] * bool(line.house)])
+
+
+def _markdown(value: object) -> str:
+    """Entities are the escape that every forum's Markdown and HTML agree on."""
+    text = re.sub(r"[\\`*_\[\]<>|&#~$@]|:(?=//)", lambda found: f"&#{ord(found[0])};", str(value))
+    return re.sub(r"^(\d*)([-+=.)])(?=\s|$|[-=])", r"\1\\\2", text)
+
+
+def _log(chronicle: Chronicle) -> list[dict[str, Any]]:
+    seat = chronicle.reader(PUBLIC)
+    lines = [(entry.turn, line) for entry in chronicle.entries() for line in chronicle.lines(entry, seat)]
+    lines += [
+        (v.turn, Told(text=chronicle.worded(v.sentence), topic="verdict", time=v.time))
+        for v, _ in chronicle.verdicts()
+    ]
+    return [
+        {
+            "time": datetime.fromtimestamp(line.time, UTC).isoformat(timespec="seconds"),
+            "turn": turn,
+            "topic": line.topic,
+            "text": line.text,
+            "rule": line.rule,
+            "rulings": line.rulings,
+            "house": line.house,
+            "dice": [f"d{die.sides}={die.score}" for die in line.dice],
+            "units": line.units,
+        }
+        for turn, line in sorted(lines, key=lambda found: found[1].time)
+    ]
+
+
+def _spreadsheet(log: list[dict[str, Any]]) -> bytes:
+    sheet = io.StringIO()
+    rows = csv.writer(sheet, quoting=csv.QUOTE_ALL)
+    rows.writerow(["time", "turn", "topic", "text", "rule", "rulings", "house", "dice", "units"])
+    for line in log:
+        cells = [
+            " / ".join(map(str, value)) if isinstance(value, list) else str(value) for value in line.values()
+        ]
+        # A spreadsheet would run a cell that starts like a formula.
+        rows.writerow(
+            f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell for cell in cells
+        )
+    return sheet.getvalue().encode("utf-8-sig")  # Excel reads accents only after a byte-order mark
