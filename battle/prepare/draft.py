@@ -1,0 +1,138 @@
+"""An unfinished set-up, with the choices that are the umpire's own and so belong in no set-up file."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import Field
+from pydantic_core import to_jsonable_python
+
+from battle.library import Stored
+from battle.setup import Setup, check_setup
+from battle.setup.faults import FaultList
+from battle.setup.model import TERRAIN, Length, Point, StandEntry, TagSize, UnitEntry
+from battle.setup.ruling import charts_of, rules_of, starting_state
+from calibration.camera import Camera
+from rules.charts import Strict
+from rules.errors import Faults, Refused
+from rules.ruleset import RuleSet, Vocabulary
+from vision.lookout import MOST_SOURCES
+
+SeenBy = Literal["cameras", "photos", "map"]
+
+
+class TapeCheck(Strict):
+    """Two points on the picture, and what a tape reads between them."""
+
+    ends: list[Point] = Field([], max_length=2)
+    reading: Length | None = None
+
+
+class Draft(Stored):
+    """Each part of `setup` is sound in itself, but the parts need not agree until the game starts."""
+
+    revision: int = 0
+    setup: Setup
+    seen_by: SeenBy = "cameras"
+    sources: list[str] = Field([], max_length=MOST_SOURCES)  # these may hold passwords
+    photo: bool = False  # whether one is stored beside the draft
+    tag_size: TagSize = 0.8  # for new stands
+    unbound: list[str] = []  # stands that keep their tags' design, but whose ids are not known yet
+    tape: TapeCheck = TapeCheck()
+    started: bool = False
+
+    @property
+    def rules(self) -> RuleSet[Any]:
+        return rules_of(self.setup.rules)
+
+    def vocabulary(self) -> Vocabulary:
+        words = self.rules.vocabulary(charts_of(self.rules, self.setup.charts))
+        return words.model_copy(update={"terrain": TERRAIN | words.terrain})
+
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys([*self.vocabulary().sides, *(unit.side for unit in self.setup.units)]))
+
+    def live_sources(self) -> list[str]:
+        return self.sources if self.seen_by == "cameras" else []
+
+    def amend(self, **parts: Any) -> None:
+        data = self.setup.model_dump(mode="json") | to_jsonable_python(parts)
+        faults = FaultList("That change", data)
+        setup = faults.parse(Setup, data)
+        faults.raise_any()
+        assert setup is not None
+        self.setup = setup
+        self.unbound = [stand.id for stand in setup.stands if stand.tags and stand.id in self.unbound]
+
+    def amend_stands(self, stands: Sequence[StandEntry]) -> None:
+        changed = {stand.id: stand for stand in stands}
+        self.amend(**dict(_each_stand(self.setup, lambda stand: changed.get(stand.id, stand))))
+
+    def stands_of(self, unit: str | None) -> list[StandEntry]:
+        """None names the spares."""
+        return self.setup.spares if unit is None else self.unit(unit).stands
+
+    def unit(self, key: str) -> UnitEntry:
+        if found := next((unit for unit in self.setup.units if unit.id == key), None):
+            return found
+        raise Refused(f'There is no unit "{key}" in this set-up. It may have just been removed.')
+
+    def stand(self, key: str) -> StandEntry:
+        if found := next((stand for stand in self.setup.stands if stand.id == key), None):
+            return found
+        raise Refused(f'There is no stand "{key}" in this set-up. It may have just been removed.')
+
+    def bound(self) -> Setup:
+        """The set-up without the tags whose ids are not known."""
+        return _each_stand(
+            self.setup, lambda s: s.model_copy(update={"tags": []}) if s.id in self.unbound else s
+        )
+
+    def checked(self) -> Setup:
+        return check_setup(self.bound().model_dump(mode="json", exclude_defaults=True))
+
+    def faults(self) -> list[str]:
+        try:
+            self.checked()
+        except Faults as found:
+            return found.faults
+        return []
+
+    def playable(self) -> Setup:
+        """With a camera, a tagged stand's drawn place is only a guide, and must not pass for a measurement."""
+        setup = self.checked()
+        if self.seen_by == "map":
+            return setup
+        lifted = {key for key, stand in starting_state(setup).table.stands.items() if not stand.in_play}
+        unplaced = {"at": None, "facing": 0.0}
+        return _each_stand(
+            setup, lambda s: s.model_copy(update=unplaced) if s.tags and s.id not in lifted else s
+        )
+
+
+def _each_stand(setup: Setup, change: Callable[[StandEntry], StandEntry]) -> Setup:
+    units = [unit.model_copy(update={"stands": [change(s) for s in unit.stands]}) for unit in setup.units]
+    return setup.model_copy(update={"units": units, "spares": [change(spare) for spare in setup.spares]})
+
+
+@dataclass(frozen=True)
+class SeenTag:
+    x: float
+    y: float
+    facing: float
+    size: float | None = None  # as if it lay on the ground; only for a tag that no stand has
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What the cameras know at the moment of an edit."""
+
+    cameras: Sequence[Camera] = ()
+    tags: Mapping[int, SeenTag] = field(default_factory=dict)
+
+
+class Edit(Strict):
+    @abstractmethod
+    def apply(self, draft: Draft, seen: Seen) -> str | None:
+        """Changes a working copy of the draft. Gives a note, if the umpire should know more than meets the eye."""

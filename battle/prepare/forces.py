@@ -1,0 +1,203 @@
+"""The roster editor: units and their stands."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any, Literal
+
+from battle.prepare.deploying import centre_of, deploy, formed_up
+from battle.prepare.draft import Draft, Edit, Seen
+from battle.prepare.tags import free_tags, refitted, standard_tag
+from battle.setup import load_setup
+from battle.setup.faults import FaultList, suggestion
+from battle.setup.model import Id, Length, Name, StandEntry, UnitEntry
+from calibration.mounts import FLAG_HEIGHT, default_style
+from rules.errors import Refused
+from rules.ruleset import TroopType
+
+
+def unused_ids(draft: Draft, stem: str) -> Iterator[str]:
+    """Units and stands draw on one stock, since a measurement may name either."""
+    taken = {unit.id for unit in draft.setup.units} | {stand.id for stand in draft.setup.stands}
+    stem = re.sub(r"[\W_]+", "-", stem.casefold()).strip("-")[:60] or "unit"
+    return (key for number in count(1) if (key := f"{stem}-{number}") not in taken)
+
+
+def enlist(draft: Draft, unit: UnitEntry) -> None:
+    """Adds a unit from elsewhere, keeping the ids that are printed on its tags unless they are taken."""
+    taken = {each.id for each in draft.setup.units} | {stand.id for stand in draft.setup.stands}
+    if taken & {unit.id, *(stand.id for stand in unit.stands)}:
+        key = next(unused_ids(draft, unit.type or "unit"))
+        stands = [
+            s.model_copy(update={"id": k}) for s, k in zip(unit.stands, unused_ids(draft, key), strict=False)
+        ]
+        unit = unit.model_copy(update={"id": key, "stands": stands})
+    draft.amend(units=[*draft.setup.units, unit])
+    deploy(draft, unit.id)
+
+
+def _copies(draft: Draft, stands: Sequence[StandEntry], stem: str) -> list[StandEntry]:
+    """The same designs, with ids and tags of their own."""
+    fresh = free_tags(draft)
+    return [
+        stand.model_copy(
+            update={"id": key, "tags": [t.model_copy(update={"id": next(fresh)}) for t in stand.tags]}
+        )
+        for stand, key in zip(stands, unused_ids(draft, stem), strict=False)
+    ]
+
+
+def _troop(draft: Draft, kind: str) -> TroopType:
+    types = draft.vocabulary().types
+    if types and kind not in types:
+        raise Refused(f'"{kind}" is not a type of unit in this game. {suggestion(kind, types)}')
+    return types.get(kind) or TroopType(name="Unit")
+
+
+def _design(draft: Draft, kind: str) -> StandEntry:
+    """A club bases all its troops of one type alike, so the last such stand is the best guess at the next."""
+    if earlier := [unit for unit in draft.setup.units if unit.type == kind]:
+        return earlier[-1].stands[-1].model_copy(update={"at": None, "facing": 0.0, "wounded": 0})
+    troop = _troop(draft, kind)
+    stand = StandEntry(id="design", size=troop.size, figures=troop.figures, ranks=troop.ranks)
+    # Only the scenario knows how tall each type's figures are.
+    units = load_setup(draft.rules.scenario).units if draft.rules.scenario.is_file() else []
+    heights = [tag.height for unit in units if unit.type == kind for each in unit.stands for tag in each.tags]
+    style = default_style(ranked=troop.stands > 1 or troop.ranks > 1)
+    tag = standard_tag(draft, stand, 0, style, draft.tag_size, max([FLAG_HEIGHT, *heights]))
+    return stand.model_copy(update={"tags": [tag]})
+
+
+def _unused_name(draft: Draft, name: str) -> str:
+    stem, taken = re.sub(r" \d+$", "", name)[:70], {unit.name for unit in draft.setup.units}
+    return next(each for n in count(1) if (each := stem if n == 1 else f"{stem} {n}") not in taken)
+
+
+def _check(draft: Draft, unit: dict[str, Any]) -> None:
+    faults, words = FaultList("That change", unit), draft.vocabulary()
+    faults.parse(draft.rules.unit, {key: value for key, value in unit.items() if key != "stands"})
+    for key, known in (("side", words.sides), ("type", words.types)):
+        if known and str(unit[key]) not in known:
+            faults.add([key], f'"{unit[key]}" is not known. {suggestion(str(unit[key]), known)}')
+    faults.raise_any()
+
+
+def _set_stands(draft: Draft, unit: str | None, stands: list[StandEntry], form_up: bool) -> None:
+    if unit is None:
+        return draft.amend(spares=stands)
+    if form_up and (centre := centre_of(draft.stands_of(unit))):
+        stands = formed_up(stands, centre)
+    units = [
+        each.model_copy(update={"stands": stands}) if each.id == unit else each for each in draft.setup.units
+    ]
+    return draft.amend(units=units)
+
+
+def _owner(draft: Draft, stand: str) -> str | None:
+    return next((unit.id for unit in draft.setup.units if draft.stand(stand) in unit.stands), None)
+
+
+class AddUnit(Edit):
+    """Add a unit of a type, with that type's usual stands."""
+
+    do: Literal["add-unit"]
+    side: Id
+    type: Name = ""
+
+    def apply(self, draft: Draft, seen: Seen) -> None:
+        troop, key = _troop(draft, self.type), next(unused_ids(draft, self.type))
+        stands = _copies(draft, [_design(draft, self.type)] * troop.stands, key)
+        unit = UnitEntry(
+            id=key, side=self.side, type=self.type, name=_unused_name(draft, troop.name), stands=stands
+        )
+        _check(draft, unit.model_dump())
+        enlist(draft, unit)
+
+
+class CopyUnit(Edit):
+    do: Literal["copy-unit"]
+    unit: Id
+
+    def apply(self, draft: Draft, seen: Seen) -> None:
+        unit = draft.unit(self.unit)
+        key, name = next(unused_ids(draft, unit.type)), _unused_name(draft, unit.name or unit.id)
+        enlist(
+            draft,
+            unit.model_copy(update={"id": key, "name": name, "stands": _copies(draft, unit.stands, key)}),
+        )
+
+
+class ChangeUnit(Edit):
+    """Set a unit's name, side or type, or any of the rule set's own keys. Null gives a key its default."""
+
+    do: Literal["change-unit"]
+    unit: Id
+    values: dict[str, Any]
+
+    def apply(self, draft: Draft, seen: Seen) -> None:
+        old = draft.unit(self.unit)
+        if {"id", "stands"} & self.values.keys():
+            raise Refused(
+                "A unit's id and stands can't be set here. Add, change or remove its stands instead."
+            )
+        values = {key: value for key, value in (old.model_dump() | self.values).items() if value is not None}
+        _check(draft, {"side": "", "type": ""} | values)
+        draft.amend(units=[values if unit is old else unit for unit in draft.setup.units])
+
+
+class RemoveUnit(Edit):
+    do: Literal["remove-unit"]
+    unit: Id
+
+    def apply(self, draft: Draft, seen: Seen) -> str:
+        old = draft.unit(self.unit)
+        draft.amend(units=[unit for unit in draft.setup.units if unit is not old])
+        return f"Removed {old.name or old.id}."
+
+
+class AddStand(Edit):
+    """Add a stand like a unit's last one. With no unit, add a spare for troops of a type."""
+
+    do: Literal["add-stand"]
+    unit: Id | None
+    type: Name = ""
+
+    def apply(self, draft: Draft, seen: Seen) -> None:
+        stands = draft.stands_of(self.unit)
+        design = stands[-1].model_copy(update={"wounded": 0}) if self.unit else _design(draft, self.type)
+        _set_stands(draft, self.unit, stands + _copies(draft, [design], self.unit or "spare"), form_up=True)
+
+
+class ChangeStand(Edit):
+    """Set a stand's base and figures. A round base has a diameter, and any other a size."""
+
+    do: Literal["change-stand"]
+    stand: Id
+    size: tuple[Length, Length] | None = None
+    diameter: Length | None = None
+    figures: int
+    ranks: int
+    wounded: int
+
+    def apply(self, draft: Draft, seen: Seen) -> None:
+        old, unit = draft.stand(self.stand), _owner(draft, self.stand)
+        data = old.model_dump() | self.model_dump(exclude={"do", "stand"})
+        faults = FaultList("That change", {self.stand: data})
+        new = faults.parse(StandEntry, data, [self.stand])
+        faults.raise_any()
+        assert new is not None
+        new = new.model_copy(update={"tags": [refitted(draft, old, new, tag, tag.size) for tag in old.tags]})
+        stands = [new if stand is old else stand for stand in draft.stands_of(unit)]
+        _set_stands(draft, unit, stands, form_up=new.stand().size != old.stand().size)
+
+
+class RemoveStand(Edit):
+    do: Literal["remove-stand"]
+    stand: Id
+
+    def apply(self, draft: Draft, seen: Seen) -> None:
+        unit = _owner(draft, self.stand)
+        stands = [stand for stand in draft.stands_of(unit) if stand.id != self.stand]
+        if unit and not stands:
+            raise Refused("That is the unit's only stand. Remove the unit instead.")
+        _set_stands(draft, unit, stands, form_up=False)

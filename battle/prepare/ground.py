@@ -1,0 +1,181 @@
+"""The table: its size, its anchor cards and its terrain."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Literal
+
+import shapely
+from pydantic import Field
+
+from battle.prepare.deploying import centre_of
+from battle.prepare.draft import Draft, Edit, Seen, TapeCheck
+from battle.prepare.tags import refitted, renumber_clashes
+from battle.setup.faults import suggestion
+from battle.setup.model import (
+    MOST_OUTLINE_POINTS,
+    AnchorEntry,
+    Height,
+    Id,
+    Length,
+    Name,
+    Point,
+    TableEntry,
+    TagSize,
+    TerrainEntry,
+)
+from calibration.camera import Camera
+from calibration.planner import MOST_CAMERAS, standard_anchors
+from rules.charts import Strict
+from rules.errors import Refused
+from vision.overhead import recast
+
+_LEAST_AREA = 0.01  # square inches; anything smaller was a slip of the finger
+
+
+class Layout(Strict):
+    """What decides the anchor cards and the size of new tags."""
+
+    table: TableEntry
+    cameras: int = Field(1, ge=1, le=MOST_CAMERAS)
+    anchor_size: TagSize = 2.0
+    tag_size: TagSize = 0.8
+
+    def anchors(self) -> list[AnchorEntry]:
+        cards = standard_anchors(self.table.size, self.cameras, self.table.tag_family, self.anchor_size)
+        return [AnchorEntry(**asdict(card)) for card in cards]
+
+
+def layout_of(draft: Draft) -> Layout:
+    anchors = draft.setup.anchors
+    return Layout(
+        table=draft.setup.table,
+        cameras=min(max(1, (len(anchors) - 2) // 4), MOST_CAMERAS),  # as the standard layout has them
+        anchor_size=anchors[0].size if anchors else 2.0,
+        tag_size=draft.tag_size,
+    )
+
+
+def resize(draft: Draft, table: TableEntry) -> None:
+    """Terrain stretches with the table, as it must if it was traced under a mistyped size. Units keep their shape."""
+    wider, deeper = (new / old for new, old in zip(table.size, draft.setup.table.size, strict=True))
+    if (wider, deeper) == (1, 1):
+        return draft.amend(table=table)
+    moved = []
+    for unit in draft.setup.units:
+        if centre := centre_of(unit.stands):
+            dx, dy = centre.x * (wider - 1), centre.y * (deeper - 1)
+            moved += [
+                s.model_copy(update={"at": _tidy(s.at[0] + dx, s.at[1] + dy)}) for s in unit.stands if s.at
+            ]
+    terrain = [
+        piece.model_copy(update={"outline": [_tidy(x * wider, y * deeper) for x, y in piece.outline]})
+        for piece in draft.setup.terrain
+    ]
+    draft.tape = TapeCheck(
+        ends=[_tidy(x * wider, y * deeper) for x, y in draft.tape.ends], reading=draft.tape.reading
+    )
+    draft.amend(table=table, terrain=terrain)
+    return draft.amend_stands(moved)
+
+
+def _tidy(x: float, y: float) -> Point:
+    return round(x, 2), round(y, 2)
+
+
+class LayTable(Edit):
+    """Set the table's size and tags. Anchors of the club's own placing give way to standard cards if they must."""
+
+    do: Literal["lay-table"]
+    layout: Layout
+
+    def apply(self, draft: Draft, seen: Seen) -> str | None:
+        old, new = layout_of(draft), self.layout
+        resize(draft, new.table)
+        if new.tag_size != old.tag_size:
+            draft.tag_size = new.tag_size
+            draft.amend_stands(
+                [
+                    s.model_copy(
+                        update={"tags": [refitted(draft, s, s, tag, new.tag_size) for tag in s.tags]}
+                    )
+                    for s in draft.setup.stands
+                ]
+            )
+            if draft.setup.anchors and new == old.model_copy(update={"tag_size": new.tag_size}):
+                return "Every stand's tag now has that size. Print them again if they had another."
+        draft.amend(anchors=new.anchors())
+        return renumber_clashes(draft)
+
+
+class TraceTerrain(Edit):
+    """Add a piece, or replace the one with this number. With a width, the points run along its middle."""
+
+    do: Literal["trace"]
+    piece: int | None = Field(None, ge=0)
+    kind: Id
+    points: list[Point] = Field(min_length=2, max_length=MOST_OUTLINE_POINTS)
+    width: Length | None = None
+    height: Height = 0.0
+    name: Name = ""
+    on_picture: bool = False  # traced on the flat picture, where a hill's top looks farther out than it is
+
+    def apply(self, draft: Draft, seen: Seen) -> None:
+        kinds, terrain = draft.vocabulary().terrain, list(draft.setup.terrain)
+        if self.kind not in kinds:
+            raise Refused(
+                f'"{self.kind}" is not a kind of terrain in this game. {suggestion(self.kind, kinds)}'
+            )
+        if self.on_picture and self.height and not seen.cameras:
+            raise Refused("The picture is being read again. Try once more in a moment.")
+        outline = recast(
+            self._outline(), seen.cameras if self.on_picture and self.height else (), self.height
+        )
+        piece = None
+        if 3 <= len(outline) <= MOST_OUTLINE_POINTS:
+            piece = TerrainEntry.model_construct(
+                kind=self.kind, outline=list(outline), height=self.height, name=self.name
+            )
+        if piece is None or piece.piece().shape.area < _LEAST_AREA:
+            raise Refused(f"An outline needs 3 to {MOST_OUTLINE_POINTS} points that enclose some ground.")
+        if self.piece is None:
+            terrain.append(piece)
+        else:
+            terrain[_numbered(draft, self.piece)] = piece
+        draft.amend(terrain=terrain)
+
+    def _outline(self) -> Sequence[Point]:
+        if self.width is None:
+            return self.points
+        strip = shapely.LineString(self.points).buffer(
+            self.width / 2, cap_style="flat", join_style="mitre", mitre_limit=2
+        )
+        if not isinstance(strip, shapely.Polygon) or strip.interiors:
+            raise Refused("That line closes on itself, which would fill the ring. Trace it as two pieces.")
+        return [(x, y) for x, y in strip.exterior.coords[:-1]]
+
+
+class RemoveTerrain(Edit):
+    """Remove one piece, or with no number all of them."""
+
+    do: Literal["remove-terrain"]
+    piece: int | None = Field(ge=0)
+
+    def apply(self, draft: Draft, seen: Seen) -> str:
+        if self.piece is None:
+            draft.amend(terrain=[])
+            return "Cleared the terrain."
+        terrain = list(draft.setup.terrain)
+        removed = terrain.pop(_numbered(draft, self.piece))
+        draft.amend(terrain=terrain)
+        return f"Removed the {removed.kind}."
+
+
+def _numbered(draft: Draft, piece: int) -> int:
+    if piece >= len(draft.setup.terrain):
+        raise Refused("That piece of terrain is no longer there.")
+    return piece
+
+
+def as_pictured(piece: TerrainEntry, cameras: Sequence[Camera]) -> list[Point]:
+    """Where a piece's outline lies on the flat picture."""
+    return list(recast(piece.outline, cameras, 0.0, piece.height)) if piece.height else piece.outline

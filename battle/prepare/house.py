@@ -1,0 +1,134 @@
+"""A club's own options and numbers, and the house-rule file that carries the numbers."""
+
+from typing import Any, Literal
+
+import tomlkit
+from pydantic import BaseModel
+
+from battle.prepare.draft import Draft, Edit, Seen
+from battle.prepare.forms import Form, form_of
+from battle.setup.faults import FaultList, suggestion
+from battle.setup.model import Id
+from battle.setup.ruling import HOUSE_FORMAT, charts_of
+from rules.charts import Strict, amended
+from rules.errors import Refused
+from rules.words import count
+
+_HEADING = frozenset({"title", "source"})
+
+
+class ChartView(BaseModel):
+    key: str
+    title: str
+    source: Literal["printed", "house", "club"]
+    changed: bool  # from what Vedette ships
+    form: Form
+    values: dict[str, Any]
+
+
+def chart_views(draft: Draft) -> list[ChartView]:
+    charts, shipped = _charts(draft, draft.setup.charts), _charts(draft, {})
+    return [
+        ChartView(
+            key=form.key,
+            title=chart["title"],
+            source=chart["source"],
+            changed=_numbers(chart) != _numbers(shipped.get(form.key) or {}),
+            form=form.model_copy(
+                update={"fields": [each for each in form.fields if each.key not in _HEADING]}
+            ),
+            values=_numbers(chart),
+        )
+        for form in form_of(draft.rules.charts)
+        if (chart := charts.get(form.key))
+    ]
+
+
+def house_file(draft: Draft, whole: bool) -> str:
+    """The club's changes, or every chart as a start for someone with a text editor."""
+    rules, changes = draft.rules, draft.setup.charts
+    if not rules.shipped_charts:
+        raise Refused("Just measuring uses no tables, so there is no house-rule file.")
+    if whole and not (rules.own_charts and changes):
+        changes = amended(rules.shipped_charts, changes)
+    return tomlkit.dumps({"format": HOUSE_FORMAT, "rules": rules.key} | changes)
+
+
+def adopt_charts(draft: Draft, changes: dict[str, Any]) -> str | None:
+    """A club's own game names its troops, so those of another game are taken off."""
+    rules, changes = draft.rules, _without_nulls(changes)
+    charts, shipped = _charts(draft, changes), _charts(draft, {})
+    if not rules.own_charts:
+        changes = {
+            key: chart for key, chart in changes.items() if _numbers(charts[key]) != _numbers(shipped[key])
+        }
+    draft.amend(charts=changes)
+    words = draft.vocabulary()
+    units = [unit for unit in draft.setup.units if not words.types or unit.type in words.types]
+    units = [unit for unit in units if not words.sides or unit.side in words.sides]
+    terrain = [piece for piece in draft.setup.terrain if piece.kind in words.terrain]
+    dropped = {
+        "unit": len(draft.setup.units) - len(units),
+        "terrain piece": len(draft.setup.terrain) - len(terrain),
+    }
+    draft.amend(units=units, terrain=terrain)
+    listed = " and ".join(count(number, what) for what, number in dropped.items() if number)
+    return f"Took off {listed} that these rules don't have." if listed else None
+
+
+def adopt_options(draft: Draft, options: dict[str, Any]) -> None:
+    options = _without_nulls(options)
+    faults = FaultList("That change", options)
+    parsed = faults.parse(draft.rules.options, options)
+    faults.raise_any()
+    assert parsed is not None
+    draft.amend(options=parsed.model_dump(mode="json", exclude_defaults=True))
+
+
+class SetOptions(Edit):
+    """Set some of the rule set's options. Null gives one its default."""
+
+    do: Literal["options"]
+    values: dict[str, Any]
+
+    def apply(self, draft: Draft, seen: Seen) -> None:
+        adopt_options(draft, draft.setup.options | self.values)
+
+
+class SetChart(Edit):
+    """Replace a chart's numbers with the club's. Null puts back the ones that Vedette ships."""
+
+    do: Literal["chart"]
+    chart: Id
+    values: dict[str, Any] | None
+
+    def apply(self, draft: Draft, seen: Seen) -> str | None:
+        rules, changes = draft.rules, dict(draft.setup.charts)
+        charts = _charts(draft, changes)
+        if self.chart not in charts:
+            raise Refused(
+                f'"{self.chart}" is not one of this game\'s tables. {suggestion(self.chart, charts)}'
+            )
+        if not rules.own_charts:
+            return adopt_charts(draft, changes | {self.chart: self.values and _numbers(self.values)})
+        changes = changes or dict(rules.shipped_charts)
+        heading = {key: value for key, value in (charts[self.chart] or {}).items() if key in _HEADING}
+        chart = rules.shipped_charts.get(self.chart) if self.values is None else heading | self.values
+        return adopt_charts(draft, changes | {self.chart: chart})
+
+
+def _charts(draft: Draft, changes: dict[str, Any]) -> dict[str, Any]:
+    charts = charts_of(draft.rules, changes)
+    assert isinstance(charts, Strict)
+    return charts.model_dump(mode="json", by_alias=True)
+
+
+def _numbers(chart: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in chart.items() if key not in _HEADING}
+
+
+def _without_nulls(data: Any) -> Any:
+    """TOML has no null: a value is left out instead."""
+    if isinstance(data, dict):
+        return {key: _without_nulls(value) for key, value in data.items() if value is not None}
+    return [_without_nulls(each) for each in data] if isinstance(data, list) else data

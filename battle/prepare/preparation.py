@@ -1,0 +1,192 @@
+"""The one draft that a club is working on. Every change is on disk before anyone is told of it."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
+from battle.folders import data_folder
+from battle.library import Damaged, read_stored, write_stored, write_whole
+from battle.prepare import cameras, deploying, forces, ground, house, stock, tags
+from battle.prepare.draft import Draft
+from battle.prepare.sight import Sight
+from battle.prepare.view import DraftView, view_of
+from battle.prepare.watch import Watch
+from battle.setup import Setup, parse_setup
+from battle.setup.ruling import house_charts
+from calibration.errors import PictureError
+from rules.errors import Refused
+from vision.sources import read_picture
+
+T = TypeVar("T")
+MOST_UNDONE = 50
+
+AnyEdit = Annotated[
+    cameras.Describe
+    | cameras.AddCamera
+    | cameras.RemoveCamera
+    | cameras.CameraHeight
+    | cameras.CheckTape
+    | ground.LayTable
+    | ground.TraceTerrain
+    | ground.RemoveTerrain
+    | forces.AddUnit
+    | forces.CopyUnit
+    | forces.ChangeUnit
+    | forces.RemoveUnit
+    | forces.AddStand
+    | forces.ChangeStand
+    | forces.RemoveStand
+    | tags.MountTags
+    | tags.BindTags
+    | tags.UnbindTags
+    | deploying.PlaceStands
+    | deploying.DeployUnit
+    | house.SetOptions
+    | house.SetChart
+    | stock.UseKept,
+    Field(discriminator="do"),
+]
+
+
+class Preparation:
+    """Every method may be called from any thread."""
+
+    def __init__(self) -> None:
+        self.watch = Watch(self._stored_photo)
+        self._lock = threading.RLock()
+        self._draft: Draft | None = None
+        self._earlier: deque[Draft] = deque(maxlen=MOST_UNDONE)
+
+    @property
+    def draft(self) -> Draft:
+        if draft := self._current():
+            return draft
+        raise Refused("No game is being set up. Start a new one from the home page.")
+
+    def view(self, note: str | None = None) -> DraftView | None:
+        with self._lock:
+            return self._view(note) if self._current() else None
+
+    def sight(self) -> Sight:
+        return self.watch.sight(self.draft)
+
+    def begin(self, beginning: stock.Beginning) -> DraftView:
+        return self._replace(beginning.draft())
+
+    def import_setup(self, content: bytes, name: str) -> DraftView:
+        return self._replace(stock.draft_of(parse_setup(content, name)))
+
+    def import_house_rules(self, content: bytes, name: str) -> DraftView:
+        def adopt(draft: Draft) -> str:
+            if draft.setup.rules is None:
+                raise Refused(
+                    "Just measuring uses no house rules. Start a new game with the rules that they are for."
+                )
+            note = house.adopt_charts(draft, house_charts(content, name, draft.setup.rules))
+            return f"Loaded {name}. {note or ''}".strip()
+
+        return self._change(adopt)
+
+    def edit(self, edit: AnyEdit, revision: int | None = None) -> DraftView:
+        """`revision` is that of the draft that the edit was made on."""
+        with self._lock:
+            if revision not in (None, self.draft.revision):
+                raise Refused(
+                    "The set-up was changed on another screen just then. Look again, and repeat that."
+                )
+            return self._change(lambda draft: edit.apply(draft, self.watch.seen(draft)))
+
+    def undo(self) -> DraftView:
+        with self._lock:
+            if not self._earlier:
+                raise Refused("There is nothing to undo.")
+            self._store(self._earlier[-1].model_copy(update={"photo": self.draft.photo}))
+            self._earlier.pop()
+            return self._view(None)
+
+    def send_photo(self, photo: bytes) -> DraftView:
+        """A photo that can't be measured is kept, to show why, unless that would lose one that could be."""
+        read_picture(photo)
+        draft, note = self.draft.model_copy(update={"seen_by": "photos"}), None
+        try:
+            self.watch.send_photo(draft, photo)
+        except PictureError as refusal:
+            if self.watch.seen(draft).cameras:
+                self.watch.close()
+                raise PictureError(f"{refusal} The last photo is still in use.") from None
+            note = str(refusal)
+        with self._lock:
+            write_whole(self._path("photo"), photo)
+            self._store(self.draft.model_copy(update={"seen_by": "photos", "photo": True}))
+            return self._view(note)
+
+    def start(self, open_game: Callable[[Setup, list[str], bytes | None], T]) -> T:
+        """Hands the set-up, its sources and its photo to a game. The draft stays, for printing and for next time."""
+        with self._lock:
+            draft = self.draft
+            setup = draft.playable()
+            if draft.seen_by == "cameras" and not draft.sources:
+                raise Refused("No camera has been chosen. Add one, or play from photos or on the drawn map.")
+            photo = self._stored_photo() if draft.seen_by == "photos" and draft.photo else None
+            self.watch.close()  # a camera serves one reader at a time
+            game = open_game(setup, draft.live_sources(), photo)
+            with suppress(Refused):  # the game has begun, whether or not this can be noted
+                self._store(draft.model_copy(update={"started": True, "photo": False}))
+            return game
+
+    def _current(self) -> Draft | None:
+        with self._lock:
+            if self._draft is None and self._path("draft.json").exists():
+                self._draft = read_stored(self._path("draft.json"), Draft)
+            return self._draft
+
+    def _view(self, note: str | None) -> DraftView:
+        return view_of(self.draft, bool(self._earlier), note)
+
+    def _change(self, change: Callable[[Draft], str | None]) -> DraftView:
+        with self._lock:
+            old = self.draft
+            draft = old.model_copy(update={"started": False})
+            note = change(draft)
+            if draft != old:
+                self._store(draft)
+                self._earlier.append(old)
+            return self._view(note)
+
+    def _replace(self, draft: Draft) -> DraftView:
+        """The cameras that the umpire chose last time are still over the table."""
+        with self._lock:
+            try:
+                old = self._current()
+            except Damaged:
+                old = None
+                self._path("draft.json").replace(self._path("draft.damaged"))
+            if old:
+                draft.sources, draft.photo = old.sources, old.photo and not old.started
+                draft.seen_by = old.seen_by if draft.setup.anchors else "map"
+                draft.amend(cameras=draft.setup.cameras or old.setup.cameras)
+            self._store(draft)
+            self._earlier.extend([old] if old else [])
+            return self._view(None)
+
+    def _store(self, draft: Draft) -> None:
+        draft.revision = self._draft.revision + 1 if self._draft else 1
+        write_stored(self._path("draft.json"), draft)
+        self._draft = draft
+
+    def _stored_photo(self) -> bytes:
+        try:
+            return self._path("photo").read_bytes()
+        except OSError as problem:
+            raise PictureError(
+                f"The photo of the table can't be read: {problem.strerror}. Take another."
+            ) from None
+
+    @staticmethod
+    def _path(name: str) -> Path:
+        return data_folder("draft") / name

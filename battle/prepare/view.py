@@ -1,0 +1,83 @@
+"""A draft as the umpire's page sees it. It holds no camera's password."""
+
+from pydantic import BaseModel
+
+from battle.overlay.palette import side_colours, terrain_colour
+from battle.prepare.draft import Draft, SeenBy, TapeCheck
+from battle.prepare.forms import Form, form_of
+from battle.prepare.ground import Layout, layout_of
+from battle.setup import Setup
+from rules import catalogue
+from rules.ruleset import Unit, Vocabulary
+from vision.sources import open_source
+
+
+class GameChoice(BaseModel):
+    key: str
+    title: str
+    credit: str
+    scenario: bool
+    own_charts: bool  # a club's file replaces the game whole
+
+
+class DraftView(BaseModel):
+    revision: int
+    note: str | None = None  # about the change just made
+    can_undo: bool
+    started: bool
+    game: str
+    own_charts: bool
+    has_charts: bool
+    setup: Setup
+    layout: Layout
+    seen_by: SeenBy
+    cameras: list[str]
+    photo: bool
+    unbound: list[str]
+    tape: TapeCheck
+    vocabulary: Vocabulary
+    side_colours: dict[str, str]  # for every side, in order
+    terrain_colours: dict[str, str]
+    options: list[Form]
+    unit_keys: list[Form]
+    faults: list[str]  # these stop the game from starting
+
+
+def game_choices() -> list[GameChoice]:
+    games = sorted(map(catalogue.rule_set, catalogue.games()), key=lambda game: (game.own_charts, game.title))
+    return [
+        GameChoice(
+            key=game.key,
+            title=game.title,
+            credit=game.credit,
+            scenario=game.scenario.is_file(),
+            own_charts=game.own_charts,
+        )
+        for game in games
+    ]
+
+
+def view_of(draft: Draft, can_undo: bool, note: str | None) -> DraftView:
+    rules, words = draft.rules, draft.vocabulary()
+    return DraftView(
+        revision=draft.revision,
+        note=note,
+        can_undo=can_undo,
+        started=draft.started,
+        game=rules.title,
+        own_charts=rules.own_charts,
+        has_charts=bool(rules.shipped_charts),
+        setup=draft.setup,
+        layout=layout_of(draft),
+        seen_by=draft.seen_by,
+        cameras=[open_source(source).name for source in draft.sources],
+        photo=draft.photo,
+        unbound=draft.unbound,
+        tape=draft.tape,
+        vocabulary=words,
+        side_colours=side_colours(draft.sides()),
+        terrain_colours={kind: terrain_colour(kind) for kind in words.terrain},
+        options=form_of(rules.options),
+        unit_keys=form_of(rules.unit, leave_out=frozenset(Unit.model_fields)),
+        faults=draft.faults(),
+    )

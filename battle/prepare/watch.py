@@ -1,0 +1,150 @@
+"""Runs the cameras for a draft while someone is looking, and lets go of them when nobody is."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import cv2
+
+from battle.prepare.draft import Draft, Seen
+from battle.prepare.ground import as_pictured
+from battle.prepare.sight import CameraAim, FoundAnchor, Sight, advice, seen_tags
+from battle.survey import priors
+from calibration.errors import PictureError
+from rules.errors import Refused
+from vision.aiming import Aim, judge_aim
+from vision.frame import Frame
+from vision.lookout import Lookout
+from vision.overhead import Region, overhead
+from vision.roster import Roster
+
+IDLE_SECONDS = 90.0
+_AIM_SECONDS = 2.0  # reading a whole live picture is slow, so it is done no more often than this
+_PREVIEW_WIDTH = 1280
+_PICTURE_WIDTH = 2600
+
+
+class Watch:
+    def __init__(self, stored_photo: Callable[[], bytes]) -> None:
+        self._stored_photo = stored_photo
+        self._lock, self._aiming = threading.RLock(), threading.Lock()
+        self._lookout: Lookout | None = None
+        self._opened_for: tuple[str, list[str]] | None = None
+        self._opening = ""  # tells this lookout's pictures from an earlier one's in a browser's cache
+        self._wanted_at = 0.0
+        self._aims: dict[int | None, tuple[Frame, Roster, float, Aim]] = {}
+
+    def close(self) -> None:
+        with self._lock:
+            lookout, self._lookout, self._aims = self._lookout, None, {}
+            if lookout:
+                lookout.close()
+
+    def seen(self, draft: Draft) -> Seen:
+        """Opens no camera."""
+        lookout = self._lookout
+        if lookout is None or draft.seen_by == "map":
+            return Seen()
+        return Seen([view.camera for view in lookout.views()], seen_tags(draft, lookout))
+
+    def sight(self, draft: Draft) -> Sight:
+        if draft.seen_by == "map":
+            self.close()
+            return Sight(revision=draft.revision, outlines=[piece.outline for piece in draft.setup.terrain])
+        lookout = self._follow(draft)
+        busy, cameras = not lookout.wait_ready(0.25), [view.camera for view in lookout.views()]
+        stands = {stand.id for stand in draft.bound().stands if stand.tags}
+        used = {mount.tag for mount in draft.bound().roster().mounts}
+        return Sight(
+            revision=draft.revision,
+            busy=busy,
+            picture=f"{self._opening}-{lookout.picture_revision}" if cameras else None,
+            cameras=lookout.statuses,
+            fixes={
+                stand: fix for stand, fix in lookout.fixes.items() if stand in stands and fix.state != "gone"
+            },
+            unknown=[stray for stray in lookout.unknown if stray.tag not in used],
+            warnings=lookout.warnings,
+            outlines=[as_pictured(piece, cameras) for piece in draft.setup.terrain],
+        )
+
+    def aims(self, draft: Draft) -> list[CameraAim]:
+        if draft.seen_by == "map":
+            return []
+        lookout, roster = self._follow(draft), draft.setup.roster()
+        found = []
+        for camera in [None] if draft.seen_by == "photos" else range(len(draft.sources)):
+            if raw := lookout.raw(camera):
+                aim = self._aim(camera, raw[0], roster)
+                found.append(
+                    CameraAim(
+                        camera=camera,
+                        size=(raw[0].grey.shape[1], raw[0].grey.shape[0]),
+                        anchors=[
+                            FoundAnchor(tag=r.tag, corners=r.corners.round(1).tolist()) for r in aim.anchors
+                        ],
+                        smallest_tag=aim.smallest_tag,
+                        advice=advice(aim, [mount.size for mount in roster.mounts]),
+                    )
+                )
+        return found
+
+    def preview(self, draft: Draft, camera: int | None) -> bytes:
+        """A JPEG of the picture as the camera gives it."""
+        if draft.seen_by == "map" or not (raw := self._follow(draft).raw(camera)):
+            raise Refused("That camera has given no picture yet.")
+        pixels = raw[0].colour()
+        scale = min(1.0, _PREVIEW_WIDTH / max(pixels.shape[:2]))
+        size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
+        return cv2.imencode(".jpg", cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))[1].tobytes()
+
+    def picture(self, draft: Draft, flat: bool) -> bytes:
+        """A JPEG of the table from above. A flat one ignores the hills, so that it stays still as they are traced."""
+        if draft.seen_by == "map" or not (views := self._follow(draft).views()):
+            raise Refused("There is no picture from above until the anchor cards have been found.")
+        hills = () if flat else draft.setup.roster().hills
+        return overhead(views, Region.of_table(draft.setup.table.size), _PICTURE_WIDTH, hills).jpeg(80)
+
+    def send_photo(self, draft: Draft, photo: bytes) -> None:
+        self._follow(draft).send_photo(photo)
+
+    def _aim(self, camera: int | None, frame: Frame, roster: Roster) -> Aim:
+        with self._aiming:
+            if camera in self._aims:
+                judged, judged_for, when, aim = self._aims[camera]
+                recent = camera is not None and time.monotonic() - when < _AIM_SECONDS
+                if judged_for == roster and (judged.grey is frame.grey or recent):
+                    return aim
+            aim = judge_aim(frame, roster)
+            self._aims[camera] = frame, roster, time.monotonic(), aim
+            return aim
+
+    def _follow(self, draft: Draft) -> Lookout:
+        sources, setup = draft.live_sources(), draft.bound()
+        with self._lock:
+            self._wanted_at = time.monotonic()
+            if self._lookout and self._opened_for == (draft.seen_by, sources):
+                self._lookout.set_roster(setup.roster(), priors(setup, sources))
+                return self._lookout
+            self.close()
+            lookout = self._lookout = Lookout(setup.roster(), sources, priors(setup, sources))
+            self._opened_for, self._opening = (draft.seen_by, sources), secrets.token_hex(4)
+            self._close_when_idle(lookout)
+            if draft.seen_by == "photos" and draft.photo:
+                with suppress(PictureError):  # it is still previewed, with advice
+                    lookout.send_photo(self._stored_photo())
+            return lookout
+
+    def _close_when_idle(self, lookout: Lookout) -> None:
+        with self._lock:
+            if self._lookout is not lookout:
+                return
+            left = self._wanted_at + IDLE_SECONDS - time.monotonic()
+            if left <= 0:
+                self.close()
+                return
+            timer = threading.Timer(left, self._close_when_idle, [lookout])
+            timer.daemon = True
+            timer.start()

@@ -1,0 +1,119 @@
+"""The guided set-up: the draft, its files, and starting its game."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Depends, FastAPI, Query, Request, Response
+from pydantic import BaseModel
+
+from battle.prepare.house import ChartView, chart_views, house_file
+from battle.prepare.preparation import AnyEdit, Preparation
+from battle.prepare.stock import Beginning
+from battle.prepare.view import DraftView, GameChoice, game_choices
+from battle.setup import dump_setup
+from rules.charts import Strict
+from webui.access import TheHall, laptop_only
+
+
+@asynccontextmanager
+async def _keep_preparation(app: FastAPI) -> AsyncIterator[None]:
+    preparation = app.state.preparation = Preparation()
+    yield
+    preparation.watch.close()
+
+
+async def _preparation(request: Request) -> Preparation:
+    preparation: Preparation = request.app.state.preparation
+    return preparation
+
+
+ThePreparation = Annotated[Preparation, Depends(_preparation)]
+Upload = Annotated[bytes, Body(media_type="application/octet-stream")]
+FileName = Annotated[str, Query(max_length=255, description="Used only in messages.")]
+
+router = APIRouter(tags=["set-up"], dependencies=[Depends(laptop_only)], lifespan=_keep_preparation)
+
+
+class DraftEdit(Strict):
+    edit: AnyEdit
+    revision: int | None = None  # if given, the edit is refused once the draft has moved on
+
+
+class DraftStart(Strict):
+    centimetres: bool = False
+
+
+class StartedGame(BaseModel):
+    id: str
+
+
+def download(content: str | bytes, name: str, media_type: str = "application/toml") -> Response:
+    return Response(
+        content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )
+
+
+@router.get("/rule-sets")
+def list_rule_sets() -> list[GameChoice]:
+    return game_choices()
+
+
+@router.get("/draft")
+def read_draft(preparation: ThePreparation) -> DraftView | None:
+    """The game being set up, or the last one that was."""
+    return preparation.view()
+
+
+@router.post("/draft")
+def begin_draft(beginning: Beginning, preparation: ThePreparation) -> DraftView:
+    return preparation.begin(beginning)
+
+
+@router.patch("/draft")
+def edit_draft(change: DraftEdit, preparation: ThePreparation) -> DraftView:
+    return preparation.edit(change.edit, change.revision)
+
+
+@router.post("/draft/undo")
+def undo_draft(preparation: ThePreparation) -> DraftView:
+    return preparation.undo()
+
+
+@router.get("/draft/set-up.toml", response_class=Response)
+def export_setup(preparation: ThePreparation) -> Response:
+    """The draft as a set-up file. It names no camera."""
+    return download(dump_setup(preparation.draft.bound()), "set-up.toml")
+
+
+@router.put("/draft/set-up.toml")
+def import_setup(
+    content: Upload, preparation: ThePreparation, name: FileName = "The set-up file"
+) -> DraftView:
+    return preparation.import_setup(content, name)
+
+
+@router.get("/draft/charts")
+def read_charts(preparation: ThePreparation) -> list[ChartView]:
+    return chart_views(preparation.draft)
+
+
+@router.get("/draft/house-rules.toml", response_class=Response)
+def export_house_rules(preparation: ThePreparation, whole: bool = False) -> Response:
+    """The club's own charts or, with `whole`, every chart."""
+    return download(house_file(preparation.draft, whole), "house-rules.toml")
+
+
+@router.put("/draft/house-rules.toml")
+def import_house_rules(
+    content: Upload, preparation: ThePreparation, name: FileName = "The house-rule file"
+) -> DraftView:
+    return preparation.import_house_rules(content, name)
+
+
+@router.post("/draft/start")
+def start_draft(start: DraftStart, preparation: ThePreparation, hall: TheHall) -> StartedGame:
+    room = preparation.start(
+        lambda setup, sources, photo: hall.create(setup, sources, photo, start.centimetres)
+    )
+    return StartedGame(id=room.id)

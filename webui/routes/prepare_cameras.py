@@ -1,0 +1,54 @@
+"""The cameras and photos of the guided set-up."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+from pydantic import BaseModel
+
+from battle.prepare.sight import CameraAim, Sight
+from battle.prepare.view import DraftView
+from vision.sources.limits import PHOTO_BYTES
+from vision.sources.usb import list_cameras
+from webui.access import laptop_only
+from webui.routes.prepare import ThePreparation, Upload
+
+router = APIRouter(tags=["set-up"], dependencies=[Depends(laptop_only)])
+
+
+class PluggedCamera(BaseModel):
+    name: str
+    source: str
+
+
+@router.get("/cameras")
+def list_plugged_cameras() -> list[PluggedCamera]:
+    return [PluggedCamera(name=camera.name, source=camera.source) for camera in list_cameras()]
+
+
+@router.put("/draft/photo", max_body_size=PHOTO_BYTES)
+def send_draft_photo(photo: Upload, preparation: ThePreparation) -> DraftView:
+    return preparation.send_photo(photo)
+
+
+@router.get("/draft/sight")
+def read_sight(preparation: ThePreparation) -> Sight:
+    """What is on the table. The draft's cameras run from the first such request until a while after the last."""
+    return preparation.sight()
+
+
+@router.get("/draft/aim")
+def read_aim(preparation: ThePreparation) -> list[CameraAim]:
+    """The anchors that each camera sees, with advice."""
+    return preparation.watch.aims(preparation.draft)
+
+
+@router.get("/draft/preview", response_class=Response)
+def read_preview(preparation: ThePreparation, camera: Annotated[int | None, Query(ge=0)] = None) -> Response:
+    """A camera's own picture or, with no camera named, the photo."""
+    return Response(preparation.watch.preview(preparation.draft, camera), media_type="image/jpeg")
+
+
+@router.get("/draft/picture", response_class=Response)
+def read_draft_picture(preparation: ThePreparation, flat: bool = False) -> Response:
+    """The table from above, with a margin of two inches."""
+    return Response(preparation.watch.picture(preparation.draft, flat), media_type="image/jpeg")

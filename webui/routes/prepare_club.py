@@ -1,0 +1,62 @@
+"""What a club does between games: planning its cameras, printing its sheets, and keeping its library."""
+
+from fastapi import APIRouter, Depends, Response
+
+from battle import library
+from battle.library import Label, Shelf
+from battle.prepare.printing import PrintCount, PrintOrder
+from battle.prepare.stock import Keeping
+from battle.setup.model import TableEntry
+from calibration.planner import CAMERA_KINDS, TABLE_HEIGHT, CameraKind, Plan, plan
+from rules.charts import Strict
+from webui.access import laptop_only
+from webui.routes.prepare import ThePreparation, download
+
+router = APIRouter(tags=["set-up"], dependencies=[Depends(laptop_only)])
+
+
+class PlanQuestion(Strict):
+    """Heights are from the floor."""
+
+    table: TableEntry
+    ceiling: float
+    table_height: float = TABLE_HEIGHT
+    camera: CameraKind
+
+
+@router.get("/planner/cameras")
+def list_camera_kinds() -> list[CameraKind]:
+    return list(CAMERA_KINDS)
+
+
+@router.post("/planner")
+def plan_cameras(asked: PlanQuestion) -> Plan:
+    return plan(asked.table.size, asked.ceiling, asked.camera, asked.table.tag_family, asked.table_height)
+
+
+@router.post("/sheets/count")
+def count_sheets(order: PrintOrder, preparation: ThePreparation) -> PrintCount:
+    return order.count(order.layout or preparation.draft)
+
+
+@router.post("/sheets", response_class=Response)
+def print_sheets(order: PrintOrder, preparation: ThePreparation) -> Response:
+    return download(order.pdf(order.layout or preparation.draft), "vedette-sheets.pdf", "application/pdf")
+
+
+@router.get("/library")
+def list_library() -> list[Label]:
+    return library.labels()
+
+
+@router.post("/library")
+def keep_in_library(keeping: Keeping, preparation: ThePreparation) -> list[Label]:
+    """Keeps a part of the draft, in place of any with the same name."""
+    keeping.keep(preparation.draft)
+    return library.labels()
+
+
+@router.delete("/library/{shelf}/{key}")
+def forget_from_library(shelf: Shelf, key: str) -> list[Label]:
+    library.forget(shelf, key)
+    return library.labels()
