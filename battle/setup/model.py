@@ -112,7 +112,7 @@ class UnitEntry(Strict):
 class Setup(Strict):
     """A set-up. `load_setup`, `parse_setup` and `check_setup` give one whose parts agree with each other."""
 
-    format: Literal[1]
+    format: int = Field(ge=1, le=FORMAT)
     name: Name = ""
     rules: Name | None = None
     options: dict[str, Any] = {}
