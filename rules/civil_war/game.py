@@ -2,20 +2,18 @@
 
 from pathlib import Path
 
-from rules.civil_war import muster
+from rules.civil_war import actions, aiming, books, ground, muster, summary
 from rules.civil_war.charts import Charts
+from rules.civil_war.deck import known_to
 from rules.civil_war.state import Entry, Options, War
-from rules.offers import Summary, UnitCard
+from rules.offers import Shot
 from rules.ruleset import RuleSet
-from rules.table.obstacles import SightRules
+from rules.story import PUBLIC
 
 
-def _summary(state: War, seat: str) -> Summary:
-    cards = [
-        UnitCard(id=u.id, name=u.name, side=u.side, type=muster.TYPES[u.type], strength=u.figures)
-        for u in state.living
-    ]
-    return Summary(banner="Deployment", units=cards)
+def _shots(state: War, unit: str) -> list[Shot]:
+    """No seat is asking, so no secret counts."""
+    return aiming.shots(known_to(state, PUBLIC), state.units[unit]) if unit in state.units else []
 
 
 RULES = RuleSet(
@@ -30,12 +28,12 @@ RULES = RuleSet(
     vocabulary=muster.vocabulary,
     muster=muster.muster,
     seats=muster.seats,
-    sight=lambda state: SightRules(state.charts.fire.sight_into_woods),
-    summary=_summary,
-    actions=lambda state, seat, unit: [],
-    play=lambda state, action, ask: None,
-    shots=lambda state, unit: [],
-    reach=lambda state, seat, unit: [],
-    limits=lambda state, unit: [],
-    edit=lambda state, unit, key, value, ask: None,
+    sight=ground.sight_rules,
+    summary=summary.summary,
+    actions=actions.actions,
+    play=actions.play,
+    shots=_shots,
+    reach=summary.reach,
+    limits=summary.limits,
+    edit=books.edit,
 )

@@ -66,13 +66,17 @@ class Player(BaseModel):
 
 
 class Mount(BaseModel):
-    """A weapon on the train or boat."""
+    """A weapon on the train or boat, or all that a unit carries."""
 
     key: str
     name: str
-    weapon: Literal["medium_gun", "machine_gun"]
+    weapon: Literal["rifles", "machine_gun", "field_guns", "medium_gun"]
     gunners: int
     rounds: int | None = None  # None where ammunition is unlimited
+
+    @property
+    def artillery(self) -> bool:
+        return self.weapon in ("field_guns", "medium_gun")
 
 
 class Vehicle(BaseModel):

@@ -1,0 +1,62 @@
+"""Dealing the chance cards in secret, and delivering each when it is due."""
+
+from rules.ask import Ask
+from rules.civil_war import ground, mutiny, partisans
+from rules.civil_war.deck import NAMES, readers, rule_of, wording
+from rules.civil_war.state import Card, CardKey, Player, War
+from rules.story import UMPIRE
+
+RULE = "C-CARD-0"
+
+
+def eligible(state: War, key: CardKey) -> list[Player]:
+    """The players whom a card could affect."""
+    if key == "ice" and not ground.ice_bridge(state):
+        return []
+    return [
+        player
+        for player in state.players
+        if (key != "defection" or player.side == "white")
+        and any(
+            unit.type == "field-section" if key == "shortage" else unit.troops
+            for unit in state.command(player.key)
+        )
+    ]
+
+
+def deal(state: War, ask: Ask) -> None:
+    if state.options.card_chance <= 6:
+        ask.say("The game-master dices for the chance cards.", "card", rule=RULE)
+        for key in NAMES:
+            if not any(card.key == key for card in state.cards):  # unless he has already dealt it by hand
+                dice_for(state, ask, key)
+
+
+def dice_for(state: War, ask: Ask, key: CardKey) -> None:
+    name, need, secret = NAMES[key], state.options.card_chance, not state.options.open_cards
+    players = eligible(state, key)
+    text = f"{name} is not used."
+    if players and ask.die(f"{name}: the card is used on {need}+.", UMPIRE, rule=RULE, secret=secret) >= need:
+        listed = ", ".join(f"{number} {player.name}" for number, player in enumerate(players, 1))
+        player = players[
+            ask.die(f"{name}: who gets it? {listed}.", UMPIRE, len(players), rule=RULE, secret=secret) - 1
+        ]
+        turn = ask.die(f"{name}: on which turn does it come?", UMPIRE, rule=RULE, secret=secret)
+        state.cards.append(Card(key=key, player=player.key, turn=turn))
+        text = f"{name} will reach {player.name} on turn {turn}."
+    ask.say(text, "card", rule=RULE, rulings=[1], only=[] if secret else None)
+
+
+def deliver(state: War, ask: Ask) -> None:
+    """Hand over the cards that are due in this half, in the deck's order."""
+    for card in sorted(state.cards, key=lambda card: rule_of(card.key)):
+        if card.delivered or card.turn > state.turn or state.player(card.player).side != state.half:
+            continue
+        card.delivered = True
+        if card.key == "partisans":
+            partisans.rise(state, ask, card)
+        elif card.key == "mutiny":
+            mutiny.break_out(state, ask, card)
+        else:
+            only = readers(state, card)
+            ask.say(wording(state, card), "card", rule=rule_of(card.key), only=only, reveals=only is not None)

@@ -1,0 +1,252 @@
+"""Moving the train along its track and the boat along the river."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from rules import orders
+from rules.ask import Ask
+from rules.civil_war import arrivals, ground
+from rules.civil_war.course import centre_line
+from rules.civil_war.damage import move_dice
+from rules.civil_war.state import Force, Vehicle, War
+from rules.marching import March, along
+from rules.table.moves import Places
+from rules.table.pieces import Place, Point, Stand, middle
+from rules.table.ranges import gap, turn_between, within
+from rules.words import count, inches
+
+STILL = 0.25  # a shorter move than this is none
+STEP = 0.25  # between the places along a way that are tested for ice
+
+
+class Way:
+    """The railway or river that a unit is on. Off any, it runs straight ahead or back."""
+
+    def __init__(self, state: War, unit: Force) -> None:
+        field, self.stands = ground.field(state), state.table.of(unit.id)
+        here, size = middle(self.stands), state.table.size
+        strips = shapely.get_parts(field.track if unit.type == "train" else field.channel)
+        strip = next(
+            (part for part in strips if any(part.intersects(s.footprint) for s in self.stands)), None
+        )
+        if strip is None:
+            rails = shapely.LineString([here.offset(0, -sum(size)), here.offset(0, sum(size))])
+            strip = rails.buffer(1).intersection(state.table.shape.buffer(13, join_style="mitre"))
+        self.line, self.beside = centre_line(strip), _beside(size, strip)
+        self._starts = [self.line.project(shapely.Point(stand.at.point)) for stand in self.stands]
+        self._table = state.table
+
+    def to(self, point: shapely.Point) -> float:
+        """How far along the line a point lies from the unit's middle. Negative is towards the line's start."""
+        return self.line.project(point) - sum(self._starts) / len(self._starts)
+
+    def limited(self, distance: float) -> float:
+        """As much of a move as the line has room for."""
+        half = max(stand.size[1] for stand in self.stands) / 2
+        back, on = half - min(self._starts), self.line.length - half - max(self._starts)
+        return min(max(distance, min(back, 0)), max(on, 0))
+
+    def places(self, distance: float) -> Places:
+        found = {}
+        for stand, start in zip(self.stands, self._starts, strict=True):
+            before, after = along(self.line, start), along(self.line, start + distance)
+            facing = stand.at.facing + turn_between(before.facing, after.facing)
+            found[stand.id] = Place(*after.offset(*before.relative(stand.at.point)), facing % 360)
+        return found
+
+    def furthest(self, going: March, distance: float) -> Places | None:
+        """The longest legal part of a move."""
+        distance = self.limited(min(max(distance, -going.allowance), going.allowance))
+        while abs(distance) > STILL:
+            if going.check(places := self.places(distance)).ok:
+                return places
+            distance -= 0.5 if distance > 0 else -0.5
+        return None
+
+
+@lru_cache(maxsize=16)
+def _beside(size: Point, strip: BaseGeometry) -> BaseGeometry:
+    beside = shapely.box(-20, -20, size[0] + 20, size[1] + 20).difference(strip)
+    shapely.prepare(beside)
+    return beside
+
+
+def drive(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> None:
+    unit.moved, vehicle.withdrawing = True, False
+    if vehicle.icebound and not _break_free(state, ask, unit, vehicle):
+        return
+    rule, way, allowance = _rule(unit), Way(state, unit), _speed(state, ask, unit, vehicle)
+    barrier = (
+        "The train must keep to its track." if unit.type == "train" else "The boat must keep to the river."
+    )
+    going = March(state.table, way.stands, allowance, way.beside, barrier)
+    ahead = way.to(shapely.Point(middle(way.stands).offset(0, 1)))
+    forward = allowance if ahead >= 0 else -allowance
+    ideas, bridge = {}, ground.field(state).bridge
+    if not bridge.is_empty and abs(to_bridge := way.to(bridge.centroid)) < allowance:
+        ideas["To the bridge"] = way.furthest(going, to_bridge)
+    for label, share in (
+        ("Full ahead", 1),
+        ("Half ahead", 0.5),
+        ("Full astern" if unit.type == "gunboat" else "Reverse", -1),
+    ):
+        ideas[label] = way.furthest(going, share * forward)
+    placement, used = going.order(
+        ask, f"Move {unit.name} up to {inches(allowance)}.", unit.player, ideas, rule=rule
+    )
+    vehicle.under_way = (
+        used > STILL + max(stand.at.error for stand in way.stands) + middle(placement.stands).error
+    )
+    text = (
+        f"{unit.name} moves {inches(used, 1)} of {inches(allowance)}."
+        if vehicle.under_way
+        else f"{unit.name} stands still."
+    )
+    ask.say(text, "move", rule=rule, units=[unit.id], marks=orders.trail(way.stands, placement.stands))
+    if unit.type == "gunboat" and vehicle.under_way:
+        _meet_ice(state, ask, unit, vehicle, going, placement.stands)
+
+
+def withdraw(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
+    """The full roll to the rear, after a failed morale test."""
+    unit.moved, train.withdrawing = True, False
+    way, allowance, rule = Way(state, unit), _speed(state, ask, unit, train), "C-TRN-5"
+    rear = ground.home(state, unit.side).centroid
+    first, last = shapely.get_point(way.line, [0, -1])
+    distance = way.limited(-allowance if rear.distance(first) <= rear.distance(last) else allowance)
+    train.under_way = abs(distance) > STILL
+    if not train.under_way:
+        ask.say(f"{unit.name} can go no further to the rear.", "move", rule=rule, units=[unit.id])
+        return
+    text = f"{unit.name} runs {inches(abs(distance), 1)} to the rear."
+    placement = orders.send(ask, text, unit.player, way.stands, way.places(distance), rule=rule)
+    ask.say(
+        text,
+        "move",
+        rule=rule,
+        rulings=[13],
+        units=[unit.id],
+        marks=orders.trail(way.stands, placement.stands),
+        weight=2,
+    )
+
+
+def get_off(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
+    chart, cars, rule = state.charts.train_fittings, state.table.of(unit.id), "C-TRN-1"
+    infantry = Force(
+        id=arrivals.free_id(state, f"{unit.id}-infantry"),
+        name=f"{unit.name} infantry",
+        side=unit.side,
+        type="infantry",
+        player=unit.player,
+        strength=max(state.charts.train.infantry, train.infantry),
+        figures=train.infantry,
+        moved=True,
+    )
+    zone = (
+        within(cars, chart.get_off_within)
+        .intersection(state.table.shape)
+        .difference(ground.field(state).water)
+    )
+    table = state.table.leaning(1)
+    arrivals.bring_on(
+        state,
+        ask,
+        f"Put down {count(train.infantry, 'figure')} within {inches(chart.get_off_within)} of the train.",
+        infantry,
+        zone,
+        lambda stand: min(gap(table, stand, car) for car in cars) <= chart.get_off_within,
+        middle(cars).point,
+        rule,
+    )
+    train.infantry, unit.moved = 0, True
+    text = f"The infantry get off {unit.name}, which stays put this turn."
+    ask.say(text, "move", rule=rule, rulings=[9], charts=[chart], units=[infantry.id, unit.id], weight=2)
+
+
+def _rule(unit: Force) -> str:
+    return "C-TRN-2" if unit.type == "train" else "C-BOAT-1"
+
+
+def _speed(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> float:
+    train = unit.type == "train"
+    chart = state.charts.train if train else state.charts.boat_crew
+    rolled = sum(
+        ask.roll(
+            f"How far can {unit.name} move?", unit.player, move_dice(state, unit, vehicle), rule=_rule(unit)
+        )
+    )
+    allowance = rolled if vehicle.crew else rolled * chart.speed_without_crew
+    text = f"{unit.name} rolls {rolled}" + (
+        "." if vehicle.crew else f", which is {inches(allowance)} with no crew."
+    )
+    charts = [] if vehicle.crew else [chart]
+    ask.say(text, rule=_rule(unit), rulings=[10 if train else 14], charts=charts, units=[unit.id])
+    return allowance
+
+
+def _break_free(state: War, ask: Ask, unit: Force, boat: Vehicle) -> bool:
+    chart, rule = state.charts.boat, "C-BOAT-5"
+    boat.icebound = (
+        ask.die(f"{unit.name} breaks free on {chart.freed_on}+.", unit.player, rule=rule) < chart.freed_on
+    )
+    text = f"{unit.name} {'is still fast in' if boat.icebound else 'breaks free of'} the ice."
+    ask.say(text, "move", rule=rule, rulings=[18], charts=[chart], units=[unit.id])
+    return not boat.icebound
+
+
+def _meet_ice(state: War, ask: Ask, unit: Force, boat: Vehicle, going: March, ends: Sequence[Stand]) -> None:
+    chart, rule = state.charts.boat, "C-BOAT-5"
+    if (met := _first_ice(ground.field(state).ice, going, ends)) is None:
+        return
+    text = f"{unit.name} meets ice, which stops it on {chart.ice_stops_on}+."
+    boat.icebound = ask.die(text, unit.player, rule=rule) >= chart.ice_stops_on
+    text = f"{unit.name} {'is caught in' if boat.icebound else 'forces its way through'} the ice."
+    ask.say(text, "move", rule=rule, rulings=[18], charts=[chart], units=[unit.id], weight=2 * boat.icebound)
+    if boat.icebound:
+        text = f"Put {unit.name} back where it met the ice."
+        placement = orders.send(ask, text, unit.player, ends, met, rule=rule)
+        boat.under_way = going.used(met) > STILL
+        ask.say(
+            f"{unit.name} stops where it met the ice.",
+            "move",
+            rule=rule,
+            units=[unit.id],
+            marks=orders.trail(ends, placement.stands),
+        )
+
+
+def _first_ice(ice: BaseGeometry, going: March, ends: Sequence[Stand]) -> Places | None:
+    """Where the boat stands when its way first touches ice, or None if it never does."""
+    starts = going.stands
+    ways = [
+        shapely.LineString(going.way(start, end.at) or [start.at.point, end.at.point])
+        for start, end in zip(starts, ends, strict=True)
+    ]
+
+    def part_way(share: float) -> list[Stand]:
+        return [
+            start.put(
+                Place(
+                    *along(way, share * way.length).point,
+                    (start.at.facing + share * turn_between(start.at.facing, end.at.facing)) % 360,
+                )
+            )
+            for start, end, way in zip(starts, ends, ways, strict=True)
+        ]
+
+    def touches(share: float) -> bool:
+        return any(ice.intersects(stand.footprint) for stand in part_way(share))
+
+    steps = int(max(way.length for way in ways) / STEP) + 1
+    step = next((step for step in range(1, steps + 1) if touches(step / steps)), None)
+    if step is None:
+        return None
+    clear, caught = (step - 1) / steps, step / steps
+    for _ in range(12):
+        half = (clear + caught) / 2
+        clear, caught = (clear, half) if touches(half) else (half, caught)
+    return {stand.id: stand.at for stand in part_way(clear)}

@@ -1,0 +1,103 @@
+"""Resolving a shot."""
+
+from rules import marks
+from rules.ask import Ask
+from rules.civil_war import aiming, damage, losses
+from rules.civil_war.aiming import RULE
+from rules.civil_war.deck import readers, reveal
+from rules.civil_war.state import Card, Force, Mount, Phase, War
+from rules.words import count, inches
+
+
+def fire(state: War, ask: Ask, unit: Force, mount: Mount, target: Force, *, allowed: bool = False) -> None:
+    """`allowed` is the umpire's leave for a shot that the rules forbid."""
+    firer = f"{unit.name} ({mount.name})" if unit.vehicle else unit.name
+    aimed = aiming.aim(state, state.table, unit, mount, target)
+    if aimed.line and not allowed:
+        table = ask.settle(
+            f"Can {firer} hit {target.name}, and on what score?",
+            lambda table: aiming.aim(state, table, unit, mount, target).verdict,
+            lambda need: f"a shot at {need}+" if need else "no shot",
+            rule=RULE,
+            distance=aimed.line.distance,
+            error=aimed.line.error,
+            marks=[marks.line("tape", aimed.line.points)],
+        )
+        if table is not state.table:
+            aimed = aiming.aim(state, table, unit, mount, target)
+        if not aimed.verdict:
+            return
+    if mount.key not in unit.fired:
+        unit.fired.append(mount.key)
+    unit.opened_fire |= state.phase == Phase.OPENING_FIRE and state.half == unit.side
+    number = aiming.dice(state, unit, mount)
+    if mount.artillery and (shortage := state.card_on(unit, "shortage")):
+        number = _shells_to_hand(state, ask, unit, shortage, number)
+    if not number:
+        return
+    drawn = [marks.line("fire", aimed.line.points)] if aimed.line else []
+    text = aiming.odds_text(state, unit, mount, number, aimed)
+    hits, _ = ask.hits(
+        f"{firer} fires at {target.name}: {text}.",
+        unit.player,
+        [aimed.need] * number,
+        side=unit.side,
+        rule=RULE,
+        marks=drawn,
+    )
+    how_far = f", {inches(aimed.line.distance, 1)} away" if aimed.line else ""
+    moving = bool(mount.artillery and target.vehicle and target.vehicle.under_way)
+    ask.say(
+        f"{firer} fires at {target.name}{how_far}. {text}: {count(hits, 'hit')}.",
+        "fire",
+        rule=RULE,
+        rulings=[6] * unit.grudging + [11] * moving,
+        charts=aiming.charts_behind(state),
+        units=[unit.id, target.id],
+        marks=drawn,
+        weight=hits,
+    )
+    _spend(state, ask, unit, mount, number)
+    if target.vehicle:
+        damage.strike(state, ask, unit, mount, target, target.vehicle, hits)
+    else:
+        chart = state.charts.fire
+        losses.suffer(
+            state,
+            ask,
+            target,
+            hits * (chart.shell_removes if mount.artillery else chart.bullet_removes),
+            RULE,
+        )
+
+
+def _shells_to_hand(state: War, ask: Ask, unit: Force, card: Card, wanted: int) -> int:
+    reveal(state, ask, card)
+    chart, rule = state.charts.cards, "C-CARD-3"
+    score = ask.die(
+        f"How many shells can {unit.name} find?", unit.player, len(chart.shortage_shells), rule=rule
+    )
+    shells = min(chart.shortage_shells[score - 1], wanted)
+    text = (
+        f"{unit.name} finds {count(shells, 'shell')}."
+        if shells
+        else f"{unit.name} finds no shells this turn."
+    )
+    ask.say(text, "card", rule=rule, rulings=[] if shells else [4], charts=[chart], units=[unit.id])
+    return shells
+
+
+def _spend(state: War, ask: Ask, unit: Force, mount: Mount, shells: int) -> None:
+    if mount.rounds is not None:
+        mount.rounds -= shells
+        if not mount.rounds:
+            ask.say(
+                f"{unit.name} has no rounds left for {mount.name}.",
+                rule="C-TRN-1",
+                rulings=[9],
+                units=[unit.id],
+            )
+    if card := state.card_on(unit, "ammunition"):
+        card.volleys[unit.id] = card.volleys.get(unit.id, 0) + 1
+        text = f"{unit.name} has ammunition for {count(aiming.volleys_left(state, unit) or 0, 'more turn')} of fire."
+        ask.say(text, "card", rule="C-CARD-7", rulings=[8], units=[unit.id], only=readers(state, card))

@@ -1,0 +1,106 @@
+"""Units in contact."""
+
+from fractions import Fraction
+
+from rules import marks, odds
+from rules.ask import Ask
+from rules.civil_war import losses, movement
+from rules.civil_war.state import Force, War
+from rules.story import Luck
+from rules.table.ranges import nearest, tape
+from rules.table.table import Table
+
+RULE = "C-MEL-1"
+
+
+def touching(state: War, table: Table, attacker: Force, defender: Force) -> bool:
+    own, theirs = table.of(attacker.id), table.of(defender.id)
+    return bool(own and theirs) and nearest(table, own, theirs)[0] <= state.charts.melee.contact_within
+
+
+def due(state: War) -> list[tuple[Force, Force]]:
+    """The attackers and defenders that have yet to fight in this phase. A close call counts."""
+    table, pairs = state.table.leaning(1), []
+    reach = state.charts.melee.contact_within + 2 * table.slack
+    for attacker in state.living:
+        if attacker.side != state.half or not attacker.troops or attacker.acts_from > state.turn:
+            continue
+        near = {
+            other.unit
+            for stand in table.of(attacker.id)
+            for other in table.near(stand.footprint, reach + 0.01)
+        }
+        pairs += [
+            (attacker, defender)
+            for defender in state.enemies(attacker)
+            if defender.id in near
+            and defender.troops
+            and (attacker.id, defender.id) not in state.fought
+            and touching(state, table, attacker, defender)
+        ]
+    return pairs
+
+
+def modifiers(state: War, unit: Force, enemy: Force) -> dict[str, int]:
+    chart = state.charts.melee
+    found = {
+        "mounted": chart.mounted_against_foot * (unit.mounted and not enemy.mounted),
+        "led heroically": chart.led * bool(state.leader(unit)),
+        "numbers": chart.outnumbering * (unit.figures >= chart.outnumbering_ratio * enemy.figures),
+        "after mutiny": state.charts.rally.grudging * unit.grudging,
+    }
+    return {name: value for name, value in found.items() if value}
+
+
+def chance_to_win(state: War, attacker: Force, defender: Force) -> Fraction:
+    edge = sum(modifiers(state, attacker, defender).values()) - sum(
+        modifiers(state, defender, attacker).values()
+    )
+    return odds.outcomes(lambda own, theirs: own + edge > theirs, 6, 6).get(True, Fraction())
+
+
+def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
+    state.fought.append((attacker.id, defender.id))
+    distance, own, theirs = nearest(state.table, state.table.of(attacker.id), state.table.of(defender.id))
+    drawn = [marks.spot("melee", tape(own, theirs)[0])]
+    table = ask.settle(
+        f"Is {attacker.name} touching {defender.name}?",
+        lambda table: touching(state, table, attacker, defender),
+        lambda touches: "in contact" if touches else "not in contact",
+        rule=RULE,
+        distance=distance,
+        error=own.slack + theirs.slack,
+        marks=drawn,
+    )
+    if not touching(state, table, attacker, defender):
+        return
+    chance = float(chance_to_win(state, attacker, defender))
+    (attack, attack_text), (defence, defence_text) = (
+        _score(state, ask, *pair) for pair in ((attacker, defender), (defender, attacker))
+    )
+    loser = defender if attack > defence else attacker
+    outcome = "A tie, so the attacker gives way" if attack == defence else f"{loser.name} is beaten"
+    ask.say(
+        f"{attacker.name} attacks {defender.name}: {attack_text} against {defence_text}. {outcome}.",
+        "melee",
+        rule=RULE,
+        rulings=[6] * (attacker.grudging or defender.grudging),
+        charts=[state.charts.melee],
+        units=[attacker.id, defender.id],
+        marks=drawn,
+        weight=3 + abs(attack - defence),
+        luck=[
+            Luck(side=attacker.side, expected=chance, got=attack > defence, variance=chance * (1 - chance))
+        ],
+    )
+    losses.suffer(state, ask, loser, abs(attack - defence), RULE)
+    if not loser.lost:
+        movement.fall_back(state, ask, loser, RULE)
+
+
+def _score(state: War, ask: Ask, unit: Force, enemy: Force) -> tuple[int, str]:
+    found = modifiers(state, unit, enemy)
+    named = "".join(f", {name} {value:+}" for name, value in found.items())
+    die = ask.die(f"Melee: roll for {unit.name}{named}.", unit.player, rule=RULE)
+    total = die + sum(found.values())
+    return total, f"{total} (die {die}{named})" if found else str(total)

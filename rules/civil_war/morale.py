@@ -1,0 +1,86 @@
+"""Morale tests, and the heroic leadership that helps them."""
+
+from rules import marks
+from rules.ask import Ask
+from rules.civil_war import movement
+from rules.civil_war.damage import move_dice
+from rules.civil_war.state import Force, War
+from rules.story import Luck
+from rules.table.fire_line import beyond
+from rules.table.ranges import nearest, tape
+from rules.table.table import Table
+from rules.words import inches
+
+LEAD = "C-LEAD-1"
+
+
+def due(state: War) -> list[Force]:
+    return [unit for unit in state.living if unit.side == state.half and unit.test_due]
+
+
+def point(state: War, unit: Force) -> int:
+    """The highest score that passes."""
+    if unit.vehicle:
+        points = state.charts.train.morale_points
+        return points[min(unit.vehicle.hits, len(points) - 1)]
+    chart = state.charts.morale
+    worn = 2 * unit.figures <= unit.strength
+    return (chart.point_at_half_strength if worn else chart.point) + chart.led * bool(state.leader(unit))
+
+
+def take_test(state: War, ask: Ask, unit: Force) -> None:
+    limit, train = point(state, unit), unit.vehicle
+    rule, chance = "C-TRN-5" if train else "C-MOR-1", min(max(limit / 6, 0), 1)
+    passed = ask.die(f"Morale of {unit.name}: {limit} or less passes.", unit.player, rule=rule) <= limit
+    unit.test_due, outcome = False, "passes" if passed else "fails"
+    if train and not passed:
+        train.withdrawing = bool(move_dice(state, unit, train))
+        outcome += (
+            ". Its next move is the full roll to the rear" if train.withdrawing else ", but cannot move"
+        )
+    ask.say(
+        f"{unit.name} needs {limit} or less for morale, and {outcome}.",
+        "morale",
+        rule=rule,
+        rulings=[13] if train else [],
+        charts=[state.charts.train if train else state.charts.morale],
+        units=[unit.id],
+        weight=0 if passed else 2,
+        luck=[Luck(side=unit.side, expected=chance, got=passed, variance=chance * (1 - chance))],
+    )
+    if not (passed or train):
+        movement.fall_back(state, ask, unit, rule)
+
+
+def apart(table: Table, officer: Force, unit: Force) -> float:
+    return nearest(table, table.of(officer.id), table.of(unit.id))[0]
+
+
+def lead_reasons(state: War, officer: Force, unit: Force) -> list[str]:
+    limit = state.charts.leading.within
+    if officer.leading:
+        return [f"{officer.name} is already leading {state.units[officer.leading].name}."]
+    if apart(state.table.leaning(1), officer, unit) > limit:
+        away = beyond(apart(state.table, officer, unit), limit)
+        return [f"{officer.name} is {away} away, and must be within {inches(limit)}."]
+    return []
+
+
+def lead(state: War, ask: Ask, officer: Force, unit: Force, *, allowed: bool = False) -> None:
+    chart = state.charts.leading
+    distance, own, theirs = nearest(state.table, state.table.of(officer.id), state.table.of(unit.id))
+    if not allowed:
+        table = ask.settle(
+            f"Is {officer.name} within {inches(chart.within)} of {unit.name}?",
+            lambda table: apart(table, officer, unit) <= chart.within,
+            lambda near: "near enough to lead" if near else "too far to lead",
+            rule=LEAD,
+            distance=distance,
+            error=own.slack + theirs.slack,
+            marks=[marks.line("tape", tape(own, theirs))],
+        )
+        if apart(table, officer, unit) > chart.within:
+            return
+    officer.leading = unit.id
+    text = f"{officer.name} leads {unit.name} heroically this turn."
+    ask.say(text, "order", rule=LEAD, charts=[chart], units=[officer.id, unit.id], weight=1)

@@ -1,0 +1,189 @@
+"""How troops and officers move: by order, over the ice, and falling back."""
+
+import math
+
+import shapely
+
+from rules import orders
+from rules.ask import Ask
+from rules.civil_war import ground, losses
+from rules.civil_war.deck import reveal
+from rules.civil_war.state import Card, Force, War
+from rules.marching import March, misplaced
+from rules.table.moves import Places, shifted
+from rules.table.pieces import Point, Stand
+from rules.table.ranges import heading, nearest
+from rules.words import inches
+
+RULE, ICE = "C-MOV-1", "C-CARD-4"
+RIVER = "Rivers are crossed only at bridges."
+MOST_CHARGES = 3  # proposed at once
+
+
+def full_rate(state: War, unit: Force) -> float:
+    troops = state.charts.troops
+    return {
+        "infantry": troops.infantry.move,
+        "cavalry": troops.cavalry.move if unit.mounted else troops.dismounted_move,
+        "machine-gun": troops.machine_gun.move,
+        "field-section": troops.field_section.move,
+        "officer": troops.officer_move,
+    }[unit.type]
+
+
+def chill(state: War, unit: Force) -> Card | None:
+    """The cold card, if it is slowing this unit now."""
+    return state.card_on(unit, "cold") if unit.troops and not state.leader(unit) else None
+
+
+def rate(state: War, unit: Force) -> float:
+    if not chill(state, unit):
+        return full_rate(state, unit)
+    chart = state.charts.cards
+    foot = chart.cold_artillery if unit.type == "field-section" else chart.cold_infantry
+    return max(full_rate(state, unit) - (chart.cold_cavalry if unit.mounted else foot), 0)
+
+
+def march(state: War, unit: Force) -> March:
+    return March(
+        state.table, state.table.of(unit.id), rate(state, unit), ground.water_for(state, unit), RIVER
+    )
+
+
+def move(state: War, ask: Ask, unit: Force) -> None:
+    _feel_cold(state, ask, unit)
+    going = march(state, unit)
+    _order(state, ask, unit, going, _ideas(state, unit, going), RULE)
+
+
+def change_mounts(state: War, ask: Ask, unit: Force) -> None:
+    unit.mounted, unit.moved = not unit.mounted, True
+    text = f"{unit.name} {'mounts' if unit.mounted else 'dismounts'}, which takes its move."
+    ask.say(text, "order", rule=RULE, units=[unit.id])
+
+
+def ice_allowance(state: War, unit: Force) -> float:
+    return max(rate(state, unit) - state.charts.cards.ice_cost, 0)
+
+
+def ice_reasons(state: War, unit: Force, crossing: ground.Crossing) -> list[str]:
+    if unit.barred_on and (unit.barred_on == state.turn or not state.options.ice_retry):
+        return ["The ice will not bear this section."]
+    table = state.table.leaning(1)
+    away = min((ground.range_to(table, stand, crossing.shape) for stand in table.of(unit.id)), default=0)
+    if away >= ice_allowance(state, unit):
+        return [f"The ice bridge is {inches(away, 1)} away, too far to reach and cross."]
+    return []
+
+
+def cross_ice(state: War, ask: Ask, unit: Force, card: Card, crossing: ground.Crossing) -> None:
+    reveal(state, ask, card)
+    if unit.type == "field-section" and not _ice_bears(state, ask, unit):
+        return
+    _feel_cold(state, ask, unit)
+    going = March(state.table, state.table.of(unit.id), ice_allowance(state, unit), crossing.water, RIVER)
+    far_bank = max(crossing.banks, key=lambda bank: math.dist(bank, ground.centre(state, unit)))
+    _order(state, ask, unit, going, {"Over the ice": going.towards(far_bank)}, ICE)
+
+
+def _ice_bears(state: War, ask: Ask, unit: Force) -> bool:
+    chart = state.charts.cards
+    score = ask.die(f"Will the ice bear the guns of {unit.name}?", unit.player, len(chart.ice_guns), rule=ICE)
+    result = chart.ice_guns[score - 1]
+    if result == "lost":
+        losses.remove(state, ask, unit, f"{unit.name} goes through the ice.", ICE, chart)
+        return False
+    text = f"The ice bears {unit.name}."
+    if result == "barred":
+        unit.barred_on = state.turn
+        text = (
+            f"{unit.name} may not cross the ice {'this turn' if state.options.ice_retry else 'in this game'}."
+        )
+    ask.say(text, "move", rule=ICE, rulings=[5], charts=[chart], units=[unit.id])
+    return result == "crosses"
+
+
+def _feel_cold(state: War, ask: Ask, unit: Force) -> None:
+    """A shortened move is there for all to see."""
+    if card := chill(state, unit):
+        reveal(state, ask, card)
+
+
+def _order(
+    state: War, ask: Ask, unit: Force, going: March, ideas: dict[str, Places | None], rule: str
+) -> None:
+    text = f"Move {unit.name} up to {inches(going.allowance)}."
+    placement, used = going.order(ask, text, unit.player, ideas, rule=rule)
+    unit.moved = True
+    over_ice, cold = rule == ICE, bool(chill(state, unit))
+    ask.say(
+        f"{unit.name} moves {inches(used, 1)} of {inches(going.allowance)}{' by the ice bridge' * over_ice}.",
+        "move",
+        rule=rule,
+        rulings=[5] * over_ice + [7] * cold,
+        charts=[state.charts.troops],
+        units=[unit.id],
+        marks=orders.trail(going.stands, placement.stands),
+    )
+
+
+def _ideas(state: War, unit: Force, going: March) -> dict[str, Places | None]:
+    bridge, found = ground.field(state).bridge, ground.nearest_enemy(state, unit)
+    threat = ground.centre(state, found[1]) if found else None
+    ideas: dict[str, Places | None] = {}
+    if not bridge.is_empty:
+        goal = bridge.representative_point()
+        ideas["Towards the bridge"] = going.towards((goal.x, goal.y), face=threat)
+    if found and threat:
+        for enemy in _chargeable(state, unit, going) if found[0] <= going.allowance else []:
+            ideas[f"Charge {enemy.name}"] = going.into_contact(state.table.of(enemy.id))
+        if bridge.is_empty:
+            ideas[f"Towards {found[1].name}"] = going.towards(threat, short=4, face=threat)
+        ideas[f"Face {found[1].name}"] = going.facing(threat)
+    return ideas
+
+
+def _chargeable(state: War, unit: Force, going: March) -> list[Force]:
+    ranges = {
+        enemy.id: nearest(state.table, going.stands, stands)[0]
+        for enemy in state.enemies(unit)
+        if unit.troops and enemy.troops and (stands := state.table.of(enemy.id))
+    }
+    near = sorted((key for key in ranges if ranges[key] <= going.allowance), key=ranges.__getitem__)
+    return [state.units[key] for key in near[:MOST_CHARGES]]
+
+
+def fall_back(state: War, ask: Ask, unit: Force, rule: str) -> None:
+    """One move straight away from the nearest enemy."""
+    _feel_cold(state, ask, unit)
+    stands, full, found = state.table.of(unit.id), rate(state, unit), ground.nearest_enemy(state, unit)
+    rulings, charts = [7] * bool(chill(state, unit)), [state.charts.troops]
+    if not found:
+        text = f"{unit.name} falls back {inches(full)}, straight away from the nearest enemy."
+        ask.say(text, "move", rule=rule, rulings=rulings, charts=charts, units=[unit.id])
+        return
+    away = heading(ground.centre(state, found[1]), ground.centre(state, unit))
+    distance = _room(state, unit, stands, away, full)
+    if distance < 0.1:
+        ask.say(f"{unit.name} has no room to fall back, and stays.", "move", rule=rule, units=[unit.id])
+        return
+    how = inches(full) if distance == full else f"{inches(distance, 1)}, as far as it can"
+    text = f"{unit.name} falls back {how}, away from {found[1].name}."
+    placement = orders.send(
+        ask, text, unit.player, stands, shifted(stands, away, distance), rule=rule, facing=False
+    )
+    drawn = orders.trail(stands, placement.stands)
+    ask.say(text, "move", rule=rule, rulings=rulings, charts=charts, units=[unit.id], marks=drawn, weight=1)
+
+
+def _room(state: War, unit: Force, stands: tuple[Stand, ...], away: float, distance: float) -> float:
+    """How much of a fall-back can be made before the river or the table's edge, without ending on another unit."""
+    table, water = state.table, ground.water_for(state, unit)
+    while distance > 0:
+        places = shifted(stands, away, distance)
+        ways: list[list[Point]] = [[stand.at.point, places[stand.id].point] for stand in stands]
+        dry = not water.intersects(shapely.MultiLineString(ways))
+        if dry and not any(misplaced(table, stand, places[stand.id]) for stand in stands):
+            return distance
+        distance -= 0.25
+    return 0
