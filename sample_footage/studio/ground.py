@@ -26,7 +26,7 @@ class Season:
 
 
 SEASONS = {
-    "winter": Season("#ccd6e4", "#f1f3f6", "#998a6c", "#77806f", "#a99c8a", "#6b5a48", "#8fb2c8", "#c9ccce"),
+    "winter": Season("#ccd6e4", "#f1f3f6", "#998a6c", "#77806f", "#a99c8a", "#6b5a48", "#5f87a3", "#c9ccce"),
     "summer": Season("#6f8143", "#9ba05a", "#b09a66", "#44562c", "#c2a878", "#94794f", "#4f7f8c", "#8b8150"),
 }
 
@@ -92,6 +92,7 @@ def paint_ground(setup: Table, season: Season) -> Floats:
     canvas.wash(
         season.water, np.clip(river * 4 + clumps * 0.3, 0, 1) * (0.85 + 0.12 * drifts + 0.05 * clumps)
     )
+    canvas.wash("#dfeaf2", np.clip(inside("ice") * 2 + clumps * 0.5, 0, 1) * (0.7 + 0.15 * clumps))
     road = inside("road", "railway")
     canvas.wash(season.road, np.clip(road * 3 + 0.5 + clumps * 0.45, 0, 1) * (0.82 + 0.13 * clumps))
     wander = canvas.noise(4) * 0.08

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from calibration.tags import FAMILIES, bitmap
-from sample_footage.studio.shapes import Floats, Mesh, ball, box, colour, join, rod, sheet
+from sample_footage.studio.shapes import Floats, Mesh, ball, box, colour, join, prism, rod, sheet
 
 Table = dict[str, Any]
 
@@ -122,10 +122,13 @@ def cannon(dress: Table) -> Mesh:
 def vehicle(width: float, depth: float, dress: Table) -> Mesh:
     """An armoured wagon or boat: a hull, a deckhouse, a turret and a funnel."""
     plate = colour(dress["coat"][0])
+    afloat = dress["model"] == "boat"
+    bow, stern = (0.05, 0.6) if afloat else (1, 1)
+    hull = [(-stern, -1), (stern, -1), (1, -0.7), (1, 0.45), (bow, 1), (-bow, 1), (-1, 0.45), (-1, -0.7)]
     turret = min(width, depth) * 0.3
     return join(
         [
-            box((0, 0, 0.3), (width * 0.94, depth * 0.96, 0.6), plate * 0.7),
+            prism(np.array(hull) * (width * 0.47, depth * 0.48), 0, 0.6, HIDE if afloat else plate * 0.7),
             box((0, -depth * 0.15, 0.8), (width * 0.7, depth * 0.5, 0.4), plate),
             rod((0, depth * 0.27, 0.6), (0, depth * 0.27, 1.05), turret, plate * 1.2, turret * 0.8),
             rod((0, depth * 0.27, 0.9), (0, depth * 0.5, 0.95), 0.06, BLACK),
@@ -137,7 +140,7 @@ def vehicle(width: float, depth: float, dress: Table) -> Mesh:
 def figures(stand: Table, dress: Table, width: float, depth: float) -> list[Mesh]:
     chance = np.random.default_rng(zlib.crc32(stand["id"].encode()))
     count, ranks = stand.get("figures", 1), stand.get("ranks", 1)
-    if dress["model"] == "vehicle":
+    if dress["model"] in ("wagon", "boat"):
         return [vehicle(width, depth, dress)]
     if dress["model"] == "gun":
         files = -(-count // 2)
@@ -151,6 +154,8 @@ def figures(stand: Table, dress: Table, width: float, depth: float) -> list[Mesh
         x, y = width * ((i % files + 0.5) / files - 0.5), depth * (0.5 - (i // files + 0.5) / ranks)
         wounded = i >= count - stand.get("wounded", 0)
         model = rider(dress, chance) if dress["model"] == "horse" else man(dress, chance, wounded)
+        fit = depth / ranks / 1.5 if dress["model"] == "horse" else width / files / 0.52
+        model = model.scaled(min(1, fit))
         models.append(model.placed(x, y, chance.normal(0, 4 if dress["model"] == "horse" else 9)))
     return models
 
@@ -158,7 +163,9 @@ def figures(stand: Table, dress: Table, width: float, depth: float) -> list[Mesh
 def stand_model(stand: Table, dress: Table, family: str, basing: Floats) -> Mesh:
     """A stand in its own frame: base, figures, and each tag on a tab or, if it is high, on a pole."""
     width, depth = stand.get("size") or (stand["diameter"],) * 2
-    if "diameter" in stand:
+    if dress["model"] in ("wagon", "boat"):
+        parts = []
+    elif "diameter" in stand:
         parts = [rod((0, 0, 0), (0, 0, BASE), width / 2, basing)]
     else:
         parts = [box((0, 0, BASE / 2 - 0.005), (width, depth, BASE - 0.01), WOOD)]
