@@ -37,7 +37,7 @@ def draw(scene: Scene, scale: float, window: Bounds | None = None) -> list[Shape
     for mark in scene.marks:
         if mark.shape != "area":
             shapes += _mark(mark, pixel)
-    bounds = [stand.footprint.bounds for stand in scene.table.placed]
+    bounds = [stand.footprint.bounds for stand in scene.table.placed] + list(_along_lines(scene, pixel))
     window = window or (-MARGIN, -MARGIN, scene.table.size[0] + MARGIN, scene.table.size[1] + MARGIN)
     return shapes + place_labels(list(_labels(scene)), bounds, window, pixel)
 
@@ -160,6 +160,15 @@ def _tips(mark: Mark, pixel: float) -> list[list[Point]]:
     if mark.purpose in ("fire", "trail", "melee"):
         return [_round([end.offset(-5 * pixel, -9 * pixel), end.point, end.offset(5 * pixel, -9 * pixel)])]
     return []
+
+
+def _along_lines(scene: Scene, pixel: float) -> Iterator[Bounds]:
+    """Little boxes along each measured line, which labels keep off."""
+    for mark in scene.marks:
+        if mark.purpose in ("tape", "fire") and mark.shape == "line":
+            line = shapely.LineString(mark.points[0])
+            for x, y in shapely.get_coordinates(line.segmentize(max(6 * pixel, line.length / 200))).tolist():
+                yield x - 3 * pixel, y - 3 * pixel, x + 3 * pixel, y + 3 * pixel
 
 
 def _labels(scene: Scene) -> Iterator[Wanted]:

@@ -1,0 +1,102 @@
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from battle.chronicle import Chronicle
+from battle.game import Battle
+from battle.journal import NotSaved
+from rules import catalogue
+from rules.errors import Refused
+from rules.table.pieces import Place
+from tests.battle import duel
+from tests.battle.test_game import answer, declare, log
+
+
+def test_a_game_resumes_at_the_same_prompt(game):
+    game.place("red", {"r": Place(10, 20.75)})
+    declare(game, "fire")
+    answer(game, dice=[4, 2])
+    before = game.view("umpire")
+    game.close()
+    with Battle(game.path) as resumed:
+        assert resumed.view("umpire") == before
+        answer(resumed, dice=[6])
+        assert log(resumed)[-1] == "Morale: 6."
+
+
+def test_a_reopened_game_is_laid_out_from_ghosts(game, camera):
+    def green_ghosts(view):
+        return sum(shape.kind == "polygon" and shape.stroke == "#009e73ff" for shape in view.overlay)
+
+    camera.show("b", 10, 10)
+    camera.show("r", 10, 21)
+    declare(game, "draw", None, app_dice=True)
+    game.close()
+    camera.show("r", 30, 21)
+    with Battle(game.path) as resumed:
+        view = resumed.view("umpire")
+        assert (view.laying_out, green_ghosts(view), [stray.stands for stray in view.strays]) == (
+            True,
+            1,
+            [["r"]],
+        )
+        camera.show("r", 10.2, 21)
+        assert green_ghosts(resumed.view("umpire")) == 2
+        declare(resumed, "fire")
+        assert not resumed.view("umpire").laying_out
+
+
+def test_an_upgrade_restarts_an_open_action_and_leaves_history_alone(game, monkeypatch):
+    declare(game, "fire", app_dice=True)
+    history = log(game)
+    declare(game, "fire")
+    answer(game, dice=[6, 6])
+    game.close()
+    upgraded = replace(duel.RULES, play=lambda state, action, ask: ask.roll("Three dice now", "blue", 3))
+    monkeypatch.setattr(catalogue, "rule_set", lambda key: upgraded)
+    with Battle(game.path) as resumed:
+        view = resumed.view("umpire")
+        assert (view.prompt.text, log(resumed)) == ("Three dice now", history)
+        assert "starts again" in view.warnings[0]
+
+
+def test_a_full_disk_is_named_and_loses_nothing_accepted(game):
+    database = game._journal._db
+    database.execute(f"PRAGMA max_page_count = {database.execute('PRAGMA page_count').fetchone()[0]}")
+    with pytest.raises(NotSaved, match="the disk is full"):
+        for _ in range(200):
+            accepted = game.view("umpire")
+            declare(game, "draw", None, app_dice=True)
+    assert game.view("umpire") == accepted
+    database.execute("PRAGMA max_page_count = 100000")
+    declare(game, "draw", None, app_dice=True)
+    with Chronicle(game.path) as saved:
+        assert len(saved.entries()) == accepted.revision + 1
+
+
+def test_a_newer_file_is_refused_unharmed(game):
+    game.close()
+    with closing(sqlite3.connect(game.path)) as database:
+        database.execute("PRAGMA user_version = 2")
+    before = game.path.read_bytes()
+    with pytest.raises(Refused, match="newer Vedette"):
+        Battle(game.path)
+    assert game.path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda saved: b"", lambda saved: b"format = 1\n" * 99, lambda saved: saved[:5000]]
+)
+def test_a_file_that_is_no_game_is_refused_unharmed(game, spoil):
+    game.close()
+    game.path.write_bytes(spoilt := spoil(game.path.read_bytes()))
+    with pytest.raises(Refused, match="Vedette game"):
+        Battle(game.path)
+    assert game.path.read_bytes() == spoilt
+
+
+def test_a_second_copy_is_told_that_the_game_is_open(game):
+    with pytest.raises(Refused, match="open in another copy"):
+        Battle(game.path)

@@ -1,0 +1,77 @@
+import csv
+import io
+import json
+import zipfile
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+from battle import replay
+from battle.chronicle import Chronicle
+from battle.report import report
+from tests.battle.test_game import answer, declare
+
+NAME = '=1+1 <img src=x onerror=alert(1)> *Гвардия* | [a](b) "é"'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.text, self.sources = "", []
+        self.feed(html)
+
+    def handle_data(self, data):
+        self.text += data
+
+    def handle_starttag(self, tag, attributes):
+        self.sources += [value for name, value in attributes if name in ("src", "href")]
+
+
+@pytest.fixture
+def played(new_duel):
+    game = new_duel(blue_name=NAME)
+    for dice in ([6, 5], [1, 1]):
+        declare(game, "fire")
+        answer(game, dice=dice)
+        answer(game)
+    game.undo("umpire", game.revision)
+    declare(game, "scheme", None)
+    answer(game, choice="yes")
+    game.dispute("umpire", "blue", "red")
+    return game
+
+
+def test_the_html_is_self_contained_and_names_stay_text(played):
+    page = Page(report(played.path).content.decode())
+    assert f"{NAME} scores 2" in page.text
+    assert "scores 0" not in page.text  # it was undone
+    assert "blue1.02lucky" in page.text
+    assert [source[:11] for source in page.sources] == [
+        "data:image/"
+    ] * 4  # two maps, the losses and the dispute
+
+
+def test_the_markdown_comes_with_its_pictures_and_names_stay_text(played):
+    folder = zipfile.ZipFile(io.BytesIO(report(played.path, "markdown").content))
+    page = Page(MarkdownIt("js-default", {"html": True}).render(folder.read("report.md").decode()))
+    assert f"{NAME} scores 2" in page.text
+    assert sorted([*page.sources, "report.md"]) == sorted(folder.namelist())
+
+
+def test_the_log_is_data_and_no_cell_is_a_formula(played):
+    line = json.loads(report(played.path, "json").content)["log"][0]
+    row = next(csv.DictReader(io.StringIO(report(played.path, "csv").content.decode("utf-8-sig"))))
+    assert (line["dice"], row["dice"], row["text"]) == (["d6=6", "d6=5"], "d6=6 / d6=5", f"'{line['text']}")
+
+
+def test_secrets_appear_only_once_the_game_is_over(played):
+    def told():
+        with Chronicle(played.path) as saved:
+            frames = [replay.frame(saved, "red", step.entry) for step in replay.steps(saved, "red")]
+        texts = [report(played.path, form).content.decode() for form in ("html", "json", "csv")]
+        return ["The plan is" in text for text in (*texts, str(frames))]
+
+    assert told() == [False] * 4
+    declare(played, "win", None)
+    assert told() == [True] * 4
