@@ -117,7 +117,10 @@ def _typed(problem: Problem, fit: Solution, claim: Claim) -> str:
     match claim.kind, claim.about:
         case "level", Level(name=name, height=height):
             found = height + fit.values[problem.columns[claim][0]]
-            return f"By the size of the tags, {name} should be about {found:.1f} in high, so errors there are wider. Measure and correct that height."
+            return (
+                f"The height of {name} looks more like {found:.1f} in, so errors there are wider. "
+                "Measure it and correct the set-up."
+            )
         case "tag size", float(size) | int(size):
             share = np.exp(fit.values[problem.columns[claim] + problem.columns[Claim("print scale")]].sum())
             if abs(share - 1) > 2 * MISPRINTED:

@@ -13,7 +13,7 @@ from calibration.anchors import Anchor
 from calibration.camera import Camera, Floats
 from calibration.findings import Findings, judge
 from calibration.first_guess import first_guess
-from calibration.problem import NUDGE, UNKNOWNS, Claim, Problem
+from calibration.problem import NUDGE, UNKNOWNS, Claim, Problem, bleed_share
 from calibration.solver import Solution
 from calibration.views import Level, View
 
@@ -42,10 +42,14 @@ class Calibration:
         x, y = anchor.at + self._best.values[columns] if columns else anchor.at
         return float(x), float(y)
 
-    def growth(self, index: int, size: float, levels: Sequence[Level]) -> float:
+    def growth(self, index: int, size: float, levels: Sequence[Level], corners: Floats) -> float:
         """How much larger than its typed size a stand's tag should look, as a logarithm."""
         above = max(self.cameras[index].position[2] - sum(level.height for level in levels), 1)
-        shares = {Claim("print scale"): 1.0, Claim("tag size", size): 1.0}
+        shares = {
+            Claim("print scale"): 1.0,
+            Claim("tag size", size): 1.0,
+            Claim("bleed", index): bleed_share(corners),
+        }
         shares |= {Claim("level", level): 1 / above for level in levels}
         columns = self._problem.columns
         return sum(self._best.values[columns[c][0]] * share for c, share in shares.items() if c in columns)

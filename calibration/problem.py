@@ -33,8 +33,13 @@ NUDGE = 1e-6  # for derivatives
 
 @dataclass(frozen=True)
 class Claim:
-    kind: Literal["anchor", "level", "tag size", "proportions", "print scale", "height", "lens"]
+    kind: Literal["anchor", "level", "tag size", "proportions", "print scale", "bleed", "height", "lens"]
     about: Anchor | Level | float | int | None = None  # a camera's claims are about its index
+
+
+def bleed_share(corners: Floats) -> float:
+    """How much a camera's blur and sharpening usually change a tag's size. Tiny tags suffer by far the most."""
+    return float(0.2 / side_in_pixels(corners) ** 1.4)
 
 
 class Block:
@@ -104,6 +109,7 @@ class Problem:
         self.blocks = [Block(view, guess) for view, guess in zip(views, guesses, strict=True)]
         tags = [seen for view in views for seen in view.tags]
         shared = [Claim("print scale"), Claim("proportions")]
+        shared += [Claim("bleed", index) for index in range(len(views))]
         shared += [Claim("anchor", seen.anchor) for seen in tags if seen.anchor]
         shared += [Claim("tag size", seen.size) for seen in tags if not seen.anchor]
         shared += [Claim("level", level) for seen in tags for level in seen.levels]
@@ -132,6 +138,7 @@ class Problem:
         self.robust[first : first + 3 * len(block.sizes)] = True
         for row, seen in enumerate(block.view.tags, first):
             self.linear[row, self.columns[Claim("print scale")]] = -1
+            self.linear[row, self.columns[Claim("bleed", index)]] = -bleed_share(seen.corners)
             if not seen.anchor:
                 self.linear[row, self.columns[Claim("tag size", seen.size)]] = -1
             for level in seen.levels:
@@ -215,6 +222,8 @@ class Problem:
                 return (KNOWN_LENS, ANY_LENS) if known else (EXIF_FOCAL, ANY_LENS[0])
             case "height", _:
                 return TAPE, 1e6
+            case "bleed", _:
+                return 1.0, 10.0
             case "tag size", _:
                 return SAME_PRINTER, 1.0
             case "proportions", _:

@@ -21,9 +21,15 @@ SAMPLES = 4  # along a cell
 STEPS = 12
 BLURRIEST = 0.8  # cells: with more blur than this, anything looks like any tag
 FAINTEST = 10  # grey levels from black to white
+MOST_BLEED = 1.2
+HOPELESS = 0.17  # the usual misfit, as a share of the contrast, at which a fit is given up early
 PERSPECTIVE_SHOWS = 5.0  # pixels a cell; on a smaller tag it is lost in the noise
 
 _LOGISTIC = 0.85  # tanh(0.85 x) follows the error function of a unit Gaussian
+# The terms that are fitted. Each of the first three is a level and its slopes across and down the tag.
+_BLACK, _WHITE, _BEYOND, _BLEED, _BLUR, _MOTION = slice(0, 3), slice(3, 6), slice(6, 9), 9, 10, 11
+# The worse the fit, the less these may bend to explain it.
+_STIFFNESS = np.array([0, 4e4, 4e4, 0, 1e5, 1e5, 10, 200, 200, 60, 300, *[0] * 8])
 _UNIT = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 
 
@@ -31,6 +37,7 @@ _UNIT = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 class Alignment:
     corners: Floats
     noise: float  # pixels: the standard deviation of a corner along each axis
+    unexplained: float  # the misfit over the better half of the tag, as a share of the pattern's own contrast
     cells: Singles  # each cell's brightness with the blur undone, 0 for black and 1 for white
 
 
@@ -53,8 +60,10 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
     freedoms = 8 if pitch > PERSPECTIVE_SHOWS else 6
     blur = min(float(np.hypot(0.2, 0.7 / pitch)), BLURRIEST)
     weights = np.ones(grid.count**2, np.float32)
-    terms = np.empty((8 + freedoms, grid.count**2), np.float32)
-    terms[:3] = grid.lighting
+    stiffness = _STIFFNESS[: _MOTION + freedoms]
+    misfit_squared = 0.3**2
+    terms = np.empty((_MOTION + freedoms, grid.count**2), np.float32)
+    terms[_BLACK] = grid.lighting
     for step in range(STEPS):
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         seen = cv2.warpPerspective(
@@ -62,32 +71,47 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
         ).ravel()
         spread = _fill_terms(terms, grid, pattern, blur)
         weighted = terms * weights
-        inverse = np.linalg.inv((weighted @ terms.T).astype(float) + 1e-3 * np.eye(len(terms)))
+        inverse = np.linalg.inv(weighted @ terms.T + np.diag(stiffness * misfit_squared + 1e-3))
         solved = inverse @ (weighted @ seen)
-        contrast = solved[3]
+        contrast = solved[_WHITE][0]
         if contrast < FAINTEST / 2:
             return None
         misfit = ((seen - solved.astype(np.float32) @ terms) / contrast).astype(np.float32)
         weights = _trust(misfit.reshape(grid.count, -1))
-        blur = float(np.clip(blur + np.clip(solved[7] / contrast, -0.1, 0.1), 0.12, BLURRIEST))
+        misfit_squared = float(np.mean(misfit**2))
+        blur = float(np.clip(blur + np.clip(solved[_BLUR] / contrast, -0.1, 0.1), 0.12, BLURRIEST))
         motion = np.zeros(8)
-        motion[:freedoms] = -solved[8:] / contrast
+        motion[:freedoms] = -solved[_MOTION:] / contrast
         reach = float(np.abs(motion * grid.reach).max())
         motion *= min(1.0, 0.5 / max(reach, 1e-9))
         dx, dy, xx, xy, yx, yy, px, py = motion
         warp = warp @ np.array([[1 + xx, xy, dx], [yx, 1 + yy, dy], [-px, -py, 1]])
         if step and reach < 0.006:
             break
+        if step == 2 and float(np.median(np.abs(misfit))) > HOPELESS:
+            return None
     square = _UNIT[None].astype(float) * shape.outlined / 2
     refined = cv2.perspectiveTransform(square, warp)[0] * shrink + origin
     if reach > 0.15 or contrast < FAINTEST or not np.abs(refined - corners).max() < 2.5 * pitch:
         return None
     # Neighbouring samples share their noise when they are closer than a pixel.
     variance = float(weights @ misfit**2 / weights.sum()) * max(4.0, (1.5 * SAMPLES / pitch) ** 2)
-    wobble = float((np.diag(inverse)[8:14] * grid.reach[:6] ** 2).sum()) / 2
+    wobble = float((np.diag(inverse)[_MOTION:][:6] * grid.reach[:6] ** 2).sum()) / 2
+    drawn = terms[_WHITE][0]
+    black, white = solved[_BLACK] @ grid.lighting, solved[_WHITE] @ grid.lighting
+    if white.min() < contrast / 4:
+        return None
+    # The verdict allows for lighting and a believable bleed, and for nothing else that the fit made up.
+    left = (
+        (seen - black - solved[_BEYOND] @ terms[_BEYOND]) / white
+        - drawn
+        - np.clip(solved[_BLEED] / contrast, -MOST_BLEED, MOST_BLEED) * terms[_BLEED]
+    )
+    left = left.reshape(grid.count, -1)
+    unexplained = float(np.sqrt(np.median(cv2.blur(left * left, (SAMPLES + 1,) * 2)) / drawn.var()))
     unblur = np.linalg.solve(spread.T @ spread + 0.08 * np.eye(shape.cells), spread.T)
-    cells = pattern + unblur @ misfit.reshape(grid.count, -1) @ unblur.T
-    return Alignment(refined, pitch * (variance * wobble) ** 0.5, cells.astype(np.float32))
+    cells = pattern + unblur @ left @ unblur.T
+    return Alignment(refined, pitch * (variance * wobble) ** 0.5, unexplained, cells.astype(np.float32))
 
 
 @dataclass(frozen=True)
@@ -110,7 +134,7 @@ def _grid(family: str) -> _Grid:
     return _Grid(
         count,
         np.array([[1 / SAMPLES, 0, along[0]], [0, 1 / SAMPLES, along[0]], [0, 0, 1]]),
-        (along[:, None] - (np.arange(1, cells) - cells / 2)).astype(np.float32),
+        (along[:, None] - (np.arange(cells + 1) - cells / 2)).astype(np.float32),
         np.array([np.ones_like(u), u, v], np.float32),
         half ** np.array([0, 0, 1, 1, 1, 1, 2, 2.0]),
     )
@@ -119,20 +143,21 @@ def _grid(family: str) -> _Grid:
 def _fill_terms(terms: Singles, grid: _Grid, pattern: Singles, blur: float) -> Singles:
     """The blurred bitmap and its derivatives by lighting, blur and motion. Gives each cell's 1-D spread."""
     edge = np.tanh(grid.past_edges * np.float32(_LOGISTIC / blur))
-    steps = np.zeros((3, grid.count, len(pattern) + 1), np.float32)
-    steps[0, :, 0], steps[0, :, 1:-1] = 1, (1 + edge) / 2
-    steps[1, :, 1:-1] = (1 - edge**2) * (_LOGISTIC / 2 / blur)
-    steps[2, :, 1:-1] = steps[1, :, 1:-1] * grid.past_edges / -blur
+    steep = (1 - edge**2) * np.float32(_LOGISTIC / 2 / blur)
+    steps = np.array([edge / 2, steep, steep * grid.past_edges / np.float32(-blur)])
     spread, slope, widening = steps[..., :-1] - steps[..., 1:]
-    rows, columns = spread @ pattern, pattern @ spread.T
-    drawn, du, dv = (rows @ spread.T).ravel(), (rows @ slope.T).ravel(), (slope @ columns).ravel()
-    terms[3:6] = grid.lighting * drawn
-    terms[6] = drawn * (1 - drawn)  # gamma and glare make white bleed into black, and ink does the reverse
-    terms[7] = (rows @ widening.T + widening @ columns).ravel()
-    terms[8], terms[9] = du, dv
-    terms[10:12], terms[12:14] = grid.lighting[1:] * du, grid.lighting[1:] * dv
-    if len(terms) > 14:
-        terms[14:] = grid.lighting[1:] * (terms[10] + terms[13])
+    # Beyond the bitmap is taken as the same shade as its edge, and `_BEYOND` makes up the difference.
+    rim = float(pattern[0].mean())
+    rows, columns, within = spread @ (pattern - rim), (pattern - rim) @ spread.T, spread.sum(axis=1)
+    drawn, du, dv = (rows @ spread.T).ravel() + rim, (rows @ slope.T).ravel(), (slope @ columns).ravel()
+    terms[_WHITE] = grid.lighting * drawn
+    terms[_BEYOND] = grid.lighting * (1 - np.outer(within, within)).ravel()
+    terms[_BLEED] = drawn * (1 - drawn)  # gamma and glare make white bleed into black; ink does the reverse
+    terms[_BLUR] = (rows @ widening.T + widening @ columns).ravel()
+    motion = terms[_MOTION:]
+    motion[0], motion[1], motion[2:4], motion[4:6] = du, dv, grid.lighting[1:] * du, grid.lighting[1:] * dv
+    if len(motion) > 6:
+        motion[6:] = grid.lighting[1:] * (motion[2] + motion[5])
     return np.asarray(spread)
 
 

@@ -124,8 +124,9 @@ class Placer:
         doubts = self.calibration.doubts(self._index, points, [footings[0].levels for footings in choices])
         return [self._sighting(*each) for each in zip(readings, choices, *doubts, strict=True)]
 
-    def _growth(self, mount: Mount, footing: Footing) -> float:
-        expected = self.calibration.growth(self._index, mount.size, footing.levels)
+    def _growth(self, reading: Reading, footing: Footing) -> float:
+        mount = self.mounts[reading.tag]
+        expected = self.calibration.growth(self._index, mount.size, footing.levels, reading.corners)
         return math.log(footing.square.side / mount.size) - expected
 
     def _blur(self, reading: Reading) -> float:
@@ -140,7 +141,7 @@ class Placer:
         def unlikeliness(footing: Footing) -> float:
             ground = footing.levels[1] if len(footing.levels) > 1 else None
             astray = ground not in self.relief.grounds(footing.centre)
-            return (self._growth(mount, footing) / self._blur(reading)) ** 2 + 5 * astray
+            return (self._growth(reading, footing) / self._blur(reading)) ** 2 + 5 * astray
 
         return sorted(self.relief.footings(self.camera, mount, reading.corners), key=unlikeliness)
 
@@ -148,7 +149,7 @@ class Placer:
         self, reading: Reading, footings: list[Footing], covariance: Floats, bias: float
     ) -> Sighting | None:
         mount, footing, blur = self.mounts[reading.tag], footings[0], self._blur(reading)
-        square, growth = footing.square, self._growth(mount, footing)
+        square, growth = footing.square, self._growth(reading, footing)
         crooked = max(float(np.linalg.norm(square.shear)), float(square.taper))
         if max(abs(growth), crooked) > MISSHAPEN:
             return None

@@ -1,5 +1,6 @@
 """Tags read from a picture: which they are, and exactly where in it."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -15,8 +16,9 @@ from vision.library import detect
 
 # Counted in cells, where a grey cell is half wrong. Any two codes differ by eleven cells or more.
 MOST_WRONG = 4.5
-LEAST_LEAD = 4.5  # over the next best code of the whole family, in any turn
+LEAST_LEAD = 4.0  # over the next best code of the whole family, in any turn
 MOST_BORDER_WRONG = 0.3  # as a share of the border
+MOST_UNEXPLAINED = 0.42  # clear tags leave about 0.15, and the best that clutter does is about 0.65
 
 WORTH_ENLARGING = 2.5e6  # pixels: a larger picture has larger tags, and would take seconds
 LARGEST = 16e6  # pixels handed to the library, which needs some 30 bytes for each
@@ -44,13 +46,16 @@ class Reading:
 
 def read_tags(frame: Frame, family: str) -> list[Reading]:
     """Every tag that can be read with no calibration, repeated ids included."""
-    scale = min(1.0, (LARGEST / max(frame.grey.size, 1)) ** 0.5)
-    readings = read_either_way(frame.grey, family, scale)
+    readings = read_either_way(frame.grey, family, full_scale(frame.grey))
     if frame.grey.size <= WORTH_ENLARGING and min((r.pixels_per_cell for r in readings), default=0) < 8:
         if not readings:
             return read_either_way(frame.grey, family, 2.0)
         readings += read_at(frame.grey, family, 2.0, readings[0].mirrored, known=readings)
     return readings
+
+
+def full_scale(grey: Pixels) -> float:
+    return min(1.0, math.sqrt(LARGEST / max(grey.size, 1)))
 
 
 def read_either_way(grey: Pixels, family: str, scale: float) -> list[Reading]:
@@ -78,7 +83,7 @@ def read_at(
 def confirm(grey: Pixels, family: str, tag: int, corners: Floats) -> Reading | None:
     """Reads a tag that is thought to be about here, if it is that tag beyond doubt."""
     fitted = align(grey, family, tag, corners)
-    if fitted is None or not is_surely(family, tag, fitted.cells):
+    if fitted is None or fitted.unexplained > MOST_UNEXPLAINED or not is_surely(family, tag, fitted.cells):
         return None
     pitch = float(side_in_pixels(fitted.corners)) / FAMILIES[family].outlined
     return Reading(tag, fitted.corners, fitted.noise, pitch)
@@ -93,7 +98,7 @@ def is_surely(family: str, tag: int, cells: Singles) -> bool:
     return bool(
         wrong[tag] == best
         # Whatever hides part of the code has to cross the border to get there.
-        and best <= min(MOST_WRONG, 2.5 + border.sum() / 2)
+        and best <= min(MOST_WRONG, 2.0 + border.sum() / 2)
         and second - best >= LEAST_LEAD
         and border.mean() <= MOST_BORDER_WRONG
     )

@@ -24,7 +24,9 @@ REACH = 11  # pixels from a tag's centre to beyond its corners
 TILE = 1400  # pixels: a larger table is redrawn in parts
 SMALLEST = 0.9  # pixels a cell in the camera's own picture, below which nothing can be read
 SIZE_STEP = 1.12  # the spread of sizes that one pass copes with
-LEAST_RING, LEAST_BORDER, LEAST_CODE = 0.2, 0.35, 0.62  # correlations that pass each stage
+LEAST_RING, LEAST_BORDER, LEAST_CODE = 0.26, 0.38, 0.56  # correlations that pass each stage
+EXPECTED, UNEXPECTED = 1.17, 1.45  # border plus code, for a tag that is in the roster and one that is not
+LEAK = 0.15  # of a cell's light into each neighbour
 MOST_PEAKS = 4000  # in one tile
 
 
@@ -57,7 +59,7 @@ def search(
                 continue
             taken = np.array([reading.centre for reading in found]).reshape(-1, 2)
             for tag, pixel, scale, facing, match in _suspects(redrawn, family):
-                if tag not in expected and match < (1 + LEAST_CODE) / 2:
+                if match < (EXPECTED if tag in expected else UNEXPECTED):
                     continue
                 square = corners_of(origin + pixel * (step, -step), size * scale, facing)
                 corners = camera.image_from_table(square)
@@ -122,21 +124,26 @@ def _suspects(redrawn: Singles, family: str) -> Iterator[tuple[int, Floats, floa
     if not likely.any():
         return
     # A covered border can mislead, so the codes get a say among the best few poses.
-    tried = poses[np.argpartition(-fits[likely], 12, axis=1)[:, :12]]
+    chosen = np.argpartition(-fits[likely], 12, axis=1)[:, :12]
+    tried, fits = poses[chosen], np.take_along_axis(fits[likely], chosen, axis=1)
     tried[..., :2] += peaks[likely, None]
     codes, coded = codebook(family)
-    cells = (np.argwhere(coded) - (len(coded) - 1) / 2) @ np.array([1j, 1]) * PITCH
+    cells = (np.argwhere(np.ones_like(coded)) - (len(coded) - 1) / 2) @ np.array([1j, 1]) * PITCH
     arms = (tried[..., 2] * np.exp(1j * np.radians(tried[..., 3])))[..., None] * cells
     xs, ys = ((tried[..., [i]] + arm).astype(np.float32) for i, arm in enumerate((arms.real, arms.imag)))
-    patterns = _normalised(codes).T
+    patterns, sharpen = _normalised(codes).T, _sharpening(family)
     suspects = []
-    for pose, x, y in zip(tried, xs, ys, strict=True):
-        matches = _normalised(np.asarray(cv2.remap(redrawn, x, y, cv2.INTER_LINEAR), np.float32)) @ patterns
-        best, code = divmod(int(matches.argmax()), len(codes))
+    for pose, fit, x, y in zip(tried, fits, xs, ys, strict=True):
+        samples = cv2.remap(redrawn, x, y, cv2.INTER_LINEAR)
+        dark, light = np.sort(samples[0])[[len(cells) // 10, -len(cells) // 10]]
+        # Clipped, so that a figure darker than the ink counts for no more than a black cell.
+        shades = np.clip((samples @ sharpen - dark) / (light - dark + 1), 0.2, 0.8)
+        matches = _normalised(shades) @ patterns
+        best, code = divmod(int((matches + fit[:, None]).argmax()), len(codes))
         if matches[best, code] > LEAST_CODE:
             turn, tag = divmod(code, FAMILIES[family].count)
             scale, facing = pose[best, 2], pose[best, 3] + 90 * turn
-            suspects.append((tag, pose[best, :2], scale, facing, float(matches[best, code])))
+            suspects.append((tag, pose[best, :2], scale, facing, float(matches[best, code] + fit[best])))
     yield from sorted(suspects, key=lambda suspect: -suspect[-1])
 
 
@@ -188,3 +195,12 @@ def _harmonics(family: str) -> list[Singles]:
     angles = np.radians(4 * turns)
     mixes = np.array([np.ones_like(angles), 2 * np.cos(angles), 2 * np.sin(angles)]) / len(turns)
     return [(borders @ mix).reshape(2 * REACH + 1, -1).astype(np.float32) for mix in mixes]
+
+
+@cache
+def _sharpening(family: str) -> Singles:
+    """From samples of all cells to the coded ones, with each cell's leak into its neighbours undone."""
+    coded = codebook(family)[1]
+    leak = LEAK * (np.eye(len(coded), k=1) + np.eye(len(coded), k=-1))
+    undo = np.linalg.inv(leak + np.diag(1 - leak.sum(axis=1)))
+    return np.asarray(np.kron(undo, undo)[coded.ravel()].T, np.float32)

@@ -14,7 +14,7 @@ from calibration.squares import squares_from
 from calibration.views import Seen, View
 from vision.frame import Frame
 from vision.placing import MISSHAPEN, Placer, Relief
-from vision.reading import Reading, read_either_way, read_tags
+from vision.reading import Reading, full_scale, read_at, read_either_way, read_tags
 from vision.roster import Box, Roster
 from vision.search import apparent_sizes, search
 
@@ -81,6 +81,19 @@ def read_table(roster: Roster, frame: Frame, prior: Prior, name: str, readings: 
 
 def read_thoroughly(roster: Roster, frame: Frame, prior: Prior, name: str) -> Picture:
     return read_table(roster, frame, prior, name, read_tags(frame, roster.family))
+
+
+def read_quickly(roster: Roster, frame: Frame, prior: Prior, name: str) -> Picture:
+    """Spares the library's slow pass over the whole picture, if every stand can be found without it."""
+    try:
+        picture = read_table(roster, frame, prior, name, glance(frame, roster.family))
+    except PictureError:
+        return read_thoroughly(roster, frame, prior, name)
+    known = list(picture.readings)
+    if roster.mounts and {mount.tag for mount in roster.mounts} <= {reading.tag for reading in known}:
+        return picture
+    more = read_at(frame.grey, roster.family, full_scale(frame.grey), picture.camera.mirrored, known)
+    return replace(picture, readings=(*known, *more))
 
 
 def placers_for(roster: Roster, pictures: Sequence[Picture]) -> list[Placer]:

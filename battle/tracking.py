@@ -1,0 +1,81 @@
+"""Tracks a set-up's stands through whole sources, a step for each frame."""
+
+import heapq
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from battle.setup import Setup
+from battle.survey import opened, placed_by_hand, priors
+from calibration.errors import PictureError
+from vision.frame import Frame
+from vision.roster import Fix, Move
+from vision.sources import Source
+from vision.tracker import Tracker
+
+FIRST_FRAME = 15.0  # seconds that a live camera has to answer
+POLL = 0.005
+
+
+@dataclass(frozen=True)
+class Step:
+    time: float
+    fixes: dict[str, Fix]  # the same object as in the step before, unless something changed
+    moves: list[Move]
+    warnings: list[str]
+
+
+def track(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
+    """Files go as fast as they can, in step with each other. Live cameras go on until stopped."""
+    cameras, by_hand = opened(sources), placed_by_hand(setup)
+    live = any(camera.live for camera in cameras)
+    tracked, fixes = None, by_hand
+    for step in _live(setup, sources) if live else _recorded(setup, sources, cameras):
+        if step.fixes is not tracked:
+            tracked, fixes = step.fixes, by_hand | step.fixes
+        yield Step(step.time, fixes, step.moves, step.warnings)
+
+
+def _recorded(setup: Setup, sources: Sequence[str], cameras: Sequence[Source]) -> Iterator[Step]:
+    tracker = Tracker(setup.roster(), priors(setup, sources), [camera.name for camera in cameras])
+
+    def numbered(index: int) -> Iterator[tuple[float, int, Frame | None]]:
+        last = step = 0.0
+        for frame in cameras[index]:
+            last, step = frame.time, frame.time - last
+            yield round(last, 3), index, frame
+        if cameras[index].kind == "video":
+            yield round(last + max(step, 0.001), 3), index, None
+
+    calibrated = False
+    merged = heapq.merge(*map(numbered, range(len(cameras))), key=lambda entry: entry[:2])
+    for now, entries in groupby(merged, key=lambda entry: entry[0]):
+        moves, shown = [], False
+        for _, index, frame in entries:
+            if frame:
+                moves += tracker.update(index, frame)
+                shown = True
+            else:
+                tracker.lose(index)
+        calibrated = calibrated or bool(tracker.cameras)
+        if shown:
+            yield Step(now, tracker.fixes, moves, tracker.warnings)
+    if not calibrated:
+        raise PictureError("\n".join(tracker.problems))
+
+
+def _live(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
+    from vision.lookout import Lookout
+
+    with Lookout(setup.roster(), list(sources), priors(setup, sources)) as lookout:
+        lookout.wait_ready(FIRST_FRAME)
+        if lost := [status.problem for status in lookout.statuses if status.state == "lost"]:
+            raise PictureError("\n".join(lost))
+        start, shown = lookout.now(), None
+        while True:
+            if (revisions := (lookout.revision, lookout.picture_revision)) == shown:
+                time.sleep(POLL)
+                continue
+            shown = revisions
+            yield Step(round(lookout.now() - start, 3), lookout.fixes, lookout.take_moves(), lookout.warnings)

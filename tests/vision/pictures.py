@@ -1,0 +1,176 @@
+"""A quick maker of pictures with known truth: flat cards at any height, seen through a real camera model."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from calibration.anchors import Anchor
+from calibration.camera import Camera
+from calibration.squares import corners_of
+from calibration.tags import FAMILIES, bitmap
+from vision.frame import Frame
+from vision.roster import Mount, Roster
+
+FELT, SKIN, COAT, WOOD = (70, 125, 95), (130, 160, 215), (90, 50, 45), (70, 100, 130)
+GAMMA = 2.2
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    """A level rectangle or ellipse, showing one BGR colour or a grey or BGR picture with its top to the front."""
+
+    face: object
+    at: tuple
+    size: tuple
+    facing: float = 0.0
+    height: float = 0.0
+    round: bool = False
+
+
+def tag_card(family, tag, size, at, facing=0.0, height=0.0):
+    side = FAMILIES[family].printed_size(size)
+    return Card(np.where(bitmap(family, tag), 225, 45), at, (side, side), facing, height)
+
+
+def hand(at, height=2.5):
+    """A hand and a sleeve, reaching in from the near edge."""
+    return [
+        Card(SKIN, at, (3.5, 5), 0, height, round=True),
+        Card(COAT, (at[0], at[1] - 14), (3, 24), 0, height + 0.5),
+    ]
+
+
+@lru_cache(maxsize=4)
+def _ground(camera, colour):
+    """Mottled cloth that stays put when the camera moves, in linear light."""
+    coarse = np.stack(np.meshgrid(*(np.arange(0, side, 4) + 1.5 for side in camera.size)), axis=-1)
+    where = np.clip(camera.table_from_image(coarse) * 2, -1e4, 1e4).astype(np.float32)
+    mottle = np.random.default_rng(0).normal(1, 0.05, (128, 128)).astype(np.float32)
+    shade = cv2.resize(
+        cv2.remap(mottle, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP), camera.size
+    )
+    return shade[..., None] * _linear(colour)
+
+
+def _linear(colour):
+    return (np.asarray(colour, np.float32) / 255) ** GAMMA
+
+
+def _draw(light, camera, card):
+    turn = np.radians(card.facing)
+    axes = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]])
+    outline = camera.image_from_table(card.at + corners_of((0, 0), 1, 0) * card.size @ axes, card.height)
+    low = np.maximum(outline.min(axis=0) - 2, 0).astype(int)
+    high = np.minimum(outline.max(axis=0) + 3, camera.size).astype(int)
+    if (high <= low).any():
+        return
+    face = _linear(card.face)
+    fine = 1 if face.ndim == 1 and (high - low).max() > 60 else 4
+    knots = np.stack(np.meshgrid(*(np.arange(a - 1, b + 1) for a, b in zip(low, high, strict=True))), axis=-1)
+    own = ((camera.table_from_image(knots, card.height) - card.at) @ axes.T / card.size).astype(np.float32)
+    right, ahead = cv2.split(cv2.resize(own, None, fx=fine, fy=fine)[fine:-fine, fine:-fine])
+    inside = np.hypot(right, ahead) < 0.5 if card.round else np.maximum(abs(right), abs(ahead)) < 0.5
+    if face.ndim > 1:
+        rows, columns = face.shape[:2]
+        where = (right + 0.5) * columns - 0.5, (0.5 - ahead) * rows - 0.5
+        face = np.atleast_3d(cv2.remap(face, *where, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE))
+    cover, paint = (
+        np.atleast_3d(cv2.resize(layer, tuple(high - low), interpolation=cv2.INTER_AREA))
+        for layer in (inside.astype(np.float32), inside[..., None] * face)
+    )
+    patch = light[low[1] : high[1], low[0] : high[0]]
+    patch[:] = patch * (1 - cover) + paint
+
+
+def render(camera, cards, blur=0.55, ground=FELT):
+    """The BGR picture, with no noise. `blur` is the lens's, in pixels."""
+    light = _ground(camera, ground).copy()
+    for card in sorted(cards, key=lambda card: card.height):
+        _draw(light, camera, card)
+    return cv2.convertScaleAbs(cv2.pow(cv2.GaussianBlur(light, (0, 0), blur), 1 / GAMMA), alpha=255)
+
+
+@lru_cache(maxsize=2)
+def _grain(shape):
+    return np.random.default_rng(1).standard_normal((shape[0] + 64, shape[1]), np.float32)
+
+
+def expose(picture, time=0.0, light=1.0, noise=2.0, quality=None):
+    """A frame of a rendered picture, with sensor noise that differs from moment to moment, and perhaps JPEG."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    grain = _grain(grey.shape)[round(time * 997) % 64 :][: len(grey)]
+    grey = cv2.addWeighted(grey, light, grain, noise, 0, dtype=cv2.CV_8U)
+    if quality:
+        grey = cv2.imdecode(cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], 0)
+    return Frame(grey, lambda: cv2.convertScaleAbs(picture, alpha=light), time)
+
+
+def photograph(camera, cards, **exposure):
+    return expose(render(camera, cards), **exposure)
+
+
+@dataclass(frozen=True)
+class World:
+    """A table as it truly is. Hand vision another roster to see what a mistake in the set-up does."""
+
+    roster: Roster
+    places: dict  # stand: (x, y, facing)
+    camera: Camera
+    grounds: dict = field(default_factory=dict)  # stand: the height that it stands at
+
+    def cards(self):
+        family = self.roster.family
+        cards = [Card((225,) * 3, a.at, (a.size * 2,) * 2, 37 * a.tag, -1e-4) for a in self.roster.anchors]
+        cards += [tag_card(family, a.tag, a.size, a.at, 37 * a.tag) for a in self.roster.anchors]
+        for stand, (x, y, facing) in self.places.items():
+            ground = self.grounds.get(stand, 0)
+            cards.append(Card(WOOD, (x, y), (1.5, 0.7), facing, ground + 0.01))
+            for mount in self.roster.mounts:
+                if mount.stand == stand:
+                    offset = complex(*mount.at) * np.exp(-1j * np.radians(facing))
+                    at, height = (x + offset.real, y + offset.imag), ground + mount.height
+                    cards.append(tag_card(family, mount.tag, mount.size, at, facing + mount.turn, height))
+        return cards
+
+    def photograph(self, *extras, **exposure):
+        return photograph(self.camera, [*self.cards(), *extras], **exposure)
+
+    def moved(self, stand, x, y, facing=None):
+        return replace(
+            self, places=self.places | {stand: (x, y, self.places[stand][2] if facing is None else facing)}
+        )
+
+    def without(self, *stands):
+        return replace(self, places={stand: at for stand, at in self.places.items() if stand not in stands})
+
+    def miss(self, stand, fix):
+        """How far a fix is from the truth."""
+        return float(np.hypot(fix.x - self.places[stand][0], fix.y - self.places[stand][1]))
+
+
+def small_world(seed=0, family="tag36h11", tag_size=0.8, size=(30, 20), pixels=(960, 640), grid=(4, 3)):
+    """Six anchors, and a grid of stands named s0, s1... row by row. The odd ones have flags and the rest tabs."""
+    chance = np.random.default_rng(seed)
+    width, depth = size
+    spots = [(x, y) for y in (2, depth - 2) for x in (2, width / 2, width - 2)]
+    anchors = tuple(Anchor(tag, 1.5, at) for tag, at in enumerate(spots))
+    mounts, places = [], {}
+    for y in np.linspace(5.5, depth - 5.5, grid[1]):
+        for x in np.linspace(5, width - 5, grid[0]):
+            tag, stand = 20 + len(mounts), f"s{len(mounts)}"
+            flag, tab = ((0, 0), 1.6), ((0, -0.4 - FAMILIES[family].printed_size(tag_size) / 2), 0.08)
+            mounts.append(Mount(tag, stand, tag_size, *(flag if tag % 2 else tab)))
+            places[stand] = (
+                x + chance.uniform(-0.4, 0.4),
+                y + chance.uniform(-0.4, 0.4),
+                chance.uniform(0, 360),
+            )
+    above = width * 1.05
+    position = (width / 2 + chance.uniform(-2, 2), depth / 2 - chance.uniform(1, 3), above)
+    focal = 0.9 * above * min(pixels[0] / width, pixels[1] / depth)
+    camera = Camera.looking_at(
+        (width / 2, depth / 2), position, pixels, focal, (-0.09, 0.01, 0), chance.uniform(-2, 2)
+    )
+    return World(Roster(size, anchors, tuple(mounts), family=family), places, camera)

@@ -1,0 +1,278 @@
+"""Follows the stands through the frames of any number of cameras, and photos sent in between."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from calibration.camera import Camera, Prior
+from calibration.errors import PictureError
+from vision.frame import Frame
+from vision.locate import tag_warnings
+from vision.placing import agree
+from vision.resting import Report, Resting, Source
+from vision.roster import Fix, Move, Roster, Stray
+from vision.surveying import Picture, placers_for, read_quickly, read_thoroughly
+from vision.vacancy import Vacancy
+from vision.watch import SHAKING, Watch
+
+# Seconds.
+FIRST_RETRY, SLOWEST_RETRY = 0.4, 3.0  # between attempts to calibrate
+START_AFRESH = 1.0  # adrift, before a camera is calibrated from scratch
+MISSED, CALM = 0.7, 0.4  # unseen, and with nothing moving by it, before a place is judged
+CHECK_EVERY, RELEARN_EVERY = 0.3, 20.0
+PHOTO_LASTS = 5.0  # for which a photo counts as seeing, while a live camera runs
+
+BY_IT = 1.5  # inches
+
+
+@dataclass
+class _Eye:
+    """One camera, or the latest photo."""
+
+    name: str
+    prior: Prior
+    vacancy: Vacancy
+    watch: Watch | None = None
+    problem: str = ""
+    failing_since: float | None = None
+    retry_at: float = -math.inf
+    checked_at: float = -math.inf
+    calibrated_on: set[int] = field(default_factory=set)
+    judged_at: dict[object, float] = field(default_factory=dict)  # by stand, or by copy of a tag
+
+
+class Tracker:
+    """One caller at a time. Frames carry times from one rising clock."""
+
+    def __init__(self, roster: Roster, priors: Sequence[Prior] = (), names: Sequence[str] = ()) -> None:
+        self.fixes: dict[str, Fix] = {}  # replaced, never changed, so it can be kept and compared
+        self.unknown: tuple[Stray, ...] = ()
+        self._roster, self._priors, self._names = roster, priors, names
+        self._eyes: dict[int | None, _Eye] = {}
+        self._stands: dict[str, Resting] = {}
+        self._seen_at: dict[str, float] = {}
+        self._tag_warnings: list[str] = []
+        self._revisions: list[tuple[Watch, int]] = []
+
+    @property
+    def cameras(self) -> dict[int, Camera]:
+        return {index: watch.placer.camera for index, watch in self._watches().items() if index is not None}
+
+    @property
+    def photo_camera(self) -> Camera | None:
+        watch = self._watches().get(None)
+        return watch.placer.camera if watch else None
+
+    @property
+    def problems(self) -> list[str]:
+        """Why any camera can't be used at the moment."""
+        return [eye.problem for eye in self._eyes.values() if eye.problem]
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [text for w in self._watches().values() for text in w.placer.calibration.findings.warnings]
+        return list(dict.fromkeys([*self.problems, *found, *self._tag_warnings]))
+
+    def update(self, index: int, frame: Frame) -> list[Move]:
+        """Takes a camera's next frame. One that can't be used only adds to the warnings."""
+        if index not in self._eyes:
+            name = self._names[index] if index < len(self._names) else f"camera {index + 1}"
+            prior = self._priors[index] if index < len(self._priors) else Prior()
+            self._eyes[index] = _Eye(name, prior, Vacancy(self._roster))
+        eye, now = self._eyes[index], frame.time
+        watch = eye.watch
+        if watch and watch.placer.camera.size != frame.grey.shape[::-1]:
+            watch = eye.watch = None
+        if watch:
+            watch.update(frame)
+        if watch and watch.adrift_since is None:
+            eye.problem, eye.failing_since = "", None
+            self._improve(eye, watch)
+        elif not watch or (now - (watch.adrift_since or 0) > START_AFRESH and watch.changes.motion < SHAKING):
+            self._start(index, frame)
+        if (photo := self._watches().get(None)) and now - self._eyes[None].checked_at > PHOTO_LASTS and watch:
+            photo.blind()
+        moves = self._gather(now)
+        if eye.watch and eye.watch.adrift_since is None and now - eye.checked_at >= CHECK_EVERY:
+            self._check_places(index, eye.watch, frame)
+        return moves
+
+    def photo(self, frame: Frame, now: float) -> list[Move]:
+        """Takes a photo from any viewpoint as the settled truth. One that can't be used changes nothing."""
+        frame = replace(frame, time=now)
+        picture = read_thoroughly(self._roster, frame, Prior(), "the photo")
+        live = [watch.picture() for index, watch in self._watches().items() if index is not None]
+        placer = placers_for(self._roster, [picture, *live])[0]
+        eye = self._eyes.setdefault(None, _Eye("the photo", Prior(), Vacancy(self._roster)))
+        eye.watch, eye.checked_at = Watch(self._roster, picture, placer, frame), now
+        for stand in self._stands.values():
+            stand.forget(None)
+        moves = self._gather(now)
+        held = [(name, fix) for name, fix in self.fixes.items() if fix.state == "held"]
+        judge = max((each.vacancy for each in self._eyes.values()), key=lambda vacancy: vacancy.learnt_at)
+        for number in judge.vacated(frame, placer, held):
+            self._stands[held[number][0]].clear()
+        self._publish()
+        eye.vacancy.learn(frame, placer, self._present())
+        return moves
+
+    def lose(self, index: int) -> None:
+        """A camera is down, so whatever only it could see is held."""
+        if watch := self._watches().get(index):
+            watch.blind()
+            # With one camera fewer, a stand that the rest agree on may have moved. The next frame reports it.
+            in_view = {s.tag for other in self._watches().values() for s in other.spots if s.in_view}
+            visible = {mount.stand for mount in self._roster.mounts if mount.tag in in_view}
+            self._hold([name for name in self._stands if name not in visible])
+            self._publish()
+
+    def _watches(self) -> dict[int | None, Watch]:
+        return {index: eye.watch for index, eye in self._eyes.items() if eye.watch}
+
+    def _present(self) -> list[tuple[str, Fix]]:
+        return [(name, fix) for name, fix in self.fixes.items() if fix.state != "gone"]
+
+    def _start(self, index: int, frame: Frame) -> None:
+        """Calibrates a camera from scratch, or says why not and waits before trying again."""
+        eye, now = self._eyes[index], frame.time
+        if now < eye.retry_at:
+            return
+        try:
+            self._calibrate(index, read_quickly(self._roster, frame, eye.prior, eye.name), frame)
+        except PictureError as problem:
+            eye.problem = str(problem)
+            eye.failing_since = now if eye.failing_since is None else eye.failing_since
+            eye.retry_at = now + min(max(FIRST_RETRY, (now - eye.failing_since) / 2), SLOWEST_RETRY)
+        else:
+            eye.problem, eye.failing_since, eye.retry_at = "", None, now + FIRST_RETRY
+
+    def _calibrate(self, index: int | None, picture: Picture, frame: Frame | None) -> None:
+        """Fits one camera together with the other live ones. With no frame, its watch carries on."""
+        others = {i: watch for i, watch in self._watches().items() if i not in (index, None)}
+        placers = placers_for(self._roster, [picture, *(watch.picture() for watch in others.values())])
+        eye = self._eyes[index]
+        if frame:
+            eye.watch = Watch(self._roster, picture, placers[0], frame)
+        elif eye.watch:
+            eye.watch.use(placers[0])
+        eye.calibrated_on = {reading.tag for reading in picture.readings}
+        for watch, placer in zip(others.values(), placers[1:], strict=True):
+            watch.use(placer)
+        for stand in self._stands.values():
+            for camera in (index, *others):
+                stand.forget(camera)
+
+    def _improve(self, eye: _Eye, watch: Watch) -> None:
+        """Calibrates again when there is much more to go on, as when armies are laid out on a bare table."""
+        if (watch, watch.revision) in self._revisions:
+            return
+        picture = watch.picture()
+        tags = {reading.tag for reading in picture.readings}
+        anchors = {anchor.tag for anchor in self._roster.anchors}
+        if (tags - eye.calibrated_on) & anchors or len(tags) > 1.5 * len(eye.calibrated_on) + 2:
+            try:
+                self._calibrate(next(i for i, each in self._eyes.items() if each is eye), picture, None)
+            except PictureError:
+                eye.calibrated_on |= tags  # the calibration in hand still fits the picture, so it stays
+
+    def _gather(self, now: float) -> list[Move]:
+        """Brings each stand up to date with what the cameras say of its tags."""
+        watches = self._watches()
+        revisions = [(watch, watch.revision) for watch in watches.values()]
+        if revisions == self._revisions:
+            return []
+        self._revisions = revisions
+        reports: dict[str, dict[Source, Report]] = defaultdict(dict)
+        stirring, misshapen, strays = set(), set(), {}
+        copies = set().union(*(w.duplicates for w in watches.values() if any(s.in_view for s in w.spots)))
+        anchors = {anchor.tag for anchor in self._roster.anchors}
+        for index, watch in watches.items():
+            for spot in watch.spots:
+                mount = watch.placer.mounts.get(spot.tag)
+                if not mount and spot.resting and spot.tag not in anchors:
+                    strays[spot.tag] = watch.placer.stray(spot.reading)
+                if not mount or not spot.in_view or spot.tag in copies:
+                    continue
+                if not spot.resting:
+                    stirring.add(mount.stand)
+                elif spot.sighting:
+                    reports[mount.stand][index, spot.tag] = Report(
+                        spot.sighting.fix, spot.since, tuple(spot.trail)
+                    )
+                else:
+                    misshapen.add(spot.tag)
+        moves, torn, seen = [], [], set()
+        for name, said in reports.items():
+            # A photo is a moment, so a live camera that sees the stand knows better.
+            said = {source: report for source, report in said.items() if source[0] is not None} or said
+            if name in stirring:
+                continue
+            if not agree([report.fix for report in said.values()]):
+                torn.append(name)
+                continue
+            seen.add(name)
+            self._seen_at[name] = now
+            if name not in self._stands:
+                self._stands[name] = Resting(name, said)
+            elif move := self._stands[name].see(said):
+                moves.append(move)
+        self._hold([name for name in self._stands if name not in seen])
+        self._tag_warnings = tag_warnings(copies, misshapen, torn)
+        self.unknown = tuple(strays[tag] for tag in sorted(strays))
+        self._publish()
+        return moves
+
+    def _hold(self, names: list[str]) -> None:
+        for name in names:
+            stand = self._stands[name]
+            if stand.fix.state == "seen":
+                spots = [(index, spot) for index, watch in self._watches().items() for spot in watch.spots]
+                times = [spot.seen_at for index, spot in spots if (index, spot.tag) in stand.latest]
+                stand.hold(max(times, default=self._seen_at[name]))
+
+    def _publish(self) -> None:
+        fixes = {name: stand.fix for name, stand in self._stands.items()}
+        if fixes != self.fixes:
+            self.fixes = fixes
+
+    def _check_places(self, index: int, watch: Watch, frame: Frame) -> None:
+        """Looks for empty ground where a stand, or one copy of a repeated tag, was last seen."""
+        eye, now = self._eyes[index], frame.time
+        eye.checked_at = now
+        moved_at, learnt_at = watch.changes.moved_at(), eye.vacancy.learnt_at
+        if learnt_at == -math.inf or (learnt_at < min(moved_at, now - RELEARN_EVERY) and now - moved_at > 1):
+            eye.vacancy.learn(frame, watch.placer, self._present())
+        lost = [spot for spot in watch.spots if not spot.in_view and spot.sighting]
+        in_view = {spot.sighting.mount.stand for spot in watch.spots if spot.in_view and spot.sighting}
+        asked: dict[object, tuple[str, Fix]] = {}
+        for name, stand in self._stands.items():
+            # Another camera may always have had something in its way.
+            witness = {camera for camera, _ in stand.latest} - {None}
+            held = stand.fix.state == "held" and now - stand.fix.seen_at > MISSED and name not in in_view
+            if held and (index in witness or not witness):
+                asked[name] = name, stand.fix
+        copies = watch.duplicates
+        asked |= {s: (s.sighting.mount.stand, s.sighting.fix) for s in lost if s.sighting and s.tag in copies}
+        due = []
+        for key, (name, fix) in asked.items():
+            pixels = np.array([pixel for pixel, _ in eye.vacancy.places(watch.placer, name, fix)])
+            tiles = watch.tiles_near(pixels, BY_IT)
+            stirred = watch.changes.moved_at(tiles)
+            if now - stirred > CALM and max(stirred, watch.changes.read_at(tiles)) > eye.judged_at.get(
+                key, -math.inf
+            ):
+                due.append(key)
+        eye.judged_at = {key: now if key in due else eye.judged_at.get(key, -math.inf) for key in asked}
+        empty = [
+            due[number] for number in eye.vacancy.vacated(frame, watch.placer, [asked[key] for key in due])
+        ]
+        for spot in lost:
+            if spot in empty:
+                watch.forget(spot)
+        for name, stand in self._stands.items():
+            if name in empty:
+                stand.clear()
+        self._publish()
