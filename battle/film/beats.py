@@ -8,8 +8,7 @@ from itertools import groupby, pairwise
 from battle.chronicle import Chronicle
 from battle.entries import Entry
 from battle.film import panel
-from rules.story import PUBLIC, Line
-from rules.words import in_centimetres
+from rules.story import Line
 
 Span = tuple[float, float]
 
@@ -44,23 +43,15 @@ def _pages(lines: Sequence[Line]) -> Iterator[list[Line]]:
     yield page
 
 
-def _in_centimetres(line: Line) -> Line:
-    marks = [mark.model_copy(update={"text": in_centimetres(mark.text)}) for mark in line.marks]
-    return line.model_copy(update={"text": in_centimetres(line.text), "marks": marks})
-
-
 def beats_of(chronicle: Chronicle, entries: Sequence[Entry]) -> list[Beat]:
     """Only what the public seat was told. An action that was wholly secret leaves no trace, not even a pause."""
-    metric = chronicle.settings.units == "cm"
     verdicts = [verdict for verdict, _ in chronicle.verdicts()]
     beats = [Beat(entries[0].ended, entries[0].turn, ("action", entries[0].id), entries[0], (), 0)]
     for before, entry in pairwise([entries[0], *entries]):
         told: tuple[Line, ...] = ()
         own = []
-        for time, lines in groupby(
-            (line for line in entry.lines if line.open_to(PUBLIC)), lambda line: line.time
-        ):
-            for page in _pages([_in_centimetres(line) if metric else line for line in lines]):
+        for time, lines in groupby(chronicle.lines(entry), lambda line: line.time):
+            for page in _pages(list(lines)):
                 told += tuple(page)
                 shown = entry if time >= entry.ended else before
                 begun = any(line.topic == "turn" for line in told) or shown is entry
@@ -79,8 +70,12 @@ def beats_of(chronicle: Chronicle, entries: Sequence[Entry]) -> list[Beat]:
         beats += own
         for verdict in verdicts:
             if verdict.entry == entry.id:
-                line = Line(text=verdict.sentence, topic="verdict", marks=verdict.marks, weight=1)
-                said = (_in_centimetres(line) if metric else line,)
+                marks = [
+                    mark.model_copy(update={"text": chronicle.worded(mark.text)}) for mark in verdict.marks
+                ]
+                said = (
+                    Line(text=chronicle.worded(verdict.sentence), topic="verdict", marks=marks, weight=1),
+                )
                 beats.append(Beat(verdict.time, entry.turn, ("verdict", verdict.id), entry, said, 1))
     return sorted(beats, key=lambda beat: beat.time)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -18,13 +18,15 @@ from battle.film.beats import Beat, beats_of, taken_back
 from battle.film.cuts import CARD_SECONDS, GLIDE_SECONDS, Cutting
 from battle.film.footage import Footage, footage_folder
 from battle.film.mp4 import Chapter, Progress, write_mp4
-from battle.film.panel import Caption, Card, carded
-from battle.film.screen import Screen
+from battle.film.paint import paint
+from battle.film.panel import Caption, Card, carded, ribboned
+from battle.film.screen import Screen, mixed
 from battle.overlay.scene import Scene
 from rules.errors import Refused
 from rules.story import PUBLIC
+from rules.table.pieces import Place
 from vision.frame import Pixels
-from vision.overhead import Overhead, Region, overhead
+from vision.overhead import Overhead, Region, View, overhead
 
 Cut = Literal["full", "highlights"]
 
@@ -73,13 +75,6 @@ def film_game(
     return chapters
 
 
-def _between(start: Region, end: Region, share: float) -> Region:
-    if share >= 1 or start == end:
-        return end
-    eased = share * share * (3 - 2 * share)
-    return Region(*(a + (b - a) * eased for a, b in zip(astuple(start), astuple(end), strict=True)))
-
-
 class _Projection:
     def __init__(self, chronicle: Chronicle, footage: Footage, height: int) -> None:
         self.screen = Screen(chronicle.planned.size, height)
@@ -88,72 +83,79 @@ class _Projection:
         self._sides = [(name, chronicle.colours[side]) for side, name in chronicle.sides.items()]
         self._state = lru_cache(2)(chronicle.state)
         self._photo = lru_cache(1)(self._read_photo)
-        self._scene: tuple[object, Scene] | None = None
-        self._shown: object = None
+        self._staged: object = None  # what the scene was made from
+        self._drawn: object = None  # and the frame
 
     def frames(self, cuttings: Sequence[Cutting], entries: Sequence[Entry]) -> Iterator[tuple[float, Pixels]]:
         """Only the frames that differ from the one before, and at least one a second."""
-        first, final = cuttings[0], replace(cuttings[-1].beat, entry=entries[-1], lines=())
-        picture = self._card(first.beat, first.start, self._title(entries[0]))
-        yield from ((float(second), picture) for second in range(math.ceil(CARD_SECONDS)))
-        start, said_at, turn_began = CARD_SECONDS, -math.inf, CARD_SECONDS
+        whole, first = self.screen.whole, cuttings[0]
+        last = self._card(first.beat, first.start, self._title(entries[0]))
+        yield from ((float(second), last) for second in range(math.ceil(CARD_SECONDS)))
+        start = turn_began = shown_at = CARD_SECONDS
+        showing: object = None
         for before, cutting in zip([None, *cuttings], cuttings, strict=False):
             beat = cutting.beat
             unbroken = before and abs(before.end - cutting.start) < 1e-3 and self._footage.filmed(before.end)
-            fading = None if unbroken else picture.copy()
+            fading = None if unbroken else last.copy()
             if before and before.beat.turn != beat.turn:
                 turn_began = start
-            near = self._close_up(beat) if cutting.close else self.screen.whole
+            near = self._close_up(beat) if cutting.close else whole
+            close = None if near == whole else self._frame(beat, cutting.start, near).copy()
             for tick in range(math.ceil(start * RATE), math.ceil((start + cutting.seconds) * RATE)):
                 time, elapsed = tick / RATE, tick / RATE - start
-                region = _between(
-                    self.screen.whole, near, min(elapsed, cutting.seconds - elapsed) / GLIDE_SECONDS
+                frame = self._frame(beat, cutting.clock_at(elapsed), whole)
+                closeness = (
+                    0 if close is None else min(1, min(elapsed, cutting.seconds - elapsed) / GLIDE_SECONDS)
                 )
-                ribbon = cuts.turn_name(beat.turn) if beat.turn and time - turn_began < RIBBON_SECONDS else ""
-                changed = self._frame(beat, cutting.clock_at(elapsed), region, ribbon)
-                picture = picture if changed is None else changed
-                if fading is not None and elapsed < DISSOLVE_SECONDS:
-                    yield time, _mixed(fading, picture, elapsed / DISSOLVE_SECONDS)
-                    said_at = -math.inf
-                elif changed is not None or time - said_at >= LONGEST_FRAME:
-                    yield (said_at := time), picture
+                arrived = 1 if fading is None else min(1, elapsed / DISSOLVE_SECONDS)
+                ribbon = beat.turn and time - turn_began < RIBBON_SECONDS
+                if (self._drawn, closeness, arrived, ribbon) != showing:
+                    showing = self._drawn, closeness, arrived, ribbon
+                    if close is not None:
+                        frame = (
+                            close if closeness == 1 else self.screen.gliding(frame, close, near, closeness)
+                        )
+                    frame = ribboned(frame, cuts.turn_name(beat.turn)) if ribbon else frame
+                    last = frame if fading is None or arrived == 1 else mixed(fading, frame, arrived)
+                elif time - shown_at < LONGEST_FRAME:
+                    continue
+                yield (shown_at := time), last
             start += cutting.seconds
-        fading, picture = picture.copy(), self._card(final, entries[-1].ended, self._result(entries[-1]))
+        fading, final = last.copy(), replace(cuttings[-1].beat, entry=entries[-1])
+        card = self._card(final, entries[-1].ended, self._result(entries[-1]))
         for elapsed in (
             *np.arange(0, 0.5, 1 / RATE),
             *np.arange(0.5, CARD_SECONDS, 0.5),
             CARD_SECONDS - 2 / RATE,
         ):
-            yield start + elapsed, _mixed(fading, picture, min(1, elapsed / 0.5))
+            yield start + elapsed, mixed(fading, card, min(1, elapsed / 0.5))
 
-    def _frame(self, beat: Beat, clock: float, region: Region, ribbon: str) -> Pixels | None:
-        """None if it would be the same as the last."""
+    def _frame(self, beat: Beat, clock: float, region: Region) -> Pixels:
+        """Drawn again only when something in it has changed."""
         views = self._footage.views_at(clock)
-        photo = None if views else self._photo(beat.entry.id)
-        scene = self._scene_at(beat, clock, filmed=bool(views), drawn=not views and photo is None)
-        assert self._scene
-        shown = [view.frame.time for view in views], self._scene[0], region, ribbon
-        if shown == self._shown:
-            return None
-        self._shown = shown
-        width, height = self.screen.picture_size
-        picture = (
-            overhead(views, region, width, self._hills, height).pixels
-            if views
-            else self.screen.cropped(photo, region)
-        )
-        caption = Caption(self._chronicle.title, cuts.turn_name(beat.turn), beat.lines, self._sides)
-        return self.screen.frame(picture, region, scene, caption, ribbon)
+        places = self._footage.places_between(beat.entry.ended, clock) if views else {}
+        drawn = not views and self._photo(beat.entry.id) is None
+        if (beat, places, drawn) != self._staged:
+            self._staged, self._scene = (beat, places, drawn), self._scene_of(beat, places, drawn)
+        if (wanted := ([view.frame.time for view in views], self._staged, region)) != self._drawn:
+            caption = Caption(self._chronicle.title, cuts.turn_name(beat.turn), beat.lines, self._sides)
+            self._drawn = wanted
+            self._pixels = self.screen.frame(self._picture(beat, views, region), region, self._scene, caption)
+        return self._pixels
 
-    def _scene_at(self, beat: Beat, clock: float, *, filmed: bool, drawn: bool) -> Scene:
-        places = self._footage.places_between(beat.entry.ended, clock) if filmed else {}
-        if not self._scene or self._scene[0] != (beat, places, drawn):
-            state = self._state(beat.entry.id)
-            scene = self._chronicle.scene(state.on(state.table.following(places)), PUBLIC, drawn=drawn)
-            marks = [*scene.marks, *(mark for line in beat.lines for mark in line.marks)]
-            chosen = frozenset(unit for line in beat.lines for unit in line.units)
-            self._scene = (beat, places, drawn), replace(scene, marks=marks, chosen=chosen)
-        return self._scene[1]
+    def _picture(self, beat: Beat, views: list[View], region: Region) -> Pixels:
+        width, height = self.screen.picture_size
+        if views:
+            return overhead(views, region, width, self._hills, height).pixels
+        return self.screen.cropped(self._photo(beat.entry.id), region)
+
+    def _scene_of(self, beat: Beat, places: dict[str, Place], drawn: bool) -> Scene:
+        state = self._state(beat.entry.id)
+        scene = self._chronicle.scene(state.on(state.table.following(places)), PUBLIC, drawn=drawn)
+        marks = [*scene.marks, *(mark for line in beat.lines for mark in line.marks)]
+        return replace(
+            scene, marks=marks, chosen=frozenset(unit for line in beat.lines for unit in line.units)
+        )
 
     def _read_photo(self, entry: int) -> Overhead | None:
         jpeg = self._chronicle.picture(entry)
@@ -177,14 +179,17 @@ class _Projection:
 
     def _card(self, beat: Beat, clock: float, card: Card) -> Pixels:
         """Over the table, enlarged to fill the frame."""
-        self._shown = None
-        frame = self._frame(replace(beat, lines=()), clock, self.screen.whole, "")
-        assert frame is not None
-        self._shown, (width, height) = None, self.screen.picture_size
-        trim = round((height - width * 9 / 16) / 2)
-        return carded(
-            np.asarray(cv2.resize(frame[trim : height - trim, :width], self.screen.size), np.uint8), card
+        whole, views, (width, height) = (
+            self.screen.whole,
+            self._footage.views_at(clock),
+            self.screen.picture_size,
         )
+        picture = self._picture(beat, views, whole)
+        if not views and self._photo(beat.entry.id) is None:
+            ground = replace(self._scene_of(replace(beat, lines=()), {}, drawn=True), cards=())
+            paint(picture, whole, self.screen.shapes(ground, whole))
+        trim = round((height - width * 9 / 16) / 2)
+        return carded(np.asarray(cv2.resize(picture[trim : height - trim], self.screen.size), np.uint8), card)
 
     def _title(self, first: Entry) -> Card:
         chronicle, day = self._chronicle, datetime.fromtimestamp(first.began)
@@ -201,7 +206,3 @@ class _Projection:
         if state.result:
             return Card(state.result.title, state.result.text, standing)
         return Card("To be continued", f"The game stands at {cuts.turn_name(state.turn).lower()}.", standing)
-
-
-def _mixed(old: Pixels, new: Pixels, share: float) -> Pixels:
-    return np.asarray(cv2.addWeighted(old, 1 - share, new, share, 0), np.uint8)

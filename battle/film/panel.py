@@ -114,25 +114,26 @@ def panel(caption: Caption, size: tuple[int, int]) -> Pixels:
     return sheet.pixels
 
 
-def ribbon(picture: Pixels, text: str) -> None:
+def ribboned(frame: Pixels, text: str) -> Pixels:
     """Announces a turn across the top of the table."""
-    sheet = _Sheet(picture)
-    middle, width = picture.shape[1] / sheet.zoom / 2, measure(text, 56, BOLD) + 120
+    sheet = _Sheet(frame.copy())
+    middle, width = (1920 - WIDTH) / 2, measure(text, 56, BOLD) + 120
     sheet.box(middle - width / 2, 60, width, 96, tint(INK, 0.88), 16)
     sheet.text(text, middle, 108, 56, PAPER, BOLD, 0.5)
+    return sheet.pixels
 
 
 def carded(backdrop: Pixels, card: Card) -> Pixels:
     """Large words over a blurred and darkened picture."""
     height, width = backdrop.shape[:2]
-    soft = cv2.GaussianBlur(backdrop, (0, 0), height / 300)
-    sheet = _Sheet(np.asarray(cv2.addWeighted(soft, 0.27, plain(width, height, bgr(INK)), 0.73, 0), np.uint8))
+    soft = cv2.GaussianBlur(backdrop, (0, 0), height / 400)
+    sheet = _Sheet(np.asarray(cv2.addWeighted(soft, 0.33, plain(width, height, bgr(INK)), 0.67, 0), np.uint8))
     rows = [(row, 104, PAPER, BOLD) for row in wrap(card.heading, 104, 1600, BOLD, most=2)]
     rows += [("", 50, ORANGE, REGULAR)]
     rows += [(row, 44, PAPER, REGULAR) for row in wrap(card.text, 44, 1500, most=3)]
     rows += [
         (" ", 16, PAPER, REGULAR),
-        *((shorten(row, 30, 1500), 30, MUTED, REGULAR) for row in card.small[:7]),
+        *((shorten(row, 30, 1500), 30, CREAM, REGULAR) for row in card.small[:7]),
     ]
     y = 540 - sum(row[1] for row in rows) * 0.68
     for text, size, colour, weight in rows:

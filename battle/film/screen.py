@@ -1,5 +1,7 @@
 """Puts a film's frame together: the table, its overlay, and the panel."""
 
+from dataclasses import astuple, replace
+
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
@@ -56,17 +58,24 @@ class Screen:
         if photo is None:
             return plain(*self.picture_size, bgr(INK))
         step = photo.scale * region.width / self.picture_size[0]
-        x, y = photo.pixel_from_table((region.left, region.far)) + step / 2
-        pixels = cv2.GaussianBlur(photo.pixels, (0, 0), step / 2.5) if step > 1.5 else photo.pixels
-        flags = cv2.WARP_INVERSE_MAP | cv2.INTER_CUBIC
-        warp = np.array([[step, 0, x], [0, step, y]])
-        return np.asarray(
-            cv2.warpAffine(pixels, warp, self.picture_size, None, flags, borderValue=bgr(INK)), np.uint8
-        )
+        if step > 1.5:
+            photo = replace(photo, pixels=np.asarray(cv2.GaussianBlur(photo.pixels, (0, 0), step / 2.5)))
+        return _laid_on(plain(*self.picture_size, bgr(INK)), region, photo, cv2.INTER_CUBIC)
 
-    def frame(
-        self, picture: Pixels, region: Region, scene: Scene, caption: Caption, ribbon: str = ""
-    ) -> Pixels:
+    def gliding(self, wide: Pixels, close: Pixels, near: Region, share: float) -> Pixels:
+        """A frame part of the way from one of the whole table to one of the region `near`."""
+        eased, width = share * share * (3 - 2 * share), self.picture_size[0]
+        region = Region(
+            *(a + (b - a) * eased for a, b in zip(astuple(self.whole), astuple(near), strict=True))
+        )
+        frame = close.copy()
+        leaving = _laid_on(wide[:, :width].copy(), region, Overhead(wide[:, :width], self.whole))
+        coming = _laid_on(leaving.copy(), region, Overhead(close[:, :width], near))
+        # Each has its labels at its own size, so they are faded and not redrawn.
+        frame[:, :width] = mixed(leaving, coming, eased)
+        return frame
+
+    def frame(self, picture: Pixels, region: Region, scene: Scene, caption: Caption) -> Pixels:
         """The array is reused for the next frame. A scene counts as changed unless it is the same object."""
         width, height = self.picture_size
         if not self._painted or self._painted[0] is not scene or self._painted[1] != region:
@@ -81,6 +90,19 @@ class Screen:
         table = self._canvas[:, :width]
         cv2.multiply(picture, self._clear, table, 1 / 255)
         cv2.add(table, self._colours, table)
-        if ribbon:
-            panel.ribbon(table, ribbon)
         return self._canvas
+
+
+def mixed(old: Pixels, new: Pixels, share: float) -> Pixels:
+    return np.asarray(cv2.addWeighted(old, 1 - share, new, share, 0), np.uint8)
+
+
+def _laid_on(pixels: Pixels, region: Region, photo: Overhead, how: int = cv2.INTER_LINEAR) -> Pixels:
+    """Covers as much of a picture of the region as the photo reaches."""
+    step = photo.scale * region.width / pixels.shape[1]
+    x, y = photo.pixel_from_table((region.left, region.far)) + step / 2
+    warp = np.array([[step, 0, x], [0, step, y]])
+    cv2.warpAffine(
+        photo.pixels, warp, pixels.shape[1::-1], pixels, cv2.WARP_INVERSE_MAP | how, cv2.BORDER_TRANSPARENT
+    )
+    return pixels

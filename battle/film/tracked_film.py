@@ -1,0 +1,116 @@
+"""Any footage of a table, with the tracked stands and their moves drawn on it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from battle.film.mp4 import Progress, clock, write_mp4
+from battle.film.panel import Caption
+from battle.film.screen import Screen
+from battle.overlay.palette import side_colours
+from battle.overlay.scene import Scene
+from battle.positions import place_of
+from battle.setup import Setup
+from battle.setup.ruling import charts_of, rules_of, starting_state
+from battle.survey import opened
+from battle.tracking import Step, track
+from rules import marks
+from rules.errors import Refused
+from rules.story import PUBLIC, Line
+from vision.frame import Pixels
+from vision.overhead import overhead
+from vision.roster import Move
+
+SHORTEST_FRAME = 1 / 31  # seconds; faster footage is thinned
+TRAIL_SECONDS = 8.0  # also how long after one stand's move another of its unit counts as the same move
+MOST_LINES = 8
+
+
+def film_videos(
+    setup: Setup, videos: Sequence[str], path: Path, height: int = 1080, progress: Progress = lambda _: None
+) -> None:
+    """Several videos are several cameras that were started together."""
+    sources = opened(videos)
+    for text, source in zip(videos, sources, strict=True):
+        if source.kind != "video":
+            raise Refused(
+                f"{source.name} is a {source.kind}, not a video file. Record a live camera on the game's page."
+            )
+        if path.exists() and path.samefile(text):
+            raise Refused(f"The film would replace {source.name}. Give it another name.")
+    length = max(source.length() or 0 for source in sources)
+    screen, hills, commentary = (
+        Screen(setup.laid_out().size, height),
+        setup.roster().hills,
+        _Commentary(setup),
+    )
+    width, height = screen.picture_size
+
+    def frames() -> Iterator[tuple[float, Pixels]]:
+        shown_at = -1.0
+        for step in track(setup, videos):
+            commentary.follow(step)
+            if step.time - shown_at >= SHORTEST_FRAME:
+                shown_at = step.time
+                progress(min(1, step.time / length) if length else 0)
+                picture = overhead(step.views, screen.whole, width, hills, height).pixels
+                yield step.time, screen.frame(picture, screen.whole, commentary.scene, commentary.caption)
+
+    write_mp4(path, screen.size, frames())
+
+
+class _Commentary:
+    """The scene and caption. Hidden units and spares are left out, as they are from the public view."""
+
+    def __init__(self, setup: Setup) -> None:
+        rules, state = rules_of(setup.rules), starting_state(setup)
+        sides = rules.vocabulary(charts_of(rules, setup.charts)).sides or {
+            unit.side: unit.side for unit in setup.units
+        }
+        colours, cards = side_colours(list(sides)), rules.summary(state, PUBLIC).units
+        self._names = {card.id: card.name for card in cards}
+        # Where a camera looks on, a tagged stand's place in the file is only a plan.
+        tagged = {stand.id for stand in setup.stands if stand.tags}
+        self._table = state.table.with_stands(
+            replace(s, place=None) for s in state.table.placed if s.id in tagged
+        )
+        self._trails: list[tuple[float, Move]] = []
+        self._told: list[tuple[float, str, dict[str, float]]] = []  # when, which unit, and how far each stand
+        self._drawn: object = None
+        self._fixes: object = None
+        self.scene = Scene(self._table, [card.model_copy(update={"brief": ""}) for card in cards], colours)
+        self.caption = Caption(
+            setup.name or rules.title, "Moves", (), [(sides[key], colours[key]) for key in sides]
+        )
+
+    def follow(self, step: Step) -> None:
+        for move in step.moves:
+            self._tell(step.time, move)
+        trails = [(time, move) for time, move in self._trails if step.time - time < TRAIL_SECONDS]
+        if step.fixes is self._fixes and not step.moves and len(trails) == len(self._trails):
+            return
+        self._fixes, self._trails = step.fixes, trails
+        places = {stand: place_of(fix) for stand, fix in step.fixes.items() if fix.state != "gone"}
+        # Averaging refines a resting stand's place by less than can be seen, which needs no new drawing.
+        rough = {
+            stand: (round(p.x * 10), round(p.y * 10), round(p.facing / 2)) for stand, p in places.items()
+        }
+        if (rough, trails) != self._drawn:
+            self._drawn = rough, list(trails)
+            lines = [marks.line("trail", move.path) for _, move in trails]
+            self.scene = replace(self.scene, table=self._table.following(places), marks=lines)
+
+    def _tell(self, time: float, move: Move) -> None:
+        stand = self._table.stands.get(move.stand)
+        if not stand or not stand.in_play or stand.unit not in self._names:
+            return
+        recent = any(self._table.stands[old.stand].unit == stand.unit for _, old in self._trails)
+        if not recent or self._told[-1][1] != stand.unit or stand.id in self._told[-1][2]:
+            self._told = [*self._told[1 - MOST_LINES :], (time, stand.unit, {})]
+        self._told[-1][2][stand.id] = move.distance
+        self._trails.append((time, move))
+        lines = [
+            Line(text=f"{clock(when)} · {self._names[unit]} moved {max(far.values()):.1f} in.", topic="move")
+            for when, unit, far in self._told
+        ]
+        self.caption = replace(self.caption, lines=lines)
