@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from calibration.camera import Camera, Prior
 from calibration.errors import PictureError
@@ -18,9 +18,7 @@ from vision.sources import open_source, read_picture
 from vision.sources.arrival import Arrival
 from vision.sources.feed import Feed, Status
 from vision.sources.playback import Playback
-
-if TYPE_CHECKING:
-    from vision.tracker import Tracker
+from vision.tracker import Tracker
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +26,8 @@ Tap = Callable[[int | None, float, Arrival], None]
 
 MOST_SOURCES = 8
 _LOOK_SECONDS = 1 / 15  # looking more often than this only heats the laptop
+_SECOND_LOOKS = 30  # at a file that has stopped, so that what moved last is seen to come to rest
+_STOPPED = ("photo", "paused", "ended")
 _FAULT = "Tracking hit a fault and has started again. If this stays, place the stands by hand."
 
 
@@ -74,6 +74,7 @@ class Lookout:
         self._tracker: Tracker | None = None
         self._built_for: tuple[Roster | None, tuple[Prior, ...]] | None = None
         self._frames: dict[int | None, Frame] = {}
+        self._looks_left: dict[int, int] = {}
         self._inherited: dict[str, Fix] = {}
         self._tracked: dict[str, Fix] | None = None
         self._unpublished: list[Move] = []
@@ -223,9 +224,14 @@ class Lookout:
         ready = True
         for index, feed in enumerate(self._feeds):
             if frame := feed.take():
-                still = feed.status.state in ("photo", "paused")
+                still = feed.status.state in _STOPPED
                 self._look(index, replace(frame, colour=cache(frame.colour)) if still else frame)
                 new_picture = True
+            elif self._tracker and feed.status.state in _STOPPED and self._looks_left.get(index):
+                self._looks_left[index] -= 1
+                self._unpublished += self._tracker.update(
+                    index, replace(self._frames[index], time=self.now())
+                )
             if feed.status.state != "lost":
                 ready = ready and index in self._frames
             elif self._tracker and (frame or new_picture or self._sight.states[index][0] != "lost"):
@@ -244,6 +250,7 @@ class Lookout:
         self._frames.pop(index, None)  # so that they stay in the order of their age
         self._frames[index] = frame
         if self._tracker and index is not None:
+            self._looks_left[index] = _SECOND_LOOKS
             self._unpublished += self._tracker.update(index, frame)
 
     def _follow_roster(self, try_photo: bool) -> bool:
@@ -257,9 +264,7 @@ class Lookout:
         self._sight = replace(self._sight, states=self._states())
         if roster is None:
             return True
-        from vision.tracker import Tracker
-
-        self._tracker = Tracker(roster, [*priors, *[Prior()] * len(self._feeds)][: len(self._feeds)])
+        self._tracker = Tracker(roster, priors)
         frames = dict(self._frames)
         if try_photo and None not in self._sight.cameras and (photo := self.raw(None)):
             frames[None] = photo[0]  # refused under the old roster, which may have been the trouble
@@ -279,7 +284,7 @@ class Lookout:
         new = _Sight(frames=dict(self._frames), states=self._states())
         if tracker and self._built_for:
             tracked = tracker.fixes
-            cameras: dict[int | None, Camera] = {**tracker.cameras}
+            cameras: dict[int | None, Camera] = dict(tracker.cameras.items())
             if tracker.photo_camera:
                 cameras[None] = tracker.photo_camera
             new = replace(
