@@ -13,6 +13,7 @@ from vision.lenses import lens_for
 from vision.locate import Survey, locate
 from vision.roster import Fix
 from vision.sources import Source, open_source
+from vision.surveying import listed
 
 MOST_SOURCES = 8
 WARM_UP = 1.0  # seconds that a live camera gets to find its exposure and focus
@@ -50,7 +51,10 @@ def survey_with_frames(setup: Setup, sources: Sequence[str]) -> tuple[Survey, li
     known = placed_by_hand(setup) | seen.fixes
     fixes = {stand.id: known[stand.id] for stand in setup.stands if stand.id in known}
     missing = tuple(stand.id for unit in setup.units for stand in unit.stands if stand.id not in known)
-    return replace(seen, fixes=fixes, missing=missing), frames
+    warnings = seen.warnings
+    if frames and (unseen := [stand for stand in seen.missing if stand in known]):
+        warnings += (f"Not seen, so taken to be where the set-up places them: {listed(unseen)}.",)
+    return replace(seen, fixes=fixes, missing=missing, warnings=warnings), frames
 
 
 def _still(source: Source) -> Frame:

@@ -3,13 +3,14 @@
 import heapq
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from battle.setup import Setup
 from battle.survey import opened, placed_by_hand, priors
 from calibration.errors import PictureError
 from vision.frame import Frame
+from vision.overhead import View
 from vision.roster import Fix, Move
 from vision.sources import Source
 from vision.tracker import Tracker
@@ -24,6 +25,7 @@ class Step:
     fixes: dict[str, Fix]  # the same object as in the step before, unless something changed
     moves: list[Move]
     warnings: list[str]
+    views: list[View]  # each calibrated camera's latest frame
 
 
 def track(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
@@ -34,7 +36,7 @@ def track(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
     for step in _live(setup, sources) if live else _recorded(setup, sources, cameras):
         if step.fixes is not tracked:
             tracked, fixes = step.fixes, by_hand | step.fixes
-        yield Step(step.time, fixes, step.moves, step.warnings)
+        yield replace(step, fixes=fixes)
 
 
 def _recorded(setup: Setup, sources: Sequence[str], cameras: Sequence[Source]) -> Iterator[Step]:
@@ -49,18 +51,20 @@ def _recorded(setup: Setup, sources: Sequence[str], cameras: Sequence[Source]) -
             yield round(last + max(step, 0.001), 3), index, None
 
     calibrated = False
+    latest: dict[int, Frame] = {}
     merged = heapq.merge(*map(numbered, range(len(cameras))), key=lambda entry: entry[:2])
     for now, entries in groupby(merged, key=lambda entry: entry[0]):
         moves, shown = [], False
         for _, index, frame in entries:
             if frame:
                 moves += tracker.update(index, frame)
-                shown = True
+                latest[index], shown = frame, True
             else:
                 tracker.lose(index)
         calibrated = calibrated or bool(tracker.cameras)
         if shown:
-            yield Step(now, tracker.fixes, moves, tracker.warnings)
+            views = [View(latest[index], camera) for index, camera in sorted(tracker.cameras.items())]
+            yield Step(now, tracker.fixes, moves, tracker.warnings, views)
     if not calibrated:
         raise PictureError("\n".join(tracker.problems))
 
@@ -78,4 +82,5 @@ def _live(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
                 time.sleep(POLL)
                 continue
             shown = revisions
-            yield Step(round(lookout.now() - start, 3), lookout.fixes, lookout.take_moves(), lookout.warnings)
+            now, moves = round(lookout.now() - start, 3), lookout.take_moves()
+            yield Step(now, lookout.fixes, moves, lookout.warnings, lookout.views())

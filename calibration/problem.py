@@ -14,7 +14,7 @@ from calibration.anchors import Anchor
 from calibration.camera import Camera, Floats, matrix
 from calibration.first_guess import USUAL_FOCAL
 from calibration.solver import Solution, solve
-from calibration.squares import side_in_pixels, squares_from
+from calibration.squares import side_by_area, squares_from
 from calibration.views import Level, View
 
 # Standard deviations.
@@ -39,7 +39,7 @@ class Claim:
 
 def bleed_share(corners: Floats) -> float:
     """How much a camera's blur and sharpening usually change a tag's size. Tiny tags suffer by far the most."""
-    return float(0.2 / side_in_pixels(corners) ** 1.4)
+    return float(0.2 / side_by_area(corners) ** 1.4)
 
 
 class Block:
@@ -54,7 +54,7 @@ class Block:
         self.corners = np.array([seen.corners for seen in view.tags])
         self.heights = np.array([seen.height for seen in view.tags])
         self.sizes = np.array([seen.size for seen in view.tags])
-        self.noise = np.array([seen.noise for seen in view.tags]) / side_in_pixels(self.corners) / 2**0.5
+        self.noise = np.array([seen.noise for seen in view.tags]) / side_by_area(self.corners) / 2**0.5
         self.anchored = np.array([seen.anchor is not None for seen in view.tags])
         self.places = np.array([anchor.at for anchor, _ in view.anchors])
         self.pivot = np.array([*self.places.mean(axis=0), 0])

@@ -41,7 +41,7 @@ def corners_of(centre: ArrayLike, side: ArrayLike, facing: ArrayLike) -> Floats:
     return np.asarray(np.asarray(centre)[..., None, :] + np.stack([arms.real, arms.imag], axis=-1))
 
 
-def side_in_pixels(corners: Floats) -> Floats:
+def side_by_area(corners: Floats) -> Floats:
     """The side of a square of the same area."""
     one, other = corners[..., 2, :] - corners[..., 0, :], corners[..., 3, :] - corners[..., 1, :]
     return np.asarray(np.sqrt(np.abs(one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]) / 2))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.camera import Floats
-from calibration.squares import side_in_pixels
+from calibration.squares import side_by_area
 from calibration.tags import FAMILIES, bitmaps
 from vision.frame import Pixels
 
@@ -50,7 +50,7 @@ def homography(corners: Floats, family: str) -> Floats:
 def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | None:
     """Refines corners that are within about half a cell. None if the picture holds nothing like the tag."""
     shape, grid = FAMILIES[family], _grid(family)
-    pitch = float(side_in_pixels(corners)) / shape.outlined
+    pitch = float(side_by_area(corners)) / shape.outlined
     cut = _cut_out(grey, corners, pitch, shape.cells / shape.outlined)
     if cut is None:
         return None

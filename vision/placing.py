@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.camera import Camera, Floats
 from calibration.fit import Calibration, bound
-from calibration.squares import Squares, side_in_pixels, squares_from
+from calibration.squares import Squares, side_by_area, squares_from
 from calibration.views import Level
 from vision.reading import Reading
 from vision.roster import Fix, Mount, Roster, Stray
@@ -131,7 +131,7 @@ class Placer:
 
     def _blur(self, reading: Reading) -> float:
         """The standard deviation of a tag's size and shape, as a share of its side."""
-        noise = reading.noise / float(side_in_pixels(reading.corners)) / 2**0.5
+        noise = reading.noise / float(side_by_area(reading.corners)) / 2**0.5
         return math.hypot(noise, self.calibration.curls[self._index])
 
     def _footings(self, reading: Reading) -> list[Footing]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.camera import Floats
-from calibration.squares import side_in_pixels
+from calibration.squares import side_by_area
 from calibration.tags import FAMILIES, bitmaps, family_named
 from vision.align import Singles, align
 from vision.frame import Frame, Pixels
@@ -70,7 +70,7 @@ def read_at(
     """What the library finds at one scale, apart from tags already known, with refined corners."""
     readings = []
     for tag, corners in detect(grey, family, scale, mirrored):
-        pitch = float(side_in_pixels(corners)) / family_named(family).outlined
+        pitch = float(side_by_area(corners)) / family_named(family).outlined
         rough = Reading(tag, corners, max(0.3 / scale, 0.15 * pitch), pitch)
         if any(other.tag == tag and other.overlaps(rough) for other in known or ()):
             continue
@@ -85,7 +85,7 @@ def confirm(grey: Pixels, family: str, tag: int, corners: Floats) -> Reading | N
     fitted = align(grey, family, tag, corners)
     if fitted is None or fitted.unexplained > MOST_UNEXPLAINED or not is_surely(family, tag, fitted.cells):
         return None
-    pitch = float(side_in_pixels(fitted.corners)) / FAMILIES[family].outlined
+    pitch = float(side_by_area(fitted.corners)) / FAMILIES[family].outlined
     return Reading(tag, fitted.corners, fitted.noise, pitch)
 
 

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.squares import corners_of, side_in_pixels
+from calibration.squares import corners_of, side_by_area
 from calibration.tags import FAMILIES, bitmaps
 from vision.align import FAINTEST, Singles
 from vision.frame import Pixels
@@ -63,7 +63,7 @@ def search(
                     continue
                 square = corners_of(origin + pixel * (step, -step), size * scale, facing)
                 corners = camera.image_from_table(square)
-                if (np.hypot(*(taken - corners.mean(axis=0)).T) < 0.7 * side_in_pixels(corners)).any():
+                if (np.hypot(*(taken - corners.mean(axis=0)).T) < 0.7 * side_by_area(corners)).any():
                     continue
                 if reading := confirm(grey, family, tag, corners):
                     found.append(reading)

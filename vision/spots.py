@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.squares import corners_of, squares_from
+from calibration.squares import corners_of, side_by_area
 from vision.align import Singles
 from vision.frame import Pixels
 from vision.placing import Sighting
@@ -70,7 +70,7 @@ class Spot:
 
     def pixels_per_inch(self, camera: Camera) -> float:
         ends = camera.table_from_image(self.reading.centre + corners_of((0, 0), 1, 0), self.height)
-        return 1 / float(squares_from(ends).side)
+        return 1 / float(side_by_area(ends))
 
     def shift_to(self, reading: Reading, camera: Camera) -> float:
         """Inches that the corners have shifted, or 0 if it is no more than noise."""
