@@ -12,10 +12,10 @@ from rules import odds
 from rules.offers import UNSEEN
 from rules.retreat.nearness import line_of_sight, measured, sight_rules, touching
 from rules.retreat.state import Gun, Man, Retreat, Troops
-from rules.retreat.words import count, inches
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand, middle
 from rules.table.ranges import in_arc, nearest, part_in_arc, tape
+from rules.words import count, inches
 
 WEAPONS = {"musket": "muskets", "pistol": "pistol", "ball": "ball", "canister": "canister"}
 SAME_RANK = 0.3  # inches of depth
@@ -158,7 +158,7 @@ def aim(state: Retreat, firer: Troops, target: Troops, weapon: str, *, regardles
 def _too_far(state: Retreat, volley: Volley) -> str:
     under = "under " if volley.weapon == "musket" and not state.options.musket_12_inclusive else ""
     limit = longest_range(state, volley.firer, volley.weapon)
-    return f"Out of range: {inches(volley.distance or 0)}, and the limit is {under}{limit:g} in."
+    return f"Out of range: {inches(volley.distance or 0)}, and the limit is {under}{inches(limit)}."
 
 
 def _score(state: Retreat, weapon: str, distance: float) -> int | None:

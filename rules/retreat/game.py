@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from rules.offers import Seat, Summary, UnitCard
-from rules.retreat import forces, nearness, shots
+from rules.offers import Seat
+from rules.retreat import actions, editing, forces, nearness, play, shots, summary
 from rules.retreat.charts import Charts
 from rules.retreat.options import Entry, Options
 from rules.retreat.state import SIDES, Retreat
@@ -22,17 +22,11 @@ RULES = RuleSet(
     muster=forces.muster,
     seats=lambda state: [Seat(key=side, name=name, side=side) for side, name in SIDES.items()],
     sight=nearness.sight_rules,
-    summary=lambda state, seat: Summary(
-        banner="Deployment",
-        units=[
-            UnitCard(id=u.id, name=u.name, side=u.side, type=u.type, strength=len(u.living))
-            for u in state.units.values()
-        ],
-    ),
-    actions=lambda state, seat, unit: [],
-    play=lambda state, action, ask: None,
+    summary=summary.summary,
+    actions=actions.actions,
+    play=play.play,
     shots=shots.shots,
     reach=shots.reach,
     limits=shots.limits,
-    edit=lambda state, unit, key, value, ask: None,
+    edit=editing.edit,
 )

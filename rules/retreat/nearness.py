@@ -12,6 +12,7 @@ from rules.table.pieces import Point, Stand
 from rules.table.ranges import gap, nearest
 from rules.table.sight import sight
 from rules.table.table import Table
+from rules.words import inches
 
 
 def measured(table: Table, a: Stand, b: Stand) -> float:
@@ -89,17 +90,17 @@ def line_of_sight(
     if options.fog_range is not None:
         distance = gap(table, a, b) if end is None else table.stretch(a.footprint.distance(end), a, b)
         if round(distance, 2) > options.fog_range:
-            return f"Hidden by the fog beyond {options.fog_range:g} in."
+            return f"Hidden by the fog beyond {inches(options.fog_range)}."
     found = sight(table, a, b, rules, end=end)
     if found.line is None:
         return "No line of sight: a unit, building or hill is in the way."
     if options.woods_whole_line and found.woods:
         line = sight(table, a, b, replace(rules, woods=()), end=end).line or found.line
         if round(table.stretch(math.dist(*line), a, b), 2) > limit:
-            return f"No line of sight: through woods, nothing is seen beyond {limit:g} in."
+            return f"No line of sight: through woods, nothing is seen beyond {inches(limit)}."
         return line
     if not found.clear:
-        return f"No line of sight: {round(found.woods or 0, 2):g} in of woods, and the limit is {limit:g} in."
+        return f"No line of sight: {inches(found.woods or 0)} of woods, and the limit is {inches(limit)}."
     return found.line
 
 

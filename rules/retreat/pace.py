@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rules.retreat.state import Retreat, Troops
+from rules.words import inches
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,9 @@ class Pace:
         return Pace(self.road * factor, self.off_road * factor)
 
     def __str__(self) -> str:
-        return f"{self.road:g} in by road" + (f", {self.off_road:g} in off it" if self.off_road else " only")
+        return f"{inches(self.road)} by road" + (
+            f", {inches(self.off_road)} off it" if self.off_road else " only"
+        )
 
 
 def on_foot(state: Retreat) -> Pace:

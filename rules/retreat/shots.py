@@ -1,19 +1,24 @@
 """A unit's shots as the page and the command line list them, with its range bands and limits."""
 
+from collections.abc import Container
+
 from rules import marks
 from rules.ask import is_close
 from rules.charts import Chart, house_titles
 from rules.marks import Mark
 from rules.offers import Limit, Shot
-from rules.retreat.aiming import Volley, aim, gun_arc, longest_range, weapons
+from rules.retreat.aiming import WEAPONS, Volley, aim, gun_arc, longest_range, weapons
 from rules.retreat.pace import pace
 from rules.retreat.state import FRENCH, Retreat, Troops
 from rules.table.ranges import cone, within
+from rules.words import inches
 
 
-def volleys(state: Retreat, unit: Troops) -> list[Volley]:
+def volleys(state: Retreat, unit: Troops, only: Container[str] = WEAPONS) -> list[Volley]:
     enemies = [each for each in state.units.values() if each.side != unit.side and each.fate is None]
-    return [aim(state, unit, enemy, weapon) for weapon in weapons(unit) for enemy in enemies]
+    return [
+        aim(state, unit, enemy, weapon) for weapon in weapons(unit) if weapon in only for enemy in enemies
+    ]
 
 
 def charts_behind(state: Retreat, weapon: str) -> list[Chart]:
@@ -59,7 +64,7 @@ def cone_mark(state: Retreat, unit: Troops, weapon: str) -> list[Mark]:
         return []
     reach = longest_range(state, unit, weapon)
     shape = cone(stand.front, stand.at.facing, gun_arc(state), reach).intersection(state.table.shape)
-    return [marks.area("arc", shape, f"{weapon} {reach:g} in")]
+    return [marks.area("arc", shape, f"{weapon} {inches(reach)}")]
 
 
 def reach(state: Retreat, seat: str, key: str) -> list[Mark]:
@@ -74,7 +79,7 @@ def reach(state: Retreat, seat: str, key: str) -> list[Mark]:
         marks.area(
             "range",
             within(stands, band.range).intersection(state.table.shape),
-            f"{band.range:g} in: {band.needs}+",
+            f"{inches(band.range)}: {band.needs}+",
         )
         for weapon in weapons(unit)
         for band in bands[weapon]

@@ -7,8 +7,8 @@ from rules.ask import Ask
 from rules.offers import Standing
 from rules.retreat.charts import Victory
 from rules.retreat.state import FRENCH, RUSSIAN, Retreat, Troops
-from rules.retreat.words import count
 from rules.state import Result
+from rules.words import count
 
 
 @dataclass(frozen=True)

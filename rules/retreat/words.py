@@ -5,10 +5,6 @@ from collections.abc import Iterable
 from rules.retreat.state import Man, Troops
 
 
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or one + 's'}"
-
-
 def listed(words: Iterable[object]) -> str:
     *first, last = [str(word) for word in words] or [""]
     return f"{', '.join(first)} and {last}" if first else last
@@ -16,15 +12,6 @@ def listed(words: Iterable[object]) -> str:
 
 def names(units: Iterable[Troops]) -> str:
     return listed(unit.name for unit in units)
-
-
-def inches(length: float) -> str:
-    """To the hundredth that the rules measure to, so that the number and the verdict never disagree."""
-    return f"{round(length, 2):g} in"
-
-
-def about(length: float) -> str:
-    return f"{round(length, 1):g} in"
 
 
 def who(unit: Troops, man: Man) -> str:

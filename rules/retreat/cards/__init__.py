@@ -1,0 +1,1 @@
+"""The 52 event cards, a module for each suit."""

@@ -1,0 +1,127 @@
+"""Changing formation, turning a gun, and clearing a barricade."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import shapely
+
+from rules.ask import Ask, Placement
+from rules.engine import NUDGE
+from rules.prompts import Check, Proposal
+from rules.retreat.nearness import closest
+from rules.retreat.room import clash, on_table, put
+from rules.retreat.state import Retreat, Troops, other
+from rules.table.moves import Places, formed, kept_on_table
+from rules.table.pieces import Place, Point, Stand, middle
+from rules.table.ranges import heading
+
+
+def _on_the_spot(
+    state: Retreat,
+    ask: Ask,
+    unit: Troops,
+    stands: Sequence[Stand],
+    text: str,
+    ways: dict[str, Places],
+    strays: Callable[[Sequence[Stand]], bool],
+    rule: str,
+) -> None:
+    def fault(after: Sequence[Stand]) -> str | None:
+        if strays(after) or not all(on_table(state.table, stand.at.point) for stand in after):
+            return "That is a move. Keep it where it stands."
+        return None if list(after) == list(stands) else clash(state, after, unit.side)
+
+    def check(placement: Placement) -> Check:
+        found = fault(placement.stands) if placement.stands != tuple(stands) else None
+        return Check(ok=not found, text=found or "It has kept its place.")
+
+    proposals = [
+        Proposal(label=label, places=places)
+        for label, places in ways.items()
+        if not fault(put(stands, places))
+    ]
+    unchanged = Proposal(label="As it is", places={stand.id: stand.at for stand in stands})
+    ask.place(text, unit.side, stands, proposals or [unchanged], check, rule=rule)
+
+
+def change_formation(state: Retreat, ask: Ask, unit: Troops) -> None:
+    stands = state.stands(unit)
+    centre = middle(stands)
+    # Forming on the leading stand shifts the middle by up to half of the unit's length.
+    leeway = (
+        sum(max(stand.size) for stand in stands) / 2 - min(min(stand.size) for stand in stands) / 2 + NUDGE
+    )
+    shapes = {"Line": (centre.facing, len(stands)), "Column": (centre.facing, 1)}
+    if enemy := closest(state, unit, state.active(other(unit.side))):
+        facing = heading(centre.point, middle(state.stands(enemy)).point)
+        shapes = {f"Line facing {enemy.name}": (facing, len(stands))} | shapes
+    ways = {
+        label: kept_on_table(state.table, stands, formed(stands, Place(*centre.point, facing), across))
+        for label, (facing, across) in shapes.items()
+    }
+
+    def strays(after: Sequence[Stand]) -> bool:
+        now = middle(after)
+        spread = max(math.dist(stand.at.point, now.point) for stand in after)
+        return math.dist(now.point, centre.point) > leeway or spread > leeway + 2
+
+    _on_the_spot(
+        state,
+        ask,
+        unit,
+        stands,
+        f"Put {unit.name} in its new formation, where it stands.",
+        ways,
+        strays,
+        "R-SEQ-2",
+    )
+    ask.say(f"{unit.name} changes formation.", "move", rule="R-SEQ-2", units=[unit.id])
+
+
+def pivot(state: Retreat, ask: Ask, unit: Troops) -> None:
+    assert unit.gun is not None
+    stand = state.table.stands[unit.gun.stand]
+    at = stand.at
+    enemies = [
+        (middle(stands).point, each.name)
+        for each in state.active(other(unit.side))
+        if (stands := state.stands(each))
+    ]
+    facings = {
+        f"Face {name}": heading(at.point, point)
+        for point, name in sorted(enemies, key=lambda enemy: math.dist(enemy[0], at.point))[:3]
+    } | {"Face up the road": state.march}
+    ways = {label: {stand.id: Place(at.x, at.y, facing)} for label, facing in facings.items()}
+
+    def strays(after: Sequence[Stand]) -> bool:
+        return math.dist(after[0].at.point, at.point) > NUDGE + at.error + after[0].at.error
+
+    _on_the_spot(state, ask, unit, [stand], f"Turn {unit.name} on the spot.", ways, strays, "R-MOV-2")
+    ask.say(f"{unit.name} turns its gun.", "move", rule="R-MOV-2", units=[unit.id])
+
+
+def barricade_at_hand(state: Retreat, unit: Troops) -> tuple[Point, Point] | None:
+    reach = state.charts.distances.merge
+    return next(
+        (
+            ends
+            for ends in state.barricades
+            if any(
+                shapely.LineString(ends).distance(s.footprint) <= reach + s.slack for s in state.stands(unit)
+            )
+        ),
+        None,
+    )
+
+
+def clear_barricade(state: Retreat, ask: Ask, unit: Troops) -> None:
+    if ends := barricade_at_hand(state, unit):
+        state.barricades.remove(ends)
+        ask.say(
+            f"{unit.name} pulls the barricade down. Take it off the table.",
+            "order",
+            rule="R-CARD-CK",
+            rulings=[31],
+            units=[unit.id],
+            weight=1,
+        )

@@ -1,0 +1,142 @@
+"""Resolving a volley: the dice to hit, then who is hit, then morale (R-FIRE, R-HIT, R-MOR-2)."""
+
+import statistics
+from collections.abc import Hashable, Sequence
+
+from rules import marks
+from rules.ask import Ask
+from rules.marks import Mark
+from rules.retreat import guns, morale
+from rules.retreat.aiming import WEAPONS, Victim, Volley, aim
+from rules.retreat.casualties import Toll, place_hits
+from rules.retreat.shots import charts_behind, cone_mark
+from rules.retreat.state import Retreat, Troops
+from rules.story import Luck
+from rules.words import count, inches
+
+
+def fire_marks(state: Retreat, volley: Volley) -> list[Mark]:
+    line = [marks.line("fire", volley.line, inches(volley.distance or 0))] if volley.line else []
+    return cone_mark(state, volley.firer, "canister") + line if volley.weapon == "canister" else line
+
+
+def fire(
+    state: Retreat, ask: Ask, firer: Troops, target: Troops, weapon: str, *, allowed: bool = False
+) -> bool:
+    """Gives False, with nothing spent, where a close call goes against the shot."""
+    volley = aim(state, firer, target, weapon, regardless=allowed)
+    if not (allowed and volley.reasons):
+        table = ask.settle(
+            f"{firer.name} fires at {target.name}.",
+            lambda table: aim(state.on(table), firer, target, weapon).verdict,
+            _describe,
+            rule="R-FIRE-1",
+            distance=None if weapon == "canister" else volley.distance,
+            error=volley.error,
+            marks=fire_marks(state, volley),
+        )
+        if table is not state.table:
+            volley = aim(state.on(table), firer, target, weapon)
+    if volley.impossible or (volley.reasons and not allowed):
+        ask.say(f"{firer.name} holds its fire. {' '.join(volley.reasons)}", "verdict", units=[firer.id])
+        return False
+    note_combat(state, ask, firer, target)
+    toll = _resolve(state, ask, volley)
+    for unit in toll.units:
+        if morale.tests(unit) and unit.side != firer.side and firer.id not in unit.shot_by:
+            unit.shot_by.append(firer.id)
+            morale.stands_firm(state, ask, unit, firer, f"is hit by {firer.name} for the first time")
+    return True
+
+
+def _describe(verdict: Hashable) -> str:
+    return f"it fires with {verdict}" if verdict else "it can't fire"
+
+
+def note_combat(state: Retreat, ask: Ask, attacker: Troops, target: Troops) -> None:
+    """Fighting frees those whom a courier called away, and turns Russians who were walking off."""
+    for unit in state.active():
+        if unit.order and unit.order.kind == "recall" and not unit.order.optional:
+            unit.order.optional = True
+            ask.say(
+                f"{unit.name} hears the fighting, and may turn back.",
+                "order",
+                rule="R-CARD-D9",
+                units=[unit.id],
+            )
+    if target.order and target.order.kind == "walk-away":
+        target.order = None
+        ask.say(
+            f"{target.name} turns on {attacker.name}.",
+            "order",
+            rule="R-CARD-S8",
+            rulings=[31],
+            units=[target.id],
+        )
+
+
+def _resolve(state: Retreat, ask: Ask, volley: Volley) -> Toll:
+    firer, target, gun = volley.firer, volley.target, volley.firer.gun
+    small_arms = volley.weapon in ("musket", "pistol")
+    what = WEAPONS[volley.weapon] if small_arms or not gun else guns.load_name(gun.load, gun.double)
+    what = "a pistol" if what == "pistol" else what
+    text = f"{firer.name} fires {what} at {target.name} at {inches(volley.distance or 0)}"
+    drawn, luck = fire_marks(state, volley), []
+    if small_arms:
+        rule, wounded = "R-FIRE-1", sum(man.wounded for man in volley.men)
+        note = f" ({wounded} wounded, at {state.charts.small_arms.wounded:+})" if wounded else ""
+        hits, _ = ask.hits(
+            f"{text}: {volley.dice}{note}.", firer.side, volley.needs, side=firer.side, rule=rule, marks=drawn
+        )
+        for man in volley.men:
+            man.rounds = man.rounds and man.rounds - 1
+    else:
+        assert gun is not None
+        guns.empty(gun)
+        rule = "R-FIRE-3" if volley.balls else "R-FIRE-4"
+        weak = sum(not man.wounded for man in firer.living) < state.charts.artillery.crew
+        note = f" (wounded crew, at {state.charts.small_arms.wounded:+})" if weak else ""
+        if volley.balls:
+            hits, luck = roll_ball(ask, f"{text}{note}.", firer.side, volley.ball_hits, volley.balls)
+        else:
+            struck = roll_canister(ask, f"{text}{note}.", firer.side, volley.victims, volley.needs, drawn)
+            hits = len(struck)
+    ask.say(
+        f"{text}: {volley.dice}{note}. {count(hits, 'hit') if hits else 'No hits'}.",
+        "fire",
+        rule=rule,
+        rulings=[9] if small_arms else [11, *[10] * bool(note)],
+        charts=charts_behind(state, volley.weapon),
+        units=[firer.id, target.id],
+        marks=drawn,
+        weight=hits / 2,
+        luck=luck,
+    )
+    if volley.weapon == "canister":
+        toll = Toll(state)
+        for victim in struck:
+            toll.hit(victim)
+        toll.report(ask, "R-HIT-1")
+    else:
+        toll = place_hits(state, ask, target, hits, firer.side, firer)
+        toll.report(ask, "R-HIT-2", rulings=[17])
+    return toll
+
+
+def roll_ball(ask: Ask, text: str, side: str, table: Sequence[int], balls: int) -> tuple[int, list[Luck]]:
+    key = f" Scores of 1 to 6 give {', '.join(map(str, table))} hits."
+    hits = sum(table[score - 1] for score in ask.roll(text + key, side, balls, rule="R-FIRE-3"))
+    mean, variance = statistics.fmean(table), statistics.pvariance(table)
+    return hits, [Luck(side=side, expected=balls * mean, got=hits, variance=balls * variance)]
+
+
+def roll_canister(
+    ask: Ask, text: str, side: str, victims: Sequence[Victim], needs: Sequence[int], drawn: Sequence[Mark]
+) -> list[Victim]:
+    how = (
+        f" Roll for each figure in the cone, nearest first, rider then horse: {needs[0]}+ hits."
+        if needs
+        else ""
+    )
+    _, dice = ask.hits(text + how, side, needs, side=side, rule="R-FIRE-4", marks=drawn, each=True)
+    return [victim for victim, need, score in zip(victims, needs, dice, strict=True) if score >= need]

@@ -1,0 +1,207 @@
+"""Melee: who fights whom, and each man's roll (R-MEL)."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+
+from rules import marks, odds
+from rules.ask import Ask
+from rules.retreat import firing
+from rules.retreat.aiming import Victim
+from rules.retreat.casualties import Toll
+from rules.retreat.nearness import touching
+from rules.retreat.state import FRENCH, Retreat
+from rules.retreat.words import capital, listed, names, who
+from rules.story import Luck
+from rules.table.pieces import Stand
+from rules.words import count
+
+Contact = tuple[Stand, Stand]  # French, then Russian
+
+
+@dataclass(frozen=True)
+class Group:
+    """One man and the foes that he meets in turn."""
+
+    lone: Victim
+    foes: list[Victim]
+
+
+@dataclass(frozen=True)
+class Fighter:
+    victim: Victim
+    modifiers: dict[str, int]
+
+    @property
+    def bonus(self) -> int:
+        return sum(self.modifiers.values())
+
+    def __str__(self) -> str:
+        named = ", ".join(f"{name} {value:+}" for name, value in self.modifiers.items())
+        return _name(self.victim) + (f" ({named})" if named else "")
+
+
+def _name(victim: Victim) -> str:
+    return who(victim.unit, victim.man)
+
+
+@cache
+def win_odds(advantage: int) -> Fraction:
+    """With ties rolled again."""
+    results = odds.outcomes(lambda own, other: (own + advantage > other) - (own + advantage < other), 6, 6)
+    return results.get(1, Fraction()) / (1 - results.get(0, Fraction()))
+
+
+def engagements(state: Retreat) -> list[list[Contact]]:
+    """The stands in contact, gathered into separate fights."""
+    fights: list[list[Contact]] = []
+    for contact in [pair for unit in state.active(FRENCH) for pair in touching(state, unit)]:
+        linked = [fight for fight in fights if any(a == contact[0] or b == contact[1] for a, b in fight)]
+        fights = [fight for fight in fights if fight not in linked]
+        fights.append([*(pair for fight in linked for pair in fight), contact])
+    return fights
+
+
+def _men_on(state: Retreat, stands: Sequence[Stand]) -> list[Victim]:
+    return [
+        Victim(unit, man)
+        for stand in dict.fromkeys(stands)
+        for unit in [state.units[stand.unit]]
+        for man in unit.living
+        if man.stand == stand.id and not (unit.charging and man.wounded)
+    ]
+
+
+def pair_off(state: Retreat, contacts: Sequence[Contact]) -> tuple[list[Group], list[Victim]]:
+    """Deal the larger side out evenly against the smaller. Gives the groups, and all of the larger side."""
+    few, many = sorted((_men_on(state, stands) for stands in zip(*contacts, strict=True)), key=len)
+    most = state.charts.melee.most_extra_foes + 1
+    return [Group(lone, many[number :: len(few)][:most]) for number, lone in enumerate(few)], many
+
+
+def fight_all(state: Retreat, ask: Ask) -> None:
+    """Every pair is fixed before any die is rolled, and the losses are counted once all have fought."""
+    paired = [pair_off(state, contacts) for contacts in engagements(state)]
+    groups = [group for found, _ in paired for group in found]
+    if not groups:
+        ask.say("Nobody who is in contact can fight this turn.", "melee", rule="R-MOV-3", rulings=[8])
+        return
+    if any(len(found) > 1 or len(many) > len(found[0].foes) for found, many in paired if found):
+        plan = "; ".join(f"{_name(group.lone)} against {listed(map(_name, group.foes))}" for group in groups)
+        options = {"proposed": "Fight as paired", "own": "Pair them ourselves"}
+        if (
+            ask.choose(f"The pairs: {plan}.", FRENCH, options, rule="R-MEL-1", marks=_lines(state, groups))
+            == "own"
+        ):
+            groups = [
+                group for found, many in paired if found for group in _own_pairs(state, ask, found, many)
+            ]
+    for group in groups:
+        for foe in group.foes:
+            firing.note_combat(state, ask, foe.unit, group.lone.unit)
+            firing.note_combat(state, ask, group.lone.unit, foe.unit)
+    bouts = [
+        [
+            (_fighter(state, group.lone, foe, len(group.foes)), _fighter(state, foe, group.lone, 1))
+            for foe in group.foes
+        ]
+        for group in groups
+    ]
+    units = list({each.unit.id: each.unit for group in groups for each in (group.lone, *group.foes)}.values())
+    ask.say(
+        f"Melee: {names(units)}.",
+        "melee",
+        rule="R-MEL-1",
+        rulings=[18],
+        units=[unit.id for unit in units],
+        marks=_lines(state, groups),
+        weight=len(groups) / 2,
+    )
+    toll = Toll(state)
+    for turn in range(max(map(len, bouts))):
+        duels = [bout[turn] for bout in bouts if turn < len(bout) and bout[turn][0].victim.man.alive]
+        _fight(state, ask, [_charger_first(*duel) for duel in duels], toll)
+    toll.report(ask, "R-MEL-1")
+
+
+def _lines(state: Retreat, groups: Sequence[Group]) -> list[marks.Mark]:
+    ends = [(state.point(group.lone.man), state.point(foe.man)) for group in groups for foe in group.foes]
+    return [marks.line("melee", [start, end]) for start, end in ends if start and end]
+
+
+def _own_pairs(state: Retreat, ask: Ask, proposed: Sequence[Group], many: Sequence[Victim]) -> list[Group]:
+    groups, most = [Group(group.lone, []) for group in proposed], state.charts.melee.most_extra_foes + 1
+    for number, foe in enumerate(many):
+        # Everyone in contact fights, so the last few must take whoever has no opponent yet.
+        idle = [group for group in groups if not group.foes]
+        room = most if len(many) - number > len(idle) else 1
+        options = {str(key): capital(_name(g.lone)) for key, g in enumerate(groups) if len(g.foes) < room}
+        if options and len(many) - number > sum(most - len(group.foes) for group in groups):
+            options["none"] = "Nobody"
+        if options:
+            key = ask.choose(f"Whom does {_name(foe)} fight?", foe.unit.side, options, rule="R-MEL-1")
+            if key != "none":
+                groups[int(key)].foes.append(foe)
+    return groups
+
+
+def _fighter(state: Retreat, own: Victim, foe: Victim, foes: int) -> Fighter:
+    chart, unit = state.charts.melee, own.unit
+    modifiers = {
+        "wounded": chart.wounded * own.man.wounded,
+        "no chips": chart.no_chips * (unit.holds_chips and not unit.chips),
+        "outnumbered": chart.extra_foe * min(foes - 1, chart.most_extra_foes),
+        "on foot against horse": chart.foot_against_mounted * (foe.man.mounted and not own.man.mounted),
+        "officer": chart.officer * unit.officer,
+        "charging": chart.charging * unit.charging,
+    }
+    return Fighter(own, {name: value for name, value in modifiers.items() if value})
+
+
+def _charger_first(one: Fighter, another: Fighter) -> tuple[Fighter, Fighter]:
+    """Where neither charged the other, the Frenchman's die comes first."""
+
+    def claim(own: Fighter, foe: Fighter) -> tuple[bool, bool, bool]:
+        unit = own.victim.unit
+        return unit.charging, foe.victim.unit.id in unit.attacking, unit.side == FRENCH
+
+    return (one, another) if claim(one, another) > claim(another, one) else (another, one)
+
+
+def _fight(state: Retreat, ask: Ask, duels: Sequence[tuple[Fighter, Fighter]], toll: Toll) -> None:
+    """Duels that share no man, so that their dice can be rolled in one handful."""
+    again = False
+    while duels:
+        pairs = "; ".join(f"{first} against {second}" for first, second in duels)
+        text = f"{'Roll the ties again' if again else 'Melee'}, two dice a pair in this order: {pairs}."
+        dice = ask.roll(text, FRENCH, 2 * len(duels), rule="R-MEL-1")
+        tied, told, luck, wins = [], [], [], Counter[str]()
+        for (first, second), one, another in zip(duels, dice[::2], dice[1::2], strict=True):
+            scores = one + first.bonus, another + second.bonus
+            told.append(f"{first} {scores[0]} against {second} {scores[1]}")
+            if scores[0] == scores[1]:
+                tied.append((first, second))
+                continue
+            winner, loser = (first, second) if scores[0] > scores[1] else (second, first)
+            toll.hit(loser.victim, kill=state.options.melee_loser_dies)
+            wins[winner.victim.unit.name] += 1
+            luck += [_luck(winner, loser, 1), _luck(loser, winner, 0)]
+        results = [f"{name} wins {number}" for name, number in wins.items()] + [
+            count(len(tied), "tie")
+        ] * bool(tied)
+        ask.say(
+            f"{capital(listed(results))}: {'; '.join(told)}.",
+            "melee",
+            rule="R-MEL-2",
+            charts=[state.charts.melee],
+            units=list(dict.fromkeys(each.victim.unit.id for duel in duels for each in duel)),
+            luck=luck,
+        )
+        duels, again = tied, True
+
+
+def _luck(own: Fighter, foe: Fighter, won: int) -> Luck:
+    chance = float(win_odds(own.bonus - foe.bonus))
+    return Luck(side=own.victim.unit.side, expected=chance, got=won, variance=chance * (1 - chance))

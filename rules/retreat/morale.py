@@ -1,0 +1,130 @@
+"""Morale tests and falling back (R-MOR-1 to R-MOR-3)."""
+
+from fractions import Fraction
+
+from rules import odds, orders
+from rules.ask import Ask
+from rules.retreat import guns, halts
+from rules.retreat.nearness import apart, officers_within
+from rules.retreat.room import put, roomy
+from rules.retreat.state import FRENCH, Retreat, Troops
+from rules.story import Luck
+from rules.table.moves import kept_on_table, shifted
+from rules.table.pieces import Place, middle
+from rules.table.ranges import heading
+from rules.words import count, inches
+
+# Tried in turn, in inches beyond the fall-back, where something is standing on the spot.
+SHUFFLES = (0, -0.5, 0.5, -1, 1, 1.5, 2, 2.5, 3, 4, 5, 6, -2, -3)
+
+
+def pass_odds(total: int) -> Fraction:
+    return odds.outcomes(lambda first, second: first + second < total, 6, 6).get(True, Fraction())
+
+
+def tests(unit: Troops) -> bool:
+    return unit.holds_chips and unit.active
+
+
+def passes(state: Retreat, ask: Ask, unit: Troops, why: str, rule: str) -> bool:
+    """Test a unit, if it is one that tests. `why` reads on from its name."""
+    if not tests(unit):
+        return True
+    chart, officer = state.charts.morale, _aid(state, ask, unit, why)
+    total = unit.chips + (chart.officer_chips if officer else 0)
+    sum_up = count(unit.chips, "chip") + (f" + {chart.officer_chips} for {officer.name}" if officer else "")
+    chance = float(pass_odds(total))
+    text = f"{unit.name} {why}: test its morale. It needs under {total} on two dice ({sum_up}), a {chance:.0%} chance."
+    score = sum(ask.roll(text, FRENCH, 2, rule="R-MOR-1"))
+    passed = score < total
+    ask.say(
+        f"{unit.name} {why} and {'passes' if passed else 'fails'} its morale test: "
+        f"{score} is {'' if passed else 'not '}under {total} ({sum_up}).",
+        "morale",
+        rule=rule,
+        rulings=[19] if officer else [],
+        charts=[chart],
+        units=[unit.id],
+        weight=0 if passed else 2,
+        luck=[Luck(side=FRENCH, expected=chance, got=passed, variance=chance * (1 - chance))],
+    )
+    return passed
+
+
+def _aid(state: Retreat, ask: Ask, unit: Troops, why: str) -> Troops | None:
+    chart = state.charts.morale
+
+    def free(on: Retreat) -> tuple[str, ...]:
+        near = [
+            each for each in officers_within(on, unit, chart.officer_range) if each.aiding in (None, unit.id)
+        ]
+        return tuple(each.id for each in sorted(near, key=lambda each: apart(state, unit, each)))
+
+    # With one officer surely in reach, doubt over another is not worth stopping the game for.
+    table = ask.settle(
+        f"Is an officer within {inches(chart.officer_range)} of {unit.name}?",
+        lambda table: bool(free(state.on(table))),
+        lambda near: "an officer is in reach" if near else "no officer is in reach",
+        rule="R-MOR-1",
+    )
+    officers = [state.units[key] for key in free(state.on(table))]
+    if already := [officer for officer in officers if officer.aiding == unit.id]:
+        return already[0]
+    key = ask.choose(
+        f"{unit.name} {why} and must test its morale, with {count(unit.chips, 'chip')}. "
+        "Does an officer steady it? Each can aid one unit a turn.",
+        FRENCH,
+        {f"officer:{each.id}": f"{each.name} (+{chart.officer_chips})" for each in officers}
+        | {"none": "No officer"},
+        rule="R-MOR-1",
+    )
+    if key == "none":
+        return None
+    officer = state.units[key.removeprefix("officer:")]
+    officer.aiding = unit.id
+    return officer
+
+
+def stands_firm(state: Retreat, ask: Ask, unit: Troops, enemy: Troops, why: str) -> bool:
+    """Test a unit because of an enemy, and have it fall back if it fails."""
+    if passes(state, ask, unit, why, "R-MOR-2"):
+        return True
+    fall_back(state, ask, unit, enemy)
+    return False
+
+
+def fall_back(state: Retreat, ask: Ask, unit: Troops, enemy: Troops) -> None:
+    distance, before = state.charts.morale.fall_back, state.stands(unit)
+    halts.break_off(state, ask, unit)
+    if not (before and state.stands(enemy)):
+        ask.say(
+            f"Move {unit.name} {inches(distance)} straight away from {enemy.name}.", "order", rule="R-MOR-3"
+        )
+        return
+    away = heading(middle(state.stands(enemy)).point, middle(before).point)
+    order = f"{inches(distance)} straight away from {enemy.name}"
+    gun, gunners = unit.gun, guns.desert(state, unit, unit.gun) if unit.gun else []
+    if stands := state.stands(unit):
+        tried = (
+            kept_on_table(state.table, stands, shifted(stands, away, distance + more)) for more in SHUFFLES
+        )
+        plain = kept_on_table(state.table, stands, shifted(stands, away, distance))
+        places = next((places for places in tried if roomy(state, put(stands, places), unit.side)), plain)
+        orders.send(
+            ask, f"{unit.name} falls back {order}.", unit.side, stands, places, rule="R-MOR-3", facing=False
+        )
+    if gun and gunners:
+        at = state.table.stands[gun.stand].place or middle(before)
+        choices = [Place(*Place(at.x, at.y, away).offset(0, distance + more), at.facing) for more in SHUFFLES]
+        text = f"The gunners run. Leave the gun, and put {count(len(gunners), 'man', 'men')} on a spare stand {order}."
+        guns.set_down(state, ask, unit, gunners, choices, text, "R-MOR-3")
+    ask.say(
+        f"{unit.name} falls back from {enemy.name}{', abandoning the gun' if gun else ''}.",
+        "move",
+        rule="R-MOR-3",
+        rulings=[21],
+        charts=[state.charts.morale],
+        units=[unit.id],
+        marks=orders.trail(before, state.stands(unit), "falls back"),
+        weight=2 if gun else 1,
+    )

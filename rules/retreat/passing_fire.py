@@ -1,0 +1,239 @@
+"""Pass-through fire, offered once the move is on the table (R-FIRE-6)."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from rules import marks
+from rules.ask import Ask
+from rules.marks import Mark
+from rules.prompts import Check
+from rules.retreat import firing
+from rules.retreat.aiming import WEAPONS, Volley, aim, gun_arc, longest_range, unready, weapons
+from rules.retreat.move import Move, told
+from rules.retreat.nearness import touching
+from rules.retreat.routes import Route, part_way
+from rules.retreat.state import Retreat, Troops, other
+from rules.table.moves import Places
+from rules.table.pieces import Place, Point, middle
+from rules.table.ranges import bearing, turn_between
+from rules.table.table import Table
+from rules.words import inches
+
+RULE = "R-FIRE-6"
+STRIDE = 0.25  # inches between the points of a path that are considered
+SPREAD = 4  # strides between the points that are tried for sight
+
+
+@dataclass(frozen=True)
+class Chance:
+    share: float  # of the path
+    volley: Volley
+
+    @property
+    def key(self) -> str:
+        return f"{self.volley.weapon}:{self.volley.firer.id}"
+
+
+class Passage:
+    """A move that has been made, run back to any point on its path."""
+
+    def __init__(self, state: Retreat, move: Move, routes: dict[str, Route], ends: Places) -> None:
+        self.state, self.move, self.routes, self.ends = state, move, routes, ends
+        self.passed = 0.0  # the share of the path at which the last shot was fired
+        self.denied: set[str] = set()  # the chances that a close call went against
+
+    def table_at(self, share: float) -> Table:
+        places = {}
+        for stand in self.move.stands:
+            start, end = stand.at, self.ends[stand.id]
+            x, y = part_way(self.routes[stand.id].path, share)
+            facing = (start.facing + share * turn_between(start.facing, end.facing)) % 360
+            places[stand.id] = end if share == 1 else replace(end, x=x, y=y, facing=facing)
+        return self.state.table.following(places)
+
+    def trail(self) -> list[Mark]:
+        return [marks.line("trail", route.path) for route in self.routes.values()]
+
+    def _samples(self) -> tuple[list[float], list[list[Point]]]:
+        steps = max(math.ceil(max(route.length for route in self.routes.values()) / STRIDE), 1)
+        shares = np.linspace(self.passed, 1, steps + 1).tolist()
+        return shares, [[part_way(route.path, share) for route in self.routes.values()] for share in shares]
+
+    def volley_at(self, share: float, firer: Troops, weapon: str) -> Volley:
+        return aim(self.state.on(self.table_at(share)), firer, self.move.unit, weapon)
+
+    def chances(self) -> list[Chance]:
+        """For each enemy yet to act and each of its weapons, the nearest point at which it has a shot."""
+        state, paths = self.state, shapely.MultiLineString([route.path for route in self.routes.values()])
+        body = max(math.hypot(*stand.size) / 2 for stand in self.move.stands)
+        armed = [
+            (firer, weapon)
+            for firer in state.waiting(other(self.move.unit.side))
+            if firer.order is None or firer.order.optional or firer.order.kind == "crew"
+            for weapon in weapons(firer)
+            if not unready(state, firer, weapon)
+            and any(
+                paths.distance(s.footprint) <= longest_range(state, firer, weapon) + body
+                for s in state.stands(firer)
+            )
+            and not [foe for _, foe in touching(state, firer) if foe.unit != self.move.unit.id]
+        ]
+        shares, points = self._samples() if armed else ([], [])
+        found = [self._best(firer, weapon, shares, points, body) for firer, weapon in armed]
+        return sorted(filter(None, found), key=lambda chance: chance.share)
+
+    def _best(
+        self, firer: Troops, weapon: str, shares: list[float], points: list[list[Point]], body: float
+    ) -> Chance | None:
+        state = self.state
+        source = shapely.geometrycollections([stand.footprint for stand in state.stands(firer)])
+        distances = shapely.distance(source, shapely.points(np.array(points))).min(axis=1)
+        tried: list[int] = []
+        best: Chance | None = None
+        for index in np.argsort(distances.round(3), kind="stable").tolist():
+            if distances[index] > longest_range(state, firer, weapon) + body:
+                break
+            if any(abs(index - done) < SPREAD for done in tried) and 0 < index < len(shares) - 1:
+                continue
+            if weapon in ("ball", "canister") and not self._about_in_arc(firer, points[index], body):
+                continue
+            tried.append(index)
+            volley = self.volley_at(shares[index], firer, weapon)
+            if not volley.reasons and (best is None or volley.expected > best.volley.expected):
+                best = Chance(shares[index], volley)
+                if weapon != "canister":  # only a cone can do better from further off
+                    break
+        return best
+
+    def _about_in_arc(self, firer: Troops, points: Sequence[Point], body: float) -> bool:
+        stand = self.state.table.stands[firer.gun.stand] if firer.gun else None
+        if stand is None or stand.place is None:
+            return False
+        muzzle = Place(*stand.front, stand.at.facing)
+        return any(
+            abs(bearing(muzzle, point))
+            <= gun_arc(self.state) + math.degrees(math.asin(body / max(math.dist(muzzle.point, point), body)))
+            for point in points
+        )
+
+    def share_at(self, point: Point) -> float:
+        shares, points = self._samples()
+        return shares[int(np.linalg.norm(np.array(points).mean(axis=1) - point, axis=1).argmin())]
+
+    def centre_at(self, share: float) -> Point:
+        return middle(self.table_at(share).of(self.move.unit.id)).point
+
+
+def run_the_gauntlet(
+    state: Retreat, ask: Ask, move: Move, routes: dict[str, Route], ends: Places, *, seen: bool
+) -> bool:
+    """Offer the enemy their shots. Gives whether the mover came through, and then leaves it at `ends`."""
+    unit, enemy, passage = move.unit, other(move.unit.side), Passage(state, move, routes, ends)
+    while chances := {chance.key: chance for chance in passage.chances() if chance.key not in passage.denied}:
+        options = {"none": "Hold fire"} | {key: _label(chance) for key, chance in chances.items()}
+        options["point"] = "Fire at another point on its path"
+        if not seen:
+            options["path"] = "It went another way"
+        lines = [mark for chance in chances.values() for mark in firing.fire_marks(state, chance.volley)]
+        key = ask.choose(
+            f"{unit.name} passed within range. Fire at it on the way? That uses the firer's activation.",
+            enemy,
+            options,
+            rule=RULE,
+            marks=passage.trail() + lines,
+        )
+        if key == "none":
+            break
+        if key == "path":
+            passage.routes, seen = _retraced(ask, passage), True
+            continue
+        chance = _picked(ask, passage, chances) if key == "point" else chances[key]
+        seen, passage.passed = True, chance.share
+        if not _fire(state, ask, passage, chance):
+            return False
+    state.table = state.table.following(ends)
+    return True
+
+
+def _label(chance: Chance) -> str:
+    volley = chance.volley
+    return (
+        f"{volley.firer.name}: {WEAPONS[volley.weapon]} at {inches(volley.distance or 0, 1)}, "
+        f"about {float(volley.expected):.1f} hits"
+    )
+
+
+def _picked(ask: Ask, passage: Passage, chances: dict[str, Chance]) -> Chance:
+    side = other(passage.move.unit.side)
+    options = {
+        key: f"{each.volley.firer.name}: {WEAPONS[each.volley.weapon]}" for key, each in chances.items()
+    }
+    best = chances[ask.choose("Who fires?", side, options, rule=RULE)]
+    proposal = passage.centre_at(best.share)
+
+    def at(point: Point) -> Chance:
+        share = best.share if point == proposal else passage.share_at(point)
+        return Chance(share, passage.volley_at(share, best.volley.firer, best.volley.weapon))
+
+    def check(point: Point) -> Check:
+        chance = at(point)
+        text = " ".join(chance.volley.reasons) or _label(chance)
+        return Check(
+            ok=not chance.volley.reasons, text=text, marks=firing.fire_marks(passage.state, chance.volley)
+        )
+
+    return at(
+        ask.point("Tap the point on its path.", side, proposal, check, rule=RULE, marks=passage.trail())
+    )
+
+
+def _retraced(ask: Ask, passage: Passage) -> dict[str, Route]:
+    """The mover says where it went, and is held to it."""
+    move, proposal = passage.move, passage.centre_at(0.5)
+    start = middle(move.stands)
+
+    def via(point: Point) -> dict[str, Route]:
+        if point == proposal:
+            return passage.routes
+        return {
+            s.id: move.going.along(
+                [
+                    s.at.point,
+                    (point[0] + s.at.x - start.x, point[1] + s.at.y - start.y),
+                    passage.ends[s.id].point,
+                ]
+            )
+            for s in move.stands
+        }
+
+    def check(point: Point) -> Check:
+        routes = via(point)
+        barred = [
+            s for s in move.stands if point != proposal and not move.allows(s, routes[s.id], 2 * s.at.error)
+        ]
+        stand = (barred or move.stands)[0]
+        text = f"{'It could not have gone that way: ' if barred else ''}{told(routes[stand.id], move.pace_of(stand))}."
+        return Check(ok=not barred, text=text, marks=[marks.line("trail", routes[stand.id].path)])
+
+    text = f"Tap the point that {move.unit.name} went by."
+    return via(ask.point(text, move.unit.side, proposal, check, rule=RULE, marks=passage.trail()))
+
+
+def _fire(state: Retreat, ask: Ask, passage: Passage, chance: Chance) -> bool:
+    unit, firer = passage.move.unit, chance.volley.firer
+    state.table = passage.table_at(chance.share)
+    caught = {stand.id: stand.at for stand in state.stands(unit)}
+    ask.say(
+        f"{firer.name} catches {unit.name} on the move.", "order", rule=RULE, rulings=[13], units=[firer.id]
+    )
+    had_gun = unit.gun
+    if firing.fire(state, ask, firer, unit, chance.volley.weapon, allowed=bool(chance.volley.reasons)):
+        firer.acted = True
+    else:
+        passage.denied.add(chance.key)
+    fell_back = unit.gun is not had_gun or any(caught.get(s.id) != s.at for s in state.stands(unit))
+    return unit.active and not fell_back

@@ -1,0 +1,99 @@
+"""Carries out an action."""
+
+from rules.ask import Ask
+from rules.offers import Action
+from rules.retreat import charging, drill, duties, firing, guns, melee, moving, searching, turn
+from rules.retreat.actions import column, may_pass
+from rules.retreat.cards import deck
+from rules.retreat.road import lead_first
+from rules.retreat.state import FRENCH, Retreat, Troops
+from rules.retreat.words import names
+from rules.state import Result
+
+_PLAIN = {
+    "move": moving.move_freely,
+    "exit": moving.leave_the_table,
+    "close-up": moving.close_up,
+    "obey": duties.obey,
+    "formation": drill.change_formation,
+    "pivot": drill.pivot,
+    "clear": drill.clear_barricade,
+    "search": searching.search,
+}
+
+
+def play(state: Retreat, action: Action, ask: Ask) -> None:
+    if action.unit is None:
+        _play_main(state, action, ask)
+        return
+    unit = state.units[action.unit]
+    order = unit.order
+    spent = _activate(state, action, ask, unit)
+    unit.acted |= spent
+    if spent and order and order.optional and action.kind != "obey":
+        unit.order = None
+    turn.carry_on(state, ask, unit.side if spent else None)
+
+
+def _play_main(state: Retreat, action: Action, ask: Ask) -> None:
+    match action.kind:
+        case "start":
+            turn.start(state, ask)
+            turn.tidy(state, ask)
+        case "card":
+            deck.draw(state, ask)
+            turn.carry_on(state, ask, None)
+        case "melee":
+            melee.fight_all(state, ask)
+            turn.end_turn(state, ask)
+        case "march":
+            moving.march(state, ask, column(state)[1])
+            turn.carry_on(state, ask, FRENCH)
+        case "march-off":
+            for unit in lead_first(state, column(state)[0]):
+                moving.leave_the_table(state, ask, unit)
+            turn.carry_on(state, ask, FRENCH)
+        case "pass-rest":
+            _pass(ask, may_pass(state, action.by))
+            turn.carry_on(state, ask, action.by)
+        case "stop":
+            state.result = Result(title="Stopped early", text="A game that is stopped early has no result.")
+            ask.say("The umpire stops the game. It has no result.", "result", rule="R-VIC-3", rulings=[26])
+
+
+def _pass(ask: Ask, units: list[Troops]) -> None:
+    for unit in units:
+        unit.acted = True
+    ask.say(
+        f"{names(units)} {'passes' if len(units) == 1 else 'pass'}.",
+        rule="R-SEQ-1",
+        units=[unit.id for unit in units],
+    )
+
+
+def _activate(state: Retreat, action: Action, ask: Ask, unit: Troops) -> bool:
+    """Gives whether it used the unit's activation."""
+    terms, allowed = action.key.split(":")[1:], bool(action.reasons)
+    match action.kind:
+        case "fire":
+            return firing.fire(state, ask, unit, state.units[action.target or ""], terms[0], allowed=allowed)
+        case "charge":
+            return charging.charge(state, ask, unit, state.units[action.target or ""], allowed=allowed)
+        case "load":
+            assert unit.gun is not None
+            if terms:
+                guns.start_loading(
+                    state, unit.gun, "ball" if terms[0] == "ball" else "canister", "double" in terms
+                )
+            guns.work(state, ask, unit, unit.gun)
+        case "leave-gun":
+            guns.leave(state, ask, unit)
+            return False
+        case "crew":
+            guns.take_over(state, ask, unit, state.units[action.key.removeprefix("crew:")])
+            return False
+        case "pass":
+            _pass(ask, [unit])
+        case kind:
+            _PLAIN[kind](state, ask, unit)
+    return True

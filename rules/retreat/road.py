@@ -1,0 +1,104 @@
+"""The road as the column's line of march: how far along it things lie, and how far to its right."""
+
+import statistics
+from collections.abc import Sequence
+from functools import lru_cache
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from rules.retreat.state import FRENCH, Retreat, Troops
+from rules.table.pieces import Place, Point, Stand, middle
+from rules.table.ranges import heading, turn_between
+
+BEYOND = 500.0  # inches that the line runs on past each end of the road
+NO_ROAD = 4.0  # the width of the line of march on a table with no road
+
+
+class Road:
+    def __init__(self, ground: BaseGeometry, size: Point, march: float) -> None:
+        self.ground = ground
+        self._centre = Place(size[0] / 2, size[1] / 2, march)
+        self._half = size[1 if march % 180 == 0 else 0] / 2
+        points, self.width = self._middles()
+        ends = [Place(*points[0], march).offset(0, -BEYOND), Place(*points[-1], march).offset(0, BEYOND)]
+        self.line = shapely.LineString([ends[0], *points, ends[1]]).simplify(0.01)
+        self.locate = lru_cache(maxsize=4096)(self._locate)
+        self._on_line = lru_cache(maxsize=4096)(self._on_line_at)
+
+    def _middles(self) -> tuple[list[Point], float]:
+        """The middle of the road at each inch of the table, and its usual width."""
+        found: list[tuple[Point, float]] = []
+        for step in range(int(2 * self._half) + 1):
+            ahead = step - self._half + 0.013  # off the whole inches, where an outline's own edges lie
+            across = shapely.LineString([self._centre.offset(side * 2000, ahead) for side in (-1, 1)])
+            cuts = [cut for cut in shapely.get_parts(across.intersection(self.ground)) if cut.length]
+            if cuts:
+                last = shapely.Point(found[-1][0] if found else self._centre.point)
+                cut = min(cuts, key=last.distance)
+                found.append(((cut.centroid.x, cut.centroid.y), cut.length))
+        if not found:
+            return [self._centre.point], NO_ROAD
+        width = statistics.median(length for _, length in found)
+        # A side road or a ragged end makes the cut much wider or narrower, and would pull the line aside.
+        return [point for point, length in found if width / 2 <= length <= width * 2], width
+
+    def _on_line_at(self, along: float) -> Place:
+        points = shapely.line_interpolate_point(self.line, [along - 0.5, along, along + 0.5])
+        before, here, after = shapely.get_coordinates(points).tolist()
+        return Place(here[0], here[1], round(heading(before, after), 6))
+
+    def _locate(self, point: Point) -> Point:
+        """How far along the road a point lies, and how far to its right."""
+        along = float(self.line.project(shapely.Point(point)))
+        return along, self._on_line(along).relative(point)[0]
+
+    def place(self, along: float, right: float = 0.0) -> Place:
+        """The inverse of `locate`, facing up the road."""
+        on_line = self._on_line(along)
+        return Place(*on_line.offset(right, 0), on_line.facing)
+
+    def to_go(self, point: Point) -> float:
+        """The distance to the far edge."""
+        return self._half - self._centre.relative(point)[1]
+
+    def position(self, stands: Sequence[Stand]) -> float:
+        return statistics.fmean(self.locate(stand.at.point)[0] for stand in stands)
+
+    def span(self, stands: Sequence[Stand]) -> tuple[float, float]:
+        """How far along the road the rear and the front of these stands lie."""
+        corners = shapely.points(shapely.get_coordinates([stand.footprint for stand in stands]))
+        alongs = shapely.line_locate_point(self.line, corners)
+        return float(alongs.min()), float(alongs.max())
+
+
+_road = lru_cache(maxsize=16)(Road)
+
+
+def road(state: Retreat) -> Road:
+    return _road(state.table.ground("road"), state.table.size, state.march)
+
+
+def direction_of_march(state: Retreat) -> float:
+    """The way that the French face, squared to the table's edge that the road leads to."""
+    stands = [stand for unit in state.troops() or state.active(FRENCH) for stand in state.stands(unit)]
+    facing, ground = middle(stands).facing if stands else 0.0, state.table.ground("road")
+    ways = [0.0, 90.0, 180.0, 270.0]
+    if not ground.is_empty:
+        left, near, right, far = ground.bounds
+        along_x, along_y = (right - left) / state.table.size[0], (far - near) / state.table.size[1]
+        if (
+            abs(along_x - along_y) > 0.2
+        ):  # else it is a crossroads or a diagonal, and only the facing can tell
+            ways = [90.0, 270.0] if along_x > along_y else [0.0, 180.0]
+    return min(ways, key=lambda way: abs(turn_between(facing, way)))
+
+
+def position(state: Retreat, unit: Troops) -> float:
+    """How far along the road a unit is. One that is unseen counts as behind all the rest."""
+    stands = state.stands(unit)
+    return road(state).position(stands) if stands else -1.0
+
+
+def lead_first(state: Retreat, units: Sequence[Troops]) -> list[Troops]:
+    return sorted(units, key=lambda unit: -round(position(state, unit), 2))

@@ -1,0 +1,139 @@
+"""Paths over road and snow, and the cheapest one where the real path was not seen (R-MOV-1)."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from rules.retreat.pace import Pace
+from rules.table.lines import Floats, Lines
+from rules.table.obstacles import all_edges, grown
+from rules.table.pieces import Point
+
+COARSE, FINE = 0.75, 0.05  # inches between the points at which a route may join or leave the road
+MOST_JUNCTIONS = 150
+VERGE = 1e-4  # so that a path along the very edge of the road is on it
+TRACKLESS = 1e-3  # the off-road pace of a gun, for comparing routes
+
+
+@dataclass(frozen=True)
+class Route:
+    path: Sequence[Point]
+    road: float
+    off_road: float
+    blocked: bool = False
+
+    def share(self, pace: Pace) -> float:
+        """How much of a whole move it takes. For a gun, which may not leave the road, only the length counts."""
+        if not pace.road:
+            return math.inf if self.length > 0.005 else 0.0
+        return self.road / pace.road + self.off_road / (pace.off_road or pace.road)
+
+    def overrun(self, pace: Pace) -> float:
+        """Inches too far, at the slowest pace that it uses. Negative for inches to spare."""
+        if not pace.road:
+            return self.length
+        return (self.share(pace) - 1) * (
+            pace.off_road if self.off_road > 0.005 and pace.off_road else pace.road
+        )
+
+    @property
+    def length(self) -> float:
+        return self.road + self.off_road
+
+
+@dataclass(frozen=True)
+class Going:
+    """The ground that one unit moves over."""
+
+    road: BaseGeometry
+    walls: Sequence[BaseGeometry]  # what a stand's centre may not cross
+
+    def along(self, path: Sequence[Point]) -> Route:
+        length = sum(math.dist(*step) for step in itertools.pairwise(path))
+        if length < 1e-9:
+            return Route(path, 0.0, 0.0)
+        line, road = shapely.LineString(path), grown(self.road, VERGE).shape
+        if road.covers(line):
+            by_road = length
+        elif road.intersects(line):  # step by step, because a path that doubles back counts twice
+            by_road = sum(
+                road.intersection(shapely.LineString(step)).length for step in itertools.pairwise(path)
+            )
+        else:
+            by_road = 0.0
+        return Route(path, by_road, max(length - by_road, 0.0), bool(self._walls_at(line, path[0])))
+
+    def best(self, start: Point, end: Point, pace: Pace) -> Route:
+        straight = self.along([start, end])
+        if not pace.road or (not straight.blocked and straight.off_road < 0.005):
+            return straight
+        slow = pace.off_road or TRACKLESS
+        # No better route strays from the ellipse that its cost would allow if it were all by road.
+        worst = 1.5 if straight.blocked else straight.road / pace.road + straight.off_road / slow
+        most = max(min(worst, 3.0) * max(pace.road, slow), straight.length * 1.05)
+        ends = np.array([start, end])
+        verges = shapely.get_coordinates(shapely.segmentize(self.road, COARSE))
+        verges = verges[np.linalg.norm(verges[:, None] - ends, axis=2).sum(axis=1) <= most]
+        if not straight.blocked and (not len(verges) or self._not_worth_the_road(start, end, pace, worst)):
+            return straight
+        walls = [grown(wall, 0.01) for wall in self._walls_at(shapely.Point(start).buffer(most, 4), start)]
+        fixed = np.concatenate([ends, *(wall.corners[:-1] for wall in walls)])
+        nodes = np.concatenate([fixed, verges[:: 1 + len(verges) // MOST_JUNCTIONS]])
+        rough = self._cheapest(nodes, all_edges(walls), pace.road, slow)
+        if rough is None:
+            return straight
+        if len(rough) > 2:
+            near = shapely.multipoints(rough[1:-1]).buffer(COARSE, quad_segs=2)
+            fine = shapely.get_coordinates(shapely.segmentize(near.intersection(self.road.boundary), FINE))
+            nodes = np.concatenate([ends, rough[1:-1], fine[:: 1 + len(fine) // MOST_JUNCTIONS]])
+            finer = self._cheapest(nodes, all_edges(walls), pace.road, slow)
+            rough = rough if finer is None else finer
+        return self.along([(x, y) for x, y in rough.tolist()])
+
+    def _not_worth_the_road(self, start: Point, end: Point, pace: Pace, straight: float) -> bool:
+        """Whether just reaching the road and leaving it again costs more than going straight."""
+        detour = float(shapely.distance(self.road, shapely.points([start, end])).sum())
+        rest = max(math.dist(start, end) - detour, 0.0)
+        return bool(pace.off_road) and detour / pace.off_road + rest / pace.road >= straight - 1e-6
+
+    def _walls_at(self, shape: BaseGeometry, start: Point) -> list[BaseGeometry]:
+        """A stand may always get out of a wall that it starts in."""
+        met = itertools.compress(self.walls, shapely.intersects(self.walls, shape)) if self.walls else ()
+        return [wall for wall in met if not shapely.dwithin(wall, shapely.Point(start), 0.011)]
+
+    def _cheapest(self, nodes: Floats, walls: Floats, fast: float, slow: float) -> Floats | None:
+        """The cheapest way from the first node to the second, by straight legs between nodes."""
+        from scipy.sparse.csgraph import dijkstra  # slow to import, and most commands never route
+
+        first, second = np.triu_indices(len(nodes), 1)
+        steps = nodes[second] - nodes[first]
+        lengths = np.maximum(np.hypot(*steps.T), 1e-9)
+        legs, zero = Lines(nodes[first], steps / lengths[:, None]), np.zeros(len(first))
+        by_road = legs.inside(grown(self.road, VERGE).edges, zero, lengths)
+        # A small charge for each leg keeps a straight run in one piece.
+        costs = by_road / fast + np.maximum(lengths - by_road, 0) / slow + 1e-6
+        graph = np.zeros((len(nodes), len(nodes)))
+        graph[first, second] = np.where(legs.inside(walls, zero, lengths) > 1e-7, 0, costs)
+        _, before = dijkstra(graph, directed=False, indices=0, return_predecessors=True)
+        if before[1] < 0:
+            return None
+        order = [1]
+        while order[-1]:
+            order.append(int(before[order[-1]]))
+        return nodes[order[::-1]]
+
+
+def part_way(path: Sequence[Point], share: float) -> Point:
+    """The point at this share of a path's length."""
+    steps = [(math.dist(start, end), start, end) for start, end in itertools.pairwise(path)]
+    left = share * sum(length for length, _, _ in steps)
+    for length, (x, y), (to_x, to_y) in steps:
+        if left < length:
+            return x + (to_x - x) * left / length, y + (to_y - y) * left / length
+        left -= length
+    return path[-1]

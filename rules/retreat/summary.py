@@ -1,0 +1,152 @@
+"""The books at a glance."""
+
+from rules import marks
+from rules.offers import Figure, Summary, UnitCard
+from rules.retreat import duties, guns, halts, victory
+from rules.retreat.cards.deck import CARDS, NAMES
+from rules.retreat.editing import counters
+from rules.retreat.forces import TYPES
+from rules.retreat.nearness import foes, stragglers
+from rules.retreat.state import FRENCH, LIVES, RUSSIAN, SIDES, Retreat, Troops
+from rules.retreat.words import names
+from rules.words import count, inches
+
+_FATES = {"escaped": "got away", "lost": "lost", "destroyed": "destroyed", "merged": "merged"}
+
+
+def summary(state: Retreat, seat: str) -> Summary:
+    banner, hint, to_act = _now(state)
+    return Summary(
+        banner=banner,
+        hint=hint,
+        to_act=to_act,
+        units=[_card(state, unit) for unit in state.units.values()],
+        standing=victory.standing(state),
+        notices=[] if state.result else _notices(state),
+        marks=[marks.line("note", ends, "barricade") for ends in state.barricades],
+    )
+
+
+def _now(state: Retreat) -> tuple[str, str, list[str]]:
+    if state.result:
+        return state.result.title, state.result.text, []
+    if not state.turn:
+        hint = (
+            f"Form the French on the road, facing the way out: 3 men wide, units {inches(1)} apart, "
+            f"the tail {inches(12)} from the back edge. Then start the game."
+        )
+        return "Deployment", hint, [FRENCH]
+    turn = f"Turn {state.turn}" + (f" of {state.options.turn_limit}" if state.options.turn_limit else "")
+    if state.card_due:
+        return f"{turn} · Event card", "Draw a card to see what befalls the column.", [FRENCH]
+    if state.to_act is None:
+        return f"{turn} · Melee", "Every unit has acted. Fight the melee to end the turn.", [FRENCH]
+    waiting = state.waiting(state.to_act)
+    who = waiting[0].name if len(waiting) == 1 else f"one of the {len(waiting)} units yet to act"
+    hint = f"Tap {who} to move or fire."
+    if state.to_act == FRENCH and not state.active(RUSSIAN):
+        hint = f"Get the column off the far edge. Tap {who} to move or search."
+    if all(halts.on(state, unit) for unit in waiting):
+        hint = "Those yet to act are halted. Tap one to fire or load, or pass."
+    for unit in waiting:
+        if task := duties.duty(state, unit):
+            hint = f"Tap {unit.name}, which has an order: {task}. Other units may act first."
+            break
+    return f"{turn} · {SIDES[state.to_act]} to act", hint, [state.to_act]
+
+
+def _notices(state: Retreat) -> list[str]:
+    notices = [f"{NAMES[state.card]}: {CARDS[state.card][0]}"] if state.card and not state.card_due else []
+    notices += [halts.describe(state, halt) for halt in state.halts]
+    if state.in_haste:
+        notices.append(f"No French unit may pass, search or halt until turn {state.haste_until} is over.")
+    if state.moving_twice:
+        notices.append("Those behind the lead unit may move twice as far this turn.")
+    if state.turn and not state.officer_lives:
+        notices.append(
+            "No officer is left. A French unit must pass a morale test to move, and runs for the far edge."
+        )
+    elif state.turn and (apart := stragglers(state)):
+        gap = inches(state.charts.distances.straggling)
+        notices.append(f"The French should keep together. Over {gap} from all the rest: {names(apart)}.")
+    return notices
+
+
+def _card(state: Retreat, unit: Troops) -> UnitCard:
+    men, active = unit.living, unit.active
+    strength = len(men) if unit.fate in (None, "escaped") else 0
+    hurt = sum(man.wounded for man in men)
+    brief = ("wounded" if hurt else "") if unit.officer else f"{strength}" + (f" ({hurt}w)" if hurt else "")
+    return UnitCard(
+        id=unit.id,
+        name=unit.name,
+        side=unit.side,
+        type=TYPES[f"{unit.gun.calibre}-gun" if unit.gun else unit.type].name,
+        strength=strength,
+        brief=brief if active else "",
+        ready=active and not (unit.acted or state.card_due or state.result) and state.to_act == unit.side,
+        acted=active and unit.acted,
+        lost=unit.fate is not None,
+        badges=[_FATES[unit.fate]] if unit.fate else _badges(state, unit),
+        counters=counters(state, unit),
+        figures=_figures(unit),
+    )
+
+
+def _badges(state: Retreat, unit: Troops) -> list[str]:
+    badges = []
+    if gun := unit.gun:
+        load = guns.load_name(gun.load, gun.double)
+        badges.append(f"loading {load}" if gun.loading else f"loaded: {load}" if gun.load else "not loaded")
+        badges += ["wrecked"] * gun.wrecked + ["no crew"] * (not unit.active)
+    if not unit.active:
+        return badges
+    if own := halts.on(state, unit):
+        lasts = [halt.last for halt in own if halt.last is not None]
+        badges.append(
+            f"halted {count(max(lasts) - state.turn + 1, 'turn')}" if len(lasts) == len(own) else "halted"
+        )
+    if crew := duties.waits_for_gun(state, unit):
+        badges.append(f"waits for {crew.name}")
+    elif state.turn and (task := duties.duty(state, unit)):
+        badges.append(
+            f"must {task[0].lower()}{task[1:]}"
+            if not (unit.order and unit.order.optional)
+            else "may turn back"
+        )
+    badges += ["in melee"] * bool(foes(state, unit))
+    badges += ["no chips"] * (unit.holds_chips and not unit.chips)
+    badges += ["has charged"] * (unit.side == FRENCH and unit.has_charged)
+    if unit.aiding:
+        badges.append(f"steadies {state.units[unit.aiding].name}")
+    return badges
+
+
+def _figures(unit: Troops) -> list[Figure]:
+    found = []
+    for man in unit.men:
+        number, stand = man.number, man.stand
+        found.append(
+            Figure(
+                key=f"man-{number}",
+                label=f"Man {number}",
+                hits=man.hits,
+                lives=LIVES,
+                stand=stand,
+                number=man.slot,
+            )
+        )
+        if man.horse is not None:
+            hits = man.horse if man.alive else LIVES
+            found.append(
+                Figure(
+                    key=f"horse-{number}",
+                    label=f"Horse {number}",
+                    kind="horse",
+                    hits=hits,
+                    lives=LIVES,
+                    stand=stand,
+                    number=man.slot,
+                )
+            )
+    return found
