@@ -12,7 +12,7 @@ from rules.civil_war.charts import Weapon
 from rules.civil_war.state import Force, Mount, Phase, War
 from rules.marks import Mark
 from rules.offers import UNSEEN, Limit, Shot
-from rules.table.fire_line import FireLine, field_of_fire, line_of_fire, mostly_in
+from rules.table.fire_line import FireLine, far_apart, field_of_fire, line_of_fire, mostly_in
 from rules.table.table import Table
 from rules.words import count, inches
 
@@ -118,9 +118,11 @@ def aim(state: War, table: Table, unit: Force, mount: Mount, target: Force) -> A
 
 def has_target(state: War, unit: Force, mount: Mount) -> bool:
     """Whether there is anything that it might fire at. An unseen unit or a close call counts."""
-    table = state.table.leaning(1)
+    table, reach = state.table.leaning(1), chart_of(state, mount).range
     return not weapon_reasons(state, unit, mount) and any(
-        not target_reasons(state, unit, mount, target) and aim(state, table, unit, mount, target).verdict
+        not far_apart(table.of(unit.id), table.of(target.id), reach)
+        and not target_reasons(state, unit, mount, target)
+        and aim(state, table, unit, mount, target).verdict
         for target in state.enemies(unit)
     )
 

@@ -1,30 +1,32 @@
 """The numbers in each unit's books, and the umpire's edits to them."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from rules.ask import Ask
 from rules.casualties import take_off, thinned
 from rules.civil_war import aiming, cards, losses
 from rules.civil_war.deck import NAMES, readers
 from rules.civil_war.state import Card, CardKey, Force, Vehicle, War
-from rules.errors import Refused
 from rules.offers import Counter
 
-NO_YES = ["no", "yes"]
 Entry = tuple[Counter, Callable[[int], None]]  # with what sets it
+
+
+@lru_cache(maxsize=4096)
+def _counter(
+    key: str, label: str, value: int, most: int, shown: bool, words: tuple[str, ...] = ()
+) -> Counter:
+    return Counter(key=key, label=label, value=value, most=most, shown=shown, words=list(words))
 
 
 def _number(key: str, label: str, owner: object, name: str, most: int, shown: bool = True) -> Entry:
     value = getattr(owner, name)
-    return Counter(key=key, label=label, value=value, most=max(most, value), shown=shown), partial(
-        setattr, owner, name
-    )
+    return _counter(key, label, value, max(most, value), shown), partial(setattr, owner, name)
 
 
 def _flag(key: str, label: str, value: bool, change: Callable[[bool], None]) -> Entry:
-    counter = Counter(key=key, label=label, value=value, most=1, words=NO_YES, shown=False)
-    return counter, lambda number: change(bool(number))
+    return _counter(key, label, int(value), 1, False, ("no", "yes")), lambda number: change(bool(number))
 
 
 def _field(owner: object, name: str, label: str) -> Entry:
@@ -52,7 +54,7 @@ def entries(state: War, unit: Force, *, dealing: bool = False) -> list[Entry]:
         found.append(_field(unit, "opened_fire", "Opened fire, so cannot move"))
     if unit.troops or unit.type == "train":
         found.append(_field(unit, "test_due", "Morale test due"))
-    if dealing and not unit.partisan and state.command(unit.player)[:1] == [unit]:
+    if dealing and not unit.partisan and unit is next(iter(state.command(unit.player)), None):
         found += _hand(state, unit.player)
     return found
 
@@ -117,36 +119,17 @@ def _hand(state: War, player: str) -> list[Entry]:
 
     turns = {card.key: card.turn for card in state.cards if card.player == player}
     most = max([state.charts.game.turns, *turns.values()])
-    words = ["not his", *(f"turn {turn}" for turn in range(1, most + 1))]
+    words = ("not his", *(f"turn {turn}" for turn in range(1, most + 1)))
     return [
-        (
-            Counter(
-                key=f"card:{key}",
-                label=f"Card: {name}",
-                value=turns.get(key, 0),
-                most=most,
-                words=words,
-                shown=False,
-            ),
-            partial(deal, key),
-        )
+        (_counter(f"card:{key}", f"Card: {name}", turns.get(key, 0), most, False, words), partial(deal, key))
         for key, name in NAMES.items()
-        if not state.card(key) and any(each.key == player for each in cards.eligible(state, key))
+        if not state.card(key) and cards.eligible(state, key, state.player(player))
     ]
 
 
 def edit(state: War, unit_id: str, key: str, value: int, ask: Ask) -> None:
-    unit = state.units.get(unit_id)
-    found = (
-        {counter.key: (counter, change) for counter, change in entries(state, unit, dealing=True)}
-        if unit
-        else {}
-    )
-    if unit is None or key not in found:
-        raise Refused("That unit has no such number in its books.")
-    counter, change = found[key]
-    if not 0 <= value <= counter.most:
-        raise Refused(f"{counter.label} runs from 0 to {counter.most}, not {value}.")
+    unit = state.units[unit_id]
+    counter, change = next(entry for entry in entries(state, unit, dealing=True) if entry[0].key == key)
     secret = {"volleys": state.card("ammunition"), "mutiny": state.card("mutiny")}.get(key)
     only = (
         []

@@ -9,19 +9,14 @@ from rules.story import UMPIRE
 RULE = "C-CARD-0"
 
 
-def eligible(state: War, key: CardKey) -> list[Player]:
-    """The players whom a card could affect."""
-    if key == "ice" and not ground.ice_bridge(state):
-        return []
-    return [
-        player
-        for player in state.players
-        if (key != "defection" or player.side == "white")
-        and any(
-            unit.type == "field-section" if key == "shortage" else unit.troops
-            for unit in state.command(player.key)
-        )
-    ]
+def eligible(state: War, key: CardKey, player: Player) -> bool:
+    """Whether a card could affect this player."""
+    if (key == "ice" and not ground.ice_bridge(state)) or (key == "defection" and player.side != "white"):
+        return False
+    return any(
+        unit.type == "field-section" if key == "shortage" else unit.troops
+        for unit in state.command(player.key)
+    )
 
 
 def deal(state: War, ask: Ask) -> None:
@@ -34,7 +29,7 @@ def deal(state: War, ask: Ask) -> None:
 
 def dice_for(state: War, ask: Ask, key: CardKey) -> None:
     name, need, secret = NAMES[key], state.options.card_chance, not state.options.open_cards
-    players = eligible(state, key)
+    players = [player for player in state.players if eligible(state, key, player)]
     text = f"{name} is not used."
     if players and ask.die(f"{name}: the card is used on {need}+.", UMPIRE, rule=RULE, secret=secret) >= need:
         listed = ", ".join(f"{number} {player.name}" for number, player in enumerate(players, 1))

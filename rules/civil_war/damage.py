@@ -140,10 +140,10 @@ def _kill(vehicle: Vehicle, where: Strike) -> str | None:
 def _report(
     state: War, ask: Ask, unit: Force, struck: list[str], after: str, chart: Chart, rule: str, ruling: int
 ) -> None:
-    parts = [
-        f"loses {count(number, *MEN[where])}" if where in MEN else f"takes {count(number, f'{where} hit')}"
-        for where, number in Counter(struck).items()
-    ]
+    tally = Counter(struck)
+    men = [count(number, *MEN[where]) for where, number in tally.items() if where in MEN]
+    parts = [f"takes {count(number, f'{where} hit')}" for where, number in tally.items() if where not in MEN]
+    parts += [f"loses {', '.join(men)}"] * bool(men)
     ask.say(
         f"{unit.name} {' and '.join(parts) or 'loses nobody'}. {after}".strip(),
         "loss",

@@ -117,7 +117,9 @@ def _order(
     unit.moved = True
     over_ice, cold = rule == ICE, bool(chill(state, unit))
     ask.say(
-        f"{unit.name} moves {inches(used, 1)} of {inches(going.allowance)}{' by the ice bridge' * over_ice}.",
+        f"{unit.name} moves {inches(used, 1)} of {inches(going.allowance)}{' by the ice bridge' * over_ice}."
+        if used >= 0.05
+        else f"{unit.name} stays where it is.",
         "move",
         rule=rule,
         rulings=[5] * over_ice + [7] * cold,

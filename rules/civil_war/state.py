@@ -164,14 +164,16 @@ class War(State):
 
     def command(self, player: str) -> list[Force]:
         """The units that a player's cards cover."""
-        return [unit for unit in self.living if unit.player == player and not unit.vehicle]
+        return [
+            unit for unit in self.units.values() if unit.player == player and not (unit.lost or unit.vehicle)
+        ]
 
     def enemies(self, unit: Force) -> list[Force]:
         """The enemy units that can be fought, which officers cannot."""
         return [each for each in self.living if each.side != unit.side and each.type != "officer"]
 
     def leader(self, unit: Force) -> Force | None:
-        return next((each for each in self.living if each.leading == unit.id), None)
+        return next((each for each in self.units.values() if each.leading == unit.id), None)
 
     def card(self, key: CardKey) -> Card | None:
         """A card that has been delivered."""

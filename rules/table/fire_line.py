@@ -3,15 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.table.glance import glance
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand
 from rules.table.ranges import cone, gap, in_arc, part_in_arc, tape, within
-from rules.table.sight import sight
 from rules.table.table import Table
 from rules.words import inches
 
@@ -49,6 +50,16 @@ def beyond(distance: float, limit: float) -> str:
     )
 
 
+def far_apart(these: Sequence[Stand], those: Sequence[Stand], reach: float) -> bool:
+    """A quick way to rule out a target: true only if both groups are seen and surely beyond reach."""
+    return bool(these and those) and all(
+        math.dist(a.at.point, b.at.point) - (math.hypot(*a.size) + math.hypot(*b.size)) / 2
+        > reach + a.slack + b.slack
+        for a in these
+        for b in those
+    )
+
+
 def line_of_fire(
     table: Table,
     firers: Sequence[Stand],
@@ -58,19 +69,22 @@ def line_of_fire(
     rules: SightRules,
 ) -> FireLine:
     """`arc` is the whole angle, centred on each stand's facing. Neither group may be empty."""
+    closest, covered = _covered(tuple(firers), tuple(targets), reach, arc, table.lean, table.taped)
+    for distance, a, b, part in covered:
+        if line := glance(table, a, b, rules, part):
+            return FireLine("", distance, a, b, line)
+    return FireLine("sight" if covered else "arc" if closest[0] <= reach else "range", *closest)
+
+
+@lru_cache(maxsize=8192)
+def _covered(
+    firers: tuple[Stand, ...], targets: tuple[Stand, ...], reach: float, arc: float, lean: int, taped: float
+) -> tuple[tuple[float, Stand, Stand], list[tuple[float, Stand, Stand, BaseGeometry | None]]]:
+    """The nearest pair of stands, and the pairs in range and arc, nearest first. No other stand affects these."""
+    table = Table((0, 0), lean=lean, taped=taped)
     pairs = sorted(((gap(table, a, b), a, b) for a in firers for b in targets), key=lambda pair: pair[0])
-    fault: Fault = "range"
-    for distance, a, b in pairs:
-        if distance > reach:
-            break
-        part = _part_in_arc(table, a, b, arc / 2)
-        if part is not None and part.is_empty:
-            fault = "arc" if fault == "range" else fault
-        elif (seen := sight(table, a, b, rules, end=part)).clear:
-            return FireLine("", distance, a, b, seen.line)
-        else:
-            fault = "sight"
-    return FireLine(fault, *pairs[0])
+    parts = [(*pair, _part_in_arc(table, pair[1], pair[2], arc / 2)) for pair in pairs if pair[0] <= reach]
+    return pairs[0], [each for each in parts if each[3] is None or not each[3].is_empty]
 
 
 def _part_in_arc(table: Table, firer: Stand, target: Stand, each_side: float) -> BaseGeometry | None:

@@ -1,0 +1,125 @@
+"""Mustering a club's game, showing its books, and the umpire's edits."""
+
+from rules.ask import Ask
+from rules.casualties import take_off, thinned
+from rules.club import firing, moving, turns
+from rules.club.charts import USUAL_TERRAIN, Charts
+from rules.club.state import Body, Club
+from rules.errors import Faults
+from rules.marks import Mark
+from rules.offers import Counter, Seat, Standing, Summary, UnitCard
+from rules.ruleset import Muster, TroopType, Vocabulary
+from rules.story import UMPIRE
+
+MOST_DICE = 500
+
+
+def vocabulary(charts: Charts) -> Vocabulary:
+    return Vocabulary(
+        sides={key: name or key for key, name in charts.game.sides.items()},
+        types={
+            key: TroopType(
+                name=charts.troops.name_of(key), stands=troop.stands, size=troop.size, figures=troop.figures
+            )
+            for key, troop in charts.troops.entries.items()
+        },
+        terrain={
+            kind: charts.terrain.name_of(kind).capitalize()
+            for kind in charts.terrain.entries
+            if kind not in USUAL_TERRAIN
+        },
+    )
+
+
+def muster(given: Muster) -> Club:
+    charts: Charts = given.charts
+    units, faults = {}, []
+    for entry in given.units:
+        figures = sum(stand.figures for stand in given.table.all_of(entry.id))
+        units[entry.id] = Body(**entry.model_dump(), strength=figures, figures=figures)
+        weapons = [charts.weapons.entries[key] for key in charts.troops.entries[entry.type].weapons]
+        if not figures:
+            faults.append(f'units "{entry.id}": has no figures. Give its stands some.')
+        elif (dice := max((firing.dice(weapon, figures) for weapon in weapons), default=0)) > MOST_DICE:
+            faults.append(
+                f'units "{entry.id}": would roll {dice} dice, and the limit is {MOST_DICE}. Split the unit.'
+            )
+    if faults:
+        raise Faults("", faults)
+    return Club(table=given.table, charts=charts, units=units, side=next(iter(charts.game.sides)))
+
+
+def seats(state: Club) -> list[Seat]:
+    return [Seat(key=side, name=state.side_name(side), side=side) for side in state.charts.game.sides]
+
+
+def summary(state: Club, seat: str) -> Summary:
+    game, side = state.charts.game, state.side_name(state.side)
+    if state.result:
+        banner, hint, to_act = state.result.title, state.result.text, []
+    elif state.turn:
+        banner, to_act = f"Turn {state.turn} of {game.turns} · {side}", [state.side]
+        hint = (
+            "Tap a unit. It may move, and then attack."
+            if seat in (UMPIRE, state.side)
+            else f"Waiting for {side}."
+        )
+    else:
+        banner, hint, to_act = (
+            f"{game.name} · Deployment",
+            "Deploy the troops. The umpire then starts the game.",
+            [UMPIRE],
+        )
+    standing = [
+        Standing(
+            label=f"{state.side_name(key)}: figures left", value=f"{left} of {start} ({left / start:.0%})"
+        )
+        for key, (left, start) in turns.strengths(state).items()
+    ]
+    cards = [_card(state, unit) for unit in state.units.values()]
+    return Summary(banner=banner, hint=hint, to_act=to_act, units=cards, standing=standing)
+
+
+def _card(state: Club, unit: Body) -> UnitCard:
+    ready = turns.ready(state, unit)
+    return UnitCard(
+        id=unit.id,
+        name=unit.name,
+        side=unit.side,
+        type=state.charts.troops.name_of(unit.type),
+        strength=unit.figures,
+        brief=str(unit.figures),
+        ready=ready,
+        acted=bool(state.turn) and unit.side == state.side and not ready,
+        lost=not unit.figures,
+        badges=["moved"] * unit.moved,
+        counters=_counters(unit),
+    )
+
+
+def _counters(unit: Body) -> list[Counter]:
+    flags = {"ordered": "Has used its move", "moved": "Counts as having moved", "fired": "Has attacked"}
+    return [Counter(key="figures", label="Figures", value=unit.figures, most=unit.strength)] + [
+        Counter(key=key, label=label, value=getattr(unit, key), most=1, words=["no", "yes"], shown=False)
+        for key, label in flags.items()
+    ]
+
+
+def reach(state: Club, seat: str, unit_id: str) -> list[Mark]:
+    unit = state.units.get(unit_id)
+    if unit is None or not state.table.of(unit_id):
+        return []
+    return firing.fields(state, unit) + (
+        [] if turns.move_reasons(state, unit) else [moving.march(state, unit).reach()]
+    )
+
+
+def edit(state: Club, unit_id: str, key: str, value: int, ask: Ask) -> None:
+    unit = state.units[unit_id]
+    counter = next(counter for counter in _counters(unit) if counter.key == key)
+    setattr(unit, key, bool(value) if counter.words else value)
+    state.table, spent = thinned(state.table, unit.id, unit.figures)
+    now = counter.words[value] if counter.words else value
+    ask.say(
+        f"The umpire changes {unit.name}. {counter.label}: {now}.{take_off(spent)}", "umpire", units=[unit.id]
+    )

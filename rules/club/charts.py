@@ -1,0 +1,208 @@
+"""The shape of a club's game file."""
+
+import difflib
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from typing import Annotated, Generic, Literal, Self, TypeVar
+
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
+
+from rules.charts import Chart, Strict
+from rules.story import PUBLIC, UMPIRE
+
+MOST_ENTRIES = 100
+Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60, pattern=r"^[^\x00-\x1f\x7f]*$")]
+Names = Annotated[list[Name], Field(max_length=MOST_ENTRIES)]
+Inches = Annotated[float, Field(ge=0, le=1000)]
+Side = Annotated[float, Field(ge=0.1, le=100)]
+Count = Annotated[int, Field(ge=1, le=100)]
+Sight = Literal["clear", "limited", "blocks"]
+Source = Literal["printed", "house", "club"]
+
+# The kinds of terrain that every table has, with what each does to sight unless the file says otherwise.
+USUAL_TERRAIN: dict[str, Sight] = {
+    "woods": "limited",
+    "hill": "blocks",
+    "building": "blocks",
+    "road": "clear",
+    "river": "clear",
+    "wall": "clear",
+}
+
+
+class Named(Strict):
+    name: Name = ""  # left out, its key serves
+
+
+class Troop(Named):
+    move: Inches
+    weapons: Names = []
+    stands: Count = 1
+    figures: Count = 1
+    size: tuple[Side, Side] = (1, 1)
+
+
+class Band(Named):
+    to: float = Field(gt=0, le=1000)
+    hit: int = Field(ge=1, le=200)
+
+
+class Weapon(Named):
+    bands: list[Band] = Field(min_length=1, max_length=10)
+    minimum_range: Inches = 0
+    arc: float = Field(90, gt=0, le=360)
+    dice: int = Field(1, ge=1, le=20)
+    per: Count | Literal["unit"] = 1
+    removes: Count = 1
+    fires_after_moving: bool = True
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if any(near.to >= far.to for near, far in pairwise(self.bands)):
+            raise ValueError("each band must reach further than the one before. List them shortest first")
+        if self.minimum_range >= self.bands[0].to:
+            raise ValueError("minimum_range must be less than the first band's reach")
+        return self
+
+    @property
+    def reach(self) -> float:
+        return self.bands[-1].to
+
+
+class Ground(Named):
+    cost: float = Field(1, ge=0.1, le=100)
+    impassable: bool = False
+    closed_to: Names = []
+    spans: bool = False
+    sight: Sight | None = None
+
+
+class Modifier(Named):
+    """It applies when all the conditions that it gives hold."""
+
+    value: int = Field(ge=-100, le=100)
+    weapons: Names = []
+    firer_is: Names = []
+    target_is: Names = []
+    firer_in: Names = []
+    target_in: Names = []
+    firer_moved: bool | None = None
+    target_moved: bool | None = None
+
+
+Entry = TypeVar("Entry", bound=Named)
+
+
+class Listing(Chart, Generic[Entry]):
+    """A chart whose other keys are the club's own words."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Entry] = Field(init=False)
+    source: Source = "club"
+
+    @property
+    def entries(self) -> dict[str, Entry]:
+        return self.__pydantic_extra__
+
+    def name_of(self, key: str) -> str:
+        return self.entries[key].name or key.replace("_", " ").replace("-", " ")
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        if len(self.entries) > MOST_ENTRIES:
+            raise ValueError(f"has {len(self.entries)} entries, and the limit is {MOST_ENTRIES}")
+        _check_keys(self.entries)
+        return self
+
+
+def _check_keys(keys: Collection[str]) -> None:
+    for key in keys:
+        if not (0 < len(key) <= 40 and key.replace("-", "").replace("_", "").isalnum()):
+            raise ValueError(f"{key[:40]!r} cannot be a key. Use up to 40 letters, digits and hyphens")
+
+
+class Troops(Listing[Troop]):
+    title: str = "Troops"
+
+
+class Weapons(Listing[Weapon]):
+    title: str = "Weapons"
+
+
+class Terrain(Listing[Ground]):
+    title: str = "Terrain"
+
+
+class Modifiers(Listing[Modifier]):
+    title: str = "Modifiers"
+
+
+class Game(Chart):
+    title: str = "Game"
+    source: Source = "club"
+    name: Name = "Club game"
+    sides: dict[str, Name] = Field(min_length=2, max_length=6)
+    turns: int = Field(6, ge=1, le=1000)
+    die: int = Field(6, ge=2, le=100)
+    top_score_always_hits: bool = False
+    one_always_misses: bool = False
+
+    @model_validator(mode="after")
+    def _sides_can_be_seats(self) -> Self:
+        _check_keys(self.sides)
+        if taken := self.sides.keys() & {UMPIRE, PUBLIC}:
+            raise ValueError(
+                f'"{min(taken)}" is the name of a seat, so it cannot be a side. Choose another key'
+            )
+        return self
+
+
+class Sighting(Chart):
+    title: str = "Sight"
+    source: Source = "club"
+    depth: Inches = 6
+    units_block: bool = True
+
+
+class Charts(Strict):
+    game: Game
+    troops: Troops
+    weapons: Weapons = Field(default_factory=Weapons)
+    terrain: Terrain = Field(default_factory=Terrain)
+    sight: Sighting = Field(default_factory=Sighting)
+    modifiers: Modifiers = Field(default_factory=Modifiers)
+
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        if not self.troops.entries:
+            raise ValueError("troops: there are none. Add a type, such as [troops.infantry] with move = 6")
+        if faults := list(self._undefined()):
+            raise ValueError("\n  charts > ".join(faults))
+        return self
+
+    def _undefined(self) -> Iterator[str]:
+        """A fault for each word that one table uses and no table defines."""
+        known: dict[str, Collection[str]] = {
+            "troops": self.troops.entries,
+            "weapons": self.weapons.entries,
+            "terrain": [*USUAL_TERRAIN, *self.terrain.entries],
+        }
+        uses = {
+            "troops": {"weapons": "weapons"},
+            "terrain": {"closed_to": "troops"},
+            "modifiers": {
+                "weapons": "weapons",
+                "firer_is": "troops",
+                "target_is": "troops",
+                "firer_in": "terrain",
+                "target_in": "terrain",
+            },
+        }
+        for chart, fields in uses.items():
+            for key, entry in getattr(self, chart).entries.items():
+                for field, kind in fields.items():
+                    for word in getattr(entry, field):
+                        if word not in known[kind]:
+                            near = difflib.get_close_matches(word.casefold(), known[kind], 1)
+                            cure = f'Write "{near[0]}", or add' if near else "Add"
+                            yield f'{chart} > {key} > {field}: "{word}" is not defined. {cure} [{kind}.{word}].'
