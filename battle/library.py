@@ -59,10 +59,10 @@ class HouseRules(Stored):
     charts: dict[str, Any]
 
     def describe(self) -> str:
-        return f"{count(len(self.options), 'option')}, {count(len(self.charts), 'table')}"
+        return f"{count(len(self.options), 'option')}, {count(len(self.charts), 'chart')}"
 
 
-class Label(Strict):
+class Kept(Strict):
     """What a list of the library shows of one file."""
 
     shelf: Shelf
@@ -137,17 +137,17 @@ def forget(shelf: Shelf, key: str) -> None:
     _path(shelf, key).unlink()
 
 
-def labels() -> list[Label]:
+def labels() -> list[Kept]:
     found = []
     for shelf in SHELVES:
         for key, path in _files(shelf).items():
             try:
                 item = read_stored(path, SHELVES[shelf])
                 found.append(
-                    Label(shelf=shelf, key=key, name=item.name, rules=item.rules, about=item.describe())
+                    Kept(shelf=shelf, key=key, name=item.name, rules=item.rules, about=item.describe())
                 )
             except Refused as refusal:
-                found.append(Label(shelf=shelf, key=key, name=path.name, problem=str(refusal)))
+                found.append(Kept(shelf=shelf, key=key, name=path.name, problem=str(refusal)))
     return sorted(found, key=lambda label: label.name.casefold())
 
 

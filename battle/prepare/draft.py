@@ -118,10 +118,11 @@ def _each_stand(setup: Setup, change: Callable[[StandEntry], StandEntry]) -> Set
 
 @dataclass(frozen=True)
 class SeenTag:
+    tag: int
     x: float
     y: float
     facing: float
-    size: float | None = None  # as if it lay on the ground; only for a tag that no stand has
+    size: float  # as if it lay on the ground; 0 for a tag that a stand already has
 
 
 @dataclass(frozen=True)

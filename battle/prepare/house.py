@@ -48,7 +48,7 @@ def house_file(draft: Draft, whole: bool) -> str:
     """The club's changes, or every chart as a start for someone with a text editor."""
     rules, changes = draft.rules, draft.setup.charts
     if not rules.shipped_charts:
-        raise Refused("Just measuring uses no tables, so there is no house-rule file.")
+        raise Refused("Just measuring uses no charts, so there is no house-rule file.")
     if whole and not (rules.own_charts and changes):
         changes = amended(rules.shipped_charts, changes)
     return tomlkit.dumps({"format": HOUSE_FORMAT, "rules": rules.key} | changes)
@@ -107,7 +107,7 @@ class SetChart(Edit):
         charts = _charts(draft, changes)
         if self.chart not in charts:
             raise Refused(
-                f'"{self.chart}" is not one of this game\'s tables. {suggestion(self.chart, charts)}'
+                f'"{self.chart}" is not one of this game\'s charts. {suggestion(self.chart, charts)}'
             )
         if not rules.own_charts:
             return adopt_charts(draft, changes | {self.chart: self.values and _numbers(self.values)})

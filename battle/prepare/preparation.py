@@ -56,8 +56,9 @@ AnyEdit = Annotated[
 class Preparation:
     """Every method may be called from any thread."""
 
-    def __init__(self) -> None:
-        self.watch = Watch(self._stored_photo)
+    def __init__(self, free_cameras: Callable[[], None] = lambda: None) -> None:
+        self.watch = Watch(self._stored_photo, free_cameras)
+        self.photo_token: str | None = None  # lets one phone send photos, and do nothing else
         self._lock = threading.RLock()
         self._draft: Draft | None = None
         self._earlier: deque[Draft] = deque(maxlen=MOST_UNDONE)
@@ -132,7 +133,9 @@ class Preparation:
             setup = draft.playable()
             if draft.seen_by == "cameras" and not draft.sources:
                 raise Refused("No camera has been chosen. Add one, or play from photos or on the drawn map.")
-            photo = self._stored_photo() if draft.seen_by == "photos" and draft.photo else None
+            if draft.seen_by == "photos" and not draft.photo:
+                raise Refused("There is no photo of the table yet. Take one, or play on the drawn map.")
+            photo = self._stored_photo() if draft.seen_by == "photos" else None
             self.watch.close()  # a camera serves one reader at a time
             game = open_game(setup, draft.live_sources(), photo)
             with suppress(Refused):  # the game has begun, whether or not this can be noted

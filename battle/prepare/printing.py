@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from battle.prepare.draft import Draft
 from battle.prepare.ground import Layout
 from battle.setup import Setup
+from battle.setup.model import AnchorEntry
 from battle.sheets import MOST_SPARES, cut_outs, sheets
 from calibration.sheets.pages import lay_out
 from rules.charts import Strict
@@ -14,7 +15,7 @@ from rules.charts import Strict
 
 class PrintCount(BaseModel):
     pages: int
-    anchors: int
+    anchors: list[AnchorEntry]
     tags: int
 
 
@@ -32,7 +33,7 @@ class PrintOrder(Strict):
         setup = self._wanted(subject)
         pages = len(lay_out(cut_outs(setup, self.paper, self.spares), self.paper)) + self.board
         tags = sum(len(stand.tags) for stand in setup.stands) + self.spares
-        return PrintCount(pages=pages, anchors=len(setup.anchors), tags=tags)
+        return PrintCount(pages=pages, anchors=setup.anchors, tags=tags)
 
     def pdf(self, subject: Draft | Layout) -> bytes:
         return sheets(self._wanted(subject), self.paper, self.spares, self.board)

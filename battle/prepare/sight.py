@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from battle.prepare.draft import Draft, SeenTag
-from battle.setup.model import Point
 from rules.words import inches
 from vision.aiming import Aim
 from vision.lookout import Lookout
-from vision.roster import Fix, Stray
+from vision.roster import Fix
 from vision.sources.feed import Status
 
 LEAST_ANCHORS = 4
@@ -21,14 +20,14 @@ class Sight(BaseModel):
     picture: str | None = None  # changes with the picture from above; None until there is one
     cameras: list[Status] = []
     fixes: dict[str, Fix] = {}
-    unknown: list[Stray] = []
+    unknown: list[SeenTag] = []
     warnings: list[str] = []
-    outlines: list[list[Point]] = []  # each piece of terrain as it lies on the flat picture
+    outlines: list[list[tuple[float, float]]] = []  # each piece of terrain as it lies on the flat picture
 
 
 class FoundAnchor(BaseModel):
     tag: int
-    corners: list[Point]  # pixels
+    corners: list[tuple[float, float]]  # pixels
 
 
 class CameraAim(BaseModel):
@@ -40,10 +39,10 @@ class CameraAim(BaseModel):
 
 
 def seen_tags(draft: Draft, lookout: Lookout) -> dict[int, SeenTag]:
-    tags = {tag.tag: SeenTag(tag.x, tag.y, tag.facing, tag.size) for tag in lookout.unknown}
+    tags = {tag.tag: SeenTag(tag.tag, tag.x, tag.y, tag.facing, tag.size) for tag in lookout.unknown}
     for stand in draft.bound().stands:
         if stand.tags and (fix := lookout.fixes.get(stand.id)) and fix.state != "gone":
-            tags.setdefault(stand.tags[0].id, SeenTag(fix.x, fix.y, fix.facing))
+            tags.setdefault(stand.tags[0].id, SeenTag(stand.tags[0].id, fix.x, fix.y, fix.facing, 0.0))
     return tags
 
 

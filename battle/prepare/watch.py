@@ -27,8 +27,8 @@ _PICTURE_WIDTH = 2600
 
 
 class Watch:
-    def __init__(self, stored_photo: Callable[[], bytes]) -> None:
-        self._stored_photo = stored_photo
+    def __init__(self, stored_photo: Callable[[], bytes], free_cameras: Callable[[], None]) -> None:
+        self._stored_photo, self._free_cameras = stored_photo, free_cameras
         self._lock, self._aiming = threading.RLock(), threading.Lock()
         self._lookout: Lookout | None = None
         self._opened_for: tuple[str, list[str]] | None = None
@@ -65,7 +65,7 @@ class Watch:
             fixes={
                 stand: fix for stand, fix in lookout.fixes.items() if stand in stands and fix.state != "gone"
             },
-            unknown=[stray for stray in lookout.unknown if stray.tag not in used],
+            unknown=[tag for tag in seen_tags(draft, lookout).values() if tag.tag not in used],
             warnings=lookout.warnings,
             outlines=[as_pictured(piece, cameras) for piece in draft.setup.terrain],
         )
@@ -129,6 +129,8 @@ class Watch:
                 self._lookout.set_roster(setup.roster(), priors(setup, sources))
                 return self._lookout
             self.close()
+            if sources:
+                self._free_cameras()
             lookout = self._lookout = Lookout(setup.roster(), sources, priors(setup, sources))
             self._opened_for, self._opening = (draft.seen_by, sources), secrets.token_hex(4)
             self._close_when_idle(lookout)

@@ -1,11 +1,10 @@
 """The guided set-up: the draft, its files, and starting its game."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, FastAPI, Query, Request, Response
-from pydantic import BaseModel
 
 from battle.prepare.house import ChartView, chart_views, house_file
 from battle.prepare.preparation import AnyEdit, Preparation
@@ -14,18 +13,24 @@ from battle.prepare.view import DraftView, GameChoice, game_choices
 from battle.setup import dump_setup
 from rules.charts import Strict
 from webui.access import TheHall, laptop_only
+from webui.routes.games import Opened
+
+
+def _preparation_of(app: FastAPI) -> Preparation:
+    if not hasattr(app.state, "preparation"):
+        app.state.preparation = Preparation(app.state.hall.put_away_idle)
+    preparation: Preparation = app.state.preparation
+    return preparation
 
 
 @asynccontextmanager
 async def _keep_preparation(app: FastAPI) -> AsyncIterator[None]:
-    preparation = app.state.preparation = Preparation()
-    yield
-    preparation.watch.close()
+    with closing(_preparation_of(app).watch):
+        yield
 
 
 async def _preparation(request: Request) -> Preparation:
-    preparation: Preparation = request.app.state.preparation
-    return preparation
+    return _preparation_of(request.app)
 
 
 ThePreparation = Annotated[Preparation, Depends(_preparation)]
@@ -42,10 +47,6 @@ class DraftEdit(Strict):
 
 class DraftStart(Strict):
     centimetres: bool = False
-
-
-class StartedGame(BaseModel):
-    id: str
 
 
 def download(content: str | bytes, name: str, media_type: str = "application/toml") -> Response:
@@ -112,8 +113,10 @@ def import_house_rules(
 
 
 @router.post("/draft/start")
-def start_draft(start: DraftStart, preparation: ThePreparation, hall: TheHall) -> StartedGame:
+def start_draft(start: DraftStart, preparation: ThePreparation, hall: TheHall) -> Opened:
     room = preparation.start(
         lambda setup, sources, photo: hall.create(setup, sources, photo, start.centimetres)
     )
-    return StartedGame(id=room.id)
+    preparation.photo_token = None
+    hall.shut_unused_door()
+    return Opened(id=room.id)

@@ -1,4 +1,4 @@
-"""The cameras and photos of the guided set-up."""
+"""The cameras of the guided set-up."""
 
 from typing import Annotated
 
@@ -6,11 +6,9 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel
 
 from battle.prepare.sight import CameraAim, Sight
-from battle.prepare.view import DraftView
-from vision.sources.limits import PHOTO_BYTES
 from vision.sources.usb import list_cameras
 from webui.access import laptop_only
-from webui.routes.prepare import ThePreparation, Upload
+from webui.routes.prepare import ThePreparation
 
 router = APIRouter(tags=["set-up"], dependencies=[Depends(laptop_only)])
 
@@ -23,11 +21,6 @@ class PluggedCamera(BaseModel):
 @router.get("/cameras")
 def list_plugged_cameras() -> list[PluggedCamera]:
     return [PluggedCamera(name=camera.name, source=camera.source) for camera in list_cameras()]
-
-
-@router.put("/draft/photo", max_body_size=PHOTO_BYTES)
-def send_draft_photo(photo: Upload, preparation: ThePreparation) -> DraftView:
-    return preparation.send_photo(photo)
 
 
 @router.get("/draft/sight")

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Depends, Response
 
 from battle import library
-from battle.library import Label, Shelf
+from battle.library import Kept, Shelf
 from battle.prepare.printing import PrintCount, PrintOrder
 from battle.prepare.stock import Keeping
 from battle.setup.model import TableEntry
@@ -45,18 +45,18 @@ def print_sheets(order: PrintOrder, preparation: ThePreparation) -> Response:
 
 
 @router.get("/library")
-def list_library() -> list[Label]:
+def list_library() -> list[Kept]:
     return library.labels()
 
 
 @router.post("/library")
-def keep_in_library(keeping: Keeping, preparation: ThePreparation) -> list[Label]:
+def keep_in_library(keeping: Keeping, preparation: ThePreparation) -> list[Kept]:
     """Keeps a part of the draft, in place of any with the same name."""
     keeping.keep(preparation.draft)
     return library.labels()
 
 
 @router.delete("/library/{shelf}/{key}")
-def forget_from_library(shelf: Shelf, key: str) -> list[Label]:
+def forget_from_library(shelf: Shelf, key: str) -> list[Kept]:
     library.forget(shelf, key)
     return library.labels()

@@ -1,3 +1,18 @@
-import type { VNode } from "preact";
+import "./prepare.css";
+import "./pictures.css";
+import { Route } from "preact-iso/router";
+import { Home } from "./Home";
+import { NewGame } from "./NewGame";
+import { SendPhoto } from "./Photos";
+import { Planner } from "./Planner";
+import { SetUp } from "./SetUp";
+import { Sheets } from "./Sheets";
 
-export const prepareRoutes: VNode[] = [];
+export const prepareRoutes = [
+  <Route path="/" component={Home} />,
+  <Route path="/new" component={NewGame} />,
+  <Route path="/planner" component={Planner} />,
+  <Route path="/sheets" component={Sheets} />,
+  <Route path="/set-up/:step?" component={SetUp} />,
+  <Route path="/photo" component={SendPhoto} />,
+];

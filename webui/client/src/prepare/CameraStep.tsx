@@ -1,0 +1,177 @@
+import { useState } from "preact/hooks";
+import { api, type Wire } from "../api";
+import { pathOf } from "../table/geometry";
+import { Badge, Button, Empty, Notice, Spinner, TextField } from "../ui";
+import { type Draft, edit, usePoll, useSight } from "./draft";
+import { LengthField, Settled } from "./inputs";
+import { PhotoButtons } from "./Photos";
+import { usePicture } from "./pictures";
+import { TableDiagram } from "./Planner";
+import { Workbench } from "./TableMap";
+import { stated, worded } from "./units";
+
+type Aim = Wire["CameraAim"];
+type Status = Wire["Sight"]["cameras"][number];
+
+export function CameraStep({ draft }: { draft: Draft }) {
+  const { sight, refusal } = useSight(draft);
+  const aimed = usePoll(() => api.GET("/api/draft/aim"), 1000, [draft.revision]);
+  const [aims, trouble] = [aimed.data ?? [], refusal ?? aimed.refusal];
+  const found = new Set(aims.flatMap((aim) => aim.anchors.map((anchor) => anchor.tag)));
+  const photos = draft.seen_by === "photos";
+  const { anchors, table } = draft.setup;
+  const named = (aim: Aim, text: string) => (aims.length > 1 ? `Camera ${aim.camera! + 1}: ${text}` : text);
+  const advice = aims.flatMap((aim) => aim.advice.map((text) => named(aim, text)));
+  // With too few cards, the fit's complaint would only repeat the advice.
+  const warnings =
+    aims.some((aim) => aim.anchors.length < 4) && !sight?.picture ? [] : (sight?.warnings ?? []);
+  const lost = sight?.cameras.map((status) => status.problem) ?? [];
+  const smallest = Math.max(0, ...aims.map((aim) => aim.smallest_tag ?? 0));
+
+  const previews = photos
+    ? draft.photo && <Preview address={`/api/draft/preview?of=${draft.revision}`} aim={aims[0]} />
+    : draft.cameras.length > 0 &&
+      draft.cameras.map((name, camera) => (
+        <Preview
+          key={name}
+          address={`/api/draft/preview?camera=${camera}`}
+          status={sight?.cameras[camera] ?? { name, state: "connecting", size: null, rate: 0, problem: "" }}
+          aim={aims.find((aim) => aim.camera === camera)}
+        />
+      ));
+  const nothing = (
+    <Empty icon="camera" title={photos ? "No photo yet" : "No camera yet"}>
+      <p>
+        Lay the anchor cards as the diagram shows. Then{" "}
+        {photos
+          ? "photograph the whole table from high up."
+          : "choose a camera, and aim it until every card is ticked."}
+      </p>
+    </Empty>
+  );
+  return (
+    <Workbench picture={<div class="previews">{previews || nothing}</div>}>
+      {photos && <PhotoButtons draft={draft} />}
+      {!photos && draft.cameras.length === 0 && <AddCamera draft={draft} />}
+      <h3 aria-live="polite">
+        {found.size} of {anchors.length} anchor cards found
+      </h3>
+      <TableDiagram size={table.size} anchors={anchors} found={found} />
+      {trouble && <Notice tone="bad">{trouble.message}</Notice>}
+      {[...advice, ...warnings.filter((text) => !lost.includes(text))].map((text) => (
+        <Notice tone="warn">{worded(text)}</Notice>
+      ))}
+      {sight?.picture && smallest > 0 && advice.length + warnings.length === 0 && (
+        <Notice tone="good">Focus and light are good. Tags of {stated(smallest)} and up will read.</Notice>
+      )}
+      {!photos && draft.cameras.length > 0 && (
+        <>
+          {draft.cameras.map((name, camera) => (
+            <Chosen key={name} draft={draft} camera={camera} status={sight?.cameras[camera]} />
+          ))}
+          <AddCamera draft={draft} />
+        </>
+      )}
+    </Workbench>
+  );
+}
+
+function Preview({ address, aim, status }: { address: string; aim?: Aim; status?: Status }) {
+  const running = !status || status.state === "live";
+  const picture = usePicture(running ? address : null, 300, !!status);
+  if (status?.state === "lost") {
+    return (
+      <Empty icon="warning" title="No picture">
+        <p>{status.problem}</p>
+      </Empty>
+    );
+  }
+  if (!picture) return <Spinner text={status ? `Connecting to ${status.name}…` : "Reading the photo…"} />;
+  const [width, height] = aim?.size ?? status?.size ?? [16, 9];
+  return (
+    <div class="preview">
+      <img src={picture} alt={status ? `What ${status.name} sees` : "The photo"} />
+      <svg viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
+        {aim?.anchors.map((anchor) => (
+          <path d={pathOf([anchor.corners], true)} />
+        ))}
+      </svg>
+    </div>
+  );
+}
+
+function Chosen({ draft, camera, status }: { draft: Draft; camera: number; status?: Status }) {
+  const name = draft.cameras[camera]!;
+  const live = status?.state === "live" && status.size;
+  return (
+    <section class="card stack">
+      <div class="row">
+        <div class="grow">
+          <strong>{name}</strong>{" "}
+          <Badge tone={live ? "good" : status?.state === "lost" ? "bad" : "plain"}>
+            {live
+              ? `${live.join("×")}, ${Math.round(status.rate)} a second`
+              : (status?.state ?? "connecting")}
+          </Badge>
+        </div>
+        <Button
+          kind="quiet"
+          icon="trash"
+          label={`Remove ${name}`}
+          onClick={() => edit({ do: "remove-camera", camera })}
+        />
+      </div>
+      <Settled
+        value={draft.setup.cameras[camera]?.height ?? null}
+        onSettle={(height) => edit({ do: "camera-height", camera, height })}
+      >
+        {(height, set) => (
+          <LengthField
+            label="Lens above the table"
+            hint="By tape. It makes ranges to flags truer."
+            min={6}
+            value={height}
+            onChange={set}
+          />
+        )}
+      </Settled>
+    </section>
+  );
+}
+
+function AddCamera({ draft }: { draft: Draft }) {
+  const plugged = usePoll(() => api.GET("/api/cameras"), 4000, []).data;
+  const [address, setAddress] = useState("");
+  const add = async (event: Event) => {
+    event.preventDefault();
+    if (await edit({ do: "add-camera", source: address })) setAddress("");
+  };
+  return (
+    <>
+      {plugged
+        ?.filter(({ name }) => !draft.cameras.includes(name))
+        .map(({ name, source }) => (
+          <Button icon="camera" onClick={() => edit({ do: "add-camera", source })}>
+            Use {name}
+          </Button>
+        ))}
+      {plugged?.length === 0 && draft.cameras.length === 0 && (
+        <p class="muted">
+          No webcam is plugged in. A phone with an IP camera app will do: type the address that it shows.
+        </p>
+      )}
+      <form class="with-button" onSubmit={add}>
+        <TextField
+          label={draft.cameras.length ? "Another camera's address" : "Camera's address"}
+          placeholder="http://192.168.1.20:8080/video"
+          maxLength={2000}
+          value={address}
+          onChange={setAddress}
+        />
+        <Button submit disabled={!address.trim()}>
+          Add
+        </Button>
+      </form>
+    </>
+  );
+}

@@ -1,0 +1,277 @@
+import { useState } from "preact/hooks";
+import { distance, type Point } from "../table/geometry";
+import type { Drag } from "../table/gestures";
+import { CanvasText } from "../table/TableCanvas";
+import { Badge, Button, Empty, Notice, Switch } from "../ui";
+import { type Draft, edit, isTagged, sideName, type Sight, type Stand, unitLabel, useSight } from "./draft";
+import { Swatch } from "./inputs";
+import { PhotoButtons } from "./Photos";
+import {
+  meanOf,
+  type Placed,
+  placeOf,
+  SightNotices,
+  sizeOf,
+  StandShape,
+  TableMap,
+  tidy,
+  Workbench,
+} from "./TableMap";
+import { counted } from "./units";
+
+const TURN = 15; // degrees
+
+const shifted = (stands: Placed[], from: Point, to: Point): Placed[] =>
+  stands.map((each) => ({ ...each, at: [each.at[0] + to[0] - from[0], each.at[1] + to[1] - from[1]] }));
+
+const centreOf = (stands: Placed[]) => meanOf(stands.map((each) => each.at));
+
+/** Turned clockwise about their centre. */
+function wheeled(stands: Placed[], degrees: number): Placed[] {
+  const [[cx, cy], angle] = [centreOf(stands), (degrees * Math.PI) / 180];
+  const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
+  return stands.map(({ at: [x, y], facing, ...rest }) => ({
+    ...rest,
+    at: [cx + (x - cx) * cos + (y - cy) * sin, cy - (x - cx) * sin + (y - cy) * cos],
+    facing: (facing + degrees + 360) % 360,
+  }));
+}
+
+/** Every unit's stands with its name, as far as names fit without covering each other. */
+export function Troops(props: {
+  draft: Draft;
+  placed: Placed[];
+  pixel: number;
+  chosen?: (stand: Stand) => boolean;
+}) {
+  const { draft, placed, pixel, chosen = () => false } = props;
+  const units = draft.setup.units
+    .map((unit) => ({
+      unit,
+      stands: placed.filter((each) => unit.stands.some(({ id }) => id === each.stand.id)),
+    }))
+    .filter(({ stands }) => stands.length > 0);
+  const labels: { text: string; at: Point; half: number }[] = [];
+  const rank = ({ stands }: (typeof units)[number]) => +stands.some((each) => chosen(each.stand));
+  for (const { unit, stands } of [...units].sort((a, b) => rank(b) - rank(a))) {
+    const top = Math.max(...stands.map((each) => each.at[1] + Math.min(...sizeOf(each.stand)) / 2));
+    const text = unitLabel(unit);
+    const [at, half]: [Point, number] = [[centreOf(stands)[0], top + 11 * pixel], text.length * 3.8 * pixel];
+    const clear = (other: (typeof labels)[number]) =>
+      Math.abs(other.at[0] - at[0]) > other.half + half || Math.abs(other.at[1] - at[1]) > 14 * pixel;
+    if (labels.every(clear)) labels.push({ text, at, half });
+  }
+  return (
+    <>
+      {units.map(({ unit, stands }) =>
+        stands.map((each) => (
+          <StandShape placed={each} colour={draft.side_colours[unit.side]} chosen={chosen(each.stand)} />
+        )),
+      )}
+      {labels.map(({ text, at }) => (
+        <CanvasText at={at} pixel={pixel}>
+          {text}
+        </CanvasText>
+      ))}
+    </>
+  );
+}
+
+export function DeployStep({ draft }: { draft: Draft }) {
+  const { sight, refusal } = useSight(draft);
+  const [picked, setPicked] = useState<number[]>([]);
+  const [chosen, setChosen] = useState<string[]>([]);
+  const [single, setSingle] = useState(false);
+  const [held, setHeld] = useState<Placed[]>([]);
+  const { units, spares } = draft.setup;
+  const watched = draft.seen_by !== "map";
+  const unknown = sight?.unknown ?? [];
+  const everyStand = [...units.flatMap((unit) => unit.stands), ...spares];
+  const placed = everyStand
+    .map((stand) => held.find((each) => each.stand.id === stand.id) ?? placeOf(draft, sight, stand))
+    .filter((each) => !!each)
+    // A stand that waits for its tag has no true place, and would hide the tags that are sought.
+    .filter(
+      (each) =>
+        !(
+          watched &&
+          unknown.length > 0 &&
+          (each.by === "guide" || draft.unbound.includes(each.stand.id)) &&
+          !chosen.includes(each.stand.id)
+        ),
+    );
+  const movable = (ids: string[]) =>
+    placed.filter((each) => each.by === "hand" && ids.includes(each.stand.id));
+  const unitOf = (stand: Stand) => units.find((unit) => unit.stands.includes(stand));
+  const withFellows = (stand: Stand) =>
+    (single ? [stand] : (unitOf(stand)?.stands ?? [])).map(({ id }) => id);
+
+  const put = async (stands: Placed[]) => {
+    setHeld(stands);
+    await edit({
+      do: "place",
+      stands: stands.map(({ stand, at, facing }) => ({ stand: stand.id, at: tidy(at), facing })),
+    });
+    setHeld((now) => (now === stands ? [] : now));
+  };
+  const under = (point: Point, pixel: number) =>
+    [
+      ...unknown.map(({ tag, x, y, size }) => ({
+        tag,
+        gap: distance([x, y], point),
+        reach: size,
+        on: undefined,
+      })),
+      ...placed
+        .filter((on) => on.by !== "guide")
+        .map((on) => ({
+          tag: on.by === "camera" ? on.stand.tags[0]!.id : undefined,
+          gap: distance(on.at, point),
+          reach: Math.max(...sizeOf(on.stand)) / 2,
+          on,
+        })),
+    ]
+      .filter(({ gap, reach }) => gap <= Math.max(reach, 20 * pixel))
+      .sort((a, b) => a.gap - b.gap)[0];
+  const tap = (point: Point, pixel: number) => {
+    const [hit, moving] = [under(point, pixel), movable(chosen)];
+    if (hit?.tag !== undefined) {
+      setPicked(picked.includes(hit.tag) ? picked.filter((tag) => tag !== hit.tag) : [...picked, hit.tag]);
+    } else if (hit?.on) return setChosen(chosen.includes(hit.on.stand.id) ? [] : withFellows(hit.on.stand));
+    else if (moving.length) return put(shifted(moving, centreOf(moving), point));
+    setChosen([]);
+  };
+  const grab = (from: Point, pixel: number): Drag | null => {
+    const on = under(from, pixel)?.on;
+    if (on?.by !== "hand") return null;
+    const moving = movable(withFellows(on.stand));
+    setChosen(withFellows(on.stand));
+    return {
+      move: (to) => setHeld(shifted(moving, from, to)),
+      drop: (to) => put(shifted(moving, from, to)),
+      cancel: () => setHeld([]),
+    };
+  };
+  const tapName = async (unit: string | null, stands: Stand[]) => {
+    const waiting = stands.filter((stand) => stand.tags.length && !sight?.fixes[stand.id]);
+    const tags = picked.length ? picked : waiting.length ? unknown.map(({ tag }) => tag) : [];
+    const ids = stands.map(({ id }) => id);
+    if (tags.length) {
+      if (await edit({ do: "bind", unit, tags: tags.slice(0, 100) })) return (setPicked([]), setChosen([]));
+    } else if (unit && stands.some((stand) => !stand.at && !(watched && isTagged(draft, stand)))) {
+      await edit({ do: "deploy", unit });
+    }
+    setChosen(chosen.includes(ids[0]!) ? [] : ids);
+  };
+
+  const lit = (stand: Stand) =>
+    chosen.includes(stand.id) || (isTagged(draft, stand) && picked.includes(stand.tags[0]!.id));
+  const picture = (
+    <TableMap draft={draft} sight={sight} onTap={tap} onGrab={grab}>
+      {(pixel) => (
+        <>
+          {placed
+            .filter((each) => spares.includes(each.stand))
+            .map((each) => (
+              <StandShape placed={each} colour="grey" chosen={lit(each.stand)} />
+            ))}
+          <Troops draft={draft} placed={placed} pixel={pixel} chosen={lit} />
+          {unknown.map(({ tag, x, y, size }) => (
+            <g class={picked.includes(tag) ? "stray chosen" : "stray"} data-tag={tag}>
+              <circle cx={x} cy={y} r={Math.max(size * 0.8, 6 * pixel)} />
+              {(size > 7 * pixel || picked.includes(tag)) && (
+                <CanvasText at={[x, y]} pixel={pixel}>
+                  {tag}
+                </CanvasText>
+              )}
+            </g>
+          ))}
+        </>
+      )}
+    </TableMap>
+  );
+  const row = (unit: string | null, name: string, stands: Stand[], colour?: string) => (
+    <button
+      key={unit}
+      type="button"
+      class="pick"
+      aria-pressed={chosen.includes(stands[0]!.id)}
+      onClick={() => tapName(unit, stands)}
+    >
+      <Swatch colour={colour} />
+      <span class="grow">{name}</span>
+      <Found draft={draft} sight={sight} stands={stands} />
+    </button>
+  );
+  const moving = movable(chosen);
+  return (
+    <Workbench picture={picture}>
+      <SightNotices draft={draft} sight={sight} refusal={refusal} />
+      {units.length === 0 ? (
+        <Empty icon="flag" title="There are no units">
+          <Button href="/set-up/forces">Add some</Button>
+        </Empty>
+      ) : (
+        <div class="pinned stack" aria-live="polite">
+          {moving.length > 0 ? (
+            <div class="row">
+              <span class="grow">Drag it, or tap where it goes.</span>
+              <Button icon="left" label="Turn left" onClick={() => void put(wheeled(moving, -TURN))} />
+              <Button icon="right" label="Turn right" onClick={() => void put(wheeled(moving, TURN))} />
+              <Button icon="check" label="Leave it there" onClick={() => setChosen([])} />
+            </div>
+          ) : picked.length > 0 ? (
+            <Notice tone="good">{counted(picked.length, "tag")} picked. Tap the name of their unit.</Notice>
+          ) : unknown.length > 0 ? (
+            <Notice tone="warn">
+              {counted(unknown.length, "new tag")} in view. Tap the unit's name. If several units are down,
+              first tap one unit's tags on the picture.
+            </Notice>
+          ) : (
+            <p>
+              {watched
+                ? "Put the units on the table. If a unit's tags are new to Vedette, tap its name."
+                : "Drag each unit to where it starts."}
+            </p>
+          )}
+        </div>
+      )}
+      {draft.seen_by === "photos" && <PhotoButtons draft={draft} />}
+      {Object.entries(draft.side_colours).map(([side, colour]) => {
+        const own = units.filter((unit) => unit.side === side);
+        return (
+          own.length > 0 && (
+            <div class="picks">
+              <h3>{sideName(draft, side)}</h3>
+              {own.map((unit) => row(unit.id, unitLabel(unit), unit.stands, colour))}
+            </div>
+          )
+        );
+      })}
+      {watched && spares.length > 0 && row(null, "Spares", spares, "grey")}
+      {placed.some((each) => each.by === "hand") && (
+        <Switch label="Move single stands" value={single} onChange={(on) => (setSingle(on), setChosen([]))} />
+      )}
+      {watched && everyStand.some((stand) => stand.tags.length > 0) && (
+        <Switch
+          label="My figures carry other tags"
+          hint="Forgets the numbers that Vedette gave out. Put each unit down, and tap its name."
+          value={draft.unbound.length > 0}
+          onChange={(unbound) => edit({ do: "unbind", unbound })}
+        />
+      )}
+    </Workbench>
+  );
+}
+
+function Found({ draft, sight, stands }: { draft: Draft; sight?: Sight; stands: Stand[] }) {
+  const tagged = draft.seen_by === "map" ? [] : stands.filter((stand) => stand.tags.length > 0);
+  const seen = tagged.filter((stand) => sight?.fixes[stand.id]).length;
+  if (tagged.length === 0) {
+    if (stands.some((stand) => !stand.at)) return <Badge tone="warn">tap to place</Badge>;
+    return draft.seen_by === "map" ? null : <Badge>by hand</Badge>;
+  }
+  if (seen === 0 && tagged.every((stand) => !isTagged(draft, stand)))
+    return <Badge tone="warn">needs tags</Badge>;
+  return <Badge tone={seen === tagged.length ? "good" : "plain"}>{`${seen} of ${tagged.length} seen`}</Badge>;
+}

@@ -1,0 +1,137 @@
+import type { FunctionComponent } from "preact";
+import { useLocation, useRoute } from "preact-iso/router";
+import { useEffect, useRef } from "preact/hooks";
+import { api, attempt } from "../api";
+import { Button, Empty, Loading, Page } from "../ui";
+import { CameraStep } from "./CameraStep";
+import { DeployStep } from "./DeployStep";
+import { type Draft, inTurn, send, useDraft } from "./draft";
+import { ForcesStep } from "./ForcesStep";
+import { RulesStep } from "./RulesStep";
+import { PrintStep } from "./Sheets";
+import { StartStep } from "./StartStep";
+import { TableStep } from "./TableStep";
+import { TapeStep } from "./TapeStep";
+import { TerrainStep } from "./TerrainStep";
+import { centimetres, UnitsButton } from "./units";
+
+interface Step {
+  key: string;
+  name: string;
+  Body: FunctionComponent<{ draft: Draft }>;
+  /** It lays itself out over the whole window. */
+  fills?: boolean;
+}
+
+const LAST_STEP = "vedette.step";
+
+function stepsOf({ seen_by, has_charts }: Draft): Step[] {
+  const watched = seen_by !== "map";
+  const steps: (Step | false)[] = [
+    { key: "table", name: "Table", Body: TableStep },
+    has_charts && { key: "rules", name: "Rules", Body: RulesStep },
+    { key: "forces", name: "Forces", Body: ForcesStep },
+    watched && { key: "print", name: "Print", Body: PrintStep },
+    watched && {
+      key: "camera",
+      name: seen_by === "photos" ? "Photo" : "Camera",
+      Body: CameraStep,
+      fills: true,
+    },
+    watched && { key: "tape", name: "Tape check", Body: TapeStep, fills: true },
+    { key: "terrain", name: "Terrain", Body: TerrainStep, fills: true },
+    { key: "deploy", name: "Deploy", Body: DeployStep, fills: true },
+    { key: "start", name: "Start", Body: StartStep, fills: true },
+  ];
+  return steps.filter((step) => !!step);
+}
+
+export function SetUp() {
+  const loaded = useDraft();
+  const undo = (
+    <Button
+      kind="quiet"
+      icon="undo"
+      label="Undo"
+      disabled={!loaded.data?.can_undo}
+      onClick={() => send(() => api.POST("/api/draft/undo"))}
+    />
+  );
+  return (
+    <Page fill title={loaded.data?.setup.name || "Set up a game"} back="/" actions={[undo, <UnitsButton />]}>
+      <Loading of={loaded}>
+        {(draft) =>
+          draft ? (
+            <Steps draft={draft} />
+          ) : (
+            <Empty icon="map" title="No game is being set up">
+              <Button kind="primary" href="/new">
+                New game
+              </Button>
+            </Empty>
+          )
+        }
+      </Loading>
+    </Page>
+  );
+}
+
+function Steps({ draft }: { draft: Draft }) {
+  const { route } = useLocation();
+  const wanted = useRoute().params.step ?? localStorage.getItem(LAST_STEP);
+  const steps = stepsOf(draft);
+  const index = Math.max(
+    0,
+    steps.findIndex((step) => step.key === wanted),
+  );
+  const [before, { key, Body, fills }, after] = [steps[index - 1], steps[index]!, steps[index + 1]];
+  const nav = useRef<HTMLElement>(null);
+  useEffect(() => {
+    localStorage.setItem(LAST_STEP, key);
+    nav.current?.children[index]?.scrollIntoView({ inline: "center", block: "nearest" });
+  }, [key]);
+  const start = async () => {
+    const game = await inTurn(() =>
+      attempt(api.POST("/api/draft/start", { body: { centimetres: centimetres.value } })),
+    );
+    if (game) route(`/game/${game.id}`);
+  };
+  return (
+    <div class="set-up">
+      <nav ref={nav} class="steps" aria-label="Steps">
+        {steps.map((step, number) => (
+          <a href={`/set-up/${step.key}`} aria-current={number === index ? "step" : undefined}>
+            <b aria-hidden="true">{number + 1}</b>
+            {step.name}
+          </a>
+        ))}
+      </nav>
+      <div key={key} class={fills ? "step" : "step scrolls"}>
+        {fills ? (
+          <Body draft={draft} />
+        ) : (
+          <div class="column stack">
+            <Body draft={draft} />
+          </div>
+        )}
+      </div>
+      <footer class="row">
+        {before && (
+          <Button icon="back" href={`/set-up/${before.key}`}>
+            {before.name}
+          </Button>
+        )}
+        <span class="grow" />
+        {after ? (
+          <Button kind="primary" href={`/set-up/${after.key}`}>
+            Next: {after.name}
+          </Button>
+        ) : (
+          <Button kind="primary" icon="play" disabled={draft.faults.length > 0} onClick={start}>
+            Open the table
+          </Button>
+        )}
+      </footer>
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import { Button, Notice } from "../ui";
+import { Troops } from "./DeployStep";
+import { type Draft, isTagged, sideName, unitLabel, useSight } from "./draft";
+import { LibraryButton } from "./Library";
+import { placeOf, SightNotices, TableMap, Workbench } from "./TableMap";
+import { TAPE_SLACK, tapeDifference } from "./TapeStep";
+import { counted, measured, stated, worded } from "./units";
+
+export function StartStep({ draft }: { draft: Draft }) {
+  const { sight, refusal } = useSight(draft);
+  const { units, table, terrain, name } = draft.setup;
+  const watched = draft.seen_by !== "map";
+  const placed = units.flatMap((unit) => unit.stands.flatMap((stand) => placeOf(draft, sight, stand) ?? []));
+  const unitsWith = (test: (stand: (typeof units)[number]["stands"][number]) => boolean) =>
+    units
+      .filter((unit) => unit.stands.some(test))
+      .map(unitLabel)
+      .join(", ");
+  const unseen =
+    sight?.picture && !sight.busy && unitsWith((stand) => isTagged(draft, stand) && !sight.fixes[stand.id]);
+  const unbound = watched && unitsWith((stand) => draft.unbound.includes(stand.id));
+  const difference = watched ? Math.abs(tapeDifference(draft) ?? 0) : 0;
+  const picture = (
+    <TableMap draft={draft} sight={sight} still>
+      {(pixel) => (
+        <Troops draft={draft} placed={placed.filter((each) => each.by !== "guide")} pixel={pixel} />
+      )}
+    </TableMap>
+  );
+  return (
+    <Workbench picture={picture}>
+      <h2>{name || draft.game}</h2>
+      <p class="muted">
+        {table.size.map(stated).join(" by ")}, with {counted(terrain.length, "piece")} of terrain.{" "}
+        {Object.keys(draft.side_colours).map(
+          (side) =>
+            `${sideName(draft, side)}: ${counted(units.filter((unit) => unit.side === side).length, "unit")}. `,
+        )}
+      </p>
+      {draft.faults.map((fault) => (
+        <Notice tone="bad">{worded(fault)}</Notice>
+      ))}
+      <SightNotices draft={draft} sight={sight} refusal={refusal} />
+      {difference > TAPE_SLACK && (
+        <Notice tone="warn">The tape check was out by {measured(difference, 2)}.</Notice>
+      )}
+      {unseen && <Notice>Not all seen yet: {unseen}. They can be put down once the game is open.</Notice>}
+      {unbound && (
+        <Notice tone="warn">These have stands with no tag, which you will move by hand: {unbound}.</Notice>
+      )}
+      <h3>For other nights</h3>
+      <div class="row">
+        <LibraryButton draft={draft} shelf="tables" />
+        <Button icon="download" href="/api/draft/set-up.toml" download>
+          Save as a file
+        </Button>
+      </div>
+    </Workbench>
+  );
+}

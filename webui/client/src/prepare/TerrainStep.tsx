@@ -1,0 +1,274 @@
+import { useState } from "preact/hooks";
+import { around, contains, distance, pathOf, type Point } from "../table/geometry";
+import type { Drag } from "../table/gestures";
+import { Button, SelectField, Switch, TextField } from "../ui";
+import { type Draft, edit, useSight } from "./draft";
+import { LengthField, Settled, Swatch } from "./inputs";
+import { LibraryButton } from "./Library";
+import { meanOf, SightNotices, TableMap, tidy, Workbench } from "./TableMap";
+import { counted, stated } from "./units";
+
+type Piece = Draft["setup"]["terrain"][number];
+
+interface Tracing {
+  kind: string;
+  points: Point[];
+  /** Null traces around the piece; a width traces along its middle. */
+  width: number | null;
+  height: number;
+}
+
+const WIDTHS: Record<string, number> = { road: 3, river: 4, wall: 0.5 };
+const HEIGHTS: Record<string, number> = { hill: 1 };
+const REACH = 22; // screen pixels around a handle
+
+const midpoints = (outline: Point[]) =>
+  outline.map((point, index) => meanOf([point, outline[(index + 1) % outline.length]!]));
+
+function nearest(points: Point[], to: Point, within: number): number {
+  const gaps = points.map((point) => distance(point, to));
+  return Math.min(...gaps) <= within ? gaps.indexOf(Math.min(...gaps)) : -1;
+}
+
+function spread(outline: Point[]): number {
+  const { left, near, right, far } = around(outline);
+  return (right - left) * (far - near);
+}
+
+export function TerrainStep({ draft }: { draft: Draft }) {
+  const { sight, refusal } = useSight(draft);
+  const [tracing, setTracing] = useState<Tracing>();
+  const [chosen, setChosen] = useState({ piece: -1, corner: -1 });
+  const [held, setHeld] = useState<{ outline: Point[]; revision: number }>();
+  const { terrain } = draft.setup;
+  const on_picture = !!sight?.picture;
+  const fresh = sight?.revision === draft.revision;
+  const outlines = terrain.map((piece, index) =>
+    // A hill's outline on the picture comes with the next sight, so the one just dropped stays until then.
+    held && index === chosen.piece && (held.revision === draft.revision || !fresh)
+      ? held.outline
+      : (fresh && sight.outlines[index]) || piece.outline,
+  );
+  const [piece, outline] = [terrain[chosen.piece], outlines[chosen.piece] ?? []];
+  const choose = (piece: number) => (setChosen({ piece, corner: -1 }), setHeld(undefined));
+  const hold = (outline: Point[]) => setHeld({ outline, revision: draft.revision });
+
+  const change = async (points: Point[], changes: Partial<Piece> = {}) => {
+    const { kind, height, name } = { ...piece!, ...changes };
+    hold(points);
+    const sent = { piece: chosen.piece, kind, height, name, points: points.map(tidy), on_picture };
+    if (!(await edit({ do: "trace", ...sent }))) setHeld(undefined);
+  };
+  const finish = async () => {
+    const { points, ...rest } = tracing!;
+    if (await edit({ do: "trace", ...rest, name: "", points: points.map(tidy), on_picture }))
+      setTracing(undefined);
+  };
+  const moved = (points: Point[], corner: number, to: Point) =>
+    points.map((each, index) => (index === corner ? to : each));
+  const tap = (point: Point, pixel: number) => {
+    if (tracing) {
+      const closes =
+        tracing.width === null &&
+        tracing.points.length > 2 &&
+        distance(tracing.points[0]!, point) < 12 * pixel;
+      return closes ? finish() : setTracing({ ...tracing, points: [...tracing.points, point] });
+    }
+    const corner = nearest(outline, point, (REACH / 2) * pixel);
+    if (corner >= 0) return setChosen({ ...chosen, corner: corner === chosen.corner ? -1 : corner });
+    if (outline[chosen.corner]) {
+      setChosen({ ...chosen, corner: -1 });
+      return change(moved(outline, chosen.corner, point));
+    }
+    const under = outlines.filter((each) => contains(each, point)).sort((a, b) => spread(a) - spread(b));
+    return choose(under[0] ? outlines.indexOf(under[0]) : -1);
+  };
+  const grab = (from: Point, pixel: number): Drag | null => {
+    if (tracing || !piece) return null;
+    const handle = nearest([...outline, ...midpoints(outline)], from, REACH * pixel);
+    if (handle < 0 && !contains(outline, from)) return null;
+    const after = handle - outline.length + 1;
+    const shaped = (to: Point): Point[] =>
+      handle < 0
+        ? outline.map(([x, y]) => [x + to[0] - from[0], y + to[1] - from[1]])
+        : after > 0
+          ? [...outline.slice(0, after), to, ...outline.slice(after)]
+          : moved(outline, handle, to);
+    return {
+      move: (to) => hold(shaped(to)),
+      drop: (to) => change(shaped(to)),
+      cancel: () => setHeld(undefined),
+    };
+  };
+
+  const picture = (
+    <TableMap draft={draft} sight={sight} flat outlines={outlines} onTap={tap} onGrab={grab}>
+      {(pixel) => {
+        const points = tracing?.points ?? outline;
+        return (
+          <g class="tracing">
+            {tracing?.width && (
+              <path
+                class="strip"
+                d={pathOf([points], false)}
+                style={{ strokeWidth: `${tracing.width / pixel}px` }}
+              />
+            )}
+            <path d={pathOf([points], !tracing?.width)} />
+            {!tracing &&
+              midpoints(outline).map(([x, y]) => <circle class="between" cx={x} cy={y} r={3 * pixel} />)}
+            {points.map(([x, y], index) => (
+              <circle cx={x} cy={y} r={(index === (tracing ? 0 : chosen.corner) ? 10 : 5.5) * pixel} />
+            ))}
+          </g>
+        );
+      }}
+    </TableMap>
+  );
+  const kinds = Object.entries(draft.vocabulary.terrain);
+  const trace = (kind: string) =>
+    setTracing({ kind, points: [], width: WIDTHS[kind] ?? null, height: HEIGHTS[kind] ?? 0 });
+  const remove = async (number: number | null) =>
+    (await edit({ do: "remove-terrain", piece: number })) && choose(-1);
+  return (
+    <Workbench picture={picture}>
+      <SightNotices draft={draft} sight={sight} refusal={refusal} />
+      {tracing ? (
+        <TracingPanel
+          name={draft.vocabulary.terrain[tracing.kind]!}
+          tracing={tracing}
+          onChange={setTracing}
+          onFinish={finish}
+        />
+      ) : piece ? (
+        <>
+          <p>Drag a corner to move it, a small dot to add one, or the inside to move it all.</p>
+          <div class="row">
+            <Button kind="primary" onClick={() => choose(-1)}>
+              Done
+            </Button>
+            <Button kind="danger" onClick={() => remove(chosen.piece)}>
+              Remove
+            </Button>
+            {outline[chosen.corner] && outline.length > 3 && (
+              <Button
+                onClick={() => (
+                  choose(chosen.piece),
+                  change(outline.filter((_, index) => index !== chosen.corner))
+                )}
+              >
+                Remove corner
+              </Button>
+            )}
+          </div>
+          <Settled key={chosen.piece} value={piece} onSettle={(changes) => change(outline, changes)}>
+            {(value, set) => (
+              <div class="fields">
+                <SelectField
+                  label="Kind"
+                  options={kinds}
+                  value={value.kind}
+                  onChange={(kind) => set({ ...value, kind })}
+                />
+                <LengthField
+                  label="Height"
+                  hint="Of a top that stands go on"
+                  min={0}
+                  max={24}
+                  value={value.height}
+                  onChange={(height) => set({ ...value, height })}
+                />
+                <TextField label="Name" value={value.name} onChange={(name) => set({ ...value, name })} />
+              </div>
+            )}
+          </Settled>
+        </>
+      ) : (
+        <>
+          <h3>Trace a piece</h3>
+          <div class="fields tight">
+            {kinds.map(([kind, name]) => (
+              <button type="button" class="pick" onClick={() => trace(kind)}>
+                <Swatch colour={draft.terrain_colours[kind]} />
+                {name}
+              </button>
+            ))}
+          </div>
+          <h3>{terrain.length ? "On the table" : "The table is bare"}</h3>
+          <div class="picks">
+            {terrain.map((each, index) => (
+              <button type="button" class="pick" onClick={() => choose(index)}>
+                <Swatch colour={draft.terrain_colours[each.kind]} />
+                <span class="grow">{each.name || `${draft.vocabulary.terrain[each.kind]} ${index + 1}`}</span>
+                {each.height > 0 && <small>{stated(each.height)} high</small>}
+              </button>
+            ))}
+          </div>
+          <div class="row">
+            <LibraryButton draft={draft} shelf="tables" />
+            {terrain.length > 0 && (
+              <Button kind="danger" onClick={() => remove(null)}>
+                Clear all
+              </Button>
+            )}
+          </div>
+        </>
+      )}
+    </Workbench>
+  );
+}
+
+interface TracingProps {
+  name: string;
+  tracing: Tracing;
+  onChange: (tracing?: Tracing) => void;
+  onFinish: () => unknown;
+}
+
+function TracingPanel({ name, tracing, onChange, onFinish }: TracingProps) {
+  const { points, width, height, kind } = tracing;
+  const set = (changes: Partial<Tracing>) => onChange({ ...tracing, ...changes });
+  const where = width
+    ? "along its middle"
+    : kind in HEIGHTS
+      ? "around the edge of its top"
+      : "around its foot";
+  return (
+    <>
+      <p aria-live="polite">
+        <strong>{name}.</strong> Tap {where}.{" "}
+        {points.length > 0 && `${counted(points.length, "point")} so far.`}
+      </p>
+      <div class="row">
+        <Button kind="primary" disabled={points.length < (width ? 2 : 3)} onClick={onFinish}>
+          Finish
+        </Button>
+        <Button disabled={!points.length} onClick={() => set({ points: points.slice(0, -1) })}>
+          Back a point
+        </Button>
+        <Button kind="quiet" onClick={() => onChange(undefined)}>
+          Cancel
+        </Button>
+      </div>
+      {kind in HEIGHTS ? (
+        <LengthField
+          label="Height"
+          hint="By ruler. It matters to every range on it."
+          min={0}
+          max={24}
+          value={height}
+          onChange={(height) => set({ height })}
+        />
+      ) : (
+        <Switch
+          label="Trace as a line"
+          value={width !== null}
+          onChange={(on) => set({ width: on ? (WIDTHS[kind] ?? 2) : null })}
+        />
+      )}
+      {width !== null && (
+        <LengthField label="Width" min={0.1} max={60} value={width} onChange={(width) => set({ width })} />
+      )}
+    </>
+  );
+}

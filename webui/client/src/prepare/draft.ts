@@ -1,0 +1,87 @@
+import { signal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
+import { api, attempt, type Loaded, type Refusal, unwrap, type Wire } from "../api";
+import { toast } from "../ui";
+import { worded } from "./units";
+
+export type Draft = Wire["DraftView"];
+export type Edit = Wire["DraftEdit"]["edit"];
+export type Unit = Draft["setup"]["units"][number];
+export type Stand = Unit["stands"][number];
+export type Sight = Wire["Sight"];
+
+const current = signal<Draft | null | undefined>(undefined);
+let last: Promise<unknown> = Promise.resolve();
+
+/** Runs requests one after another, so that a quick second tap builds on the first. */
+export function inTurn<T>(request: () => Promise<T>): Promise<T> {
+  const result = last.then(request);
+  last = result.catch(() => undefined);
+  return result;
+}
+
+export const refresh = () => inTurn(async () => (current.value = await unwrap(api.GET("/api/draft"))));
+
+/** Sends a request that answers with the draft. Gives undefined once a refusal has been shown. */
+export function send(request: () => Parameters<typeof attempt<Draft>>[0]): Promise<Draft | undefined> {
+  return inTurn(async () => {
+    const draft = await attempt(request());
+    if (draft?.note) toast(worded(draft.note));
+    // The refusal may have been for a draft that is out of date.
+    current.value = draft ?? (await unwrap(api.GET("/api/draft")).catch(() => current.value));
+    return draft ?? undefined;
+  });
+}
+
+export const edit = (change: Edit) =>
+  send(() => api.PATCH("/api/draft", { body: { edit: change, revision: current.value?.revision } }));
+
+export function useDraft(): Loaded<Draft | null> {
+  const [state, setState] = useState<{ loaded?: boolean; refusal?: Refusal }>({});
+  const reload = () =>
+    void refresh().then(
+      () => setState({ loaded: true }),
+      (refusal: Refusal) => setState({ refusal }),
+    );
+  useEffect(reload, []);
+  return { data: state.loaded ? current.value : undefined, refusal: state.refusal, reload };
+}
+
+/** Asks again and again, resting between one answer and the next question, and while the page is hidden. */
+export function usePoll<T>(ask: () => Parameters<typeof unwrap<T>>[0], rest: number, keys: unknown[]) {
+  const [state, setState] = useState<{ data?: T; refusal?: Refusal }>({});
+  useEffect(() => {
+    let wanted = true;
+    let timer = 0;
+    const poll = async () => {
+      if (!document.hidden) {
+        await unwrap(ask()).then(
+          (data) => wanted && setState({ data }),
+          (refusal: Refusal) => wanted && setState((old) => ({ ...old, refusal })),
+        );
+      }
+      if (wanted) timer = setTimeout(poll, rest);
+    };
+    void poll();
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, keys);
+  return state;
+}
+
+/** What the cameras see of the draft's table. It also notices changes made on another screen. */
+export function useSight(draft: Draft) {
+  const rest = draft.seen_by === "map" ? 5000 : 800;
+  const { data, refusal } = usePoll(() => api.GET("/api/draft/sight"), rest, [draft.revision]);
+  useEffect(() => {
+    if (data && data.revision > draft.revision) refresh().catch(() => undefined);
+  }, [data?.revision]);
+  return { sight: data, refusal };
+}
+
+export const unitLabel = (unit: Unit) => unit.name || unit.id;
+export const sideName = (draft: Draft, side: string) => draft.vocabulary.sides[side] ?? side;
+export const isTagged = (draft: Draft, stand: Stand) =>
+  stand.tags.length > 0 && !draft.unbound.includes(stand.id);

@@ -1,0 +1,107 @@
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { shown, typed, unitName } from "../lengths";
+import { Icon, type IconName, NumberField } from "../ui";
+import { centimetres } from "./units";
+
+interface SettledProps<T> {
+  value: T;
+  onSettle: (value: T) => unknown;
+  children: (value: T, onChange: (value: T) => void) => ComponentChildren;
+}
+
+/** Holds what is being typed, and passes it on at Enter, on leaving the field, or once a choice is made. */
+export function Settled<T>({ value, onSettle, children }: SettledProps<T>) {
+  const [held, setHeld] = useState<{ value: T } | null>(null);
+  const unsent = useRef<typeof held>(null);
+  const settle = async () => {
+    const sending = unsent.current;
+    unsent.current = null;
+    if (!sending) return;
+    await onSettle(sending.value);
+    setHeld((now) => (now === sending ? null : now));
+  };
+  const isTyping = (event: Event) => (event.target as HTMLInputElement).type === "text";
+  return (
+    <div
+      class="settled"
+      onFocusOut={settle}
+      onKeyDown={(event) => event.key === "Enter" && settle()}
+      onChange={(event) => isTyping(event) || settle()}
+      onClick={(event) => (event.target as Element).closest("button") && settle()}
+    >
+      {children(held ? held.value : value, (next) => setHeld((unsent.current = { value: next })))}
+    </div>
+  );
+}
+
+interface LengthProps {
+  label: string;
+  hint?: string;
+  value: number | null;
+  min?: number;
+  max?: number;
+  onChange: (inches: number) => void;
+}
+
+/** Its value and bounds are inches, whatever it shows. */
+export function LengthField({ value, min = 0.01, max = 1000, onChange, ...props }: LengthProps) {
+  const metric = centimetres.value;
+  const rounded = (inches: number) => Number(shown(inches, metric).toFixed(2));
+  return (
+    <NumberField
+      {...props}
+      unit={unitName(metric)}
+      value={value === null ? null : rounded(value)}
+      min={rounded(min)}
+      max={rounded(max)}
+      onChange={(number) => onChange(Number(typed(number, metric).toFixed(3)))}
+    />
+  );
+}
+
+interface TileProps {
+  icon: IconName;
+  title: string;
+  href?: string;
+  pressed?: boolean;
+  primary?: boolean;
+  onClick?: () => unknown;
+  children?: ComponentChildren;
+}
+
+/** A large choice with a line of explanation. */
+export function Tile({ icon, title, href, pressed, primary, onClick, children }: TileProps) {
+  const inside = (
+    <>
+      <Icon name={icon} />
+      <span>
+        <strong>{title}</strong>
+        <small>{children}</small>
+      </span>
+    </>
+  );
+  const look = primary ? "tile primary" : "tile";
+  return href ? (
+    <a class={look} href={href}>
+      {inside}
+    </a>
+  ) : (
+    <button class={look} type="button" aria-pressed={pressed} onClick={onClick}>
+      {inside}
+    </button>
+  );
+}
+
+export function Swatch({ colour }: { colour?: string }) {
+  return <span class="swatch" style={{ background: colour }} />;
+}
+
+export function Fold({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <details class="fold">
+      <summary>{title}</summary>
+      <div class="stack">{children}</div>
+    </details>
+  );
+}
