@@ -49,6 +49,19 @@ def recognise(charts: Charts, unit: Troops, trays: Sequence[Stand]) -> Formation
     return next((each for lean in (0, 1) for each in others if matches(charts, trays, each, lean)), None)
 
 
+def reform(state: Game, unit: Troops) -> None:
+    """Read a unit's formation afresh. With no match it keeps its last, and is asked to tidy up."""
+    trays = state.trays(unit)
+    if not trays or any(tray.in_play and not tray.place for tray in state.table.all_of(unit.id)):
+        return
+    if unit.formation == "square" and len(trays) < 3:
+        unit.formation = "line"
+    found = recognise(state.charts, unit, trays)
+    if state.turn and (found == "dismounted") != (unit.formation == "dismounted"):
+        found = None  # mounting or dismounting takes a change, wherever the trays stand
+    unit.formation, unit.untidy = found or unit.formation, found is None
+
+
 def front_first(trays: Sequence[Stand]) -> list[Stand]:
     frame = middle(trays)
     return sorted(trays, key=lambda tray: -round(frame.relative(tray.at.point)[1], 6))

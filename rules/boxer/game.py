@@ -2,26 +2,19 @@
 
 from pathlib import Path
 
+from rules.boxer.actions import actions
 from rules.boxer.charts import Charts
+from rules.boxer.editing import edit
 from rules.boxer.forces import SIDES, Entry, Options, vocabulary
+from rules.boxer.ground import sight_rules
 from rules.boxer.muster import muster
+from rules.boxer.play import play
+from rules.boxer.reach import limits, reach
 from rules.boxer.state import Game
-from rules.offers import Seat, Summary, UnitCard
+from rules.boxer.summary import summary
+from rules.boxer.targets import shots
+from rules.offers import Seat
 from rules.ruleset import RuleSet
-from rules.table.obstacles import SightRules
-
-
-def _summary(state: Game, seat: str) -> Summary:
-    cards = [
-        UnitCard(id=u.id, name=u.name, side=u.side, type=u.kind.name, strength=u.stands)
-        for u in state.troops.values()
-        if state.known_to(seat, u)
-    ]
-    cards += [
-        UnitCard(id=u.id, name=u.name, side=u.side, type="Leader", strength=0) for u in state.leaders.values()
-    ]
-    return Summary(banner="Deployment", units=cards)
-
 
 RULES = RuleSet(
     key="boxer",
@@ -35,12 +28,12 @@ RULES = RuleSet(
     vocabulary=vocabulary,
     muster=muster,
     seats=lambda state: [Seat(key=side, name=name, side=side) for side, name in SIDES.items()],
-    sight=lambda state: SightRules(),
-    summary=_summary,
-    actions=lambda state, seat, unit: [],
-    play=lambda state, action, ask: None,
-    shots=lambda state, unit: [],
-    reach=lambda state, seat, unit: [],
-    limits=lambda state, unit: [],
-    edit=lambda state, unit, key, value, ask: None,
+    sight=sight_rules,
+    summary=summary,
+    actions=actions,
+    play=play,
+    shots=shots,
+    reach=reach,
+    limits=limits,
+    edit=edit,
 )

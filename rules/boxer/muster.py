@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.boxer.charts import QUALITIES, Charts, Quality
 from rules.boxer.forces import KINDS, LEADER, Entry
-from rules.boxer.formations import lifting_order, recognise
+from rules.boxer.formations import lifting_order, reform
 from rules.boxer.state import Game, Leader, Troops
 from rules.errors import Faults
 from rules.ruleset import Muster
@@ -29,28 +29,20 @@ def muster(given: Muster) -> Game:
             if entry.type == LEADER
         },
     )
-    read_formations(state)
     for entry in entries:
         if unit := state.troops.get(entry.id):
             _lay_out(state, unit, entry.hidden)
     return state
 
 
-def read_formations(state: Game) -> None:
-    """Take each unit's formation from the table, as is right until the game starts."""
-    for unit in state.troops.values():
-        trays = state.trays(unit)
-        if trays and len(trays) == sum(tray.in_play for tray in state.table.all_of(unit.id)):
-            unit.formation = recognise(state.charts, unit, trays) or unit.formation
-
-
 def _lay_out(state: Game, unit: Troops, hidden: bool) -> None:
     """Take off the trays that a weakened unit has lost, and all those of a hidden one."""
     if not unit.gun:
+        reform(state, unit)
         unseen = [tray for tray in reversed(state.table.all_of(unit.id)) if not tray.place]
         order = unseen + lifting_order(state, unit)
         state.table = state.table.lifting(tray.id for tray in order[: len(order) - state.trays_due(unit)])
-        read_formations(state)
+        reform(state, unit)
     if hidden:
         trays = [tray for tray in state.table.all_of(unit.id) if tray.in_play]
         unit.hiding = {tray.id: tray.at for tray in trays} if all(tray.place for tray in trays) else {}

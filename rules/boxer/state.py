@@ -38,6 +38,7 @@ class Troops(BaseModel):
     relief: bool = False
     notes: str = ""
     formation: Formation = "line"
+    untidy: bool = False  # its trays passed no formation test when last they were read
     worn: str | None = None  # the tray that losses are coming off
     disorder: int = 0
     pinned: bool = False

@@ -1,0 +1,304 @@
+"""Charges: the test to go in, the test to receive, and the moves that follow."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from rules import marks
+from rules.ask import Ask, Placement
+from rules.boxer import losses
+from rules.boxer.bearings import aspect, near
+from rules.boxer.charts import TargetRow, row_for
+from rules.boxer.command import attached_leaders, has_officer
+from rules.boxer.contact import Assault
+from rules.boxer.forced import Rebuff, advance, escorted, escorts, halted, report, retreat, send
+from rules.boxer.formations import front_of, front_rank
+from rules.boxer.ground import cover, height, in_rough
+from rules.boxer.modifiers import Modifiers, Verdict, settled
+from rules.boxer.paths import Paths, affordable, cost, room, straight
+from rules.boxer.state import Aspect, Charge, Game, Troops
+from rules.odds import chance
+from rules.prompts import Check, Proposal
+from rules.story import Luck
+from rules.table.moves import shifted
+from rules.table.pieces import Place, Point, Stand, middle
+from rules.table.ranges import nearest, tape
+from rules.words import count
+
+
+def charge_modifiers(state: Game, unit: Troops, enemy: Troops, *, charging: bool) -> Modifiers:
+    chart, found, trays = state.charts.charge_modifiers, Modifiers(), state.trays(unit)
+    add, condition = found.add, state.condition(unit)
+    found.charts += [chart, state.charts.charge]
+    if has_officer(state, unit):
+        add(losses.officer_title(unit), chart.officer)
+    else:
+        add(f"no {losses.officer_title(unit)}", chart.no_officer)
+    for leader in attached_leaders(state, unit)[:1]:
+        add(f"{leader.name} attached", state.charts.leaders.quality[leader.quality])
+    add("Energetic", chart.energetic, state.charts.effectiveness, when=condition == "Energetic")
+    add("Exhausted", chart.exhausted, state.charts.effectiveness, when=condition == "Exhausted")
+    traits = [
+        ("Tigermen", chart.tigermen, unit.type == "tigermen"),
+        ("Boxers", chart.boxers, unit.boxers),
+        ("Impetuous", chart.impetuous, unit.impetuous),
+    ]
+    zeal = sorted(((name, value) for name, value, holds in traits if holds), key=lambda trait: -trait[1])
+    for name, value in zeal if state.options.stack_zeal else zeal[:1]:
+        add(name, value, ruling=12 if len(zeal) > 1 and not state.options.stack_zeal else 0)
+    add("higher ground", chart.higher_ground, when=height(state, trays) > height(state, state.trays(enemy)))
+    own = [part.id for part in state.parts(unit)]
+    others = [friend for friend in state.seen(unit.side) if friend.id not in own]
+    friends = {
+        f.scouting_for or f.id for f in others if near(state, trays, state.trays(f), chart.friends_within)
+    }
+    add("friends near", chart.friend * min(len(friends), chart.most_friends))
+    if charging:
+        add("US Marines", chart.marines, when=unit.corps == "marines")
+        add("Sikhs", chart.sikhs, when=unit.corps == "sikhs")
+        add("cavalry against foot", chart.cavalry_against_foot, when=unit.mounted and enemy.on_foot)
+    else:
+        bogged = unit.on_foot and enemy.mounted and in_rough(state, trays)
+        add("in rough against horse", chart.rough_against_horse, when=bogged)
+        add("Square", chart.square, when=unit.formation == "square", ruling=13)
+        add("Open Order", chart.open_order, when=unit.loose and not unit.boxers)
+    return found
+
+
+def goes_in(state: Game, total: int) -> float:
+    """The chance that a charger passes its test."""
+    rows = state.charts.charge.charger
+    return float(sum(chance(10, 10) for die in range(1, 11) if row_for(rows, die + total).does in _GOING_IN))
+
+
+_GOING_IN = ("straggle", "charge")
+
+
+def struck_from(state: Game, charger: Troops, target: Troops) -> Aspect:
+    front = front_rank(state, charger)
+    return aspect(state, target, front_of(front), max(tray.slack for tray in front))
+
+
+def declare(state: Game, ask: Ask, assault: Assault, *, allowed: bool = False) -> Assault | None:
+    """Settle whether and where a charge can go home. None if it proves impossible."""
+    charger, target = assault.charger, assault.target
+
+    def verdict(view: Game) -> Verdict:
+        if not allowed and replace(assault, state=view).obstacle():
+            return Verdict(None, "it cannot charge")
+        side = struck_from(view, charger, target)
+        return Verdict(side, f"it strikes the {side}")
+
+    gap, a, b = nearest(state.table, state.trays(charger), state.trays(target))
+    text, drawn = f"Can {charger.name} charge {target.name}, and where?", [marks.line("tape", tape(a, b))]
+    view = settled(
+        state, ask, text, verdict, rule="B-CHG-1", distance=gap, error=a.slack + b.slack, marks=drawn
+    )
+    assault = replace(assault, state=view)
+    if not allowed and (obstacle := assault.obstacle()):
+        ask.say(
+            f"{charger.name} could not charge {target.name}. {obstacle}", rule="B-CHG-1", units=[charger.id]
+        )
+        return None
+    return assault
+
+
+def charge(state: Game, ask: Ask, assault: Assault) -> None:
+    charger, target = assault.charger, assault.target
+    charger.charged = True
+    found = _settled_test(state, ask, charger, target, charging=True)
+    die = ask.die(f"Charge test for {charger.name}: {found.roll}.", charger.side, 10, rule="B-CHG-3")
+    row, odds = row_for(state.charts.charge.charger, die + found.total), goes_in(state, found.total)
+    stragglers = 0
+    if row.does == "straggle":
+        text = f"Roll for the stands of {charger.name} that straggle."
+        stragglers = min(ask.die(text, charger.side, rule="B-CHG-3"), charger.stands - 1)
+    outcome = {
+        "retreat": "it recoiled. Add a Disordered marker",
+        "halt": "it halted. Add a Pinned and a Disordered marker",
+        "advance": "it fell short. Add a Disordered marker",
+        "straggle": f"it went in, with {count(stragglers, 'stand')} straggling",
+        "charge": "it went in",
+    }[row.does]
+    ask.say(
+        f"{charger.name} rolled {found.scored(die)} to charge {target.name}: {outcome}.",
+        "morale",
+        rule="B-CHG-3",
+        rulings=found.rulings,
+        charts=found.charts,
+        units=[charger.id, target.id],
+        marks=[marks.line("melee", [middle(state.trays(unit)).point for unit in (charger, target)])],
+        weight=1,
+        luck=[Luck(side=charger.side, expected=odds, got=row.does in _GOING_IN, variance=odds * (1 - odds))],
+    )
+    if row.does in _GOING_IN:
+        press_home(state, ask, assault, stragglers=stragglers)
+        return
+    losses.disorder(state, charger)
+    if row.does == "halt":
+        losses.pin(state, charger)
+    elif row.does == "retreat":
+        retreat(state, ask, charger, Rebuff(state.trays(target), row.inches))
+    else:
+        advance(
+            state, ask, charger, next(assault.approaches(), assault.head_on()).heading, row.inches, "B-CHG-3"
+        )
+
+
+def press_home(
+    state: Game, ask: Ask, assault: Assault, *, stragglers: int = 0, pursuit: bool = False
+) -> Charge | None:
+    """The target's test and the move into contact. Gives the charge if there is to be a melee."""
+    charger, target = assault.charger, assault.target
+    made = Charge(
+        charger=charger.id,
+        target=target.id,
+        aspect=struck_from(assault.state, charger, target),
+        origin=front_of(front_rank(state, charger)),
+        height=height(state, state.trays(charger)),
+        stragglers=stragglers,
+        pursuit=pursuit,
+    )
+    row = _receive(state, ask, charger, target, made)
+    if row.does == "retreat":
+        approach, held = next(assault.approaches(), assault.head_on()), middle(state.trays(target)).point
+        losses.disorder(state, target)
+        losses.lose_stands(state, target, row.stands)
+        losses.clear_away(state, ask, target)
+        retreat(state, ask, target, Rebuff(state.trays(charger), row.inches, row.moves, row.facing_away))
+        distance = distance_along(state.trays(charger), approach.heading, held)
+        advance(state, ask, charger, approach.heading, distance, "B-CHG-5", "took the ground, moving")
+        return None
+    made.countered = row.does == "counter"
+    if not (_meet(state, ask, assault) if made.countered else _run_in(state, ask, assault)):
+        return None
+    state.charges.append(made)
+    return made
+
+
+def distance_along(trays: Sequence[Stand], heading: float, point: Point) -> float:
+    """How far trays go along a heading to draw level with a point."""
+    return max(Place(*middle(trays).point, heading).relative(point)[1], 0.0)
+
+
+def holds_works(state: Game, ask: Ask, unit: Troops, origin: Point, instead: str) -> bool:
+    """Under the option, whether a unit in good cover chooses to stay in it."""
+    if not state.options.hold_works or cover(state, state.trays(unit), origin) not in ("medium", "heavy"):
+        return False
+    options = {"hold": "Stay in cover", "leave": instead}
+    if ask.choose(f"{unit.name} may stay in cover.", unit.side, options, rule="B-CHG-5") == "leave":
+        return False
+    ask.say(f"{unit.name} stayed in cover.", "order", rule="B-CHG-5", rulings=[18], units=[unit.id])
+    return True
+
+
+def _settled_test(state: Game, ask: Ask, unit: Troops, enemy: Troops, *, charging: bool) -> Modifiers:
+    def verdict(view: Game) -> Verdict:
+        return Verdict((found := charge_modifiers(view, unit, enemy, charging=charging)).total, found.roll)
+
+    view = settled(state, ask, f"What counts in the test of {unit.name}?", verdict, rule="B-CHG-2")
+    return charge_modifiers(view, unit, enemy, charging=charging)
+
+
+def _receive(state: Game, ask: Ask, charger: Troops, target: Troops, made: Charge) -> TargetRow:
+    stands = TargetRow(least=0, does="stand")
+    if target.id in state.tested:
+        return stands
+    state.tested.append(target.id)
+    found = _settled_test(state, ask, target, charger, charging=False)
+    die = ask.die(
+        f"Test for {target.name} to receive the charge: {found.roll}.", target.side, 10, rule="B-CHG-4"
+    )
+    row = row_for(state.charts.charge.target, die + found.total)
+    rooted = (
+        target.gun or target.formation == "square" or target.prone or target.pinned or state.engaged(target)
+    )
+    if row.does == "counter" and (rooted or made.aspect != "front" or (target.on_foot and charger.mounted)):
+        row = stands
+    toll = f", losing {count(min(row.stands, target.stands), 'stand')}" if row.stands else ""
+    outcome = {
+        "retreat": f"it gave way{toll}" + ("" if target.gun else ". Add a Disordered marker"),
+        "stand": "it stood",
+        "counter": "it stood, eager to counter-charge",
+    }[row.does]
+    ask.say(
+        f"{target.name} rolled {found.scored(die)} to receive the charge: {outcome}.",
+        "morale",
+        rule="B-CHG-4",
+        rulings=found.rulings,
+        charts=found.charts,
+        units=[target.id, charger.id],
+        weight=2 * row.stands + (row.does == "retreat"),
+    )
+    return (
+        stands
+        if row.does == "counter" and holds_works(state, ask, target, made.origin, "Counter-charge")
+        else row
+    )
+
+
+def _meet(state: Game, ask: Ask, assault: Assault) -> bool:
+    """A counter-charge. The two meet halfway, or as near it as the defender can get."""
+    charger, target, run = assault.charger, assault.target, assault.head_on()
+    trays, back = state.trays(target), (run.heading + 180) % 360
+    alone = state.on(state.table.lifting(tray.id for tray in state.trays(charger)))
+    half = room(
+        alone, target, trays, back, affordable(state, target, back, run.distance / 2, free=True), friends=True
+    )
+    before = send(
+        state,
+        ask,
+        target,
+        shifted(trays, back, half),
+        f"Counter-charge with {target.name}, as shown.",
+        "B-CHG-4",
+    )
+    _arrive(state, ask, target, before, None, "counter-charged")
+    closer = replace(assault, state=state.on(state.table.leaning(assault.state.table.lean)))
+    places = next(
+        (way for way in closer.approaches() if way.distance <= run.distance - half + 0.01), closer.head_on()
+    ).places
+    before = send(state, ask, charger, places, f"Move {charger.name} into contact, as shown.", "B-CHG-4")
+    return _arrive(state, ask, charger, before, None, "charged")
+
+
+def _run_in(state: Game, ask: Ask, assault: Assault) -> bool:
+    charger, trays, leaders = assault.charger, state.trays(assault.charger), escorts(state, assault.charger)
+    order = f"Move {charger.name} into contact with {assault.target.name}."
+    ways = list(islice(assault.approaches(), 1))
+    if not ways:  # the umpire has allowed it
+        return _arrive(
+            state,
+            ask,
+            charger,
+            send(state, ask, charger, assault.head_on().places, order, "B-CHG-1"),
+            None,
+            "charged",
+        )
+    lenient = replace(assault, state=state.model_copy(update={"table": assault.state.table.leaning(1)}))
+
+    def own(placement: Placement) -> Paths:
+        return {tray.id: placement.paths[tray.id] for tray in trays}
+
+    def check(placement: Placement) -> Check:
+        after = placement.stands[: len(trays)]
+        found = assault.check(after, own(placement))
+        return found if found.ok else lenient.check(after, own(placement))
+
+    proposal = Proposal(label="As shown", places=escorted(trays, leaders, ways[0].places))
+    placement = ask.place(
+        order, charger.side, [*trays, *leaders], [proposal], check, rule="B-CHG-1", forced=True
+    )
+    return _arrive(state, ask, charger, trays, own(placement), "charged")
+
+
+def _arrive(
+    state: Game, ask: Ask, unit: Troops, before: Sequence[Stand], paths: Paths | None, did: str
+) -> bool:
+    """Whether it got there, and was not halted by a hidden enemy."""
+    stopped = halted(state, ask, unit, before, paths)
+    if stopped or paths is None:
+        paths = straight(before, {tray.id: tray.at for tray in state.trays(unit)})
+    disorders = cost(state, unit, paths).disorders
+    report(state, ask, unit, before, did, "B-CHG-1", disorders=disorders, charts=[state.charts.movement])
+    return not stopped

@@ -1,0 +1,237 @@
+"""Resolves fire: volleys, independent fire, pooled fire and area fire."""
+
+from dataclasses import replace
+
+import shapely
+
+from rules import marks
+from rules.ask import Ask
+from rules.boxer import losses
+from rules.boxer.bearings import apart, left_to_right
+from rules.boxer.charts import Effect
+from rules.boxer.command import attached_leaders
+from rules.boxer.forces import other
+from rules.boxer.hiding import hidden_trays, reveal, uncovered
+from rules.boxer.modifiers import settled
+from rules.boxer.state import Game, Troops
+from rules.boxer.targets import aim, can_fire_at, out_of_ammo, silenced, spared, suspect_spot
+from rules.boxer.volley import Volley, at_point, at_unit, effect_of, loss_odds, stands_lost, weigh_target
+from rules.prompts import Check
+from rules.story import Luck
+from rules.table.pieces import Point, middle, spot
+from rules.words import count, inches
+
+
+def fire(
+    state: Game,
+    ask: Ask,
+    firer: Troops,
+    target: Troops,
+    *,
+    independent: bool = False,
+    aimed: bool = False,
+    allowed: bool = False,
+) -> None:
+    """`aimed` is independent fire at the target's leaders. `allowed` is a shot by the umpire's leave."""
+    _break_cover(state, ask, firer)
+    if (volley := _measure(state, ask, firer, target, allowed)) is None:
+        return
+    charts = state.charts
+    volley.modifiers.add("independent fire", charts.fire_modifiers.independent, when=independent)
+    volleys = [volley, *_joining(state, ask, firer, target)]
+    largest = max(volleys, key=lambda each: each.factor)
+    pooled = replace(largest, joined=sum(each.factor for each in volleys) - largest.factor)
+    added, drawn = pooled.added(charts), [mark for each in volleys for mark in each.marks]
+    names = " and ".join(each.firer.name for each in volleys)
+    text = f"{names} firing at {target.name}: {added.roll}."
+    die = ask.die(text, firer.side, 10, rule="B-FIRE-7")
+    effect = effect_of(charts, die + added.total)
+    mean, variance = loss_odds(state, target, added.total)
+    lost = stands_lost(state, target, effect)
+    ask.say(
+        f"{names} fired at {target.name} ({pooled.working}) and rolled {added.scored(die)}: "
+        f"{(effect or 'desultory').title()}.",
+        "fire",
+        rule="B-FIRE-7",
+        rulings=sorted({*added.rulings, *[9] * (len(volleys) > 1)}),
+        charts=added.charts,
+        units=[*(each.firer.id for each in volleys), target.id],
+        marks=drawn,
+        weight=2 * lost + bool(effect),
+        luck=[Luck(side=firer.side, expected=mean, got=lost, variance=variance)],
+    )
+    for each in volleys:
+        _spend(state, ask, each.firer, independent and each is volley)
+    if effect:
+        _suffer(state, ask, target, effect, aimed)
+
+
+def independent_fire(state: Game, ask: Ask, firer: Troops) -> None:
+    view, options = uncovered(state, firer), {}
+    enemies = state.seen(other(firer.side))
+    targets = [enemy for enemy in enemies if can_fire_at(view, firer, enemy)] or enemies
+    for target in sorted(targets, key=lambda enemy: -aim(view, firer, enemy)[0].expected_hits):
+        added = at_unit(view, firer, target, regardless=True).added(state.charts).total
+        mean, _ = loss_odds(state, target, added + state.charts.fire_modifiers.independent)
+        options[f"at:{target.id}"] = f"{target.name}: {mean:.1f} stands expected"
+        if target.officer or target.nco or attached_leaders(state, target):
+            options[f"leaders:{target.id}"] = f"{target.name}, picking off its leaders"
+    text = "Choose the target of independent fire."
+    how, _, key = ask.choose(text, firer.side, options, rule="B-AMMO-1", secret=firer.hidden).partition(":")
+    fire(state, ask, firer, state.troops[key], independent=True, aimed=how == "leaders")
+
+
+def area_fire(state: Game, ask: Ask, firer: Troops) -> None:
+    """Until it takes effect, nothing that is asked or said shows whether anyone was there."""
+    charts, view = state.charts, uncovered(state, firer)
+    radius = charts.concealment.area_fire
+
+    def check(point: Point) -> Check:
+        volley = at_point(view, firer, point)
+        if not state.table.shape.intersects(shapely.Point(point)):
+            return Check(ok=False, text="That is off the table.")
+        if obstacle := volley.obstacle(charts):
+            return Check(ok=False, text=obstacle)
+        beaten = marks.area("zone", shapely.Point(point).buffer(radius))
+        return Check(ok=True, text=f"Area fire {volley.working}.", marks=[*volley.marks, beaten])
+
+    proposal = suspect_spot(view, firer) or middle(view.trays(firer)).offset(0, state.weapon(firer).reach / 2)
+    text = f"Tap the point to fire at. It hits the nearest hidden unit within {inches(radius)}."
+    point = ask.point(text, firer.side, proposal, check, rule="B-HIDE-2", secret=firer.hidden)
+    _break_cover(state, ask, firer)
+    view = settled(
+        state,
+        ask,
+        f"What is the fire of {firer.name} worth at that point?",
+        lambda leaning: at_point(leaning, firer, point, regardless=True).verdict(charts),
+        rule="B-FIRE-3",
+    )
+    volley = at_point(view, firer, point, regardless=True)
+    drawn = [*volley.marks, marks.area("zone", shapely.Point(point).buffer(radius))]
+    text = f"Area fire by {firer.name}: {volley.added(charts).roll}, and whatever applies to a hidden target."
+    die = ask.die(text, firer.side, 10, rule="B-HIDE-2")
+    hidden = state.concealed(other(firer.side))
+    gaps = [(apart(state.table, [spot(point)], hidden_trays(state, unit)), unit) for unit in hidden]
+    target = min((pair for pair in gaps if pair[0] <= radius), key=lambda pair: pair[0], default=(0, None))[1]
+    if target:
+        weigh_target(uncovered(state, target), volley, target)
+    added = volley.added(charts)
+    effect = effect_of(charts, die + added.total) if target else None
+    opening = f"{firer.name} searched the cover with area fire ({volley.working}) and rolled"
+    if target is None or effect is None:
+        used = [charts.weapons, charts.fire_table, charts.concealment]
+        ask.say(
+            f"{opening} {die}: Desultory.",
+            "fire",
+            rule="B-HIDE-2",
+            charts=used,
+            units=[firer.id],
+            marks=drawn,
+        )
+        _spend(state, ask, firer)
+        return
+    ask.say(
+        f"{opening} {added.scored(die)}: {effect.title()}.",
+        "fire",
+        rule="B-HIDE-2",
+        rulings=added.rulings,
+        charts=[*added.charts, charts.concealment],
+        units=[firer.id, target.id],
+        marks=drawn,
+        weight=2 * stands_lost(state, target, effect) + 1,
+    )
+    _spend(state, ask, firer)
+    reveal(state, ask, target, f"The fire found {target.name} in hiding.")
+    _suffer(state, ask, target, effect, aimed=False)
+
+
+def _break_cover(state: Game, ask: Ask, firer: Troops) -> None:
+    if firer.hidden:
+        reveal(state, ask, firer, f"{firer.name} opened fire from hiding.")
+
+
+def _measure(state: Game, ask: Ask, firer: Troops, target: Troops, allowed: bool) -> Volley | None:
+    shot, measured = aim(state, firer, target)
+    view = settled(
+        state,
+        ask,
+        f"What is the fire of {firer.name} at {target.name} worth?",
+        lambda leaning: at_unit(leaning, firer, target, regardless=allowed).verdict(state.charts),
+        rule="B-FIRE-3",
+        distance=shot.distance,
+        error=shot.error,
+        marks=measured.marks,
+    )
+    volley = at_unit(view, firer, target, regardless=allowed)
+    if not allowed and (obstacle := volley.obstacle(state.charts)):
+        ask.say(f"{firer.name} had no shot at {target.name}. {obstacle}", rule="B-FIRE-2", units=[firer.id])
+        return None
+    return volley
+
+
+def _joining(state: Game, ask: Ask, firer: Troops, target: Troops) -> list[Volley]:
+    """The volleys of those who choose to pool their fire with this one."""
+    volleys = []
+    waiting = [state.troops[key] for key in state.queue if key != firer.id] if state.options.pool_fire else []
+    for unit in left_to_right(state, firer.side, waiting):
+        if unit.side != firer.side or unit.fired or not state.trays(unit):
+            continue
+        volley = at_unit(state, unit, target)
+        if volley.factor and not silenced(state, unit) and not spared(state, unit, target):
+            options = {"join": f"Join in (factor {volley.factor:g})", "apart": "Keep its own shot"}
+            text = f"Pool the fire of {unit.name} with this shot?"
+            if ask.choose(text, unit.side, options, rule="B-FIRE-1", marks=volley.marks) == "join":
+                volleys.append(volley)
+    return volleys
+
+
+def _spend(state: Game, ask: Ask, firer: Troops, independent: bool = False) -> None:
+    charts = state.charts
+    losses.spend(
+        state, firer, charts.fire_modifiers.independent_boxes if independent else charts.ammunition.shot
+    )
+    firer.fired = True
+    if out_of_ammo(state, firer):
+        ask.say(
+            f"{firer.name} ran out of ammunition.",
+            rule="B-MARK-4",
+            charts=[charts.ammunition],
+            units=[firer.id],
+        )
+
+
+def _suffer(state: Game, ask: Ask, target: Troops, effect: Effect, aimed: bool) -> None:
+    row, attached = state.charts.fire_effects.of(effect), attached_leaders(state, target)
+    lost, rulings = stands_lost(state, target, effect), []
+    if target.gun:
+        target.stands -= lost
+        target.suppressed, target.damaged = True, target.damaged or row.gun == "damaged"
+        text = f"{target.name}: {'Damaged and ' * bool(lost)}Suppressed."
+        rulings = [3] if lost else []
+    else:
+        losses.lose_stands(state, target, lost)
+        losses.disorder(state, target)
+        if effect == "withering" and state.options.fire_pins:
+            losses.pin(state, target)
+            rulings = [8]
+        toll = f"lost {count(lost, 'stand')}" if lost else "took a Disordered marker"
+        text = f"{target.name} {toll}. Now {losses.books(state, target)}."
+    if target.stands:
+        hit = [marks.spot("hit", middle(state.trays(target)).point, f"−{lost}")] if lost else []
+        used = [] if target.gun else [state.charts.effectiveness]
+        ask.say(text, "loss", rule="B-FIRE-8", rulings=rulings, charts=used, units=[target.id], marks=hit)
+    most = row.leader + state.charts.fire_modifiers.aimed_at_leaders * aimed if row.leader else 0
+
+    def falls(who: str) -> bool:
+        return losses.falls(ask, target, who, most, "B-FIRE-9", [11] if aimed else [])
+
+    if not losses.finished(state, target):
+        if target.officer and falls(f"the {losses.officer_title(target)} of {target.name}"):
+            target.officer = None
+        if target.nco and falls(f"the NCO of {target.name}"):
+            target.nco = None
+    for leader in [leader for leader in attached if falls(leader.name)]:
+        losses.lose_leader(state, ask, leader, "killed")
+    if target.gun and not target.stands:
+        losses.remove(state, ask, target, "destroyed", "B-FIRE-8")
+    losses.clear_away(state, ask, target)

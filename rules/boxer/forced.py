@@ -1,0 +1,243 @@
+"""Moves that the rules dictate, and what follows any move: leaders tag along and hidden enemies are found."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import shapely
+
+from rules import orders
+from rules.ask import Ask
+from rules.boxer import losses
+from rules.boxer.bearings import away_from, forwards
+from rules.boxer.command import attached_leaders
+from rules.boxer.formations import front_first
+from rules.boxer.hiding import found_by, reveal
+from rules.boxer.paths import (
+    Paths,
+    affordable,
+    core,
+    cost,
+    full_move,
+    on_table,
+    put,
+    room,
+    straight,
+    swept,
+    to_edge,
+    units_under,
+)
+from rules.boxer.state import Game, Leader, Troops
+from rules.charts import Chart
+from rules.table.moves import Places, carried, shifted
+from rules.table.pieces import Place, Stand, middle
+from rules.table.ranges import turn_between
+from rules.words import inches
+
+STEP = 0.25  # inches between the places tried along a move
+
+
+def escorts(state: Game, piece: Troops | Leader) -> list[Stand]:
+    """The stands of the leaders who travel with a unit."""
+    leaders = attached_leaders(state, piece) if isinstance(piece, Troops) else []
+    return [stand for leader in leaders for stand in state.trays(leader)]
+
+
+def escorted(trays: Sequence[Stand], leaders: Sequence[Stand], places: Places) -> Places:
+    """Add places for attached leaders: each beside the same tray as before, or else at the rear."""
+    places, taken = dict(places), put(trays, places) if leaders else []
+    for leader in leaders:
+        tray = min(trays, key=lambda each: each.footprint.distance(leader.footprint))
+        to = places[tray.id]
+        spots = [to.offset(*tray.at.relative(leader.at.point))]
+        for rear in reversed(front_first(put(trays, places))):
+            behind = -(rear.size[1] + leader.size[1]) / 2
+            spots += [rear.at.offset(side * leader.size[0], behind) for side in (0, -1, 1)]
+        poses = [leader.put(Place(*spot, to.facing)) for spot in spots]
+        free = (pose for pose in poses if not any(core(pose).intersects(each.footprint) for each in taken))
+        taken.append(next(free, poses[0]))
+        places[leader.id] = taken[-1].at
+    return places
+
+
+def about_faced(unit: Troops, trays: Sequence[Stand]) -> Places:
+    """Each tray turns where it stands, unless that would leave the wrong rank in front."""
+    if unit.formation in ("supported", "dismounted"):
+        centre = middle(trays)
+        return carried(trays, Place(*centre.point, centre.facing + 180))
+    return {tray.id: Place(*tray.at.point, (tray.at.facing + 180) % 360) for tray in trays}
+
+
+def turned_to(unit: Troops, trays: Sequence[Stand], facing: float) -> list[Stand]:
+    if unit.formation == "square":
+        return list(trays)
+    if abs(turn_between(middle(trays).facing, facing)) > 90:
+        trays = put(trays, about_faced(unit, trays))
+    return put(trays, carried(trays, Place(*middle(trays).point, facing)))
+
+
+def send(state: Game, ask: Ask, unit: Troops, places: Places, order: str, rule: str) -> list[Stand]:
+    """Have a unit put in a given place with its leaders. Gives its trays as they stood before."""
+    trays, leaders = state.trays(unit), escorts(state, unit)
+    everyone = escorted(trays, leaders, places)
+    if any(_differs(tray.at, places[tray.id]) for tray in trays):
+        orders.send(ask, order, unit.side, [*trays, *leaders], everyone, rule=rule)
+    return list(trays)
+
+
+def _differs(a: Place, b: Place) -> bool:
+    return math.dist(a.point, b.point) > STEP / 2 or abs(turn_between(a.facing, b.facing)) > 1
+
+
+def halted(
+    state: Game, ask: Ask, piece: Troops | Leader, before: Sequence[Stand], paths: Paths | None = None
+) -> bool:
+    """After a move: if it came near a hidden enemy, take the unit back to that spot and reveal them."""
+    after = state.trays(piece)
+    paths = paths or straight(before, {tray.id: tray.at for tray in after})
+    tracks = [shapely.LineString(paths[tray.id]) for tray in before]
+    length = max((track.length for track in tracks), default=0.0)
+    if not found_by(state, piece, before, length + max((sum(tray.size) for tray in before), default=0)):
+        return False
+
+    def pose(share: float) -> list[Stand]:
+        found = []
+        for start, end, track in zip(before, after, tracks, strict=True):
+            point = track.interpolate(share * track.length)
+            facing = start.at.facing + share * turn_between(start.at.facing, end.at.facing)
+            found.append(start.put(Place(point.x, point.y, facing % 360)))
+        return found
+
+    steps = max(math.ceil(length / STEP), 1)
+    share = next((n / steps for n in range(steps + 1) if found_by(state, piece, pose(n / steps))), None)
+    if share is None:
+        return False
+    for halving in range(1, 12):
+        if found_by(state, piece, pose(earlier := max(share - 1 / steps / 2**halving, 0))):
+            share = earlier
+    enemies, places = found_by(state, piece, pose(share)), {tray.id: tray.at for tray in pose(share)}
+    if short := (1 - share) * length > STEP:
+        leaders, order = escorts(state, piece), f"Hidden enemy! Move {piece.name} back to the place shown."
+        orders.send(
+            ask, order, piece.side, [*after, *leaders], escorted(after, leaders, places), rule="B-HIDE-1"
+        )
+    for enemy in enemies:
+        reveal(state, ask, enemy, f"{piece.name} came upon {enemy.name} in hiding, and halted.")
+    return short
+
+
+def report(
+    state: Game,
+    ask: Ask,
+    piece: Troops | Leader,
+    before: Sequence[Stand],
+    did: str,
+    rule: str,
+    *,
+    disorders: bool = False,
+    charts: Sequence[Chart] = (),
+) -> None:
+    """Log a move, such as "advanced", with its distance, and give the marker that bad ground earns."""
+    after = state.trays(piece)
+    distance = max(math.dist(a.at.point, b.at.point) for a, b in zip(before, after, strict=True))
+    text = f"{piece.name} {did} {inches(distance, 1)}."
+    if disorders and isinstance(piece, Troops) and not piece.gun:
+        losses.disorder(state, piece)
+        text += " The ground cost a Disordered marker."
+    ask.say(text, "move", rule=rule, charts=charts, units=[piece.id], marks=orders.trail(before, after))
+
+
+def advance(
+    state: Game, ask: Ask, unit: Troops, heading: float, distance: float, rule: str, did: str = "advanced"
+) -> None:
+    """Go straight forward without making contact, stopping short of friends, barred ground and the edge."""
+    trays = state.trays(unit)
+    distance = min(affordable(state, unit, heading, distance, free=True), to_edge(state, trays, heading))
+    distance = room(state, unit, trays, heading, distance, friends=True)
+    if distance < STEP / 2:
+        ask.say(f"{unit.name} had no room to advance.", "move", rule=rule, units=[unit.id])
+        return
+    order = f"Move {unit.name} {inches(distance, 1)} forward, as shown."
+    before = send(state, ask, unit, shifted(trays, heading, distance), order, rule)
+    halted(state, ask, unit, before)
+    paid = cost(state, unit, straight(before, {tray.id: tray.at for tray in state.trays(unit)}))
+    report(state, ask, unit, before, did, rule, disorders=paid.disorders)
+
+
+@dataclass(frozen=True)
+class Retreat:
+    places: Places
+    distance: float
+    blocked: bool
+    leaves_table: bool
+    through: list[Troops]  # the friends in its path
+
+
+@dataclass(frozen=True)
+class Rebuff:
+    """How far a unit must go back: in inches, or in full moves."""
+
+    enemy: Sequence[Stand]
+    inches: float = 0.0
+    moves: float = 0.0
+    facing_away: bool = False
+
+
+def plan_retreat(state: Game, unit: Troops, rebuff: Rebuff) -> Retreat:
+    trays = state.trays(unit)
+    mover = unit.model_copy(update={"prone": False, "limbered": unit.gun})
+    distance = rebuff.inches or rebuff.moves * full_move(state, mover)
+    heading = away_from(trays, rebuff.enemy) if rebuff.enemy else (forwards(state, unit.side) + 180) % 360
+    turned = turned_to(unit, trays, heading if rebuff.facing_away else (heading + 180) % 360)
+    passable = affordable(state, mover, heading, sum(state.table.size), free=True)
+    limit = room(state, unit, trays, heading, passable, friends=False)
+    blocked, own = limit < distance - 1e-6, [unit.id, *state.leaders]
+    start = min(distance, limit)
+    onwards = [start + STEP * n for n in range(int((limit - start) / STEP) + 1)]
+    backwards = [start - STEP * n for n in range(1, int(start / STEP) + 1)]
+    places, gone = {tray.id: tray.at for tray in trays}, 0.0
+    for far in onwards + backwards:
+        there = shifted(turned, heading, far)
+        if not units_under(state, [core(tray) for tray in put(trays, there)], own):
+            places, gone = there, far
+            break
+    lane = swept(trays, put(trays, shifted(trays, heading, gone)))
+    crossed = [state.troops[key] for key in units_under(state, lane, own)]
+    friends = [each for each in crossed if each.side == unit.side]
+    return Retreat(places, gone, blocked or gone < start, not on_table(state, put(trays, places)), friends)
+
+
+def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:
+    losses.break_off(state, unit)
+    if unit.fate or not state.trays(unit):
+        return
+    if unit.gun and not unit.limber:
+        losses.remove(state, ask, unit, "abandoned", "B-MOVE-5")
+        return
+    plan = plan_retreat(state, unit, rebuff)
+    unit.prone, unit.limbered = False, unit.gun
+    if plan.leaves_table:
+        losses.remove(state, ask, unit, "driven off the table", "B-MOVE-5")
+        return
+    facing = (
+        "" if unit.formation == "square" else ", facing away" if rebuff.facing_away else ", facing the enemy"
+    )
+    order = f"{'Limber up. ' * unit.gun}Move {unit.name} back {inches(plan.distance, 1)}{facing}, as shown."
+    before = send(state, ask, unit, plan.places, order, "B-MOVE-5")
+    stopped = halted(state, ask, unit, before)
+    after = state.trays(unit)
+    text = f"{unit.name} fell back {inches(math.dist(middle(before).point, middle(after).point), 1)}{facing}."
+    if plan.blocked and not stopped:
+        losses.lose_stands(state, unit, 1)
+        text += " The way was blocked, which cost one more stand."
+    used = [state.charts.movement] if rebuff.moves else []
+    ask.say(
+        text,
+        "move",
+        rule="B-MOVE-5",
+        charts=used,
+        units=[unit.id],
+        marks=orders.trail(before, after),
+        weight=1,
+    )
+    losses.clear_away(state, ask, unit)

@@ -1,0 +1,91 @@
+"""What the ground does for those on it: cover, height and sight."""
+
+from collections.abc import Callable, Sequence
+from typing import get_args
+
+import shapely
+
+from rules.boxer.charts import Cover, Ground
+from rules.boxer.state import Game
+from rules.table.lines import edges_of
+from rules.table.obstacles import SightRules
+from rules.table.pieces import Point, Stand, Terrain
+
+COVERS: tuple[Cover | None, ...] = (None, *get_args(Cover))
+
+
+def pieces(state: Game, wanted: Callable[[Ground], object]) -> list[tuple[Terrain, Ground]]:
+    kinds = state.charts.terrain.kinds
+    return [(piece, kinds[piece.kind]) for piece in state.table.terrain if wanted(kinds[piece.kind])]
+
+
+def sight_rules(state: Game) -> SightRules:
+    kinds = state.charts.terrain.kinds
+    return SightRules(
+        woods_limit=state.charts.terrain.see_into,
+        woods=tuple(key for key, ground in kinds.items() if ground.sight == "thick"),
+        solid=tuple(key for key, ground in kinds.items() if ground.sight == "solid"),
+        own_unit_blocks=True,
+        see_through=frozenset(state.leaders),
+    )
+
+
+def height(state: Game, trays: Sequence[Stand]) -> float:
+    """The height that at least half the trays stand at. A hill that was given none counts as one inch."""
+    hills = [piece for piece, _ in pieces(state, lambda ground: ground.high)]
+    heights = [
+        max((hill.height or 1.0 for hill in hills if _holds(state, hill, t)), default=0.0) for t in trays
+    ]
+    return sorted(heights)[len(heights) // 2] if heights else 0.0
+
+
+def in_rough(state: Game, trays: Sequence[Stand]) -> bool:
+    rough = pieces(state, lambda ground: ground.going in ("rough", "very_rough"))
+    return 2 * sum(any(_holds(state, piece, tray) for piece, _ in rough) for tray in trays) >= len(trays)
+
+
+def cover(state: Game, trays: Sequence[Stand], origin: Point) -> Cover | None:
+    """The best cover that shelters at least half the trays from a point."""
+    found = _best_for_half(state, trays, origin, lambda ground: COVERS.index(ground.cover))
+    return found.cover if found else None
+
+
+def defences(state: Game, trays: Sequence[Stand], origin: Point) -> Ground | None:
+    """The best ground that at least half the trays can defend against an attack from a point."""
+    return _best_for_half(state, trays, origin, lambda ground: ground.melee)
+
+
+def lines(state: Game, wall: Terrain, tray: Stand, origin: Point) -> bool:
+    """Whether a tray is lining a wall or hedge that lies between it and a point."""
+    reach = state.charts.terrain.shelter - state.table.lean * tray.slack + 1e-6
+    path = shapely.LineString([origin, tray.at.point])
+    if not (shapely.dwithin(wall.shape, tray.footprint, reach) and wall.shape.intersects(path)):
+        return False
+    # It must be the stretch at hand that is crossed, not the far side of the same yard.
+    faces = shapely.linestrings(edges_of(wall.shape))
+    at_hand = shapely.dwithin(faces, tray.footprint, reach) & shapely.intersects(faces, path)
+    return bool(at_hand.any()) or wall.shape.intersection(path).distance(tray.footprint) <= 2 * reach
+
+
+def _best_for_half(
+    state: Game, trays: Sequence[Stand], origin: Point, worth: Callable[[Ground], int]
+) -> Ground | None:
+    useful = sorted(pieces(state, lambda ground: worth(ground) > 0), key=lambda pair: -worth(pair[1]))
+    exposed = list(trays)
+    for piece, ground in useful:
+        exposed = [
+            tray
+            for tray in exposed
+            if not (lines(state, piece, tray, origin) if ground.linear else _holds(state, piece, tray))
+        ]
+        if 2 * len(exposed) <= len(trays):
+            return ground
+    return None
+
+
+def _holds(state: Game, piece: Terrain, tray: Stand) -> bool:
+    """Terrain hinders whoever is measuring, so on its very edge a tray is in it only if the table leans against."""
+    lean, error = state.table.lean, tray.at.error
+    if lean and error and shapely.dwithin(piece.shape.boundary, shapely.Point(tray.at.point), error):
+        return lean < 0
+    return piece.holds(tray)

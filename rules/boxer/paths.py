@@ -1,0 +1,200 @@
+"""What a move costs, and what stands in its way."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from rules.boxer.charts import Gait
+from rules.boxer.state import Game, Leader, Troops
+from rules.table.lines import Floats, Lines, edges_of
+from rules.table.moves import Places, legs
+from rules.table.pieces import Place, Point, Stand
+
+Paths = Mapping[str, Sequence[Point]]
+GRAZE = 0.05  # inches by which trays may overlap, or overhang the table, and only be touching
+
+
+@dataclass(frozen=True)
+class Cost:
+    inches: float = 0.0  # infinite over barred ground
+    disorders: bool = False
+
+
+def gait(piece: Troops | Leader) -> Gait:
+    if isinstance(piece, Leader):
+        return "leader"
+    choices: dict[Gait, bool] = {
+        "limbered": piece.limbered,
+        "gun": piece.gun,
+        "mounted": piece.mounted,
+        "prone": piece.prone,
+        "square": piece.formation == "square",
+        "boxers": piece.boxers,
+        "open": piece.loose,
+        "column": piece.formation == "column",
+    }
+    return next((name for name, holds in choices.items() if holds), "line")
+
+
+def full_move(state: Game, piece: Troops | Leader) -> float:
+    return state.charts.movement.movers[gait(piece)].move
+
+
+def _stretches(
+    state: Game, piece: Troops | Leader, path: Sequence[Point]
+) -> Iterator[tuple[float, float, float, bool]]:
+    """A path's stretches: length, the toll for entering, the cost of an inch, and whether it disorders."""
+    chart, kinds = state.charts.movement, state.charts.terrain.kinds
+    mover = chart.movers[gait(piece)]
+    marching = isinstance(piece, Troops) and (piece.limbered or piece.formation == "column")
+    rates = {
+        "open": 1,
+        "road": 1 / chart.road if marching else 1,
+        "rough": mover.rough,
+        "very_rough": mover.very_rough,
+    }
+    line = shapely.LineString(path)
+    met = {t.kind for t in state.table.terrain if t.shape.intersects(line)}
+    # A road lies on top of everything, so it bridges a stream and runs clear through a wood.
+    on_top = sorted(
+        (kind for kind in met if kinds[kind].going != "open" or kinds[kind].crossing),
+        key=lambda k: (kinds[k].going != "road", not kinds[k].crossing, kinds[k].going != "very_rough", k),
+    )
+    for number, (kind, length) in enumerate(
+        legs(state.table, path, on_top) if on_top else [(None, line.length)]
+    ):
+        going, toll = (kinds[kind].going, kinds[kind].crossing) if kind else ("open", 0.0)
+        yield length, toll if number else 0.0, rates[going] or math.inf, going in mover.disorders
+
+
+def cost(state: Game, piece: Troops | Leader, paths: Paths, error: float = 0.0) -> Cost:
+    """What the farthest-moving tray pays. Of several that move as far, within the error, the dearest counts."""
+    lengths = {key: sum(math.dist(*step) for step in pairwise(path)) for key, path in paths.items()}
+    farthest, paid, disorders = max(lengths.values(), default=0.0), 0.0, False
+    for key, path in paths.items():
+        if lengths[key] > error + 1e-6:
+            stretches = list(_stretches(state, piece, path))
+            price = sum(toll + length * rate for length, toll, rate, _ in stretches)
+            disorders |= any(stretch[3] for stretch in stretches)
+            if lengths[key] >= farthest - error - 1e-6 or price == math.inf:
+                paid = max(paid, price)
+    return Cost(round(paid, 6), disorders)
+
+
+def affordable(
+    state: Game, piece: Troops | Leader, heading: float, allowance: float, *, free: bool = False
+) -> float:
+    """How far a unit gets straight along a heading. If terrain is `free`, only barred ground stops it."""
+    best = allowance if free else allowance * state.charts.movement.road
+    for tray in state.trays(piece):
+        left, gone = allowance, 0.0
+        ray = [tray.at.point, Place(*tray.at.point, heading).offset(0, best)]
+        for length, toll, rate, _ in _stretches(state, piece, ray) if best else ():
+            if rate == math.inf:
+                gone = max(gone - GRAZE, 0)
+                break
+            toll, rate = (0, 1) if free else (toll, rate)
+            if toll > left:
+                gone = max(gone - GRAZE, 0)
+                break
+            step = min(length, (left - toll) / rate)
+            gone, left = gone + step, left - toll - step * rate
+            if step < length:
+                break
+        best = min(best, gone)
+    return best
+
+
+def straight(stands: Iterable[Stand], places: Places) -> dict[str, list[Point]]:
+    return {stand.id: [stand.at.point, places[stand.id].point] for stand in stands}
+
+
+def put(stands: Iterable[Stand], places: Places) -> list[Stand]:
+    return [stand.put(places[stand.id]) for stand in stands]
+
+
+def core(stand: Stand, margin: float = GRAZE) -> shapely.Polygon:
+    """A footprint less its measuring error and a margin, so that touching is not overlapping."""
+    trim = min(2 * (margin + 2 * stand.slack), min(stand.size) * 0.8)
+    return replace(stand, size=(stand.size[0] - trim, stand.size[1] - trim)).footprint
+
+
+def units_under(state: Game, shapes: Sequence[BaseGeometry], own: Iterable[str]) -> list[str]:
+    """The other units that any of these shapes overlap."""
+    table, own = state.table, set(own)
+    hits = sorted(set(table.tree.query(shapes, "intersects")[1].tolist())) if shapes else []
+    return [unit for unit in dict.fromkeys(table.placed[index].unit for index in hits) if unit not in own]
+
+
+def swept(before: Sequence[Stand], after: Sequence[Stand], paths: Paths | None = None) -> list[BaseGeometry]:
+    """The ground that trays pass over."""
+    shapes: list[BaseGeometry] = []
+    for start, end in zip(before, after, strict=True):
+        between = paths[start.id][1:-1] if paths else []
+        steps = [start, *(start.put(replace(start.at, x=x, y=y)) for x, y in between), end]
+        shapes += [shapely.geometrycollections(pair).convex_hull for pair in pairwise(map(core, steps))]
+    return shapes
+
+
+def on_table(state: Game, stands: Sequence[Stand]) -> bool:
+    """Whether every tray's centre is. A base may overhang the edge."""
+    width, depth = state.table.size
+    return all(0 <= stand.at.x <= width and 0 <= stand.at.y <= depth for stand in stands)
+
+
+def to_edge(state: Game, stands: Sequence[Stand], heading: float) -> float:
+    """How far stands can go along a heading and be wholly on the table."""
+    corners = shapely.get_coordinates([stand.footprint for stand in stands])
+    step = np.array(Place(0, 0, heading).offset(0, 1))
+    room = np.where(step > 0, np.array(state.table.size) - corners.max(axis=0), corners.min(axis=0))
+    return max(float((room[abs(step) > 1e-9] / abs(step[abs(step) > 1e-9])).min()), 0.0)
+
+
+def travel(movers: Sequence[BaseGeometry], heading: float, blockers: Sequence[BaseGeometry]) -> float:
+    """How far shapes slide along a heading before they first touch others. Infinite if they never do."""
+    if not blockers:
+        return math.inf
+    step = np.array(Place(0, 0, heading).offset(0, 1))
+    ours, theirs = (
+        edges_of(shapely.multipolygons(shapely.get_parts(shapes))) for shapes in (movers, blockers)
+    )
+
+    def first(corners: Floats, direction: Floats, edges: Floats) -> float:
+        places, signs = Lines(corners, np.tile(direction, (len(corners), 1))).crossings(edges)
+        return float(np.where((signs < 0) & (places > -GRAZE), places, np.inf).min(initial=np.inf))
+
+    return max(min(first(ours[:, 0], step, theirs), first(theirs[:, 0], -step, ours)), 0.0)
+
+
+def room(
+    state: Game, unit: Troops | Leader, trays: Sequence[Stand], heading: float, limit: float, *, friends: bool
+) -> float:
+    """How far trays can go along a heading while keeping off the enemy, and if asked off `friends` too."""
+    keep = state.charts.measures.keep_from_enemy
+    body = shapely.multipolygons([tray.footprint for tray in trays])
+    dx, dy = Place(0, 0, heading).offset(0, 1)
+    nudged = shapely.transform(body, lambda corners: corners + np.array([dx, dy]) * GRAZE)
+    lane = shapely.geometrycollections(
+        [body, shapely.transform(body, lambda c: c + np.array([dx, dy]) * limit)]
+    )
+    enemies, others = [], []
+    for stand in state.table.near(lane.convex_hull, keep):
+        owner = state.troops.get(stand.unit)
+        if owner is None or owner is unit:
+            continue
+        if owner.side == unit.side:
+            others += [stand.footprint] if friends else []
+        elif (now := body.distance(stand.footprint)) > keep:
+            enemies.append(stand.footprint.buffer(keep * 1.005, quad_segs=8))
+        elif now and nudged.distance(stand.footprint) < now - 1e-9:
+            return 0.0
+        else:
+            others.append(stand.footprint)
+    solid = travel([core(tray, GRAZE / 4) for tray in trays], heading, others)
+    slack = GRAZE / 4 + 2 * max(tray.slack for tray in trays)
+    return max(min(limit, solid - slack, travel([tray.footprint for tray in trays], heading, enemies)), 0.0)

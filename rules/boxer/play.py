@@ -1,0 +1,86 @@
+"""Carries out a declared action."""
+
+from rules.ask import Ask
+from rules.boxer import charges, fire, manoeuvre, sequence
+from rules.boxer.changes import change
+from rules.boxer.contact import Assault
+from rules.boxer.follow_up import resolve
+from rules.boxer.forces import SIDES
+from rules.boxer.hiding import choose_hiding_place
+from rules.boxer.melee_sides import pending
+from rules.boxer.movement import move
+from rules.boxer.paths import full_move
+from rules.boxer.state import Game, Orders, Troops
+from rules.offers import Action
+from rules.state import Result
+
+
+def play(state: Game, action: Action, ask: Ask) -> None:
+    argument = action.key.partition(":")[2]
+    if leader := state.leaders.get(action.unit or ""):
+        move(state, ask, leader, full_move(state, leader))
+        leader.moved = True
+    elif action.unit:
+        _by_unit(state, ask, state.troops[action.unit], action, argument)
+    elif action.kind == "start":
+        sequence.start(state, ask)
+    elif action.kind == "initiative":
+        sequence.initiative(state, ask)
+    elif action.kind == "melee":
+        resolve(state, ask, next(each for each in pending(state) if any(c.charger == argument for c in each)))
+    elif action.kind == "done":
+        state.ceased = True
+        did = "ended its manoeuvre" if state.phase == "manoeuvre" else "ceased fire"
+        ask.say(f"The {SIDES[sequence.acting(state)]} side {did}.", rule="B-SEQ-2")
+    else:
+        sequence.end(
+            state, ask, Result(title="Game stopped", text=f"The umpire stopped play in turn {state.turn}.")
+        )
+    sequence.carry_on(state, ask)
+
+
+def _by_unit(state: Game, ask: Ask, unit: Troops, action: Action, argument: str) -> None:
+    allowed = bool(action.reasons)
+    match action.kind:
+        case "hide":
+            choose_hiding_place(state, ask, unit)
+        case "roll":
+            manoeuvre.roll(state, ask, unit)
+        case "move":
+            move(state, ask, unit, state.orders[unit.id].move * full_move(state, unit))
+            manoeuvre.finish(state, ask, unit)
+        case "stay":
+            ask.say(f"{unit.name} stayed put.", "move", rule="B-MAN-2", units=[unit.id])
+            manoeuvre.finish(state, ask, unit)
+        case "change":
+            left = state.orders[unit.id].after_change
+            if change(state, ask, unit, argument):
+                state.orders[unit.id] = Orders(move=left or 0)
+                if not left:
+                    manoeuvre.finish(state, ask, unit)
+        case "charge":
+            allowance = state.orders[unit.id].move * full_move(state, unit)
+            assault = Assault(state, unit, state.troops[argument], allowance)
+            if declared := charges.declare(state, ask, assault, allowed=allowed):
+                charges.charge(state, ask, declared)
+                manoeuvre.finish(state, ask, unit)
+        case "share":
+            manoeuvre.share(state, ask, unit, state.troops[argument])
+        case _:
+            _in_the_fire_phase(state, ask, unit, action, argument)
+
+
+def _in_the_fire_phase(state: Game, ask: Ask, unit: Troops, action: Action, argument: str) -> None:
+    in_turn = state.phase != "manoeuvre" and unit.id in state.up
+    if in_turn:  # those before it in the order have let their turn go
+        state.queue = state.queue[state.queue.index(unit.id) :] if unit.id in state.queue else state.queue
+    match action.kind:
+        case "fire":
+            fire.fire(state, ask, unit, state.troops[argument], allowed=bool(action.reasons))
+        case "independent":
+            fire.independent_fire(state, ask, unit)
+        case "area":
+            fire.area_fire(state, ask, unit)
+        case "hold":
+            state.queue.remove(unit.id)
+            ask.say(f"{unit.name} held fire.", rule="B-FIRE-1", units=[unit.id])

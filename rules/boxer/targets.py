@@ -1,0 +1,141 @@
+"""Who may fire at whom."""
+
+import math
+
+import shapely
+
+from rules.boxer.command import host
+from rules.boxer.forces import other
+from rules.boxer.formations import front_of, front_rank
+from rules.boxer.ground import pieces
+from rules.boxer.hiding import uncovered
+from rules.boxer.modifiers import close
+from rules.boxer.sighting import straight_at
+from rules.boxer.state import Game, Troops
+from rules.boxer.volley import Volley, at_point, at_unit, effect_odds, loss_odds
+from rules.charts import house_titles
+from rules.offers import UNSEEN, Shot
+from rules.table.pieces import Point
+
+
+def silenced(state: Game, firer: Troops) -> list[str]:
+    """Why a unit can fire at nothing."""
+    countered = any(charge.countered and charge.target == firer.id for charge in state.charges)
+    reasons = {
+        "Out of ammunition.": out_of_ammo(state, firer),
+        "Mounted troops cannot fire.": firer.mounted,
+        "A limbered gun cannot fire.": firer.limbered,
+        "A suppressed gun cannot fire.": firer.suppressed,
+        "Chargers cannot fire.": firer.charged or countered,
+        "The gun has moved in this half-turn.": firer.gun and firer.moved and not firer.limbered,
+    }
+    return [reason for reason, holds in reasons.items() if holds]
+
+
+def out_of_ammo(state: Game, unit: Troops) -> bool:
+    return unit.boxes < state.charts.ammunition.shot
+
+
+def spared(state: Game, firer: Troops, target: Troops | None) -> list[str]:
+    """Why a melee keeps a unit from firing at a target, or with None at a point."""
+    chargers = [charge.charger for charge in state.charges if charge.target == firer.id]
+    if chargers and (target is None or target.id not in chargers):
+        return ["A charged unit fires only at its charger."]
+    if target and state.charges and firer.side == state.active:
+        beside = [unit for unit in state.seen(target.side) if state.engaged(unit)]
+        if any(unit is target or _attached(state, unit, target) for unit in beside):
+            return ["The active side cannot fire into a melee."]
+    return []
+
+
+def _attached(state: Game, a: Troops, b: Troops) -> bool:
+    return (a.gun and host(state, a) is b) or (b.gun and host(state, b) is a)
+
+
+def can_fire_at(state: Game, firer: Troops, target: Troops) -> bool:
+    """Whether there is a shot, or a close call that may give one."""
+    if not state.trays(firer) or silenced(state, firer) or spared(state, firer, target):
+        return False
+    hopeful = state.on(state.table.leaning(1)) if state.table.slack else state
+    return not at_unit(hopeful, firer, target).obstacle(state.charts)
+
+
+def has_target(state: Game, firer: Troops) -> bool:
+    return any(can_fire_at(state, firer, target) for target in state.seen(other(firer.side)))
+
+
+def suspect_spot(state: Game, firer: Troops) -> Point | None:
+    """The nearest cover that a unit could search with area fire. It rests on nothing secret."""
+    trays = front_rank(state, firer)
+    if (
+        not trays
+        or not state.concealed(other(firer.side))
+        or silenced(state, firer)
+        or spared(state, firer, None)
+    ):
+        return None
+    front, spots = shapely.Point(front_of(trays)), []
+    for piece, _ in pieces(state, lambda ground: ground.hides or ground.high):
+        if shapely.dwithin(piece.shape, front, state.weapon(firer).reach + len(trays) * trays[0].size[0]):
+            edge = shapely.get_coordinates(shapely.shortest_line(piece.shape, front))[0]
+            spots += [
+                edge.tolist(),
+                *shapely.get_coordinates(piece.shape.convex_hull.simplify(1))[1:].tolist(),
+            ]
+    return next(
+        (
+            (x, y)
+            for x, y in sorted(spots, key=lambda spot: math.dist(spot, (front.x, front.y)))
+            if state.table.shape.intersects(shapely.Point(x, y))
+            and not at_point(state, firer, (x, y)).obstacle(state.charts)
+        ),
+        None,
+    )
+
+
+def aim(state: Game, firer: Troops, target: Troops) -> tuple[Shot, Volley]:
+    """A shot as it stands, whoever's turn it is."""
+    blank = Shot(firer=firer.id, target=target.id, weapon=firer.weapon, legal=False)
+    if target.hidden:
+        return blank.model_copy(update={"reasons": ["A hidden unit takes only area fire."]}), Volley(firer)
+    if unseen := [UNSEEN.format(unit.name) for unit in (firer, target) if not state.trays(unit)]:
+        return blank.model_copy(update={"legal": None, "reasons": unseen}), Volley(firer)
+    barred = silenced(state, firer) + spared(state, firer, target)
+    volley = at_unit(state, firer, target)
+    reasons = barred + [reason for reason in [volley.obstacle(state.charts)] if reason]
+    straight = (straight_at(state, tray, state.trays(target)) for tray in front_rank(state, firer))
+    nearest = min(volley.sightings or straight, key=lambda seen: seen.distance)
+    missing = any(t.in_play and not t.place for unit in (firer, target) for t in state.table.all_of(unit.id))
+    doubtful = missing or close(state, lambda view: at_unit(view, firer, target).verdict(state.charts))
+    found = {
+        "legal": not reasons,
+        "reasons": reasons,
+        "close_call": not barred and doubtful,
+        "distance": nearest.distance,
+        "error": nearest.error,
+    }
+    if reasons:
+        return blank.model_copy(update=found), volley
+    added = volley.added(state.charts)
+    chances = effect_odds(state.charts, added.total).items()
+    listed = ", ".join(f"{(effect or 'desultory').title()} {float(chance):.0%}" for effect, chance in chances)
+    found |= {
+        "expected_hits": loss_odds(state, target, added.total)[0],
+        "odds": f"{added.roll}: {listed}",
+        "house": house_titles(added.charts),
+    }
+    return blank.model_copy(update=found), volley
+
+
+def shots(state: Game, unit: str) -> list[Shot]:
+    firer = state.troops.get(unit)
+    if firer is None or firer.fate:
+        return []
+    state = uncovered(state, firer)
+    enemies = [enemy for enemy in state.troops.values() if enemy.side != firer.side and not enemy.fate]
+    safe = ["A higher leader is at risk only with the unit that he is attached to."]
+    return [aim(state, firer, enemy)[0] for enemy in enemies] + [
+        Shot(firer=unit, target=leader.id, weapon=firer.weapon, legal=False, reasons=safe)
+        for leader in state.leaders.values()
+        if leader.side != firer.side and not leader.fate
+    ]

@@ -1,0 +1,189 @@
+"""One unit's fire worked out from the table: its factor, modifiers and odds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from rules import marks, odds
+from rules.boxer.bearings import apart, aspect
+from rules.boxer.charts import Charts, Effect
+from rules.boxer.formations import front_of, front_rank, stands_on
+from rules.boxer.ground import cover
+from rules.boxer.modifiers import Modifiers, Verdict, number
+from rules.boxer.sighting import Sighting, faces, sighting, straight_at
+from rules.boxer.state import Aspect, Game, Troops
+from rules.marks import Mark
+from rules.table.pieces import Point, Stand, spot
+from rules.words import count, inches
+
+
+@dataclass(frozen=True)
+class Volley:
+    firer: Troops
+    sightings: list[Sighting] = field(default_factory=list)  # of the trays that fire
+    base: float = 0.0
+    multipliers: dict[str, float] = field(default_factory=dict)
+    modifiers: Modifiers = field(default_factory=Modifiers)  # without the factor's own bonus
+    aspect: Aspect = "front"
+    blocked: str = ""  # why no tray can fire
+    joined: float = 0.0  # the factors of others who pool their fire with it
+
+    @property
+    def factor(self) -> float:
+        factor = self.base
+        for multiplier in self.multipliers.values():
+            factor *= multiplier
+        return round(factor + self.joined, 9)
+
+    @property
+    def nearest(self) -> Sighting:
+        return min(self.sightings, key=lambda seen: seen.distance)
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [marks.line("fire", [seen.tray.front, seen.point]) for seen in self.sightings]
+
+    @property
+    def working(self) -> str:
+        """Such as "4 trays at 10.0 in: 12, Disordered ×0.5"."""
+        trays = "" if self.firer.gun else f"{count(len(self.sightings), 'tray')} "
+        steps = [f"{name} ×{number(value)}" for name, value in self.multipliers.items()]
+        steps += [f"others +{number(self.joined)}"] if self.joined else []
+        start = f"{trays}at {inches(self.nearest.distance, 1)}"
+        return ", ".join([f"{start}: {number(self.base)}", *steps]) if steps else start
+
+    def obstacle(self, charts: Charts) -> str:
+        """Why there is no shot, if there is none."""
+        if self.blocked or column_bonus(charts, self.factor) is not None:
+            return self.blocked
+        return f"A fire factor of {number(self.factor)} is too weak for a shot."
+
+    def added(self, charts: Charts) -> Modifiers:
+        """Everything that is added to the die."""
+        bonus = column_bonus(charts, self.factor)
+        named = {f"factor {number(self.factor)}": charts.fire_table.columns[0][1] if bonus is None else bonus}
+        used = [charts.weapons, charts.fire_multipliers, charts.fire_table, charts.fire_effects]
+        return Modifiers(named | self.modifiers.named, used + self.modifiers.charts, self.modifiers.rulings)
+
+    def verdict(self, charts: Charts) -> Verdict:
+        if self.obstacle(charts):
+            return Verdict(None, "no shot")
+        return Verdict((added := self.added(charts)).total, added.roll)
+
+
+def column_bonus(charts: Charts, factor: float) -> int | None:
+    return next((bonus for least, bonus in reversed(charts.fire_table.columns) if factor >= least), None)
+
+
+def effect_of(charts: Charts, score: int) -> Effect | None:
+    """None is Desultory."""
+    return next(
+        (effect for effect, least in reversed(charts.fire_table.scores.items()) if score >= least), None
+    )
+
+
+def effect_odds(charts: Charts, added: int) -> dict[Effect | None, Fraction]:
+    return odds.outcomes(lambda die: effect_of(charts, die + added), 10)
+
+
+def stands_lost(state: Game, target: Troops, effect: Effect | None) -> int:
+    """For a gun these are its crew's stands."""
+    if effect is None:
+        return 0
+    row = state.charts.fire_effects.of(effect)
+    if not target.gun:
+        return min(row.stands, target.stands)
+    if row.gun == "suppressed":
+        return 0
+    return target.stands // 2 if row.gun == "damaged" and not target.damaged else target.stands
+
+
+def loss_odds(state: Game, target: Troops, added: int) -> tuple[float, float]:
+    """The mean and variance of the stands that a shot takes."""
+    chances = [
+        (stands_lost(state, target, e), chance) for e, chance in effect_odds(state.charts, added).items()
+    ]
+    mean = sum(lost * chance for lost, chance in chances)
+    return float(mean), float(sum((lost - mean) ** 2 * chance for lost, chance in chances))
+
+
+def at_unit(state: Game, firer: Troops, target: Troops, *, regardless: bool = False) -> Volley:
+    """`regardless` is for a shot that the umpire allows though no tray has range, arc and sight."""
+    volley = _opening(state, firer, state.trays(target), regardless)
+    if volley.blocked:
+        return volley
+    origin = front_of([seen.tray for seen in volley.sightings])
+    side = aspect(state, target, origin, max(seen.tray.slack for seen in volley.sightings))
+    if side == "flank":
+        volley.multipliers["enfilade"] = state.charts.fire_multipliers.flank
+    if side == "rear":
+        volley.multipliers["rear"] = state.charts.fire_multipliers.rear
+        volley.modifiers.add("rear", state.charts.fire_modifiers.rear, ruling=5)
+    weigh_target(state, volley, target)
+    return replace(volley, aspect=side)
+
+
+def at_point(state: Game, firer: Troops, point: Point, *, regardless: bool = False) -> Volley:
+    """Area fire, as far as it can be worked out without knowing who is there."""
+    volley = _opening(state, firer, [spot(point)], regardless)
+    volley.multipliers["area fire"] = state.charts.fire_multipliers.area
+    volley.modifiers.add("area fire", state.charts.fire_modifiers.area)
+    return volley
+
+
+def weigh_target(state: Game, volley: Volley, target: Troops) -> None:
+    """Add the modifiers for what the target is and where it stands."""
+    charts, add = state.charts, volley.modifiers.add
+    dense = {"limbered": target.limbered, "mounted": target.mounted, "Column": target.formation == "column"}
+    if kind := next((name for name, holds in dense.items() if holds), None):
+        add(f"{kind} target", charts.fire_modifiers.dense_target)
+    else:
+        mass = target.boxers and state.options.mass_bonus
+        add("Mass target", charts.fire_modifiers.dense_target, when=mass, ruling=7)
+    shelter = cover(state, state.trays(target), front_of([seen.tray for seen in volley.sightings]))
+    worth = charts.fire_modifiers.cover[shelter] if shelter else 0
+    if target.prone and state.options.prone_cover and charts.house_modifiers.prone_target < worth:
+        add("prone target", charts.house_modifiers.prone_target, charts.house_modifiers, ruling=8)
+    else:
+        add(f"{shelter} cover", worth, charts.terrain)
+
+
+def _opening(state: Game, firer: Troops, targets: Sequence[Stand], regardless: bool) -> Volley:
+    """The trays that bear, their factor, and what the firer's own state does to it."""
+    weapon, trays = state.weapon(firer), front_rank(state, firer)
+    in_reach = apart(state.table, trays, targets, weapon.reach) <= weapon.reach
+    sightings = [seen for t in trays if in_reach and (seen := sighting(state, t, targets, weapon.reach))]
+    if not sightings and not regardless:
+        return Volley(firer, blocked=_why_not(state, trays, targets, weapon.reach))
+    sightings = sightings or [straight_at(state, tray, targets) for tray in trays]
+    stands = stands_on(state, firer) if weapon.per == "stand" and not firer.gun else {}
+    base = sum(
+        stands.get(seen.tray.id, 1)
+        * next((factor for limit, factor in weapon.bands if seen.distance <= limit), weapon.bands[-1][1])
+        for seen in sightings
+    )
+    charts, modifiers = state.charts, Modifiers(charts=[state.charts.fire_modifiers])
+    hindrances = {
+        "Disordered": (firer.disorder, charts.fire_multipliers.disordered),
+        "Pinned": (firer.pinned, charts.fire_multipliers.pinned),
+        "Prone": (firer.prone, charts.fire_multipliers.prone),
+        "Damaged": (firer.damaged, state.options.damaged_factor),
+    }
+    multipliers = {name: value for name, (holds, value) in hindrances.items() if holds}
+    modifiers.rulings += [2] * firer.damaged + [5] * (len(multipliers) > 1 or firer.disorder > 1)
+    modifiers.add("roster", firer.fire, charts.roster)
+    tired = state.options.exhausted_fire and state.condition(firer) == "Exhausted"
+    modifiers.add(
+        "Exhausted", charts.house_modifiers.exhausted_firer, charts.house_modifiers, when=tired, ruling=6
+    )
+    return Volley(firer, sightings, base, multipliers, modifiers)
+
+
+def _why_not(state: Game, trays: Sequence[Stand], targets: Sequence[Stand], reach: float) -> str:
+    if min(straight_at(state, tray, targets).distance for tray in trays) > reach:
+        return f"Out of range: the limit is {inches(reach)}."
+    if not any(faces(state, tray, targets) for tray in trays):
+        return f"Outside the arc of {state.charts.weapons.arc:g}° to each side."
+    if any(sighting(state, tray, targets) for tray in trays):
+        return f"All that is in arc and in sight lies beyond {inches(reach)}."
+    return "No line of sight."
