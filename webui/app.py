@@ -35,7 +35,7 @@ def create_app(hall: Hall) -> FastAPI:
         responses={"4XX": {"model": Problem, "description": "Refused, with the cause and cure"}},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.hall = hall
+    app.state.hall, hall.door.app = hall, app
     app.add_middleware(Guard)
     explain_refusals(app)
     for module in pkgutil.iter_modules(routes.__path__):

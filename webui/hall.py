@@ -1,11 +1,164 @@
-"""The games that are open."""
+"""The umpire's saved games, and those of them that are open."""
 
-from contextlib import ExitStack
+import contextlib
+import hashlib
+import re
+import secrets
+import shutil
+import threading
+import time
+from collections.abc import Callable, Sequence
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import get_args
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from battle.chronicle import Chronicle
+from battle.entries import Settings
+from battle.film.footage import footage_folder
+from battle.film.game_film import Cut
+from battle.film.job import film_path
+from battle.folders import data_folder
+from battle.game import Battle
+from battle.journal import SUFFIX
+from battle.setup import Setup
+from rules.errors import Refused
+from webui.door import Door, hall_addresses
+from webui.problems import NoSuchGame
+from webui.room import Room
+
+
+class GameCard(BaseModel, frozen=True):
+    id: str
+    name: str
+    rules: str = ""
+    turn: int = 0
+    result: str | None = None
+    played: float  # seconds since 1970
+    problem: str = ""  # why it can't be opened
 
 
 class Hall:
-    def __init__(self) -> None:
-        self._open = ExitStack()
+    """Thread-safe. Opening and closing games is slow, so it is done off the event loop."""
+
+    def __init__(self, addresses: Callable[[], list[str]] = hall_addresses) -> None:
+        self.door = Door(addresses)
+        self.rooms: dict[str, Room] = {}  # replaced whole, so that readers need no lock
+        self._elsewhere: dict[str, Path] = {}  # games outside the data folder, demos among them
+        self._scratch: TemporaryDirectory[str] | None = None
+        self._lock = threading.RLock()
+
+    def create(
+        self, setup: Setup, sources: Sequence[str] = (), photo: bytes | None = None, centimetres: bool = False
+    ) -> Room:
+        name = re.sub(
+            r"[^a-z0-9]+", "-", f"{date.today()} {setup.name or setup.rules or 'measuring'}".lower()
+        )
+        path = data_folder("games") / f"{name[:40].strip('-')}-{secrets.token_hex(3)}{SUFFIX}"
+        settings = Settings(units="cm" if centimetres else "in")
+        return self.admit(Battle.create(path, setup, sources, photo=photo, settings=settings))
+
+    def scratch_file(self) -> Path:
+        """A place for a game that lasts only as long as this program runs."""
+        with self._lock:
+            self._scratch = self._scratch or TemporaryDirectory(prefix="vedette-", ignore_cleanup_errors=True)
+            return Path(self._scratch.name) / f"demo-{secrets.token_hex(3)}{SUFFIX}"
+
+    def admit(self, battle: Battle) -> Room:
+        room = Room(_id_of(battle.path), battle)
+        with self._lock:
+            self.put_away_idle()
+            self._elsewhere[room.id] = battle.path
+            self.rooms = self.rooms | {room.id: room}
+            if room.seats.invited:
+                with contextlib.suppress(Refused):  # with no network, the game still opens on the laptop
+                    self.door.open(room.seats.port)
+        return room
+
+    def open(self, game: str) -> Room:
+        with self._lock:
+            room = self.rooms.get(game) or self.admit(Battle(self._path(game)))
+            room.used = time.monotonic()
+            return room
+
+    def put_away(self, game: str) -> None:
+        with self._lock:
+            if room := self.rooms.get(game):
+                self.rooms = {key: other for key, other in self.rooms.items() if other is not room}
+                room.close()
+                if room.demo:
+                    _erase(room.battle.path)
+        self.shut_unused_door()
+
+    def put_away_idle(self) -> None:
+        """Frees the cameras of games that nobody has open."""
+        for room in self.rooms.values():
+            if room.idle:
+                self.put_away(room.id)
+
+    def shut_unused_door(self) -> None:
+        if not any(room.seats.invited for room in self.rooms.values()):
+            self.door.close()
+
+    def delete(self, game: str) -> None:
+        with self._lock:
+            path = self._path(game)
+            self.put_away(game)
+            _erase(path)
 
     def close(self) -> None:
-        self._open.close()
+        self.door.close()
+        for game in self.rooms:
+            self.put_away(game)
+        if self._scratch:
+            self._scratch.cleanup()
+
+    def list(self) -> list[GameCard]:
+        """The saved games, the last played first."""
+        return sorted((_card(game, path) for game, path in _saved().items()), key=lambda card: -card.played)
+
+    def _path(self, game: str) -> Path:
+        path = self._elsewhere.get(game) or _saved().get(game)
+        if path is None or not path.is_file():
+            raise NoSuchGame
+        return path
+
+
+def _saved() -> dict[str, Path]:
+    return {_id_of(path): path for path in data_folder("games").glob(f"*{SUFFIX}")}
+
+
+def _id_of(path: Path) -> str:
+    """A name that is safe in an address and a cookie, and stays the same from run to run."""
+    if re.fullmatch(r"[a-z0-9-]+-[0-9a-f]{6}", path.stem):
+        return path.stem
+    return hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]
+
+
+def _card(game: str, path: Path) -> GameCard:
+    try:
+        with Chronicle(path) as chronicle:
+            told = chronicle.synopsis()
+    except (Refused, ValueError) as problem:  # one bad file must not hide the others
+        return GameCard(id=game, name=path.stem, played=path.stat().st_mtime, problem=str(problem))
+    result = told.result.title if told.result else None
+    return GameCard(
+        id=game, name=told.title, rules=told.rules, turn=told.turn, result=result, played=told.played
+    )
+
+
+def _erase(path: Path) -> None:
+    lock = Path(f"{path}.lock")
+    try:
+        with FileLock(lock, timeout=0):
+            for file in (path, path.with_suffix(".seats"), *(film_path(path, cut) for cut in get_args(Cut))):
+                file.unlink(missing_ok=True)
+            shutil.rmtree(footage_folder(path), ignore_errors=True)
+        lock.unlink(missing_ok=True)
+    except Timeout:
+        raise Refused(f"{path.name} is open in another copy of Vedette. Close that one first.") from None
+    except OSError as error:
+        raise Refused(f"Can't delete {path}: {error.strerror}.") from None

@@ -13,6 +13,7 @@ from rules.errors import Refused
 from webui.limits import MESSAGE_BYTES
 
 LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 8812
 _PORTS_TO_TRY = 20
 
 

@@ -6,8 +6,23 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
+from battle.journal import NotSaved
+from battle.play import Stale
 from calibration.errors import PictureError
-from rules.errors import Faults, Refused
+from rules.errors import Faults, NotYours, Refused
+
+
+class NoSeat(Refused):
+    def __init__(self) -> None:
+        super().__init__("This device has no seat in that game. Ask the umpire for a QR code, and scan it.")
+
+
+class NoSuchGame(Refused):
+    def __init__(self) -> None:
+        super().__init__("There is no such game. It may have been deleted, or was a demo that has ended.")
+
+
+_STATUSES = {NoSeat: 401, NotYours: 403, NoSuchGame: 404, Stale: 409, NotSaved: 507}
 
 
 class Problem(BaseModel):
@@ -25,7 +40,8 @@ def explain_refusals(app: FastAPI) -> None:
     @app.exception_handler(Refused)
     @app.exception_handler(PictureError)
     async def refused(_: Request, error: Exception) -> JSONResponse:
-        return refusal(400, str(error), error.faults if isinstance(error, Faults) else None)
+        status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
+        return refusal(status, str(error), error.faults if isinstance(error, Faults) else None)
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:

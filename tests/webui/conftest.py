@@ -18,7 +18,7 @@ SCREENS = {
 
 @pytest.fixture
 def hall():
-    hall = Hall()
+    hall = Hall(addresses=lambda: [LOOPBACK])
     yield hall
     hall.close()
 

@@ -1,0 +1,96 @@
+import "./play.css";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLocation, useRoute } from "preact-iso/router";
+import { Button, Tabs } from "../ui";
+import { Forces } from "./Books";
+import { Connected } from "./Connected";
+import { Desk, type Tab, type Tool } from "./desk";
+import { bare, useKeys } from "./keys";
+import { Menu, type Opened } from "./menu/Menu";
+import { Status } from "./menu/Status";
+import { PlayPanel } from "./PlayPanel";
+import { Rewind } from "./Rewind";
+import { PUBLIC, type Session, useSession } from "./session";
+import { HandOver } from "./SharedScreen";
+import { Story } from "./Story";
+import { Table } from "./Table";
+import { VerdictDialog } from "./Verdict";
+
+const TABS: [Tab, string][] = [
+  ["play", "Play"],
+  ["forces", "Forces"],
+  ["log", "Log"],
+];
+const SHORTCUTS: Record<string, Tool> = { m: "measure", d: "dispute", h: "hand" };
+
+export function Game() {
+  const session = useSession(useRoute().params.id!, useLocation().query.seat);
+  return <Connected session={session}>{() => <Playing key={session} session={session} />}</Connected>;
+}
+
+function Playing({ session }: { session: Session }) {
+  const [desk] = useState(() => new Desk(session));
+  const { view, venue } = session;
+  const [opened, setOpened] = useState<Opened>(null);
+  const panel = useRef<HTMLDivElement>(null);
+  const tab = desk.tab.value;
+  const { unit, action } = session.focus.value;
+
+  useLayoutEffect(() => desk.clear(), [view.revision]);
+  useEffect(() => {
+    if (!view.yours) return;
+    desk.tab.value = "play";
+    if (desk.tool !== "play") desk.use(null);
+  }, [view.revision]);
+  useLayoutEffect(() => {
+    panel.current!.scrollTop = tab === "log" ? panel.current!.scrollHeight : 0;
+  }, [tab, unit, action, view.revision]);
+  useKeys((event) => {
+    const tool = SHORTCUTS[bare(event)];
+    if (event.key === "Escape") desk.back();
+    else if (tool) desk.use(desk.tool === tool ? null : tool);
+    else return false;
+    return true;
+  });
+
+  const acting = view.seats.find((seat) => seat.key === (view.prompt?.by ?? view.summary.to_act[0]));
+  return (
+    <div class="game">
+      <header class="bar">
+        <Menu desk={desk} opened={opened} open={setOpened} />
+        <div class="banner" style={{ borderColor: view.sides[acting?.side ?? ""]?.colour ?? "transparent" }}>
+          <h1>{view.summary.banner}</h1>
+          <small>
+            {venue.names[view.seat]} · {view.title}
+          </small>
+        </div>
+        <Status session={session} open={setOpened} />
+        {view.seat !== PUBLIC && <Rewind session={session} />}
+      </header>
+      <Table desk={desk} />
+      <aside>
+        <Tabs label="Panel" tabs={TABS} value={tab} onChange={(key) => (desk.tab.value = key)} />
+        <div class="panel stack" ref={panel} role="tabpanel">
+          <HandOver session={session} />
+          {tab === "play" && <PlayPanel desk={desk} />}
+          {tab === "forces" && <Forces desk={desk} />}
+          {tab === "log" && (
+            <>
+              <Button icon="play" href={`/game/${session.game}/replay${location.search}`}>
+                Replay from the start
+              </Button>
+              <Story lines={view.log} />
+            </>
+          )}
+        </div>
+      </aside>
+      {view.verdict && view.verdict.id !== desk.dismissed.value && (
+        <VerdictDialog
+          session={session}
+          verdict={view.verdict}
+          onClose={() => (desk.dismissed.value = view.verdict?.id)}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import { api } from "../api";
+import { length } from "../lengths";
+import { Button, Notice } from "../ui";
+import type { Desk } from "./desk";
+
+/** Where the table and the books disagree, and what the camera can't see. */
+export function Notices({ desk }: { desk: Desk }) {
+  const { session } = desk;
+  const { view, venue } = session;
+  const accept = session.umpire && !view.waiting && (
+    <Button
+      onClick={() =>
+        session.change(
+          api.POST("/api/games/{game}/correct", {
+            params: session.params,
+            body: { revision: view.revision, note: "" },
+          }),
+        )
+      }
+    >
+      Accept them as they are
+    </Button>
+  );
+  const unitsWith = (state: string) =>
+    view.summary.units.flatMap((card) => {
+      const stands = view.stands.filter(
+        (stand) => stand.unit === card.id && stand.state === state && stand.movable,
+      );
+      const ids = stands.map((stand) => stand.id).filter((id) => !desk.hand.asked.includes(id));
+      return ids.length ? [{ card, ids }] : [];
+    });
+  const [unseen, gone] = [unitsWith("unseen"), unitsWith("gone")];
+  const strays = view.strays
+    .map(
+      ({ name, distance }) =>
+        `${name} (${distance < 0.5 ? "turned" : length(distance, session.centimetres)})`,
+    )
+    .join(", ");
+  return (
+    <>
+      {[...view.warnings, venue.recording?.warning].filter(Boolean).map((warning) => (
+        <Notice tone="warn">{warning}</Notice>
+      ))}
+      {(view.laying_out || strays) && (
+        <Notice tone={strays ? "warn" : "plain"}>
+          <p>
+            {view.laying_out
+              ? `Put each stand on its outline, which turns green when it is right.${strays && ` Moved since: ${strays}.`}`
+              : `Moved out of turn: ${strays}. Give a unit its move, or put it back on its outline.`}
+          </p>
+          {accept}
+        </Notice>
+      )}
+      {unseen.length > 0 && (
+        <Notice tone="warn">
+          <p>
+            {view.has_picture
+              ? "Not seen yet. Uncover the tags, or place them by hand:"
+              : "Still to be placed:"}
+          </p>
+          <div class="row">
+            {unseen.map(({ card, ids }) => (
+              <Button icon="move" onClick={() => desk.placeByHand(ids)}>
+                {card.name}
+              </Button>
+            ))}
+          </div>
+        </Notice>
+      )}
+      {gone.length > 0 && (
+        <Notice tone="warn">
+          Stands have been lifted from {gone.map(({ card }) => card.name).join(", ")}. They still count, at
+          their last places.
+        </Notice>
+      )}
+      {view.summary.notices.map((notice) => (
+        <Notice>{notice}</Notice>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,108 @@
+import { useState } from "preact/hooks";
+import type { Wire } from "../api";
+import { Button, NumberField } from "../ui";
+import { Face } from "./Dice";
+import { bare, useKeys } from "./keys";
+
+interface Props {
+  roll: Wire["Roll"];
+  send: (answer: { dice: number[] } | { hits: number }) => unknown;
+}
+
+const MOST_KEYS = 20;
+
+const span = (least: number, most: number) =>
+  Array.from({ length: most - least + 1 }, (_, step) => least + step);
+
+/** Entry of real dice: one tap for the count of hits where that is enough, or else one tap a die. */
+export function OwnDice({ roll, send }: Props) {
+  const [each, setEach] = useState(!roll.count_is_enough);
+  return (
+    <div class="stack own-dice">
+      <div class="row">
+        <small class="grow">
+          Rolling your own? Tap {!each ? "the number of hits" : roll.count > 1 ? "each score" : "the score"}.
+        </small>
+        {roll.count_is_enough && (
+          <Button kind="quiet" onClick={() => setEach(!each)}>
+            {each ? "Count hits" : "Enter each die"}
+          </Button>
+        )}
+      </div>
+      {each ? <EachDie roll={roll} send={send} /> : <HitCount roll={roll} send={send} />}
+    </div>
+  );
+}
+
+function HitCount({ roll, send }: Props) {
+  const reached = (score: number) => (roll.needs ?? []).filter((need) => need <= score).length;
+  return (
+    <div class="keypad strip">
+      {span(reached(1), reached(roll.sides)).map((hits) => (
+        <Button label={hits === 1 ? "1 hit" : `${hits} hits`} onClick={() => send({ hits })}>
+          {String(hits)}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+function EachDie({ roll: { count, sides, needs }, send }: Props) {
+  const [dice, setDice] = useState<number[]>([]);
+  const [typed, setTyped] = useState<number | null>(null);
+  const full = dice.length === count;
+  const add = (score: number) =>
+    count === 1 ? send({ dice: [score] }) : setDice((last) => [...last, score].slice(0, count));
+  const takeBack = () => setDice((last) => last.slice(0, -1));
+  useKeys((event) => {
+    const key = bare(event);
+    const score = key === "0" ? 10 : Number(key);
+    if (key === "Backspace") takeBack();
+    else if (key === "Enter" && full) send({ dice });
+    else if (score >= 1 && score <= sides && sides <= 10) add(score);
+    else return false;
+    return true;
+  });
+  return (
+    <>
+      {count > 1 && (
+        <div class="dice tray">
+          {span(0, count - 1).map((index) => {
+            const [score, need] = [dice[index], needs?.[index]];
+            if (score)
+              return <Face sides={sides} score={score} hit={need === undefined ? null : score >= need} />;
+            return (
+              <span class={index === dice.length ? "die slot next" : "die slot"}>{need && `${need}+`}</span>
+            );
+          })}
+        </div>
+      )}
+      {sides <= MOST_KEYS ? (
+        <div class="keypad">
+          {span(1, sides).map((score) => (
+            <Button label={`Score ${score}`} disabled={full} onClick={() => add(score)}>
+              {String(score)}
+            </Button>
+          ))}
+        </div>
+      ) : (
+        <div class="row ends">
+          <NumberField label="Score" min={1} max={sides} whole value={typed} onChange={setTyped} />
+          <Button disabled={full || !typed} onClick={() => add(typed!)}>
+            Enter
+          </Button>
+        </div>
+      )}
+      {dice.length > 0 && (
+        <div class="row even">
+          <Button icon="back" onClick={takeBack}>
+            Take one back
+          </Button>
+          <Button kind="primary" disabled={!full} onClick={() => send({ dice })}>
+            {full ? "Use these dice" : `${count - dice.length} to go`}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}

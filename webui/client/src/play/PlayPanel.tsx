@@ -1,0 +1,109 @@
+import { Button, Notice } from "../ui";
+import { Figures, SideMark, Standing } from "./Books";
+import type { Desk } from "./desk";
+import { Notices } from "./Notices";
+import { PromptPanel } from "./PromptPanel";
+import type { Session } from "./session";
+import { Story } from "./Story";
+import { HandPanel, TapePanel } from "./ToolPanels";
+import { ActionButton, Forbidden, UnitPanel } from "./UnitPanel";
+
+/** What the open action has told so far, or else the last one, with the figures that it hurt. */
+export function Latest({ session, most = 12 }: { session: Session; most?: number }) {
+  const lines = session.view.log.filter((line) => line.time > session.since).slice(-most);
+  const fought = lines
+    .filter((line) => ["fire", "melee", "loss"].includes(line.topic))
+    .flatMap((line) => line.units);
+  const hurt = session.view.summary.units.filter(
+    (card) => fought.includes(card.id) && card.figures.some((figure) => figure.hits),
+  );
+  return lines.length ? (
+    <section class="latest stack" aria-label="Just now" aria-live="polite">
+      <h3 class="caption">Just now</h3>
+      <Story lines={lines} />
+      {hurt.map((card) => (
+        <div>
+          <small>{card.name}</small>
+          <Figures card={card} />
+        </div>
+      ))}
+    </section>
+  ) : null;
+}
+
+/** Nothing is open or tapped: what to do next. */
+function Next({ desk }: { desk: Desk }) {
+  const { session } = desk;
+  const { view, venue } = session;
+  const open = view.actions.filter((action) => !action.reasons.length);
+  const side = view.seats.find((seat) => seat.key === view.seat)?.side;
+  const ready = view.summary.units.filter((card) => card.ready && (session.umpire || card.side === side));
+  if (view.result) {
+    return (
+      <>
+        <section class="prompt yours stack" aria-label="Result">
+          <h2>{view.result.title}</h2>
+          <p>{view.result.text}</p>
+          <Standing standing={view.summary.standing} />
+          <Button icon="play" href={`/game/${session.game}/replay${location.search}`}>
+            Replay the game
+          </Button>
+        </section>
+        <Latest session={session} />
+      </>
+    );
+  }
+  return (
+    <>
+      {venue.hint ? <Notice tone="good">{venue.hint}</Notice> : <p class="question">{view.summary.hint}</p>}
+      <div class="actions">
+        {open.map((action, index) => (
+          <ActionButton session={session} action={action} primary={!index && !ready.length} />
+        ))}
+      </div>
+      <Latest session={session} />
+      {ready.length > 0 && (
+        <section class="stack" aria-label="Still to act">
+          <h3 class="caption">Still to act</h3>
+          <div class="row">
+            {ready.map((card) => (
+              <Button onClick={() => desk.select(card.id)}>
+                <SideMark view={view} side={card.side} /> {card.name}
+              </Button>
+            ))}
+          </div>
+        </section>
+      )}
+    </>
+  );
+}
+
+export function PlayPanel({ desk }: { desk: Desk }) {
+  const { session, tool } = desk;
+  const { view } = session;
+  const card = session.card(session.focus.value.unit);
+  if (tool === "measure" || tool === "dispute" || tool === "hand") {
+    return (
+      <>
+        {tool === "hand" ? <HandPanel desk={desk} /> : <TapePanel desk={desk} />}
+        <Notices desk={desk} />
+      </>
+    );
+  }
+  return (
+    <>
+      {view.waiting && <PromptPanel desk={desk} />}
+      {card ? (
+        <UnitPanel key={card.id} desk={desk} card={card} />
+      ) : view.waiting ? (
+        <Latest session={session} />
+      ) : (
+        <Next desk={desk} />
+      )}
+      {!card && <Notices desk={desk} />}
+      {!card && (
+        <Forbidden session={session} actions={view.actions.filter((action) => action.reasons.length)} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+import { useMemo } from "preact/hooks";
+import { around, pathOf, type Point, type Region, tableRegion } from "../table/geometry";
+import { TableCanvas } from "../table/TableCanvas";
+import { Button, type IconName } from "../ui";
+import type { Desk, Tool } from "./desk";
+import { Overlay } from "./Overlay";
+import { PUBLIC } from "./session";
+import { type Place, outline } from "./stands";
+
+const TOOLS: [Tool, IconName, string][] = [
+  ["measure", "ruler", "Measure"],
+  ["dispute", "flag", "Dispute"],
+  ["hand", "move", "Place by hand"],
+];
+
+/** A phone shows too little of the table to play on whole, so it closes in on the business in hand. */
+function closeUp({ session }: Desk): Region | null {
+  const { view, focus } = session;
+  const { unit, action } = focus.value;
+  const pointsOf = (units: unknown[]) =>
+    view.stands.flatMap(({ place, unit }): Point[] =>
+      place && units.includes(unit) ? [[place.x, place.y]] : [],
+    );
+  const target = view.unit_actions.find((each) => each.key === action)?.target;
+  const proposed =
+    view.prompt?.kind === "place" ? view.prompt.proposals.flatMap((each) => Object.values(each.places)) : [];
+  const points = unit
+    ? pointsOf([unit, target])
+    : [...view.spotlight, ...proposed.map(({ x, y }): Point => [x, y])];
+  if (!points.length || !matchMedia("(max-width: 760px), (max-height: 500px)").matches) return null;
+  return around(points, unit && !target ? 14 : 8);
+}
+
+export function Table({ desk }: { desk: Desk }) {
+  const { session, hand } = desk;
+  const { view, focus } = session;
+  const region = tableRegion(view.size);
+  const close = useMemo(() => closeUp(desk), [focus.value.unit, focus.value.action, view.revision]);
+  const shifts: Record<string, [Place, Place]> = {};
+  for (const { id, place } of view.stands) {
+    const to = hand.draft.value[id];
+    if (place && to) shifts[id] = [place, to];
+  }
+  const mayMeasure = session.umpire || !view.settings.hide_ranges;
+  const tools = TOOLS.filter(
+    ([tool]) => (tool === "hand" || mayMeasure) && (tool === "measure" || view.seat !== PUBLIC),
+  );
+  return (
+    <div class="table">
+      <TableCanvas
+        label="The table"
+        region={region}
+        focus={close}
+        picture={view.has_picture ? session.picture.value : null}
+        onTap={(point, pixel) => desk.tap(point, pixel)}
+        onGrab={(point, pixel) => desk.grab(point, pixel)}
+        onScale={(pixel) => session.zoom(1 / pixel, (region.right - region.left) / pixel)}
+      >
+        {(pixel) => (
+          <>
+            <Overlay shapes={view.overlay} shifts={shifts} />
+            <Sketches desk={desk} pixel={pixel} />
+          </>
+        )}
+      </TableCanvas>
+      <div class="tools" role="toolbar" aria-label="Tools">
+        {tools.map(([tool, icon, name]) => (
+          <Button
+            icon={icon}
+            label={name}
+            pressed={desk.tool === tool}
+            onClick={() => desk.use(desk.tool === tool ? null : tool)}
+          >
+            {name}
+          </Button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** What this screen is in the middle of, and the server does not know yet. */
+function Sketches({ desk, pixel }: { desk: Desk; pixel: number }) {
+  const { hand, session } = desk;
+  const { prompt, stands, yours } = session.view;
+  const from = desk.from.value;
+  const sizes = new Map(
+    [...stands, ...(prompt?.kind === "place" ? prompt.stands : [])].map(({ id, size }) => [id, size]),
+  );
+  const starts = stands.flatMap(({ id, unit, place }) =>
+    unit === from && place ? [[id, place] as const] : [],
+  );
+  const held = desk.tool === "hand" || hand.single.value ? hand.places : {};
+  const outlines = [...Object.entries({ ...held, ...desk.preview.value }), ...starts].flatMap(
+    ([id, place]) => (sizes.has(id) ? [outline(sizes.get(id)!, place)] : []),
+  );
+  const aim = yours && prompt?.kind === "point" ? (desk.aim.value ?? prompt.proposal) : null;
+  const handle = desk.tool === "play" || desk.tool === "hand" ? hand.handle(pixel) : null;
+  const { path } = session.focus.value;
+  const dots = [...path, ...(aim ? [aim] : []), ...(from && typeof from !== "string" ? [from] : [])];
+  const lines = pathOf(outlines, true) + pathOf([path, handle ?? []], false);
+  return (
+    <g class="sketch">
+      <path class="edge" d={lines} />
+      <path d={lines} />
+      {dots.map(([x, y]) => (
+        <circle cx={x} cy={y} r={6 * pixel} />
+      ))}
+      {handle && (
+        <g class="knob" transform={`matrix(${pixel} 0 0 ${-pixel} ${handle[1][0]} ${handle[1][1]})`}>
+          <circle r="12" />
+          <path d="M6-6v4H2M5.6-2A6 6 0 1 0 5.6 2.5" />
+        </g>
+      )}
+    </g>
+  );
+}

@@ -1,0 +1,222 @@
+import { useState } from "preact/hooks";
+import type { Wire } from "../api";
+import { length } from "../lengths";
+import { Badge, Button, Notice } from "../ui";
+import { Counters, Figures, SideMark } from "./Books";
+import type { Desk } from "./desk";
+import { EditBooks } from "./EditBooks";
+import { type Action, type Session, UMPIRE } from "./session";
+import { Provenance } from "./Story";
+
+const mayDeclare = ({ view }: Session, action: Action) => view.seat === UMPIRE || view.seat === action.by;
+
+function range(session: Session, { distance, error }: Wire["Shot"]): string {
+  if (distance === null || distance === undefined) return "";
+  const { centimetres } = session;
+  const value = length(distance, centimetres, 2);
+  // The error is rounded up, so that it never reads as less than it is.
+  const margin = length(Math.ceil(error * 100) / 100, centimetres, 2);
+  return error ? `${value.split("\u00a0")[0]} ± ${margin}` : value;
+}
+
+/** An action as one button, with a line of explanation. */
+export function ActionButton({
+  session,
+  action,
+  primary,
+}: {
+  session: Session;
+  action: Action;
+  primary?: boolean;
+}) {
+  return (
+    <Button
+      kind={primary ? "primary" : "plain"}
+      disabled={!mayDeclare(session, action)}
+      onClick={() => session.declare(action)}
+    >
+      {action.label}
+      {action.detail && <small>{action.detail}</small>}
+    </Button>
+  );
+}
+
+function Allow({ session, action }: { session: Session; action: Action }) {
+  return session.umpire && !action.impossible ? (
+    <Button label={`Allow anyway: ${action.label}`} onClick={() => session.declare(action)}>
+      Allow anyway
+    </Button>
+  ) : null;
+}
+
+/** Actions that the rules forbid just now, each with its reasons. */
+export function Forbidden({ session, actions }: { session: Session; actions: Action[] }) {
+  return actions.length ? (
+    <details>
+      <summary>Not allowed now ({actions.length})</summary>
+      <div class="list">
+        {actions.map((action) => (
+          <div class="item row">
+            <div class="grow">
+              <b>{action.label}</b>
+              <p class="muted">{action.reasons.join(" ")}</p>
+            </div>
+            <Allow session={session} action={action} />
+          </div>
+        ))}
+      </div>
+    </details>
+  ) : null;
+}
+
+function Target({ session, action }: { session: Session; action: Action }) {
+  const { shot, reasons } = action;
+  const odds = shot && (shot.legal || !reasons.length);
+  return (
+    <button
+      class="item target"
+      onClick={() => session.pick({ unit: session.focus.value.unit, action: action.key })}
+    >
+      <span class="grow">
+        <b>{action.label}</b> {shot?.close_call && <Badge tone="warn">Close call</Badge>}
+        <small>
+          {reasons.join(" ") ||
+            (shot ? [range(session, shot), shot.odds].filter(Boolean).join(" · ") : action.detail)}
+        </small>
+      </span>
+      {odds && (
+        <span class="odds">
+          <b>{shot.expected_hits.toFixed(1)}</b>
+          <small>hits</small>
+        </span>
+      )}
+    </button>
+  );
+}
+
+function Aimed({ session, action }: { session: Session; action: Action }) {
+  const { shot, reasons } = action;
+  const target = session.card(action.target);
+  const others = session.view.unit_actions.filter(
+    (other) => other.target === action.target && other !== action,
+  );
+  return (
+    <>
+      <div class="row">
+        <Button
+          kind="quiet"
+          icon="back"
+          label="Back to the unit"
+          onClick={() => session.pick({ unit: session.focus.value.unit })}
+        />
+        <div class="grow">
+          <small>{session.card(session.focus.value.unit)?.name}</small>
+          <h2>{action.label}</h2>
+        </div>
+        {shot?.legal && (
+          <span class="odds">
+            <b>{shot.expected_hits.toFixed(1)}</b>
+            <small>hits expected</small>
+          </span>
+        )}
+      </div>
+      <p>
+        {[...new Set([shot && range(session, shot), action.detail || shot?.odds])]
+          .filter(Boolean)
+          .join(" · ")}
+      </p>
+      {reasons.length > 0 && <Notice tone="bad">{reasons.join(" ")}</Notice>}
+      {shot?.close_call && (
+        <Notice tone="warn">A close call: the measuring error could change this shot.</Notice>
+      )}
+      {reasons.length > 0 ? (
+        <Allow session={session} action={action} />
+      ) : !mayDeclare(session, action) ? null : shot ? (
+        <div class="row even big">
+          <Button kind="primary" icon="dice" onClick={() => session.declare(action, true)}>
+            Roll
+          </Button>
+          <Button onClick={() => session.declare(action)}>Use my own dice</Button>
+        </div>
+      ) : (
+        <Button kind="primary" onClick={() => session.declare(action)}>
+          {action.label}
+        </Button>
+      )}
+      <div class="tags">{shot && <Provenance house={shot.house} />}</div>
+      {target && <Figures card={target} />}
+      <div class="list">
+        {others.map((other) => (
+          <Target session={session} action={other} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+export function UnitPanel({ desk, card }: { desk: Desk; card: Wire["UnitCard"] }) {
+  const { session } = desk;
+  const { view } = session;
+  const [editing, setEditing] = useState(false);
+  const actions = view.unit_actions.filter((action) => session.current || action.unit === card.id);
+  const chosen = actions.find((action) => action.key === session.focus.value.action);
+  if (chosen) return <Aimed session={session} action={chosen} />;
+  const [aimed, plain] = [
+    actions.filter((action) => action.target),
+    actions.filter((action) => !action.target),
+  ];
+  const open = (action: Action) => !action.reasons.length;
+  const [near, far] = [
+    aimed.filter((a) => open(a) || a.shot?.legal),
+    aimed.filter((a) => !open(a) && !a.shot?.legal),
+  ];
+  const stands = view.stands.filter((stand) => stand.unit === card.id);
+  const unseen = stands.filter((stand) => !stand.place && stand.movable);
+  const targets = (listed: Action[]) => listed.map((action) => <Target session={session} action={action} />);
+  return (
+    <>
+      <div class="row">
+        <div class="grow">
+          <h2>
+            <SideMark view={view} side={card.side} /> {card.name}
+          </h2>
+          <small>
+            {[card.type, card.lost ? "off the table" : card.acted && "has acted"].filter(Boolean).join(" · ")}
+          </small>
+        </div>
+        {session.umpire && !view.waiting && card.counters.length + card.figures.length > 0 && (
+          <Button kind="quiet" icon="edit" label="Edit the books" onClick={() => setEditing(true)} />
+        )}
+        <Button kind="quiet" icon="close" label="Close the unit" onClick={() => session.pick()} />
+      </div>
+      <Figures card={card} />
+      <Counters card={card} />
+      {unseen.length > 0 && (
+        <Button icon="move" onClick={() => desk.placeByHand(unseen.map((stand) => stand.id))}>
+          Place its unseen stands
+        </Button>
+      )}
+      <div class="actions">
+        {plain.filter(open).map((action) => (
+          <ActionButton session={session} action={action} />
+        ))}
+      </div>
+      {near.length > 0 && (
+        <section class="list" aria-label="Targets">
+          <h3 class="caption">Targets</h3>
+          {targets(near)}
+        </section>
+      )}
+      {far.length > 0 && (
+        <details>
+          <summary>
+            {near.length ? "Other enemies" : "No targets now. See why"} ({far.length})
+          </summary>
+          <div class="list">{targets(far)}</div>
+        </details>
+      )}
+      <Forbidden session={session} actions={plain.filter((action) => !open(action))} />
+      {editing && <EditBooks session={session} card={card} onClose={() => setEditing(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+import { signal } from "@preact/signals";
+import { api } from "../api";
+import type { Point } from "../table/geometry";
+import { FINGER, Hand } from "./hand";
+import type { Session } from "./session";
+import { type Places, standAt } from "./stands";
+
+/** What a tap on the table does. */
+export type Tool = "play" | "measure" | "dispute" | "hand" | "path";
+export type Tab = "play" | "forces" | "log";
+export type Thing = string | Point;
+
+/** What one player is in the middle of on this screen, and what each tap means because of it. */
+export class Desk {
+  readonly hand: Hand;
+  readonly tab = signal<Tab>("play");
+  /** The first end of a tape. */
+  readonly from = signal<Thing | null>(null);
+  /** The point picked for a prompt. */
+  readonly aim = signal<Point | null>(null);
+  /** A proposal that the pointer is over. */
+  readonly preview = signal<Places | null>(null);
+  /** The last verdict that this screen has put away. */
+  readonly dismissed = signal<number | undefined>(undefined);
+  private chosen = signal<Tool | null>(null);
+
+  constructor(readonly session: Session) {
+    this.hand = new Hand(session);
+    const { verdict } = session.view;
+    this.dismissed.value = verdict?.id;
+  }
+
+  get tool(): Tool {
+    return this.chosen.value ?? (this.session.venue.measuring ? "measure" : "play");
+  }
+
+  /** Takes up a tool or, with none, goes back to the game. */
+  use(tool: Tool | null) {
+    const { unit, path } = this.session.focus.value;
+    this.chosen.value = tool;
+    this.tab.value = "play";
+    this.from.value = tool === "measure" || tool === "dispute" ? (unit ?? null) : null;
+    this.hand.take([]);
+    this.session.pick({ path });
+  }
+
+  /** A new prompt, or none: what was picked for the last one no longer holds. */
+  clear() {
+    this.aim.value = this.preview.value = null;
+    this.hand.single.value = false;
+    this.hand.take([]);
+    if (this.tool === "path") this.chosen.value = null;
+  }
+
+  select(unit: string) {
+    this.chosen.value = null;
+    this.tab.value = "play";
+    if (this.tool === "measure") this.addEnd(unit);
+    else this.session.pick({ unit });
+  }
+
+  placeByHand(stands: string[]) {
+    this.use("hand");
+    this.hand.take(stands);
+  }
+
+  /** Steps back by one tap. */
+  back() {
+    const { unit, action } = this.session.focus.value;
+    if (this.chosen.value) this.use(null);
+    else if (action) this.session.pick({ unit });
+    else this.use(null);
+  }
+
+  grab(point: Point, pixel: number) {
+    const { turn, has_picture } = this.session.view;
+    // Otherwise a drag that was meant to pan would move a unit out of turn.
+    const any =
+      this.tool === "hand" || (this.tool === "play" && !turn && !has_picture && !this.hand.asked.length);
+    return any || this.tool === "play" ? this.hand.grab(point, pixel, any) : null;
+  }
+
+  tap(point: Point, pixel: number) {
+    const { session, hand, tool } = this;
+    const { view, focus } = session;
+    const unit = standAt(view.stands, point, FINGER * pixel * (tool === "play" ? 1 : 0.5))?.unit;
+    this.tab.value = "play";
+    if (tool === "measure" || tool === "dispute") this.addEnd(unit || point);
+    else if (tool === "path") session.pick({ path: [...focus.value.path, point].slice(0, 200) });
+    else if (tool === "hand") {
+      if (!hand.takeAt(point, pixel, true)) hand.putAt(point);
+    } else if (view.yours && view.prompt?.kind === "point") this.aim.value = point;
+    else if (hand.asked.length) {
+      // A stray tap must not overrule the camera.
+      if (!hand.takeAt(point, pixel, false) && hand.held.every((stand) => stand.state !== "seen"))
+        hand.putAt(point);
+    } else this.tapUnit(unit);
+  }
+
+  dispute(a: Thing, b: Thing, limit?: number | null) {
+    const { session } = this;
+    return session.change(
+      api.POST("/api/games/{game}/disputes", { params: session.params, body: { a, b, limit } }),
+    );
+  }
+
+  private tapUnit(tapped?: string) {
+    const { session } = this;
+    const { unit } = session.focus.value;
+    this.hand.take([]);
+    if (!tapped || tapped === unit) return session.pick();
+    const aimed = session.view.unit_actions.find(
+      (action) => action.unit === unit && action.target === tapped,
+    );
+    // A unit that can't act has targets too, but a tap on an enemy that can act is meant for that enemy.
+    const meant =
+      aimed && (!aimed.reasons.length || session.card(unit)?.ready || !session.card(tapped)?.ready);
+    session.pick(
+      meant && aimed.key !== session.focus.value.action ? { unit, action: aimed.key } : { unit: tapped },
+    );
+  }
+
+  private addEnd(end: Thing) {
+    const from = this.from.value;
+    this.from.value = from ? null : end;
+    if (!from || from === end) return this.session.pick();
+    if (this.tool === "measure") return this.session.pick({ tape: [from, end] });
+    void this.dispute(from, end).then((heard) => heard && this.use(null));
+  }
+}

@@ -1,0 +1,126 @@
+import { useLocation } from "preact-iso/router";
+import { api, attempt, useLoad } from "../../api";
+import { Button, Dialog, type IconName, SelectField } from "../../ui";
+import type { Desk } from "../desk";
+import { PUBLIC, type Session, UMPIRE } from "../session";
+import { sharedAddress } from "../SharedScreen";
+import { Cameras, SendPhoto } from "./Cameras";
+import { Films } from "./Films";
+import { Invitations } from "./Invitations";
+import { Settings } from "./Settings";
+
+export type Opened = "menu" | "settings" | "invitations" | "cameras" | "films" | null;
+
+interface Props {
+  desk: Desk;
+  opened: Opened;
+  open: (dialog: Opened) => void;
+}
+
+const SHARED = ":shared";
+
+function OtherDemos({ session }: { session: Session }) {
+  const { route } = useLocation();
+  const demos = useLoad(() => api.GET("/api/demos"));
+  const start = async (key: string) => {
+    const started = await attempt(api.POST("/api/demos/{key}", { params: { path: { key } } }));
+    if (!started) return;
+    route(`/game/${started.id}`);
+    await attempt(api.POST("/api/games/{game}/put-away", { params: { path: session.params.path } }));
+  };
+  return (
+    <>
+      <h3 class="caption">This is a demo on rendered footage. Start another</h3>
+      <div class="menu">
+        {demos.data?.map(({ key, title }) => (
+          <Button icon="play" onClick={() => start(key)}>
+            {title}
+          </Button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Entries({ desk, open }: Props) {
+  const { session } = desk;
+  const { view, venue, game, umpire } = session;
+  const { query, route } = useLocation();
+  const entry = (dialog: Opened, icon: IconName, name: string) => (
+    <Button icon={icon} onClick={() => open(dialog)}>
+      {name}
+    </Button>
+  );
+  const sit = (seat: string) =>
+    route(seat === SHARED ? sharedAddress(session) : `/game/${game}?${new URLSearchParams({ seat })}`, true);
+  const showVerdict = () => {
+    desk.dismissed.value = undefined;
+    open(null);
+  };
+  const putAway = async () => {
+    route("/");
+    await attempt(api.POST("/api/games/{game}/put-away", { params: { path: { game } } }));
+  };
+  return (
+    <>
+      <div class="menu">
+        {umpire && venue.laptop && entry("invitations", "phone", "Invite phones")}
+        <Button icon="tv" href={`/game/${game}/tv`} newTab>
+          TV view
+        </Button>
+        {umpire && entry("cameras", "camera", "Cameras")}
+        {view.seat !== PUBLIC && <SendPhoto session={session} onSent={() => open(null)} />}
+        {umpire && entry("films", "film", "Film and report")}
+        <Button icon="play" href={`/game/${game}/replay${location.search}`}>
+          Replay
+        </Button>
+        {view.verdict && (
+          <Button icon="flag" onClick={showVerdict}>
+            Last verdict
+          </Button>
+        )}
+        {umpire && entry("settings", "settings", "Settings")}
+        {venue.laptop && (
+          <Button icon="home" href="/">
+            Home page
+          </Button>
+        )}
+        {venue.laptop && !venue.demo && (
+          <Button icon="download" onClick={putAway}>
+            Put the game away
+          </Button>
+        )}
+      </div>
+      {venue.held === UMPIRE && (
+        <SelectField
+          label="This screen shows the game to"
+          hint="The umpire sees every secret. Choose the shared screen if players can see this one."
+          value={query.shared ? SHARED : view.seat}
+          options={[...Object.entries(venue.names), [SHARED, "Everyone in turn (shared screen)"]]}
+          onChange={sit}
+        />
+      )}
+      {venue.demo && venue.laptop && <OtherDemos session={session} />}
+      <small>{view.credit}</small>
+    </>
+  );
+}
+
+export function Menu(props: Props) {
+  const { desk, opened, open } = props;
+  const dialog = { session: desk.session, onClose: () => open(null) };
+  return (
+    <>
+      <Button kind="quiet" icon="menu" label="Menu" onClick={() => open("menu")} />
+      {opened === "menu" && (
+        <Dialog title={desk.session.view.title} onClose={dialog.onClose}>
+          <Entries {...props} />
+        </Dialog>
+      )}
+      {opened === "settings" && <Settings {...dialog} />}
+      {opened === "invitations" && <Invitations {...dialog} />}
+      {opened === "cameras" && <Cameras {...dialog} />}
+      {opened === "films" && <Films {...dialog} />}
+    </>
+  );
+}

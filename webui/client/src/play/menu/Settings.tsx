@@ -1,0 +1,64 @@
+import { api, type Wire } from "../../api";
+import { Dialog, SelectField, Switch } from "../../ui";
+import { type Session, UMPIRE } from "../session";
+
+export function Settings({ session, onClose }: { session: Session; onClose: () => void }) {
+  const { settings, seats } = session.view;
+  const change = (changes: Partial<Wire["Settings"]>) =>
+    session.change(
+      api.PUT("/api/games/{game}/settings", { params: session.params, body: { ...settings, ...changes } }),
+    );
+  const others = (seat: string) => settings.app_dice.filter((other) => other !== seat);
+  return (
+    <Dialog title="Settings" onClose={onClose}>
+      <div class="pairs">
+        <SelectField
+          label="Lengths"
+          value={settings.units}
+          options={[
+            ["in", "Inches"],
+            ["cm", "Centimetres"],
+          ]}
+          onChange={(units) => change({ units })}
+        />
+        <SelectField
+          label="Close calls"
+          value={settings.close_calls}
+          options={[
+            ["umpire", "The umpire decides"],
+            ["die", "A die decides"],
+            ["measured", "As measured"],
+          ]}
+          onChange={(close_calls) => change({ close_calls })}
+        />
+      </div>
+      <Switch
+        label="Hide ranges until a shot is declared"
+        hint="For clubs that ban measuring ahead."
+        value={settings.hide_ranges}
+        onChange={(hide_ranges) => change({ hide_ranges })}
+      />
+      <Switch
+        label="Flag units that move out of turn"
+        value={settings.flag_moves}
+        onChange={(flag_moves) => change({ flag_moves })}
+      />
+      <Switch
+        label="Roll secret dice by hand"
+        hint="The pause can tell players that there is a secret."
+        value={settings.real_secret_dice}
+        onChange={(real_secret_dice) => change({ real_secret_dice })}
+      />
+      <h3 class="caption">The app rolls and draws without asking for</h3>
+      <div>
+        {[...seats, { key: UMPIRE, name: "The umpire" }].map(({ key, name }) => (
+          <Switch
+            label={name}
+            value={settings.app_dice.includes(key)}
+            onChange={(on) => change({ app_dice: on ? [...others(key), key] : others(key) })}
+          />
+        ))}
+      </div>
+    </Dialog>
+  );
+}

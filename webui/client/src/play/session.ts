@@ -1,0 +1,177 @@
+import { batch, signal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
+import { api, attempt, type Wire } from "../api";
+import { Line } from "./line";
+
+export type View = Wire["View"];
+export type Action = Wire["Action"];
+export type Focus = Wire["Focus"];
+
+export const UMPIRE = "umpire";
+export const PUBLIC = "public";
+
+const UNFOCUSED = { unit: null, action: null, tape: null, path: [] };
+const CATCH_UP = 4000; // milliseconds that a button stays busy for, if the view that follows it never comes
+
+/** Rounds a scale to a step of a fifth, so that a pinch asks for few overlays. */
+export const stepped = (scale: number) =>
+  Math.min(400, Math.max(1, 1.2 ** Math.round(Math.log(scale) / Math.log(1.2))));
+
+/** One seat's live connection to a game, and all that it can ask of it. */
+export class Session {
+  readonly update = signal<Wire["Update"] | null>(null);
+  readonly picture = signal<string | null>(null);
+  readonly trouble = signal({ reason: "", final: false });
+  readonly focus = signal<Focus>({ ...UNFOCUSED, scale: 12 });
+  /** The log's time before the action that is open, or else before the last one. */
+  since = Infinity;
+  private serial = 0;
+  private width = 0;
+  private line: Line;
+  private waiting: { serial: number; resolve: () => void }[] = [];
+
+  constructor(
+    readonly game: string,
+    private seat?: string,
+    private camera?: number,
+  ) {
+    const query = seat ? `?${new URLSearchParams({ seat })}` : "";
+    this.line = new Line(`/api/games/${encodeURIComponent(game)}/live${query}`, this.look(), {
+      update: (update) => this.take(update),
+      picture: (jpeg) => this.hang(jpeg),
+      trouble: (reason, final = false) => {
+        if (reason !== this.trouble.value.reason) this.trouble.value = { reason, final };
+      },
+    });
+  }
+
+  /** Only for components that are shown once the first update has come. */
+  get view(): View {
+    return this.update.value!.view;
+  }
+
+  get venue(): Wire["Venue"] {
+    return this.update.value!.venue;
+  }
+
+  get umpire() {
+    return this.view.seat === UMPIRE;
+  }
+
+  get centimetres() {
+    return this.view.settings.units === "cm";
+  }
+
+  /** The part of a request that says which game and seat it is for. */
+  get params() {
+    return { path: { game: this.game }, query: { seat: this.seat } };
+  }
+
+  /** Whether the view answers what is in focus now. */
+  get current() {
+    const focus = this.focus.value;
+    return this.update.value!.serial >= this.tapped.get(focus)!;
+  }
+  private tapped = new WeakMap<Focus, number>([[this.focus.value, 0]]);
+
+  card(unit?: string | null) {
+    return this.view.summary.units.find((card) => card.id === unit);
+  }
+
+  close() {
+    this.line.close();
+    if (this.picture.value) URL.revokeObjectURL(this.picture.value);
+  }
+
+  /** Focuses on these, and on nothing else. */
+  pick(focus: Partial<Focus> = {}) {
+    this.focus.value = { ...UNFOCUSED, scale: this.focus.value.scale, ...focus };
+    this.tapped.set(this.focus.value, this.serial + 1);
+    void this.refresh();
+  }
+
+  /** `scale` sizes the labels, and `width` is the picture's on the screen. */
+  zoom(scale: number, width: number) {
+    const [old, pixels] = [
+      this.focus.value,
+      Math.round(stepped(width / 100) * 100 * Math.min(devicePixelRatio, 2)),
+    ];
+    if (stepped(scale) === old.scale && pixels === this.width) return;
+    this.width = width && pixels;
+    this.focus.value = { ...old, scale: stepped(scale) };
+    this.tapped.set(this.focus.value, this.tapped.get(old)!);
+    void this.refresh();
+  }
+
+  /** Sends a change, and resolves once the page shows it. False if it was refused. */
+  async change(reply: Parameters<typeof attempt>[0]): Promise<boolean> {
+    const accepted = (await attempt(reply)) !== undefined;
+    await this.refresh();
+    return accepted;
+  }
+
+  async declare(action: Action, app_dice = false) {
+    const body = { revision: this.view.revision, unit: this.focus.value.unit, key: action.key, app_dice };
+    const unit = this.view.actions.includes(action) ? null : body.unit;
+    const allow = action.reasons.length > 0;
+    const reply = await attempt(
+      api.POST("/api/games/{game}/declare", { params: this.params, body: { ...body, unit, allow } }),
+    );
+    if (reply) this.pick();
+    await this.refresh();
+  }
+
+  /** With no answer, the app rolls or draws, or the stands are taken as they are. */
+  answer(given?: Partial<Wire["Answer"]>, path = this.focus.value.path) {
+    const answer = given && { key: "", paths: {}, allow: false, ...given };
+    const body = { revision: this.view.revision, answer, path };
+    return this.change(api.POST("/api/games/{game}/answer", { params: this.params, body }));
+  }
+
+  private look(): Wire["Look"] {
+    return { serial: this.serial, focus: this.focus.value, width: this.width, camera: this.camera };
+  }
+
+  private refresh(): Promise<void> {
+    // Calls in one turn of the event loop share a message.
+    const serial = ++this.serial;
+    queueMicrotask(() => serial === this.serial && this.line.show(this.look()));
+    return new Promise((resolve) => {
+      this.waiting.push({ serial, resolve });
+      setTimeout(resolve, CATCH_UP);
+    });
+  }
+
+  private take(update: Wire["Update"]) {
+    const [old, { view }] = [this.update.value?.view, update];
+    const moved = old && old.revision !== view.revision;
+    const lastTime = (shown: View) => shown.log.at(-1)?.time ?? 0;
+    if (!old || lastTime(view) < lastTime(old)) this.since = lastTime(view) - 1e-3;
+    else if (lastTime(view) > lastTime(old) && !this.telling) this.since = lastTime(old);
+    this.telling = !!view.waiting && (this.telling || !old || lastTime(view) > lastTime(old));
+    batch(() => {
+      this.update.value = update;
+      const { unit, path } = this.focus.value;
+      if (moved && (path.length || (unit && view.waiting))) this.pick();
+    });
+    for (const { serial, resolve } of this.waiting) if (serial <= update.serial) resolve();
+    this.waiting = this.waiting.filter(({ serial }) => serial > update.serial);
+  }
+  private telling = false; // the open action has added lines already
+
+  private async hang(jpeg: Blob) {
+    const image = new Image();
+    image.src = URL.createObjectURL(jpeg);
+    // Decoded first, so that the table never blinks.
+    await image.decode().catch(() => undefined);
+    const old = this.picture.value;
+    this.picture.value = image.src;
+    if (old) setTimeout(() => URL.revokeObjectURL(old), 2000);
+  }
+}
+
+export function useSession(game: string, seat?: string, camera?: number): Session {
+  const session = useMemo(() => new Session(game, seat, camera), [game, seat, camera]);
+  useEffect(() => () => session.close(), [session]);
+  return session;
+}

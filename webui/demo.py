@@ -1,0 +1,110 @@
+"""Sample games on rendered footage, read by the real detector and never saved."""
+
+import threading
+import tomllib
+from importlib.resources import files
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from battle.entries import Settings
+from battle.game import Battle
+from battle.setup import load_setup
+from rules.charts import Strict
+from rules.errors import Refused
+from rules.prompts import Answer, Choose, PutDown
+from rules.story import UMPIRE
+from webui.hall import Hall
+from webui.room import Room
+
+SAMPLES = Path(str(files("sample_footage")))
+READ_SECONDS = 120  # for the first look at the table, on a slow and busy laptop
+
+
+class Move(Strict):
+    """An action, with answers to its first prompts. The app takes the likeliest answer to any others."""
+
+    action: str
+    unit: str | None = None
+    answers: list[Answer] = []
+
+
+class Opening(Strict):
+    """A sample's `opening.toml`: the play that leads up to its first shot."""
+
+    title: str
+    order: int
+    hint: str
+    source: str
+    seed: int = 0
+    moves: list[Move]
+
+
+class DemoCard(BaseModel, frozen=True):
+    key: str
+    title: str
+
+
+def openings() -> dict[str, Opening]:
+    found = {
+        path.parent.name: Opening.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
+        for path in SAMPLES.glob("*/opening.toml")
+    }
+    return dict(sorted(found.items(), key=lambda item: item[1].order))
+
+
+def sample_folder(key: str) -> Path:
+    if key not in openings():
+        raise Refused(f"There is no demo of that name. Choose from: {', '.join(openings())}.")
+    return SAMPLES / key
+
+
+def open_demo(hall: Hall, key: str) -> Room:
+    folder, opening = sample_folder(key), openings()[key]
+    battle = Battle.create(
+        hall.scratch_file(),
+        load_setup(folder / "setup.toml"),
+        [str(folder / opening.source)],
+        # The hands in a clip move whatever they moved when it was made, whoever's turn it is.
+        settings=Settings(flag_moves=False),
+        loop=True,
+        paused=True,
+        seed=opening.seed,
+    )
+    try:
+        if not battle.lookout.wait_ready(READ_SECONDS):
+            raise Refused("The sample picture took too long to read. Close other programs and try again.")
+        for move in opening.moves:
+            _play(battle, move)
+    except BaseException:
+        battle.close()
+        raise
+    room = hall.admit(battle)
+    room.demo, room.hint = True, opening.hint
+    threading.Thread(target=_run_clip, args=(room, battle.revision), name="demo", daemon=True).start()
+    return room
+
+
+def _play(battle: Battle, move: Move) -> None:
+    battle.declare(UMPIRE, battle.revision, move.unit, move.action)
+    for given in move.answers:
+        battle.answer(UMPIRE, battle.revision, given)
+    while prompt := battle.view(UMPIRE).prompt:
+        answer = None
+        if isinstance(prompt, Choose):
+            answer = Answer(choice=prompt.options[0].key)
+        elif isinstance(prompt, PutDown):
+            answer = Answer(places=prompt.proposals[0].places)
+        battle.answer(UMPIRE, battle.revision, answer)
+
+
+def _run_clip(room: Room, opened: int) -> None:
+    """Plays the clip while anyone is watching. Once they start to play, it stops with the hands out of the way."""
+    lookout = room.battle.lookout
+    while not room.closed.wait(0.25):
+        lookout.pause(not room.pages)
+        if room.battle.revision != opened:
+            room.hint = ""
+            if all(fix.state == "seen" for fix in lookout.fixes.values()):
+                lookout.pause(True)
+                return

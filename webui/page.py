@@ -1,0 +1,124 @@
+"""Keeps one page up to date over its WebSocket.
+
+Nothing is queued. Each view and picture is made when the page has taken the last, so a page that stops
+reading costs nothing, holds nobody up, and gets the newest when it wakes.
+"""
+
+import asyncio
+import contextlib
+import time
+from typing import Literal
+
+from fastapi import WebSocket, WebSocketDisconnect
+from fastapi.concurrency import run_in_threadpool
+from pydantic import TypeAdapter, ValidationError
+
+from webui.access import Visitor
+from webui.limits import Allowance
+from webui.problems import NoSeat
+from webui.updates import Got, Look, Signal, update, venue
+
+TICK = 0.05  # seconds between looks for news
+BEAT = 2.0  # seconds between signs of life, and between refreshes of ages and clocks
+PICTURE_SECONDS = 0.1
+_FROM_PAGE: TypeAdapter[Got | Look] = TypeAdapter(Got | Look)
+
+
+class Page:
+    def __init__(self, socket: WebSocket, who: Visitor) -> None:
+        self._socket, self._who, self._room = socket, who, who.room
+        self._look: Look | None = None
+        self._looked = asyncio.Event()
+        self._taken = {"view": asyncio.Event(), "picture": asyncio.Event()}
+
+    async def serve(self) -> Signal | None:
+        """Runs until the page leaves, or gives the reason to send it away."""
+        self._room.pages[self] = None if self._who.cookie is None else self._who.held
+        jobs = [
+            asyncio.create_task(job()) for job in (self._listen, self._guard, self._views, self._pictures)
+        ]
+        try:
+            finished, _ = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
+            problems = [job.exception() for job in finished]
+            if self._room.closed.is_set() or not self._who.welcome:
+                return self._farewell()
+            return (
+                None if any(isinstance(p, WebSocketDisconnect) for p in problems) else finished.pop().result()
+            )
+        finally:
+            del self._room.pages[self]
+            self._room.used = time.monotonic()
+            for job in jobs:
+                job.cancel()
+
+    def _farewell(self) -> Signal:
+        if not self._who.welcome:
+            return Signal(kind="refused", detail=str(NoSeat()))
+        # The laptop's page would open the game again by trying.
+        kind: Literal["refused", "wait"] = "refused" if self._who.cookie is None else "wait"
+        return Signal(kind=kind, detail="The umpire has put this game away.")
+
+    async def _guard(self) -> None:
+        while self._who.welcome and not self._room.closed.is_set():
+            await asyncio.sleep(4 * TICK)
+
+    async def _listen(self) -> Signal | None:
+        allowance = Allowance()
+        while (message := await self._socket.receive())["type"] == "websocket.receive":
+            if not allowance.spend():
+                return Signal(kind="wait", detail="This page sent too many messages.")
+            try:
+                said = _FROM_PAGE.validate_json(message.get("text") or "")
+            except ValidationError:
+                return Signal(kind="refused", detail="Vedette did not understand this page. Reload it.")
+            if isinstance(said, Got):
+                self._taken[said.got].set()
+            else:
+                self._look = said
+                self._looked.set()
+        return None
+
+    async def _views(self) -> None:
+        battle, shown, sent, beaten, rested = self._room.battle, None, "", 0.0, 0.0
+        ageing = False
+        while True:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._looked.wait(), TICK)
+            self._looked.clear()
+            began, look = time.monotonic(), self._look
+            if beat := began - beaten > BEAT:
+                beaten = began
+                await self._socket.send_text(Signal(kind="beat").model_dump_json())
+            if look is None:
+                continue
+            # Taps and moves in the game are shown at once. The camera's news waits, so as to leave it most of the CPU.
+            urgent = shown is None or (look, battle.revision) != shown[:2]
+            stale = urgent or (began > rested and shown and battle.pulse != shown[2]) or (beat and ageing)
+            if not stale and not (beat and shown and venue(self._who) != shown[3]):
+                continue
+            pulse = battle.pulse
+            fresh = await run_in_threadpool(update, self._who, look)
+            shown, rested = (look, pulse[0], pulse, fresh.venue), 3 * time.monotonic() - 2 * began
+            ageing = any(stand.age for stand in fresh.view.stands) or bool(fresh.view.cameras)
+            if (text := fresh.model_dump_json()) != sent and self._who.welcome:
+                await self._socket.send_text(sent := text)
+                await self._wait_until_taken("view")
+
+    async def _pictures(self) -> None:
+        shown, sent = None, None
+        while True:
+            began, lookout = time.monotonic(), self._room.battle.lookout
+            width = self._look.width if self._look else 0
+            wanted = lookout, lookout.picture_revision, width, int(began / BEAT)
+            cost = 0.0
+            if width and wanted != shown:
+                shown, jpeg = wanted, await run_in_threadpool(self._room.pictures.jpeg, lookout, width)
+                cost = time.monotonic() - began
+                if jpeg and jpeg is not sent and self._who.welcome:
+                    await self._socket.send_bytes(sent := jpeg)
+                    await self._wait_until_taken("picture")
+            await asyncio.sleep(max(PICTURE_SECONDS - cost, 2 * cost))
+
+    async def _wait_until_taken(self, kind: str) -> None:
+        await self._taken[kind].wait()
+        self._taken[kind].clear()

@@ -1,0 +1,64 @@
+"""One open game, with the seats, pages and recording that go with it."""
+
+import threading
+import time
+from collections.abc import Sequence
+
+from battle.film.footage import footage_folder
+from battle.film.game_film import Cut
+from battle.film.job import FilmJob
+from battle.film.recorder import Recorder
+from battle.game import Battle
+from rules.errors import Refused
+from webui.pictures import Pictures
+from webui.seats import Seats
+
+IDLE_SECONDS = 5.0
+
+
+class Room:
+    def __init__(self, id: str, battle: Battle) -> None:
+        self.id, self.battle = id, battle
+        self.names = battle.seats()
+        self.seats = Seats(battle.path.with_suffix(".seats"))
+        self.pictures = Pictures()
+        self.recorder = Recorder(footage_folder(battle.path), battle.lookout)
+        self.films: dict[Cut, FilmJob] = {}
+        self.pages: dict[object, str | None] = {}  # each open page, with its seat if it is a guest's
+        self.demo = False
+        self.hint = ""  # what a newcomer should tap first
+        self.used = time.monotonic()
+        self.closed = threading.Event()
+        self._lock = threading.Lock()
+
+    @property
+    def idle(self) -> bool:
+        busy = self.pages or self.recorder.status().recording or self._filming
+        return not busy and time.monotonic() - self.used > IDLE_SECONDS
+
+    @property
+    def _filming(self) -> bool:
+        return any(job.status().state == "running" for job in self.films.copy().values())
+
+    def film(self, cut: Cut, minutes: float) -> None:
+        with self._lock:
+            if self._filming:
+                raise Refused("A film is being made already. Wait for it, or cancel it.")
+            self.films[cut] = FilmJob(self.battle.path, cut, minutes)
+
+    def watch(self, sources: Sequence[str]) -> None:
+        """Changes cameras. A recording goes on with the new ones."""
+        self.battle.watch(sources)
+        recording = self.recorder.status().recording
+        self.recorder.stop()
+        self.recorder = Recorder(footage_folder(self.battle.path), self.battle.lookout)
+        if recording and self.recorder.status().possible:
+            self.recorder.start()
+
+    def close(self) -> None:
+        self.closed.set()
+        for job in self.films.values():
+            job.cancel()
+            job.wait(5)
+        self.recorder.stop()
+        self.battle.close()

@@ -1,0 +1,66 @@
+"""Recording a game, and making its films."""
+
+from typing import get_args
+
+from fastapi import APIRouter, HTTPException
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+
+from battle.film.game_film import Cut
+from battle.film.job import Filming, film_path
+from battle.film.recorder import Recording
+from rules.charts import Strict
+from webui.access import Anyone, UmpiresRoom
+from webui.room import Room
+
+router = APIRouter(prefix="/games/{game}", tags=["films"])
+
+
+class Rolling(Strict):
+    recording: bool
+
+
+class FilmOrder(Strict):
+    minutes: float = Field(4.0, description="The length of highlights.")
+
+
+class Film(BaseModel):
+    cut: Cut
+    made: float | None = Field(description="When the film that can be fetched was made, if there is one.")
+    job: Filming | None = Field(description="The last attempt since the game was opened.")
+
+
+def _film(room: Room, cut: Cut) -> Film:
+    job, path = room.films.get(cut), film_path(room.battle.path, cut)
+    status = job.status() if job else None
+    return Film(cut=cut, made=path.stat().st_mtime if path.exists() else None, job=status)
+
+
+@router.put("/recording")
+def set_recording(room: UmpiresRoom, wanted: Rolling) -> Recording:
+    (room.recorder.start if wanted.recording else room.recorder.stop)()
+    return room.recorder.status()
+
+
+@router.get("/films")
+def list_films(room: UmpiresRoom) -> list[Film]:
+    return [_film(room, cut) for cut in get_args(Cut)]
+
+
+@router.post("/films/{cut}/job", status_code=202)
+def make_film(room: UmpiresRoom, cut: Cut, order: FilmOrder) -> Film:
+    room.film(cut, order.minutes)
+    return _film(room, cut)
+
+
+@router.delete("/films/{cut}/job", status_code=204)
+def cancel_film(room: UmpiresRoom, cut: Cut) -> None:
+    if job := room.films.get(cut):
+        job.cancel()
+
+
+@router.get("/films/{cut}", response_class=FileResponse)
+def fetch_film(who: Anyone, cut: Cut) -> FileResponse:
+    if not (path := film_path(who.room.battle.path, cut)).exists():
+        raise HTTPException(404, "That film has not been made yet.")
+    return FileResponse(path, media_type="video/mp4", filename=path.name, content_disposition_type="inline")

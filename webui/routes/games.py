@@ -1,0 +1,67 @@
+"""Starting, listing and putting away games."""
+
+from fastapi import APIRouter, Depends
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+
+from battle.setup import parse_setup
+from rules.charts import Strict
+from webui.access import TheHall, UmpiresRoom, laptop_only
+from webui.demo import DemoCard, open_demo, openings, sample_folder
+from webui.hall import GameCard
+
+router = APIRouter(tags=["games"], dependencies=[Depends(laptop_only)])
+
+
+class Watched(Strict):
+    sources: list[str] = Field([], max_length=8, description="Cameras, streams or files. None: a drawn map.")
+
+
+class NewGame(Watched):
+    setup: str = Field(description="The text of a set-up file.")
+
+
+class Opened(BaseModel):
+    id: str
+
+
+@router.get("/games")
+def list_games(hall: TheHall) -> list[GameCard]:
+    return hall.list()
+
+
+@router.post("/games")
+def create_game(hall: TheHall, new: NewGame) -> Opened:
+    return Opened(id=hall.create(parse_setup(new.setup, "The set-up"), new.sources).id)
+
+
+@router.delete("/games/{game}", status_code=204)
+def delete_game(hall: TheHall, game: str) -> None:
+    """Erases a game with its recordings and films."""
+    hall.delete(game)
+
+
+@router.post("/games/{game}/put-away", status_code=204)
+def put_game_away(hall: TheHall, game: str) -> None:
+    """Frees its cameras and its file. The laptop's next request about it opens it again."""
+    hall.put_away(game)
+
+
+@router.put("/games/{game}/sources", status_code=204)
+def change_sources(room: UmpiresRoom, watched: Watched) -> None:
+    room.watch(watched.sources)
+
+
+@router.get("/demos")
+def list_demos() -> list[DemoCard]:
+    return [DemoCard(key=key, title=opening.title) for key, opening in openings().items()]
+
+
+@router.post("/demos/{key}")
+def start_demo(hall: TheHall, key: str) -> Opened:
+    return Opened(id=open_demo(hall, key).id)
+
+
+@router.get("/demos/{key}/picture", response_class=FileResponse)
+def demo_picture(key: str) -> FileResponse:
+    return FileResponse(sample_folder(key) / "table.jpg")

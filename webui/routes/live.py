@@ -1,0 +1,41 @@
+"""The one WebSocket of each page."""
+
+import contextlib
+
+from fastapi import APIRouter, HTTPException, WebSocket, WebSocketDisconnect
+from fastapi.concurrency import run_in_threadpool
+
+from rules.errors import Refused
+from webui.access import Anyone, TheHall, visitor
+from webui.limits import MOST_PAGES
+from webui.page import Page
+from webui.updates import Got, Look, Signal, Update, update
+
+router = APIRouter(prefix="/games/{game}", tags=["live"])
+
+
+@router.post("/live")
+def look_once(who: Anyone, look: Look | Got) -> Update | Signal:
+    """One exchange of the WebSocket at this address, for scripts that would rather poll."""
+    return update(who, look) if isinstance(look, Look) else Signal(kind="beat")
+
+
+@router.websocket("/live")
+async def live(socket: WebSocket, hall: TheHall, game: str, seat: str | None = None) -> None:
+    # A browser hides the reason for a failed handshake, so a refusal is sent as a message.
+    await socket.accept()
+    parting: Signal | None
+    try:
+        who = await run_in_threadpool(visitor, socket, hall, game, seat)
+    except Refused as refusal:
+        parting = Signal(kind="refused", detail=str(refusal))
+    except HTTPException as delay:
+        parting = Signal(kind="wait", detail=delay.detail)
+    else:
+        full = who.cookie is not None and len(who.room.pages) >= MOST_PAGES
+        crowded = Signal(kind="wait", detail=f"This game is open on {MOST_PAGES} pages, which is the limit.")
+        parting = crowded if full else await Page(socket, who).serve()
+    if parting:
+        with contextlib.suppress(WebSocketDisconnect, RuntimeError):  # it may have left by now
+            await socket.send_text(parting.model_dump_json())
+            await socket.close()

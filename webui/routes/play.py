@@ -1,0 +1,108 @@
+"""What any seat may see and do."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from battle.wire import Focus, View
+from rules.charts import Strict
+from rules.prompts import Answer
+from rules.table.pieces import Place, Point
+from vision.sources.limits import PHOTO_BYTES
+from webui.access import Anyone, Player
+from webui.pictures import WIDTHS
+from webui.room import Room
+
+router = APIRouter(prefix="/games/{game}", tags=["play"])
+_FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string"}}}}
+
+
+class Change(Strict):
+    revision: int = Field(
+        description="Of the view that this was decided on. A stale one is refused with 409."
+    )
+
+
+class Declare(Change):
+    unit: str | None = None
+    key: str
+    allow: bool = Field(False, description="The umpire allows it despite its reasons.")
+    app_dice: bool = Field(False, description="The app rolls this seat's dice until the action ends.")
+
+
+class Reply(Change):
+    answer: Answer | None = Field(
+        None, description="None: the app rolls or draws, or stands stay as they are."
+    )
+    path: list[Point] = Field([], max_length=200, description="The turns that the stands took on their way.")
+
+
+class Placing(Strict):
+    places: dict[str, Place]
+
+
+class Done(BaseModel):
+    """The change is on disk."""
+
+    revision: int
+
+
+def done(room: Room) -> Done:
+    return Done(revision=room.battle.revision)
+
+
+@router.get("/view")
+def view(
+    who: Anyone,
+    unit: Annotated[str | None, Query(max_length=200, description="Fills `unit_actions`.")] = None,
+) -> View:
+    """All that this seat may know."""
+    return who.room.battle.view(who.seat, Focus(unit=unit))
+
+
+@router.get("/picture", response_class=Response)
+def picture(who: Anyone, width: Annotated[int, Query(ge=1, le=WIDTHS[-1])] = 1920) -> Response:
+    """A JPEG of the table from above, with a margin of 2 inches."""
+    if (jpeg := who.room.pictures.jpeg(who.room.battle.lookout, width)) is None:
+        raise HTTPException(404, "This game has no picture of its table.")
+    return Response(jpeg, media_type="image/jpeg")
+
+
+@router.post("/declare")
+def declare(who: Player, asked: Declare) -> Done:
+    """Declares one of the view's `actions` or `unit_actions`."""
+    battle = who.room.battle
+    battle.declare(
+        who.seat, asked.revision, asked.unit, asked.key, allow=asked.allow, app_dice=asked.app_dice
+    )
+    return done(who.room)
+
+
+@router.post("/answer")
+def answer(who: Player, reply: Reply) -> Done:
+    """Answers the view's `prompt`."""
+    who.room.battle.answer(who.seat, reply.revision, reply.answer, path=reply.path)
+    return done(who.room)
+
+
+@router.post("/place")
+def place(who: Player, placing: Placing) -> Done:
+    """Moves stands by hand, as a player moves miniatures."""
+    who.room.battle.place(who.seat, placing.places)
+    return done(who.room)
+
+
+@router.post("/undo")
+def undo(who: Player, change: Change) -> Done:
+    who.room.battle.undo(who.seat, change.revision)
+    return done(who.room)
+
+
+@router.post("/photo", max_body_size=PHOTO_BYTES, openapi_extra={"requestBody": _FILE})
+async def send_photo(who: Player, request: Request) -> Done:
+    """Takes the stands' places from a JPEG, PNG or HEIC photo, which is the whole body."""
+    # It is read here, not as a parameter, so that only a seat can make the server hold so much.
+    await run_in_threadpool(who.room.battle.lookout.send_photo, await request.body())
+    return done(who.room)

@@ -1,0 +1,36 @@
+"""A game action by action."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Path, Query, Response
+
+from battle import replay
+from battle.chronicle import Chronicle
+from webui.access import Anyone
+
+router = APIRouter(prefix="/games/{game}/replay", tags=["replay"])
+EntryId = Annotated[int, Path(ge=1, le=2**31)]
+
+
+@router.get("")
+def replay_steps(who: Anyone) -> list[replay.ReplayStep]:
+    with Chronicle(who.room.battle.path) as chronicle:
+        return replay.steps(chronicle, who.seat)
+
+
+@router.get("/{entry}")
+def replay_frame(
+    who: Anyone, entry: EntryId, scale: Annotated[float, Query(ge=1, le=400)] = 16
+) -> replay.ReplayFrame:
+    with Chronicle(who.room.battle.path) as chronicle:
+        return replay.frame(chronicle, who.seat, entry, scale)
+
+
+@router.get("/{entry}/picture", response_class=Response)
+def replay_picture(who: Anyone, entry: EntryId) -> Response:
+    with Chronicle(who.room.battle.path) as chronicle:
+        # Whether an action has a picture must not tell of one that this seat never saw.
+        seen = any(step.entry == entry for step in replay.steps(chronicle, who.seat))
+        if not (seen and (jpeg := chronicle.picture(entry))):
+            raise HTTPException(404, "That action has no picture.")
+    return Response(jpeg, media_type="image/jpeg")

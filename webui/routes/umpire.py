@@ -1,0 +1,49 @@
+"""What only the umpire may do."""
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from battle.entries import Settings
+from rules.table.pieces import Place
+from webui.access import UmpiresRoom
+from webui.routes.play import Change, Done, done
+
+router = APIRouter(prefix="/games/{game}", tags=["umpire"])
+
+
+class Ruling(Change):
+    note: str = Field("", max_length=300, pattern=r"^[^\x00-\x1f]*$")
+
+
+class BookEdit(Ruling):
+    unit: str
+    key: str = Field(description="Of a counter or figure on the unit's card.")
+    value: int
+
+
+class Correction(Ruling):
+    places: dict[str, Place] | None = Field(None, description="None accepts every stand where it is.")
+
+
+@router.post("/redo")
+def redo(room: UmpiresRoom, change: Change) -> Done:
+    room.battle.redo(change.revision)
+    return done(room)
+
+
+@router.post("/edit")
+def edit_books(room: UmpiresRoom, edit: BookEdit) -> Done:
+    room.battle.edit(edit.revision, edit.unit, edit.key, edit.value, edit.note)
+    return done(room)
+
+
+@router.post("/correct")
+def correct_places(room: UmpiresRoom, correction: Correction) -> Done:
+    room.battle.correct(correction.revision, correction.places, correction.note)
+    return done(room)
+
+
+@router.put("/settings")
+def change_settings(room: UmpiresRoom, settings: Settings) -> Done:
+    room.battle.change_settings(settings)
+    return done(room)

@@ -1,0 +1,88 @@
+"""The invitations to one game. They are kept apart from its file, which can then be shared safely."""
+
+import secrets
+import threading
+import time
+from pathlib import Path
+
+from pydantic import BaseModel, Field, ValidationError
+
+from rules.errors import Refused
+
+FORMAT = 1
+EVENING = 24 * 3600  # seconds for which a reopened game lets its phones back in unasked
+
+
+class Ticket(BaseModel, frozen=True):
+    """The token in a seat's QR code, and the cookie that it is exchanged for."""
+
+    token: str = Field(default_factory=lambda: secrets.token_urlsafe(16))
+    cookie: str = Field(default_factory=lambda: secrets.token_urlsafe(32))
+
+
+class _Stored(BaseModel, frozen=True):
+    format: int = FORMAT
+    invited: float = 0.0  # when; 0 once the umpire has closed the door
+    port: int = 0  # that the phones were given
+    tickets: dict[str, Ticket] = {}
+
+
+class Seats:
+    def __init__(self, path: Path) -> None:
+        self._path, self._lock = path, threading.Lock()
+        try:
+            self._stored = _Stored.model_validate_json(path.read_bytes())
+        except (FileNotFoundError, ValidationError):  # at worst, the phones scan their codes again
+            self._stored = _Stored()
+
+    @property
+    def invited(self) -> bool:
+        return time.time() - self._stored.invited < EVENING and self._stored.format <= FORMAT
+
+    @property
+    def port(self) -> int:
+        return self._stored.port
+
+    def token(self, seat: str) -> str:
+        return self._stored.tickets[seat].token
+
+    def invite(self, seats: list[str], port: int) -> None:
+        with self._lock:
+            tickets = {seat: Ticket() for seat in seats} | self._stored.tickets
+            self._save(invited=time.time(), port=port, tickets=tickets)
+
+    def revoke(self, seat: str) -> None:
+        """Turns out every device in a seat, and gives it a new code."""
+        with self._lock:
+            if seat not in self._stored.tickets:
+                raise Refused("Nobody has been invited to that seat.")
+            self._save(tickets=self._stored.tickets | {seat: Ticket()})
+
+    def revoke_all(self) -> None:
+        with self._lock:
+            self._save(invited=0.0, tickets={})
+
+    def exchange(self, token: str) -> tuple[str, str] | None:
+        """The seat that a token is for, and its cookie."""
+        tickets = self._stored.tickets.items()
+        return next(((seat, ticket.cookie) for seat, ticket in tickets if _same(ticket.token, token)), None)
+
+    def seat_of(self, cookie: str) -> str | None:
+        tickets = self._stored.tickets.items()
+        return next((seat for seat, ticket in tickets if _same(ticket.cookie, cookie)), None)
+
+    def _save(self, **changes: object) -> None:
+        if self._stored.format > FORMAT:
+            raise Refused(f"{self._path} is from a newer Vedette. Upgrade, or delete it to invite afresh.")
+        stored, draft = self._stored.model_copy(update=changes), self._path.with_suffix(".new")
+        try:
+            draft.touch(mode=0o600)
+            draft.write_text(stored.model_dump_json(), encoding="utf-8")
+            draft.replace(self._path)
+        except OSError as error:
+            raise Refused(f"Can't save the invitations to {self._path}: {error.strerror}.") from None
+        self._stored = stored
+
+
+def _same(secret: str, given: str) -> bool:
+    return secrets.compare_digest(secret.encode(), given.encode(errors="replace"))

@@ -1,0 +1,78 @@
+"""The messages on a page's WebSocket."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from battle.film.recorder import Recording
+from battle.wire import Focus, View
+from rules.charts import Strict
+from rules.story import UMPIRE
+from webui.access import Visitor
+from webui.camera_overlay import CameraOverlay
+
+
+class Look(Strict):
+    """From the page: what it wants to be shown."""
+
+    serial: int = Field(0, ge=0, description="Comes back in the first update that takes this into account.")
+    focus: Focus = Focus()
+    width: int = Field(0, ge=0, le=100_000, description="Of the picture, in pixels. 0 asks for none.")
+    camera: int | None = Field(None, ge=0, description="Draws the overlay in this camera's own picture.")
+
+
+class Got(Strict):
+    """From the page. It is sent no further view, or picture, until it has said this of the last."""
+
+    got: Literal["view", "picture"]
+
+
+class Venue(BaseModel, frozen=True):
+    """What a page needs to know beyond the game itself."""
+
+    held: str  # the seat that this device has a right to
+    laptop: bool
+    names: dict[str, str]  # of every seat
+    joined: list[str]  # for the umpire: the seat of each phone or TV that is connected
+    measuring: bool  # the game has no rule set
+    demo: bool
+    hint: str
+    recording: Recording | None  # for the umpire
+
+
+class Update(BaseModel, frozen=True):
+    kind: Literal["update"] = "update"
+    serial: int
+    view: View
+    venue: Venue
+    frame: tuple[int, int] | None  # the size of the camera's picture that the overlay was drawn in, if it was
+
+
+class Signal(BaseModel, frozen=True):
+    """`beat` shows that the line is alive. After `wait` the page should try again, and after `refused` not."""
+
+    kind: Literal["beat", "wait", "refused"]
+    detail: str = ""
+
+
+def venue(who: Visitor) -> Venue:
+    room, umpire = who.room, who.seat == UMPIRE
+    return Venue(
+        held=who.held,
+        laptop=who.cookie is None,
+        names=room.names,
+        joined=sorted(filter(None, room.pages.copy().values())) if umpire else [],
+        measuring=room.battle.setup.rules is None,
+        demo=room.demo,
+        hint=room.hint if umpire else "",
+        recording=room.recorder.status() if umpire else None,
+    )
+
+
+def update(who: Visitor, look: Look) -> Update:
+    battle, frame = who.room.battle, None
+    view = battle.view(who.seat, look.focus)
+    if look.camera is not None and (seen := battle.lookout.raw(look.camera)) and (camera := seen[1]):
+        overlay, frame = CameraOverlay(camera, battle.setup.roster().hills), camera.size
+        view = view.model_copy(update={"overlay": [overlay.bend(shape) for shape in view.overlay]})
+    return Update(serial=look.serial, view=view, venue=venue(who), frame=frame)
