@@ -95,9 +95,9 @@ def main() -> int:
             state, ours, peer = crowded_table(game, times), [], []
             for unit in list(state.table.units)[:UNITS_TIMED]:
                 for work, took in ((catalogue.rule_set(game).shots, ours), (centre_lines, peer)):
-                    start = time.perf_counter()
+                    start = time.process_time()
                     work(state, unit)
-                    took.append(1000 * (time.perf_counter() - start))
+                    took.append(1000 * (time.process_time() - start))
             figures = (statistics.median(ours), max(ours), statistics.median(peer))
             print(
                 f"| {game} | {200 * times} | {20 * times} | "

@@ -79,9 +79,8 @@ def declared(
         astray = strays(state, places) if state.turn and flag_moves else {}
         units = {stand: state.table.stands[stand].unit for stand in astray}
         # Players often move a unit first and tap afterwards. Its move is still measured from its start.
-        early = {
-            stand for stand, unit in units.items() if action.moves and unit in (action.unit, *action.along)
-        }
+        movers = _movers(rules, state, action) if astray else set()
+        early = {stand for stand, unit in units.items() if unit in movers}
         state.table = state.table.following({key: place for key, place in places.items() if key not in early})
         if late := astray.keys() - early:
             for card in rules.summary(state, UMPIRE).units:
@@ -95,3 +94,13 @@ def declared(
         rules.play(state, action, ask)
 
     return rule
+
+
+def _movers(rules: RuleSet[S], state: S, action: Action) -> set[str]:
+    """The units that an action moves. A move that names no unit is for all of its side that may act."""
+    if not action.moves:
+        return set()
+    if action.unit:
+        return {action.unit, *action.along}
+    sides = {seat.side for seat in rules.seats(state) if seat.key == action.by}
+    return {card.id for card in rules.summary(state, UMPIRE).units if card.ready and card.side in sides}

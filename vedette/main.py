@@ -30,9 +30,15 @@ def home(
     ] = False,
 ) -> None:
     """A camera umpire for miniature wargames. With no command, opens the home page."""
+    if context.invoked_subcommand is None:
+        from webui.serving import serve_home
+
+        serve_home()
 
 
 def main() -> None:
+    # Our matrices are small, so BLAS threads would only spin against the video decoder.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from calibration.errors import PictureError
     from rules.errors import Refused
 
