@@ -156,10 +156,7 @@ class Choices:
         if self.unit.side != FRENCH or not (self.state.turn and self.stands):
             return False
         line = road(self.state)
-        near = (
-            min(line.to_go(stand.at.point) for stand in self.stands)
-            <= max(self.pace.road, self.pace.off_road) + 0.01
-        )
+        near = min(line.to_go(stand.at.point) for stand in self.stands) <= self.pace.fastest + 0.01
         return near and moving.way_out(Move(self.state, self.unit, self.pace)) is not None
 
     def all(self) -> Iterator[Action]:

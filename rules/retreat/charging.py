@@ -59,10 +59,10 @@ def _way_in(own: Stand, theirs: Stand) -> float:
 
 
 def _reaches(move: Move, distance: float, own: Stand, theirs: Stand) -> bool:
-    if distance > max(move.pace.road, move.pace.off_road):
+    if distance > move.pace.fastest:
         return False
     end = Place(*own.at.point, _way_in(own, theirs)).offset(0, distance)
-    return move.allows(own, move.going.along([own.at.point, end])) or move.allows(own, move.best(own, end))
+    return move.reaches(own, end)
 
 
 def run_up(state: Retreat, unit: Troops, target: Troops) -> Run | str:
@@ -74,7 +74,7 @@ def run_up(state: Retreat, unit: Troops, target: Troops) -> Run | str:
     reach, reason = pace(state, unit).times(state.charts.movement.charge), None
     if unit.side == FRENCH and not officer_present(state, unit):
         reason = f"No officer is within {inches(state.options.officer_present_range)}."
-    elif round(distance, 2) > max(reach.road, reach.off_road) or not any(
+    elif round(distance, 2) > reach.fastest or not any(
         _reaches(move, *pair) for move in [_move(state, unit)] for pair in _pairs(move, target)[:MOST_TRIES]
     ):
         reason = f"Out of reach: {inches(distance)}, and a charge goes {reach}."
@@ -186,7 +186,8 @@ def _home(move: Move, target: Troops) -> Places | None:
         for stand in move.stands:  # one that lags, off the road perhaps, comes as far as it can
             for share in (1, 0.75, 0.5, 0.25, 0):
                 places |= shifted([stand], way, run * share)
-                if _reachable(move, stand, places[stand.id]):
+                end = places[stand.id].point
+                if on_table(state.table, end) and move.reaches(stand, end):
                     break
         places = _lapping(move, target, places)
         after = put(move.stands, places)
@@ -198,13 +199,6 @@ def _home(move: Move, target: Troops) -> Places | None:
                 return places
             found.append(places)
     return found[0] if found else None
-
-
-def _reachable(move: Move, stand: Stand, place: Place) -> bool:
-    return on_table(move.state.table, place.point) and (
-        move.allows(stand, move.going.along([stand.at.point, place.point]))
-        or move.allows(stand, move.best(stand, place.point))
-    )
 
 
 def _lapping(move: Move, target: Troops, places: Places) -> Places:

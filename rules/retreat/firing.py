@@ -81,7 +81,7 @@ def _resolve(state: Retreat, ask: Ask, volley: Volley) -> Toll:
     what = WEAPONS[volley.weapon] if small_arms or not gun else guns.load_name(gun.load, gun.double)
     what = "a pistol" if what == "pistol" else what
     text = f"{firer.name} fires {what} at {target.name} at {inches(volley.distance or 0)}"
-    drawn, luck = fire_marks(state, volley), []
+    drawn, luck = fire_marks(state, volley), list[Luck]()
     if small_arms:
         rule, wounded = "R-FIRE-1", sum(man.wounded for man in volley.men)
         note = f" ({wounded} wounded, at {state.charts.small_arms.wounded:+})" if wounded else ""

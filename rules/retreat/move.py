@@ -61,6 +61,14 @@ class Move:
         strays = not pace.off_road and round(route.off_road - error, 2) > 0
         return not (route.blocked or strays or round(route.overrun(pace) - error, 2) > 0)
 
+    def reaches(self, stand: Stand, end: Point, error: float = 0.0) -> bool:
+        """Whether any route will do, sparing the search where it can."""
+        pace = self.pace_of(stand)
+        if self.going.at_least(stand.at.point, end, pace) > 1.01 + error:
+            return False
+        straight = self.going.along([stand.at.point, end])
+        return self.allows(stand, straight, error) or self.allows(stand, self.best(stand, end), error)
+
     def check(self, placement: Placement) -> Check:
         """Within the camera's error, the mover has the benefit of the doubt."""
         routes, ends = self.routes(placement), placement.table.stands
@@ -140,7 +148,7 @@ class Move:
 
     def limit(self, way: Way, most: float = math.inf) -> float:
         """How far the unit's pace takes it along a way, whoever may be standing there."""
-        distance = min(most, max(self.pace.road, self.pace.off_road))
+        distance = min(most, self.pace.fastest)
         while distance > 0.01 and not self.fits(places := way(distance)):
             share = max(
                 self.going.along([s.at.point, places[s.id].point]).share(self.pace_of(s)) for s in self.stands

@@ -225,10 +225,7 @@ def way_out(move: Move) -> tuple[Stand, Route] | None:
     line, gun = road(move.state), move.unit.gun
     stands = [stand for stand in move.stands if gun is None or stand.id == gun.stand]
     stand = min(stands, key=lambda stand: line.to_go(stand.at.point), default=None)
-    if (
-        stand is None
-        or (to_go := max(line.to_go(stand.at.point), 0)) > max(move.pace.road, move.pace.off_road) + 0.005
-    ):
+    if stand is None or (to_go := max(line.to_go(stand.at.point), 0)) > move.pace.fastest + 0.005:
         return None
     along, right = line.locate(stand.at.point)
     ends = [Place(*stand.at.point, move.state.march).offset(0, to_go)]
@@ -312,7 +309,7 @@ def march(state: Retreat, ask: Ask, units: Sequence[Troops]) -> None:
 
 def _filing(state: Retreat, moves: Sequence[Move], most: float) -> Places:
     """Each unit in turn goes as far as it can, into the room left by those ahead."""
-    table, places = state.table, {}
+    table, places = state.table, Places()
     for move in moves:
         filing = Move(state.on(table), move.unit, move.pace)
         own = filing.furthest(filing.up_the_road(), most) or filing.staying()

@@ -41,16 +41,30 @@ def officer_present(state: Retreat, unit: Troops) -> bool:
 def touching(state: Retreat, unit: Troops) -> list[tuple[Stand, Stand]]:
     """Each of a unit's stands with each enemy stand that it is in contact with."""
     table, contact = state.table, state.charts.distances.contact
+    own = state.stands(unit)
+    if not (own and unit.active):
+        return []
+    # This is asked of every unit for every view, so most pairs are ruled out by their centres alone.
+    near = [
+        (stand, enemy, theirs)
+        for enemy in state.units.values()
+        if enemy.side != unit.side
+        for theirs in table.of(enemy.id)
+        for stand in own
+        if math.dist(stand.at.point, theirs.at.point)
+        <= (math.hypot(*stand.size) + math.hypot(*theirs.size)) / 2
+        + contact
+        + stand.slack
+        + theirs.slack
+        + 0.01
+    ]
     pairs = []
-    for stand in state.stands(unit) if unit.active else ():
-        for near in table.near(stand.footprint, contact + 2 * table.slack + 0.01):
-            enemy = state.units.get(near.unit)
-            if enemy and enemy.side != unit.side and enemy.active:
-                # Once a charge has gone home, the camera's error alone must not part the two.
-                joined = enemy.id in unit.attacking or unit.id in enemy.attacking
-                leaning = table.leaning(1 if joined else -table.lean)
-                if round(gap(leaning, stand, near) - table.taped, 2) <= contact:
-                    pairs.append((stand, near))
+    for stand, enemy, theirs in near:
+        # Once a charge has gone home, the camera's error alone must not part the two.
+        joined = enemy.id in unit.attacking or unit.id in enemy.attacking
+        leaning = replace(table, taped=0.0, lean=1 if joined else -table.lean)
+        if enemy.active and measured(leaning, stand, theirs) <= contact:
+            pairs.append((stand, theirs))
     return pairs
 
 

@@ -13,6 +13,10 @@ class Pace:
     road: float
     off_road: float
 
+    @property
+    def fastest(self) -> float:
+        return max(self.road, self.off_road)
+
     def times(self, factor: float) -> "Pace":
         return Pace(self.road * factor, self.off_road * factor)
 

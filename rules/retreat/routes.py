@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -14,8 +15,9 @@ from rules.table.lines import Floats, Lines
 from rules.table.obstacles import all_edges, grown
 from rules.table.pieces import Point
 
-COARSE, FINE = 0.75, 0.05  # inches between the points at which a route may join or leave the road
-MOST_JUNCTIONS = 150
+COARSE, FINE = 1.25, 0.1  # inches between the points at which a route may join or leave the road
+MOST_JUNCTIONS = 80
+LONGEST = 1.3  # moves
 VERGE = 1e-4  # so that a path along the very edge of the road is on it
 TRACKLESS = 1e-3  # the off-road pace of a gun, for comparing routes
 
@@ -69,37 +71,55 @@ class Going:
         return Route(path, by_road, max(length - by_road, 0.0), bool(self._walls_at(line, path[0])))
 
     def best(self, start: Point, end: Point, pace: Pace) -> Route:
+        """Routes much longer than a whole move are not looked for."""
         straight = self.along([start, end])
         if not pace.road or (not straight.blocked and straight.off_road < 0.005):
             return straight
-        slow = pace.off_road or TRACKLESS
+        cost = straight.road / pace.road + straight.off_road / (pace.off_road or TRACKLESS)
+        if not straight.blocked and self.at_least(start, end, pace) >= cost - 1e-6:
+            return straight
         # No better route strays from the ellipse that its cost would allow if it were all by road.
-        worst = 1.5 if straight.blocked else straight.road / pace.road + straight.off_road / slow
-        most = max(min(worst, 3.0) * max(pace.road, slow), straight.length * 1.05)
-        ends = np.array([start, end])
-        verges = shapely.get_coordinates(shapely.segmentize(self.road, COARSE))
-        verges = verges[np.linalg.norm(verges[:, None] - ends, axis=2).sum(axis=1) <= most]
-        if not straight.blocked and (not len(verges) or self._not_worth_the_road(start, end, pace, worst)):
-            return straight
-        walls = [grown(wall, 0.01) for wall in self._walls_at(shapely.Point(start).buffer(most, 4), start)]
-        fixed = np.concatenate([ends, *(wall.corners[:-1] for wall in walls)])
-        nodes = np.concatenate([fixed, verges[:: 1 + len(verges) // MOST_JUNCTIONS]])
-        rough = self._cheapest(nodes, all_edges(walls), pace.road, slow)
-        if rough is None:
-            return straight
-        if len(rough) > 2:
-            near = shapely.multipoints(rough[1:-1]).buffer(COARSE, quad_segs=2)
-            fine = shapely.get_coordinates(shapely.segmentize(near.intersection(self.road.boundary), FINE))
-            nodes = np.concatenate([ends, rough[1:-1], fine[:: 1 + len(fine) // MOST_JUNCTIONS]])
-            finer = self._cheapest(nodes, all_edges(walls), pace.road, slow)
-            rough = rough if finer is None else finer
-        return self.along([(x, y) for x, y in rough.tolist()])
+        most = max(min(LONGEST if straight.blocked else cost, LONGEST) * pace.fastest, straight.length * 1.1)
+        if not straight.blocked:
+            route = self._search(start, end, pace, most, [])
+            if route and not route.blocked:
+                return route
+        walls = self._walls_at(shapely.LineString([start, end]).buffer(most / 2, 2), start)
+        return self._search(start, end, pace, most, walls) or straight
 
-    def _not_worth_the_road(self, start: Point, end: Point, pace: Pace, straight: float) -> bool:
-        """Whether just reaching the road and leaving it again costs more than going straight."""
-        detour = float(shapely.distance(self.road, shapely.points([start, end])).sum())
-        rest = max(math.dist(start, end) - detour, 0.0)
-        return bool(pace.off_road) and detour / pace.off_road + rest / pace.road >= straight - 1e-6
+    def at_least(self, start: Point, end: Point, pace: Pace) -> float:
+        """A quick bound on the share of a move that any route takes."""
+        length = math.dist(start, end)
+        if not pace.off_road or pace.off_road >= pace.road:
+            return length / pace.fastest if pace.fastest else math.inf
+        if self.road.is_empty:
+            return length / pace.off_road
+        to_road = float(shapely.distance(self.road, shapely.points([start, end])).sum())
+        return min(length / pace.off_road, to_road / pace.off_road + max(length - to_road, 0) / pace.road)
+
+    def _search(
+        self, start: Point, end: Point, pace: Pace, most: float, walls: Sequence[BaseGeometry]
+    ) -> Route | None:
+        """Roughly first, and then closely about the points at which that route meets the verge."""
+        ends, blocks = np.array([start, end]), [grown(wall, 0.01) for wall in walls]
+        speeds = pace.road, pace.off_road or TRACKLESS
+
+        def thinned(points: Floats) -> Floats:
+            points = points[np.linalg.norm(points[:, None] - ends, axis=2).sum(axis=1) <= most]
+            return points[:: 1 + len(points) // MOST_JUNCTIONS]
+
+        corners = np.concatenate([np.empty((0, 2)), *(block.corners[:-1] for block in blocks)])
+        nodes = np.concatenate([ends, thinned(corners), thinned(_verge(self.road, COARSE))])
+        path = self._cheapest(nodes, all_edges(blocks), *speeds)
+        if path is None:
+            return None
+        fine = _verge(self.road, FINE)
+        turns = path[1:-1] if len(path) > 2 else ends
+        near = np.linalg.norm(fine[:, None] - turns, axis=2).min(axis=1, initial=math.inf) <= COARSE * 0.8
+        finer = self._cheapest(
+            np.concatenate([ends, path[1:-1], thinned(fine[near])]), all_edges(blocks), *speeds
+        )
+        return self.along([(x, y) for x, y in (path if finer is None else finer).tolist()])
 
     def _walls_at(self, shape: BaseGeometry, start: Point) -> list[BaseGeometry]:
         """A stand may always get out of a wall that it starts in."""
@@ -119,13 +139,18 @@ class Going:
         costs = by_road / fast + np.maximum(lengths - by_road, 0) / slow + 1e-6
         graph = np.zeros((len(nodes), len(nodes)))
         graph[first, second] = np.where(legs.inside(walls, zero, lengths) > 1e-7, 0, costs)
-        _, before = dijkstra(graph, directed=False, indices=0, return_predecessors=True)
-        if before[1] < 0:
+        _, before = dijkstra(graph, directed=False, indices=[0], return_predecessors=True)
+        if before[0, 1] < 0:
             return None
         order = [1]
         while order[-1]:
-            order.append(int(before[order[-1]]))
+            order.append(int(before[0, order[-1]]))
         return nodes[order[::-1]]
+
+
+@lru_cache(maxsize=16)
+def _verge(road: BaseGeometry, spacing: float) -> Floats:
+    return shapely.get_coordinates(shapely.segmentize(road, spacing))
 
 
 def part_way(path: Sequence[Point], share: float) -> Point:

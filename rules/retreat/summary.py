@@ -1,5 +1,8 @@
 """The books at a glance."""
 
+from functools import lru_cache
+from typing import Literal
+
 from rules import marks
 from rules.offers import Figure, Summary, UnitCard
 from rules.retreat import duties, guns, halts, victory
@@ -125,28 +128,15 @@ def _badges(state: Retreat, unit: Troops) -> list[str]:
 def _figures(unit: Troops) -> list[Figure]:
     found = []
     for man in unit.men:
-        number, stand = man.number, man.stand
-        found.append(
-            Figure(
-                key=f"man-{number}",
-                label=f"Man {number}",
-                hits=man.hits,
-                lives=LIVES,
-                stand=stand,
-                number=man.slot,
-            )
-        )
+        found.append(_figure("man", man.number, man.hits, man.stand, man.slot))
         if man.horse is not None:
-            hits = man.horse if man.alive else LIVES
-            found.append(
-                Figure(
-                    key=f"horse-{number}",
-                    label=f"Horse {number}",
-                    kind="horse",
-                    hits=hits,
-                    lives=LIVES,
-                    stand=stand,
-                    number=man.slot,
-                )
-            )
+            found.append(_figure("horse", man.number, man.horse if man.alive else LIVES, man.stand, man.slot))
     return found
+
+
+@lru_cache(maxsize=4096)
+def _figure(kind: Literal["man", "horse"], number: int, hits: int, stand: str, slot: int) -> Figure:
+    label = f"{kind.title()} {number}"
+    return Figure(
+        key=f"{kind}-{number}", label=label, kind=kind, hits=hits, lives=LIVES, stand=stand, number=slot
+    )

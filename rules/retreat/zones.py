@@ -48,7 +48,7 @@ class Zone:
         )
         furthest = float(distances.max(initial=0.0))
         least = (
-            float(distances.min()) - road(state).width / 2 if len(distances) and direction != "away" else 0.0
+            float(distances.min()) - road(state).width / 2 if distances.size and direction != "away" else 0.0
         )
         self.leeway = state.charts.distances.zone
         # It is pulled in only when none of the stated zone has room, and never out of reach of the road.
@@ -56,15 +56,15 @@ class Zone:
         self.gap = round(max(gap if fits else furthest, least, min(gap, self.leeway)), 1)
         self.pulled_in = self.gap < gap
 
-    def _bearings(self) -> tuple[BaseGeometry, BaseGeometry]:
+    def _bearings(self) -> tuple[shapely.LineString, BaseGeometry]:
         line, centre = road(self.state), middle(self.origin)
         along, right = line.locate(centre.point)
         if self.direction in ("ahead", "behind"):
             way = FAR if self.direction == "ahead" else -FAR
             if line.ground.is_empty:
-                axis: BaseGeometry = shapely.LineString([centre.point, line.place(along + way, right).point])
+                axis = shapely.LineString([centre.point, line.place(along + way, right).point])
             else:
-                axis = substring(line.line, along, along + way)
+                axis = shapely.LineString(substring(line.line, along, along + way).coords)
             return axis, axis.buffer(line.width / 2, cap_style="flat")
         facing = Place(*centre.point, line.place(along).facing)
         axis = shapely.LineString(
