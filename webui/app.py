@@ -20,7 +20,7 @@ from webui.problems import Problem, explain_refusals
 
 STATIC = Path(__file__).parent / "static"
 # Windows takes these from its registry, where other programs often leave them wrong.
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
 
 def create_app(hall: Hall) -> FastAPI:

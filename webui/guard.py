@@ -13,7 +13,7 @@ _GUEST = "vedette.guest"
 _LAPTOP_NAMES = {"127.0.0.1", "localhost"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self' blob: data:; media-src 'self'; connect-src 'self' ws://{host}; "
+    "img-src 'self' blob: data:; font-src 'self'; media-src 'self'; connect-src 'self' ws://{host}; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",

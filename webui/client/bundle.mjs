@@ -14,6 +14,8 @@ const { metafile } = await build({
   outdir: folder,
   bundle: true,
   minify: true,
+  loader: { ".woff2": "file" },
+  assetNames: "[name]",
   metafile: true,
   target: ["es2020", "safari15"],
   legalComments: "none",
@@ -29,4 +31,7 @@ const notices = [...new Set(bundled.filter(Boolean))].sort().map((home) => {
   const licence = readdirSync(home).find((file) => /^licen[sc]e/i.test(file));
   return `${name} ${version}\n\n${readFileSync(join(home, licence), "utf8").trim()}\n`;
 });
-writeFileSync(join(folder, "licences.txt"), ["app.js includes these packages.\n", ...notices].join("\n\n"));
+writeFileSync(
+  join(folder, "licences.txt"),
+  ["The files here include these packages.\n", ...notices].join("\n\n"),
+);

@@ -1,3 +1,4 @@
+import "@fontsource-variable/inter/wght.css";
 import "./ui/tokens.css";
 import "./ui/ui.css";
 import { render } from "preact";

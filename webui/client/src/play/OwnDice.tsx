@@ -54,6 +54,9 @@ function EachDie({ roll: { count, sides, needs }, send }: Props) {
   const add = (score: number) =>
     count === 1 ? send({ dice: [score] }) : setDice((last) => [...last, score].slice(0, count));
   const takeBack = () => setDice((last) => last.slice(0, -1));
+  const erase = count > 1 && (
+    <Button icon="erase" label="Take one back" disabled={!dice.length} onClick={takeBack} />
+  );
   useKeys((event) => {
     const key = bare(event);
     const score = key === "0" ? 10 : Number(key);
@@ -77,30 +80,29 @@ function EachDie({ roll: { count, sides, needs }, send }: Props) {
           })}
         </div>
       )}
-      {sides <= MOST_KEYS ? (
+      {full ? (
+        <div class="row even">
+          <Button kind="primary" onClick={() => send({ dice })}>
+            Use these dice
+          </Button>
+          {erase}
+        </div>
+      ) : sides <= MOST_KEYS ? (
         <div class="keypad">
           {span(1, sides).map((score) => (
-            <Button label={`Score ${score}`} disabled={full} onClick={() => add(score)}>
+            <Button label={`Score ${score}`} onClick={() => add(score)}>
               {String(score)}
             </Button>
           ))}
+          {erase}
         </div>
       ) : (
         <div class="row ends">
           <NumberField label="Score" min={1} max={sides} whole value={typed} onChange={setTyped} />
-          <Button disabled={full || !typed} onClick={() => add(typed!)}>
+          <Button disabled={!typed} onClick={() => add(typed!)}>
             Enter
           </Button>
-        </div>
-      )}
-      {dice.length > 0 && (
-        <div class="row even">
-          <Button icon="back" onClick={takeBack}>
-            Take one back
-          </Button>
-          <Button kind="primary" disabled={!full} onClick={() => send({ dice })}>
-            {full ? "Use these dice" : `${count - dice.length} to go`}
-          </Button>
+          {erase}
         </div>
       )}
     </>

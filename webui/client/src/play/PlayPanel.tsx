@@ -1,4 +1,4 @@
-import { Button, Notice } from "../ui";
+import { Button } from "../ui";
 import { Figures, SideMark, Standing } from "./Books";
 import type { Desk } from "./desk";
 import { Notices } from "./Notices";
@@ -8,15 +8,8 @@ import { Story } from "./Story";
 import { HandPanel, TapePanel } from "./ToolPanels";
 import { ActionButton, Forbidden, UnitPanel } from "./UnitPanel";
 
-/** What the open action has told so far, or else the last one, with the figures that it hurt. */
-export function Latest({ session, most = 12 }: { session: Session; most?: number }) {
-  const lines = session.view.log.filter((line) => line.time > session.since).slice(-most);
-  const fought = lines
-    .filter((line) => ["fire", "melee", "loss"].includes(line.topic))
-    .flatMap((line) => line.units);
-  const hurt = session.view.summary.units.filter(
-    (card) => fought.includes(card.id) && card.figures.some((figure) => figure.hits),
-  );
+function Latest({ session: { news, view } }: { session: Session }) {
+  const [lines, hurt] = [news.lines(view).slice(-12), news.hurt(view)];
   return lines.length ? (
     <section class="latest stack" aria-label="Just now" aria-live="polite">
       <h3 class="caption">Just now</h3>
@@ -38,6 +31,13 @@ function Next({ desk }: { desk: Desk }) {
   const open = view.actions.filter((action) => !action.reasons.length);
   const side = view.seats.find((seat) => seat.key === view.seat)?.side;
   const ready = view.summary.units.filter((card) => card.ready && (session.umpire || card.side === side));
+  const actions = (
+    <div class="actions">
+      {open.map((action, index) => (
+        <ActionButton session={session} action={action} primary={!index && !ready.length} />
+      ))}
+    </div>
+  );
   if (view.result) {
     return (
       <>
@@ -55,12 +55,12 @@ function Next({ desk }: { desk: Desk }) {
   }
   return (
     <>
-      {venue.hint ? <Notice tone="good">{venue.hint}</Notice> : <p class="question">{view.summary.hint}</p>}
-      <div class="actions">
-        {open.map((action, index) => (
-          <ActionButton session={session} action={action} primary={!index && !ready.length} />
-        ))}
-      </div>
+      {venue.hint ? (
+        <p class="prompt yours question">{venue.hint}</p>
+      ) : (
+        <p class="question">{view.summary.hint}</p>
+      )}
+      {!ready.length && actions}
       <Latest session={session} />
       {ready.length > 0 && (
         <section class="stack" aria-label="Still to act">
@@ -74,6 +74,7 @@ function Next({ desk }: { desk: Desk }) {
           </div>
         </section>
       )}
+      {ready.length > 0 && actions}
     </>
   );
 }

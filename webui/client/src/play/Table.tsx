@@ -13,6 +13,8 @@ const TOOLS: [Tool, IconName, string][] = [
   ["hand", "move", "Place by hand"],
 ];
 
+const onPhone = () => matchMedia("(max-width: 760px), (max-height: 500px)").matches;
+
 /** A phone shows too little of the table to play on whole, so it closes in on the business in hand. */
 function closeUp({ session }: Desk): Region | null {
   const { view, focus } = session;
@@ -27,7 +29,7 @@ function closeUp({ session }: Desk): Region | null {
   const points = unit
     ? pointsOf([unit, target])
     : [...view.spotlight, ...proposed.map(({ x, y }): Point => [x, y])];
-  if (!points.length || !matchMedia("(max-width: 760px), (max-height: 500px)").matches) return null;
+  if (!points.length || !onPhone()) return null;
   return around(points, unit && !target ? 14 : 8);
 }
 
@@ -54,7 +56,7 @@ export function Table({ desk }: { desk: Desk }) {
         picture={view.has_picture ? session.picture.value : null}
         onTap={(point, pixel) => desk.tap(point, pixel)}
         onGrab={(point, pixel) => desk.grab(point, pixel)}
-        onScale={(pixel) => session.zoom(1 / pixel, (region.right - region.left) / pixel)}
+        onScale={(pixel) => session.zoom((onPhone() ? 1.2 : 1) / pixel, (region.right - region.left) / pixel)}
       >
         {(pixel) => (
           <>

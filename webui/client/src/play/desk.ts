@@ -3,7 +3,7 @@ import { api } from "../api";
 import type { Point } from "../table/geometry";
 import { FINGER, Hand } from "./hand";
 import type { Session } from "./session";
-import { type Places, standAt } from "./stands";
+import { type Places, unitAt } from "./stands";
 
 /** What a tap on the table does. */
 export type Tool = "play" | "measure" | "dispute" | "hand" | "path";
@@ -83,7 +83,7 @@ export class Desk {
   tap(point: Point, pixel: number) {
     const { session, hand, tool } = this;
     const { view, focus } = session;
-    const unit = standAt(view.stands, point, FINGER * pixel * (tool === "play" ? 1 : 0.5))?.unit;
+    const unit = unitAt(view, point, FINGER * pixel * (tool === "play" ? 1 : 0.5));
     this.tab.value = "play";
     if (tool === "measure" || tool === "dispute") this.addEnd(unit || point);
     else if (tool === "path") session.pick({ path: [...focus.value.path, point].slice(0, 200) });
@@ -94,7 +94,7 @@ export class Desk {
       // A stray tap must not overrule the camera.
       if (!hand.takeAt(point, pixel, false) && hand.held.every((stand) => stand.state !== "seen"))
         hand.putAt(point);
-    } else this.tapUnit(unit);
+    } else void this.tapUnit(unit);
   }
 
   dispute(a: Thing, b: Thing, limit?: number | null) {
@@ -104,8 +104,10 @@ export class Desk {
     );
   }
 
-  private tapUnit(tapped?: string) {
+  private async tapUnit(tapped?: string) {
     const { session } = this;
+    // A quick second tap can come before the first unit's targets have.
+    if (!session.current) await session.refresh();
     const { unit } = session.focus.value;
     this.hand.take([]);
     if (!tapped || tapped === unit) return session.pick();

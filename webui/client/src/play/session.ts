@@ -2,6 +2,7 @@ import { batch, signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { api, attempt, type Wire } from "../api";
 import { Line } from "./line";
+import { News } from "./news";
 
 export type View = Wire["View"];
 export type Action = Wire["Action"];
@@ -23,9 +24,9 @@ export class Session {
   readonly picture = signal<string | null>(null);
   readonly trouble = signal({ reason: "", final: false });
   readonly focus = signal<Focus>({ ...UNFOCUSED, scale: 12 });
-  /** The log's time before the action that is open, or else before the last one. */
-  since = Infinity;
+  readonly news = new News();
   private serial = 0;
+  private picked = signal(0); // the serial that asked for what is in focus
   private width = 0;
   private line: Line;
   private waiting: { serial: number; resolve: () => void }[] = [];
@@ -69,10 +70,8 @@ export class Session {
 
   /** Whether the view answers what is in focus now. */
   get current() {
-    const focus = this.focus.value;
-    return this.update.value!.serial >= this.tapped.get(focus)!;
+    return this.update.value!.serial >= this.picked.value;
   }
-  private tapped = new WeakMap<Focus, number>([[this.focus.value, 0]]);
 
   card(unit?: string | null) {
     return this.view.summary.units.find((card) => card.id === unit);
@@ -85,9 +84,11 @@ export class Session {
 
   /** Focuses on these, and on nothing else. */
   pick(focus: Partial<Focus> = {}) {
-    this.focus.value = { ...UNFOCUSED, scale: this.focus.value.scale, ...focus };
-    this.tapped.set(this.focus.value, this.serial + 1);
-    void this.refresh();
+    batch(() => {
+      this.focus.value = { ...UNFOCUSED, scale: this.focus.value.scale, ...focus };
+      void this.refresh();
+      this.picked.value = this.serial;
+    });
   }
 
   /** `scale` sizes the labels, and `width` is the picture's on the screen. */
@@ -99,7 +100,6 @@ export class Session {
     if (stepped(scale) === old.scale && pixels === this.width) return;
     this.width = width && pixels;
     this.focus.value = { ...old, scale: stepped(scale) };
-    this.tapped.set(this.focus.value, this.tapped.get(old)!);
     void this.refresh();
   }
 
@@ -132,7 +132,8 @@ export class Session {
     return { serial: this.serial, focus: this.focus.value, width: this.width, camera: this.camera };
   }
 
-  private refresh(): Promise<void> {
+  /** Resolves once the page shows the game as it is now. */
+  refresh(): Promise<void> {
     // Calls in one turn of the event loop share a message.
     const serial = ++this.serial;
     queueMicrotask(() => serial === this.serial && this.line.show(this.look()));
@@ -145,10 +146,7 @@ export class Session {
   private take(update: Wire["Update"]) {
     const [old, { view }] = [this.update.value?.view, update];
     const moved = old && old.revision !== view.revision;
-    const lastTime = (shown: View) => shown.log.at(-1)?.time ?? 0;
-    if (!old || lastTime(view) < lastTime(old)) this.since = lastTime(view) - 1e-3;
-    else if (lastTime(view) > lastTime(old) && !this.telling) this.since = lastTime(old);
-    this.telling = !!view.waiting && (this.telling || !old || lastTime(view) > lastTime(old));
+    this.news.follow(old, view);
     batch(() => {
       this.update.value = update;
       const { unit, path } = this.focus.value;
@@ -157,7 +155,6 @@ export class Session {
     for (const { serial, resolve } of this.waiting) if (serial <= update.serial) resolve();
     this.waiting = this.waiting.filter(({ serial }) => serial > update.serial);
   }
-  private telling = false; // the open action has added lines already
 
   private async hang(jpeg: Blob) {
     const image = new Image();

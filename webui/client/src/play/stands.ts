@@ -90,3 +90,14 @@ export function inLine(stands: Stand[]): Places {
     stands.map(({ id, size }) => [id, placeAt([(along += size[0]) - size[0] / 2, 0], 0)]),
   );
 }
+
+/** The unit under a point: one of its stands, or else its name, or else a stand within `reach`. */
+export function unitAt({ stands, overlay }: Wire["View"], point: Point, reach: number): string | undefined {
+  const label = overlay.find(
+    (shape) =>
+      shape.kind === "label" &&
+      ([0, 1] as const).every((axis) => Math.abs(point[axis] - shape.centre[axis]) <= shape.box[axis] / 2),
+  );
+  const named = stands.find((stand) => stand.id === label?.stand);
+  return (standAt(stands, point, 0) ?? named ?? standAt(stands, point, reach))?.unit;
+}

@@ -30,7 +30,7 @@ function OtherDemos({ session }: { session: Session }) {
   };
   return (
     <>
-      <h3 class="caption">This is a demo on rendered footage. Start another</h3>
+      <h3 class="caption">Demos, on rendered footage</h3>
       <div class="menu">
         {demos.data?.map(({ key, title }) => (
           <Button icon="play" onClick={() => start(key)}>

@@ -11,7 +11,7 @@ export function Settings({ session, onClose }: { session: Session; onClose: () =
   const others = (seat: string) => settings.app_dice.filter((other) => other !== seat);
   return (
     <Dialog title="Settings" onClose={onClose}>
-      <div class="pairs">
+      <div class="grid">
         <SelectField
           label="Lengths"
           value={settings.units}
