@@ -57,7 +57,7 @@ def _form(schema: dict[str, Any], key: str, models: dict[str, Any], within: tupl
         shape = {"kind": "choice", "choices": words}
     elif schema.get("type") in _SCALARS:
         shape = {"kind": _SCALARS[schema["type"]], **_bounds(schema)}
-    elif "properties" in schema:
+    elif "properties" in schema and not isinstance(schema.get("additionalProperties"), dict):
         shape = {
             "kind": "record",
             "fields": [inner(part, each) for each, part in schema["properties"].items()],

@@ -33,6 +33,7 @@ class Beginning(Strict):
             raise Refused(f"{rules.title} has no scenario. Start with an empty table.")
         empty = Setup(format=1, rules=self.rules, table=USUAL_LAYOUT.table)
         draft = draft_of(load_setup(rules.scenario) if self.scenario else empty)
+        draft.seen_by = "cameras"
         # A scenario's anchors have fixed places. The standard cards need no measuring.
         draft.amend(anchors=[], name=draft.setup.name or rules.title)
         LayTable(do="lay-table", layout=self.layout or layout_of(draft)).apply(draft, Seen())

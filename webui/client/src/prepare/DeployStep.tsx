@@ -230,7 +230,7 @@ export function DeployStep({ draft }: { draft: Draft }) {
           ) : (
             <p>
               {watched
-                ? "Put the units on the table. If a unit's tags are new to Vedette, tap its name."
+                ? "Put the units on the table. Each outline should appear right on its stand."
                 : "Drag each unit to where it starts."}
             </p>
           )}

@@ -75,7 +75,7 @@ function Side({ draft, side, onOpen }: { draft: Draft; side: string; onOpen: (un
   return (
     <Card title={sideName(draft, side)} actions={<LibraryButton draft={draft} shelf="armies" side={side} />}>
       {units.length === 0 && (
-        <p class="muted">No units yet. Add one below, or use an army kept from another night.</p>
+        <p class="muted">No units start on the table. Add one below, or use a kept army.</p>
       )}
       <div class="picks">
         {units.map((unit) => (

@@ -93,7 +93,7 @@ export function TableMap({ draft, sight, flat, outlines, children, ...canvas }: 
             <path
               class="piece"
               style={{ color: draft.terrain_colours[piece.kind] }}
-              d={pathOf([outlines?.[index] ?? piece.outline], true)}
+              d={pathOf([outlines ? (outlines[index] ?? []) : piece.outline], true)}
             />
           ))}
           {children?.(pixel)}

@@ -41,7 +41,7 @@ export function TapeStep({ draft }: { draft: Draft }) {
   const length = ends.length === 2 ? distance(ends[0]!, ends[1]!) : undefined;
   const difference = tapeDifference(draft);
   const picture = (
-    <TableMap draft={draft} sight={sight} flat onTap={tap} onGrab={grab}>
+    <TableMap draft={draft} sight={sight} flat outlines={[]} onTap={tap} onGrab={grab}>
       {(pixel) => (
         <g class="tape">
           <path d={pathOf([ends], false)} />

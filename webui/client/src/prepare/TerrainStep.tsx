@@ -109,7 +109,7 @@ export function TerrainStep({ draft }: { draft: Draft }) {
           <g class="tracing">
             {tracing?.width && (
               <path
-                class="strip"
+                class="breadth"
                 d={pathOf([points], false)}
                 style={{ strokeWidth: `${tracing.width / pixel}px` }}
               />
@@ -185,6 +185,9 @@ export function TerrainStep({ draft }: { draft: Draft }) {
         </>
       ) : (
         <>
+          {on_picture && terrain.length > 0 && (
+            <p>Each outline should match its piece. Move the piece, or tap the outline to change it.</p>
+          )}
           <h3>Trace a piece</h3>
           <div class="fields tight">
             {kinds.map(([kind, name]) => (

@@ -1,0 +1,10 @@
+import pytest
+
+from tests.battle.prepare.drafting import Umpire
+
+
+@pytest.fixture
+def umpire():
+    umpire = Umpire()
+    yield umpire
+    umpire.watch.close()
