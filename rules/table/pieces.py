@@ -60,7 +60,15 @@ class Stand:
             raise Refused(f"Stand {self.id} has not been seen. Uncover its tag, or place it by hand.")
         return self.place
 
-    @property
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Stands are keys of several caches, and hashing every field each time is slow."""
+        return hash((self.id, self.place))
+
+    @cached_property
     def footprint(self) -> shapely.Polygon:
         return _footprint(self.size, self.round, self.at)
 
@@ -133,6 +141,11 @@ class Terrain:
         shapely.prepare(shape)
         return shape
 
+    @cached_property
+    def bounds(self) -> tuple[float, float, float, float]:
+        return self.shape.bounds
+
     def holds(self, stand: Stand) -> bool:
         """A stand is in or on terrain when its centre is."""
-        return bool(shapely.intersects_xy(self.shape, stand.at.x, stand.at.y))
+        (x, y), (left, near, right, far) = stand.at.point, self.bounds
+        return left <= x <= right and near <= y <= far and bool(shapely.intersects_xy(self.shape, x, y))

@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.table.pieces import Place, Point, Stand
 from rules.table.table import Table
+
+_NOTHING = shapely.Polygon()
+_FAN = (-1, -0.5, 0, 0.5, 1)  # enough corners for a wedge to reach past its target at any width
 
 
 def _core(stand: Stand) -> tuple[BaseGeometry, float]:
@@ -17,8 +21,13 @@ def _core(stand: Stand) -> tuple[BaseGeometry, float]:
 
 def gap(table: Table, a: Stand, b: Stand) -> float:
     """The distance between the nearest edges of two stands."""
+    return table.stretch(_gap(a, b), a, b)
+
+
+@lru_cache(maxsize=65536)
+def _gap(a: Stand, b: Stand) -> float:
     (core_a, radius_a), (core_b, radius_b) = _core(a), _core(b)
-    return table.stretch(max(core_a.distance(core_b) - radius_a - radius_b, 0.0), a, b)
+    return max(float(shapely.distance(core_a, core_b)) - radius_a - radius_b, 0.0)
 
 
 def nearest(table: Table, these: Sequence[Stand], those: Sequence[Stand]) -> tuple[float, Stand, Stand]:
@@ -69,14 +78,20 @@ def cone(origin: Point, facing: float, each_side: float, reach: float) -> shapel
 
 
 def part_in_arc(table: Table, firer: Stand, target: Stand, each_side: float) -> BaseGeometry:
-    """The part of a target's footprint inside the firer's arc. Empty when none of it is."""
-    distance = math.dist(firer.front, target.at.point)
+    """The part of a target's footprint inside the firer's arc: the footprint itself if all is, and empty if none."""
+    muzzle, radius = Place(*firer.front, firer.at.facing), math.hypot(*target.size) / 2
+    distance, off = math.dist(muzzle.point, target.at.point), abs(bearing(muzzle, target.at.point))
     angle = min(table.widen(each_side, distance, firer, target), 180)
-    if angle <= 0:
-        return shapely.Polygon()
-    return target.footprint.intersection(
-        cone(firer.front, firer.at.facing, angle, 2 * (distance + sum(target.size)))
-    )
+    spread = math.degrees(math.asin(radius / distance)) if distance > radius else 180
+    if angle <= 0 or off - spread > angle:
+        return _NOTHING
+    if off + spread < angle or angle == 180:
+        return target.footprint
+    far = [
+        Place(*muzzle.point, muzzle.facing + angle * share).offset(0, 2 * (distance + radius))
+        for share in _FAN
+    ]
+    return target.footprint.intersection(shapely.polygons([muzzle.point, *far]))
 
 
 def within(stands: Sequence[Stand], reach: float) -> BaseGeometry:

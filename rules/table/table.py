@@ -1,9 +1,10 @@
 """The table at one moment."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -49,6 +50,11 @@ class Table:
         """The largest error of any stand."""
         return max((stand.slack for stand in self.placed), default=0.0)
 
+    @cached_property
+    def memo(self) -> dict[Hashable, Any]:
+        """What has been worked out about these stands and this terrain, whichever way the table leans."""
+        return {}
+
     @property
     def shape(self) -> shapely.Polygon:
         return shapely.box(0, 0, *self.size)
@@ -67,7 +73,10 @@ class Table:
 
     def ground(self, *kinds: str) -> BaseGeometry:
         """All terrain of these kinds as one shape."""
-        return _union(tuple(piece for piece in self.terrain if piece.kind in kinds))
+        if kinds not in self.memo:
+            self.memo[kinds] = _union(tuple(piece for piece in self.terrain if piece.kind in kinds))
+        ground: BaseGeometry = self.memo[kinds]
+        return ground
 
     def leaning(self, lean: int) -> "Table":
         return self if lean == self.lean else self._leaning[lean]
@@ -76,12 +85,19 @@ class Table:
     def _leaning(self) -> dict[int, "Table"]:
         tables = {lean: replace(self, lean=lean) for lean in (-1, 0, 1)}
         for table in tables.values():  # the stands are the same, so they share one index
-            vars(table).update(placed=self.placed, units=self.units, tree=self.tree, slack=self.slack)
+            vars(table).update(
+                placed=self.placed,
+                units=self.units,
+                tree=self.tree,
+                slack=self.slack,
+                memo=self.memo,
+                _leaning=tables,
+            )
         return tables
 
     def stretch(self, distance: float, *ends: Stand) -> float:
         """A range between these stands, as this table leans."""
-        leaned = distance + self.taped - self.lean * sum(end.slack for end in ends)
+        leaned = distance + self.taped - (self.lean and self.lean * sum(end.slack for end in ends))
         return round(max(leaned, 0.0), 6)
 
     def widen(self, angle: float, distance: float, firer: Stand, target: Stand) -> float:

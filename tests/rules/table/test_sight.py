@@ -41,7 +41,7 @@ def brute_force(laid, a, b):
 @given(tables())
 def test_sight_agrees_with_brute_force(laid):
     a, b = laid.stands["a"], laid.stands["b"]
-    found, sampled = sight(laid, a, b, RULES), brute_force(laid, a, b)
+    found, sampled = sight(laid, a, b, RULES, least=True), brute_force(laid, a, b)
     if sampled is not None:
         assert found.woods is not None
         assert found.woods <= sampled + 1e-3
@@ -53,7 +53,7 @@ def test_sight_agrees_with_brute_force(laid):
         assert woods_along(laid, found.line, RULES) == pytest.approx(found.woods, abs=2e-3)
 
 
-@settings(max_examples=60)
+@settings(max_examples=80)
 @given(tables(), st.floats(-40, 40), st.floats(-40, 40), st.floats(0, 360))
 def test_nothing_changes_when_the_whole_table_moves_and_turns(laid, dx, dy, turn):
     frame = Place(dx, dy, turn)
@@ -61,8 +61,8 @@ def test_nothing_changes_when_the_whole_table_moves_and_turns(laid, dx, dy, turn
         laid.with_places({s.id: Place(*frame.offset(*s.at.point), s.at.facing + turn) for s in laid.placed}),
         terrain=tuple(Terrain(t.kind, tuple(frame.offset(*p) for p in t.outline)) for t in laid.terrain),
     )
-    before, after = (sight(t, t.stands["a"], t.stands["b"], RULES) for t in (laid, moved))
-    back = sight(laid, laid.stands["b"], laid.stands["a"], RULES)
+    before, after = (sight(t, t.stands["a"], t.stands["b"], RULES, least=True) for t in (laid, moved))
+    back = sight(laid, laid.stands["b"], laid.stands["a"], RULES, least=True)
     assert after.woods == pytest.approx(before.woods, abs=2e-3)
     assert back.woods == pytest.approx(before.woods, abs=2e-3)
     assert gap(moved, moved.stands["a"], moved.stands["b"]) == pytest.approx(

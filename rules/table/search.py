@@ -1,0 +1,153 @@
+"""The search for the unblocked line with least woods between two convex shapes.
+
+If any line is clear, it can be slid and turned until it touches two corners, so only lines through two
+corners are tried. The line with least woods touches at least one, so those are also swept about each.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rules.table.lines import Floats
+from rules.table.obstacles import HAIR
+from rules.table.pieces import Point
+from rules.table.screens import Screens
+
+Points = NDArray[np.complex128]  # x + iy, which turns and measures in one step
+
+SWEEP = 24  # directions tried about each corner, and again about the best of them
+BATCH = 500_000  # lines times edges tried at once, which bounds the memory that a detailed outline takes
+
+
+@dataclass(frozen=True)
+class Found:
+    woods: float
+    line: tuple[Point, Point]
+
+
+def least_woods(
+    a: tuple[Floats, Floats],
+    b: tuple[Floats, Floats],
+    between: Screens,
+    shortest: tuple[Point, Point],
+    enough: float,
+) -> Found | None:
+    """`a` and `b` are each corners and edges. A line with no more than `enough` woods ends the search."""
+    search = _Search(a, b, between, shortest, enough)
+    best = search.through_corners()
+    if best and best[0] > enough + 10 * HAIR:
+        best = search.swept(best)
+    if best is None:
+        return None
+    woods, start, end = best[0], *(point * search.way + search.origin for point in best[1:3])
+    return Found(woods, ((start.real, start.imag), (end.real, end.imag)))
+
+
+_Line = tuple[float, complex, complex, complex, complex]  # its woods, start, end, pivot and direction
+
+
+@lru_cache(maxsize=64)
+def _pairs(count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    first, second = np.triu_indices(count, 1)
+    return first, second
+
+
+class _Search:
+    """Works in a frame where the shortest line runs from 0 along the real axis, so every line runs rightwards."""
+
+    def __init__(
+        self,
+        a: tuple[Floats, Floats],
+        b: tuple[Floats, Floats],
+        between: Screens,
+        shortest: tuple[Point, Point],
+        enough: float,
+    ) -> None:
+        self.origin, self.enough = complex(*shortest[0]), enough
+        way = complex(*shortest[1]) - self.origin
+        self.way = way / abs(way)
+        self.edges = self._local(np.concatenate([a[1], b[1], between.solid, between.woods]))
+        self.cuts = np.cumsum([0, len(a[1]), len(b[1]), len(between.solid)])
+        corners = self._local(np.concatenate([a[0], b[0], between.corners]))
+        ends, others = corners[: len(a[0]) + len(b[0])], corners[len(a[0]) + len(b[0]) :]
+        rises = ends[len(a[0]) :, None] - ends[: len(a[0])]
+        slopes = rises.imag / rises.real
+        self.least, self.most = slopes.min() - HAIR, slopes.max() + HAIR
+        box = ends.view(float).reshape(-1, 2)
+        places = others.view(float).reshape(-1, 2)
+        inside = ((places >= box.min(axis=0) - HAIR) & (places <= box.max(axis=0) + HAIR)).all(axis=1)
+        self.pivots = np.concatenate([ends, others[inside], self._overlaps()])
+
+    def _local(self, points: Floats) -> Points:
+        return (points.view(complex)[..., 0] - self.origin) * self.way.conjugate()
+
+    def _overlaps(self) -> Points:
+        """Where a screen's edge crosses an end's, moved just outside the screen."""
+        ends, others = self.edges[: self.cuts[2]], self.edges[self.cuts[2] :]
+        ways, steps = ends[:, 1:] - ends[:, :1], others[:, 1] - others[:, 0]
+        offsets, across = (others[:, 0] - ends[:, :1]).conj(), (ways.conj() * steps).imag + 1e-300
+        on_end, on_screen = (offsets * steps).imag / across, (offsets * ways).imag / across
+        end, screen = ((abs(on_end - 0.5) <= 0.5) & (abs(on_screen - 0.5) <= 0.5)).nonzero()
+        if not len(end):
+            return np.empty(0, complex)
+        way = ways[end, 0]
+        outwards = np.sign(across[end, screen]) * way / abs(way)
+        crossings: Points = ends[end, 0] + way * on_end[end, screen] + outwards * (4 * HAIR)
+        return crossings
+
+    def through_corners(self) -> _Line | None:
+        first, second = _pairs(len(self.pivots))
+        pivots = self.pivots[first]
+        steps = self.pivots[second] - pivots
+        slopes = steps.imag / (steps.real + 1e-300)
+        likely = (slopes >= self.least) & (slopes <= self.most)
+        return self._best(np.concatenate([[0], pivots[likely]]), np.concatenate([[0], slopes[likely]]))
+
+    def swept(self, best: _Line) -> _Line:
+        angles = np.linspace(np.arctan(self.least), np.arctan(self.most), SWEEP)
+        found = self._best(np.repeat(self.pivots, SWEEP), np.tile(np.tan(angles), len(self.pivots)))
+        turns = np.linspace(-1, 1, 2 * SWEEP + 1) * (angles[1] - angles[0])
+        for *_, pivot, direction in [best, found] if found else [best]:
+            finer = self._best(np.full(len(turns), pivot), np.tan(np.angle(direction) + turns))
+            if finer and finer[0] < best[0]:
+                best = finer
+        return best
+
+    def _best(self, pivots: Points, slopes: Floats) -> _Line | None:
+        size = BATCH // len(self.edges) + 1
+        tried = (
+            self._batch(pivots[at : at + size], slopes[at : at + size]) for at in range(0, len(slopes), size)
+        )
+        return min(filter(None, tried), key=lambda line: line[0], default=None)
+
+    def _batch(self, pivots: Points, slopes: Floats) -> _Line | None:
+        """Each line is y = height + slope × x, and a place on it is its x."""
+        heights = pivots.imag - slopes * pivots.real
+        x, y = self.edges.real, self.edges.imag
+        lines = np.array([np.ones(len(slopes)), -slopes, -heights]).T
+        points = np.array([y, x, np.ones(x.shape)])
+        before, after = lines @ points[:, :, 0], lines @ points[:, :, 1]  # how far above the line
+        signs = (after > 0).view(np.int8) - (before > 0).view(np.int8)  # -1 entering, +1 leaving
+        places = x[:, 0] + (x[:, 1] - x[:, 0]) * (before / (before - after + 1e-300))
+        _, first, second, third = self.cuts
+        leaves, enters = signs[:, :first] > 0, signs[:, first:second] < 0
+        start = np.where(leaves, places[:, :first], np.inf).min(axis=1, keepdims=True)
+        end = np.where(enters, places[:, first:second], -np.inf).max(axis=1, keepdims=True)
+        meets = (start < end)[:, 0].nonzero()[0]
+        start, end = start[meets], end[meets]
+        inside = np.minimum(np.maximum(places[meets, second:], start), end) * signs[meets, second:]
+        free = (inside[:, : third - second].sum(axis=1) < HAIR / 100).nonzero()[0]
+        if not len(free):
+            return None
+        stretch = np.hypot(1, slopes[meets[free]])
+        woods, lengths = (
+            inside[free, third - second :].sum(axis=1) * stretch,
+            (end - start)[free, 0] * stretch,
+        )
+        # Among lines that will do take the shortest, which is the one that a player would lay a tape along.
+        pick = np.lexsort((lengths, np.maximum(woods.round(5), self.enough)))[0]
+        row, line = free[pick], meets[free[pick]]
+        near, far = (complex(at[row, 0], heights[line] + slopes[line] * at[row, 0]) for at in (start, end))
+        return float(woods[pick]), near, far, pivots[line], complex(1, slopes[line])
