@@ -152,10 +152,12 @@ class _Projection:
     def _scene_of(self, beat: Beat, places: dict[str, Place], drawn: bool) -> Scene:
         state = self._state(beat.entry.id)
         scene = self._chronicle.scene(state.on(state.table.following(places)), PUBLIC, drawn=drawn)
-        marks = [*scene.marks, *(mark for line in beat.lines for mark in line.marks)]
-        return replace(
-            scene, marks=marks, chosen=frozenset(unit for line in beat.lines for unit in line.units)
-        )
+        marks = {repr(mark): mark for line in beat.lines for mark in line.marks}  # lines may repeat one
+        chosen = frozenset(unit for line in beat.lines for unit in line.units)
+        bare = {
+            card.id: "" for card in scene.cards if card.id not in chosen
+        }  # names alone crowd the table less
+        return replace(scene, marks=[*scene.marks, *marks.values()], chosen=chosen, captions=bare)
 
     def _read_photo(self, entry: int) -> Overhead | None:
         jpeg = self._chronicle.picture(entry)
@@ -194,9 +196,7 @@ class _Projection:
     def _title(self, first: Entry) -> Card:
         chronicle, day = self._chronicle, datetime.fromtimestamp(first.began)
         rules = [chronicle.rules.title] if chronicle.rules.title != chronicle.title else []
-        return Card(
-            chronicle.title, " against ".join(chronicle.sides.values()), [*rules, f"{day.day} {day:%B %Y}"]
-        )
+        return Card(chronicle.title, " v ".join(chronicle.sides.values()), [*rules, f"{day.day} {day:%B %Y}"])
 
     def _result(self, last: Entry) -> Card:
         state = self._state(last.id)

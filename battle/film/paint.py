@@ -6,13 +6,12 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from battle.film.lettering import BOLD, bgr, stain, write
+from battle.film.lettering import BOLD, bgr, measure, stain, write
 from battle.overlay.shapes import Circle, Label, Painted, Polygon, Polyline, Shape
 from calibration.camera import Floats
 from vision.frame import Pixels
 from vision.overhead import Region
 
-CORNER = 0.3  # a label's corner radius, in ems
 _SHIFT = 4  # bits of sub-pixel precision
 _TURNS = np.linspace(0, 2 * np.pi, 40, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
@@ -38,7 +37,8 @@ def paint(pixels: Pixels, region: Region, shapes: Iterable[Shape]) -> None:
             case Label():
                 centre, size = placed(shape.centre)[0], shape.size * scale
                 half = np.array(shape.box) * scale / 2
-                _outlined(pixels, [rounded_box(centre - half, centre + half, size * CORNER)], shape, scale)
+                _outlined(pixels, [rounded_box(centre - half, centre + half, half[1] / 2)], shape, scale)
+                size *= min(1, (2 * half[0] - size / 2) / max(1, measure(shape.text, size, BOLD)))
                 write(pixels, shape.text, (centre[0], centre[1]), size, bgr(shape.colour), BOLD, align=0.5)
 
 

@@ -16,10 +16,10 @@ from rules.story import Die, Line
 from vision.frame import Pixels
 
 WIDTH, PAD = 440, 30
-TEXT, LEADING, DIE = 24, 32, 38
+TEXT, LEADING, DIE = 27, 35, 38
 MOST_ROWS, MOST_DICE = 7, 27  # for one line of the log
 TOP, BOTTOM = 200, 990  # of the space for the log
-MUTED, CREAM, SLATE = "#9aa5b1", "#f3ead3", "#39424c"
+MUTED, CREAM, SLATE, DUSK = "#9aa5b1", "#f3ead3", "#39424c", "#3a4e6c"
 ACCENTS = {"fire": ORANGE, "melee": ORANGE, "loss": YELLOW, "verdict": YELLOW, "move": SKY, "result": PAPER}
 
 _INNER = WIDTH - 2 * PAD - 18
@@ -127,7 +127,7 @@ def carded(backdrop: Pixels, card: Card) -> Pixels:
     """Large words over a blurred and darkened picture."""
     height, width = backdrop.shape[:2]
     soft = cv2.GaussianBlur(backdrop, (0, 0), height / 400)
-    sheet = _Sheet(np.asarray(cv2.addWeighted(soft, 0.33, plain(width, height, bgr(INK)), 0.67, 0), np.uint8))
+    sheet = _Sheet(np.asarray(cv2.multiply(soft, plain(width, height, bgr(DUSK)), scale=1 / 255), np.uint8))
     rows = [(row, 104, PAPER, BOLD) for row in wrap(card.heading, 104, 1600, BOLD, most=2)]
     rows += [("", 50, ORANGE, REGULAR)]
     rows += [(row, 44, PAPER, REGULAR) for row in wrap(card.text, 44, 1500, most=3)]

@@ -20,7 +20,7 @@ from vision.overhead import Overhead, Region
 
 HEIGHTS = range(180, 2161)
 LEGIBLE = 1.5  # strokes and labels are this much larger than on a laptop's page, for small screens
-CLOSEST = 0.36  # the least share of the whole view that a close-up shows
+CLOSEST = 0.42  # the least share of the whole view that a close-up shows
 
 
 class Screen:
@@ -51,7 +51,7 @@ class Screen:
         return Region(left, near, left + width, near + depth)
 
     def shapes(self, scene: Scene, region: Region) -> list[Shape]:
-        return draw(scene, 1080 / region.depth / LEGIBLE)
+        return draw(scene, 1080 / region.depth / LEGIBLE, astuple(region))
 
     def cropped(self, photo: Overhead | None, region: Region) -> Pixels:
         """A region of a picture already taken, or an empty backdrop for the drawn map."""

@@ -1,0 +1,107 @@
+"""A turn of the Retreat, played and recorded over the sample clip on a clock that waits for the computer."""
+
+import threading
+import time
+from collections.abc import Callable
+from importlib.resources import files
+from itertools import islice
+from pathlib import Path
+from typing import cast
+from unittest.mock import patch
+
+from battle.film.footage import footage_folder
+from battle.film.recorder import Recorder
+from battle.game import Battle
+from battle.positions import place_of
+from battle.setup import load_setup
+from battle.tracking import Step, track
+from calibration.camera import Camera
+from rules.prompts import Answer, Call, Choose, PutDown
+from rules.story import UMPIRE
+from vision.frame import Frame
+from vision.lookout import Lookout, Tap
+from vision.roster import Fix
+from vision.sources.arrival import Arrival
+from vision.sources.feed import Status
+
+SAMPLE = Path(str(files("sample_footage"))) / "retreat"
+CLIP = SAMPLE / "clip.mp4"
+# Seconds into the clip, the unit and its action. The last frame stands for as long as the script needs.
+SCRIPT = [
+    (0.5, None, "start"),
+    (1.0, None, "card"),
+    (9.5, "dragoons", "move"),
+    (17.5, "grenadiers", "move"),
+    (21.0, "light-gun", "fire:canister:jaegers"),
+    (31.0, "battery", "pass"),
+    (35.0, "line-2", "fire:musket:grenadiers"),
+]
+SEED = 4
+
+
+class Rehearsal:
+    """Stands in for a lookout and for the clock, so that the recorder gets every frame however slow the computer."""
+
+    def __init__(self) -> None:
+        self.began, self.elapsed = time.time(), 0.0
+        self.statuses = [Status(CLIP.name, "live")]
+        self.fixes: dict[str, Fix] = {}
+        self._newest: tuple[Frame, Camera] | None = None
+        self._taps: list[Tap] = []
+
+    def time(self) -> float:
+        return self.began + self.elapsed
+
+    def raw(self, _source: int) -> tuple[Frame, Camera] | None:
+        return self._newest
+
+    def tap(self, callback: Tap) -> Callable[[], None]:
+        self._taps.append(callback)
+        return self._taps.clear
+
+    def show(self, elapsed: float, step: Step) -> None:
+        view, taken = step.views[0], threading.Event()
+        self.elapsed, self.fixes, self._newest = elapsed, step.fixes, (view.frame, view.camera)
+
+        def frame() -> Frame:
+            taken.set()
+            return view.frame
+
+        for callback in self._taps:
+            callback(0, elapsed, Arrival(frame, view.camera.size))
+            taken.wait(5)
+
+
+def act(game: Battle, unit: str | None, key: str, fixes: dict[str, Fix]) -> None:
+    """Plays an action out with the app's dice, and with the first of any choices."""
+    game.declare(UMPIRE, game.revision, unit, key, app_dice=key != "card")
+    if key == "card":
+        game.answer(UMPIRE, game.revision, Answer(choice="CA"), app_dice=True)  # a shot from the fog
+    while prompt := game.view(UMPIRE).prompt:
+        answer = Answer(choice=prompt.options[0].key) if isinstance(prompt, Choose | Call) else None
+        if isinstance(prompt, PutDown):
+            seen = {stand.id: place_of(fixes[stand.id]) for stand in prompt.stands}
+            answer = Answer(places=prompt.proposals[0].places if prompt.forced else seen)
+        game.answer(UMPIRE, game.revision, answer, app_dice=True)
+
+
+def play_sample(path: Path, every: int = 1) -> None:
+    """Leaves a saved game and its footage, with one frame in `every`."""
+    setup, script = load_setup(SAMPLE / "setup.toml"), list(SCRIPT)
+    with Battle.create(path, setup, [str(CLIP)], paused=True, seed=SEED) as game:
+        game.lookout.wait_ready(120)
+        rehearsal = Rehearsal()
+        recorder = Recorder(footage_folder(path), cast(Lookout, rehearsal), rehearsal.time)
+
+        def advance(elapsed: float, step: Step) -> None:
+            rehearsal.show(elapsed, step)
+            if script and script[0][0] <= elapsed:
+                act(game, *script.pop(0)[1:], step.fixes)
+
+        recorder.start()
+        with patch("battle.play.time", rehearsal):
+            for step in islice(track(setup, [str(CLIP)]), None, None, every):
+                advance(step.time, step)
+            while rehearsal.elapsed < SCRIPT[-1][0] + 3:
+                advance(rehearsal.elapsed + 0.5, step)
+        recorder.stop()
