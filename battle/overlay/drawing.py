@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import shapely
 
@@ -25,6 +26,9 @@ def draw(scene: Scene, scale: float, window: Bounds | None = None) -> list[Shape
     Where only a `window` of the table will be shown, labels keep inside it.
     """
     pixel = 1 / scale
+    scene = replace(
+        scene, marks=[mark for at, mark in enumerate(scene.marks) if mark not in scene.marks[:at]]
+    )
     shapes = list(_ground(scene, pixel))
     for mark in scene.marks:
         if mark.shape == "area":

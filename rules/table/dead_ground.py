@@ -7,8 +7,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.table.lines import Floats, Lines
-from rules.table.obstacles import SightRules, all_edges, grown, obstacles
+from rules.table.obstacles import SightRules
 from rules.table.pieces import Stand
+from rules.table.screens import screens
 from rules.table.table import Table
 
 RAYS = 720
@@ -19,18 +20,17 @@ def seen_area(table: Table, stands: Sequence[Stand], rules: SightRules, reach: f
     """The ground in sight from the outer corners of these stands, as far as `reach`."""
     angles = np.linspace(0, 2 * np.pi, RAYS, endpoint=False) + 1e-4
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
-    woods = grown(table.ground(*rules.woods), 0.0).edges
     outline = shapely.geometrycollections([stand.footprint for stand in stands]).convex_hull.simplify(0.1)
     corners = shapely.get_coordinates(outline)[:-1]
     views: list[BaseGeometry] = [stand.footprint for stand in stands]
     for eye in corners[:: -(-len(corners) // MOST_EYES)]:
         stand = min(stands, key=lambda stand: stand.footprint.distance(shapely.Point(eye)))
         rays = Lines(np.tile(eye, (RAYS, 1)), directions)
-        blocks = all_edges(obstacles(table, rules, [stand], shapely.Point(eye).buffer(reach)))
-        places, signs = rays.crossings(blocks)
+        around = screens(table, rules, stand, stand, reach)
+        places, signs = rays.crossings(around.solid)
         # The first obstacle is itself in sight, so a ray stops where it leaves it.
         lengths = np.where((signs > 0) & (places > 0), places, np.inf).min(axis=1, initial=reach)
-        lengths = np.minimum(lengths, _woods_reach(rays, woods, rules.woods_limit))
+        lengths = np.minimum(lengths, _woods_reach(rays, around.woods, rules.woods_limit))
         views.append(shapely.make_valid(shapely.Polygon(eye + directions * lengths[:, None]).simplify(0.02)))
     return shapely.union_all(views).intersection(table.shape)
 
