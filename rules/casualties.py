@@ -15,7 +15,8 @@ def thinned(table: Table, unit: str, figures: int) -> tuple[Table, list[Stand]]:
         elif stand.in_play:
             spent.append(stand)
         counted += stand.figures
-    table = table.lifting(stand.id for stand in spent)
+    if spent:
+        table = table.lifting(stand.id for stand in spent)
     for stand in needed:
         if not stand.in_play:  # the umpire has given figures back
             table = table.with_stands([replace(stand, in_play=True, place=_behind(table.of(unit), stand))])

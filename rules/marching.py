@@ -3,25 +3,26 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules import marks
+from rules import marks, orders
 from rules.ask import Ask, Placement
 from rules.marks import Mark
 from rules.prompts import Check, Proposal
 from rules.table.fire_line import beyond
 from rules.table.moves import Places, carried, kept_on_table, legs, shifted
 from rules.table.pieces import Place, Point, Stand, middle
-from rules.table.ranges import heading, nearest, tape, within
+from rules.table.ranges import heading, nearest, tape, turn_between, within
 from rules.table.routes import route
 from rules.table.table import Table
 from rules.words import inches
 
 OVERLAP = 0.15  # how deep one stand may lie in another, as bases seldom meet exactly
+STILL, STRAIGHT = 0.1, 5.0  # a unit that shifts fewer inches, and turns fewer degrees, has not moved
 BERTH = 1.0  # how wide of blocked ground a proposed move keeps, where it can
 
 
@@ -133,8 +134,8 @@ class March:
 
     def order(
         self, ask: Ask, text: str, by: str, ideas: Mapping[str, Places | None], *, rule: str = ""
-    ) -> tuple[Placement, float]:
-        """Have the unit moved, proposing those labelled ideas that are legal. Gives the length of the move too."""
+    ) -> "Made":
+        """Have the unit moved, proposing those labelled ideas that are legal."""
         proposals = [
             Proposal(label=label, places=places)
             for label, places in ideas.items()
@@ -150,11 +151,50 @@ class March:
             rule=rule,
             marks=[self.reach()],
         )
-        ends = _places(placement.stands)
-        used = self.used(ends, placement.paths)
-        if used == math.inf:  # the umpire has allowed it
-            used = max(math.dist(stand.at.point, ends[stand.id].point) for stand in self.stands)
-        return placement, used
+        return self.made(placement)
+
+    def made(self, placement: Placement) -> "Made":
+        ends = [placement.table.stands[stand.id] for stand in self.stands]
+        used = self.used(_places(ends), placement.paths)
+        if used == math.inf:  # only with the umpire's leave
+            used = max(math.dist(a.at.point, b.at.point) for a, b in zip(self.stands, ends, strict=True))
+        stirred = any(
+            math.dist(a.at.point, b.at.point) > STILL + a.at.error + b.at.error
+            or (not a.round and abs(turn_between(a.at.facing, b.at.facing)) > STRAIGHT + b.at.facing_error)
+            for a, b in zip(self.stands, ends, strict=True)
+        )
+        return Made(ends, used, stirred, orders.trail(self.stands, ends) if stirred else [])
+
+
+@dataclass(frozen=True)
+class Made:
+    """A move as it was made."""
+
+    stands: list[Stand]
+    used: float
+    stirred: bool  # False if the unit is, as near as can be told, where it was
+    trail: list[Mark]
+
+
+def order_together(
+    ask: Ask, text: str, by: str, marches: Sequence[tuple[str, March]], *, rule: str = ""
+) -> list[Made]:
+    """Have any of several named units moved, and check them all at once."""
+
+    def check(placement: Placement) -> Check:
+        moved, faults, close = [], [], False
+        for name, march in marches:
+            if (made := march.made(placement)).stirred:
+                found = replace(march, table=placement.table).check(_places(made.stands), placement.paths)
+                (moved if found.ok else faults).append(f"{name}: {found.text}")
+                close |= found.close
+        return Check(ok=not faults, text=" ".join(faults or moved) or "No unit has moved yet.", close=close)
+
+    stands = [stand for _, march in marches for stand in march.stands]
+    placement = ask.place(
+        text, by, stands, [Proposal(label="All stay", places=_places(stands))], check, rule=rule
+    )
+    return [march.made(placement) for _, march in marches]
 
 
 def misplaced(table: Table, stand: Stand, place: Place) -> str:

@@ -20,7 +20,7 @@ from rules.civil_war.damage import move_dice
 from rules.civil_war.deck import known_to
 from rules.civil_war.state import Force, Phase, Vehicle, War
 from rules.offers import UNSEEN, Action
-from rules.story import UMPIRE
+from rules.story import PUBLIC, UMPIRE
 from rules.words import count, inches
 
 PHASES = {
@@ -75,6 +75,13 @@ def _general(state: War, seat: str) -> list[Action]:
             ", ".join(unit.name for unit in units),
         )
         found.append(Action(key="morale", kind="morale", label=label, by=seat, detail=names))
+    if len(_movers(state, seat)) > 1:
+        label, detail = "Move several units", "Move them all, then confirm once"
+        found.append(
+            Action(
+                key="moves", kind="moves", label=label, by=seat, detail=detail, moves=True, along=_free(state)
+            )
+        )
     if state.phase < Phase.MELEE or not found:  # stands may have been moved apart since the phase began
         found += _ends(state, seat)
     card = defection.plotting(state)
@@ -85,6 +92,21 @@ def _general(state: War, seat: str) -> list[Action]:
         )
     reasons = [f"The game lasts {count(state.charts.game.turns, 'turn')}."]
     return [*found, Action(key="stop", kind="stop", label="Stop the game", by=UMPIRE, reasons=reasons)]
+
+
+def _free(state: War) -> list[str]:
+    """The units that may still move, as far as everyone knows. Moving one early does not cost it its start."""
+    public = known_to(state, PUBLIC)
+    return (
+        [unit.id for unit in public.living if not sequence.move_reasons(public, unit)]
+        if state.phase == Phase.MOVEMENT
+        else []
+    )
+
+
+def _movers(state: War, seat: str) -> list[Force]:
+    units = [state.units[key] for key in _free(state) if state.table.of(key)]
+    return [unit for unit in units if seat in (UMPIRE, unit.player) and not unit.vehicle]
 
 
 def _ends(state: War, seat: str) -> list[Action]:
@@ -116,7 +138,8 @@ def _order(state: War, unit: Force, kind: str, label: str, detail: str, reasons:
         detail=detail,
         reasons=reasons + unseen,
         impossible=bool(unseen),
-        moves=kind in ("move", "ice", "withdraw"),
+        moves=True,
+        along=_free(state),
     )
 
 
@@ -248,6 +271,8 @@ def play(state: War, action: Action, ask: Ask) -> None:
         _play_unit(state, action, ask, state.units[action.unit])
     elif action.kind == "start":
         sequence.start(state, ask)
+    elif action.kind == "moves":
+        movement.move_together(state, ask, _movers(state, action.by), action.by)
     elif action.kind == "stop":
         sequence.finish(state, ask)
     elif action.kind == "morale":
@@ -265,8 +290,8 @@ def play(state: War, action: Action, ask: Ask) -> None:
 
 def _play_unit(state: War, action: Action, ask: Ask, unit: Force) -> None:
     kind, vehicle, allowed = action.kind, unit.vehicle, bool(action.reasons)
-    if kind not in ("lead", "rally") and unit.player not in state.begun:
-        state.begun.append(unit.player)
+    if kind not in ("lead", "rally"):
+        state.begin(unit)
     if kind == "fire" and action.shot:
         mount = next(mount for mount in aiming.weapons(unit) if mount.key == action.shot.weapon)
         fire.fire(state, ask, unit, mount, state.units[action.shot.target], allowed=allowed)

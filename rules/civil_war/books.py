@@ -40,7 +40,7 @@ def _fired(unit: Force, key: str, fired: bool) -> None:
 def entries(state: War, unit: Force, *, dealing: bool = False) -> list[Entry]:
     """`dealing` adds the game-master's hand of chance cards, kept with each player's first unit."""
     found = _aboard(state, unit, unit.vehicle) if unit.vehicle else _afoot(state, unit)
-    found += [_field(unit, "moved", "Has moved")]
+    found += [_field(unit, "ordered", "Has had its move"), _field(unit, "moved", "Counts as having moved")]
     found += [
         _flag(
             f"fired:{mount.key}",

@@ -23,8 +23,9 @@ def centre_line(strip: BaseGeometry) -> shapely.LineString:
         return shapely.LineString(shapely.get_coordinates(strip)[:2])
     rough = shapely.LineString(_longest(links, _longest(links, next(iter(links)))[-1]))
     # Near each end the chords curl into a corner, so the ends are cut off and drawn again straight.
-    trim = min(1.5 * width, rough.length / 3)
-    trunk = shapely.LineString(shapely.ops.substring(rough, trim, rough.length - trim).simplify(width / 20))
+    trim = min(1.25 * width, rough.length / 3)
+    kept = shapely.ops.substring(rough, trim, rough.length - trim).simplify(width / 100)
+    trunk = shapely.LineString(shapely.get_coordinates(kept))
     first, last = along(trunk, 0), along(trunk, trunk.length)
     ends = []
     for end, sign in ((first, -1), (last, 1)):

@@ -12,13 +12,12 @@ from rules.civil_war import arrivals, ground
 from rules.civil_war.course import centre_line
 from rules.civil_war.damage import move_dice
 from rules.civil_war.state import Force, Vehicle, War
-from rules.marching import March, along
+from rules.marching import STILL, March, along
 from rules.table.moves import Places
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import gap, turn_between, within
 from rules.words import count, inches
 
-STILL = 0.25  # a shorter move than this is none
 STEP = 0.25  # between the places along a way that are tested for ice
 
 
@@ -75,7 +74,7 @@ def _beside(size: Point, strip: BaseGeometry) -> BaseGeometry:
 
 
 def drive(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> None:
-    unit.moved, vehicle.withdrawing = True, False
+    unit.ordered, vehicle.withdrawing = True, False
     if vehicle.icebound and not _break_free(state, ask, unit, vehicle):
         return
     rule, way, allowance = _rule(unit), Way(state, unit), _speed(state, ask, unit, vehicle)
@@ -94,25 +93,17 @@ def drive(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> None:
         ("Full astern" if unit.type == "gunboat" else "Reverse", -1),
     ):
         ideas[label] = way.furthest(going, share * forward)
-    placement, used = going.order(
-        ask, f"Move {unit.name} up to {inches(allowance)}.", unit.player, ideas, rule=rule
-    )
-    vehicle.under_way = (
-        used > STILL + max(stand.at.error for stand in way.stands) + middle(placement.stands).error
-    )
-    text = (
-        f"{unit.name} moves {inches(used, 1)} of {inches(allowance)}."
-        if vehicle.under_way
-        else f"{unit.name} stands still."
-    )
-    ask.say(text, "move", rule=rule, units=[unit.id], marks=orders.trail(way.stands, placement.stands))
-    if unit.type == "gunboat" and vehicle.under_way:
-        _meet_ice(state, ask, unit, vehicle, going, placement.stands)
+    made = going.order(ask, f"Move {unit.name} up to {inches(allowance)}.", unit.player, ideas, rule=rule)
+    vehicle.under_way = made.stirred
+    how = f"moves {inches(made.used, 1)} of {inches(allowance)}" if made.stirred else "stands still"
+    ask.say(f"{unit.name} {how}.", "move", rule=rule, units=[unit.id], marks=made.trail)
+    if unit.type == "gunboat" and made.stirred:
+        _meet_ice(state, ask, unit, vehicle, going, made.stands)
 
 
 def withdraw(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
     """The full roll to the rear, after a failed morale test."""
-    unit.moved, train.withdrawing = True, False
+    unit.ordered, train.withdrawing = True, False
     way, allowance, rule = Way(state, unit), _speed(state, ask, unit, train), "C-TRN-5"
     rear = ground.home(state, unit.side).centroid
     first, last = shapely.get_point(way.line, [0, -1])
@@ -144,6 +135,7 @@ def get_off(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
         player=unit.player,
         strength=max(state.charts.train.infantry, train.infantry),
         figures=train.infantry,
+        ordered=True,
         moved=True,
     )
     zone = (
@@ -162,7 +154,7 @@ def get_off(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
         middle(cars).point,
         rule,
     )
-    train.infantry, unit.moved = 0, True
+    train.infantry, unit.ordered = 0, True
     text = f"The infantry get off {unit.name}, which stays put this turn."
     ask.say(text, "move", rule=rule, rulings=[9], charts=[chart], units=[infantry.id, unit.id], weight=2)
 

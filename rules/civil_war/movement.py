@@ -1,6 +1,7 @@
 """How troops and officers move: by order, over the ice, and falling back."""
 
 import math
+from dataclasses import replace
 
 import shapely
 
@@ -9,7 +10,7 @@ from rules.ask import Ask
 from rules.civil_war import ground, losses
 from rules.civil_war.deck import reveal
 from rules.civil_war.state import Card, Force, War
-from rules.marching import March, misplaced
+from rules.marching import Made, March, misplaced, order_together
 from rules.table.moves import Places, shifted
 from rules.table.pieces import Point, Stand
 from rules.table.ranges import heading, nearest
@@ -57,7 +58,7 @@ def move(state: War, ask: Ask, unit: Force) -> None:
 
 
 def change_mounts(state: War, ask: Ask, unit: Force) -> None:
-    unit.mounted, unit.moved = not unit.mounted, True
+    unit.mounted, unit.ordered, unit.moved = not unit.mounted, True, True
     text = f"{unit.name} {'mounts' if unit.mounted else 'dismounts'}, which takes its move."
     ask.say(text, "order", rule=RULE, units=[unit.id])
 
@@ -113,19 +114,40 @@ def _order(
     state: War, ask: Ask, unit: Force, going: March, ideas: dict[str, Places | None], rule: str
 ) -> None:
     text = f"Move {unit.name} up to {inches(going.allowance)}."
-    placement, used = going.order(ask, text, unit.player, ideas, rule=rule)
-    unit.moved = True
+    _record(state, ask, unit, going, going.order(ask, text, unit.player, ideas, rule=rule), rule)
+
+
+def move_together(state: War, ask: Ask, units: list[Force], by: str) -> None:
+    """Any of these units may move. Those that stay keep their moves."""
+    for unit in units:
+        _feel_cold(state, ask, unit)
+    marches = [march(state, unit) for unit in units]
+    marches = [
+        replace(going, allowance=0) if state.mutinous(unit) else going
+        for unit, going in zip(units, marches, strict=True)
+    ]
+    named = [(unit.name, going) for unit, going in zip(units, marches, strict=True)]
+    text = "Move any of your troops and officers, then confirm them all at once."
+    for unit, going, made in zip(
+        units, marches, order_together(ask, text, by, named, rule=RULE), strict=True
+    ):
+        if made.stirred:
+            _record(state, ask, unit, going, made, RULE)
+
+
+def _record(state: War, ask: Ask, unit: Force, going: March, made: Made, rule: str) -> None:
+    unit.ordered, unit.moved = True, unit.moved or made.stirred
+    state.begin(unit)
     over_ice, cold = rule == ICE, bool(chill(state, unit))
+    how = f"moves {inches(made.used, 1)} of {inches(going.allowance)}{' by the ice bridge' * over_ice}"
     ask.say(
-        f"{unit.name} moves {inches(used, 1)} of {inches(going.allowance)}{' by the ice bridge' * over_ice}."
-        if used >= 0.05
-        else f"{unit.name} stays where it is.",
+        f"{unit.name} {how if made.stirred else 'stays where it is'}.",
         "move",
         rule=rule,
         rulings=[5] * over_ice + [7] * cold,
         charts=[state.charts.troops],
         units=[unit.id],
-        marks=orders.trail(going.stands, placement.stands),
+        marks=made.trail,
     )
 
 

@@ -31,12 +31,10 @@ def break_out(state: War, ask: Ask, card: Card) -> None:
         found = ground.nearest_enemy(state, unit, table)
         return found is not None and found[0] <= limit
 
-    runs = threatened(state.table)
-    if is_close(state.table, threatened):  # asked in secret, as the mutiny may never be seen
-        labels = {"yes": "Yes: they fall back", "no": "No: they stay"}
-        question = f"Too close to call: is an enemy within {inches(limit)} of {unit.name}?"
-        runs = ask.choose(question, UMPIRE, labels, rule=RULE, secret=secret) == "yes"
-    if runs:
+    if is_close(state.table, threatened):  # stopping to ask would give the mutiny away
+        text = f"Close call, taken as measured: whether an enemy is within {inches(limit)} of {unit.name}."
+        ask.say(text, "verdict", rule=RULE, only=only)
+    if threatened(state.table):
         reveal(state, ask, card)
         movement.fall_back(state, ask, unit, RULE)
 

@@ -46,7 +46,7 @@ def move_reasons(state: War, unit: Force) -> list[str]:
     if reasons := idle_reasons(state, unit, (Phase.MOVEMENT,), "movement"):
         return reasons
     faults = {
-        "It has moved this turn.": unit.moved,
+        "It has had its move this turn.": unit.ordered,
         "It opened fire this turn.": unit.opened_fire,
         "It is in mutiny.": state.mutinous(unit),
     }
@@ -134,7 +134,8 @@ def next_phase(state: War, ask: Ask) -> None:
     else:
         state.turn += 1
         for unit in state.units.values():
-            unit.fired, unit.opened_fire, unit.moved, unit.leading = [], False, False, None
+            unit.fired, unit.leading = [], None
+            unit.opened_fire = unit.ordered = unit.moved = False
             if unit.vehicle:
                 unit.vehicle.odd_bullets = 0
         _begin_half(state, ask, "red")

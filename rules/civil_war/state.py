@@ -109,7 +109,8 @@ class Force(BaseModel):
     vehicle: Vehicle | None = None
     fired: list[str] = []  # the weapons that have, this turn
     opened_fire: bool = False
-    moved: bool = False  # its move for this turn is used
+    ordered: bool = False  # its move for this turn is used, if only to stay
+    moved: bool = False
     test_due: bool = False
     leading: str | None = None  # the unit that an officer leads this turn
     grudging: bool = False  # it obeys after a mutiny, at a penalty
@@ -183,6 +184,11 @@ class War(State):
         """A delivered card, if it covers this unit."""
         card = self.card(key)
         return card if card and card.player == unit.player and not unit.vehicle else None
+
+    def begin(self, unit: Force) -> None:
+        """Note that its player has acted in this half."""
+        if unit.player not in self.begun:
+            self.begun.append(unit.player)
 
     def mutinous(self, unit: Force) -> bool:
         return any(card.mutineers == unit.id for card in self.cards)

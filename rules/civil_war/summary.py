@@ -79,7 +79,7 @@ def _card(state: War, unit: Force, seat: str, playing: bool) -> UnitCard:
         strength=strength,
         brief=brief,
         ready=ready,
-        acted=not ready and unit.side == state.acting and (unit.moved or bool(unit.fired)),
+        acted=not ready and unit.side == state.acting and (unit.ordered or bool(unit.fired)),
         lost=unit.lost,
         badges=[] if unit.lost else _badges(state, unit),
         counters=[

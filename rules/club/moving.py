@@ -5,10 +5,9 @@ from functools import lru_cache
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules import orders
 from rules.ask import Ask
 from rules.club.state import Body, Club
-from rules.marching import March
+from rules.marching import Made, March, order_together
 from rules.table.moves import Places
 from rules.table.pieces import middle
 from rules.table.ranges import nearest
@@ -52,20 +51,27 @@ def march(state: Club, unit: Body) -> March:
 def move(state: Club, ask: Ask, unit: Body) -> None:
     going = march(state, unit)
     text = f"Move {unit.name} up to {inches(going.allowance)}."
-    placement, used = going.order(ask, text, unit.side, _ideas(state, unit, going))
-    unit.moved = (
-        unit.moved or used > sum(stand.at.error for stand in (going.stands[0], placement.stands[0])) + 0.05
+    _record(state, ask, unit, going, going.order(ask, text, unit.side, _ideas(state, unit, going)))
+
+
+def move_together(state: Club, ask: Ask, units: list[Body]) -> None:
+    """Any of these units may move. Those that stay keep their moves."""
+    named = [(unit.name, march(state, unit)) for unit in units]
+    moves = order_together(ask, "Move any of your units, then confirm them all at once.", state.side, named)
+    for unit, (_, going), made in zip(units, named, moves, strict=True):
+        if made.stirred:
+            _record(state, ask, unit, going, made)
+
+
+def _record(state: Club, ask: Ask, unit: Body, going: March, made: Made) -> None:
+    unit.ordered, unit.moved = True, unit.moved or made.stirred
+    how = (
+        f"uses {inches(made.used, 1)} of its {inches(going.allowance)} move"
+        if made.stirred
+        else "stays where it is"
     )
-    unit.ordered = True
-    ask.say(
-        f"{unit.name} uses {inches(used, 1)} of its {inches(going.allowance)} move."
-        if unit.moved
-        else f"{unit.name} stays where it is.",
-        "move",
-        charts=[state.charts.troops, *[state.charts.terrain] * bool(going.costs)],
-        units=[unit.id],
-        marks=orders.trail(going.stands, placement.stands),
-    )
+    charts = [state.charts.troops, *[state.charts.terrain] * bool(going.costs)]
+    ask.say(f"{unit.name} {how}.", "move", charts=charts, units=[unit.id], marks=made.trail)
 
 
 def _ideas(state: Club, unit: Body, going: March) -> dict[str, Places | None]:

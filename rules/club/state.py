@@ -21,7 +21,7 @@ class Body(BaseModel):
     type: str
     strength: int  # figures at the start
     figures: int
-    ordered: bool = False  # its move is used, if only to turn on the spot
+    ordered: bool = False  # its move is used, if only to stay
     moved: bool = False  # in its side's latest turn
     fired: bool = False
 

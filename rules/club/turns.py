@@ -26,7 +26,7 @@ def move_reasons(state: Club, unit: Body) -> list[str]:
 
 
 def _weapon_reasons(state: Club, unit: Body, key: str) -> list[str]:
-    slow = unit.ordered and not state.charts.weapons.entries[key].fires_after_moving
+    slow = unit.moved and not state.charts.weapons.entries[key].fires_after_moving
     return _waits(state, unit) or ["It cannot fire this after moving."] * slow
 
 
@@ -53,10 +53,25 @@ def _general(state: Club) -> list[Action]:
     if not state.turn:
         return [Action(key="start", kind="start", label="Start the game", by=UMPIRE)]
     early = [f"The game lasts {count(state.charts.game.turns, 'turn')}."]
+    movers = [unit.id for unit in _movers(state)]
+    together = Action(
+        key="moves",
+        kind="moves",
+        label="Move several units",
+        by=state.side,
+        detail="Move them all, then confirm once",
+        moves=True,
+        along=movers,
+    )
     return [
+        *[together] * (len(movers) > 1),
         Action(key="end", kind="end", label=f"End the turn of {state.side_name(state.side)}", by=state.side),
         Action(key="stop", kind="stop", label="Stop the game", by=UMPIRE, reasons=early),
     ]
+
+
+def _movers(state: Club) -> list[Body]:
+    return [unit for unit in state.living if state.table.of(unit.id) and not move_reasons(state, unit)]
 
 
 def _moves(state: Club, unit: Body) -> list[Action]:
@@ -71,6 +86,7 @@ def _moves(state: Club, unit: Body) -> list[Action]:
         reasons=move_reasons(state, unit) + unseen,
         impossible=bool(unseen),
         moves=True,
+        along=[each.id for each in _movers(state)],
     )
     return [move] if state.turn else []
 
@@ -106,6 +122,8 @@ def play(state: Club, action: Action, ask: Ask) -> None:
         )
     elif action.unit:
         moving.move(state, ask, state.units[action.unit])
+    elif action.kind == "moves":
+        moving.move_together(state, ask, _movers(state))
     elif action.kind == "stop":
         _finish(state, ask)
     else:

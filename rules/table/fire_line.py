@@ -69,7 +69,33 @@ def line_of_fire(
     rules: SightRules,
 ) -> FireLine:
     """`arc` is the whole angle, centred on each stand's facing. Neither group may be empty."""
-    closest, covered = _covered(tuple(firers), tuple(targets), reach, arc, table.lean, table.taped)
+    return _line(_Same(table), tuple(firers), tuple(targets), reach, arc, rules)
+
+
+@dataclass(frozen=True)
+class _Same:
+    """A table as a key, by identity. It never changes, and a page asks about the same one many times."""
+
+    table: Table
+
+    def __hash__(self) -> int:
+        return id(self.table)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.table is self.table
+
+
+@lru_cache(maxsize=1024)
+def _line(
+    same: _Same,
+    firers: tuple[Stand, ...],
+    targets: tuple[Stand, ...],
+    reach: float,
+    arc: float,
+    rules: SightRules,
+) -> FireLine:
+    table = same.table
+    closest, covered = _covered(firers, targets, reach, arc, table.lean, table.taped)
     for distance, a, b, part in covered:
         if line := glance(table, a, b, rules, part):
             return FireLine("", distance, a, b, line)

@@ -4,10 +4,12 @@ A few likely lines often show that there is a clear one, and an unbroken screen 
 The answer is remembered for as long as nothing between the two stands moves.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from rules.table.obstacles import SightRules, obstacles
@@ -56,8 +58,7 @@ def _glance(
     if shortest.length > MARGIN and second.area:
         blocks = [obstacle.shape for obstacle in obstacles(table, rules, (a, b), hull)]
         woods, limit = table.ground(*rules.woods), rules.woods_limit - abs(lean) * (a.slack + b.slack)
-        for lines in (lambda: np.array([shortest]), lambda: _likely(first, second)):
-            free = lines()
+        for free in _likely(shortest, first, second):
             for block in blocks:
                 free = free[~shapely.intersects(block, free)]
             for line in free:
@@ -70,14 +71,16 @@ def _glance(
     return found.line if found.clear else None
 
 
-def _likely(first: BaseGeometry, second: BaseGeometry) -> np.ndarray:
-    """Lines from corners to corners, the shortest first."""
+def _likely(
+    shortest: BaseGeometry, first: BaseGeometry, second: BaseGeometry
+) -> Iterator[NDArray[np.object_]]:
+    """The shortest line, and then those from corners to corners, shortest first."""
+    yield np.array([shortest])
     starts, ends = (shapely.get_coordinates(shape)[:-1] for shape in (first, second))
     starts, ends = (corners[:: max(len(corners) // 4, 1)] for corners in (starts, ends))
-    lines = shapely.linestrings(
-        np.stack([np.repeat(starts, len(ends), axis=0), np.tile(ends, (len(starts), 1))], axis=1)
-    )
-    return np.asarray(lines)[np.argsort(shapely.length(lines))]
+    pairs = np.stack([np.repeat(starts, len(ends), axis=0), np.tile(ends, (len(starts), 1))], axis=1)
+    lines = np.asarray(shapely.linestrings(pairs))
+    yield lines[np.argsort(shapely.length(lines))]
 
 
 def _screened(

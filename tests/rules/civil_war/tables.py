@@ -61,7 +61,8 @@ def at(state, turn, half, phase):
     """The same books at another moment. A later turn gives every unit its fire and move back."""
     state = state.fork()
     for each in state.units.values() if turn != state.turn else []:
-        each.fired, each.moved, each.opened_fire, each.leading = [], False, False, None
+        each.fired, each.leading = [], None
+        each.opened_fire = each.ordered = each.moved = False
     state.turn, state.half, state.phase, state.finished = turn, half, phase, []
     return state
 

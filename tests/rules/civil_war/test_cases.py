@@ -391,7 +391,7 @@ def test_cc_14_b_ice():
     caught = act(state, "w", "move", dice=[3, 3, 3, 3, 6], places=to("w", 36, 28, 180))
     assert where(caught, "w") == (36, 35)
     state = act(at(caught, 2, "white", Phase.MOVEMENT), "w", "move", dice=[3])
-    assert where(state, "w") == (36, 35) and state.units["w"].moved
+    assert where(state, "w") == (36, 35) and state.units["w"].ordered
     state = act(
         at(state, 3, "white", Phase.MOVEMENT),
         "w",

@@ -1,0 +1,181 @@
+"""Changing a secret changes nothing that is sent to a seat that should not know it."""
+
+import random
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from battle.entries import Settings
+from battle.game import Battle
+from battle.setup import check_setup
+from battle.wire import Focus
+from benchmarks.random_player import answer_at_random, legal_action, play_out
+from rules import engine
+from rules.civil_war.deck import NAMES
+from rules.civil_war.game import RULES
+from rules.civil_war.state import Card, Phase
+from rules.errors import Refused
+from rules.story import PUBLIC, UMPIRE
+from tests.rules.civil_war.tables import RIVER, act, box, deployed, game, offers, red, run, said, white
+
+UNITS = [
+    red("infantry", 26, 34, key="r1", player="R1"),
+    red("officer", 23, 34, key="r1-officer", player="R1"),
+    red("field-section", 12, 20, key="r2", player="R2"),
+    red("cavalry", 12, 40, key="r2-horse", player="R2"),
+    white("infantry", 44, 34, key="w1", player="W1"),
+    white("field-section", 60, 20, key="w2", player="W2"),
+    white("officer", 63, 20, key="w2-officer", player="W2"),
+]
+TERRAIN = [*RIVER, box("village", 50, 38, 60, 46)]
+PLAYERS = ["red-1", "red-2", "white-1", "white-2"]
+
+
+@cache
+def moments():
+    """Every state of two games without cards."""
+    start = deployed(*UNITS, terrain=TERRAIN, card_chance=7, charts={"game": {"turns": 3}})
+    return [run.state for seed in (1, 2) for run in play_out(RULES, start, seed) if not run.state.result]
+
+
+@st.composite
+def secrets_from(draw, state, seat):
+    """Any cards that this seat may not know of: those still to come, and those that other players hold."""
+    cards = []
+    for key in draw(st.lists(st.sampled_from(list(NAMES)), min_size=1, unique=True)):
+        player = draw(st.sampled_from(PLAYERS[2:] if key == "defection" else PLAYERS))
+        card = Card(key=key, player=player, turn=draw(st.integers(state.turn + 1, 6)))
+        troops = [unit.id for unit in state.command(player) if unit.troops]
+        if player != seat and key != "partisans" and troops and draw(st.booleans()):
+            card.turn, card.delivered = state.turn, True
+            card.mutineers = draw(st.sampled_from(troops)) if key == "mutiny" else None
+            card.volleys = {unit: draw(st.integers(0, 3)) for unit in troops if key == "ammunition"}
+        cards.append(card)
+    return cards
+
+
+def sent_to(state, seat):
+    units = [
+        (
+            RULES.actions(state, seat, u),
+            RULES.reach(state, seat, u),
+            RULES.shots(state, u),
+            RULES.limits(state, u),
+        )
+        for u in state.units
+    ]
+    return RULES.summary(state, seat), RULES.seats(state), RULES.actions(state, seat, None), units
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.data())
+def test_no_secret_changes_what_a_seat_is_offered(data):
+    state, seat = data.draw(st.sampled_from(moments())), data.draw(st.sampled_from([*PLAYERS, PUBLIC]))
+    dealt = state.model_copy(update={"cards": data.draw(secrets_from(state, seat))})
+    assert sent_to(dealt, seat) == sent_to(state, seat)
+    assert RULES.summary(dealt, UMPIRE) != RULES.summary(state, UMPIRE)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.data())
+def test_no_secret_changes_the_questions_or_log_until_its_effect_is_seen(data):
+    state, seat = data.draw(st.sampled_from(moments())), data.draw(st.sampled_from([*PLAYERS, PUBLIC]))
+    dealt, seed = (
+        state.model_copy(update={"cards": data.draw(secrets_from(state, seat))}),
+        data.draw(st.integers(0, 99)),
+    )
+    action = legal_action(RULES, dealt, random.Random(seed))
+    if action.kind in ("rally", "ice", "defect"):  # only a card's holder can declare these, and they show it
+        return
+
+    def heard(start):
+        dice, asked = random.Random(seed), []
+
+        def supply(question):
+            if not question.prompt.secret:
+                asked.append(question.prompt)
+            return answer_at_random(question, random.Random(0) if question.prompt.secret else dice)
+
+        finished = engine.run(start, engine.declared(RULES, action, {}), [], supply)
+        return finished.state, (asked, [line for line in finished.lines if line.open_to(seat)])
+
+    (after, with_secrets), (plain, without) = heard(dealt), heard(state)
+    if not any(card.shown or (card.delivered and card.player == seat) for card in after.cards):
+        assert with_secrets == without
+        assert RULES.summary(after, seat) == RULES.summary(plain, seat)
+
+
+def timeless(view):
+    return view.model_dump(exclude={"log": {"__all__": {"time"}}})
+
+
+def test_whole_views_and_refusals_are_the_same_whatever_was_dealt(tmp_path):
+    def seen(name, hand):
+        setup = {
+            "format": 1,
+            "rules": "civil-war",
+            "table": {"size": [72, 48]},
+            "options": {"card_chance": 7},
+        }
+        found = []
+        with Battle.create(
+            tmp_path / name,
+            check_setup(setup | {"units": UNITS, "terrain": TERRAIN}),
+            settings=Settings(),
+            seed=1,
+        ) as battle:
+            for key, turn in hand.items():
+                battle.edit(battle.revision, "w2", f"card:{key}", turn, "For the plot")
+            for step in ("start", "end", "end", "end", "end", "end", "end"):
+                battle.declare(UMPIRE, battle.revision, None, step)
+                for seat in ("red-1", "white-1", PUBLIC):
+                    found += [timeless(battle.view(seat, Focus(unit=unit))) for unit in (None, "w2")]
+                    for key in ("ice", "rally:appeal", "fire:field-guns:r1"):
+                        with pytest.raises(Refused) as refusal:
+                            battle.declare(seat, battle.revision, "w2", key)
+                        found.append(str(refusal.value))
+            return found, battle.view("white-2").summary.notices
+
+    keys = ["defection", "ice", "mutiny", "ammunition", "cold", "shortage"]
+    (loaded, held), (empty, none) = seen("a", dict.fromkeys(keys, 1)), seen("b", dict.fromkeys(keys, 0))
+    assert (len(held), none) == (6, [])
+    assert loaded == empty
+
+
+def test_the_deal_takes_one_step_and_one_public_line_whatever_it_gives(tmp_path):
+    setup = check_setup(
+        {"format": 1, "rules": "civil-war", "table": {"size": [72, 48]}, "units": UNITS, "terrain": RIVER}
+    )
+    hands, views = [], []
+    for seed in range(4):
+        with Battle.create(tmp_path / str(seed), setup, seed=seed) as battle:
+            battle.declare(UMPIRE, battle.revision, None, "start")
+            hands.append([card.key for card in battle.state.cards])
+            if not any(card.shown for card in battle.state.cards):
+                views.append(timeless(battle.view(PUBLIC)))
+    assert hands[0] != hands[1] and len(views) > 1
+    assert all(view == views[0] for view in views)
+
+
+def test_only_its_holder_is_offered_the_ice_bridge_until_it_is_used():
+    state = game(*UNITS, terrain=TERRAIN, half="white", phase=Phase.MOVEMENT, cards=[("ice", "white-1")])
+    assert [seat for seat in (*PLAYERS, PUBLIC) if "ice" in offers(state, "w1", seat)] == ["white-1"]
+    assert [mark.purpose for mark in RULES.summary(state, "white-1").marks] == ["secret"]
+    crossing = run(state, "w1", "ice")
+    assert crossing.lines[0].reveals and "Ice bridge" in said(crossing, PUBLIC)
+    assert "ice" in offers(crossing.state, "r1", "red-1")
+    assert RULES.summary(crossing.state, PUBLIC).marks[0].text == "Ice bridge"
+
+
+def test_open_cards_shows_everyone_the_deal_and_the_cards():
+    dealt = run(deployed(*UNITS, open_cards=True), None, "start", dice=[1, 4, 2, 5, 1, 1, 1, 1])
+    assert "Defection will reach W2 on turn 5" in said(dealt, PUBLIC)
+    assert "Defection to W2" in RULES.summary(dealt.state, "red-1").notices[0]
+
+
+def test_every_card_is_shown_when_the_game_is_over():
+    state = game(*UNITS, cards=[("ammunition", "red-1")])
+    assert not RULES.summary(state, PUBLIC).notices
+    assert "Low ammunition" in RULES.summary(act(state, None, "stop", allow=True), PUBLIC).notices[0]
