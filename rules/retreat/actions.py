@@ -50,7 +50,9 @@ def _main_actions(state: Retreat) -> Iterator[Action]:
             yield action(
                 "march", "March the column", detail=f"Move {len(marching)} units in one go.", moves=True
             )
-        if passing := may_pass(state, state.to_act):
+        # Passing several at once would skip the cards that are due before each of them.
+        carded = state.options.card_per_activation and state.to_act == FRENCH
+        if not carded and (passing := may_pass(state, state.to_act)):
             label = (
                 f"Pass with {passing[0].name}" if len(passing) == 1 else f"Pass with all {len(passing)} units"
             )

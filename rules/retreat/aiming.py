@@ -184,7 +184,7 @@ def _sighted(
         if part is not None and part.is_empty:
             reason = reason or f"Outside the arc of {2 * arc:g}° to its front."
             continue
-        line = line_of_sight(state, stand, each, rules, None if part is None else part.convex_hull)
+        line = line_of_sight(state, stand, each, rules, part)
         if not isinstance(line, str):
             return distance, stand.slack + each.slack, line
         reason = line

@@ -44,9 +44,7 @@ class Toll:
             killed = sum(not victim.horse and not victim.man.alive for victim in victims)
             wasted = self._wasted.get(unit.id)
             spots = [
-                marks.spot("hit", point, _fate(victim))
-                for victim in victims
-                if (point := self._state.point(victim.man))
+                marks.spot("hit", point) for victim in victims if (point := self._state.point(victim.man))
             ]
             ask.say(
                 f"{unit.name}: {_tale(unit, victims)}."
@@ -126,7 +124,7 @@ def place_hits(state: Retreat, ask: Ask, target: Troops, hits: int, by: str, fir
 
 def remove(state: Retreat, ask: Ask, unit: Troops, men: Sequence[Man], rule: str) -> None:
     """Take men off who were not killed, so that they add nothing to the tally."""
-    spots = [marks.spot("hit", point, "gone") for man in men if (point := state.point(man))]
+    spots = [marks.spot("hit", point) for man in men if (point := state.point(man))]
     for man in men:
         man.hits = LIVES
     which = f"{'man' if len(men) == 1 else 'men'} {listed(sorted(man.number for man in men))}"

@@ -286,7 +286,8 @@ def _depart(state: Retreat, ask: Ask, unit: Troops, *, lost: bool, start: Sequen
 def march(state: Retreat, ask: Ask, units: Sequence[Troops]) -> None:
     """Move several French units in one go. Those left standing have still to act."""
     moves = [Move(state, unit, allowance(state, unit)) for unit in lead_first(state, units)]
-    slowest = min(move.limit(move.up_the_road()) or math.inf for move in moves)
+    paces = [move.limit(move.up_the_road()) for move in moves if not move.unit.officer]
+    slowest = min(filter(None, paces), default=math.inf)
     ways = [("Keep together", slowest), ("Each at its best pace", math.inf)]
     proposals = proposed(moves[0], ((label, _filing(state, moves, most)) for label, most in ways))
 

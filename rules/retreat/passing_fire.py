@@ -91,10 +91,12 @@ class Passage:
     ) -> Chance | None:
         state = self.state
         source = shapely.geometrycollections([stand.footprint for stand in state.stands(firer)])
-        distances = shapely.distance(source, shapely.points(np.array(points))).min(axis=1)
+        centres = shapely.points(np.array(points))
+        distances = shapely.distance(source, centres).min(axis=1)
+        squarest = shapely.distance(source.centroid, centres).min(axis=1)
         tried: list[int] = []
         best: Chance | None = None
-        for index in np.argsort(distances.round(3), kind="stable").tolist():
+        for index in np.lexsort((squarest, distances.round(3))).tolist():
             if distances[index] > longest_range(state, firer, weapon) + body:
                 break
             if any(abs(index - done) < SPREAD for done in tried) and 0 < index < len(shares) - 1:

@@ -31,18 +31,23 @@ def shot(state: Retreat, volley: Volley) -> Shot:
         volley.distance is not None
         and volley.distance <= longest_range(state, firer, weapon) + 2 * state.table.slack
     )
+    hidden = [
+        f"A stand of {unit.name} has not been seen, and is left out."
+        for unit in (firer, target)
+        if not volley.unseen and any(state.table.stands[man.stand].place is None for man in unit.living)
+    ]
     return Shot(
         firer=firer.id,
         target=target.id,
         weapon=weapon,
         legal=None if volley.unseen else not volley.reasons,
-        reasons=volley.reasons,
+        reasons=volley.reasons and volley.reasons + hidden,
         close_call=doubtful
         and is_close(state.table, lambda table: aim(state.on(table), firer, target, weapon).verdict),
         expected_hits=float(volley.expected),
         distance=volley.distance,
         error=volley.error,
-        odds="" if volley.reasons else volley.dice,
+        odds="" if volley.reasons else ". ".join([volley.dice, *hidden]),
         house=house_titles(charts_behind(state, weapon)),
     )
 

@@ -4,12 +4,14 @@ from functools import lru_cache
 from typing import Literal
 
 from rules import marks
+from rules.marks import Mark
 from rules.offers import Figure, Summary, UnitCard
 from rules.retreat import duties, guns, halts, victory
 from rules.retreat.cards.deck import CARDS, NAMES
 from rules.retreat.editing import counters
 from rules.retreat.forces import TYPES
 from rules.retreat.nearness import foes, stragglers
+from rules.retreat.road import direction_of_march, road
 from rules.retreat.state import FRENCH, LIVES, RUSSIAN, SIDES, Retreat, Troops
 from rules.retreat.words import names
 from rules.words import count, inches
@@ -26,8 +28,16 @@ def summary(state: Retreat, seat: str) -> Summary:
         units=[_card(state, unit) for unit in state.units.values()],
         standing=victory.standing(state),
         notices=[] if state.result else _notices(state),
-        marks=[marks.line("note", ends, "barricade") for ends in state.barricades],
+        marks=[marks.line("note", ends, "barricade") for ends in state.barricades] + _way_out(state),
     )
+
+
+def _way_out(state: Retreat) -> list[Mark]:
+    """Shown during deployment too, so that a column that faces the wrong way is noticed in time."""
+    if state.result or not any(state.stands(unit) for unit in state.active(FRENCH)):
+        return []
+    line = road(state if state.turn else state.model_copy(update={"march": direction_of_march(state)}))
+    return [marks.spot("note", line.end, "way out")]
 
 
 def _now(state: Retreat) -> tuple[str, str, list[str]]:
@@ -61,6 +71,9 @@ def _now(state: Retreat) -> tuple[str, str, list[str]]:
 def _notices(state: Retreat) -> list[str]:
     notices = [f"{NAMES[state.card]}: {CARDS[state.card][0]}"] if state.card and not state.card_due else []
     notices += [halts.describe(state, halt) for halt in state.halts]
+    if not state.turn and not (ground := state.table.ground("road")).is_empty:
+        off = [u for u in state.troops() if any(ground.disjoint(s.footprint) for s in state.stands(u))]
+        notices += [f"Not on the road: {names(off)}."] if off else []
     if state.in_haste:
         notices.append(f"No French unit may pass, search or halt until turn {state.haste_until} is over.")
     if state.moving_twice:
