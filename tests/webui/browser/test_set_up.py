@@ -1,0 +1,174 @@
+import json
+from importlib.resources import files
+
+import pytest
+from playwright.sync_api import expect
+
+from battle.setup import load_setup
+
+SAMPLE = files("sample_footage") / "retreat"
+ON_SCREEN = """([x, y]) => {
+    const point = new DOMPoint(x, y).matrixTransform(document.querySelector(".canvas-surface svg > g").getScreenCTM());
+    return [point.x, point.y];
+}"""
+TOO_SMALL = """() => [...document.querySelectorAll("button, a, select, summary, input[type=text]")]
+    .filter((each) => each.checkVisibility() && Math.min(each.offsetWidth, each.offsetHeight) < 44)
+    .map((each) => each.outerHTML)"""
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def step(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+
+
+def fill(within, values):
+    for label, value in values.items():
+        within.get_by_label(label).fill(str(value))
+        within.get_by_label(label).press("Enter")
+
+
+def tap(page, *points):
+    for point in points:
+        page.mouse.click(*page.evaluate(ON_SCREEN, point))
+
+
+def begin(page, game, start, seen_by):
+    page.get_by_role("link", name="New game").click()
+    press(page.locator(".card", has_text=game), start)
+    page.get_by_role("button", name=seen_by).click()
+
+
+def add_unit(page, side, name):
+    card = page.locator(".card", has=page.get_by_role("heading", name=side))
+    press(card, "Add unit")
+    card.get_by_role("button", name="Infantry").click()
+    fill(page.get_by_role("dialog"), {"Name": name})
+    return page.get_by_role("dialog", name=name)
+
+
+def bind(page, name, tags):
+    for tag in tags:
+        box = page.locator(f".stray[data-tag='{tag}'] circle").bounding_box()
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.get_by_role("button", name=name).last.click()
+    expect(page.locator(".pick", has_text=name)).to_contain_text(f"{len(tags)} of {len(tags)} seen")
+
+
+def test_from_the_home_page_to_a_first_shot_on_a_photo(open_page, hall):
+    page = open_page()
+    begin(page, "Retreat", "Empty table", "Photos")
+
+    step(page, "Forces")
+    line = add_unit(page, "French", "18th Line")
+    line.get_by_text("Holders of your own making").click()
+    fill(line, {"To the right": 1.6, "Ahead": 0})
+    press(line, "Done")
+    jaegers = add_unit(page, "Russian", "Jägers")
+    jaegers.get_by_label("Tags are on").select_option("tab")
+    for stand in jaegers.get_by_role("group", name="Stand").all():
+        fill(stand, {"Front": 2.5, "Depth": 0.75, "Ranks": 1, "Figures": 4})
+    press(jaegers, "Add a stand")
+    press(jaegers, "Done")
+
+    step(page, "Print")
+    with page.expect_download() as download:
+        press(page, "Save the PDF")
+    assert download.value.path().read_bytes().startswith(b"%PDF")
+
+    step(page, "Photo")
+    page.locator("input[type=file]").set_input_files(str(SAMPLE / "table.jpg"))
+    expect(page.get_by_text("6 of 6 anchor cards found")).to_be_visible(timeout=60_000)
+
+    step(page, "Tape check")
+    expect(page.locator(".on-picture")).to_be_visible()
+    tap(page, (2, 2), (70, 2))
+    fill(page, {"The tape reads": 66})
+    expect(page.get_by_text("% long")).to_be_visible()
+    fill(page, {"The tape reads": 68})
+    expect(page.get_by_text("The camera and the tape agree")).to_be_visible()
+
+    step(page, "Terrain")
+    expect(page.locator(".on-picture")).to_be_visible()
+    press(page, "Woods")
+    tap(page, (5, 33), (12, 29), (23, 34), (15, 37))
+    press(page, "Finish")
+    expect(page.get_by_role("button", name="Woods 1")).to_be_visible()
+
+    step(page, "Deploy")
+    page.reload()
+    bind(page, "18th Line", [12, 13])
+    bind(page, "Jägers", [26, 27, 28])
+
+    step(page, "Start")
+    press(page, "Open the table")
+    page.get_by_role("button", name="Start the game").click()
+    [room] = hall.rooms.values()
+    truth = json.loads((SAMPLE / "table.truth.json").read_bytes())["stands"]
+    names = ["line-1a", "line-1b", "jaegers-a", "jaegers-b", "jaegers-c"]
+    found = sorted((fix.x, fix.y) for fix in room.battle.lookout.fixes.values())
+    for place, true in zip(
+        found, sorted((truth[name]["x"], truth[name]["y"]) for name in names), strict=True
+    ):
+        assert place == pytest.approx(true, abs=0.2)
+
+    question = page.get_by_role("region", name="Question")
+    press(question, "Score 1")
+    page.get_by_role("button", name="card").click()
+    question.get_by_role("combobox").select_option("C10")
+    press(question, "Use it")
+    page.get_by_role("region", name="Still to act").get_by_role("button", name="18th Line").click()
+    page.get_by_role("region", name="Targets").get_by_role("button", name="Jägers").first.click()
+    press(page, "Roll")
+    expect(page.get_by_role("region", name="Just now")).to_contain_text("Jägers")
+
+
+def test_a_phone_sized_page_sets_up_a_drawn_map_in_centimetres_with_house_values(open_page):
+    page = open_page(screen="phone")
+    begin(page, "Civil War", "Empty table", "Drawn map")
+    press(page, "Show centimetres")
+    fill(page, {"Length (cm)": 152.4})
+
+    step(page, "Rules")
+    page.locator(".charts").get_by_role("button", name="Weapons").click()
+    fill(page.get_by_role("group", name="Rifles"), {"Range": 15})
+    assert page.evaluate(TOO_SMALL) == []
+    press(page, "Use these numbers")
+    expect(page.locator(".charts").get_by_role("button", name="Weapons")).to_contain_text("your club's")
+    faulty = {
+        "name": "ours.toml",
+        "mimeType": "text/plain",
+        "buffer": b'format = 1\nrules = "civil-war"\n[wepons]',
+    }
+    page.locator("input[type=file]").set_input_files(faulty)
+    expect(page.get_by_role("alert")).to_contain_text('Did you mean "weapons"')
+
+    step(page, "Forces")
+    press(add_unit(page, "Red", "Sailors"), "Done")
+
+    step(page, "Terrain")
+    press(page, "Road")
+    page.get_by_role("application").focus()
+    for key in ["Enter", *["ArrowRight"] * 8, "Enter"]:
+        page.keyboard.press(key)
+    press(page, "Finish")
+    expect(page.get_by_role("button", name="Road 1")).to_be_visible()
+
+    step(page, "Deploy")
+    press(page, "Sailors")
+    tap(page, (20, 30))
+    press(page, "Turn right")
+    for name in ("Table", "Forces", "Terrain", "Deploy", "Start"):
+        step(page, name)
+        assert page.evaluate(TOO_SMALL) == []
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Save as a file").click()
+    setup = load_setup(download.value.path())
+    assert (setup.table.size, setup.charts["weapons"]["rifles"]["range"]) == ((60, 48), 15)
+    stands = setup.units[0].stands
+    assert sum(stand.at[0] for stand in stands) / len(stands) == pytest.approx(20, abs=0.3)
+    assert {stand.facing for stand in stands} == {15}
