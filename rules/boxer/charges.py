@@ -140,9 +140,7 @@ def charge(state: Game, ask: Ask, assault: Assault) -> None:
     elif row.does == "retreat":
         retreat(state, ask, charger, Rebuff(state.trays(target), row.inches))
     else:
-        advance(
-            state, ask, charger, next(assault.approaches(), assault.head_on()).heading, row.inches, "B-CHG-3"
-        )
+        advance(state, ask, charger, assault.head_on().heading, row.inches, "B-CHG-3")
 
 
 def press_home(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -11,8 +12,19 @@ from rules.boxer.bearings import apart, away_from
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.ground import lines, pieces
 from rules.boxer.movement import name_of
-from rules.boxer.paths import Paths, core, cost, on_table, put, straight, swept, travel, units_under
-from rules.boxer.sighting import faces, sighting
+from rules.boxer.paths import (
+    Paths,
+    best_pace,
+    core,
+    cost,
+    on_table,
+    put,
+    straight,
+    swept,
+    travel,
+    units_under,
+)
+from rules.boxer.sighting import faces, sightings
 from rules.boxer.state import Game, Troops
 from rules.prompts import Check
 from rules.table.moves import Places, carried, shifted
@@ -40,7 +52,7 @@ class Assault:
     allowance: float
     chasing: bool = False  # the target is one that it has just beaten, so it needs no arc or sight
 
-    @property
+    @cached_property
     def walls(self) -> list[BaseGeometry]:
         """The stretches of wall or hedge that the target lines. To reach one is to reach the trays behind it."""
         state, origin = self.state, front_of(front_rank(self.state, self.charger))
@@ -53,14 +65,14 @@ class Assault:
     def obstacle(self) -> str:
         """Why it cannot, if it cannot."""
         state, trays, targets = self.state, self.state.trays(self.charger), self.state.trays(self.target)
-        farthest = self.allowance * state.charts.movement.road + state.charts.terrain.shelter + WALL
+        farthest = self.allowance * best_pace(state, self.charger) + state.charts.terrain.shelter + WALL
         too_far = f"Out of reach: it can move {inches(self.allowance)}."
         if apart(state.table, trays, targets, farthest) > farthest:
             return too_far
         if not self.chasing:
-            if not any(faces(state, tray, targets) for tray in trays):
+            if not faces(state, trays, targets):
                 return f"Outside the arc of {state.charts.weapons.arc:g}° to each side."
-            if not any(sighting(state, tray, targets) for tray in trays):
+            if not sightings(state, trays, targets):
                 return "No line of sight."
         faults = []
         for approach in self._tries():
@@ -86,7 +98,9 @@ class Assault:
     def check(self, after: Sequence[Stand], paths: Paths) -> Check:
         state, trays, targets = self.state, self.state.trays(self.charger), self.state.trays(self.target)
         slack = max(tray.slack for tray in trays) + max(tray.slack for tray in targets)
-        paid = cost(state, self.charger, paths, slack).inches
+        # No ground is quicker than a road, so a run that is plainly too long need not be priced.
+        least = max(math.dist(path[0], path[-1]) for path in paths.values()) / best_pace(state, self.charger)
+        paid = least if least > self.allowance + 1 else cost(state, self.charger, paths, slack).inches
         if paid == math.inf:
             return Check(ok=False, text="It cannot cross that ground.")
         if paid + state.table.taped - state.table.lean * slack > self.allowance + 1e-5:

@@ -1,5 +1,7 @@
 """The roster as counters, which the umpire may correct."""
 
+from functools import cache
+
 from rules.ask import Ask
 from rules.boxer import losses, sequence
 from rules.boxer.charts import QUALITIES
@@ -12,14 +14,16 @@ from rules.offers import Counter
 from rules.prompts import Check, Proposal
 from rules.table.pieces import Place
 
-_NO_YES = ["No", "Yes"]
-_OWN_LEADER = ["None", *(quality.title() for quality in QUALITIES)]
+_NO_YES = ("No", "Yes")
+_OWN_LEADER = ("None", *(quality.title() for quality in QUALITIES))
+
+
+@cache
+def _named(key: str, label: str, value: int, words: tuple[str, ...], shown: bool = False) -> Counter:
+    return Counter(key=key, label=label, value=value, most=len(words) - 1, words=list(words), shown=shown)
 
 
 def counters(state: Game, unit: Troops) -> list[Counter]:
-    def named(key: str, label: str, value: int, words: list[str], shown: bool = False) -> Counter:
-        return Counter(key=key, label=label, value=value, most=len(words) - 1, words=words, shown=shown)
-
     most = unit.full if unit.gun else len(state.table.all_of(unit.id)) * state.per_tray(unit)
     found = [
         Counter(key="stands", label="Crew stands" if unit.gun else "Stands", value=unit.stands, most=most),
@@ -30,7 +34,7 @@ def counters(state: Game, unit: Troops) -> list[Counter]:
         ("nco", "NCO", unit.nco),
     ):
         shown = bool(quality) or not (unit.gun or (unit.boxers and key == "nco"))
-        found.append(named(key, label, QUALITIES.index(quality) + 1 if quality else 0, _OWN_LEADER, shown))
+        found.append(_named(key, label, QUALITIES.index(quality) + 1 if quality else 0, _OWN_LEADER, shown))
     if unit.gun:
         flags = ["suppressed", "damaged", *["limbered"] * unit.limber]
     else:
@@ -39,25 +43,19 @@ def counters(state: Game, unit: Troops) -> list[Counter]:
         found.append(Counter(key="disorder", label="Disordered", value=unit.disorder, most=most, shown=False))
         choices = allowed(unit)
         found.append(
-            named("formation", "Formation", choices.index(unit.formation), [FORMATIONS[f] for f in choices])
+            _named(
+                "formation", "Formation", choices.index(unit.formation), tuple(FORMATIONS[f] for f in choices)
+            )
         )
     return found + [
-        named(key, key.title(), getattr(unit, key), _NO_YES) for key in flags + ["hidden"] * unit.hidden
+        _named(key, key.title(), getattr(unit, key), _NO_YES) for key in flags + ["hidden"] * unit.hidden
     ]
 
 
 def leader_counters(leader: Leader) -> list[Counter]:
-    words = _OWN_LEADER[1:]
     return [
-        Counter(
-            key="quality",
-            label="Quality",
-            value=QUALITIES.index(leader.quality),
-            most=4,
-            words=words,
-            shown=False,
-        ),
-        Counter(key="lost", label="Lost", value=bool(leader.fate), most=1, words=_NO_YES, shown=False),
+        _named("quality", "Quality", QUALITIES.index(leader.quality), _OWN_LEADER[1:]),
+        _named("lost", "Lost", bool(leader.fate), _NO_YES),
     ]
 
 

@@ -16,6 +16,7 @@ from rules.boxer.modifiers import settled
 from rules.boxer.state import Game, Troops
 from rules.boxer.targets import aim, can_fire_at, out_of_ammo, silenced, spared, suspect_spot
 from rules.boxer.volley import Volley, at_point, at_unit, effect_of, loss_odds, stands_lost, weigh_target
+from rules.errors import Refused
 from rules.prompts import Check
 from rules.story import Luck
 from rules.table.pieces import Point, middle, spot
@@ -69,10 +70,14 @@ def fire(
 def independent_fire(state: Game, ask: Ask, firer: Troops) -> None:
     view, options = uncovered(state, firer), {}
     enemies = state.seen(other(firer.side))
-    targets = [enemy for enemy in enemies if can_fire_at(view, firer, enemy)] or enemies
-    for target in sorted(targets, key=lambda enemy: -aim(view, firer, enemy)[0].expected_hits):
-        added = at_unit(view, firer, target, regardless=True).added(state.charts).total
-        mean, _ = loss_odds(state, target, added + state.charts.fire_modifiers.independent)
+    means = {}
+    for enemy in (enemy for enemy in enemies if can_fire_at(view, firer, enemy)):
+        added = at_unit(view, firer, enemy, regardless=True).added(state.charts).total
+        means[enemy.id] = loss_odds(state, enemy, added + state.charts.fire_modifiers.independent)[0]
+    if not means:
+        raise Refused(f"{firer.name} no longer has a target.")
+    for key, mean in sorted(means.items(), key=lambda pair: -pair[1]):
+        target = state.troops[key]
         options[f"at:{target.id}"] = f"{target.name}: {mean:.1f} stands expected"
         if target.officer or target.nco or attached_leaders(state, target):
             options[f"leaders:{target.id}"] = f"{target.name}, picking off its leaders"

@@ -52,7 +52,7 @@ def _follow_up(state: Game, ask: Ask, win: Win, unit: Troops) -> None:
         else:
             choice = ask.choose(f"{unit.name} may follow up.", unit.side, options, rule="B-MEL-4")
         if choice != "stay":
-            advance(state, ask, unit, win.heading, distances[choice], "B-MEL-4", "followed up")
+            advance(state, ask, unit, win.heading, distances[choice], "B-MEL-4", "followed up", closing=True)
 
 
 def _holds_back(state: Game, ask: Ask, unit: Troops) -> bool:
@@ -103,4 +103,5 @@ def _press_on(state: Game, ask: Ask, win: Win, unit: Troops, allowance: float, *
             affordable(state, unit, win.heading, allowance),
             "B-MEL-6",
             "followed up",
+            closing=True,
         )

@@ -148,12 +148,20 @@ def report(
 
 
 def advance(
-    state: Game, ask: Ask, unit: Troops, heading: float, distance: float, rule: str, did: str = "advanced"
+    state: Game,
+    ask: Ask,
+    unit: Troops,
+    heading: float,
+    distance: float,
+    rule: str,
+    did: str = "advanced",
+    *,
+    closing: bool = False,
 ) -> None:
     """Go straight forward without making contact, stopping short of friends, barred ground and the edge."""
     trays = state.trays(unit)
     distance = min(affordable(state, unit, heading, distance, free=True), to_edge(state, trays, heading))
-    distance = room(state, unit, trays, heading, distance, friends=True)
+    distance = room(state, unit, trays, heading, distance, friends=True, closing=closing)
     if distance < STEP / 2:
         ask.say(f"{unit.name} had no room to advance.", "move", rule=rule, units=[unit.id])
         return

@@ -1,5 +1,6 @@
 """What the ground does for those on it: cover, height and sight."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import get_args
 
@@ -71,8 +72,9 @@ def _best_for_half(
     state: Game, trays: Sequence[Stand], origin: Point, worth: Callable[[Ground], int]
 ) -> Ground | None:
     useful = sorted(pieces(state, lambda ground: worth(ground) > 0), key=lambda pair: -worth(pair[1]))
-    exposed = list(trays)
-    for piece, ground in useful:
+    exposed, body = list(trays), shapely.linestrings([tray.at.point for tray in [*trays, trays[0]]])
+    reach = state.charts.terrain.shelter + max(math.hypot(*tray.size) + tray.slack for tray in trays)
+    for piece, ground in (pair for pair in useful if shapely.dwithin(pair[0].shape, body, reach)):
         exposed = [
             tray
             for tray in exposed

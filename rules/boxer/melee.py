@@ -53,7 +53,8 @@ def fight(state: Game, ask: Ask, charges: Sequence[Charge]) -> Win | None:
                 [unit, *(u for u in side if u is not unit)]
                 for unit, side in zip(leading, (melee.attackers, melee.defenders), strict=True)
             ]
-            return _decide(state, ask, row, *(sides if difference > 0 else sides[::-1]), everyone)
+            winners, losers = sides if difference > 0 else sides[::-1]
+            return _decide(state, ask, row, winners, losers, everyone)
         _toll(state, ask, [(unit, state.charts.melee.tie_stands) for unit in leading])
         attackers, defenders = (
             [u for u in side if not losses.finished(state, u)] for side in (melee.attackers, melee.defenders)
@@ -191,7 +192,7 @@ def _risk_leaders(state: Game, ask: Ask, row: MeleeRow, loser: Troops) -> None:
 
 def _in_the_way(state: Game, row: MeleeRow, losers: list[Troops], rebuff: Rebuff) -> list[Troops]:
     """The friends that a rout will pass through."""
-    found = {}
+    found: dict[str, Troops] = {}
     for unit in losers if row.rout else []:
         if not unit.gun and not losses.finished(state, unit):
             thinned = state.on(state.table.lifting(tray.id for tray in losses.due_off(state, unit)))

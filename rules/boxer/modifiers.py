@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
-from rules.ask import Ask, is_close
+from rules.ask import Ask
 from rules.boxer.state import Game
 from rules.charts import Chart
 from rules.marks import Mark
@@ -60,10 +60,6 @@ class Verdict:
 
     outcome: Hashable
     text: str = field(compare=False)
-
-
-def close(state: Game, verdict: Callable[[Game], Verdict]) -> bool:
-    return is_close(state.table, lambda table: verdict(state.on(table)))
 
 
 def settled(

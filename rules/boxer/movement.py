@@ -203,7 +203,7 @@ def move(state: Game, ask: Ask, piece: Troops | Leader, allowance: float) -> Non
     def own(placement: Placement) -> tuple[Sequence[Stand], Paths]:
         return placement.stands[: len(trays)], {tray.id: placement.paths[tray.id] for tray in trays}
 
-    offers = {}
+    offers: dict[str, Places] = {}
     for label, places in plan.offers():
         if places and places not in offers.values():
             offers[label] = places

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +17,7 @@ from rules.table.moves import Places, legs
 from rules.table.pieces import Place, Point, Stand
 
 Paths = Mapping[str, Sequence[Point]]
+_edges = lru_cache(maxsize=1024)(edges_of)
 GRAZE = 0.05  # inches by which trays may overlap, or overhang the table, and only be touching
 
 
@@ -45,21 +47,27 @@ def full_move(state: Game, piece: Troops | Leader) -> float:
     return state.charts.movement.movers[gait(piece)].move
 
 
+def best_pace(state: Game, piece: Troops | Leader) -> float:
+    """The inches that it covers on a road for each that it pays."""
+    marching = isinstance(piece, Troops) and (piece.limbered or piece.formation == "column")
+    return state.charts.movement.road if marching else 1.0
+
+
 def _stretches(
     state: Game, piece: Troops | Leader, path: Sequence[Point]
 ) -> Iterator[tuple[float, float, float, bool]]:
     """A path's stretches: length, the toll for entering, the cost of an inch, and whether it disorders."""
     chart, kinds = state.charts.movement, state.charts.terrain.kinds
     mover = chart.movers[gait(piece)]
-    marching = isinstance(piece, Troops) and (piece.limbered or piece.formation == "column")
     rates = {
         "open": 1,
-        "road": 1 / chart.road if marching else 1,
+        "road": 1 / best_pace(state, piece),
         "rough": mover.rough,
         "very_rough": mover.very_rough,
     }
-    line = shapely.LineString(path)
-    met = {t.kind for t in state.table.terrain if t.shape.intersects(line)}
+    line, terrain = shapely.linestrings(path), state.table.terrain
+    hits = shapely.intersects([piece.shape for piece in terrain], line).tolist() if terrain else []
+    met = {each.kind for each, hit in zip(terrain, hits, strict=True) if hit}
     # A road lies on top of everything, so it bridges a stream and runs clear through a wood.
     on_top = sorted(
         (kind for kind in met if kinds[kind].going != "open" or kinds[kind].crossing),
@@ -90,7 +98,7 @@ def affordable(
     state: Game, piece: Troops | Leader, heading: float, allowance: float, *, free: bool = False
 ) -> float:
     """How far a unit gets straight along a heading. If terrain is `free`, only barred ground stops it."""
-    best = allowance if free else allowance * state.charts.movement.road
+    best = allowance if free else allowance * best_pace(state, piece)
     for tray in state.trays(piece):
         left, gone = allowance, 0.0
         ray = [tray.at.point, Place(*tray.at.point, heading).offset(0, best)]
@@ -118,6 +126,7 @@ def put(stands: Iterable[Stand], places: Places) -> list[Stand]:
     return [stand.put(places[stand.id]) for stand in stands]
 
 
+@lru_cache(maxsize=4096)
 def core(stand: Stand, margin: float = GRAZE) -> shapely.Polygon:
     """A footprint less its measuring error and a margin, so that touching is not overlapping."""
     trim = min(2 * (margin + 2 * stand.slack), min(stand.size) * 0.8)
@@ -160,9 +169,7 @@ def travel(movers: Sequence[BaseGeometry], heading: float, blockers: Sequence[Ba
     if not blockers:
         return math.inf
     step = np.array(Place(0, 0, heading).offset(0, 1))
-    ours, theirs = (
-        edges_of(shapely.multipolygons(shapely.get_parts(shapes))) for shapes in (movers, blockers)
-    )
+    ours, theirs = (np.concatenate([_edges(shape) for shape in shapes]) for shapes in (movers, blockers))
 
     def first(corners: Floats, direction: Floats, edges: Floats) -> float:
         places, signs = Lines(corners, np.tile(direction, (len(corners), 1))).crossings(edges)
@@ -172,10 +179,20 @@ def travel(movers: Sequence[BaseGeometry], heading: float, blockers: Sequence[Ba
 
 
 def room(
-    state: Game, unit: Troops | Leader, trays: Sequence[Stand], heading: float, limit: float, *, friends: bool
+    state: Game,
+    unit: Troops | Leader,
+    trays: Sequence[Stand],
+    heading: float,
+    limit: float,
+    *,
+    friends: bool,
+    closing: bool = False,
 ) -> float:
-    """How far trays can go along a heading while keeping off the enemy, and if asked off `friends` too."""
-    keep = state.charts.measures.keep_from_enemy
+    """How far trays can go along a heading while keeping off the enemy, and if asked off `friends` too.
+
+    A unit that is `closing`, as in a follow-up, need only stay plainly out of contact.
+    """
+    keep = 2 * state.charts.measures.touching if closing else state.charts.measures.keep_from_enemy
     body = shapely.multipolygons([tray.footprint for tray in trays])
     dx, dy = Place(0, 0, heading).offset(0, 1)
     nudged = shapely.transform(body, lambda corners: corners + np.array([dx, dy]) * GRAZE)

@@ -97,7 +97,8 @@ def _up(state: Game) -> list[str]:
         state.orders = {key: orders for key, orders in state.orders.items() if not state.troops[key].fate}
         state.queue = [unit.id for unit in waiting if not unit.rolled]
         return list(state.orders) or state.queue[:1]
-    state.queue, up = [unit.id for unit in waiting if not unit.fired and not state.ceased], []
+    state.queue = [unit.id for unit in waiting if not unit.fired and not state.ceased]
+    up: list[str] = []
     # A unit whose only shot is area fire holds nobody up, and loses its turn when a later one fires.
     for unit in (state.troops[key] for key in state.queue):
         if has_target(state, unit):

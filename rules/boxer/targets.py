@@ -9,7 +9,6 @@ from rules.boxer.forces import other
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.ground import pieces
 from rules.boxer.hiding import uncovered
-from rules.boxer.modifiers import close
 from rules.boxer.sighting import straight_at
 from rules.boxer.state import Game, Troops
 from rules.boxer.volley import Volley, at_point, at_unit, effect_odds, loss_odds
@@ -101,16 +100,26 @@ def aim(state: Game, firer: Troops, target: Troops) -> tuple[Shot, Volley]:
     if unseen := [UNSEEN.format(unit.name) for unit in (firer, target) if not state.trays(unit)]:
         return blank.model_copy(update={"legal": None, "reasons": unseen}), Volley(firer)
     barred = silenced(state, firer) + spared(state, firer, target)
-    volley = at_unit(state, firer, target)
+    # With no shot at its most hopeful there is none at all, which spares most of the work.
+    volley = hoped = at_unit(state.on(state.table.leaning(1 if state.table.slack else 0)), firer, target)
+    doubtful = False
+    if state.table.slack and not hoped.blocked:
+        volley, best = at_unit(state, firer, target), hoped.verdict(state.charts)
+        doubtful = not barred and (
+            best != volley.verdict(state.charts)
+            or best != at_unit(state.on(state.table.leaning(-1)), firer, target).verdict(state.charts)
+        )
     reasons = barred + [reason for reason in [volley.obstacle(state.charts)] if reason]
-    straight = (straight_at(state, tray, state.trays(target)) for tray in front_rank(state, firer))
-    nearest = min(volley.sightings or straight, key=lambda seen: seen.distance)
+    nearest = (
+        volley.nearest
+        if volley.sightings
+        else straight_at(state, front_rank(state, firer), state.trays(target))
+    )
     missing = any(t.in_play and not t.place for unit in (firer, target) for t in state.table.all_of(unit.id))
-    doubtful = missing or close(state, lambda view: at_unit(view, firer, target).verdict(state.charts))
     found = {
         "legal": not reasons,
         "reasons": reasons,
-        "close_call": not barred and doubtful,
+        "close_call": not barred and (doubtful or missing),
         "distance": nearest.distance,
         "error": nearest.error,
     }

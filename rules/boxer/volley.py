@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from rules import marks, odds
-from rules.boxer.bearings import apart, aspect
+from rules.boxer.bearings import aspect
 from rules.boxer.charts import Charts, Effect
 from rules.boxer.formations import front_of, front_rank, stands_on
 from rules.boxer.ground import cover
 from rules.boxer.modifiers import Modifiers, Verdict, number
-from rules.boxer.sighting import Sighting, faces, sighting, straight_at
+from rules.boxer.sighting import Sighting, faces, sightings, straight_at
 from rules.boxer.state import Aspect, Game, Troops
 from rules.marks import Mark
 from rules.table.pieces import Point, Stand, spot
@@ -151,16 +151,20 @@ def weigh_target(state: Game, volley: Volley, target: Troops) -> None:
 def _opening(state: Game, firer: Troops, targets: Sequence[Stand], regardless: bool) -> Volley:
     """The trays that bear, their factor, and what the firer's own state does to it."""
     weapon, trays = state.weapon(firer), front_rank(state, firer)
-    in_reach = apart(state.table, trays, targets, weapon.reach) <= weapon.reach
-    sightings = [seen for t in trays if in_reach and (seen := sighting(state, t, targets, weapon.reach))]
-    if not sightings and not regardless:
-        return Volley(firer, blocked=_why_not(state, trays, targets, weapon.reach))
-    sightings = sightings or [straight_at(state, tray, targets) for tray in trays]
+    in_reach = straight_at(state, trays, targets).distance <= weapon.reach
+    firing = sightings(state, trays, targets, weapon.reach) if in_reach else []
+    if not firing and not regardless:
+        if not in_reach:
+            return Volley(firer, blocked=f"Out of range: the limit is {inches(weapon.reach)}.")
+        if not faces(state, trays, targets):
+            return Volley(firer, blocked=f"Outside the arc of {state.charts.weapons.arc:g}° to each side.")
+        return Volley(firer, blocked=f"No line of sight within {inches(weapon.reach)}.")
+    firing = firing or [straight_at(state, [tray], targets) for tray in trays]
     stands = stands_on(state, firer) if weapon.per == "stand" and not firer.gun else {}
     base = sum(
         stands.get(seen.tray.id, 1)
         * next((factor for limit, factor in weapon.bands if seen.distance <= limit), weapon.bands[-1][1])
-        for seen in sightings
+        for seen in firing
     )
     charts, modifiers = state.charts, Modifiers(charts=[state.charts.fire_modifiers])
     hindrances = {
@@ -176,14 +180,4 @@ def _opening(state: Game, firer: Troops, targets: Sequence[Stand], regardless: b
     modifiers.add(
         "Exhausted", charts.house_modifiers.exhausted_firer, charts.house_modifiers, when=tired, ruling=6
     )
-    return Volley(firer, sightings, base, multipliers, modifiers)
-
-
-def _why_not(state: Game, trays: Sequence[Stand], targets: Sequence[Stand], reach: float) -> str:
-    if min(straight_at(state, tray, targets).distance for tray in trays) > reach:
-        return f"Out of range: the limit is {inches(reach)}."
-    if not any(faces(state, tray, targets) for tray in trays):
-        return f"Outside the arc of {state.charts.weapons.arc:g}° to each side."
-    if any(sighting(state, tray, targets) for tray in trays):
-        return f"All that is in arc and in sight lies beyond {inches(reach)}."
-    return "No line of sight."
+    return Volley(firer, firing, base, multipliers, modifiers)
