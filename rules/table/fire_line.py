@@ -3,16 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules.table.glance import glance
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand
-from rules.table.ranges import cone, gap, in_arc, part_in_arc, tape, within
+from rules.table.ranges import cone, gap, part_in_arc, tape, within
+from rules.table.sight import sight
 from rules.table.table import Table
 from rules.words import inches
 
@@ -69,66 +68,42 @@ def line_of_fire(
     rules: SightRules,
 ) -> FireLine:
     """`arc` is the whole angle, centred on each stand's facing. Neither group may be empty."""
-    return _line(_Same(table), tuple(firers), tuple(targets), reach, arc, rules)
+    key = (
+        "line of fire",
+        *(stand.id for stand in (*firers, *targets)),
+        reach,
+        arc,
+        rules,
+        table.lean,
+        table.taped,
+    )
+    if key not in table.memo:
+        table.memo[key] = _line(table, firers, targets, reach, arc, rules)
+    found: FireLine = table.memo[key]
+    return found
 
 
-@dataclass(frozen=True)
-class _Same:
-    """A table as a key, by identity. It never changes, and a page asks about the same one many times."""
-
-    table: Table
-
-    def __hash__(self) -> int:
-        return id(self.table)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.table is self.table
-
-
-@lru_cache(maxsize=1024)
 def _line(
-    same: _Same,
-    firers: tuple[Stand, ...],
-    targets: tuple[Stand, ...],
+    table: Table,
+    firers: Sequence[Stand],
+    targets: Sequence[Stand],
     reach: float,
     arc: float,
     rules: SightRules,
 ) -> FireLine:
-    table = same.table
-    closest, covered = _covered(firers, targets, reach, arc, table.lean, table.taped)
-    for distance, a, b, part in covered:
-        if line := glance(table, a, b, rules, part):
-            return FireLine("", distance, a, b, line)
-    return FireLine("sight" if covered else "arc" if closest[0] <= reach else "range", *closest)
-
-
-@lru_cache(maxsize=8192)
-def _covered(
-    firers: tuple[Stand, ...], targets: tuple[Stand, ...], reach: float, arc: float, lean: int, taped: float
-) -> tuple[tuple[float, Stand, Stand], list[tuple[float, Stand, Stand, BaseGeometry | None]]]:
-    """The nearest pair of stands, and the pairs in range and arc, nearest first. No other stand affects these."""
-    table = Table((0, 0), lean=lean, taped=taped)
     pairs = sorted(((gap(table, a, b), a, b) for a in firers for b in targets), key=lambda pair: pair[0])
-    parts = [(*pair, _part_in_arc(table, pair[1], pair[2], arc / 2)) for pair in pairs if pair[0] <= reach]
-    return pairs[0], [each for each in parts if each[3] is None or not each[3].is_empty]
-
-
-def _part_in_arc(table: Table, firer: Stand, target: Stand, each_side: float) -> BaseGeometry | None:
-    """The part of the target that may be fired at, or None for all of it."""
-    if each_side >= 180:
-        return None
-    radius, distance = math.hypot(*target.size) / 2, math.dist(firer.front, target.at.point)
-    if distance > radius:
-        spread = math.degrees(math.asin(radius / distance))
-        if each_side <= 90 and in_arc(table, firer, target, target.at.point, each_side - spread):
-            return None
-        if not in_arc(table, firer, target, target.at.point, each_side + spread):
-            return _NOTHING
-    part = part_in_arc(table, firer, target, each_side)
-    return part.convex_hull if not part.is_empty else part
-
-
-_NOTHING = shapely.Polygon()
+    fault: Fault = "range"
+    for distance, a, b in pairs:
+        if distance > reach:
+            break
+        part = b.footprint if arc >= 360 else part_in_arc(table, a, b, arc / 2)
+        if part.is_empty:
+            fault = "arc" if fault == "range" else fault
+        elif (seen := sight(table, a, b, rules, end=part)).clear:
+            return FireLine("", distance, a, b, seen.line)
+        else:
+            fault = "sight"
+    return FireLine(fault, *pairs[0])
 
 
 def field_of_fire(table: Table, firers: Sequence[Stand], reach: float, arc: float) -> BaseGeometry:
