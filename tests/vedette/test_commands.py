@@ -1,0 +1,103 @@
+"""The commands as a user runs them."""
+
+import json
+import sys
+from importlib.resources import files
+
+import pytest
+
+from rules import catalogue
+from vedette.main import main
+
+SAMPLES = files("sample_footage")
+TABLE = """format = 1
+rules = "retreat"
+table.size = [72, 48]
+terrain = [{ kind = "woods", outline = [[0, 12], [30, 12], [30, 14.5], [0, 14.5]] }]
+
+[[units]]
+id = "line"
+name = "[bold]18th :smile:"
+side = "french"
+type = "infantry"
+stands = [{ id = "line-a", size = [2, 1], figures = 4, wounded = 1, at = [10, 10], facing = 90 }]
+
+[[units]]
+id = "near"
+side = "russian"
+type = "infantry"
+stands = [{ id = "near-a", size = [2, 1], figures = 4, at = [10, 17.5] }]
+
+[[units]]
+id = "lost"
+side = "russian"
+type = "infantry"
+stands = [{ id = "lost-a", size = [2, 1], tags = [{ id = 9, size = 1 }] }]
+"""
+
+
+@pytest.fixture
+def vedette(monkeypatch, capsys):
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["vedette", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exited:
+            main()
+        printed = capsys.readouterr()
+        assert exited.value.code == status, printed.err
+        return printed.err if status else printed.out
+
+    return run
+
+
+@pytest.fixture
+def table(tmp_path):
+    (tmp_path / "table.toml").write_text(TABLE, encoding="utf-8")
+    return tmp_path / "table.toml"
+
+
+def test_version_and_help(vedette):
+    assert vedette("--version").startswith("vedette 1.")
+    assert all(
+        command in vedette("--help") for command in ("locate", "track", "measure", "shots", "film", "report")
+    )
+
+
+def test_measure(vedette, table):
+    found = json.loads(vedette("measure", table, "line", "near-a", "--json"))
+    assert (
+        found.items() >= {"distance": 6, "error": 0, "bearing": -90, "sight": "clear", "woods": 2.5}.items()
+    )
+    assert "90° to the left" in vedette("measure", table, "line", "near")
+
+
+@pytest.mark.parametrize(("other", "cure"), [("lost", "has not been seen"), ("naer", 'Did you mean "near"')])
+def test_measuring_to_the_unseen_or_unknown_is_bad_input(vedette, table, other, cure):
+    message = vedette("measure", table, "line", other, status=2)
+    assert cure in message
+    assert "table.toml" in message
+
+
+def test_shots(vedette, table):
+    shots = {(s["firer"], s["target"]): s for s in json.loads(vedette("shots", table, "--json"))["shots"]}
+    assert {pair: shot["legal"] for pair, shot in shots.items()} == {
+        ("line", "near"): True,
+        ("near", "line"): True,
+        ("line", "lost"): None,
+        ("lost", "line"): None,
+    }
+    assert shots["line", "near"]["expected_hits"] == pytest.approx(3 / 2 + 1 / 3)
+    assert "[bold]18th :smile:" in vedette("shots", table)
+
+
+@pytest.mark.parametrize("game", [game for game in catalogue.games() if (SAMPLES / game).is_dir()])
+def test_each_sample_picture_has_a_legal_shot(vedette, game):
+    printed = vedette("shots", SAMPLES / game / "setup.toml", SAMPLES / game / "table.jpg", "--json")
+    assert any(
+        shot["legal"] and shot["expected_hits"] > 0 and shot["error"] > 0
+        for shot in json.loads(printed)["shots"]
+    )
+
+
+def test_report_names_a_bad_game_or_output(vedette, table):
+    assert "can't be read as a Vedette game" in vedette("report", table, status=2)
+    assert "must end in .html" in vedette("report", table, "-o", "report.doc", status=2)
