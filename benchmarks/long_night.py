@@ -17,7 +17,7 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -136,7 +136,7 @@ class Umpire:
 def night(folder: Path, minutes: float) -> bool:
     with contextlib.ExitStack() as stack:
         phone = stack.enter_context(camera())
-        source = f"http://127.0.0.1:{phone.server_port}/video"
+        source = phone.address
         command = [
             shutil.which("vedette", path=Path(sys.executable).parent),
             "serve",
@@ -184,7 +184,7 @@ def night(folder: Path, minutes: float) -> bool:
     early, late = (
         max(mb for at, mb in memory if int(4 * at / (60 * minutes)) == quarter) for quarter in (1, 3)
     )
-    recoveries = sum(pair == ("lost", "live") for pair in zip(states, states[1:], strict=False))
+    recoveries = sum(pair == ("lost", "live") for pair in pairwise(states))
     rows = {
         "Peak memory, second quarter and last": (f"{early:.0f} MB, {late:.0f} MB", late <= GROWTH * early),
         "Requests acknowledged, and in the file": (
