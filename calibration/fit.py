@@ -17,9 +17,11 @@ from calibration.problem import NUDGE, UNKNOWNS, Claim, Problem, bleed_share
 from calibration.solver import Solution
 from calibration.views import Level, View
 
-HAND_LAID = 0.03  # inches along each axis: the least standard deviation that errors allow an anchor
+HAND_LAID = 0.04  # inches along each axis: the least standard deviation that errors allow an anchor
 EXACTLY_LAID = 0.005
 SUSPICIOUS, REFUTED = 6.0, 14.0  # falls in cost that make a claim worth testing, and that refute it
+REFUTABLE = ("anchor", "level", "tag size", "proportions", "height", "lens")
+DOUBTFUL = 4.0  # the fall in cost at which the error allows for a claim being false
 RIVAL = 4.0  # explanations this close in cost can't be told apart
 MISPLACED = 0.12  # inches: an anchor nearer to its place than this is only hand-laid
 
@@ -116,6 +118,11 @@ def calibrate(views: Sequence[View], guesses: Sequence[Camera]) -> Calibration:
     if laid > HAND_LAID:
         wary = problem.solve(wary.values, laid, 1, dropped)
     findings = judge(problem, wary, list(dict.fromkeys(dropped + mistyped)), rivals, laid)
+    # What is doubtful but unproven is not named, but the error allows for it.
+    layout = [c for c in problem.columns if c.kind in ("anchor", "proportions") and c not in dropped]
+    doubtful = max(layout, key=lambda claim: wary.surprise(problem.rows[claim]))
+    if wary.surprise(problem.rows[doubtful]) > DOUBTFUL:
+        wary = problem.solve(wary.values, max(laid, HAND_LAID), 1, [*dropped, doubtful])
     return Calibration(problem, best, wary, findings)
 
 
@@ -130,7 +137,8 @@ def _is_mistyped(problem: Problem, wary: Solution, claim: Claim) -> bool:
 
 def _refute(problem: Problem, fit: Solution, dropped: list[Claim]) -> list[tuple[Claim, Solution]]:
     """The claim that the pictures most clearly refute and any close rivals, each with the fit without it."""
-    surprises = {claim: fit.surprise(rows) for claim, rows in problem.rows.items() if claim not in dropped}
+    open_claims = [claim for claim in problem.rows if claim not in dropped and claim.kind in REFUTABLE]
+    surprises = {claim: fit.surprise(problem.rows[claim]) for claim in open_claims}
     trials = []
     for claim in sorted(surprises, key=lambda claim: -surprises[claim])[:5]:
         if surprises[claim] < SUSPICIOUS:

@@ -23,7 +23,7 @@ SLIDE = 6.0  # inches, of an edge card along its edge
 EXIF_FOCAL = 0.03
 SAME_PRINTER = 0.0012  # between the scales of two sheets
 SQUARE_TABLE = 0.0002  # of the table's proportions, beyond what its anchors' own errors allow
-USUAL_CURL = 0.003  # of a tag's shape, from card that isn't flat
+USUAL_CURL, LEAST_CURL = 0.003, 0.001  # of a tag's shape, from card that isn't flat
 ANY_LENS = np.array([0.6, 0.008, 0.008, 0.15, 0.04, 0.01])  # log focal, centre and distortion
 KNOWN_LENS = np.array([0.01, 0.004, 0.004, 0.004, 0.002, 0.001])  # focusing changes a lens a little
 
@@ -188,7 +188,7 @@ class Problem:
 
     def curls(self, values: Floats) -> list[float]:
         """For each camera, how far tags are out of shape beyond what the noise in their corners explains."""
-        misfit, trials = np.abs(self.residuals(values)), np.geomspace(2e-4, 0.3, 120)
+        misfit, trials = np.abs(self.residuals(values)), np.geomspace(LEAST_CURL, 0.3, 120)
         curls = []
         for first, block in zip(self.starts, self.blocks, strict=False):
             noise = np.tile(block.noise, 3)
@@ -222,10 +222,8 @@ class Problem:
                 return (KNOWN_LENS, ANY_LENS) if known else (EXIF_FOCAL, ANY_LENS[0])
             case "height", _:
                 return TAPE, 1e6
-            case "bleed", _:
-                return 1.0, 10.0
             case "tag size", _:
                 return SAME_PRINTER, 1.0
             case "proportions", _:
                 return SQUARE_TABLE, 1.0
-        return 0.05, 1.0
+        return 1.0, 1.0  # the print scale is left free, and `bleed_share` is in standard deviations

@@ -9,7 +9,7 @@ from calibration.camera import Camera, Prior
 from vision.frame import Frame
 from vision.placing import Sighting, agree, fuse
 from vision.roster import Fix, Roster, Stray
-from vision.surveying import listed, placers_for, read_thoroughly, repeated
+from vision.surveying import Picture, listed, placers_for, read_thoroughly, repeated
 
 OFF_TABLE = 1.0  # inches beyond the edge
 
@@ -40,6 +40,10 @@ def locate(
         )
         for index, frame in enumerate(frames)
     ]
+    return survey_of(roster, pictures)
+
+
+def survey_of(roster: Roster, pictures: Sequence[Picture]) -> Survey:
     stands = list(dict.fromkeys(mount.stand for mount in roster.mounts))
     if not pictures:
         return Survey(missing=tuple(stands), anchors=roster.anchors)

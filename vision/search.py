@@ -10,6 +10,7 @@ from functools import cache
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.camera import Camera, Floats
 from calibration.squares import corners_of, side_by_area
@@ -19,15 +20,18 @@ from vision.frame import Pixels
 from vision.reading import Reading, codebook, confirm
 from vision.roster import Box, Roster
 
+Integers = NDArray[np.intp]
+
 PITCH = 1.5  # pixels a cell in the redrawn picture
 REACH = 11  # pixels from a tag's centre to beyond its corners
 TILE = 1400  # pixels: a larger table is redrawn in parts
 SMALLEST = 0.9  # pixels a cell in the camera's own picture, below which nothing can be read
 SIZE_STEP = 1.12  # the spread of sizes that one pass copes with
-LEAST_RING, LEAST_BORDER, LEAST_CODE = 0.26, 0.38, 0.56  # correlations that pass each stage
+LEAST_RING, LEAST_BORDER = 0.26, 0.38  # correlations that pass each stage
 EXPECTED, UNEXPECTED = 1.17, 1.45  # border plus code, for a tag that is in the roster and one that is not
 LEAK = 0.15  # of a cell's light into each neighbour
-MOST_PEAKS = 4000  # in one tile
+MOST_PEAKS, BATCH = 4000, 200  # in one tile, and judged at once
+POSES = 6  # tried for each peak
 
 
 def apparent_sizes(roster: Roster, camera: Camera) -> list[float]:
@@ -59,7 +63,7 @@ def search(
                 continue
             taken = np.array([reading.centre for reading in found]).reshape(-1, 2)
             for tag, pixel, scale, facing, match in _suspects(redrawn, family):
-                if match < (EXPECTED if tag in expected else UNEXPECTED):
+                if tag not in expected and match < UNEXPECTED:
                     continue
                 square = corners_of(origin + pixel * (step, -step), size * scale, facing)
                 corners = camera.image_from_table(square)
@@ -109,11 +113,25 @@ def _redraw(grey: Pixels, camera: Camera, origin: Floats, box: Box, step: float)
     return np.asarray(redrawn, np.float32)
 
 
-def _suspects(redrawn: Singles, family: str) -> Iterator[tuple[int, Floats, float, float, float]]:
-    """The tag, pixel, scale, facing and correlation of each thing that looks like a tag, likeliest first."""
-    peaks = _peaks(redrawn, family)
-    if not len(peaks):
-        return
+def _suspects(redrawn: Singles, family: str) -> list[tuple[int, Floats, float, float, float]]:
+    """The tag, pixel, scale, facing and match of each thing that looks like a tag, likeliest first."""
+    peaks, suspects = _peaks(redrawn, family), []
+    for first in range(0, len(peaks), BATCH):
+        poses, fits = _poses(redrawn, family, peaks[first : first + BATCH])
+        if not len(poses):
+            continue
+        codes, matches = _codes(redrawn, family, poses)
+        matches += fits
+        for number in np.flatnonzero(matches.max(axis=1) > EXPECTED):
+            best = number, matches[number].argmax()
+            turn, tag = divmod(int(codes[best]), FAMILIES[family].count)
+            x, y, scale, facing = poses[best]
+            suspects.append((tag, np.array([x, y]), scale, facing + 90 * turn, float(matches[best])))
+    return sorted(suspects, key=lambda suspect: -suspect[-1])
+
+
+def _poses(redrawn: Singles, family: str, peaks: Integers) -> tuple[Floats, Singles]:
+    """For each peak with a fair border, its best few poses and their correlations: a covered one can mislead."""
     poses, borders, areas = _bank(family)
     windows = np.lib.stride_tricks.sliding_window_view(redrawn, (2 * REACH + 1,) * 2)
     patches = windows[peaks[:, 1] - REACH, peaks[:, 0] - REACH].reshape(len(peaks), -1)
@@ -121,30 +139,25 @@ def _suspects(redrawn: Singles, family: str) -> Iterator[tuple[int, Floats, floa
     spread = patches**2 @ areas - (patches @ areas) ** 2 / areas.sum(axis=0)
     fits = patches @ borders / np.sqrt(np.maximum(spread, 1))
     likely = fits.max(axis=1) > LEAST_BORDER
-    if not likely.any():
-        return
-    # A covered border can mislead, so the codes get a say among the best few poses.
-    chosen = np.argpartition(-fits[likely], 12, axis=1)[:, :12]
-    tried, fits = poses[chosen], np.take_along_axis(fits[likely], chosen, axis=1)
+    chosen = np.argpartition(-fits[likely], POSES, axis=1)[:, :POSES]
+    tried = poses[chosen]
     tried[..., :2] += peaks[likely, None]
+    return tried, np.take_along_axis(fits[likely], chosen, axis=1)
+
+
+def _codes(redrawn: Singles, family: str, poses: Floats) -> tuple[Integers, Singles]:
+    """The row of the codebook that best matches the cells in each pose, and its correlation."""
     codes, coded = codebook(family)
     cells = (np.argwhere(np.ones_like(coded)) - (len(coded) - 1) / 2) @ np.array([1j, 1]) * PITCH
-    arms = (tried[..., 2] * np.exp(1j * np.radians(tried[..., 3])))[..., None] * cells
-    xs, ys = ((tried[..., [i]] + arm).astype(np.float32) for i, arm in enumerate((arms.real, arms.imag)))
-    patterns, sharpen = _normalised(codes).T, _sharpening(family)
-    suspects = []
-    for pose, fit, x, y in zip(tried, fits, xs, ys, strict=True):
-        samples = cv2.remap(redrawn, x, y, cv2.INTER_LINEAR)
-        dark, light = np.sort(samples[0])[[len(cells) // 10, -len(cells) // 10]]
-        # Clipped, so that a figure darker than the ink counts for no more than a black cell.
-        shades = np.clip((samples @ sharpen - dark) / (light - dark + 1), 0.2, 0.8)
-        matches = _normalised(shades) @ patterns
-        best, code = divmod(int((matches + fit[:, None]).argmax()), len(codes))
-        if matches[best, code] > LEAST_CODE:
-            turn, tag = divmod(code, FAMILIES[family].count)
-            scale, facing = pose[best, 2], pose[best, 3] + 90 * turn
-            suspects.append((tag, pose[best, :2], scale, facing, float(matches[best, code] + fit[best])))
-    yield from sorted(suspects, key=lambda suspect: -suspect[-1])
+    x, y, scale, turn = poses.reshape(-1, 4).T[..., None]
+    where = (x + 1j * y + scale * np.exp(1j * np.radians(turn)) * cells).astype(np.complex64)
+    samples = cv2.remap(redrawn, where.real.copy(), where.imag.copy(), cv2.INTER_LINEAR)
+    dark, light = np.sort(samples)[:, [len(cells) // 10, -len(cells) // 10]].T[..., None]
+    # Clipped, so that a figure darker than the ink counts for no more than a black cell.
+    shades = np.clip((samples @ _sharpening(family) - dark) / (light - dark + 1), 0.2, 0.8)
+    matches = _normalised(shades) @ _normalised(codes).T
+    best = matches.argmax(axis=1)
+    return best.reshape(-1, POSES), matches[np.arange(len(best)), best].reshape(-1, POSES)
 
 
 def _normalised(rows: Singles) -> Singles:
@@ -152,7 +165,7 @@ def _normalised(rows: Singles) -> Singles:
     return np.asarray(centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-6), np.float32)
 
 
-def _peaks(redrawn: Singles, family: str) -> np.ndarray[tuple[int, int], np.dtype[np.intp]]:
+def _peaks(redrawn: Singles, family: str) -> Integers:
     """Pixels at the middle of something like a border, in any turn."""
     side = (round(FAMILIES[family].cells * PITCH) | 1,) * 2
     variance = cv2.sqrBoxFilter(redrawn, -1, side) - cv2.blur(redrawn, side) ** 2

@@ -58,14 +58,23 @@ def glance(frame: Frame, family: str) -> list[Reading]:
     return read_either_way(frame.grey, family, 1 / max(1, max(frame.grey.shape) // GLANCE))
 
 
+def picture_of(
+    roster: Roster, size: tuple[int, int], prior: Prior, name: str, readings: Sequence[Reading]
+) -> Picture:
+    _require_anchors(roster, name, readings, NEEDED - 1)
+    view = View(name, size, readings[0].mirrored, prior, tuple(_anchors(roster, readings)))
+    try:
+        return Picture(name, prior, rough_camera(view), tuple(readings))
+    except PictureError:
+        _require_anchors(roster, name, readings, NEEDED)  # the likelier cause, and the easier cure
+        raise
+
+
 def read_table(roster: Roster, frame: Frame, prior: Prior, name: str, readings: list[Reading]) -> Picture:
     """Finds the camera from the library's readings, and then the tags that the library missed."""
     prior = replace(prior, focal=prior.focal or frame.focal)
-    size = frame.grey.shape[1], frame.grey.shape[0]
-    _require_anchors(roster, name, readings, NEEDED - 1)
+    camera = picture_of(roster, (frame.grey.shape[1], frame.grey.shape[0]), prior, name, readings).camera
     anchors = _anchors(roster, readings)
-    mirrored = next(reading.mirrored for reading in readings)
-    camera = rough_camera(View(name, size, mirrored, prior, tuple(anchors)))
     expected = {mount.tag for mount in roster.mounts} | {anchor.tag for anchor in roster.anchors}
     printed = float(np.median([_side(camera, seen.corners) / seen.size for seen in anchors]))
     sizes = [size * printed for size in apparent_sizes(roster, camera)]

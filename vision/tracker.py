@@ -22,6 +22,7 @@ from vision.watch import SHAKING, Watch
 FIRST_RETRY, SLOWEST_RETRY = 0.4, 3.0  # between attempts to calibrate
 START_AFRESH = 1.0  # adrift, before a camera is calibrated from scratch
 MISSED, CALM = 0.7, 0.4  # unseen, and with nothing moving by it, before a place is judged
+CARRIED = 4.0  # unseen, while a hand somewhere may be carrying it
 CHECK_EVERY, RELEARN_EVERY = 0.3, 20.0
 PHOTO_LASTS = 5.0  # for which a photo counts as seeing, while a live camera runs
 
@@ -247,11 +248,12 @@ class Tracker:
             eye.vacancy.learn(frame, watch.placer, self._present())
         lost = [spot for spot in watch.spots if not spot.in_view and spot.sighting]
         in_view = {spot.sighting.mount.stand for spot in watch.spots if spot.in_view and spot.sighting}
+        wait = MISSED if now - moved_at > CALM else CARRIED
         asked: dict[object, tuple[str, Fix]] = {}
         for name, stand in self._stands.items():
             # Another camera may always have had something in its way.
             witness = {camera for camera, _ in stand.latest} - {None}
-            held = stand.fix.state == "held" and now - stand.fix.seen_at > MISSED and name not in in_view
+            held = stand.fix.state == "held" and now - stand.fix.seen_at > wait and name not in in_view
             if held and (index in witness or not witness):
                 asked[name] = name, stand.fix
         copies = watch.duplicates

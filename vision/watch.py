@@ -28,7 +28,7 @@ CHASE = 2.5  # inches round a vanished tag that are searched for its path
 MOST_STRAYS = 300
 
 # Seconds.
-SEARCH_EVERY, SWEEP_EVERY, RETRY_EVERY, CHASE_FOR = 0.18, 2.0, 1.0, 0.45
+SEARCH_EVERY, SWEEP_EVERY, RETRY_EVERY, CHASE_FOR = 0.18, 5.0, 1.0, 0.45
 HANDLED, LIFTED = 1.5, 2.5  # of stillness that make a rest even with a hand moving by, or in mid-air
 COPY_LEAVES = 3.0
 FIRST_HEAL, SLOWEST_HEAL = 0.2, 3.0

@@ -1,0 +1,202 @@
+"""A known world is recovered, and every mistake in the set-up is named or covered by the error."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from calibration.anchors import Anchor
+from calibration.camera import Lens, Prior
+from calibration.errors import PictureError
+from tests.vision.halls import (
+    CORNERS,
+    SIX,
+    covered,
+    errors,
+    from_the_side,
+    hall,
+    measure,
+    misses,
+    overhead,
+    with_anchors,
+)
+from vision.roster import Hill
+
+HILL = Hill(((55, 30), (68, 30), (68, 44), (55, 44)), 1.5)
+
+
+def shifted(world, tag, by):
+    return with_anchors(world, lambda anchor: np.add(anchor.at, by) if anchor.tag == tag else anchor.at)
+
+
+def changed(world, **parts):
+    return replace(world, roster=replace(world.roster, **parts))
+
+
+@settings(max_examples=10)
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from([SIX, CORNERS]),
+    st.sampled_from([overhead, from_the_side]),
+    st.booleans(),
+)
+def test_a_known_world_is_recovered(seed, spots, view, mirrored):
+    world = hall(seed, spots, view=view)
+    world = replace(world, camera=replace(world.camera, mirrored=mirrored))
+    survey = measure(world)
+    assert survey.warnings == ()
+    assert misses(world, survey).max() < 0.04
+    assert covered(world, survey) == 1
+    assert np.median(errors(survey)) < 0.12
+    assert survey.cameras[0].position == pytest.approx(world.camera.position, abs=1.5)
+
+
+def test_errors_cover_hand_laid_anchors_and_tilted_tags():
+    chance, shares = np.random.default_rng(0), []
+    for seed in range(5):
+        typed = hall(seed)
+        world = with_anchors(typed, lambda anchor: anchor.at + chance.normal(0, 0.05, 2))
+        shares.append(covered(world, measure(world, typed, tilt=2)))
+    assert np.mean(shares) >= 0.95
+
+
+def test_errors_grow_with_noise():
+    world = hall(0)
+    assert np.median(errors(measure(world, noise=0.5))) > 1.2 * np.median(errors(measure(world)))
+
+
+@pytest.mark.parametrize(("tag", "by"), [(0, (0.25, 0)), (5, (0, -0.25)), (3, (-2, 1)), (1, (-15, 8))])
+def test_a_misplaced_anchor_is_named_and_left_out(tag, by):
+    typed = hall(1)
+    world = shifted(typed, tag, by)
+    survey = measure(world, typed)
+    assert survey.anchors_left_out == (tag,)
+    said = re.match(rf"Anchor {tag} seems to be ([\d.]+) in from its place", survey.warnings[0])
+    assert float(said[1]) == pytest.approx(np.hypot(*by), abs=0.05)
+    assert misses(world, survey).max() < 0.04
+
+
+def test_one_of_only_four_anchors_misplaced_widens_every_error():
+    typed = hall(2, CORNERS)
+    world = shifted(typed, 2, (0.25, 0))
+    survey = measure(world, typed)
+    assert "Anchor 2" in survey.warnings[0]
+    assert errors(survey).min() > 0.25
+    with pytest.raises(PictureError, match="Anchor 2"):
+        measure(shifted(typed, 2, (2, 0)), typed)
+
+
+@pytest.mark.parametrize(
+    ("spots", "one", "other"), [(SIX, 0, 4), (SIX, 1, 2), (CORNERS, 0, 1), (CORNERS, 0, 3)]
+)
+def test_swapped_anchors_are_named(spots, one, other):
+    typed = hall(3, spots)
+    trades = {one: spots[other], other: spots[one]}
+    with pytest.raises(PictureError, match=f"each other's places in camera 1: {one} and {other}"):
+        measure(with_anchors(typed, lambda anchor: trades.get(anchor.tag, anchor.at)), typed)
+
+
+@pytest.mark.parametrize("scales", [(70.87 / 72, 47.24 / 48), (71 / 72, 1), (1, 48.5 / 48)])
+def test_a_slightly_mistyped_table_is_named_and_covered(scales):
+    typed = hall(4)
+    world = with_anchors(typed, lambda anchor: np.multiply(anchor.at, scales))
+    survey = measure(world, typed)
+    span = re.search(r"anchors span ([\d.]+) × ([\d.]+) in", survey.warnings[0]).groups()
+    assert list(map(float, span)) == pytest.approx(np.multiply((68, 44), scales), abs=0.15)
+    assert covered(world, survey) == 1
+
+
+@pytest.mark.parametrize("scales", [(84 / 72, 1), (2.54, 2.54)])
+def test_a_badly_mistyped_table_is_refused(scales):
+    world = hall(4, stands=10)
+    with pytest.raises(PictureError, match=r"span 68\.\d × 44\.\d in"):
+        measure(world, with_anchors(world, lambda anchor: np.multiply(anchor.at, scales)))
+
+
+def test_shrunken_sheets_are_named_and_lengths_still_come_from_the_anchors():
+    world = hall(5)
+    survey = measure(world, printed=0.96)
+    assert "printed at 96.0%" in survey.warnings[0]
+    assert misses(world, survey).max() < 0.04
+    assert np.median(errors(survey)) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("view", "by"), [(overhead, 0.25), (overhead, -0.25), (from_the_side, 0.25), (overhead, 1)]
+)
+def test_mis_set_flags_are_named_and_covered(view, by):
+    typed = hall(6, view=view)
+    mounts = tuple(replace(m, height=m.height + by) if m.height > 1 else m for m in typed.roster.mounts)
+    world = changed(typed, mounts=mounts)
+    survey = measure(world, typed)
+    assert "tags set at 1.6 in" in survey.warnings[0]
+    assert misses(world, survey).max() > 0.1
+    assert covered(world, survey) == 1
+
+
+def test_a_mistyped_camera_height_is_named_and_ignored():
+    world = hall(7)
+    survey = measure(world, prior=Prior(height=160))
+    assert "given as 160 in" in survey.warnings[0]
+    assert misses(world, survey).max() < 0.05
+
+
+def test_a_saved_lens_is_used_unless_it_is_another_cameras():
+    world = hall(8, CORNERS, stands=3)
+    camera = world.camera
+    lens = Lens(camera.size, camera.focal, camera.centre, camera.distortion)
+    survey = measure(world, prior=Prior(lens=lens))
+    assert survey.cameras[0].position[2] == pytest.approx(camera.position[2], abs=0.4)
+    survey = measure(world, prior=Prior(lens=replace(lens, distortion=(camera.distortion[0] + 0.1, 0, 0))))
+    assert "saved lens doesn't match" in survey.warnings[0]
+    assert covered(world, survey) == 1
+
+
+@pytest.mark.parametrize(("x", "ground"), [(67.8, 1.5), (68.2, 1.5), (67.8, 0), (68.3, 0.7)])
+def test_on_a_hills_edge_the_error_spans_both_heights(x, ground):
+    world = changed(hall(9, stands=3), hills=(HILL,)).moved("s0", x, 37).moved("s1", 62, 37).moved("s2", 9, 9)
+    world = replace(world, grounds={"s0": ground, "s1": 1.5})
+    fixes = measure(world).fixes
+    assert fixes["s0"].error > max(0.7, world.miss("s0", fixes["s0"]))
+    assert world.miss("s1", fixes["s1"]) < 0.04 < fixes["s1"].error < 0.25
+
+
+def test_a_stand_on_something_untraced_is_covered():
+    world = replace(hall(10).moved("s1", 66, 40), grounds={"s1": 2.0})
+    fix = measure(world).fixes["s1"]
+    assert 0.8 < world.miss("s1", fix) < fix.error
+
+
+def test_edge_cards_are_found_along_their_edges():
+    typed = hall(11)
+    typed = changed(
+        typed, anchors=tuple(replace(a, slides="x") if a.tag > 3 else a for a in typed.roster.anchors)
+    )
+    world = shifted(shifted(typed, 4, (9, 0)), 5, (-6.5, 0))
+    survey = measure(world, typed)
+    assert survey.warnings == ()
+    assert [anchor.at[0] for anchor in survey.anchors[4:]] == pytest.approx([45, 29.5], abs=0.03)
+    assert misses(world, survey).max() < 0.04
+
+
+def test_a_middle_camera_that_sees_only_edge_cards_is_chained_to_its_neighbours():
+    chance, xs = np.random.default_rng(0), (2, 35, 68, 102, 136, 169, 202)
+    anchors = tuple(
+        Anchor(2 * n + far, 2.0, (x, 2 + 44 * far), "x" if 0 < n < 6 else None)
+        for n, x in enumerate(xs)
+        for far in (0, 1)
+    )
+    typed = changed(hall(12, stands=90, width=204), anchors=anchors)
+    world = with_anchors(typed, lambda a: np.add(a.at, (chance.uniform(-4, 4) if a.slides else 0, 0)))
+    survey = measure(world, typed, cameras=[overhead(chance, x) for x in (35, 102, 169)])
+    assert (survey.warnings, survey.missing) == ((), ())
+    assert misses(world, survey).max() < 0.06
+    assert covered(world, survey) == 1
+
+
+def test_anchors_in_a_line_are_refused():
+    with pytest.raises(PictureError, match="lie in one line"):
+        measure(hall(0, [(x, 2) for x in (2, 20, 50, 70)]))

@@ -1,0 +1,136 @@
+"""The library's traps, and the rule that no tag is ever read as another."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from calibration.squares import corners_of
+from calibration.tags import FAMILIES, bitmap
+from tests.vision.pictures import COAT, Card, photograph, small_world, tag_card
+from vision.frame import Frame
+from vision.library import detect
+from vision.reading import read_tags
+from vision.search import search
+
+CAMERA = small_world().camera
+TABLE = (0, 0, 30, 20)
+SPOTS = [(x, y) for x in np.arange(2, 29, 1.9) for y in np.arange(2, 19, 1.9)]
+
+
+def frame_of(grey):
+    return Frame(grey, lambda: np.dstack([grey] * 3))
+
+
+def hunt(cards, family="tag36h11", size=0.7):
+    grey = photograph(CAMERA, cards, quality=85).grey
+    return search(grey, CAMERA, family, TABLE, [size], range(FAMILIES[family].count))
+
+
+def wrongly_read(readings, tags):
+    return [
+        r.tag
+        for r in readings
+        if r.tag not in tags or np.hypot(*(CAMERA.table_from_image(r.centre) - tags[r.tag])) > 0.1
+    ]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_corners_run_clockwise_from_the_top_left_in_opencvs_pixels(family):
+    shape = FAMILIES[family]
+    grey = np.pad(np.kron(bitmap(family, 7), np.ones((10, 10), np.uint8)), 20, constant_values=255)
+    low, high = 19.5 + 10 * shape.margin, 19.5 + 10 * (shape.cells - shape.margin)
+    expected = np.array([(low, low), (high, low), (high, high), (low, high)])
+    (reading,) = read_tags(frame_of(grey), family)
+    assert (reading.tag, reading.mirrored) == (7, False)
+    assert reading.corners == pytest.approx(expected, abs=0.1)
+    assert reading.pixels_per_cell == pytest.approx(10, abs=0.02)
+    assert detect(grey, family, 2.0)[0][1] == pytest.approx(expected, abs=0.4)
+
+
+@pytest.mark.parametrize("shape", [(0, 0), (2, 2), (4, 640), (640, 4), (16, 16)])
+def test_tiny_pictures_hold_no_tags_and_crash_nothing(shape):
+    assert read_tags(frame_of(np.zeros(shape, np.uint8)), "tag36h11") == []
+
+
+def test_threads_can_share_the_reader():
+    grey = np.pad(np.kron(bitmap("tag36h11", 3), np.ones((9, 9), np.uint8)), 60, constant_values=255)
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda _: [tag for tag, _ in detect(grey, "tag36h11")], range(40)))
+    assert found == [[3]] * 40
+
+
+def test_the_librarys_faulty_destructor_never_runs():
+    code = "import numpy, vision.library as v; v.detect(numpy.zeros((40, 40), 'uint8'), 'tag36h11'); v._detector.cache_clear()"
+    poisoned = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0"}
+    assert subprocess.run([sys.executable, "-c", code], env=poisoned, check=False).returncode == 0
+
+
+def test_dim_tags_are_read():
+    world = small_world()
+    assert len(read_tags(world.photograph(light=0.2, noise=1.5), "tag36h11")) == 18
+
+
+def test_a_tag_under_a_hard_shadow_or_glare_is_read_in_its_place():
+    shadowed = tag_card("tag36h11", 9, 1.5, (10, 10))
+    shadowed = replace(
+        shadowed, face=shadowed.face.repeat(3, 0).repeat(3, 1) * np.where(np.arange(30) < 13, 0.55, 1)
+    )
+    glaring = tag_card("tag36h11", 10, 1.5, (20, 10))
+    glaring = replace(glaring, face=np.minimum(glaring.face + np.linspace(20, 130, 10), 255))
+    readings = read_tags(photograph(CAMERA, [shadowed, glaring]), "tag36h11")
+    assert len(readings) == 2
+    assert wrongly_read(readings, {9: (10, 10), 10: (20, 10)}) == []
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_tags_of_under_one_and_a_half_pixels_a_cell_are_read(family):
+    size = 1.4 * FAMILIES[family].outlined / 28.8
+    tags = dict(enumerate(SPOTS[::3]))
+    readings = hunt([tag_card(family, tag, size, at, 29 * tag) for tag, at in tags.items()], family, size)
+    assert len(readings) == len(tags)
+    assert wrongly_read(readings, tags) == []
+
+
+def test_a_covered_corner_or_a_bayonet_moves_no_corner():
+    tags = dict(enumerate(SPOTS[::4]))
+    cards = [tag_card("tag36h11", tag, 0.7, at, 29 * tag) for tag, at in tags.items()]
+    for tag, at in tags.items():
+        corner = corners_of(at, 0.7, 29 * tag)[tag % 4]
+        cards.append(
+            Card(COAT, corner, (0.5, 0.5), 0, 0.01, True)
+            if tag % 2
+            else Card(COAT, at, (0.05, 1.5), 50, 0.01)
+        )
+    readings = hunt(cards)
+    assert len(readings) == len(tags)
+    for reading in readings:
+        true = corners_of(tags[reading.tag], 0.7, 29 * reading.tag)
+        assert CAMERA.table_from_image(reading.corners) == pytest.approx(true, abs=0.025)
+
+
+def test_tags_that_are_mostly_covered_are_never_read_as_others():
+    chance, tags = np.random.default_rng(0), dict(enumerate(SPOTS))
+    cards = [tag_card("tag36h11", tag, 0.7, at, 29 * tag) for tag, at in tags.items()]
+    for at in SPOTS:
+        shade, size = (chance.choice([30, 110, 230]),) * 3, chance.uniform(0.3, 0.8, 2)
+        cards.append(Card(shade, at + chance.uniform(-0.3, 0.3, 2), size, chance.uniform(0, 180), 0.01, True))
+    readings = hunt(cards)
+    assert 5 < len(readings) < len(tags)
+    assert wrongly_read(readings, tags) == []
+
+
+def test_clutter_is_never_read_as_a_tag():
+    chance, cards = np.random.default_rng(1), []
+    for number, at in enumerate(SPOTS):
+        face = np.where(bitmap("tag36h11", 0), 225, 45)
+        if number % 3:  # a true border round cells that mean nothing
+            face[2:-2, 2:-2] = chance.choice([45, 225], (6, 6))
+        else:
+            face = chance.uniform(20, 240, (8, 8))
+        cards.append(Card(face, at, (0.875, 0.875), 29 * number))
+    assert hunt(cards) == []
