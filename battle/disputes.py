@@ -31,6 +31,10 @@ class Verdict(BaseModel, frozen=True):
     replaces: int | None = None  # the close call that it settles
 
     @property
+    def when(self) -> str:
+        return f"turn {self.turn}" if self.turn else "before the first turn"
+
+    @property
     def sentence(self) -> str:
         return f"{self.title}: {self.value}. {self.finding}".strip()
 

@@ -26,7 +26,7 @@ def verdict_card(chronicle: Chronicle, number: int) -> bytes:
     verdict = next(verdict for verdict, _ in chronicle.verdicts() if verdict.id == number)
     width = photo.shape[1]
     room, paper, words = width - 2 * MARGIN, bgr(palette.PAPER), chronicle.worded
-    lines = [(shorten(f"{verdict.title} · turn {verdict.turn}", 30, room), 30, 400, paper)]
+    lines = [(shorten(f"{verdict.title} · {verdict.when}", 30, room), 30, 400, paper)]
     lines.append((words(verdict.value), 64, BOLD, paper))
     lines += [
         (line, 34, BOLD, bgr(_HUES[verdict.outcome])) for line in wrap(words(verdict.finding), 34, room, BOLD)

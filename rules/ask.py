@@ -89,6 +89,7 @@ class Ask:
         luck: Sequence[Luck] = (),
         only: Sequence[str] | None = None,
         reveals: bool = False,
+        minor: bool = False,
     ) -> None:
         """Add a line to the log, with the dice rolled since the last one. `charts` are those that decided it."""
         secret = only is not None
@@ -109,6 +110,7 @@ class Ask:
                 weight=weight,
                 only=None if only is None else list(only),
                 reveals=reveals,
+                minor=minor,
             )
         )
 

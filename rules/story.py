@@ -41,6 +41,7 @@ class Line(BaseModel, frozen=True):
     units: list[str] = []
     weight: float = 0.0  # how much it mattered, in about figures lost; highlights keep the heaviest
     only: list[str] | None = None  # for a secret, the seats that may read it besides the umpire
+    minor: bool = False  # the working of a result, which the log keeps and the report leaves out
     reveals: bool = False  # it gives a secret away, which no undo can take back
 
     def open_to(self, seat: str) -> bool:

@@ -5,20 +5,19 @@ import math
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-import cv2
-
 from battle.chronicle import Chronicle
 from battle.entries import Entry, Told
+from battle.film.screen import Screen
 from battle.illustration import blank, decoded, encoded, illustrated
 from battle.report.losses import losses_chart
 from battle.verdict_card import verdict_photo
 from rules.offers import Standing
 from rules.state import Result
 from rules.story import PUBLIC
-from vision.overhead import Region
+from vision.overhead import Overhead, Region
 
 KEY_PHOTOS = 4
-PICTURE_WIDTH, SHOWN_WIDTH = 1400, 900
+PICTURE_WIDTH, SHOWN_WIDTH = 1600, 1100
 
 
 @dataclass(frozen=True)
@@ -87,10 +86,13 @@ def gather(chronicle: Chronicle) -> Contents:
     ends = [entries[0], *(group[-1] for turn, group in by_turn.items() if turn)]
     cards = [chronicle.rules.summary(chronicle.state(entry.id), seat).units for entry in ends]
     last = chronicle.state(entries[-1].id)
-    weights = {entry.id: sum(line.weight for line in told[entry.id]) for entry in entries}
-    key = {
-        entry for entry in sorted(weights, key=lambda entry: -weights[entry])[:KEY_PHOTOS] if weights[entry]
+    stories = _stories(entries, told)
+    weights = {
+        entry: sum(line.weight for line in lines)
+        for entry, lines in told.items()
+        if any(line.topic in ("fire", "melee") for line in lines)
     }
+    key = sorted(filter(weights.get, weights), key=lambda entry: -weights[entry])[:KEY_PHOTOS]
     first = {card.id: card.strength for column in reversed(cards) for card in column}
     forces = [
         Force(
@@ -122,13 +124,16 @@ def gather(chronicle: Chronicle) -> Contents:
         turns=[
             Turn(
                 turn,
-                _map(chronicle, seat, group[-1], [line for entry in group for line in told[entry.id]]),
+                # A camera's places are first written down by the action that follows the set-up.
+                _map(
+                    chronicle,
+                    seat,
+                    turn,
+                    group[-1] if turn else entries[min(len(group), len(entries) - 1)],
+                    stories[turn],
+                ),
                 [photo for e in group if e.id in key and (photo := _photo(chronicle, seat, e, told[e.id]))],
-                [
-                    lines
-                    for entry in group
-                    if (lines := [line for line in told[entry.id] if line.topic != "turn"])
-                ],
+                [kept for lines in stories[turn] if (kept := [line for line in lines if not line.minor])],
             )
             for turn, group in by_turn.items()
         ],
@@ -138,30 +143,43 @@ def gather(chronicle: Chronicle) -> Contents:
             Picture(
                 f"dispute-{verdict.id}.jpg",
                 verdict_photo(chronicle, verdict.id),
-                chronicle.worded(" ".join([f"Turn {verdict.turn}.", verdict.sentence, *verdict.details])),
+                chronicle.worded(
+                    " ".join([f"{verdict.when.capitalize()}.", verdict.sentence, *verdict.details])
+                ),
             )
             for verdict, _ in chronicle.verdicts()
         ],
     )
 
 
-def _map(chronicle: Chronicle, seat: str, last: Entry, lines: list[Told]) -> Picture:
+def _stories(entries: list[Entry], told: dict[int, list[Told]]) -> dict[int, list[list[Told]]]:
+    """Each turn's lines, action by action. An action that ends one turn and starts the next is told in both."""
+    stories: dict[int, list[list[Told]]] = {entry.turn: [] for entry in entries}
+    for before, entry in itertools.pairwise(entries):
+        lines = told[entry.id]
+        cut = next(
+            (at for at, line in enumerate(lines) if line.topic == "turn" and entry.turn != before.turn), 0
+        )
+        stories[before.turn].append(lines[:cut])
+        stories[entry.turn].append([line for line in lines[cut:] if line.topic != "turn"])
+    return stories
+
+
+def _map(chronicle: Chronicle, seat: str, turn: int, last: Entry, story: list[list[Told]]) -> Picture:
     scene = chronicle.scene(chronicle.state(last.id), seat, drawn=True)
     arrows = [
         mark.model_copy(update={"text": ""})
-        for line in lines
+        for line in itertools.chain(*story)
         for mark in line.marks
         if mark.shape == "line" and mark.purpose in ("trail", "fire", "melee")
     ]
-    cards = [card.model_copy(update={"acted": False}) for card in scene.cards]
+    cards = [card.model_copy(update={"acted": False, "brief": ""}) for card in scene.cards]
     region = Region.of_table(scene.table.size)
     pixels = illustrated(
         blank(region, PICTURE_WIDTH), region, replace(scene, marks=arrows, cards=cards), SHOWN_WIDTH
     )
-    caption = f"The table after turn {last.turn}. Blue arrows are moves, and orange ones are attacks."
-    return Picture(
-        f"turn-{last.turn}.jpg", encoded(pixels), caption if last.turn else "The table as it was set up."
-    )
+    caption = f"The table after turn {turn}. Blue arrows are moves, and orange ones are attacks."
+    return Picture(f"turn-{turn}.jpg", encoded(pixels), caption if turn else "The table as it was set up.")
 
 
 def _photo(chronicle: Chronicle, seat: str, entry: Entry, lines: list[Told]) -> Picture | None:
@@ -172,17 +190,9 @@ def _photo(chronicle: Chronicle, seat: str, entry: Entry, lines: list[Told]) -> 
     points += [point for mark in drawn if mark.shape != "area" for point in mark.points[0]]
     if not points or (jpeg := chronicle.picture(entry.id)) is None:
         return None
-    whole, table, region = decoded(jpeg), Region.of_table(state.table.size), Region.around(points, 7, 16 / 9)
-    scale = whole.shape[1] / table.width
-    size = (round(region.width * scale), round(region.depth * scale))
-    centre = (
-        (region.left - table.left) * scale + (size[0] - 1) / 2,
-        (table.far - region.far) * scale + (size[1] - 1) / 2,
-    )
-    pixels = blank(region, PICTURE_WIDTH)
-    pixels[:] = cv2.resize(
-        cv2.getRectSubPix(whole, size, centre), pixels.shape[1::-1], interpolation=cv2.INTER_CUBIC
-    )
+    screen = Screen(state.table.size)
+    region = screen.close_on(points)
+    pixels = screen.cropped(Overhead(decoded(jpeg), Region.of_table(state.table.size)), region)
     scene = replace(chronicle.scene(state, seat), marks=drawn, chosen=units)
     caption = max(lines, key=lambda line: line.weight).text
     return Picture(
