@@ -60,7 +60,9 @@ def _main(state: Game, seat: str) -> list[Action]:
         found = [Action(key="done", kind="done", label="End the manoeuvre", by=acting(state))]
     else:
         found = [
-            _action(unit, "hold", f"Hold fire: {unit.name}") for unit in units[-1:] if len(state.queue) > 1
+            _action(unit, "hold", "Hold fire" if len(units) == 1 else f"Hold fire: {unit.name}")
+            for unit in units[-1:]
+            if len(state.queue) > 1
         ]
         found.append(Action(key="done", kind="done", label="Cease fire", by=acting(state)))
     reasons = ["The game has not run its course."]

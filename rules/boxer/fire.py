@@ -50,7 +50,8 @@ def fire(
     mean, variance = loss_odds(state, target, added.total)
     lost = stands_lost(state, target, effect)
     ask.say(
-        f"{names} fired at {target.name} ({pooled.working}) and rolled {added.scored(die)}: "
+        f"{names} fired at {target.name} at {inches(pooled.nearest.distance, 1)} ({pooled.working}) "
+        f"and rolled {added.scored(die)}: "
         f"{(effect or 'desultory').title()}.",
         "fire",
         rule="B-FIRE-7",
@@ -98,7 +99,11 @@ def area_fire(state: Game, ask: Ask, firer: Troops) -> None:
         if obstacle := volley.obstacle(charts):
             return Check(ok=False, text=obstacle)
         beaten = marks.area("zone", shapely.Point(point).buffer(radius))
-        return Check(ok=True, text=f"Area fire {volley.working}.", marks=[*volley.marks, beaten])
+        return Check(
+            ok=True,
+            text=f"At {inches(volley.nearest.distance, 1)}: {volley.working}.",
+            marks=[*volley.marks, beaten],
+        )
 
     proposal = suspect_spot(view, firer) or middle(view.trays(firer)).offset(0, state.weapon(firer).reach / 2)
     text = f"Tap the point to fire at. It hits the nearest hidden unit within {inches(radius)}."

@@ -16,9 +16,10 @@ from numpy.typing import NDArray
 from rules.boxer.ground import sight_rules
 from rules.boxer.state import Game
 from rules.table.lines import Floats, Lines
-from rules.table.obstacles import HAIR, Obstacle, all_edges, grown, obstacles
-from rules.table.pieces import Place, Point, Stand, Terrain
+from rules.table.obstacles import HAIR
+from rules.table.pieces import Place, Point, Stand
 from rules.table.ranges import bearing, turn_between
+from rules.table.screens import screens, stand_outline
 
 SWEEP = np.linspace(0, 1, 13)  # across a target in woods, and twice more about the best ray
 Indexes = NDArray[np.intp]
@@ -134,94 +135,94 @@ def _in_arc(state: Game, tray: Stand, target: Stand) -> _View | None:
     )
 
 
+class _Field:
+    """The convex ground that all the rays cross."""
+
+    def __init__(self, points: Floats) -> None:
+        ring = shapely.get_coordinates(shapely.convex_hull(shapely.linestrings(points)))  # it runs clockwise
+        self.outwards = np.diff(ring, axis=0)[:, ::-1] * (-1, 1)
+        self.limits = (self.outwards * ring[:-1]).sum(axis=1) + 10 * HAIR
+
+    def reaches(self, shapes: Floats) -> NDArray[np.bool_]:
+        """For each run of points, False if it lies wholly beyond one side."""
+        return np.logical_not((shapes @ self.outwards.T > self.limits).all(axis=1).any(axis=1))
+
+
 class _Rays:
     """All the rays of one unit at one target, cast together."""
 
     def __init__(self, state: Game, views: list[_View]) -> None:
-        table, rules = state.table, sight_rules(state)
+        table, rules = state.table, replace(sight_rules(state), own_unit_blocks=False)
+        trays = {view.tray.id: view.tray for view in views}
+        targets = {view.target.id: view.target for view in views}
         self.views = views
-        self.trays = list({view.tray.id: view.tray for view in views}.values())
-        self.targets = list({view.target.id: view.target for view in views}.values())
-        muzzles = [tray.front for tray in self.trays]
-        corners = shapely.get_coordinates([target.footprint for target in self.targets])
-        hull = shapely.convex_hull(shapely.linestrings(np.concatenate([muzzles, corners])))
-        ends = [max(stands, key=lambda stand: stand.slack) for stands in (self.trays, self.targets)]
-        growth = -table.lean * math.ceil(max(end.slack for end in ends) * 50) / 50
-        # Each obstacle, with whether it counts in each view: a hill does not hide those on it.
-        others = obstacles(table, replace(rules, solid=(), own_unit_blocks=False), ends, hull)
-        self.blocks: list[tuple[Obstacle, list[bool]]] = [(each, [True] * len(views)) for each in others]
-        for piece in (piece for piece in table.terrain if piece.kind in rules.solid):
-            if (block := grown(piece.shape, growth)).shape.intersects(hull):
-                held = {stand.id for stand in self.trays + self.targets if piece.holds(stand)}
-                self.blocks.append((block, [not held & {view.tray.id, view.target.id} for view in views]))
-        for friend in table.of(views[0].tray.unit):
-            if masked := {t.id for t in self.trays if t.id != friend.id and _in_arc(state, t, friend)}:
-                self.blocks.append(
-                    (grown(friend.footprint, growth), [view.tray.id in masked for view in views])
-                )
-        near = tuple(t for t in table.terrain if t.kind in rules.woods and t.shape.intersects(hull))
-        self.woods = _woods(near) if near else None
-        self.woods_limit = rules.woods_limit + table.lean * sum(end.slack for end in ends) + 10 * HAIR
-
-    def nearest(self) -> list[tuple[_View, float, Point]]:
-        mine = [[view for view in self.views if view.tray is tray] for tray in self.trays]
-        closest = [min(views, key=lambda view: view.distance) for views in mine]
-        if all(self._plain(view) for view in closest):
-            return [(view, view.distance, view.nearest) for view in closest]
-        self._prepare()
-        best = self._best(*self._first_rays())
-        width = 1.0
-        for _ in range(2 if self.woods and best else 0):
-            width /= (len(SWEEP) - 1) / 2
-            rows = np.repeat([row for row, _, _ in best], len(SWEEP))
-            spread = np.tile(SWEEP - 0.5, len(best)) * width * (self.right - self.left)[rows]
-            best = self._best(rows, np.repeat([angle for _, angle, _ in best], len(SWEEP)) + spread)
-        return [
-            (
-                view := self.views[row],
-                far,
-                Place(*view.tray.front, view.tray.at.facing + angle).offset(0, far),
-            )
-            for row, angle, far in best
-        ]
-
-    def _plain(self, view: _View) -> bool:
-        """Whether the nearest point is simply in arc with nothing in the way."""
-        shapes = [block.shape for block, _ in self.blocks] + ([self.woods.shape] if self.woods else [])
-        if not view.left <= view.direct <= view.right:
-            return False
-        return (
-            not shapes
-            or not shapely.intersects(shapes, shapely.linestrings([view.tray.front, view.nearest])).any()
-        )
-
-    def _prepare(self) -> None:
-        views, bodies = self.views, [grown(target.footprint, 0.0) for target in self.targets]
         self.origins = np.array([view.tray.front for view in views])
         self.facings, self.left, self.right, self.direct, self.least = np.array(
             [(view.tray.at.facing, view.left, view.right, view.direct, view.distance) for view in views]
         ).T
-        self.owners = np.array([[tray.id for tray in self.trays].index(view.tray.id) for view in views])
-        # Edges come in three runs: the targets', the obstacles' and the woods'.
-        aimed = [
-            (body, [view.target.id == t.id for view in views])
-            for body, t in zip(bodies, self.targets, strict=True)
-        ]
-        groups = [*aimed, *self.blocks, *([(self.woods, [True] * len(views))] if self.woods else [])]
-        sizes = [len(shape.edges) for shape, _ in groups]
-        self.edges = all_edges([shape for shape, _ in groups])
+        self.owners = np.array([list(trays).index(view.tray.id) for view in views])
+
+        # Edges come in three runs: targets, obstacles and woods. Each group counts in some of the views.
+        aimed = [(_edges(t, HAIR), [view.target.id == key for view in views]) for key, t in targets.items()]
+        blocks, corners, woods = [], [], []
+        solid = [piece.shape for piece in table.terrain if piece.kind in rules.solid]
+        # A hill or building does not hide those on it, so views differ by what their ends stand on.
+        on = {
+            key: shapely.intersects_xy(solid, *t.at.point).tobytes() for key, t in (trays | targets).items()
+        }
+        footings = [(on[view.tray.id], on[view.target.id]) for view in views]
+        for footing in dict.fromkeys(footings):
+            alike = [view for view, each in zip(views, footings, strict=True) if each == footing]
+            a, b = alike[len(alike) // 2].tray, _central([view.target for view in alike])
+            reach = max(
+                math.dist(one.at.point, two.at.point)
+                for v in alike
+                for one, two in ((a, v.tray), (b, v.target))
+            )
+            between, counts = screens(table, rules, a, b, reach), [each == footing for each in footings]
+            blocks.append((between.solid, counts))
+            woods.append((between.woods, counts))
+            corners.append(between.corners)
+        for friend in table.of(views[0].tray.unit):
+            if masked := {key for key, t in trays.items() if key != friend.id and _in_arc(state, t, friend)}:
+                growth = HAIR - 2 * table.lean * friend.slack
+                blocks.append((_edges(friend, growth), [view.tray.id in masked for view in views]))
+                corners.append(_edges(friend, growth + HAIR)[:, 0])
+        field = _Field(np.concatenate([self.origins, *(edges[:, 0] for edges, _ in aimed)]))
+        blocks = [(edges[field.reaches(edges)], counts) for edges, counts in blocks]
+        groups = [*aimed, *blocks, *woods]
+        sizes = [len(edges) for edges, _ in groups]
+        self.edges, self.corners = np.concatenate([edges for edges, _ in groups]), np.concatenate(corners)
+        self.corners = np.unique(self.corners[field.reaches(self.corners[:, None])] @ np.array([1, 1j]))
         self.counts = np.repeat(np.array([counts for _, counts in groups]).T, sizes, axis=1)
-        self.cuts = sum(sizes[: len(aimed)]), sum(sizes[: len(aimed) + len(self.blocks)])
-        self.corners = np.concatenate(
-            [np.empty((0, 2)), *(shape.corners for shape, _ in groups[len(aimed) :])]
+        self.cuts = sum(sizes[: len(aimed)]), sum(sizes[: len(aimed) + len(blocks)])
+        self.wooded = self.cuts[1] < len(self.edges)
+        self.woods_limit = (
+            rules.woods_limit + table.lean * (views[0].tray.slack + views[0].target.slack) + 10 * HAIR
         )
 
+    def nearest(self) -> list[tuple[_View, float, Point]]:
+        order = np.argsort(self.least, kind="stable")
+        closest = order[np.unique(self.owners[order], return_index=True)[1]]
+        best = self._best(closest, self.direct[closest])
+        if len(best) < len(closest) or any(angle != self.direct[row] for row, angle, _ in best):
+            best, width = self._best(*self._first_rays()), 1.0
+            for _ in range(2 if self.wooded and best else 0):
+                width /= (len(SWEEP) - 1) / 2
+                rows = np.repeat([row for row, _, _ in best], len(SWEEP))
+                spread = np.tile(SWEEP - 0.5, len(best)) * width * (self.right - self.left)[rows]
+                best = self._best(rows, np.repeat([angle for _, angle, _ in best], len(SWEEP)) + spread)
+        found = []
+        for row, angle, far in best:
+            view = self.views[row]
+            far = max(far, view.distance)
+            found.append((view, far, Place(*view.tray.front, view.tray.at.facing + angle).offset(0, far)))
+        return found
+
     def _first_rays(self) -> tuple[Indexes, Floats]:
-        steps = self.corners[None, :, :] - self.origins[:, None, :]
-        past = (
-            np.degrees(np.arctan2(steps[..., 0], steps[..., 1])) - self.facings[:, None] + 180
-        ) % 360 - 180
-        shares = SWEEP if self.woods else SWEEP[[0, -1]]
+        steps = self.corners - (self.origins @ np.array([1, 1j]))[:, None]
+        past = (np.degrees(np.arctan2(steps.real, steps.imag)) - self.facings[:, None] + 180) % 360 - 180
+        shares = SWEEP if self.wooded else SWEEP[[0, -1]]
         swept = self.left[:, None] + shares * (self.right - self.left)[:, None]
         angles = np.column_stack([self.direct, swept, past])
         wanted = (angles > self.left[:, None]) & (angles < self.right[:, None])
@@ -237,15 +238,20 @@ class _Rays:
         signs, (first, second) = signs * self.counts[rows], self.cuts
         entries = np.where(signs[:, :first] < 0, places[:, :first], 1e6).min(axis=1)
         lengths = np.where(self.least[rows] > 0, np.maximum(entries, 0), 0)
-        inside = signs * np.clip(places, 0, lengths[:, None])
-        clear = (lengths < 1e6) & (inside[:, first:second].sum(axis=1) < HAIR / 100)
-        clear &= inside[:, second:].sum(axis=1) <= self.woods_limit
+        struck = places[:, first:second]
+        blocked = ((signs[:, first:second] < 0) & (struck > 0) & (struck < lengths[:, None])).any(axis=1)
+        woods = (signs[:, second:] * np.clip(places[:, second:], 0, lengths[:, None])).sum(axis=1)
+        clear = (lengths < 1e6) & ~blocked & (woods <= self.woods_limit)
         order = np.flatnonzero(clear)[np.argsort(lengths[clear], kind="stable")]
         winners = order[np.unique(self.owners[rows[order]], return_index=True)[1]]
         return [(int(rows[ray]), float(angles[ray]), float(lengths[ray])) for ray in winners]
 
 
-@lru_cache(maxsize=256)
-def _woods(pieces: tuple[Terrain, ...]) -> Obstacle:
-    """Overlapping woods count once."""
-    return grown(shapely.union_all([piece.shape for piece in pieces]), 0.0)
+def _edges(stand: Stand, growth: float) -> Floats:
+    outline = stand_outline(stand)
+    edges: Floats = outline[0] + outline[1] * growth
+    return edges
+
+
+def _central(stands: Sequence[Stand]) -> Stand:
+    return sorted(stands, key=lambda stand: stand.at.point)[len(stands) // 2]

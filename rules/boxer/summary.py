@@ -6,6 +6,7 @@ from rules.boxer.editing import counters, leader_counters
 from rules.boxer.forces import FORMATIONS, SIDES
 from rules.boxer.formations import recognise
 from rules.boxer.hiding import hidden_trays, outline
+from rules.boxer.modifiers import signed
 from rules.boxer.sequence import acting, leader_may_move
 from rules.boxer.state import Game, Leader, Troops
 from rules.boxer.targets import out_of_ammo
@@ -112,7 +113,9 @@ def _card(state: Game, unit: Troops) -> UnitCard:
         "Sup": unit.suppressed,
         "Dmg": unit.damaged,
     }
-    roster = f"fire {unit.fire:+d}, melee {unit.melee:+d}".replace("-", "−")
+    roster = ", ".join(
+        f"{name} {signed(value)}" for name, value in (("fire", unit.fire), ("melee", unit.melee)) if value
+    )
     return UnitCard(
         id=unit.id,
         name=unit.name,

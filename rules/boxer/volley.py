@@ -45,12 +45,12 @@ class Volley:
 
     @property
     def working(self) -> str:
-        """Such as "4 trays at 10.0 in: 12, Disordered ×0.5"."""
-        trays = "" if self.firer.gun else f"{count(len(self.sightings), 'tray')} "
+        """Such as "4 trays give 12, Disordered ×0.5"."""
+        trays = "the gun" if self.firer.gun else count(len(self.sightings), "tray")
         steps = [f"{name} ×{number(value)}" for name, value in self.multipliers.items()]
         steps += [f"others +{number(self.joined)}"] if self.joined else []
-        start = f"{trays}at {inches(self.nearest.distance, 1)}"
-        return ", ".join([f"{start}: {number(self.base)}", *steps]) if steps else start
+        verb = "gives" if len(self.sightings) == 1 else "give"
+        return ", ".join([f"{trays} {verb} {number(self.base)}", *steps])
 
     def obstacle(self, charts: Charts) -> str:
         """Why there is no shot, if there is none."""
