@@ -5,14 +5,14 @@ from typing import Any
 
 from rules.offers import UNSEEN, Action, Shot
 from rules.retreat import charging, drill, duties, guns, halts, moving
-from rules.retreat.aiming import WEAPONS, Volley, aim, short_handed
+from rules.retreat.aiming import WEAPONS, Volley, short_handed
 from rules.retreat.firing import fire_marks
 from rules.retreat.move import STEP, Move
 from rules.retreat.nearness import foes
 from rules.retreat.options import Round
 from rules.retreat.pace import allowance
 from rules.retreat.road import road
-from rules.retreat.shots import rank, shot, volleys
+from rules.retreat.shots import leaned, rank, shot, volleys
 from rules.retreat.state import FRENCH, RUSSIAN, SIDES, Gun, Retreat, Troops, other
 from rules.retreat.words import names
 from rules.story import UMPIRE
@@ -249,8 +249,7 @@ class Choices:
 
     def _fire(self, found: Shot, volley: Volley) -> Action:
         state, target = self.state, volley.target
-        kindly = state.on(state.table.leaning(1))
-        worth_a_call = found.close_call and not aim(kindly, self.unit, target, volley.weapon).reasons
+        worth_a_call = found.close_call and not leaned(state, volley, 1).reasons
         return self._action(
             f"fire:{volley.weapon}:{target.id}",
             f"Fire {WEAPONS[volley.weapon]} at {target.name}",

@@ -35,6 +35,7 @@ class Volley:
     firer: Troops
     target: Troops
     weapon: str
+    sight: SightRules
     reasons: list[str] = field(default_factory=list)
     impossible: bool = False  # there is nothing to fire, or nobody to hit
     unseen: bool = False
@@ -48,7 +49,8 @@ class Volley:
     balls: int = 0
 
     def bar(self, reason: str, *, impossible: bool = False) -> None:
-        self.reasons.append(reason)
+        if reason not in self.reasons:
+            self.reasons.append(reason)
         self.impossible |= impossible
 
     @property
@@ -118,9 +120,22 @@ def short_handed(state: Retreat, unit: Troops) -> str | None:
     return f"It takes {needed} men to serve a gun, and it has {crew}." if crew < needed else None
 
 
-def aim(state: Retreat, firer: Troops, target: Troops, weapon: str, *, regardless: bool = False) -> Volley:
+def sight_for(state: Retreat, firer: Troops, weapon: str) -> SightRules:
+    through = state.options.fire_through_friends and weapon in ("musket", "pistol")
+    return sight_rules(state, firer.side if through else None)
+
+
+def aim(
+    state: Retreat,
+    firer: Troops,
+    target: Troops,
+    weapon: str,
+    sight: SightRules | None = None,
+    *,
+    regardless: bool = False,
+) -> Volley:
     """A volley, legal or not. `regardless` finds dice for one that the umpire allows out of range or sight."""
-    volley = Volley(firer, target, weapon)
+    volley = Volley(firer, target, weapon, sight or sight_for(state, firer, weapon))
     gun = firer.gun if weapon in ("ball", "canister") else None
     stands = [stand for stand in state.stands(firer) if gun is None or stand.id == gun.stand]
     for unit, seen in ((firer, stands), (target, state.stands(target))):
@@ -138,13 +153,14 @@ def aim(state: Retreat, firer: Troops, target: Troops, weapon: str, *, regardles
         volley.bar(reason, impossible=not firer.active)
     if not target.active:
         volley.bar("Nobody is with that gun.", impossible=True)
-    if volley.distance > longest_range(state, firer, weapon) and not regardless:
+    if volley.distance > longest_range(state, firer, weapon):
         volley.bar(_too_far(state, volley), impossible=weapon == "canister")
-    if volley.impossible or (volley.distance > longest_range(state, firer, weapon) and not regardless):
-        return volley
     for unit in (firer, target):
         if touching(state, unit):
             volley.bar(f"{unit.name} is in melee.")
+    # Sight is costly, and a shot that is already barred has no need of it.
+    if volley.impossible or (volley.reasons and not regardless):
+        return volley
     if gun is None:
         _small_arms(state, volley, regardless)
     elif weapon == "ball":
@@ -172,7 +188,7 @@ def _score(state: Retreat, weapon: str, distance: float) -> int | None:
 
 
 def _sighted(
-    state: Retreat, volley: Volley, stand: Stand, rules: SightRules, arc: float
+    state: Retreat, volley: Volley, stand: Stand, arc: float
 ) -> tuple[float, float, tuple[Point, Point]] | str:
     """The range, its error and the line to the target's nearest visible stand in range, or why there is none."""
     ranges = [(measured(state.table, stand, each), each) for each in state.stands(volley.target)]
@@ -184,7 +200,7 @@ def _sighted(
         if part is not None and part.is_empty:
             reason = reason or f"Outside the arc of {2 * arc:g}° to its front."
             continue
-        line = line_of_sight(state, stand, each, rules, part)
+        line = line_of_sight(state, stand, each, volley.sight, part)
         if not isinstance(line, str):
             return distance, stand.slack + each.slack, line
         reason = line
@@ -193,11 +209,10 @@ def _sighted(
 
 def _small_arms(state: Retreat, volley: Volley, regardless: bool) -> None:
     options, arms, firer = state.options, state.charts.small_arms, volley.firer
-    rules = sight_rules(state, firer.side if options.fire_through_friends else None)
     arc = options.musket_arc / 2 if volley.weapon == "musket" else 180
     men = [man for man in _in_firing_ranks(state, volley) if man.can_fire and man.arm == volley.weapon]
     stands = [stand for stand in state.stands(firer) if any(man.stand == stand.id for man in men)]
-    found = {stand.id: _sighted(state, volley, stand, rules, arc) for stand in stands}
+    found = {stand.id: _sighted(state, volley, stand, arc) for stand in stands}
     clear = {key: sighted for key, sighted in found.items() if not isinstance(sighted, str)}
     ranges = {key: sighted[0] for key, sighted in clear.items()}
     if clear:
@@ -248,7 +263,7 @@ def ball_hits(hits: Sequence[int], modifier: int) -> list[int]:
 
 
 def _ball(state: Retreat, volley: Volley, gun: Gun) -> None:
-    sighted = _sighted(state, volley, state.table.stands[gun.stand], sight_rules(state), gun_arc(state))
+    sighted = _sighted(state, volley, state.table.stands[gun.stand], gun_arc(state))
     if isinstance(sighted, str):
         volley.bar(sighted or _too_far(state, volley))
     else:

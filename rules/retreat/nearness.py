@@ -38,33 +38,37 @@ def officer_present(state: Retreat, unit: Troops) -> bool:
     return bool(officers_within(state, unit, state.options.officer_present_range))
 
 
+def _neighbours(table: Table, reach: float) -> dict[str, list[tuple[Stand, Stand]]]:
+    """For each unit, the pairs of its own and others' stands that are within reach. Found once for a table."""
+    key = "neighbours", reach
+    if key not in table.memo:
+        pairs: dict[str, list[tuple[Stand, Stand]]] = {}
+        found = (
+            table.tree.query(table.tree.geometries, "dwithin", distance=reach).T.tolist()
+            if table.placed
+            else []
+        )
+        for own, near in ((table.placed[first], table.placed[second]) for first, second in sorted(found)):
+            if own.unit != near.unit:
+                pairs.setdefault(own.unit, []).append((own, near))
+        table.memo[key] = pairs
+    known: dict[str, list[tuple[Stand, Stand]]] = table.memo[key]
+    return known
+
+
 def touching(state: Retreat, unit: Troops) -> list[tuple[Stand, Stand]]:
     """Each of a unit's stands with each enemy stand that it is in contact with."""
-    table, contact = state.table, state.charts.distances.contact
-    own = state.stands(unit)
-    if not (own and unit.active):
-        return []
-    # This is asked of every unit for every view, so most pairs are ruled out by their centres alone.
-    near = [
-        (stand, enemy, theirs)
-        for enemy in state.units.values()
-        if enemy.side != unit.side
-        for theirs in table.of(enemy.id)
-        for stand in own
-        if math.dist(stand.at.point, theirs.at.point)
-        <= (math.hypot(*stand.size) + math.hypot(*theirs.size)) / 2
-        + contact
-        + stand.slack
-        + theirs.slack
-        + 0.01
-    ]
-    pairs = []
-    for stand, enemy, theirs in near:
-        # Once a charge has gone home, the camera's error alone must not part the two.
-        joined = enemy.id in unit.attacking or unit.id in enemy.attacking
-        leaning = replace(table, taped=0.0, lean=1 if joined else -table.lean)
-        if enemy.active and measured(leaning, stand, theirs) <= contact:
-            pairs.append((stand, theirs))
+    table, contact, pairs = state.table, state.charts.distances.contact, []
+    for stand, theirs in _neighbours(table, contact + 2 * table.slack + 0.02).get(unit.id, ()):
+        enemy = state.units.get(theirs.unit)
+        if enemy and enemy.side != unit.side and enemy.active and unit.active:
+            # Once a charge has gone home, the camera's error alone must not part the two.
+            joined = enemy.id in unit.attacking or unit.id in enemy.attacking
+            if (
+                round(gap(table.leaning(1 if joined else -table.lean), stand, theirs) - table.taped, 2)
+                <= contact
+            ):
+                pairs.append((stand, theirs))
     return pairs
 
 
@@ -91,7 +95,9 @@ def stragglers(state: Retreat) -> list[Troops]:
 
 def sight_rules(state: Retreat, through: str | None = None) -> SightRules:
     """A deserted gun blocks nothing, and nor do the units of the side `through`."""
-    clear = frozenset(unit.id for unit in state.units.values() if unit.side == through or not unit.active)
+    clear = frozenset(
+        unit.id for unit in state.units.values() if unit.side == through or (unit.gun and not unit.active)
+    )
     # Depths of woods are measured to the hundredth, like everything else.
     return SightRules(woods_limit=state.charts.small_arms.woods + 0.0049, see_through=clear)
 
@@ -105,11 +111,11 @@ def line_of_sight(
         distance = gap(table, a, b) if end is None else table.stretch(a.footprint.distance(end), a, b)
         if round(distance, 2) > options.fog_range:
             return f"Hidden by the fog beyond {inches(options.fog_range)}."
-    found = sight(table, a, b, rules, end=end)
+    found = sight(table, a, b, rules, end=end, least=options.woods_whole_line)
     if found.line is None:
         return "No line of sight: a unit, building or hill is in the way."
     if options.woods_whole_line and found.woods:
-        line = sight(table, a, b, replace(rules, woods=()), end=end).line or found.line
+        line = sight(table, a, b, replace(rules, woods=()), end=end, least=True).line or found.line
         if round(table.stretch(math.dist(*line), a, b), 2) > limit:
             return f"No line of sight: through woods, nothing is seen beyond {inches(limit)}."
         return line

@@ -3,11 +3,10 @@
 from collections.abc import Container
 
 from rules import marks
-from rules.ask import is_close
 from rules.charts import Chart, house_titles
 from rules.marks import Mark
 from rules.offers import Limit, Shot
-from rules.retreat.aiming import WEAPONS, Volley, aim, gun_arc, longest_range, weapons
+from rules.retreat.aiming import WEAPONS, Volley, aim, gun_arc, longest_range, sight_for, unready, weapons
 from rules.retreat.pace import pace
 from rules.retreat.state import FRENCH, Retreat, Troops
 from rules.table.ranges import cone, within
@@ -16,9 +15,27 @@ from rules.words import inches
 
 def volleys(state: Retreat, unit: Troops, only: Container[str] = WEAPONS) -> list[Volley]:
     enemies = [each for each in state.units.values() if each.side != unit.side and each.fate is None]
-    return [
-        aim(state, unit, enemy, weapon) for weapon in weapons(unit) if weapon in only for enemy in enemies
-    ]
+    sights = {weapon: sight_for(state, unit, weapon) for weapon in weapons(unit) if weapon in only}
+    return [aim(state, unit, enemy, weapon, sight) for weapon, sight in sights.items() for enemy in enemies]
+
+
+def leaned(state: Retreat, volley: Volley, lean: int) -> Volley:
+    return aim(state.on(state.table.leaning(lean)), volley.firer, volley.target, volley.weapon, volley.sight)
+
+
+def _close_call(state: Retreat, volley: Volley) -> bool:
+    slack, firer = state.table.slack, volley.firer
+    reach = longest_range(state, firer, volley.weapon) + 2 * slack
+    if (
+        not slack
+        or volley.distance is None
+        or volley.distance > reach
+        or unready(state, firer, volley.weapon)
+    ):
+        return False
+    # A barred shot can only get better, and a legal ball only worse.
+    leans = (1,) if volley.reasons else (-1,) if volley.balls else (-1, 1)
+    return any(leaned(state, volley, lean).verdict != volley.verdict for lean in leans)
 
 
 def charts_behind(state: Retreat, weapon: str) -> list[Chart]:
@@ -27,14 +44,11 @@ def charts_behind(state: Retreat, weapon: str) -> list[Chart]:
 
 def shot(state: Retreat, volley: Volley) -> Shot:
     firer, target, weapon = volley.firer, volley.target, volley.weapon
-    doubtful = (
-        volley.distance is not None
-        and volley.distance <= longest_range(state, firer, weapon) + 2 * state.table.slack
-    )
+    stands = state.table.stands
     hidden = [
         f"A stand of {unit.name} has not been seen, and is left out."
         for unit in (firer, target)
-        if not volley.unseen and any(state.table.stands[man.stand].place is None for man in unit.living)
+        if not volley.unseen and any(stands[man.stand].place is None for man in unit.men if man.alive)
     ]
     return Shot(
         firer=firer.id,
@@ -42,8 +56,7 @@ def shot(state: Retreat, volley: Volley) -> Shot:
         weapon=weapon,
         legal=None if volley.unseen else not volley.reasons,
         reasons=volley.reasons and volley.reasons + hidden,
-        close_call=doubtful
-        and is_close(state.table, lambda table: aim(state.on(table), firer, target, weapon).verdict),
+        close_call=_close_call(state, volley),
         expected_hits=float(volley.expected),
         distance=volley.distance,
         error=volley.error,
