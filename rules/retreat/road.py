@@ -21,7 +21,7 @@ class Road:
         self._centre = Place(size[0] / 2, size[1] / 2, march)
         self._half = size[1 if march % 180 == 0 else 0] / 2
         points, self.width = self._middles()
-        self.end = Place(*points[-1], march).offset(0, self.to_go(points[-1]) - 1)
+        self.end = Place(*points[-1], march).offset(0, self.to_go(points[-1]) - 2)
         ends = [Place(*points[0], march).offset(0, -BEYOND), Place(*points[-1], march).offset(0, BEYOND)]
         self.line = shapely.LineString(shapely.LineString([ends[0], *points, ends[1]]).simplify(0.01).coords)
         self.locate = lru_cache(maxsize=4096)(self._locate)

@@ -91,15 +91,13 @@ def _notices(state: Retreat) -> list[str]:
 def _card(state: Retreat, unit: Troops) -> UnitCard:
     men, active = unit.living, unit.active
     strength = len(men) if unit.fate in (None, "escaped") else 0
-    hurt = sum(man.wounded for man in men)
-    brief = ("wounded" if hurt else "") if unit.officer else f"{strength}" + (f" ({hurt}w)" if hurt else "")
     return UnitCard(
         id=unit.id,
         name=unit.name,
         side=unit.side,
         type=TYPES[f"{unit.gun.calibre}-gun" if unit.gun else unit.type].name,
         strength=strength,
-        brief=brief if active else "",
+        brief=str(strength) if active and not unit.officer else "",
         ready=active and not (unit.acted or state.card_due or state.result) and state.to_act == unit.side,
         acted=active and unit.acted,
         lost=unit.fate is not None,
