@@ -90,6 +90,7 @@ class LayTable(Edit):
 
     def apply(self, draft: Draft, seen: Seen) -> str | None:
         old, new = layout_of(draft), self.layout
+        own_anchors = draft.setup.anchors and not any(anchor.slides for anchor in draft.setup.anchors)
         resize(draft, new.table)
         if new.tag_size != old.tag_size:
             draft.tag_size = new.tag_size
@@ -104,7 +105,11 @@ class LayTable(Edit):
             if draft.setup.anchors and new == old.model_copy(update={"tag_size": new.tag_size}):
                 return "Every stand's tag now has that size. Print them again if they had another."
         draft.amend(anchors=new.anchors())
-        return renumber_clashes(draft)
+        notes = [
+            own_anchors and "Standard anchor cards have replaced the file's own. Lay them as shown.",
+            renumber_clashes(draft),
+        ]
+        return " ".join(note for note in notes if note) or None
 
 
 class TraceTerrain(Edit):

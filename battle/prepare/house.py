@@ -1,5 +1,6 @@
 """A club's own options and numbers, and the house-rule file that carries the numbers."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import tomlkit
@@ -110,6 +111,8 @@ class SetChart(Edit):
                 f'"{self.chart}" is not one of this game\'s charts. {suggestion(self.chart, charts)}'
             )
         if not rules.own_charts:
+            if needed := next(_emptied(self.values, rules.shipped_charts.get(self.chart)), None):
+                raise Refused(f"{needed} can't be left out of this chart. Give it a value.")
             return adopt_charts(draft, changes | {self.chart: self.values and _numbers(self.values)})
         changes = changes or dict(rules.shipped_charts)
         heading = {key: value for key, value in (charts[self.chart] or {}).items() if key in _HEADING}
@@ -125,6 +128,15 @@ def _charts(draft: Draft, changes: dict[str, Any]) -> dict[str, Any]:
 
 def _numbers(chart: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in chart.items() if key not in _HEADING}
+
+
+def _emptied(values: Any, shipped: Any) -> Iterator[str]:
+    """The keys that a club has cleared. Laid over the shipped chart, they would quietly come back."""
+    if isinstance(values, dict) and isinstance(shipped, dict):
+        for key in values.keys() & shipped.keys():
+            if values[key] is None:
+                yield key
+            yield from (f"{key} > {inner}" for inner in _emptied(values[key], shipped[key]))
 
 
 def _without_nulls(data: Any) -> Any:

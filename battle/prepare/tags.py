@@ -85,13 +85,18 @@ class MountTags(Edit):
             raise Refused(f"A flag stands at least {inches(RAISED)} high. For a flat tag, choose a tab.")
         fresh, stands = free_tags(draft), []
         for stand in draft.stands_of(self.unit):
-            tags = []
-            if self.style:
-                number = stand.tags[0].id if stand.tags else next(fresh)
-                tag = standard_tag(draft, stand, number, self.style, self.size, self.height)
-                tags = [tag.model_copy(update={"at": self.at or tag.at}), *stand.tags[1:]]
+            tags = [self._held(draft, stand, self.style, fresh), *stand.tags[1:]] if self.style else []
             stands.append(stand.model_copy(update={"tags": tags}))
         draft.amend_stands(stands)
+
+    def _held(self, draft: Draft, stand: StandEntry, style: Style, fresh: Iterator[int]) -> TagEntry:
+        old = stand.tags[0] if stand.tags else None
+        if old and style_of(old) == style:  # a holder of the club's own making keeps its shape
+            tag = refitted(draft, stand, stand, old, self.size)
+        else:
+            tag = standard_tag(draft, stand, old.id if old else next(fresh), style, self.size, self.height)
+        height = self.height if style == "flag" else tag.height
+        return tag.model_copy(update={"at": self.at or tag.at, "height": height})
 
 
 class UnbindTags(Edit):

@@ -44,8 +44,9 @@ def test_a_standard_holder_follows_its_stands_depth_and_a_home_made_one_stays(um
     assert umpire.draft.stand(stand).tags[0].at == standard_mounting("tab", 3, 0.8).at
     umpire.do("mount", unit=key, style="flag", size=0.8, height=2, at=(1.5, 0))
     umpire.do("change-stand", stand=stand, diameter=1, **counts)
+    umpire.do("mount", unit=key, style="flag", size=1, height=2.5)
     tag = umpire.draft.stand(stand).tags[0]
-    assert (tag.at, tag.height) == ((1.5, 0), 2)
+    assert (tag.at, tag.size, tag.height) == ((1.5, 0), 1, 2.5)
 
 
 def test_a_copy_has_its_own_name_ids_and_tags(umpire):

@@ -64,6 +64,8 @@ def test_bad_numbers_and_another_games_file_are_refused(umpire):
     before = umpire.new("civil-war")
     with pytest.raises(Refused, match="turns"):
         umpire.do("chart", chart="game", values={"turns": -1})
+    with pytest.raises(Refused, match="rifles > range can't be left out"):
+        umpire.do("chart", chart="weapons", values={"rifles": {"range": None}})
     with pytest.raises(Refused, match="train_dice"):
         umpire.do("options", values={"train_dice": 1.5})
     with pytest.raises(Refused, match='is for "club"'):

@@ -133,7 +133,7 @@ def test_a_phone_sized_page_sets_up_a_drawn_map_in_centimetres_with_house_values
 
     step(page, "Rules")
     page.locator(".charts").get_by_role("button", name="Weapons").click()
-    fill(page.get_by_role("group", name="Rifles"), {"Range": 15})
+    fill(page, {"Rifles: Range": 15})
     assert page.evaluate(TOO_SMALL) == []
     press(page, "Use these numbers")
     expect(page.locator(".charts").get_by_role("button", name="Weapons")).to_contain_text("your club's")

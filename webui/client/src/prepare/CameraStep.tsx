@@ -4,7 +4,7 @@ import { pathOf } from "../table/geometry";
 import { Badge, Button, Empty, Notice, Spinner, TextField } from "../ui";
 import { type Draft, edit, usePoll, useSight } from "./draft";
 import { LengthField, Settled } from "./inputs";
-import { PhotoButtons } from "./Photos";
+import { PhotoButtons, sendingPhoto } from "./Photos";
 import { usePicture } from "./pictures";
 import { TableDiagram } from "./Planner";
 import { Workbench } from "./TableMap";
@@ -22,6 +22,10 @@ export function CameraStep({ draft }: { draft: Draft }) {
   const { anchors, table } = draft.setup;
   const named = (aim: Aim, text: string) => (aims.length > 1 ? `Camera ${aim.camera! + 1}: ${text}` : text);
   const advice = aims.flatMap((aim) => aim.advice.map((text) => named(aim, text)));
+  const sought = anchors.map(({ tag }) => tag).filter((tag) => !found.has(tag));
+  if (sought.length > 0 && aims.length > 0 && aims.every((aim) => aim.anchors.length >= 4)) {
+    advice.unshift(`Not found: card ${sought.join(", ")}. Uncover them, or take in more of the table.`);
+  }
   // With too few cards, the fit's complaint would only repeat the advice.
   const warnings =
     aims.some((aim) => aim.anchors.length < 4) && !sight?.picture ? [] : (sight?.warnings ?? []);
@@ -50,7 +54,13 @@ export function CameraStep({ draft }: { draft: Draft }) {
     </Empty>
   );
   return (
-    <Workbench picture={<div class="previews">{previews || nothing}</div>}>
+    <Workbench
+      picture={
+        <div class="previews">
+          {sendingPhoto.value ? <Spinner text="Reading the photo…" /> : previews || nothing}
+        </div>
+      }
+    >
       {photos && <PhotoButtons draft={draft} />}
       {!photos && draft.cameras.length === 0 && <AddCamera draft={draft} />}
       <h3 aria-live="polite">

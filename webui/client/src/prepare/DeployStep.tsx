@@ -206,7 +206,6 @@ export function DeployStep({ draft }: { draft: Draft }) {
   const moving = movable(chosen);
   return (
     <Workbench picture={picture}>
-      <SightNotices draft={draft} sight={sight} refusal={refusal} />
       {units.length === 0 ? (
         <Empty icon="flag" title="There are no units">
           <Button href="/set-up/forces">Add some</Button>
@@ -236,6 +235,7 @@ export function DeployStep({ draft }: { draft: Draft }) {
           )}
         </div>
       )}
+      <SightNotices draft={draft} sight={sight} refusal={refusal} />
       {draft.seen_by === "photos" && <PhotoButtons draft={draft} />}
       {Object.entries(draft.side_colours).map(([side, colour]) => {
         const own = units.filter((unit) => unit.side === side);

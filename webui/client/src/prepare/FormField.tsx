@@ -126,59 +126,116 @@ function parsed(text: string): unknown {
   }
 }
 
-/** The fields of a record, row, list or map. */
-export function Parts({ form, label, value, open, onChange }: Props) {
-  const [key, setKey] = useState("");
-  const isList = form.kind === "list" || form.kind === "row";
+const isRun = (form: Form) => form.kind === "list" || form.kind === "row";
+
+/** A group's parts, each with the change to the whole group that changing or removing it makes. */
+function partsOf({ form, value, open, onChange }: Props) {
   const entries: [string, unknown][] =
     form.kind === "record"
       ? form.fields.map((field) => [field.key, (value as Values)[field.key]])
       : Object.entries((value ?? {}) as Values);
   const put = (next: typeof entries) =>
-    onChange(isList ? next.map(([, each]) => each) : Object.fromEntries(next));
-  const grows = form.kind === "list" || (form.kind === "map" && !!open);
-  const like = () => entries.at(-1)?.[1] ?? blank(form.item!);
-  const plain =
-    form.kind !== "record" && (form.item ? [form.item] : form.fields).every((each) => !isGroup(each));
+    onChange(isRun(form) ? next.map(([, each]) => each) : Object.fromEntries(next));
+  const shrinks =
+    (form.kind === "list" || (form.kind === "map" && open)) && entries.length > (form.least ?? 0);
+  const parts = entries.map(([name, each], index) => {
+    const part = form.item ?? form.fields[index]!;
+    return {
+      name,
+      form: part,
+      label: (!form.item && part.label) || (isRun(form) ? String(index + 1) : named(name)),
+      value: each,
+      open,
+      onChange: (next: unknown) =>
+        put(entries.map((entry, other) => (other === index ? [name, next] : entry))),
+      onRemove: shrinks ? () => put(entries.filter((_, other) => other !== index)) : undefined,
+    };
+  });
+  return {
+    parts,
+    add: (name: string) => put([...entries, [name, entries.at(-1)?.[1] ?? blank(form.item!)]]),
+  };
+}
+
+type Part = ReturnType<typeof partsOf>["parts"][number];
+
+/** Whether the parts are alike and flat, so that they can be the rows of a table. */
+function isTable(parts: Part[]): boolean {
+  const columns = ({ form }: Part) => form.fields.map((field) => field.key).join();
+  const flat = ({ form }: Part) => form.fields.length > 0 && !form.optional && !form.fields.some(isGroup);
+  return parts.length > 0 && parts.every((part) => flat(part) && columns(part) === columns(parts[0]!));
+}
+
+function Rows({ rows }: { rows: Part[] }) {
   return (
-    <div
-      class={plain && form.item?.kind !== "text" && form.item?.kind !== "choice" ? "fields tight" : "fields"}
-    >
-      {entries.map(([name, each], index) => {
-        const part = form.item ?? form.fields[index]!;
-        const without = () => put(entries.filter((_, other) => other !== index));
-        return (
-          <Removable
-            key={name}
-            form={part}
-            label={part.label || (isList ? String(index + 1) : named(name))}
-            value={each}
-            open={open}
-            onChange={(next) => put(entries.map((entry, other) => (other === index ? [name, next] : entry)))}
-            onRemove={
-              grows && (isGroup(part) || !isList) && entries.length > (form.least ?? 0) ? without : undefined
-            }
-          />
-        );
-      })}
-      {form.kind === "list" && form.least !== (form.most ?? -1) && (
+    <div class="chart-rows whole-row">
+      <table>
+        <tr>
+          <td />
+          {rows[0]!.form.fields.map((field) => (
+            <th scope="col">
+              {field.label}
+              <small>{field.help}</small>
+            </th>
+          ))}
+        </tr>
+        {rows.map((row) => (
+          <tr key={row.name}>
+            <th scope="row">{row.label}</th>
+            {partsOf(row).parts.map((cell) => (
+              <td data-kind={cell.form.kind}>
+                <FormField
+                  {...cell}
+                  form={{ ...cell.form, help: "" }}
+                  label={`${row.label}: ${cell.label}`}
+                />
+              </td>
+            ))}
+            {row.onRemove && (
+              <td>
+                <Button kind="quiet" icon="trash" label={`Remove ${row.label}`} onClick={row.onRemove} />
+              </td>
+            )}
+          </tr>
+        ))}
+      </table>
+    </div>
+  );
+}
+
+/** The fields of a record, row, list or map. */
+export function Parts(props: Props) {
+  const { form, label, open } = props;
+  const [key, setKey] = useState("");
+  const { parts, add } = partsOf(props);
+  const numbers =
+    form.kind !== "record" && parts.every((part) => ["whole", "number"].includes(part.form.kind));
+  // A plain list is shortened from its end, which spares a button for each value.
+  const shorten = form.kind === "list" && !isGroup(form.item!) ? parts.at(-1)?.onRemove : undefined;
+  const lengthens = form.kind === "list" && parts.length < (form.most ?? Infinity);
+  return (
+    <div class={numbers ? "fields tight" : "fields"}>
+      {isTable(parts) ? (
+        <Rows rows={parts} />
+      ) : (
+        parts.map((part) => (
+          <Removable key={part.name} {...part} onRemove={shorten ? undefined : part.onRemove} />
+        ))
+      )}
+      {(shorten || lengthens) && (
         <div class="row adding">
-          {!isGroup(form.item!) && entries.length > (form.least ?? 0) && (
-            <Button icon="minus" label={`Shorten ${label}`} onClick={() => put(entries.slice(0, -1))} />
-          )}
-          {entries.length < (form.most ?? Infinity) && (
-            <Button icon="plus" label={`Add to ${label}`} onClick={() => put([...entries, ["", like()]])} />
-          )}
+          {shorten && <Button icon="minus" label={`Shorten ${label}`} onClick={shorten} />}
+          {lengthens && <Button icon="plus" label={`Add to ${label}`} onClick={() => add("")} />}
         </div>
       )}
       {form.kind === "map" && open && (
-        <div class="removable">
+        <div class="with-button narrow whole-row">
           <TextField label={`New in ${label}`} value={key} onChange={setKey} />
           <Button
             icon="plus"
             label={`Add to ${label}`}
-            disabled={!key.trim() || entries.some(([name]) => name === key.trim())}
-            onClick={() => (put([...entries, [key.trim(), like()]]), setKey(""))}
+            disabled={!key.trim() || parts.some(({ name }) => name === key.trim())}
+            onClick={() => (add(key.trim()), setKey(""))}
           />
         </div>
       )}

@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { api, attempt, type Refusal, unwrap, upload, useLoad } from "../api";
 import { Button, Dialog, Empty, FileButton, Loading, Notice, Page, SelectField, Spinner } from "../ui";
@@ -5,16 +6,23 @@ import { type Draft, send } from "./draft";
 
 const PICTURES = "image/*,.heic";
 
+/** True from the moment that a photo is chosen until it has been read. */
+export const sendingPhoto = signal(false);
+
 export function PhotoButtons({ draft }: { draft: Draft }) {
   const [asked, setAsked] = useState<number>();
-  const choose = (file: File) => send(() => api.PUT("/api/draft/photo", upload(file)));
+  const choose = async (file: File) => {
+    sendingPhoto.value = true;
+    await send(() => api.PUT("/api/draft/photo", upload(file)));
+    sendingPhoto.value = false;
+  };
   return (
     <div class="row">
       <Button kind={draft.photo ? "plain" : "primary"} icon="phone" onClick={() => setAsked(draft.revision)}>
         From a phone
       </Button>
       <FileButton icon="upload" accept={PICTURES} onFile={choose}>
-        {draft.photo ? "New photo" : "Choose a photo"}
+        {sendingPhoto.value ? "Reading…" : draft.photo ? "New photo" : "Choose a photo"}
       </FileButton>
       {/* The photo's arrival changes the draft, which closes this. */}
       {asked === draft.revision && <PhoneDialog onClose={() => setAsked(undefined)} />}

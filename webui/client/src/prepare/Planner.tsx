@@ -68,7 +68,7 @@ interface DiagramProps {
 
 /** The table from above: where each anchor card goes and, for a plan, what each camera covers. */
 export function TableDiagram({ size: [length, depth], anchors, found, plan }: DiagramProps) {
-  const unit = Math.max(length, depth * 1.3) / 72;
+  const unit = Math.min(Math.max(length, depth * 1.3) / 72, depth / 30);
   const [wide, deep] = plan?.covers ?? [0, 0];
   const spots = plan?.cameras ?? [];
   const beyond = (half: number, places: number[]) => Math.max(2 * unit, half - Math.min(...places) + unit);

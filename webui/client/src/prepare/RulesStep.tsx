@@ -21,6 +21,8 @@ const SOURCES = {
 export function RulesStep({ draft }: { draft: Draft }) {
   const charts = useLoad(() => api.GET("/api/draft/charts"), [draft.revision]);
   const [open, setOpen] = useState<Chart>();
+  // Kept here, so that a stray tap outside the dialog loses no typing.
+  const [typed, setTyped] = useState<Values>({});
   const changed = Object.keys(draft.setup.charts).length > 0;
   const options = draft.options.length > 0 && (
     <Card title="Options">
@@ -48,7 +50,11 @@ export function RulesStep({ draft }: { draft: Draft }) {
               {list.map((chart) => (
                 <button key={chart.key} type="button" class="pick" onClick={() => setOpen(chart)}>
                   <span class="grow">{chart.title}</span>
-                  <Badge tone={SOURCES[chart.source][0]}>{SOURCES[chart.source][1]}</Badge>
+                  {typed[chart.key] ? (
+                    <Badge tone="bad">not saved</Badge>
+                  ) : (
+                    <Badge tone={SOURCES[chart.source][0]}>{SOURCES[chart.source][1]}</Badge>
+                  )}
                 </button>
               ))}
             </div>
@@ -69,19 +75,39 @@ export function RulesStep({ draft }: { draft: Draft }) {
         </div>
       </Card>
       {options}
-      {open && <ChartDialog chart={open} ownGame={draft.own_charts} onClose={() => setOpen(undefined)} />}
+      {open && (
+        <ChartDialog
+          chart={open}
+          ownGame={draft.own_charts}
+          typed={typed[open.key]}
+          onType={(values) => setTyped({ ...typed, [open.key]: values })}
+          onClose={() => setOpen(undefined)}
+        />
+      )}
     </>
   );
 }
 
-function ChartDialog({ chart, ownGame, onClose }: { chart: Chart; ownGame: boolean; onClose: () => void }) {
-  const [values, setValues] = useState<unknown>(chart.values);
+interface ChartProps {
+  chart: Chart;
+  ownGame: boolean;
+  typed: unknown;
+  onType: (values: unknown) => void;
+  onClose: () => void;
+}
+
+function ChartDialog({ chart, ownGame, typed, onType, onClose }: ChartProps) {
+  const finish = () => (onType(undefined), onClose());
   const save = async (values: Values | null) =>
-    (await edit({ do: "chart", chart: chart.key, values })) && onClose();
+    (await edit({ do: "chart", chart: chart.key, values })) && finish();
   const actions = (
     <>
-      {chart.changed && <Button onClick={() => save(null)}>Put back the usual</Button>}
-      <Button kind="primary" disabled={values === chart.values} onClick={() => save(values as Values)}>
+      {typed ? (
+        <Button onClick={finish}>Discard</Button>
+      ) : (
+        chart.changed && <Button onClick={() => save(null)}>Put back the usual</Button>
+      )}
+      <Button kind="primary" disabled={!typed} onClick={() => save(typed as Values)}>
         Use these numbers
       </Button>
     </>
@@ -91,7 +117,13 @@ function ChartDialog({ chart, ownGame, onClose }: { chart: Chart; ownGame: boole
       <p class="muted">
         {chart.form.help} {!ownGame && SOURCES[chart.source][2]} Lengths here are in inches.
       </p>
-      <Parts form={chart.form} label={chart.title} value={values} open={ownGame} onChange={setValues} />
+      <Parts
+        form={chart.form}
+        label={chart.title}
+        value={typed ?? chart.values}
+        open={ownGame}
+        onChange={onType}
+      />
     </Dialog>
   );
 }

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { around, contains, distance, pathOf, type Point } from "../table/geometry";
 import type { Drag } from "../table/gestures";
 import { Button, SelectField, Switch, TextField } from "../ui";
@@ -20,6 +20,7 @@ interface Tracing {
 
 const WIDTHS: Record<string, number> = { road: 3, river: 4, wall: 0.5 };
 const HEIGHTS: Record<string, number> = { hill: 1 };
+const TRACING = "vedette.tracing"; // so that a reload keeps a half-traced piece
 const REACH = 22; // screen pixels around a handle
 
 const midpoints = (outline: Point[]) =>
@@ -37,7 +38,10 @@ function spread(outline: Point[]): number {
 
 export function TerrainStep({ draft }: { draft: Draft }) {
   const { sight, refusal } = useSight(draft);
-  const [tracing, setTracing] = useState<Tracing>();
+  const [tracing, setTracing] = useState<Tracing | undefined>(
+    () => JSON.parse(sessionStorage.getItem(TRACING) ?? "null") ?? undefined,
+  );
+  useEffect(() => sessionStorage.setItem(TRACING, JSON.stringify(tracing ?? null)), [tracing]);
   const [chosen, setChosen] = useState({ piece: -1, corner: -1 });
   const [held, setHeld] = useState<{ outline: Point[]; revision: number }>();
   const { terrain } = draft.setup;
@@ -135,7 +139,7 @@ export function TerrainStep({ draft }: { draft: Draft }) {
       <SightNotices draft={draft} sight={sight} refusal={refusal} />
       {tracing ? (
         <TracingPanel
-          name={draft.vocabulary.terrain[tracing.kind]!}
+          name={draft.vocabulary.terrain[tracing.kind] ?? tracing.kind}
           tracing={tracing}
           onChange={setTracing}
           onFinish={finish}

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { shown, typed, unitName } from "../lengths";
 import { Icon, type IconName, NumberField } from "../ui";
 import { centimetres } from "./units";
@@ -14,13 +14,17 @@ interface SettledProps<T> {
 export function Settled<T>({ value, onSettle, children }: SettledProps<T>) {
   const [held, setHeld] = useState<{ value: T } | null>(null);
   const unsent = useRef<typeof held>(null);
+  const save = useRef(onSettle);
+  save.current = onSettle;
   const settle = async () => {
     const sending = unsent.current;
     unsent.current = null;
     if (!sending) return;
-    await onSettle(sending.value);
+    await save.current(sending.value);
     setHeld((now) => (now === sending ? null : now));
   };
+  // A dialog that closes takes its fields away without their losing focus.
+  useEffect(() => () => void settle(), []);
   const isTyping = (event: Event) => (event.target as HTMLInputElement).type === "text";
   return (
     <div
