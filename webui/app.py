@@ -9,7 +9,7 @@ from pathlib import Path
 from fastapi import FastAPI, HTTPException
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from webui import routes
@@ -23,8 +23,14 @@ STATIC = Path(__file__).parent / "static"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
 
+class _Guarded(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """Outside FastAPI's own layers, which answer some requests themselves."""
+        return Guard(super().build_middleware_stack())
+
+
 def create_app(hall: Hall) -> FastAPI:
-    app = FastAPI(
+    app = _Guarded(
         title="Vedette",
         version=version("vedette"),
         summary="Lengths are in inches. Whoever calls from the laptop itself is the umpire.",
@@ -36,7 +42,6 @@ def create_app(hall: Hall) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.hall, hall.door.app = hall, app
-    app.add_middleware(Guard)
     explain_refusals(app)
     for module in pkgutil.iter_modules(routes.__path__):
         if router := getattr(importlib.import_module(f"{routes.__name__}.{module.name}"), "router", None):

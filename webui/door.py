@@ -1,7 +1,7 @@
 """The way in from the hall's network. It stays shut until the umpire invites phones."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from ipaddress import IPv4Address
 
 import ifaddr
@@ -27,13 +27,11 @@ _VIRTUAL = (
 )
 
 
-def hall_addresses(
-    adapters: Callable[[], list[ifaddr.Adapter]] = lambda: list(ifaddr.get_adapters()),
-) -> list[str]:
+def hall_addresses(adapters: Iterable[ifaddr.Adapter] | None = None) -> list[str]:
     """This machine's addresses on local networks, the likeliest first. Nothing is sent to find them."""
     found = [
         (adapter.nice_name.lower().startswith(_VIRTUAL), not address.is_private, str(address))
-        for adapter in adapters()
+        for adapter in (ifaddr.get_adapters() if adapters is None else adapters)
         for ip in adapter.ips
         if isinstance(ip.ip, str)
         and not ((address := IPv4Address(ip.ip)).is_loopback or address.is_link_local or address.is_global)

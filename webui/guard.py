@@ -6,11 +6,16 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from webui.limits import Allowance
+from vision.sources.limits import PHOTO_BYTES
+from webui.limits import BODY_BYTES, Allowance
 from webui.problems import refusal
 
 _GUEST = "vedette.guest"
 _LAPTOP_NAMES = {"127.0.0.1", "localhost"}
+_TOO_LARGE = (
+    f"That is over the limit: {PHOTO_BYTES // 10**6} MB for a photo, and {BODY_BYTES // 10**6} MB for anything "
+    "else. Send a smaller file."
+)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self' blob: data:; font-src 'self'; media-src 'self'; connect-src 'self' ws://{host}; "
@@ -49,14 +54,20 @@ class Guard:
                 return await send({"type": "websocket.close", "code": 1008})
             return await objection(scope, receive, send)
 
+        too_large = False
+
         async def send_guarded(message: Message) -> None:
+            nonlocal too_large
+            if too_large := too_large or message.get("status") == 413:
+                return  # Starlette's own words give no limit and no cure
             if message["type"] == "http.response.start":
                 sent = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     sent.setdefault(name, value.format(host=headers["host"]))
             await send(message)
 
-        return await self._app(scope, receive, send_guarded)
+        await self._app(scope, receive, send_guarded)
+        return await refusal(413, _TOO_LARGE)(scope, receive, send) if too_large else None
 
     def _objection(self, scope: Scope, headers: Headers) -> Response | None:
         host = headers.get("host", "")

@@ -6,6 +6,7 @@ reading costs nothing, holds nobody up, and gets the newest when it wakes.
 
 import asyncio
 import contextlib
+import logging
 import time
 from typing import Literal
 
@@ -16,7 +17,9 @@ from pydantic import TypeAdapter, ValidationError
 from webui.access import Visitor
 from webui.limits import Allowance
 from webui.problems import NoSeat
-from webui.updates import Got, Look, Signal, update, venue
+from webui.updates import Got, Look, Signal, update
+
+log = logging.getLogger(__name__)
 
 TICK = 0.05  # seconds between looks for news
 BEAT = 2.0  # seconds between signs of life, and between refreshes of ages and clocks
@@ -35,16 +38,18 @@ class Page:
         """Runs until the page leaves, or gives the reason to send it away."""
         self._room.pages[self] = None if self._who.cookie is None else self._who.held
         jobs = [
-            asyncio.create_task(job()) for job in (self._listen, self._guard, self._views, self._pictures)
+            asyncio.create_task(job())
+            for job in (self._listen, self._guard, self._beats, self._views, self._pictures)
         ]
         try:
             finished, _ = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
-            problems = [job.exception() for job in finished]
+            problem = next(filter(None, [job.exception() for job in finished]), None)
             if self._room.closed.is_set() or not self._who.welcome:
                 return self._farewell()
-            return (
-                None if any(isinstance(p, WebSocketDisconnect) for p in problems) else finished.pop().result()
-            )
+            if problem is None or isinstance(problem, WebSocketDisconnect):
+                return None if problem else finished.pop().result()
+            log.error("A page could not be kept up to date.", exc_info=problem)
+            return Signal(kind="wait", detail="Vedette hit a fault in showing that. The game is safe.")
         finally:
             del self._room.pages[self]
             self._room.used = time.monotonic()
@@ -78,28 +83,32 @@ class Page:
                 self._looked.set()
         return None
 
+    async def _beats(self) -> None:
+        while True:
+            await asyncio.sleep(BEAT)
+            await self._socket.send_text(Signal(kind="beat").model_dump_json())
+
     async def _views(self) -> None:
-        battle, shown, sent, beaten, rested = self._room.battle, None, "", 0.0, 0.0
-        ageing = False
+        battle, sent, rested, ageing = self._room.battle, "", 0.0, False
+        taps: object = None
+        news: object = None
         while True:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._looked.wait(), TICK)
             self._looked.clear()
-            began, look = time.monotonic(), self._look
-            if beat := began - beaten > BEAT:
-                beaten = began
-                await self._socket.send_text(Signal(kind="beat").model_dump_json())
-            if look is None:
+            if (look := self._look) is None:
                 continue
-            # Taps and moves in the game are shown at once. The camera's news waits, so as to leave it most of the CPU.
-            urgent = shown is None or (look, battle.revision) != shown[:2]
-            stale = urgent or (began > rested and shown and battle.pulse != shown[2]) or (beat and ageing)
-            if not stale and not (beat and shown and venue(self._who) != shown[3]):
+            began = time.monotonic()
+            latest = battle.pulse, self._room.pages.copy(), self._room.hint, ageing and int(began / BEAT)
+            # Taps are shown at once. The camera's news waits its turn, so as to leave tracking most of the CPU.
+            if taps == (look, battle.revision) and (latest == news or began < rested):
                 continue
-            pulse = battle.pulse
+            taps, news = (look, battle.revision), latest
             fresh = await run_in_threadpool(update, self._who, look)
-            shown, rested = (look, pulse[0], pulse, fresh.venue), 3 * time.monotonic() - 2 * began
-            ageing = any(stand.age for stand in fresh.view.stands) or bool(fresh.view.cameras)
+            rested = time.monotonic() + 2 * (time.monotonic() - began)
+            ageing = any(stand.state in ("held", "gone") for stand in fresh.view.stands) or bool(
+                fresh.view.cameras
+            )
             if (text := fresh.model_dump_json()) != sent and self._who.welcome:
                 await self._socket.send_text(sent := text)
                 await self._wait_until_taken("view")

@@ -33,7 +33,7 @@ class Pictures:
             if not views:
                 return None
             sharpest = sum(max(view.camera.size) for view in views)
-            width = next((width for width in WIDTHS if width >= min(wanted, sharpest)), WIDTHS[-1])
+            width = next((width for width in WIDTHS if width >= 0.8 * min(wanted, sharpest)), WIDTHS[-1])
             old = self._made.get(width)
             if old and old.revision == revision:
                 return old.jpeg

@@ -49,11 +49,8 @@ def explain_refusals(app: FastAPI) -> None:
         return refusal(422, "\n".join(["The request is not valid.", *faults]), faults)
 
     @app.exception_handler(HTTPException)
-    async def turned_down(request: Request, error: HTTPException) -> JSONResponse:
-        detail = error.detail
-        if error.status_code == 413 and (limit := request.scope.get("starlette.max_body_size")):
-            detail = f"That is over the limit of {limit / 2**20:.0f} MB. Send a smaller file."
-        reply = refusal(error.status_code, detail)
+    async def turned_down(_: Request, error: HTTPException) -> JSONResponse:
+        reply = refusal(error.status_code, error.detail)
         reply.headers.update(error.headers or {})
         return reply
 

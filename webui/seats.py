@@ -20,8 +20,11 @@ class Ticket(BaseModel, frozen=True):
     cookie: str = Field(default_factory=lambda: secrets.token_urlsafe(32))
 
 
-class _Stored(BaseModel, frozen=True):
+class _Versioned(BaseModel, frozen=True):
     format: int = FORMAT
+
+
+class _Stored(_Versioned, frozen=True):
     invited: float = 0.0  # when; 0 once the umpire has closed the door
     port: int = 0  # that the phones were given
     tickets: dict[str, Ticket] = {}
@@ -31,13 +34,15 @@ class Seats:
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.Lock()
         try:
-            self._stored = _Stored.model_validate_json(path.read_bytes())
+            data = path.read_bytes()
+            found = _Versioned.model_validate_json(data).format
+            self._stored = _Stored(format=found) if found > FORMAT else _Stored.model_validate_json(data)
         except (FileNotFoundError, ValidationError):  # at worst, the phones scan their codes again
             self._stored = _Stored()
 
     @property
     def invited(self) -> bool:
-        return time.time() - self._stored.invited < EVENING and self._stored.format <= FORMAT
+        return time.time() - self._stored.invited < EVENING
 
     @property
     def port(self) -> int:

@@ -23,6 +23,7 @@ def serve_home(port: int | None = None, browser: bool = True) -> None:
 
 
 def serve_demo(key: str | None, port: int | None, browser: bool) -> None:
+    print("Reading the sample table.", file=sys.stderr)
     _serve(lambda hall: open_demo(hall, key or next(iter(openings()))), port, browser)
 
 
@@ -43,8 +44,9 @@ def serve_file(path: Path, sources: Sequence[str], port: int | None, browser: bo
 
 
 def _serve(start: Callable[[Hall], Room | None], port: int | None, browser: bool) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
+        for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts background jobs deaf to the first
+            stack.callback(signal.signal, stop, signal.signal(stop, signal.default_int_handler))
         # The port is taken first, so that a busy one leaves no new game behind.
         bound = stack.enter_context(
             bind(LOOPBACK, DEFAULT_PORT if port is None else port, exact=port is not None)

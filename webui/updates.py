@@ -55,7 +55,7 @@ class Signal(BaseModel, frozen=True):
     detail: str = ""
 
 
-def venue(who: Visitor) -> Venue:
+def _venue(who: Visitor) -> Venue:
     room, umpire = who.room, who.seat == UMPIRE
     return Venue(
         held=who.held,
@@ -75,4 +75,4 @@ def update(who: Visitor, look: Look) -> Update:
     if look.camera is not None and (seen := battle.lookout.raw(look.camera)) and (camera := seen[1]):
         overlay, frame = CameraOverlay(camera, battle.setup.roster().hills), camera.size
         view = view.model_copy(update={"overlay": [overlay.bend(shape) for shape in view.overlay]})
-    return Update(serial=look.serial, view=view, venue=venue(who), frame=frame)
+    return Update(serial=look.serial, view=view, venue=_venue(who), frame=frame)

@@ -3,7 +3,10 @@ import shutil
 
 import pytest
 from fastapi.testclient import TestClient
+from starlette.datastructures import State
 
+from battle.setup import parse_setup
+from tests.webui.skirmish import SETUP, Script
 from webui.app import create_app
 from webui.guard import for_guests
 from webui.hall import Hall
@@ -23,9 +26,17 @@ def hall():
     hall.close()
 
 
+@pytest.fixture(scope="session")
+def built_app():
+    return create_app(Hall(list))
+
+
 @pytest.fixture
-def app(hall):
-    return create_app(hall)
+def app(built_app, hall):
+    """Building the routes takes half a second, so tests share them and get all else afresh."""
+    built_app.state, built_app.middleware_stack = State({"hall": hall}), None
+    hall.door.app = built_app
+    return built_app
 
 
 @pytest.fixture
@@ -39,6 +50,17 @@ def client(app):
 def guest(app):
     """A phone that has no seat yet, in this process."""
     return TestClient(for_guests(app), base_url=f"http://{LOOPBACK}")
+
+
+@pytest.fixture
+def room(hall):
+    """A small game on the drawn map."""
+    return hall.create(parse_setup(SETUP, "skirmish.toml"))
+
+
+@pytest.fixture
+def umpire(client, room):
+    return Script(client, room.id)
 
 
 @pytest.fixture

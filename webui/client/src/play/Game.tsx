@@ -38,12 +38,14 @@ function Playing({ session }: { session: Session }) {
 
   useLayoutEffect(() => desk.clear(), [view.revision]);
   useEffect(() => {
-    if (!view.yours) return;
+    if (view.prompt?.by !== view.seat) return;
     desk.tab.value = "play";
     if (desk.tool !== "play") desk.use(null);
   }, [view.revision]);
   useLayoutEffect(() => {
     panel.current!.scrollTop = tab === "log" ? panel.current!.scrollHeight : 0;
+    // The button that was pressed has gone. The keyboard carries on from the panel, not the top of the page.
+    if (document.activeElement === document.body) panel.current!.focus({ preventScroll: true });
   }, [tab, unit, action, view.revision]);
   useKeys((event) => {
     const tool = SHORTCUTS[bare(event)];
@@ -70,7 +72,7 @@ function Playing({ session }: { session: Session }) {
       <Table desk={desk} />
       <aside>
         <Tabs label="Panel" tabs={TABS} value={tab} onChange={(key) => (desk.tab.value = key)} />
-        <div class="panel stack" ref={panel} role="tabpanel">
+        <div class="panel stack" ref={panel} role="tabpanel" tabIndex={-1}>
           <HandOver session={session} />
           {tab === "play" && <PlayPanel desk={desk} />}
           {tab === "forces" && <Forces desk={desk} />}

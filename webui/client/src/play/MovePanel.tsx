@@ -49,7 +49,7 @@ export function MovePanel({ desk, prompt }: { desk: Desk; prompt: Wire["PutDown"
         <Button kind="primary" icon="check" disabled={check?.ok === false} onClick={() => finish()}>
           Done
         </Button>
-        {check?.ok === false && session.umpire && now.some((stand) => stand.place) && (
+        {check?.ok === false && session.umpire && (now.some((stand) => stand.place) || !now.length) && (
           <Button onClick={() => finish({ allow: true })}>Allow anyway</Button>
         )}
       </div>

@@ -3,6 +3,8 @@ import { length } from "../lengths";
 import { Button, Notice } from "../ui";
 import type { Desk } from "./desk";
 
+const LIFTED = 20; // seconds for which a missing stand is taken to be in someone's hand
+
 /** Where the table and the books disagree, and what the camera can't see. */
 export function Notices({ desk }: { desk: Desk }) {
   const { session } = desk;
@@ -24,7 +26,11 @@ export function Notices({ desk }: { desk: Desk }) {
   const unitsWith = (state: string) =>
     view.summary.units.flatMap((card) => {
       const stands = view.stands.filter(
-        (stand) => stand.unit === card.id && stand.state === state && stand.movable,
+        (stand) =>
+          stand.unit === card.id &&
+          stand.state === state &&
+          stand.movable &&
+          (!stand.place || stand.age > LIFTED),
       );
       const ids = stands.map((stand) => stand.id).filter((id) => !desk.hand.asked.includes(id));
       return ids.length ? [{ card, ids }] : [];

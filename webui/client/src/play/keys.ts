@@ -7,7 +7,7 @@ export function useKeys(handler: (event: KeyboardEvent) => boolean) {
   useEffect(() => {
     const press = (event: KeyboardEvent) => {
       const busy = document.querySelector("dialog[open]") || document.activeElement?.matches("input, select");
-      if (!busy && !event.defaultPrevented && latest.current(event)) event.preventDefault();
+      if (!busy && !event.repeat && !event.defaultPrevented && latest.current(event)) event.preventDefault();
     };
     addEventListener("keydown", press);
     return () => removeEventListener("keydown", press);

@@ -5,6 +5,8 @@ interface Listener {
   picture: (jpeg: Blob) => Promise<void>;
   /** With an empty reason, the line is up. A `final` trouble is not tried again. */
   trouble: (reason: string, final?: boolean) => void;
+  /** The server hung up on purpose, perhaps because of what it was asked to show. */
+  dropped: () => void;
 }
 
 const SILENCE = 9000; // milliseconds; the server beats every two seconds
@@ -87,8 +89,10 @@ export class Line {
       this.listener.trouble("");
       this.listener.update(message);
       this.send({ got: "view" });
-    } else if (message.kind === "wait") this.retry(message.detail);
-    else if (message.kind === "refused") {
+    } else if (message.kind === "wait") {
+      this.retry(message.detail);
+      this.listener.dropped();
+    } else if (message.kind === "refused") {
       this.close();
       this.listener.trouble(message.detail, true);
     }

@@ -40,6 +40,7 @@ export class Session {
     this.line = new Line(`/api/games/${encodeURIComponent(game)}/live${query}`, this.look(), {
       update: (update) => this.take(update),
       picture: (jpeg) => this.hang(jpeg),
+      dropped: () => this.pick(),
       trouble: (reason, final = false) => {
         if (reason !== this.trouble.value.reason) this.trouble.value = { reason, final };
       },

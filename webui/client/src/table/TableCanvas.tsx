@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../ui";
 import type { Point, Region } from "./geometry";
+import { useGlide } from "./glide";
 import { type Drag, Gestures, type Surface } from "./gestures";
 import {
   carried,
@@ -50,7 +51,8 @@ export function TableCanvas({ label, region, picture, focus, still, children, ..
   const [moved, setMoved] = useState<Viewport | null>(null);
   const [cursor, setCursor] = useState<Point>([0, 0]);
   const settle = (wanted: Viewport | null) => confined(wanted ?? fitted(focus ?? region, size), region, size);
-  const view = settle(moved);
+  const goal = settle(moved);
+  const view = useGlide(goal, JSON.stringify(focus));
   const pixel = 1 / view.scale;
 
   useLayoutEffect(() => {
@@ -59,7 +61,7 @@ export function TableCanvas({ label, region, picture, focus, still, children, ..
     return () => observer.disconnect();
   }, []);
   useEffect(() => setMoved(null), [JSON.stringify(focus)]);
-  useEffect(() => void (size[0] && on.onScale?.(pixel)), [pixel, size[0]]);
+  useEffect(() => void (size[0] && on.onScale?.(1 / goal.scale)), [goal.scale, size[0]]);
 
   const onTable = (point: Point) => tableFromScreen(view, size, point);
   const surface: Surface = {

@@ -1,0 +1,34 @@
+"""A player's fingers on the table."""
+
+_SCREEN = """([x, y]) => {
+    const matrix = document.querySelector(".canvas-surface svg > g").getScreenCTM();
+    return [matrix.a * x + matrix.e, matrix.d * y + matrix.f];
+}"""
+
+
+def on_screen(page, point):
+    page.locator(".overlay").wait_for()
+    return page.evaluate(_SCREEN, list(point))
+
+
+def place_of(room, unit):
+    return next(stand.place for stand in room.battle.view("umpire").stands if stand.unit == unit)
+
+
+def tap_unit(page, room, unit):
+    page.mouse.click(*on_screen(page, place_of(room, unit).point))
+
+
+def drag(page, start, end):
+    page.mouse.move(*on_screen(page, start))
+    page.mouse.down()
+    page.mouse.move(*on_screen(page, end), steps=4)
+    page.mouse.up()
+
+
+def button(page, name, exact=True):
+    return page.get_by_role("button", name=name, exact=exact)
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name)

@@ -1,0 +1,47 @@
+import math
+
+import numpy as np
+import pytest
+
+from battle.wire import Focus
+from rules.catalogue import games
+from tests.webui.skirmish import Script
+from webui.demo import SAMPLES, openings
+
+
+def test_every_game_with_sample_footage_is_offered(client):
+    pictured = {path.parent.name for path in SAMPLES.glob("*/table.jpg")}
+    assert {demo["key"] for demo in client.get("/api/demos").json()} == pictured
+    assert {"retreat", "boxer", "civil-war"} <= pictured <= set(games())
+    assert "Choose from" in client.post("/api/demos/chess").json()["detail"]
+
+
+@pytest.mark.parametrize("key", openings())
+def test_a_demo_opens_on_a_shot_read_from_its_picture_and_saves_nothing(client, hall, key):
+    game = Script(client, client.post(f"/api/demos/{key}").json()["id"])
+    view, (room,) = game.view(), hall.rooms.values()
+    assert view["has_picture"] and any(stand["state"] == "seen" for stand in view["stands"])
+    assert any(
+        action.shot and not action.reasons
+        for card in view["summary"]["units"]
+        if card["ready"] and card["name"] in room.hint
+        for action in room.battle.view("umpire", Focus(unit=card["id"])).unit_actions
+    ), "the hint names no unit that can fire"
+    assert client.get(f"{game.base}/picture").content.startswith(b"\xff\xd8")
+    assert client.get("/api/games").json() == []
+    assert_the_overlay_lies_on_the_cameras_picture(game, room)
+    hall.close()
+    assert not room.battle.path.parent.exists()
+
+
+def assert_the_overlay_lies_on_the_cameras_picture(game, room):
+    update = game.client.post(f"{game.base}/live", json={"camera": 0}).json()
+    camera = room.battle.lookout.raw(0)[1]
+    assert tuple(update["frame"]) == camera.size
+    hills = [piece for piece in room.battle.state.table.terrain if piece.height]
+    for stand in room.battle.state.table.placed:
+        ring = next(shape["rings"][0] for shape in update["view"]["overlay"] if shape["stand"] == stand.id)
+        x, y = (np.min(ring, axis=0) + np.max(ring, axis=0)) / 2
+        height = max((hill.height for hill in hills if hill.holds(stand)), default=0)
+        found = camera.table_from_image((x, camera.size[1] - y), height)
+        assert math.dist(found, stand.at.point) < 0.3, stand.id

@@ -1,0 +1,129 @@
+"""The API as a script uses it."""
+
+import socket
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.webui.skirmish import SETUP, VOLLEY, Script, seated
+from webui import room as rooms
+from webui.limits import BODY_BYTES, BURST, PER_SECOND, Allowance
+
+
+def wounds(view, unit):
+    card = next(card for card in view["summary"]["units"] if card["id"] == unit)
+    return sum(figure["hits"] for figure in card["figures"])
+
+
+def test_a_script_plays_a_volley_undoes_it_and_reads_it_back(client):
+    game = Script(client, client.post("/api/games", json={"setup": SETUP}).json()["id"])
+    before = wounds(game.open_fire(), "jaegers")
+    game.do("declare", **VOLLEY)
+    game.do("answer", answer={"hits": 2})
+    assert wounds(game.do("answer", answer={"dice": [1, 2]}), "jaegers") == before + 2
+    assert wounds(game.do("undo"), "jaegers") == before
+    assert wounds(game.do("redo"), "jaegers") == before + 2
+
+    last = client.get(f"{game.base}/replay").json()[-1]
+    assert "2 hits" in client.get(f"{game.base}/replay/{last['entry']}").json()["lines"][0]["text"]
+    report = client.get(f"{game.base}/report/csv")
+    assert "2 hits" in report.text and report.headers["Content-Disposition"].startswith("attachment")
+
+
+def test_only_the_first_of_two_answers_counts(client, umpire):
+    umpire.open_fire()
+    reply = {"revision": umpire.do("declare", **VOLLEY)["revision"], "answer": {"hits": 0}}
+    assert [client.post(f"{umpire.base}/answer", json=reply).status_code for _ in range(2)] == [200, 409]
+
+
+def test_a_dispute_gives_a_card_and_can_be_settled_by_tape(client, umpire):
+    verdict = client.post(f"{umpire.base}/disputes", json={"a": "line", "b": "jaegers", "limit": 4}).json()
+    assert (verdict["value"], verdict["outcome"]) == ("5.0\u00a0in", "beyond")
+    settled = client.post(f"{umpire.base}/disputes/{verdict['id']}/settle", json={"tape": 3.9}).json()
+    assert settled["outcome"] == "within"
+    assert client.get(f"{umpire.base}/disputes/{settled['id']}/card").content.startswith(b"\x89PNG")
+
+
+def test_a_faulty_set_up_is_refused_with_every_fault_and_leaves_no_game(client):
+    reply = client.post("/api/games", json={"setup": SETUP.replace("size = [3, 1]", "size = [0, 1]")})
+    assert (reply.status_code, len(reply.json()["faults"])) == (400, 3)
+    assert client.get("/api/games").json() == []
+
+
+@pytest.mark.parametrize("number", ["NaN", "Infinity", "1e300"])
+def test_impossible_places_are_refused(client, umpire, number):
+    for route, body in {
+        "place": f'{{"places": {{"line-a": {{"x": {number}, "y": 1}}}}}}',
+        "disputes": f'{{"a": "line", "b": [{number}, 1]}}',
+    }.items():
+        reply = client.post(
+            f"{umpire.base}/{route}", content=body, headers={"Content-Type": "application/json"}
+        )
+        assert reply.status_code in (400, 422)
+
+
+def test_a_large_body_is_refused_with_the_limit(client):
+    reply = client.post("/api/games", json={"setup": "#" * BODY_BYTES})
+    assert reply.status_code == 413 and "4 MB" in reply.json()["detail"]
+
+
+def test_a_photo_may_be_larger_and_a_bad_one_changes_nothing(client, umpire):
+    before = umpire.view()["stands"]
+    reply = client.post(f"{umpire.base}/photo", content=bytes(2 * BODY_BYTES))
+    assert reply.status_code == 400
+    assert umpire.view()["stands"] == before
+
+
+def test_an_allowance_refills_at_its_rate():
+    now = [0.0]
+    allowance = Allowance(lambda: now[0])
+    assert sum(allowance.spend() for _ in range(2 * BURST)) == BURST
+    now[0] += 1
+    assert sum(allowance.spend() for _ in range(2 * BURST)) == PER_SECOND
+
+
+def test_a_flooding_phone_is_slowed_and_the_laptop_is_not(client, guest, monkeypatch):
+    monkeypatch.setattr("webui.limits.BURST", 3)
+    monkeypatch.setattr("webui.limits.PER_SECOND", 0)
+    assert [guest.get("/").status_code for _ in range(4)] == [200, 200, 200, 429]
+    assert {client.get("/").status_code for _ in range(4)} == {200}
+
+
+def test_a_cameras_password_reaches_no_page(app, client, umpire, caplog):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"http://admin:hunter2@127.0.0.1:{silent.getsockname()[1]}/video"
+        client.put(f"{umpire.base}/sources", json={"sources": [address]}).raise_for_status()
+        assert "127.0.0.1" in umpire.view()["cameras"][0]["name"]
+        phone = seated(app, umpire.links()["french"])
+        assert phone.get(f"{umpire.base}/view").json()["cameras"] == []
+        told = [client.get(f"{umpire.base}/{route}").text for route in ("view", "report/json", "replay")]
+        told.append(client.put(f"{umpire.base}/sources", json={"sources": [address] * 9}).text)
+    assert "hunter2" not in "".join(told) + caplog.text
+
+
+def test_games_are_listed_even_beside_a_spoilt_and_a_newer_one(client, hall, room):
+    hall.put_away(room.id)
+    path = room.battle.path
+    path.with_name("not a game.vedette").write_text("hello")
+    (newer := path.with_name("newer.vedette")).write_bytes(path.read_bytes())
+    with closing(sqlite3.connect(newer)) as database:
+        database.execute("PRAGMA user_version = 2")
+    problems = {card["name"]: card["problem"] for card in client.get("/api/games").json()}
+    assert problems["Skirmish <b>& Co</b>"] == ""
+    assert problems["not a game"] and "newer Vedette" in problems["newer"]
+
+
+def test_deleting_a_game_leaves_nothing(client, umpire, room):
+    umpire.links()
+    assert client.delete(umpire.base).status_code == 204
+    assert list(room.battle.path.parent.iterdir()) == []
+    assert client.get(f"{umpire.base}/view").status_code == 404
+
+
+def test_opening_a_game_frees_one_that_nobody_has_open(hall, umpire, room, monkeypatch):
+    monkeypatch.setattr(rooms, "IDLE_SECONDS", -1)
+    revision = umpire.open_fire()["revision"]
+    other = hall.create(room.battle.setup)
+    assert list(hall.rooms) == [other.id]
+    assert umpire.view()["revision"] == revision
