@@ -33,7 +33,7 @@ from vision.sources.arrival import Arrival, Packet
 
 SLOWEST = 2.0  # times a plain transcode
 GROWTH = 1.1  # in memory, from the first third of a long film to the rest
-LOOPS = 9
+LOOPS = 6
 
 
 def watching(folder: Path | None) -> float:

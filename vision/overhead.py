@@ -96,15 +96,9 @@ def overhead(
     size = max(1, round(width * fit)), max(1, round(height * fit))
     pixels = np.empty((size[1], size[0], 3), np.uint8)
     cv2.rectangle(pixels, (0, 0), size, _UNSEEN, cv2.FILLED)
-    for view, share in zip(views, _shares(cameras, region, size, tuple(hills)), strict=True):
-        if share is None:
-            continue
-        colour = view.frame.colour()
-        for _ in range(share.halvings):  # sampling a much finer picture would make tags and grass shimmer
-            even = colour[: colour.shape[0] // 2 * 2, : colour.shape[1] // 2 * 2]
-            colour = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-        drawn = cv2.remap(colour, share.xs, share.ys, share.interpolation, borderMode=cv2.BORDER_REPLICATE)
-        cv2.copyTo(drawn, share.mask, pixels[share.box])
+    for view, share in zip(views, shares_of(cameras, region, size, tuple(hills)), strict=True):
+        if share:
+            share.draw(view.frame, pixels)
     return Overhead(pixels, region)
 
 
@@ -122,7 +116,7 @@ def recast(
 
 
 @dataclass(frozen=True)
-class _Share:
+class Share:
     """The part of an overhead picture that one camera fills."""
 
     box: tuple[slice, slice]
@@ -132,18 +126,29 @@ class _Share:
     halvings: int
     interpolation: int
 
+    def draw(self, frame: Frame, pixels: Pixels, part: tuple[slice, slice] = np.s_[:, :]) -> None:
+        """Fills in the overhead picture, within a part of this share's box."""
+        colour = frame.colour()
+        for _ in range(self.halvings):  # sampling a much finer picture would make tags and grass shimmer
+            even = colour[: colour.shape[0] // 2 * 2, : colour.shape[1] // 2 * 2]
+            colour = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        drawn = cv2.remap(
+            colour, self.xs[part], self.ys[part], self.interpolation, borderMode=cv2.BORDER_REPLICATE
+        )
+        cv2.copyTo(drawn, self.mask[part], pixels[self.box][part])
+
 
 @lru_cache(maxsize=3)
-def _shares(
+def shares_of(
     cameras: tuple[Camera, ...], region: Region, size: tuple[int, int], hills: tuple[Hill, ...]
-) -> list[_Share | None]:
+) -> list[Share | None]:
     # The grid's points are the centres of blocks of pixels, with one block to spare on every side.
     xs, ys = ((np.arange(-1, side // _STEP + 2) + 0.5) * _STEP / side for side in size)
     grid = np.stack(np.meshgrid(region.left + xs * region.width, region.far - ys * region.depth), axis=-1)
     projected = [camera.image_from_table(grid) for camera in cameras]
     costs = [_cost(camera, grid, pixels) for camera, pixels in zip(cameras, projected, strict=True)]
     taken = np.zeros((size[1], size[0]), np.uint8)
-    shares: list[_Share | None] = []
+    shares: list[Share | None] = []
     for index, (camera, pixels) in enumerate(zip(cameras, projected, strict=True)):
         detail = _detail(camera, region) * region.width / size[0]
         halvings = max(0, math.floor(math.log2(detail) + 0.3))
@@ -161,7 +166,7 @@ def _shares(
         across, down = ((each[box] + np.float32(0.5)) / 2**halvings - np.float32(0.5) for each in maps)
         interpolation = cv2.INTER_CUBIC if detail < 0.5 else cv2.INTER_LINEAR
         shares.append(
-            _Share(box, np.array(mask[box]), across, down, halvings, interpolation) if width else None
+            Share(box, np.array(mask[box]), across, down, halvings, interpolation) if width else None
         )
     return shares
 

@@ -17,10 +17,11 @@ from battle.film import cuts
 from battle.film.beats import Beat, beats_of, taken_back
 from battle.film.cuts import CARD_SECONDS, GLIDE_SECONDS, Cutting
 from battle.film.footage import Footage, footage_folder
-from battle.film.mp4 import Chapter, Progress, write_mp4
+from battle.film.mp4 import LONGEST_FRAME, Chapter, Progress, write_mp4
 from battle.film.paint import paint
 from battle.film.panel import Caption, Card, carded, ribboned
 from battle.film.screen import Screen, mixed
+from battle.film.steady import SteadyOverhead
 from battle.overlay.scene import Scene
 from rules.errors import Refused
 from rules.story import PUBLIC
@@ -32,7 +33,6 @@ Cut = Literal["full", "highlights"]
 
 MINUTES = 0.25, 60.0  # the shortest and longest highlights
 RATE = 30  # the most frames a second
-LONGEST_FRAME = 1.0  # seconds
 DISSOLVE_SECONDS, RIBBON_SECONDS = 0.25, 1.5
 
 
@@ -80,6 +80,7 @@ class _Projection:
         self.screen = Screen(chronicle.planned.size, height)
         self._chronicle, self._footage = chronicle, footage
         self._hills = chronicle.setup.roster().hills
+        self._steady = SteadyOverhead(self.screen.whole, self.screen.picture_size, self._hills)
         self._sides = [(name, chronicle.colours[side]) for side, name in chronicle.sides.items()]
         self._state = lru_cache(2)(chronicle.state)
         self._photo = lru_cache(1)(self._read_photo)
@@ -123,12 +124,9 @@ class _Projection:
             start += cutting.seconds
         fading, final = last.copy(), replace(cuttings[-1].beat, entry=entries[-1])
         card = self._card(final, entries[-1].ended, self._result(entries[-1]))
-        for elapsed in (
-            *np.arange(0, 0.5, 1 / RATE),
-            *np.arange(0.5, CARD_SECONDS, 0.5),
-            CARD_SECONDS - 2 / RATE,
-        ):
-            yield start + elapsed, mixed(fading, card, min(1, elapsed / 0.5))
+        for tick in (*range(RATE // 2), *range(RATE // 2, round(CARD_SECONDS * RATE), RATE // 2)):
+            yield start + tick / RATE, mixed(fading, card, min(1, 2 * tick / RATE))
+        yield start + CARD_SECONDS - 2 / RATE, card
 
     def _frame(self, beat: Beat, clock: float, region: Region) -> Pixels:
         """Drawn again only when something in it has changed."""
@@ -137,10 +135,13 @@ class _Projection:
         drawn = not views and self._photo(beat.entry.id) is None
         if (beat, places, drawn) != self._staged:
             self._staged, self._scene = (beat, places, drawn), self._scene_of(beat, places, drawn)
-        if (wanted := ([view.frame.time for view in views], self._staged, region)) != self._drawn:
+        self._steady.show(views)
+        if (wanted := (self._steady.revision, self._staged, region)) != self._drawn:
             caption = Caption(self._chronicle.title, cuts.turn_name(beat.turn), beat.lines, self._sides)
             self._drawn = wanted
-            self._pixels = self.screen.frame(self._picture(beat, views, region), region, self._scene, caption)
+            steady = views and region == self.screen.whole
+            picture = self._steady.pixels if steady else self._picture(beat, views, region)
+            self._pixels = self.screen.frame(picture, region, self._scene, caption)
         return self._pixels
 
     def _picture(self, beat: Beat, views: list[View], region: Region) -> Pixels:

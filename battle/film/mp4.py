@@ -13,6 +13,7 @@ from rules.errors import Refused
 from vision.frame import Pixels
 
 ENCODING = {"preset": "veryfast", "crf": "21", "g": "120", "bf": "0"}  # reordering upsets uneven frame times
+LONGEST_FRAME = 1.0  # seconds
 SHORTEST_CHAPTER = 10.0  # seconds; video sites ignore a list with a shorter one
 
 Progress = Callable[[float], None]  # told the share that is done; it cancels the film by raising

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from battle.film.mp4 import Progress, clock, write_mp4
+from battle.film.mp4 import LONGEST_FRAME, Progress, clock, write_mp4
 from battle.film.panel import Caption
 from battle.film.screen import Screen
+from battle.film.steady import SteadyOverhead
 from battle.overlay.palette import side_colours
 from battle.overlay.scene import Scene
 from battle.positions import place_of
@@ -18,7 +19,6 @@ from rules import marks
 from rules.errors import Refused
 from rules.story import PUBLIC, Line
 from vision.frame import Pixels
-from vision.overhead import overhead
 from vision.roster import Move
 
 SHORTEST_FRAME = 1 / 31  # seconds; faster footage is thinned
@@ -44,17 +44,22 @@ def film_videos(
         setup.roster().hills,
         _Commentary(setup),
     )
-    width, height = screen.picture_size
+    steady = SteadyOverhead(screen.whole, screen.picture_size, hills)
 
     def frames() -> Iterator[tuple[float, Pixels]]:
-        shown_at = -1.0
+        shown_at, time, showing, pixels = -1.0, 0.0, None, None
         for step in track(setup, videos):
             commentary.follow(step)
-            if step.time - shown_at >= SHORTEST_FRAME:
-                shown_at = step.time
-                progress(min(1, step.time / length) if length else 0)
-                picture = overhead(step.views, screen.whole, width, hills, height).pixels
-                yield step.time, screen.frame(picture, screen.whole, commentary.scene, commentary.caption)
+            progress(min(1, (time := step.time) / length) if length else 0)
+            if time - shown_at < SHORTEST_FRAME:
+                continue
+            steady.show(step.views)
+            if (steady.revision, commentary.scene) != showing or time - shown_at >= LONGEST_FRAME:
+                shown_at, showing = time, (steady.revision, commentary.scene)
+                pixels = screen.frame(steady.pixels, screen.whole, commentary.scene, commentary.caption)
+                yield time, pixels
+        if pixels is not None and time > shown_at:
+            yield time, pixels
 
     write_mp4(path, screen.size, frames())
 

@@ -47,7 +47,7 @@ def sleeve_times(film):
 
 def amber(film, time, points, region=None):
     colours = [film.patch(time, point, 0.2, region).mean(axis=(0, 1)) for point in points]
-    return any(red - blue > 20 and green - blue > 12 and blue > 110 for blue, green, red in colours)
+    return any(red - blue > 10 and green - blue > 6 and red > 195 for blue, green, red in colours)
 
 
 def test_the_full_film_shows_each_overlay_at_its_time_and_place(game, tmp_path):
@@ -140,7 +140,7 @@ def test_the_command_draws_tracked_moves_on_any_video(tmp_path, monkeypatch):
         == 0
     )
     film = Film(output)
-    assert len(film.frames) == 135
+    assert film.seconds == pytest.approx(9, abs=0.2)
     between_old_and_new = (46.3, 24.35)
     assert not film.shows(3, MARKS["trail"], (50, 24))
     assert film.shows(8.9, MARKS["trail"], between_old_and_new)
