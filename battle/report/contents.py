@@ -190,7 +190,7 @@ def _photo(chronicle: Chronicle, seat: str, entry: Entry, lines: list[Told]) -> 
     points += [point for mark in drawn if mark.shape != "area" for point in mark.points[0]]
     if not points or (jpeg := chronicle.picture(entry.id)) is None:
         return None
-    screen = Screen(state.table.size)
+    screen = Screen(state.table.size, 1080)
     region = screen.close_on(points)
     pixels = screen.cropped(Overhead(decoded(jpeg), Region.of_table(state.table.size)), region)
     scene = replace(chronicle.scene(state, seat), marks=drawn, chosen=units)

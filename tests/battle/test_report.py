@@ -4,13 +4,16 @@ import json
 import zipfile
 from html.parser import HTMLParser
 
+import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
 from battle import replay
 from battle.chronicle import Chronicle
+from battle.illustration import decoded
 from battle.report import report
 from tests.battle.test_game import answer, declare
+from vision.overhead import Overhead, Region
 
 NAME = '=1+1 <img src=x onerror=alert(1)> *Гвардия* | [a](b) "é"'
 
@@ -75,3 +78,13 @@ def test_secrets_appear_only_once_the_game_is_over(played):
     assert told() == [False] * 4
     declare(played, "win", None)
     assert told() == [True] * 4
+
+
+def test_a_volley_that_mattered_gets_a_photo_where_there_was_a_camera(game, camera):
+    green = Overhead(np.full((260, 380, 3), (0, 160, 0), np.uint8), Region.of_table((72, 48)))
+    camera.overhead = lambda *_: green
+    declare(game, "fire")
+    answer(game, hits=2)
+    answer(game)
+    photo = decoded(zipfile.ZipFile(io.BytesIO(report(game.path, "markdown").content)).read("moment-2.jpg"))
+    assert np.median(photo, axis=(0, 1)) == pytest.approx((0, 160, 0), abs=4)
