@@ -231,16 +231,16 @@ def _leads(state: War, unit: Force) -> list[Action]:
 
 
 def _shots(state: War, unit: Force) -> list[Action]:
-    """Best first. Where two like weapons are barred for the same reasons, one says so."""
-    found, said = [], set()
+    """Best first. Of weapons that are alike in every way, the first stands for the rest."""
+    found, kinds = [], set()
     mounts = {mount.key: mount for mount in aiming.weapons(unit)}
     for shot in aiming.shots(state, unit):
         mount, target = mounts[shot.weapon], state.units[shot.target]
         reasons = sequence.fire_reasons(state, unit, mount) + ([] if shot.close_call else shot.reasons)
-        if reasons and (excuse := (mount.weapon, target.id, *reasons)) in said:
+        kind = (mount.weapon, target.id, *(reasons or (mount.gunners, mount.rounds)))
+        if kind in kinds:
             continue
-        if reasons:
-            said.add(excuse)
+        kinds.add(kind)
         found.append(
             Action(
                 key=f"fire:{mount.key}:{target.id}",

@@ -13,6 +13,7 @@ from rules.civil_war.state import Force, Mount, Phase, War
 from rules.marks import Mark
 from rules.offers import UNSEEN, Limit, Shot
 from rules.table.fire_line import FireLine, far_apart, field_of_fire, line_of_fire, mostly_in
+from rules.table.ranges import nearest
 from rules.table.table import Table
 from rules.words import count, inches
 
@@ -138,18 +139,34 @@ def odds_text(state: War, unit: Force, mount: Mount, number: int, aimed: Aim) ->
 
 
 def shot(state: War, unit: Force, mount: Mount, target: Force) -> Shot:
-    aimed = aim(state, state.table, unit, mount, target)
     barred = weapon_reasons(state, unit, mount) + target_reasons(state, unit, mount, target)
-    if aimed.line is None:
+    own, theirs, reach = state.table.of(unit.id), state.table.of(target.id), chart_of(state, mount).range
+    if not (own and theirs):
         unseen = [UNSEEN.format(each.name) for each in (unit, target) if not state.table.of(each.id)]
         return Shot(firer=unit.id, target=target.id, weapon=mount.key, legal=None, reasons=unseen + barred)
-    reasons = barred + aimed.line.reasons(chart_of(state, mount).range)
+    if barred:  # sight is the costly part, and would change nothing
+        line = FireLine("range", *nearest(state.table, own, theirs))
+        reasons = barred + line.reasons(reach) * (line.distance > reach)
+        return Shot(
+            firer=unit.id,
+            target=target.id,
+            weapon=mount.key,
+            legal=False,
+            reasons=reasons,
+            distance=line.distance,
+            error=line.error,
+        )
+    aimed = aim(state, state.table, unit, mount, target)
+    assert aimed.line
+    reasons = aimed.line.reasons(reach)
     number = dice(state, unit, mount)
     text, mean = odds_text(state, unit, mount, number, aimed), Fraction(number)
     if mount.artillery and state.card_on(unit, "shortage"):
         caps = state.charts.cards.shortage_shells
         text, mean = f"up to {text}", Fraction(sum(min(cap, number) for cap in caps), len(caps))
-    close = not barred and is_close(state.table, lambda table: aim(state, table, unit, mount, target).verdict)
+    close = not aimed.line.hopeless and is_close(
+        state.table, lambda table: aim(state, table, unit, mount, target).verdict
+    )
     return Shot(
         firer=unit.id,
         target=target.id,

@@ -2,7 +2,7 @@
 
 from rules.ask import Ask
 from rules.civil_war import ground, mutiny, partisans
-from rules.civil_war.deck import NAMES, readers, rule_of, wording
+from rules.civil_war.deck import NAMES, readers, rule_of, to_come, wording
 from rules.civil_war.state import Card, CardKey, Player, War
 from rules.story import UMPIRE
 
@@ -20,26 +20,25 @@ def eligible(state: War, key: CardKey, player: Player) -> bool:
 
 
 def deal(state: War, ask: Ask) -> None:
-    if state.options.card_chance <= 6:
-        ask.say("The game-master dices for the chance cards.", "card", rule=RULE)
-        for key in NAMES:
-            if not any(card.key == key for card in state.cards):  # unless he has already dealt it by hand
-                dice_for(state, ask, key)
+    if state.options.card_chance > 6:
+        return
+    for key in NAMES:
+        if not any(card.key == key for card in state.cards):  # unless the umpire has dealt it by hand
+            dice_for(state, ask, key)
+    if not state.options.open_cards:
+        ask.say("The game-master dices in secret for the chance cards.", rule=RULE, minor=True)
+    only = None if state.options.open_cards else []
+    ask.say(f"The deal: {to_come(state) or 'no card is used'}.", "card", rule=RULE, rulings=[1], only=only)
 
 
 def dice_for(state: War, ask: Ask, key: CardKey) -> None:
     name, need, secret = NAMES[key], state.options.card_chance, not state.options.open_cards
     players = [player for player in state.players if eligible(state, key, player)]
-    text = f"{name} is not used."
     if players and ask.die(f"{name}: the card is used on {need}+.", UMPIRE, rule=RULE, secret=secret) >= need:
         listed = ", ".join(f"{number} {player.name}" for number, player in enumerate(players, 1))
-        player = players[
-            ask.die(f"{name}: who gets it? {listed}.", UMPIRE, len(players), rule=RULE, secret=secret) - 1
-        ]
+        pick = ask.die(f"{name}: who gets it? {listed}.", UMPIRE, len(players), rule=RULE, secret=secret)
         turn = ask.die(f"{name}: on which turn does it come?", UMPIRE, rule=RULE, secret=secret)
-        state.cards.append(Card(key=key, player=player.key, turn=turn))
-        text = f"{name} will reach {player.name} on turn {turn}."
-    ask.say(text, "card", rule=RULE, rulings=[1], only=[] if secret else None)
+        state.cards.append(Card(key=key, player=players[pick - 1].key, turn=turn))
 
 
 def deliver(state: War, ask: Ask) -> None:

@@ -22,13 +22,13 @@ Rallied = Literal["none", "sniper", "grudging", "obeys", "disperses"]
 
 class Game(Chart):
     turns: Count
-    deploy_within: Inches
-    bridge_held_within: Inches
+    deploy_within: Inches = Field(title="Deploy within (in) of own end")
+    bridge_held_within: Inches = Field(title="Bridge is held from (in)")
 
 
 class Troop(Strict):
     figures: Count
-    move: Inches
+    move: Inches = Field(title="Move (in)")
 
 
 class Troops(Chart):
@@ -36,15 +36,15 @@ class Troops(Chart):
     cavalry: Troop
     machine_gun: Troop
     field_section: Troop
-    officer_move: Inches
-    dismounted_move: Inches
+    officer_move: Inches = Field(title="Officer's move (in)")
+    dismounted_move: Inches = Field(title="Dismounted cavalry's move (in)")
 
 
 class Weapon(Strict):
-    range: Inches
+    range: Inches = Field(title="Range (in)")
     dice: int = Field(ge=1, le=10)
-    per: Count
-    hit: int = Field(ge=1, le=6)
+    per: Count = Field(title="For every (men)")
+    hit: int = Field(ge=1, le=6, title="Hits on")
 
 
 class Weapons(Chart):
@@ -55,98 +55,106 @@ class Weapons(Chart):
 
 
 class Fire(Chart):
-    arc: float = Field(gt=0, le=360)
-    cover: Modifier
-    cover_in: list[Literal["woods", "village", "building", "hill", "wall"]]
-    sight_into_woods: Penalty
-    late_fire_share: float = Field(gt=0, le=1)
-    bullet_removes: Count
-    shell_removes: Count
+    arc: float = Field(gt=0, le=360, title="Whole front arc (degrees)")
+    cover: Modifier = Field(title="Modifier for cover")
+    cover_in: list[Literal["woods", "village", "building", "hill", "wall"]] = Field(
+        title="Terrain that gives cover"
+    )
+    sight_into_woods: Penalty = Field(title="Sight through woods (in)")
+    late_fire_share: float = Field(gt=0, le=1, title="Share of dice after moving")
+    bullet_removes: Count = Field(title="Figures that a bullet removes")
+    shell_removes: Count = Field(title="Figures that a shell removes")
 
 
 class Leading(Chart):
-    within: Inches
-    killed_on: Score
+    within: Inches = Field(title="Officer within (in)")
+    killed_on: Score = Field(title="Officer is killed on")
 
 
 class Melee(Chart):
-    contact_within: Penalty
-    mounted_against_foot: Modifier
-    led: Modifier
-    outnumbering: Modifier
-    outnumbering_ratio: float = Field(gt=1, le=100)
+    contact_within: Penalty = Field(title="In contact within (in)")
+    mounted_against_foot: Modifier = Field(title="Bonus for mounted against foot")
+    led: Modifier = Field(title="Bonus when led")
+    outnumbering: Modifier = Field(title="Bonus for numbers")
+    outnumbering_ratio: float = Field(gt=1, le=100, title="Numbers count at (times the enemy's)")
 
 
 class Morale(Chart):
-    point: UpTo
-    point_at_half_strength: UpTo
-    led: Modifier
+    point: UpTo = Field(title="Passes on this or less")
+    point_at_half_strength: UpTo = Field(title="The same at half strength")
+    led: Modifier = Field(title="Bonus when led")
 
 
 class Cards(Chart):
-    defection_within: Inches
-    shortage_shells: Annotated[list[Men], Faces]
-    ice_upstream: Inches
-    ice_cost: Penalty
-    ice_guns: Annotated[list[Literal["barred", "crosses", "lost"]], Faces]
-    mutiny_falls_back_within: Inches
-    cold_infantry: Penalty
-    cold_cavalry: Penalty
-    cold_artillery: Penalty
-    ammunition_infantry: Men
-    ammunition_cavalry: Men
-    ammunition_artillery: Men
+    defection_within: Inches = Field(title="Defector turns within (in)")
+    shortage_shells: Annotated[list[Men], Faces] = Field(title="Most shells, for each score")
+    ice_upstream: Inches = Field(title="Ice bridge lies upstream (in)")
+    ice_cost: Penalty = Field(title="Cost of the ice (in)")
+    ice_guns: Annotated[list[Literal["barred", "crosses", "lost"]], Faces] = Field(
+        title="Guns on the ice, for each score"
+    )
+    mutiny_falls_back_within: Inches = Field(title="Mutineers fall back within (in)")
+    cold_infantry: Penalty = Field(title="Cold slows infantry (in)")
+    cold_cavalry: Penalty = Field(title="Cold slows cavalry (in)")
+    cold_artillery: Penalty = Field(title="Cold slows guns (in)")
+    ammunition_infantry: Men = Field(title="Turns of fire: infantry")
+    ammunition_cavalry: Men = Field(title="Turns of fire: cavalry")
+    ammunition_artillery: Men = Field(title="Turns of fire: guns")
 
 
 class IceBridge(Chart):
-    width: Inches
+    width: Inches = Field(title="Width (in)")
 
 
 class Rally(Chart):
-    appeal: Annotated[list[Rallied], Faces]
-    time: Annotated[list[Rallied], Faces]
-    shoot: Annotated[list[Rallied], Faces]
+    appeal: Annotated[list[Rallied], Faces] = Field(title="Appeal to them, for each score")
+    time: Annotated[list[Rallied], Faces] = Field(title="Give them time, for each score")
+    shoot: Annotated[list[Rallied], Faces] = Field(title="Shoot the ringleaders, for each score")
     sniper_kills_on: Score
-    grudging: Modifier
+    grudging: Modifier = Field(title="Modifier when grudging")
 
 
 class Train(Chart):
     crew: Count
-    mg_gunners: Men
+    mg_gunners: Men = Field(title="Machine-gunners")
     gunners_per_gun: Count
     rounds_per_gun: Count
-    infantry: Men
-    hits_per_move_die: Count
-    immobile_at: Count
-    speed_without_crew: Share
-    moving_target: Modifier
-    saved_up_to: UpTo
-    shell_strikes: Annotated[list[Strike], Faces]
-    morale_points: list[UpTo] = Field(min_length=1, max_length=100)
+    infantry: Men = Field(title="Infantry aboard")
+    hits_per_move_die: Count = Field(title="Hits that cost a die of movement")
+    immobile_at: Count = Field(title="Hits that stop it")
+    speed_without_crew: Share = Field(title="Share of speed without crew")
+    moving_target: Modifier = Field(title="Modifier while it moves")
+    saved_up_to: UpTo = Field(title="Armour saves on this or less")
+    shell_strikes: Annotated[list[Strike], Faces] = Field(title="Where a shell strikes, for each score")
+    morale_points: list[UpTo] = Field(
+        min_length=1, max_length=100, title="Morale point after 0, 1, 2... hits"
+    )
 
 
 class TrainFittings(Chart):
     machine_guns: int = Field(ge=0, le=8)
-    get_off_within: float = Field(ge=1, le=500)
+    get_off_within: float = Field(ge=1, le=500, title="Infantry get off within (in)")
 
 
 class Boat(Chart):
     crew: Count
     gunners: Men
-    mg_gunners: Men
-    moving_target: Modifier
-    shell_strikes: Annotated[list[Strike], Faces]
-    sinks_at: Count
-    deck_up_on: Score
-    bullets_per_hit: Count
-    ice_stops_on: Score
-    freed_on: Score
+    mg_gunners: Men = Field(title="Machine-gunners")
+    moving_target: Modifier = Field(title="Modifier while it moves")
+    shell_strikes: Annotated[list[Strike], Faces] = Field(title="Where a shell strikes, for each score")
+    sinks_at: Count = Field(title="Hull hits that sink it")
+    deck_up_on: Score = Field(title="Deck stays above water on")
+    bullets_per_hit: Count = Field(title="Bullet hits that count as one")
+    ice_stops_on: Score = Field(title="Ice stops it on")
+    freed_on: Score = Field(title="It breaks free on")
 
 
 class BoatCrew(Chart):
-    speed_without_crew: Share
-    saved_up_to: UpTo
-    bullet_strikes: Annotated[list[Literal["gunner", "mg-gunner", "crewman"]], Faces]
+    speed_without_crew: Share = Field(title="Share of speed without crew")
+    saved_up_to: UpTo = Field(title="Bullets are saved on this or less")
+    bullet_strikes: Annotated[list[Literal["gunner", "mg-gunner", "crewman"]], Faces] = Field(
+        title="Whom a bullet strikes, for each score"
+    )
 
 
 class Charts(Strict):

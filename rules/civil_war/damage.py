@@ -98,7 +98,7 @@ def _rake_boat(state: War, ask: Ask, firer: Force, unit: Force, boat: Vehicle, h
     if firer.vehicle:
         firer.vehicle.odd_bullets = odd
     text = f"Against the boat's plating, that counts as {count(telling, 'hit')}."
-    ask.say(text, "fire", rule=rule, rulings=[17], charts=[state.charts.boat], units=[unit.id])
+    ask.say(text, "fire", rule=rule, rulings=[17], charts=[state.charts.boat], units=[unit.id], minor=True)
     if telling and (telling := _unsaved(ask, firer, unit, telling, chart.saved_up_to, chart, rule, 17)):
         struck = [_kill(boat, where) for where in _where(ask, firer, telling, chart.bullet_strikes, rule)]
         _report(state, ask, unit, [where for where in struck if where], "", chart, rule, 17)
@@ -110,7 +110,7 @@ def _unsaved(
     text = f"Armour of {unit.name}: {up_to} or less saves, and {up_to + 1}+ gets through."
     through, _ = ask.hits(text, unit.player, [up_to + 1] * hits, side=firer.side, rule=rule)
     text = f"The armour stops {hits - through} of {count(hits, 'hit')}."
-    ask.say(text, "fire", rule=rule, rulings=[ruling], charts=[chart], units=[unit.id])
+    ask.say(text, "fire", rule=rule, rulings=[ruling], charts=[chart], units=[unit.id], minor=through > 0)
     return through
 
 

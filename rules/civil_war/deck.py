@@ -39,6 +39,14 @@ def readers(state: War, card: Card) -> list[str] | None:
     return [card.player] if card.delivered else []
 
 
+def to_come(state: War) -> str:
+    """The cards that have been dealt but not delivered."""
+    cards = sorted((card for card in state.cards if not card.delivered), key=lambda card: card.turn)
+    return "; ".join(
+        f"{NAMES[card.key]} to {state.player(card.player).name} on turn {card.turn}" for card in cards
+    )
+
+
 def wording(state: War, card: Card) -> str:
     chart, name = state.charts.cards, state.player(card.player).name
     mutineers = state.units[card.mutineers].name if card.mutineers else ""

@@ -176,7 +176,7 @@ def _speed(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> float:
         "." if vehicle.crew else f", which is {inches(allowance)} with no crew."
     )
     charts = [] if vehicle.crew else [chart]
-    ask.say(text, rule=_rule(unit), rulings=[10 if train else 14], charts=charts, units=[unit.id])
+    ask.say(text, rule=_rule(unit), rulings=[10 if train else 14], charts=charts, units=[unit.id], minor=True)
     return allowance
 
 

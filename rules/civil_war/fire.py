@@ -56,6 +56,7 @@ def fire(state: War, ask: Ask, unit: Force, mount: Mount, target: Force, *, allo
         units=[unit.id, target.id],
         marks=drawn,
         weight=hits,
+        minor=not hits,
     )
     _spend(state, ask, unit, mount, number)
     if target.vehicle:
@@ -100,4 +101,6 @@ def _spend(state: War, ask: Ask, unit: Force, mount: Mount, shells: int) -> None
     if card := state.card_on(unit, "ammunition"):
         card.volleys[unit.id] = card.volleys.get(unit.id, 0) + 1
         text = f"{unit.name} has ammunition for {count(aiming.volleys_left(state, unit) or 0, 'more turn')} of fire."
-        ask.say(text, "card", rule="C-CARD-7", rulings=[8], units=[unit.id], only=readers(state, card))
+        ask.say(
+            text, "card", rule="C-CARD-7", rulings=[8], units=[unit.id], only=readers(state, card), minor=True
+        )

@@ -30,7 +30,7 @@ def risk(state: War, ask: Ask, officer: Force, killed_on: int, chart: Chart, rul
     if killed:
         remove(state, ask, officer, f"{officer.name} is killed.", rule, chart)
     else:
-        ask.say(f"{officer.name} is unhurt.", rule=rule, charts=[chart], units=[officer.id])
+        ask.say(f"{officer.name} is unhurt.", rule=rule, charts=[chart], units=[officer.id], minor=True)
 
 
 def remove(state: War, ask: Ask, unit: Force, text: str, rule: str, *charts: Chart) -> None:

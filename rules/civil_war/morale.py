@@ -46,6 +46,7 @@ def take_test(state: War, ask: Ask, unit: Force) -> None:
         charts=[state.charts.train if train else state.charts.morale],
         units=[unit.id],
         weight=0 if passed else 2,
+        minor=passed,
         luck=[Luck(side=unit.side, expected=chance, got=passed, variance=chance * (1 - chance))],
     )
     if not (passed or train):

@@ -148,6 +148,7 @@ def _record(state: War, ask: Ask, unit: Force, going: March, made: Made, rule: s
         charts=[state.charts.troops],
         units=[unit.id],
         marks=made.trail,
+        minor=not made.stirred,
     )
 
 

@@ -102,10 +102,9 @@ def awaited(state: War) -> list[str]:
 
 def start(state: War, ask: Ask) -> None:
     if forward := ground.out_of_place(state):
-        names, depth = ", ".join(unit.name for unit in forward), inches(state.charts.game.deploy_within)
-        ask.say(
-            f"Deployed more than {depth} from their end: {names}.", rule="C-SET-1", charts=[state.charts.game]
-        )
+        names = ", ".join(unit.name for unit in forward) if len(forward) < 4 else f"{len(forward)} units"
+        text = f"Deployed further forward than {inches(state.charts.game.deploy_within)}: {names}."
+        ask.say(text, rule="C-SET-1", minor=True)
     state.red_end_low = ground.red_end_low(state)
     cards.deal(state, ask)
     state.turn = 1

@@ -4,7 +4,7 @@ from rules import marks
 from rules.civil_war import aiming, books, ground, movement, sequence
 from rules.civil_war.actions import PHASES
 from rules.civil_war.damage import move_dice
-from rules.civil_war.deck import NAMES, known_to, wording
+from rules.civil_war.deck import known_to, to_come, wording
 from rules.civil_war.muster import TYPES
 from rules.civil_war.state import SIDES, Force, Phase, War
 from rules.marks import Mark
@@ -134,12 +134,8 @@ def _notices(state: War) -> list[str]:
         for card in state.cards
         if card.delivered and (card.key != "mutiny" or card.mutineers)
     ]
-    coming = [
-        f"{NAMES[card.key]} to {state.player(card.player).name} on turn {card.turn}"
-        for card in state.cards
-        if not card.delivered and not state.result
-    ]
-    return notices + [f"{hidden}Cards to come: {'; '.join(coming)}."] * bool(coming)
+    coming = "" if state.result else to_come(state)
+    return notices + [f"{hidden}Cards to come: {coming}."] * bool(coming)
 
 
 def _marks(state: War) -> list[Mark]:

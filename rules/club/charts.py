@@ -35,25 +35,25 @@ class Named(Strict):
 
 
 class Troop(Named):
-    move: Inches
+    move: Inches = Field(title="Move (in)")
     weapons: Names = []
     stands: Count = 1
-    figures: Count = 1
-    size: tuple[Side, Side] = (1, 1)
+    figures: Count = Field(1, title="Figures on a stand")
+    size: tuple[Side, Side] = Field((1, 1), title="Frontage and depth of a stand (in)")
 
 
 class Band(Named):
-    to: float = Field(gt=0, le=1000)
-    hit: int = Field(ge=1, le=200)
+    to: float = Field(gt=0, le=1000, title="Out to (in)")
+    hit: int = Field(ge=1, le=200, title="Hits on")
 
 
 class Weapon(Named):
-    bands: list[Band] = Field(min_length=1, max_length=10)
-    minimum_range: Inches = 0
-    arc: float = Field(90, gt=0, le=360)
+    bands: list[Band] = Field(min_length=1, max_length=10, title="Range bands")
+    minimum_range: Inches = Field(0, title="Minimum range (in)")
+    arc: float = Field(90, gt=0, le=360, title="Whole front arc (degrees)")
     dice: int = Field(1, ge=1, le=20)
-    per: Count | Literal["unit"] = 1
-    removes: Count = 1
+    per: Count | Literal["unit"] = Field(1, title="For every (figures)")
+    removes: Count = Field(1, title="Figures that a hit removes")
     fires_after_moving: bool = True
 
     @model_validator(mode="after")
@@ -70,17 +70,17 @@ class Weapon(Named):
 
 
 class Ground(Named):
-    cost: float = Field(1, ge=0.1, le=100)
+    cost: float = Field(1, ge=0.1, le=100, title="Cost of an inch")
     impassable: bool = False
-    closed_to: Names = []
-    spans: bool = False
+    closed_to: Names = Field([], title="Closed to these troops")
+    spans: bool = Field(False, title="Opens the ground under it")
     sight: Sight | None = None
 
 
 class Modifier(Named):
     """It applies when all the conditions that it gives hold."""
 
-    value: int = Field(ge=-100, le=100)
+    value: int = Field(ge=-100, le=100, title="Added to each die")
     weapons: Names = []
     firer_is: Names = []
     target_is: Names = []
@@ -143,7 +143,7 @@ class Game(Chart):
     name: Name = "Club game"
     sides: dict[str, Name] = Field(min_length=2, max_length=6)
     turns: int = Field(6, ge=1, le=1000)
-    die: int = Field(6, ge=2, le=100)
+    die: int = Field(6, ge=2, le=100, title="Sides of the die")
     top_score_always_hits: bool = False
     one_always_misses: bool = False
 
@@ -160,8 +160,8 @@ class Game(Chart):
 class Sighting(Chart):
     title: str = "Sight"
     source: Source = "club"
-    depth: Inches = 6
-    units_block: bool = True
+    depth: Inches = Field(6, title="Sight through limited terrain (in)")
+    units_block: bool = Field(True, title="Units block sight")
 
 
 class Charts(Strict):

@@ -83,7 +83,9 @@ def shot(state: Club, unit: Body, key: str, target: Body) -> Shot:
     if unseen := [UNSEEN.format(each.name) for each in (unit, target) if not state.table.of(each.id)]:
         return Shot(firer=unit.id, target=target.id, weapon=key, legal=None, reasons=unseen)
     aimed = aim(state, state.table, unit, key, target)
-    close = is_close(state.table, lambda table: aim(state, table, unit, key, target).verdict)
+    close = not aimed.line.hopeless and is_close(
+        state.table, lambda table: aim(state, table, unit, key, target).verdict
+    )
     mean = dice(state.charts.weapons.entries[key], unit.figures) * odds.chance(
         aimed.need, state.charts.game.die
     )

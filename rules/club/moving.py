@@ -71,7 +71,14 @@ def _record(state: Club, ask: Ask, unit: Body, going: March, made: Made) -> None
         else "stays where it is"
     )
     charts = [state.charts.troops, *[state.charts.terrain] * bool(going.costs)]
-    ask.say(f"{unit.name} {how}.", "move", charts=charts, units=[unit.id], marks=made.trail)
+    ask.say(
+        f"{unit.name} {how}.",
+        "move",
+        charts=charts,
+        units=[unit.id],
+        marks=made.trail,
+        minor=not made.stirred,
+    )
 
 
 def _ideas(state: Club, unit: Body, going: March) -> dict[str, Places | None]:

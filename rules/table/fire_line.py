@@ -9,6 +9,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.table.obstacles import SightRules
+from rules.table.openings import screened
 from rules.table.pieces import Point, Stand
 from rules.table.ranges import cone, gap, part_in_arc, tape, within
 from rules.table.sight import sight
@@ -25,6 +26,7 @@ class FireLine:
     firer: Stand
     target: Stand
     seen_along: tuple[Point, Point] | None = None
+    hopeless: bool = False  # no measuring error could mend the fault
 
     @property
     def error(self) -> float:
@@ -99,11 +101,13 @@ def _line(
         part = b.footprint if arc >= 360 else part_in_arc(table, a, b, arc / 2)
         if part.is_empty:
             fault = "arc" if fault == "range" else fault
-        elif (seen := sight(table, a, b, rules, end=part)).clear:
+            continue
+        fault = "sight"
+        if screened(table, firers, targets, rules):
+            return FireLine(fault, *pairs[0], hopeless=True)
+        if not screened(table, [a], [b], rules) and (seen := sight(table, a, b, rules, end=part)).clear:
             return FireLine("", distance, a, b, seen.line)
-        else:
-            fault = "sight"
-    return FireLine(fault, *pairs[0])
+    return FireLine(fault, *pairs[0], hopeless=pairs[0][0] > reach + 2 * table.slack)
 
 
 def field_of_fire(table: Table, firers: Sequence[Stand], reach: float, arc: float) -> BaseGeometry:

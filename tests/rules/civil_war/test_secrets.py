@@ -102,7 +102,9 @@ def test_no_secret_changes_the_questions_or_log_until_its_effect_is_seen(data):
         return finished.state, (asked, [line for line in finished.lines if line.open_to(seat)])
 
     (after, with_secrets), (plain, without) = heard(dealt), heard(state)
-    if not any(card.shown or (card.delivered and card.player == seat) for card in after.cards):
+    if not (
+        after.result or any(card.shown or (card.delivered and card.player == seat) for card in after.cards)
+    ):
         assert with_secrets == without
         assert RULES.summary(after, seat) == RULES.summary(plain, seat)
 
@@ -171,7 +173,7 @@ def test_only_its_holder_is_offered_the_ice_bridge_until_it_is_used():
 
 def test_open_cards_shows_everyone_the_deal_and_the_cards():
     dealt = run(deployed(*UNITS, open_cards=True), None, "start", dice=[1, 4, 2, 5, 1, 1, 1, 1])
-    assert "Defection will reach W2 on turn 5" in said(dealt, PUBLIC)
+    assert "Defection to W2 on turn 5" in said(dealt, PUBLIC)
     assert "Defection to W2" in RULES.summary(dealt.state, "red-1").notices[0]
 
 
