@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -171,7 +172,7 @@ class Journal:
 
     def history(self, head: int, most: int = -1) -> list[Entry]:
         """The actions that led to `head`, oldest first. Undone ones are not among them."""
-        return [Entry.model_validate_json(row[0]) for row in self._rows(_HISTORY, head, most)]
+        return [_entry(row[0]) for row in self._rows(_HISTORY, head, most)]
 
     def snapshot(self, entry: int) -> bytes:
         return _unpack(self._row("SELECT snapshot FROM entries WHERE id = ?", entry)[0])
@@ -203,6 +204,12 @@ class Journal:
 
     def _one(self, query: str, *values: object) -> Any:
         return next((row[0] for row in self._rows(query, *values)), None)
+
+
+@lru_cache(maxsize=128)
+def _entry(text: str) -> Entry:
+    """After an undo, all but one of the log's entries have been read before."""
+    return Entry.model_validate_json(text)
 
 
 def _pack(progress: Progress | None) -> bytes | None:

@@ -1,6 +1,7 @@
 """A seeded random player finishes many games of each rule set, then undoes each back to its set-up."""
 
 import argparse
+import gc
 import importlib
 import random
 import sys
@@ -31,18 +32,19 @@ def play_and_undo(game: str, seed: int) -> int:
             play, earlier = Play(Chronicle(journal), lambda state: None, seed), []
             while not play.state.result:
                 assert len(earlier) < MOST_ACTIONS, "The game does not end"
-                earlier.append(play.state.model_dump_json())
+                earlier.append(play.state)
                 action = legal_action(rules, play.state, generator)
                 declared = Progress(declaration=Declaration(label=action.label, by=action.by, action=action))
                 play._advance(declared, lambda asked: answer_at_random(asked, generator))
                 check(play.state)
-            for snapshot in reversed(earlier):
+            for state in reversed(earlier):
                 play.undo()
-                assert play.state == rules.state.model_validate_json(snapshot), "Undo gave another state"
+                assert play.state == state, "Undo gave another state"
     return len(earlier)
 
 
 def _attempt(game: str, seed: int) -> int:
+    gc.set_threshold(100_000)  # every state of the game is kept, and would be scanned again and again
     try:
         return play_and_undo(game, seed)
     except Exception as problem:

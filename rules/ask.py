@@ -328,7 +328,7 @@ def _placement(table: Table, prompt: PutDown, answer: Answer) -> Placement:
         stands = _sharing(stands, free)
     if strangers := places.keys() - {stand.id for stand in stands}:
         raise Refused(f"These stands are not the ones asked for: {', '.join(sorted(strangers))}.")
-    if prompt.arrival and len(places) < len(stands):
+    if prompt.arrival and 0 < len(places) < len(stands):
         raise Refused(f"Put down all {len(stands)} stands, or use spares.")
     down = tuple(stand.put(place) for stand in stands if (place := places.get(stand.id, stand.place)))
     starts = {stand.id: stand.place.point for stand in stands if stand.place}
