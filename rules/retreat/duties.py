@@ -88,7 +88,7 @@ def _ahead(state: Retreat, ask: Ask, move: Move, order: Order, text: str) -> Non
     if found := moving.way_out(move):
         moving.march_off(state, ask, move, *found, lost=order.kind != "bolt")
         return
-    proposals = moving.proposed(move, moving.onwards(move))
+    proposals = moving.proposed(moving.onwards(move))
     full_rate = moving.at_least(move, proposals, road(state).position, "It must go at full rate.")
 
     def goal(after: Retreat) -> str | None:
@@ -114,7 +114,7 @@ def _to_the_flank(state: Retreat, ask: Ask, move: Move, order: Order, text: str)
                 )
                 return
     places = next(filter(None, (move.furthest(way, move.pace.off_road) for way in ways)), None)
-    proposals = moving.proposed(move, iter([(f"To the {FLANKS[order.flank]}", places)]))
+    proposals = moving.proposed([(f"To the {FLANKS[order.flank]}", places)])
 
     def progress(stands: Sequence[Stand]) -> float:
         return outwards.relative(middle(stands).point)[1]
@@ -136,7 +136,7 @@ def _join(state: Retreat, ask: Ask, unit: Troops) -> None:
             guns.leave(state, ask, unit)
             move = Move(state, unit, allowance(state, unit))
             places = moving.towards(move, target, min(reach, STEP))
-        proposals = moving.proposed(move, iter([(f"To {target.name}", places)]))
+        proposals = moving.proposed([(f"To {target.name}", places)])
         best = nearest(state.table, put(move.stands, places or move.staying()), state.stands(target))[0]
 
         def goal(after: Retreat) -> str | None:

@@ -1,7 +1,7 @@
 """Ordinary moves, leaving the table, turning, and the march of the whole column."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rules import orders
 from rules.ask import Ask, Placement
@@ -19,7 +19,7 @@ from rules.retreat.routes import Route
 from rules.retreat.state import FRENCH, Retreat, Troops, other
 from rules.table.moves import Places
 from rules.table.pieces import Place, Stand, middle
-from rules.table.ranges import heading, nearest, tape
+from rules.table.ranges import heading, nearest, tape, turn_between
 from rules.words import count, inches
 
 Goal = Callable[[Retreat], str | None]  # given the state after a move, what it fails to do
@@ -28,7 +28,7 @@ LEEWAY = 1.0  # inches by which a move at full rate may fall short
 
 
 def has_moved(before: Sequence[Stand], placement: Placement) -> bool:
-    return any(math.dist(s.at.point, placement.table.stands[s.id].at.point) >= NUDGE - 1e-6 for s in before)
+    return any(math.dist(s.at.point, placement.table.stands[s.id].at.point) >= NUDGE * 0.8 for s in before)
 
 
 def make(
@@ -83,7 +83,7 @@ def _complete(state: Retreat, ask: Ask, move: Move, placement: Placement, rule: 
     return unit.active
 
 
-def proposed(move: Move, ways: Iterator[tuple[str, Places | None]]) -> list[Proposal]:
+def proposed(ways: Iterable[tuple[str, Places | None]]) -> list[Proposal]:
     found: list[Proposal] = []
     for label, places in ways:
         if places and all(places != known.places for known in found):
@@ -162,13 +162,18 @@ def at_least(
     return goal
 
 
+def _unmoved(start: Place, end: Place) -> bool:
+    turned = abs(turn_between(start.facing, end.facing)) > 1 + start.facing_error + end.facing_error
+    return not turned and math.dist(start.point, end.point) <= 0.05 + start.error + end.error
+
+
 def move_freely(state: Retreat, ask: Ask, unit: Troops) -> None:
     if not dares_to_move(state, ask, unit):
         return
     move = Move(state, unit, allowance(state, unit))
     text = f"Move {unit.name}: up to {move.pace}."
     if unit.side == FRENCH and not state.officer_lives:
-        proposals = proposed(move, onwards(move))
+        proposals = proposed(onwards(move))
         goal = at_least(
             move, proposals, road(state).position, "With no officer it must run for the far edge."
         )
@@ -176,14 +181,12 @@ def move_freely(state: Retreat, ask: Ask, unit: Troops) -> None:
         return
 
     def has_left_its_place(after: Retreat) -> str | None:
-        still = all(
-            math.dist(s.at.point, after.table.stands[s.id].at.point) < STEP - 0.01 for s in move.stands
-        )
-        return (
-            "Nobody may stop just now: move it." if still and unit.side == FRENCH and state.in_haste else None
-        )
+        if all(_unmoved(stand.at, after.table.stands[stand.id].at) for stand in move.stands):
+            hurried = unit.side == FRENCH and state.in_haste
+            return "It has not moved yet." + " Nobody may stop just now." * hurried
+        return None
 
-    make(state, ask, move, text, proposed(move, _ways(move)), goal=has_left_its_place)
+    make(state, ask, move, text, proposed(_ways(move)), goal=has_left_its_place)
 
 
 def room_to_close(state: Retreat, unit: Troops) -> float:
@@ -215,7 +218,7 @@ def close_up(state: Retreat, ask: Ask, unit: Troops) -> None:
             else f"It may only close up to {behind} behind the next unit."
         )
 
-    proposals = proposed(move, iter([("Close up", move.furthest(move.up_the_road(), room))]))
+    proposals = proposed([("Close up", move.furthest(move.up_the_road(), room))])
     text = f"Close {unit.name} up to {behind} behind the next unit."
     make(state, ask, move, text, proposals, goal=goal, rule="R-CARD-SK")
 
@@ -286,20 +289,23 @@ def _depart(state: Retreat, ask: Ask, unit: Troops, *, lost: bool, start: Sequen
 def march(state: Retreat, ask: Ask, units: Sequence[Troops]) -> None:
     """Move several French units in one go. Those left standing have still to act."""
     moves = [Move(state, unit, allowance(state, unit)) for unit in lead_first(state, units)]
+    stands = [stand for move in moves for stand in move.stands]
+    unmoved = {stand.id: stand.at for stand in stands}
     paces = [move.limit(move.up_the_road()) for move in moves if not move.unit.officer]
     slowest = min(filter(None, paces), default=math.inf)
     ways = [("Keep together", slowest), ("Each at its best pace", math.inf)]
-    proposals = proposed(moves[0], ((label, _filing(state, moves, most)) for label, most in ways))
+    proposals = proposed((label, _filing(state, moves, most)) for label, most in ways)
 
     def check(placement: Placement) -> Check:
         checks = [(move.unit, move.check(placement)) for move in moves if has_moved(move.stands, placement)]
         for unit, found in checks:
             if not found.ok:
                 return found.model_copy(update={"text": f"{unit.name}: {found.text}"})
+        if not checks and all(each.places != unmoved for each in proposals):
+            return Check(ok=False, text="No unit has moved yet.")
         text = f"{len(checks)} of {len(moves)} units moved, none too far."
         return Check(ok=True, text=text, close=any(found.close for _, found in checks))
 
-    stands = [stand for move in moves for stand in move.stands]
     text = f"March the column: on foot, up to {on_foot(state)}. Any unit left standing may still act."
     placement = ask.place(text, FRENCH, stands, proposals, check, rule="R-MOV-1")
     for move in moves:

@@ -76,7 +76,7 @@ class Zone:
         return axis, axis.buffer(max((front - rear) / 2, 1.0), cap_style="flat")
 
     def __str__(self) -> str:
-        return f"{inches(max(self.gap - self.leeway, 0))} to {inches(self.gap + self.leeway)} {self.label}"
+        return f"between {inches(max(self.gap - self.leeway, 0))} and {inches(self.gap + self.leeway)} {self.label}"
 
     def mark(self) -> Mark:
         band = within(self.origin, self.gap + self.leeway).difference(

@@ -1,0 +1,97 @@
+"""Two whole turns of the Retreat, played through the page with real dice and cards."""
+
+from playwright.sync_api import expect
+
+from battle.setup import check_setup
+from tests.rules.retreat.field import ROAD, french, officer
+from tests.webui.browser.driving import button, place_of, region
+
+SETUP = {
+    "format": 1,
+    "rules": "retreat",
+    "table": {"size": [72, 48]},
+    "terrain": [ROAD],
+    "units": [
+        french("line", 20, size=(2.25, 3), ranks=4, hurt=1, name="18th Line"),
+        officer("ney", 14, 21, name="Ney"),
+    ],
+}
+
+
+def test_two_full_turns(hall, open_page):
+    room = hall.create(check_setup(SETUP))
+    page = open_page(f"/game/{room.id}")
+    panel, question = page.get_by_role("tabpanel"), region(page, "Question")
+
+    def press(name):
+        button(panel, name, exact=False).first.click()
+
+    def asked(text):
+        expect(question).to_contain_text(text)
+
+    def roll(text, *scores):
+        asked(text)
+        for score in scores:
+            button(question, f"Score {score}").click()
+        if len(scores) > 1:
+            press("Use these dice")
+
+    def draw(card):
+        press("Draw a card")
+        question.get_by_role("combobox").select_option(label=card)
+        press("Use it")
+
+    def pick(unit):
+        button(region(page, "Still to act"), unit, exact=False).click()
+
+    def fire(unit, target, hits):
+        pick(unit)
+        button(region(page, "Targets"), f"Fire muskets at {target}", exact=False).click()
+        press("Use my own dice")
+        button(question, hits).click()
+
+    def banner(text):
+        expect(page.get_by_role("heading", level=1)).to_have_text(text)
+
+    press("Start the game")
+    draw("Jack of diamonds")
+    roll("How many men?", 6)
+    roll("How far off", 2, 3)
+    roll("Which flank?", 1)
+    asked("Put down Russian infantry (6 men)")
+    press("As shown")
+
+    fire("18th Line", "Russian infantry", "2 hits")
+    roll("Who is hit?", 1, 2)
+    banner("Turn 1 · Russians to act")
+    fire("Russian infantry", "18th Line", "1 hit")
+    roll("Who is hit?", 2)
+    asked("Does an officer steady it?")
+    press("No officer")
+    roll("needs under 10", 5, 5)
+    asked("falls back 6")
+    press("As shown")
+    expect(region(page, "Just now")).to_contain_text("fails its morale test")
+    assert round(place_of(room, "line").y) == 18
+    press("Pass with Ney")
+
+    banner("Turn 2 · Event card")
+    draw("9 of clubs")
+    roll("What is in it?", 1)
+    pick("Ney")
+    press("Move")
+    press("Back to the road")
+    asked("Ney passed within range")
+    press("Hold fire")
+    banner("Turn 2 · Russians to act")
+    assert place_of(room, "ney").x > 20
+    page.keyboard.press("Control+z")
+    expect(page.get_by_text("Undone:")).to_be_visible()
+    assert place_of(room, "ney").point == (14, 21)
+    press("Pass with all 2 units")
+    press("Pass with Russian infantry")
+
+    banner("Turn 3 · Event card")
+    state = room.battle.state
+    assert (state.units["line"].rounds, len(state.deck)) == (84, 50)
+    assert [sum(man.hits for man in unit.men) for unit in state.active()] == [2, 0, 2]
