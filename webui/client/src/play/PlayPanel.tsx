@@ -60,6 +60,7 @@ function Next({ desk }: { desk: Desk }) {
       ) : (
         <p class="question">{view.summary.hint}</p>
       )}
+      {!view.turn && !view.has_picture && <small>Drag a unit to deploy it. Its knob turns it.</small>}
       {!ready.length && actions}
       <Latest session={session} />
       {ready.length > 0 && (

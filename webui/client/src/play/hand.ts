@@ -52,9 +52,9 @@ export class Hand {
 
   /** Takes up what is at a point, out of the stands asked for or out of all that this seat may move. */
   takeAt(point: Point, pixel: number, any: boolean): boolean {
-    const free = this.session.view.stands.filter(
-      (stand) => stand.movable && (any || this.asked.includes(stand.id)),
-    );
+    const free = this.session.view.stands
+      .filter((stand) => stand.movable && (any || this.asked.includes(stand.id)))
+      .map((stand) => ({ ...stand, place: this.draft.value[stand.id] ?? stand.place }));
     const found = standAt(free, point, FINGER * pixel * 0.6);
     const unit = free.filter((stand) => stand.unit === found?.unit && stand.place);
     if (found) this.take((this.single.value ? [found] : unit).map((stand) => stand.id));
