@@ -24,7 +24,7 @@ from rules.story import PUBLIC, UMPIRE
 from rules.words import count, inches
 
 PHASES = {
-    Phase.CARDS: "rallies",
+    Phase.CARDS: "cards and rallies",
     Phase.OPENING_FIRE: "opening fire",
     Phase.MOVEMENT: "movement",
     Phase.ENEMY_FIRE: "enemy fire",

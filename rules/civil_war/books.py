@@ -109,7 +109,7 @@ def _aboard(state: War, unit: Force, vehicle: Vehicle) -> list[Entry]:
             found.append(
                 _number(f"rounds:{mount.key}", f"{name} rounds", mount, "rounds", train.rounds_per_gun)
             )
-    return [*found, _field(vehicle, "under_way", "Moving target")]
+    return [*found, _field(vehicle, "under_way", "Moving target"), _field(unit, "lost", "Lost")]
 
 
 def _hand(state: War, player: str) -> list[Entry]:
@@ -140,11 +140,12 @@ def edit(state: War, unit_id: str, key: str, value: int, ask: Ask) -> None:
     )
     change(value)
     after = ""
-    if key == "figures":
+    if key in ("figures", "lost"):
+        unit.figures = value if key == "figures" else max(unit.strength, 1) * (not value)
         unit.lost = False
-        state.table, spent = thinned(state.table, unit.id, value)
+        state.table, spent = thinned(state.table, unit.id, unit.figures)
         after = take_off(spent)
-        if not value:
+        if not unit.figures:
             losses.strike_off(state, unit)
     before, now = (counter.words[each] if counter.words else each for each in (counter.value, value))
     name = state.player(unit.player).name if key.startswith("card:") else unit.name

@@ -129,7 +129,7 @@ def get_off(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
     chart, cars, rule = state.charts.train_fittings, state.table.of(unit.id), "C-TRN-1"
     infantry = Force(
         id=arrivals.free_id(state, f"{unit.id}-infantry"),
-        name=f"{unit.name} infantry",
+        name="Train infantry",
         side=unit.side,
         type="infantry",
         player=unit.player,

@@ -23,7 +23,9 @@ def due(state: War) -> list[tuple[Force, Force]]:
     table, pairs = state.table.leaning(1), []
     reach = state.charts.melee.contact_within + 2 * table.slack
     for attacker in state.living:
-        if attacker.side != state.half or not attacker.troops or attacker.acts_from > state.turn:
+        if attacker.side != state.half or not attacker.troops:
+            continue
+        if attacker.acts_from > state.turn or state.mutinous(attacker):  # these only defend
             continue
         near = {
             other.unit

@@ -1,7 +1,7 @@
 """The game at a glance, as far as one seat may know it."""
 
 from rules import marks
-from rules.civil_war import aiming, books, ground, movement, sequence
+from rules.civil_war import aiming, books, ground, movement, mutiny, sequence
 from rules.civil_war.actions import PHASES
 from rules.civil_war.damage import move_dice
 from rules.civil_war.deck import known_to, to_come, wording
@@ -58,6 +58,11 @@ def _hint(state: War, seat: str, to_act: list[str]) -> str:
     if not state.turn:
         depth = inches(state.charts.game.deploy_within)
         return f"Deploy within {depth} of your own end. The umpire then starts the game."
+    card = state.card("mutiny")
+    if card and card.mutineers and not card.shown and seat in (UMPIRE, card.player):
+        unit = state.units[card.mutineers]
+        if not mutiny.rally_reasons(state, card, unit):
+            return f"To try a rally, tap {unit.name} before you fire or move. {HINTS[state.phase]}"
     if seat == UMPIRE or seat in to_act:
         return HINTS[state.phase]
     return f"Waiting for {' and '.join('the umpire' if key == UMPIRE else state.player(key).name for key in to_act)}."

@@ -304,6 +304,13 @@ def test_the_umpire_takes_figures_away_and_gives_them_back():
     assert gone.units[key].lost and not edited(gone, key, "figures", 3).state.units[key].lost
 
 
+def test_the_umpire_sinks_the_boat_and_raises_it():
+    sunk = edited(scenario(), "gunboat", "lost", 1).state
+    assert sunk.units["gunboat"].lost and not sunk.table.stands["gunboat-a"].in_play
+    raised = edited(sunk, "gunboat", "lost", 0).state
+    assert not raised.units["gunboat"].lost and raised.table.stands["gunboat-a"].in_play
+
+
 def test_every_counter_can_be_edited():
     state = at(scenario(), 2, "red", Phase.MOVEMENT)
     for card in RULES.summary(state, UMPIRE).units:

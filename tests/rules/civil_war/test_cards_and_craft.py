@@ -188,6 +188,7 @@ def mutinous(enemy_x=60, officer=True):
 def test_a_secret_mutiny_stops_nothing_and_is_rallied_before_its_player_acts():
     state = play_to(mutinous(), 2, "red", Phase.MOVEMENT)
     assert not refused(state, "r", "rally:time")
+    assert RULES.summary(state, "red-1").hint.startswith("To try a rally")
     assert refused(act(state, "s", "move"), "r", "rally:time")
     assert not refused(act(state, "r", "rally:time", dice=[6]), "r", "move")
     assert "turn 3" in refused(act(state, "r", "rally:time", dice=[1]), "r", "rally:shoot")
@@ -198,6 +199,13 @@ def test_a_known_mutiny_waits_in_phase_1_unless_there_is_no_officer():
     assert "no officer" in refused(
         at(mutinous(40, officer=False), 2, "red", Phase.CARDS), "r", "rally:appeal"
     )
+
+
+def test_mutineers_defend_but_do_not_attack():
+    state = game(red("infantry", 28), white("infantry", 30), phase=Phase.MELEE, cards=[("mutiny", "red-1")])
+    state.card("mutiny").mutineers = "r"
+    assert "melee:r:w" not in offers(state, None)
+    assert "melee:w:r" in offers(at(state, 1, "white", Phase.MELEE), None)
 
 
 def test_mutineers_cannot_slip_away_with_the_others():
