@@ -92,8 +92,12 @@ def _for_unit(state: Game, unit: Troops) -> list[Action]:
         hide = [_action(unit, "hide", "Choose its hiding place")] if unit.hidden else []
         return hide + _volleys(state, unit, ["The game has not started."], impossible=True)
     if state.phase == "manoeuvre" and unit.side == state.active:
-        charges = _charges(state, unit) if unit.id in state.orders and not unit.gun else []
-        targets = charges or _volleys(state, unit, ["Fire comes after manoeuvre."])
+        if unit.id in state.orders and not unit.gun:
+            targets = _charges(state, unit)
+        elif unit.id in state.up and not state.orders:
+            targets = []  # its roll is the one thing to do
+        else:
+            targets = _volleys(state, unit, ["Fire comes after manoeuvre."])
         return _manoeuvres(state, unit) + _sharing(state, unit) + targets
     fights = [
         _melee(state, charges, unit.side, ["Melees are fought from the attacker's left."] if number else [])

@@ -143,7 +143,7 @@ def _form(state: Game, ask: Ask, unit: Troops, formation: Formation, trays: Sequ
     hint = " Put the horse holder behind the others." * (formation == "dismounted" and len(trays) > 1)
     after = ask.place(text + hint, unit.side, [*trays, *leaders], proposals, check, rule="B-FORM-1").stands
     if stayed(trays, after[: len(trays)]) and fault(after[: len(trays)]):
-        ask.say(f"{unit.name} stayed in {FORMATIONS[unit.formation]}.", units=[unit.id])
+        ask.say(f"{unit.name} stayed in {FORMATIONS[unit.formation]}.", units=[unit.id], minor=True)
         return False
     unit.formation, unit.untidy = formation, False
     if len(trays) == len(own):

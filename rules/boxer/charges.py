@@ -1,5 +1,6 @@
 """Charges: the test to go in, the test to receive, and the moves that follow."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -8,7 +9,8 @@ from rules import marks
 from rules.ask import Ask, Placement
 from rules.boxer import losses
 from rules.boxer.bearings import aspect, near
-from rules.boxer.charts import TargetRow, row_for
+from rules.boxer.chart_parts import row_for
+from rules.boxer.charts import TargetRow
 from rules.boxer.command import attached_leaders, has_officer
 from rules.boxer.contact import Assault
 from rules.boxer.forced import Rebuff, advance, escorted, escorts, halted, report, retreat, send
@@ -21,8 +23,8 @@ from rules.odds import chance
 from rules.prompts import Check, Proposal
 from rules.story import Luck
 from rules.table.moves import shifted
-from rules.table.pieces import Place, Point, Stand, middle
-from rules.table.ranges import nearest, tape
+from rules.table.pieces import Point, Stand, middle
+from rules.table.ranges import heading, nearest, tape
 from rules.words import count
 
 
@@ -159,24 +161,27 @@ def press_home(
     )
     row = _receive(state, ask, charger, target, made)
     if row.does == "retreat":
-        approach, held = next(assault.approaches(), assault.head_on()), middle(state.trays(target)).point
+        held = middle(state.trays(target)).point
         losses.disorder(state, target)
         losses.lose_stands(state, target, row.stands)
         losses.clear_away(state, ask, target)
         retreat(state, ask, target, Rebuff(state.trays(charger), row.inches, row.moves, row.facing_away))
-        distance = distance_along(state.trays(charger), approach.heading, held)
-        advance(state, ask, charger, approach.heading, distance, "B-CHG-5", "took the ground, moving")
+        start = middle(state.trays(charger)).point
+        advance(
+            state,
+            ask,
+            charger,
+            heading(start, held),
+            math.dist(start, held),
+            "B-CHG-5",
+            "took the ground, moving",
+        )
         return None
     made.countered = row.does == "counter"
     if not (_meet(state, ask, assault) if made.countered else _run_in(state, ask, assault)):
         return None
     state.charges.append(made)
     return made
-
-
-def distance_along(trays: Sequence[Stand], heading: float, point: Point) -> float:
-    """How far trays go along a heading to draw level with a point."""
-    return max(Place(*middle(trays).point, heading).relative(point)[1], 0.0)
 
 
 def holds_works(state: Game, ask: Ask, unit: Troops, origin: Point, instead: str) -> bool:

@@ -1,11 +1,26 @@
 """The shape of charts.toml, with the bounds that a club's own numbers must keep."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Literal, get_args
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
+from rules.boxer.chart_parts import (
+    Bonus,
+    Cost,
+    Count,
+    Degrees,
+    Distance,
+    Factor,
+    Inches,
+    Losses,
+    Pips,
+    Rising,
+    Row,
+    Score,
+    Share,
+    Some,
+    Title,
+)
 from rules.charts import Chart, Strict
 
 Rating = Literal["crack", "veteran", "regular", "green", "irregular"]
@@ -17,48 +32,10 @@ Gait = Literal["line", "column", "open", "boxers", "square", "prone", "gun", "mo
 
 QUALITIES: tuple[Quality, ...] = get_args(Quality)
 
-Bonus = Annotated[int, Field(ge=-20, le=20)]
-Score = Annotated[int, Field(ge=-99, le=99)]
-Count = Annotated[int, Field(ge=0, le=99)]
-Some = Annotated[int, Field(ge=1, le=99)]
-Pips = Annotated[int, Field(ge=0, le=10)]
-Inches = Annotated[float, Field(ge=0.01, le=200)]
-Distance = Annotated[float, Field(ge=0, le=200)]
-Degrees = Annotated[float, Field(ge=1, le=89)]
-Factor = Annotated[float, Field(ge=0.01, le=1000)]
-Cost = Annotated[float, Field(ge=1, le=20)]
-Share = Annotated[float, Field(ge=0, le=4)]
-Title = Annotated[str, Field(min_length=1, max_length=40)]
-
-
-class Row(Strict):
-    least: Score
-
-
-AnyRow = TypeVar("AnyRow", bound=Row)
-
-
-def row_for(rows: Sequence[AnyRow], total: int) -> AnyRow:
-    """The highest row that a total reaches. The first row takes everything below it too."""
-    return next((row for row in reversed(rows) if total >= row.least), rows[0])
-
-
-def _rising(rows: Any) -> Any:
-    entries = rows.values() if isinstance(rows, dict) else rows
-    keys = [
-        row.least if isinstance(row, Row) else row[0] if isinstance(row, tuple) else row for row in entries
-    ]
-    if not 1 <= len(keys) <= 40:
-        raise ValueError("must have 1 to 40 entries")
-    if any(low >= high for low, high in pairwise(keys)):
-        raise ValueError(f"must run upwards, but reads {', '.join(f'{key:g}' for key in keys)}")
-    return rows
-
-
-Rising = AfterValidator(_rising)
-
 
 class Organisation(Chart):
+    """How units are made up. A stand is a roster point, and a tray is what stands on the table."""
+
     trays: Annotated[int, Field(ge=1, le=12)]
     foot_stands: Some
     cavalry_stands: Some
@@ -70,20 +47,28 @@ class Organisation(Chart):
 
 
 class Ratings(Chart):
+    """The d10 score that each rating needs to stay steady when friends rout."""
+
     needs: dict[Rating, Pips]
 
 
 class Effectiveness(Chart):
-    foot: dict[Rating, Annotated[tuple[Some, Some], Rising]]
-    cavalry: dict[Rating, Annotated[tuple[Some, Some], Rising]]
+    """The stands that a unit of each rating loses before it is Embattled, and Exhausted."""
+
+    foot: dict[Rating, Losses]
+    cavalry: dict[Rating, Losses]
 
 
 class Roster(Chart):
+    """What each rating adds to fire and melee dice, unless a unit has its own modifiers."""
+
     fire: dict[Rating, Bonus]
     melee: dict[Rating, Bonus]
 
 
 class Ammunition(Chart):
+    """Boxes at the start, the cost of a shot, and the inches from the enemy needed to share."""
+
     boxes: Count
     boxer_boxes: Count
     shot: Count
@@ -91,34 +76,49 @@ class Ammunition(Chart):
 
 
 class Leaders(Chart):
+    """What a higher leader adds when attached, and his command radius in inches."""
+
     quality: dict[Quality, Bonus]
     radius: Inches
 
 
 class Measures(Chart):
+    """Small distances, in inches."""
+
     touching: Inches
     keep_from_enemy: Inches
-    change_shift: Inches
+    change_shift: Inches = Field(title="Drift allowed in a change of formation")
     support: Inches
-    replacement_halves: Some
+    replacement_halves: Some = Field(title="Halves until a leader is replaced")
 
 
 class Formations(Chart):
-    aligned: Degrees
-    rank: Inches
-    closed: Inches
-    open: Inches
-    sideways: Inches
+    """The inches and degrees within which trays count as a formation."""
+
+    aligned: Degrees = Field(title="Facings from their mean (degrees)")
+    rank: Inches = Field(title="Depth of one rank")
+    closed: Inches = Field(title="Widest closed gap")
+    open: Inches = Field(title="Widest Open Order gap")
+    sideways: Inches = Field(title="Offset from the trays ahead")
     column_bend: Degrees
 
 
 class Spacing(Chart):
+    """Inches between trays in Open Order, back to a second line, and back to a horse holder."""
+
     open_order: Inches
     second_line: Inches
-    horse_holder: Annotated[tuple[Inches, Inches], Rising]
+    horse_holder: Annotated[
+        tuple[
+            Annotated[Inches, Field(title="Nearest (in)")], Annotated[Inches, Field(title="Farthest (in)")]
+        ],
+        Rising,
+    ]
 
 
 class ManoeuvreModifiers(Chart):
+    """Added to the manoeuvre d10."""
+
     energetic: Bonus
     exhausted: Bonus
     disordered: Bonus
@@ -141,11 +141,13 @@ class ManoeuvreRow(Row):
     retreat: Share = 0
     facing_away: bool = False
     move: Share = 0
-    after_change: Share | None = None  # None where it allows no change
+    after_change: Share | None = Field(None, title="Move after a change")
 
 
 class Manoeuvre(Chart):
-    rally: Score
+    """Results by total. Moves and retreats are shares of a full move."""
+
+    rally: Score = Field(title="Total for a Rally roll")
     results: Annotated[list[ManoeuvreRow], Rising]
 
 
@@ -157,8 +159,10 @@ class Mover(Strict):
 
 
 class Movement(Chart):
-    road: Cost
-    through_friends: Distance
+    """A full move in inches, and the cost of each inch of bad ground. Without a cost it is barred."""
+
+    road: Cost = Field(title="Road speed of columns and limbers")
+    through_friends: Distance = Field(title="Cost of passing a friendly unit")
     movers: dict[Gait, Mover]
 
 
@@ -168,22 +172,27 @@ class Ground(Strict):
     crossing: Distance = 0
     cover: Cover | None = None
     melee: Bonus = 0
-    linear: bool = False  # it shelters those behind it, not those in it
+    linear: bool = Field(False, title="Shelters those behind it")
     sight: Literal["clear", "thick", "solid"] = "clear"
     hides: bool = False
     high: bool = False
 
 
 class TerrainChart(Chart):
-    see_into: Distance
-    shelter: Inches
+    """What each kind of ground does to movement, sight, fire and melee."""
+
+    see_into: Distance = Field(title="Sight into woods or crops (in)")
+    shelter: Inches = Field(title="Shelter behind a wall or hedge (in)")
     kinds: dict[str, Ground] = Field(max_length=50)
 
 
 class Weapon(Strict):
     name: Title
     per: Literal["stand", "tray", "piece"]
-    bands: Annotated[list[tuple[Inches, Factor]], Rising]
+    bands: Annotated[
+        list[tuple[Annotated[Inches, Field(title="Out to (in)")], Annotated[Factor, Field(title="Factor")]]],
+        Rising,
+    ]
 
     @property
     def reach(self) -> float:
@@ -191,11 +200,15 @@ class Weapon(Strict):
 
 
 class Weapons(Chart):
-    arc: Degrees
+    """The fire factor at each range, for each stand, tray or piece that fires."""
+
+    arc: Degrees = Field(title="Arc to each side (degrees)")
     kinds: dict[str, Weapon] = Field(max_length=50)
 
 
 class FireMultipliers(Chart):
+    """The fire factor is multiplied by each that applies."""
+
     disordered: Factor
     pinned: Factor
     prone: Factor
@@ -205,8 +218,10 @@ class FireMultipliers(Chart):
 
 
 class FireModifiers(Chart):
+    """Added to the fire d10."""
+
     rear: Bonus
-    dense_target: Bonus
+    dense_target: Bonus = Field(title="Limbered, mounted or Column target")
     cover: dict[Cover, Bonus]
     area: Bonus
     independent: Bonus
@@ -215,13 +230,20 @@ class FireModifiers(Chart):
 
 
 class HouseModifiers(Chart):
+    """Two fire modifiers and a melee one, which the printed lists lack."""
+
     exhausted_firer: Bonus
     prone_target: Bonus
     uphill: Bonus
 
 
 class FireTable(Chart):
-    columns: Annotated[list[tuple[Factor, Bonus]], Rising]
+    """The bonus for each fire factor, and the least score for each effect."""
+
+    columns: Annotated[
+        list[tuple[Annotated[Factor, Field(title="Factor from")], Annotated[Bonus, Field(title="Bonus")]]],
+        Rising,
+    ]
     scores: Annotated[dict[Effect, Score], Rising]
 
 
@@ -232,6 +254,8 @@ class FireEffect(Strict):
 
 
 class FireEffects(Chart):
+    """Stands lost, what becomes of a gun, and the highest d10 on which a leader falls."""
+
     lively: FireEffect
     telling: FireEffect
     deadly: FireEffect
@@ -243,12 +267,16 @@ class FireEffects(Chart):
 
 
 class Concealment(Chart):
+    """Inches at which hidden troops are found, and at which area fire reaches them."""
+
     found_within: Inches
     found_by_scouts: Inches
     area_fire: Inches
 
 
 class ChargeModifiers(Chart):
+    """Added to the d10 to charge or to receive a charge."""
+
     officer: Bonus
     no_officer: Bonus
     energetic: Bonus
@@ -282,11 +310,15 @@ class TargetRow(Row):
 
 
 class ChargeTests(Chart):
+    """Results by total. A retreat is in inches, or in full moves."""
+
     charger: Annotated[list[ChargerRow], Rising]
     target: Annotated[list[TargetRow], Rising]
 
 
 class MeleeModifiers(Chart):
+    """Added to each side's melee d10."""
+
     energetic: Bonus
     exhausted: Bonus
     boxers: Bonus
@@ -302,7 +334,14 @@ class MeleeModifiers(Chart):
     flank: Bonus
     rear: Bonus
     open_order: Bonus
-    outnumbered: Annotated[list[tuple[Cost, Bonus]], Rising]
+    outnumbered: Annotated[
+        list[
+            tuple[
+                Annotated[Cost, Field(title="Enemy stands to one")], Annotated[Bonus, Field(title="Modifier")]
+            ]
+        ],
+        Rising,
+    ]
 
 
 class MeleeRow(Row):
@@ -310,8 +349,8 @@ class MeleeRow(Row):
     stands: Count
     inches: Distance = 0
     moves: Share = 0
-    rout: bool = False  # the loser turns away, loses a sole leader, disorders friends and draws cavalry on
-    panic: bool = False  # its friends nearby make rating rolls
+    rout: bool = Field(False, title="Rout: turns away, disorders friends")
+    panic: bool = Field(False, title="Friends make rating rolls")
     nco: Pips = 0
     officer: Pips = 0
     killed: Pips = 0
@@ -321,10 +360,12 @@ class MeleeRow(Row):
 
 
 class MeleeResults(Chart):
+    """Results by the margin of the win. Leaders fall on a d10 of their number or less."""
+
     winner_stands: Count
     tie_stands: Count
     advance: Inches
-    follow_up: Share
+    follow_up: Share = Field(title="Follow-up, in full moves")
     panic_within: Inches
     attacker_wins: Annotated[list[MeleeRow], Rising]
     defender_wins: Annotated[list[MeleeRow], Rising]

@@ -80,7 +80,9 @@ class Assault:
             if found.ok:
                 return ""
             faults.append(found.text)
-        return next((fault for fault in faults if fault.startswith("Out of reach")), [*faults, too_far][0])
+        return next(
+            (fault for fault in faults if not fault.startswith("Out of reach")), [*faults, too_far][0]
+        )
 
     def approaches(self) -> Iterator[Approach]:
         trays = self.state.trays(self.charger)
@@ -127,11 +129,12 @@ class Assault:
         flush = min(
             (face + turn for turn in (0, 90, 180, 270)), key=lambda f: abs(turn_between(centre.facing, f))
         )
-        at_trays = [heading(centre.point, tray.at.point) for tray in targets]
-        glancing = [
-            heading(a.at.point, b.at.point) for a in (trays[0], trays[-1]) for b in (targets[0], targets[-1])
-        ]
-        headings = [heading(centre.point, middle(targets).point), across, centre.facing, *at_trays, *glancing]
+        # Tray to tray, the shortest first, which leaves room for a second charger.
+        ends = sorted(
+            ((a.at.point, b.at.point) for a in (trays[0], trays[-1]) for b in targets),
+            key=lambda p: math.dist(*p),
+        )
+        headings = [centre.facing, heading(*ends[0]), across, *(heading(*pair) for pair in ends[1:])]
         for facing in dict.fromkeys(round(each % 360, 3) for each in (flush, centre.facing)):
             turned = put(trays, carried(trays, Place(*centre.point, facing)))
             for direction in dict.fromkeys(round(each % 360, 3) for each in headings):

@@ -23,11 +23,16 @@ def _named(key: str, label: str, value: int, words: tuple[str, ...], shown: bool
     return Counter(key=key, label=label, value=value, most=len(words) - 1, words=list(words), shown=shown)
 
 
+@cache
+def _counted(key: str, label: str, value: int, most: int, shown: bool = True) -> Counter:
+    return Counter(key=key, label=label, value=value, most=most, shown=shown)
+
+
 def counters(state: Game, unit: Troops) -> list[Counter]:
     most = unit.full if unit.gun else len(state.table.all_of(unit.id)) * state.per_tray(unit)
     found = [
-        Counter(key="stands", label="Crew stands" if unit.gun else "Stands", value=unit.stands, most=most),
-        Counter(key="boxes", label="Boxes", value=unit.boxes, most=99),
+        _counted("stands", "Crew stands" if unit.gun else "Stands", unit.stands, most),
+        _counted("boxes", "Boxes", unit.boxes, 99),
     ]
     for key, label, quality in (
         ("officer", "Leader" if unit.boxers else "Officer", unit.officer),
@@ -40,7 +45,7 @@ def counters(state: Game, unit: Troops) -> list[Counter]:
     else:
         flags = ["pinned", *["prone"] * unit.on_foot]
         most = state.charts.organisation.most_disorder
-        found.append(Counter(key="disorder", label="Disordered", value=unit.disorder, most=most, shown=False))
+        found.append(_counted("disorder", "Disordered", unit.disorder, most, shown=False))
         choices = allowed(unit)
         found.append(
             _named(

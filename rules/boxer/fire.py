@@ -60,6 +60,7 @@ def fire(
         units=[*(each.firer.id for each in volleys), target.id],
         marks=drawn,
         weight=2 * lost + bool(effect),
+        minor=not effect,
         luck=[Luck(side=firer.side, expected=mean, got=lost, variance=variance)],
     )
     for each in volleys:

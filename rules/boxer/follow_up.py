@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rules.ask import Ask
 from rules.boxer import losses
-from rules.boxer.charges import declare, distance_along, holds_works, press_home
+from rules.boxer.charges import declare, holds_works, press_home
 from rules.boxer.contact import Assault, cannot_charge
 from rules.boxer.forced import advance
 from rules.boxer.forces import other
@@ -12,7 +12,7 @@ from rules.boxer.manoeuvre import settled_modifiers
 from rules.boxer.melee import Win, fight
 from rules.boxer.paths import affordable, full_move
 from rules.boxer.state import Charge, Game, Troops
-from rules.table.pieces import middle
+from rules.table.pieces import Place, middle
 from rules.words import inches
 
 
@@ -39,7 +39,8 @@ def _follow_up(state: Game, ask: Ask, win: Win, unit: Troops) -> None:
     elif due == "follow_up":
         _press_on(state, ask, win, unit, chart.follow_up * full_move(state, unit), eager=False)
     elif due != "stays":
-        distances = {"advance": chart.advance, "take": distance_along(state.trays(unit), win.heading, held)}
+        level = Place(*middle(state.trays(unit)).point, win.heading).relative(held)[1]
+        distances = {"advance": chart.advance, "take": max(level, 0.0)}
         options = {
             "take": "Take the position",
             "advance": f"Advance {inches(chart.advance)}",

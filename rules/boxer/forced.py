@@ -117,6 +117,9 @@ def halted(
             share = earlier
     enemies, places = found_by(state, piece, pose(share)), {tray.id: tray.at for tray in pose(share)}
     if short := (1 - share) * length > STEP:
+        ask.say(
+            f"{piece.name} had to stop short.", rule="B-HIDE-1", units=[piece.id], reveals=True, minor=True
+        )
         leaders, order = escorts(state, piece), f"Hidden enemy! Move {piece.name} back to the place shown."
         orders.send(
             ask, order, piece.side, [*after, *leaders], escorted(after, leaders, places), rule="B-HIDE-1"

@@ -82,7 +82,9 @@ def clear_away(state: Game, ask: Ask, unit: Troops) -> None:
         unit.worn = None
         reform(state, unit)
         spots = [marks.spot("hit", tray.at.point) for tray in lifted if tray.place]
-        ask.say(f"{unit.name} lost {trays}.", "loss", rule="B-ORG-4", units=[unit.id], marks=spots)
+        ask.say(
+            f"{unit.name} lost {trays}.", "loss", rule="B-ORG-4", units=[unit.id], marks=spots, minor=True
+        )
 
 
 def remove(state: Game, ask: Ask, unit: Troops, fate: str, rule: str = "B-ORG-4") -> None:
@@ -118,7 +120,15 @@ def falls(ask: Ask, unit: Troops, who: str, most: int, rule: str, rulings: Seque
     die = ask.die(f"Roll for {who}: lost on 1 to {most}.", unit.side, 10, rule=rule) if most < 10 else 0
     lost = die <= most
     text = f"{who[0].upper()}{who[1:]} {'fell' if lost else 'was unhurt'}{f' ({die})' if die else ''}."
-    ask.say(text, "loss" if lost else "note", rule=rule, rulings=rulings, units=[unit.id], weight=2 * lost)
+    ask.say(
+        text,
+        "loss" if lost else "note",
+        rule=rule,
+        rulings=rulings,
+        units=[unit.id],
+        weight=2 * lost,
+        minor=not lost,
+    )
     return lost
 
 

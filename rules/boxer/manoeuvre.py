@@ -4,7 +4,8 @@ from rules import odds
 from rules.ask import Ask
 from rules.boxer import losses
 from rules.boxer.bearings import near, nearest_enemy
-from rules.boxer.charts import ManoeuvreRow, row_for
+from rules.boxer.chart_parts import row_for
+from rules.boxer.charts import ManoeuvreRow
 from rules.boxer.command import attached_leaders, lost_own_leaders, superior_in_radius
 from rules.boxer.forced import Rebuff, retreat
 from rules.boxer.forces import other
@@ -98,6 +99,7 @@ def roll(state: Game, ask: Ask, unit: Troops) -> None:
         units=[unit.id],
         weight=2 * lost + bool(row.retreat),
         only=[unit.side] if secret else None,
+        minor=free,
     )
     if secret and (free or row.retreat):
         reveal(state, ask, unit, f"{unit.name} came out of hiding: {row.name}.")

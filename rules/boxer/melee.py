@@ -138,7 +138,7 @@ def _decide(
     rebuff = Rebuff(enemy, row.inches, row.moves, facing_away=row.rout)
     _toll(state, ask, [(loser, row.stands), (winner, state.charts.melee.winner_stands)])
     if others := [unit.name for unit in winners[1:] + losers[1:] if not unit.gun]:
-        ask.say(f"Add a Disordered marker to {' and '.join(others)} too.", rule="B-MEL-1")
+        ask.say(f"Add a Disordered marker to {' and '.join(others)} too.", rule="B-MEL-1", minor=True)
     _risk_leaders(state, ask, row, loser)
     trampled = _in_the_way(state, row, losers, rebuff)
     if row.panic:

@@ -7,7 +7,8 @@ from fractions import Fraction
 
 from rules import odds
 from rules.boxer.bearings import aspect, left_to_right, near
-from rules.boxer.charts import Charts, MeleeRow, row_for
+from rules.boxer.chart_parts import row_for
+from rules.boxer.charts import Charts, MeleeRow
 from rules.boxer.command import attached_guns, attached_leaders, host
 from rules.boxer.formations import fighting_trays, front_of, stands_on
 from rules.boxer.ground import defences, height

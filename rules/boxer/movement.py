@@ -230,7 +230,7 @@ def move(state: Game, ask: Ask, piece: Troops | Leader, allowance: float) -> Non
     )
     after, paths = own(placement)
     if stayed(trays, after):
-        ask.say(f"{piece.name} stayed put.", "move", rule="B-MAN-2", units=[piece.id])
+        ask.say(f"{piece.name} stayed put.", "move", rule="B-MAN-2", units=[piece.id], minor=True)
         return
     piece.moved = True
     if halted(state, ask, piece, trays, paths):

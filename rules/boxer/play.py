@@ -31,7 +31,7 @@ def play(state: Game, action: Action, ask: Ask) -> None:
     elif action.kind == "done":
         state.ceased = True
         did = "ended its manoeuvre" if state.phase == "manoeuvre" else "ceased fire"
-        ask.say(f"The {SIDES[sequence.acting(state)]} side {did}.", rule="B-SEQ-2")
+        ask.say(f"The {SIDES[sequence.acting(state)]} side {did}.", rule="B-SEQ-2", minor=True)
     else:
         sequence.end(
             state, ask, Result(title="Game stopped", text=f"The umpire stopped play in turn {state.turn}.")
@@ -50,7 +50,7 @@ def _by_unit(state: Game, ask: Ask, unit: Troops, action: Action, argument: str)
             move(state, ask, unit, state.orders[unit.id].move * full_move(state, unit))
             manoeuvre.finish(state, ask, unit)
         case "stay":
-            ask.say(f"{unit.name} stayed put.", "move", rule="B-MAN-2", units=[unit.id])
+            ask.say(f"{unit.name} stayed put.", "move", rule="B-MAN-2", units=[unit.id], minor=True)
             manoeuvre.finish(state, ask, unit)
         case "change":
             left = state.orders[unit.id].after_change
@@ -83,4 +83,4 @@ def _in_the_fire_phase(state: Game, ask: Ask, unit: Troops, action: Action, argu
             fire.area_fire(state, ask, unit)
         case "hold":
             state.queue.remove(unit.id)
-            ask.say(f"{unit.name} held fire.", rule="B-FIRE-1", units=[unit.id])
+            ask.say(f"{unit.name} held fire.", rule="B-FIRE-1", units=[unit.id], minor=True)

@@ -44,9 +44,9 @@ def initiative(state: Game, ask: Ask) -> None:
         )
         if totals[WESTERN] != totals[CHINESE]:
             break
-        ask.say(f"Initiative: {rolled}. A tie, so both roll again.", rule="B-SEQ-1")
+        ask.say(f"Initiative: {rolled}. A tie, so both roll again.", rule="B-SEQ-1", minor=True)
     winner = max(totals, key=lambda side: totals[side])
-    ask.say(f"Initiative: {rolled}.", rule="B-SEQ-1")
+    ask.say(f"Initiative: {rolled}.", rule="B-SEQ-1", minor=True)
     options = {"first": "Go first", "second": "Go second"}
     choice = ask.choose(f"The {SIDES[winner]} side has the initiative.", winner, options, rule="B-SEQ-1")
     _start_half(state, ask, 1, winner if choice == "first" else other(winner))

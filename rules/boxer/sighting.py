@@ -51,22 +51,25 @@ def sightings(
 ) -> list[Sighting]:
     """One for each tray that sees something within reach."""
     table = state.table
-    views = [
-        view
-        for tray in trays
-        for target in targets
-        if (view := _in_arc(state, tray, target)) and table.stretch(view.distance, tray, target) <= reach
-    ]
-    found = [
-        Sighting(
-            view.tray,
-            table.stretch(distance, view.tray, view.target),
-            point,
-            view.tray.slack + view.target.slack,
-        )
-        for view, distance, point in (_Rays(state, views).nearest() if views else [])
-    ]
-    return [seen for seen in found if seen.distance <= reach]
+    key = (_Rays, *trays, None, *targets, reach, table.slack and table.lean, table.taped)
+    if key not in table.memo:
+        views = [
+            view
+            for tray in trays
+            for target in targets
+            if (view := _in_arc(state, tray, target)) and table.stretch(view.distance, tray, target) <= reach
+        ]
+        found = [
+            Sighting(
+                view.tray,
+                table.stretch(far, view.tray, view.target),
+                point,
+                view.tray.slack + view.target.slack,
+            )
+            for view, far, point in (_Rays(state, views).nearest() if views else [])
+        ]
+        table.memo[key] = [seen for seen in found if seen.distance <= reach]
+    return list(table.memo[key])
 
 
 def straight_at(state: Game, trays: Sequence[Stand], targets: Sequence[Stand]) -> Sighting:
@@ -193,7 +196,7 @@ class _Rays:
         groups = [*aimed, *blocks, *woods]
         sizes = [len(edges) for edges, _ in groups]
         self.edges, self.corners = np.concatenate([edges for edges, _ in groups]), np.concatenate(corners)
-        self.corners = np.unique(self.corners[field.reaches(self.corners[:, None])] @ np.array([1, 1j]))
+        self.corners = self.corners[field.reaches(self.corners[:, None])] @ np.array([1, 1j])
         self.counts = np.repeat(np.array([counts for _, counts in groups]).T, sizes, axis=1)
         self.cuts = sum(sizes[: len(aimed)]), sum(sizes[: len(aimed) + len(blocks)])
         self.wooded = self.cuts[1] < len(self.edges)
@@ -202,8 +205,7 @@ class _Rays:
         )
 
     def nearest(self) -> list[tuple[_View, float, Point]]:
-        order = np.argsort(self.least, kind="stable")
-        closest = order[np.unique(self.owners[order], return_index=True)[1]]
+        closest = _shortest_of_each(self.owners, self.least)
         best = self._best(closest, self.direct[closest])
         if len(best) < len(closest) or any(angle != self.direct[row] for row, angle, _ in best):
             best, width = self._best(*self._first_rays()), 1.0
@@ -242,9 +244,13 @@ class _Rays:
         blocked = ((signs[:, first:second] < 0) & (struck > 0) & (struck < lengths[:, None])).any(axis=1)
         woods = (signs[:, second:] * np.clip(places[:, second:], 0, lengths[:, None])).sum(axis=1)
         clear = (lengths < 1e6) & ~blocked & (woods <= self.woods_limit)
-        order = np.flatnonzero(clear)[np.argsort(lengths[clear], kind="stable")]
-        winners = order[np.unique(self.owners[rows[order]], return_index=True)[1]]
+        winners = np.flatnonzero(clear)[_shortest_of_each(self.owners[rows[clear]], lengths[clear])]
         return [(int(rows[ray]), float(angles[ray]), float(lengths[ray])) for ray in winners]
+
+
+def _shortest_of_each(owners: Indexes, lengths: Floats) -> Indexes:
+    order = np.lexsort((lengths, owners))
+    return order[np.diff(owners[order], prepend=-1) > 0]
 
 
 def _edges(stand: Stand, growth: float) -> Floats:

@@ -60,7 +60,9 @@ def can_fire_at(state: Game, firer: Troops, target: Troops) -> bool:
 
 
 def has_target(state: Game, firer: Troops) -> bool:
-    return any(can_fire_at(state, firer, target) for target in state.seen(other(firer.side)))
+    return not silenced(state, firer) and any(
+        can_fire_at(state, firer, target) for target in state.seen(other(firer.side))
+    )
 
 
 def suspect_spot(state: Game, firer: Troops) -> Point | None:

@@ -13,12 +13,13 @@ def yard(state: Game) -> BaseGeometry:
     return state.table.ground("yard")
 
 
-def in_yard(state: Game, side: str) -> list[Troops]:
-    """A side's units with the centre of any tray inside it."""
+def in_yard(state: Game) -> dict[str, list[Troops]]:
+    """Each side's units with the centre of any tray inside it."""
     ground = yard(state)
-    return [
-        u for u in state.seen(side) if any(shapely.intersects_xy(ground, *t.at.point) for t in state.trays(u))
-    ]
+    inside = {
+        stand.unit for stand in state.table.near(ground) if shapely.intersects_xy(ground, *stand.at.point)
+    }
+    return {side: [unit for unit in state.fielded(side) if unit.id in inside] for side in SIDES}
 
 
 def _relievers(state: Game) -> list[Troops]:
@@ -27,12 +28,11 @@ def _relievers(state: Game) -> list[Troops]:
     return [unit for unit in western if unit.relief] or western
 
 
-def _taken(state: Game) -> bool:
-    return any(unit.on_foot for unit in in_yard(state, CHINESE)) and not in_yard(state, WESTERN)
-
-
-def _relieved(state: Game) -> bool:
-    return any(unit in _relievers(state) for unit in in_yard(state, WESTERN)) and not in_yard(state, CHINESE)
+def _held(state: Game, inside: dict[str, list[Troops]]) -> tuple[bool, bool]:
+    """Whether the yard is taken, and whether it is relieved."""
+    taken = any(unit.on_foot for unit in inside[CHINESE]) and not inside[WESTERN]
+    relief = {unit.id for unit in _relievers(state)}
+    return taken, any(unit.id in relief for unit in inside[WESTERN]) and not inside[CHINESE]
 
 
 def result(state: Game) -> Result | None:
@@ -44,9 +44,10 @@ def result(state: Game) -> Result | None:
             text = f"No {SIDES[other(left[0])]} unit is left on the table."
             return Result(title=f"{SIDES[left[0]]} victory", text=text, winner=left[0])
         return Result(title="A draw", text="Neither side swept the field.") if last or not left else None
-    if _taken(state):
+    taken, relieved = _held(state, in_yard(state))
+    if taken:
         return Result(title="Chinese victory", text="Their foot hold the yard.", winner=CHINESE)
-    if last and _relieved(state):
+    if last and relieved:
         return Result(
             title="Western victory", text="The relief reached the yard and held it.", winner=WESTERN
         )
@@ -59,7 +60,9 @@ def standing(state: Game) -> list[Standing]:
             Standing(label=f"{name} units", value=str(len(state.fielded(side))))
             for side, name in SIDES.items()
         ]
-    western, chinese = (", ".join(unit.name for unit in in_yard(state, side)) or "none" for side in SIDES)
+    inside = in_yard(state)
+    taken, relieved = _held(state, inside)
+    western, chinese = (", ".join(unit.name for unit in inside[side]) or "none" for side in SIDES)
     relief = (
         " or ".join(unit.name for unit in state.troops.values() if unit.relief and _named(unit)) or "a unit"
     )
@@ -67,12 +70,12 @@ def standing(state: Game) -> list[Standing]:
         Standing(
             label="Chinese win: a turn ends with their foot in the yard, and no Western unit",
             value=f"Chinese inside: {chinese}",
-            met=_taken(state),
+            met=taken,
         ),
         Standing(
             label=f"West wins: turn {state.options.turns} ends with {relief} in the yard, and no Chinese",
             value=f"Western inside: {western}",
-            met=_relieved(state),
+            met=relieved,
         ),
     ]
 

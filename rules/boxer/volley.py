@@ -1,5 +1,6 @@
 """One unit's fire worked out from the table: its factor, modifiers and odds."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -148,13 +149,18 @@ def weigh_target(state: Game, volley: Volley, target: Troops) -> None:
         add(f"{shelter} cover", worth, charts.terrain)
 
 
+def _plainly_beyond(trays: Sequence[Stand], targets: Sequence[Stand], reach: float) -> bool:
+    margin = 2 * max(math.hypot(*stand.size) / 2 + stand.slack for stand in (*trays, *targets))
+    return all(math.dist(a.at.point, b.at.point) > reach + margin for a in trays for b in targets)
+
+
 def _opening(state: Game, firer: Troops, targets: Sequence[Stand], regardless: bool) -> Volley:
     """The trays that bear, their factor, and what the firer's own state does to it."""
     weapon, trays = state.weapon(firer), front_rank(state, firer)
-    in_reach = straight_at(state, trays, targets).distance <= weapon.reach
+    in_reach = not _plainly_beyond(trays, targets, weapon.reach - state.table.taped)
     firing = sightings(state, trays, targets, weapon.reach) if in_reach else []
     if not firing and not regardless:
-        if not in_reach:
+        if not in_reach or straight_at(state, trays, targets).distance > weapon.reach:
             return Volley(firer, blocked=f"Out of range: the limit is {inches(weapon.reach)}.")
         if not faces(state, trays, targets):
             return Volley(firer, blocked=f"Outside the arc of {state.charts.weapons.arc:g}° to each side.")

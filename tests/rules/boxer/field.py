@@ -80,6 +80,7 @@ def during(state, phase, side="western"):
     """The start of a phase in which this side acts."""
     state = state.fork()
     state.turn, state.phase, state.half, state.ceased = 1, phase, 1, False
+    state.orders = {}
     state.active = other(side) if phase == "defensive_fire" else side
     state.queue = [each.id for each in left_to_right(state, side, state.fielded(side))]
     for each in state.troops.values():

@@ -8,7 +8,7 @@ import pytest
 from rules import odds
 from rules.boxer import manoeuvre
 from rules.boxer.charges import charge_modifiers, goes_in
-from rules.boxer.charts import row_for
+from rules.boxer.chart_parts import row_for
 from rules.boxer.melee_sides import fighting_stands, melee_of, outnumbered, result_odds
 from rules.boxer.volley import effect_odds
 from rules.table.moves import shifted

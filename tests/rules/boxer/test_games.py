@@ -1,0 +1,91 @@
+"""The scenario, victory, the umpire's edits and whole games."""
+
+import pytest
+
+from battle.setup import load_setup
+from battle.setup.ruling import starting_state
+from benchmarks.invariants.boxer import check
+from benchmarks.random_player import play_out
+from rules.boxer.game import RULES
+from rules.boxer.victory import result
+from rules.errors import Refused
+from rules.table.pieces import middle
+from tests.rules import playing
+from tests.rules.boxer.field import act, band, battle, behind_platoon, during, ground, platoon, unit
+
+
+@pytest.fixture(scope="module")
+def scenario():
+    return starting_state(load_setup(RULES.scenario))
+
+
+def test_the_scenario_is_ready_to_play(scenario):
+    state = act(scenario, None, "start").state
+    found = {key: (*middle(trays).point, middle(trays).facing) for key, trays in state.table.units.items()}
+    assert (found["marines"], found["sikhs"], found["cannon"]) == (
+        (48.75, 23.25, 0),
+        (4, 8, 90),
+        (21, 33, 180),
+    )
+    assert [state.troops[key].formation for key in ("marines", "sikhs", "lancers")] == [
+        "line",
+        "column",
+        "column",
+    ]
+    assert [each.attached for each in state.leaders.values()] == ["sikhs", "band-2"]
+    assert state.troops["tigermen"].hidden and "tigermen" not in found
+
+
+@pytest.mark.parametrize(
+    ("inside", "turn", "title"),
+    [
+        ([band()], 1, "Chinese victory"),
+        ([band(kind="boxer-cavalry")], 1, None),
+        ([band(), unit("gun", "field-gun")], 1, None),
+        ([platoon(relief=True)], 7, None),
+        ([platoon(relief=True)], 8, "Western victory"),
+        ([platoon(relief=True), band()], 8, "A draw"),
+        ([platoon(), unit("b", "platoon", (60, 5), relief=True)], 8, "A draw"),
+    ],
+)
+def test_victory(inside, turn, title):
+    state = battle(*inside, terrain=[ground("yard", 20, 15, 40, 35)])
+    state.turn = turn
+    assert (found.title if (found := result(state)) else None) == title
+
+
+def edit(state, key, counter, value):
+    return playing.resolve(state, lambda state, ask: RULES.edit(state, key, counter, value, ask)).state
+
+
+def test_the_umpire_can_set_every_counter_to_either_end(scenario):
+    state = during(scenario, "manoeuvre")
+    for card in RULES.summary(state, "umpire").units:
+        for counter in card.counters if card.id in ("marines", "machine-gun", "lancers", "chief") else []:
+            for value in (0, counter.most):
+                after = edit(state, card.id, counter.key, value)
+                check(after)
+                (shown,) = [c for c in RULES.summary(after, "umpire").units if c.id == card.id]
+                assert {c.key: c.value for c in shown.counters}[counter.key] == value
+    with pytest.raises(Refused, match="from 0 to 12"):
+        edit(state, "marines", "stands", 13)
+
+
+def test_stands_given_back_bring_their_trays(scenario):
+    state = edit(edit(during(scenario, "manoeuvre"), "band-1", "stands", 0), "band-1", "stands", 7)
+    assert (len(state.table.of("band-1")), state.troops["band-1"].fate) == (3, "")
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_random_game_ends_and_replays(seed):
+    units = [
+        platoon(),
+        behind_platoon(),
+        unit("gun", "machine-gun", (35.5, 20)),
+        unit("troop", "cavalry", (45, 18)),
+    ]
+    units += [band(7), unit("b", "tigermen", (42, 29), 180, hidden=True)]
+    state = battle(*units, terrain=[ground("crops", 36, 28, 48, 34)], turns=3)
+    for run in play_out(RULES, state, seed, thorough=True):
+        check(run.state)
+    assert run.state.result
