@@ -4,12 +4,15 @@
 """
 
 import argparse
+import os
 import shutil
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
+from multiprocessing import get_context
 from pathlib import Path
 
 import av
@@ -78,6 +81,11 @@ def copying(folder: Path, codec: str) -> tuple[float, float]:
     return used / when, size_of(folder) / when
 
 
+def frames_in(video: Path) -> int:
+    with av.open(video) as file:
+        return sum(packet.size > 0 for packet in file.demux(video=0))
+
+
 def size_of(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.iterdir())
 
@@ -125,19 +133,23 @@ def animation(film: Path, path: Path) -> None:
     )
 
 
-def measure(folder: Path) -> bool:
-    game, long_game, scratch = folder / "sample.vedette", folder / "long.vedette", folder / "scratch.mp4"
-    play_sample(game)
+def recording(folder: Path) -> None:
     alone, recorded = watching(None), watching(folder / "live")
     print("| Recording the 1440p clip | CPU, in cores | Disk, GB an hour |\n|---|---|---|")
     print(f"| Tracking alone | {alone:.2f} | |")
     per_hour = 3600 / 1e9
     encoded = size_of(folder / "live") / (open_source(str(CLIP)).length() or 1) * per_hour
-    print(f"| With recording, encoded | {recorded:.2f} | {encoded:.1f} |")
+    kept = sum(frames_in(reel) for reel in (folder / "live").glob("*.nut"))
+    print(
+        f"| With recording, encoded ({kept} frames kept of {frames_in(CLIP)}) | {recorded:.2f} | {encoded:.1f} |"
+    )
     for codec in ("mjpeg", "h264"):
         load, rate = copying(folder / codec, codec)
         print(f"| Added by copying {codec.upper()} instead | {load:.3f} | {rate * per_hour:.1f} |")
 
+
+def filming(folder: Path) -> bool:
+    game, long_game, scratch = folder / "sample.vedette", folder / "long.vedette", folder / "scratch.mp4"
     reels, process = lengthened(game, long_game), psutil.Process()
     memory = [0, 0]
 
@@ -170,6 +182,15 @@ def measure(folder: Path) -> bool:
         all(film[0] <= SLOWEST * plain[0] for film, plain in races.values())
         and memory[1] <= GROWTH * memory[0]
     )
+
+
+def measure(folder: Path) -> bool:
+    """Each part has a fresh process, set up as the `vedette` command's is, so that its memory is its own."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as apart:
+        apart.submit(play_sample, folder / "sample.vedette").result()
+        apart.submit(recording, folder).result()
+        return apart.submit(filming, folder).result()
 
 
 def main() -> int:

@@ -67,8 +67,11 @@ class _Projector:
         self._next: Frame | None = None
         self._asked = 0.0
 
-    def view_at(self, time: float) -> View | None:
-        reel = _latest(self._reels, time)
+    def view_at(self, time: float, since: float) -> View | None:
+        """None if this camera had given nothing since recording was started, at `since`."""
+        reel = _latest(self._reels, max(time, since + 1))
+        if not since - GAP <= reel.time <= time + GAP:
+            return None
         if not self._frames or reel is not self._reel or not 0 <= time - self._asked <= SEEK:
             self.close()
             self._reel, self._frames = reel, _reel_frames(self._folder, reel, time)
@@ -113,9 +116,6 @@ class Footage:
         for projector in self._projectors:
             projector.close()
 
-    def filmed(self, time: float) -> bool:
-        return any(start - 1 <= time <= end + 1 for start, end in self.recorded)
-
     def places_between(self, since: float, until: float) -> dict[str, Place]:
         """Where the camera last saw the stands that moved in this time."""
         first, last = (bisect_right(self._sightings, t, key=lambda note: note.time) for t in (since, until))
@@ -123,5 +123,7 @@ class Footage:
 
     def views_at(self, time: float) -> list[View]:
         """What each camera saw at this moment. Nothing, if it was not recorded."""
-        projectors = self._projectors if self.filmed(time) else []
-        return [view for projector in projectors if (view := projector.view_at(time))]
+        for start, end in self.recorded:
+            if start - 1 <= time <= end + 1:
+                return [view for projector in self._projectors if (view := projector.view_at(time, start))]
+        return []

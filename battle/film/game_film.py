@@ -96,7 +96,9 @@ class _Projection:
         showing: object = None
         for before, cutting in zip([None, *cuttings], cuttings, strict=False):
             beat = cutting.beat
-            unbroken = before and abs(before.end - cutting.start) < 1e-3 and self._footage.filmed(before.end)
+            unbroken = (
+                before and abs(before.end - cutting.start) < 1e-3 and self._footage.views_at(before.end)
+            )
             fading = None if unbroken else last.copy()
             if before and before.beat.turn != beat.turn:
                 turn_began = start

@@ -106,6 +106,12 @@ def test_a_resumed_game_carries_on_in_the_same_footage(tmp_path):
         assert (shown(footage, 1001.02), shown(footage, 5001.02)) == (10, 30)
 
 
+def test_a_camera_that_gave_nothing_tonight_does_not_show_last_week(tmp_path):
+    record(tmp_path, raw(20))
+    record(tmp_path, [], now=5000)
+    assert Footage(tmp_path).views_at(5000) == []
+
+
 KILLED = """
 import sys, threading
 from pathlib import Path
