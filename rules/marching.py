@@ -182,7 +182,9 @@ def order_together(
     """Have any of several named units moved, and check them all at once."""
 
     def check(placement: Placement) -> Check:
-        moved, faults, close = [], [], False
+        moved: list[str] = []
+        faults: list[str] = []
+        close = False
         for name, march in marches:
             if (made := march.made(placement)).stirred:
                 found = replace(march, table=placement.table).check(_places(made.stands), placement.paths)

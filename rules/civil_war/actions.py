@@ -151,7 +151,7 @@ def _moves(state: War, unit: Force) -> list[Action]:
     if (
         card
         and crossing
-        and (card.shown or card.player == unit.player)
+        and (card.crossed or card.player == unit.player)
         and not ground.on_ice_bridge(state, unit)
     ):
         detail = f"Up to {inches(movement.ice_allowance(state, unit))}"

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from rules import marks, odds
 from rules.ask import is_close
@@ -94,10 +95,13 @@ def weapon_reasons(state: War, unit: Force, mount: Mount) -> list[str]:
 def target_reasons(state: War, unit: Force, mount: Mount, target: Force) -> list[str]:
     faults = {
         "An officer cannot be shot at.": target.type == "officer",
-        "Bullets do nothing to the armoured train.": target.type == "train" and not mount.artillery,
         "A defector may not attack Reds.": defection.holds_fire(state, unit, target),
     }
     return [reason for reason, holds in faults.items() if holds]
+
+
+def harmless(mount: Mount, target: Force) -> bool:
+    return target.type == "train" and not mount.artillery
 
 
 def aim(state: War, table: Table, unit: Force, mount: Mount, target: Force) -> Aim:
@@ -122,7 +126,7 @@ def has_target(state: War, unit: Force, mount: Mount) -> bool:
     table, reach = state.table.leaning(1 if state.table.slack else 0), chart_of(state, mount).range
     return not weapon_reasons(state, unit, mount) and any(
         not far_apart(table.of(unit.id), table.of(target.id), reach)
-        and not target_reasons(state, unit, mount, target)
+        and not (harmless(mount, target) or target_reasons(state, unit, mount, target))
         and aim(state, table, unit, mount, target).verdict
         for target in state.enemies(unit)
     )
@@ -136,6 +140,30 @@ def odds_text(state: War, unit: Force, mount: Mount, number: int, aimed: Aim) ->
     notes = aimed.modifiers + ["after moving"] * hurried(state, unit)
     what = count(number, "shell") if mount.artillery else count(number, "die", "dice")
     return f"{what} at {aimed.need}+" + (f" ({', '.join(notes)})" if notes else "")
+
+
+def _prospect(state: War, unit: Force, mount: Mount, target: Force, aimed: Aim) -> tuple[str, Fraction]:
+    """The odds in words, and the mean number of hits that count."""
+    if harmless(mount, target):
+        return "bullets do nothing to the train", Fraction()
+    number = dice(state, unit, mount)
+    text = odds_text(state, unit, mount, number, aimed)
+    if mount.artillery and state.card_on(unit, "shortage"):
+        caps = state.charts.cards.shortage_shells
+        return f"up to {text}", Fraction(sum(min(cap, number) for cap in caps), len(caps)) * odds.chance(
+            aimed.need
+        )
+    if target.type == "gunboat" and not mount.artillery:
+        per = state.charts.boat.bullets_per_hit
+        return f"{text}, {per} hits counting as one", _mean_in_lots(number, aimed.need, per)
+    return text, number * odds.chance(aimed.need)
+
+
+@lru_cache(maxsize=256)
+def _mean_in_lots(number: int, need: int, per: int) -> Fraction:
+    return sum(
+        (hits // per * chance for hits, chance in enumerate(odds.hit_odds([need] * number))), Fraction()
+    )
 
 
 def shot(state: War, unit: Force, mount: Mount, target: Force) -> Shot:
@@ -159,11 +187,7 @@ def shot(state: War, unit: Force, mount: Mount, target: Force) -> Shot:
     aimed = aim(state, state.table, unit, mount, target)
     assert aimed.line
     reasons = aimed.line.reasons(reach)
-    number = dice(state, unit, mount)
-    text, mean = odds_text(state, unit, mount, number, aimed), Fraction(number)
-    if mount.artillery and state.card_on(unit, "shortage"):
-        caps = state.charts.cards.shortage_shells
-        text, mean = f"up to {text}", Fraction(sum(min(cap, number) for cap in caps), len(caps))
+    text, mean = _prospect(state, unit, mount, target, aimed)
     close = not aimed.line.hopeless and is_close(
         state.table, lambda table: aim(state, table, unit, mount, target).verdict
     )
@@ -174,7 +198,7 @@ def shot(state: War, unit: Force, mount: Mount, target: Force) -> Shot:
         legal=not reasons,
         reasons=reasons,
         close_call=close,
-        expected_hits=0 if reasons else float(mean * odds.chance(aimed.need)),
+        expected_hits=0 if reasons else float(mean),
         distance=aimed.line.distance,
         error=aimed.line.error,
         odds=text if close or not reasons else "",

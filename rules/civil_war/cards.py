@@ -27,14 +27,15 @@ def deal(state: War, ask: Ask) -> None:
             dice_for(state, ask, key)
     if not state.options.open_cards:
         ask.say("The game-master dices in secret for the chance cards.", rule=RULE, minor=True)
-    only = None if state.options.open_cards else []
+    only: list[str] | None = None if state.options.open_cards else []
     ask.say(f"The deal: {to_come(state) or 'no card is used'}.", "card", rule=RULE, rulings=[1], only=only)
 
 
 def dice_for(state: War, ask: Ask, key: CardKey) -> None:
     name, need, secret = NAMES[key], state.options.card_chance, not state.options.open_cards
     players = [player for player in state.players if eligible(state, key, player)]
-    if players and ask.die(f"{name}: the card is used on {need}+.", UMPIRE, rule=RULE, secret=secret) >= need:
+    used = ask.die(f"{name}: the card is used on {need}+.", UMPIRE, rule=RULE, secret=secret) >= need
+    if used and players:
         listed = ", ".join(f"{number} {player.name}" for number, player in enumerate(players, 1))
         pick = ask.die(f"{name}: who gets it? {listed}.", UMPIRE, len(players), rule=RULE, secret=secret)
         turn = ask.die(f"{name}: on which turn does it come?", UMPIRE, rule=RULE, secret=secret)

@@ -43,10 +43,8 @@ def strike(
             _shell_boat(state, ask, firer, unit, vehicle, hits)
         else:
             _rake_boat(state, ask, firer, unit, vehicle, hits)
-    elif mount.artillery:
-        _shell_train(state, ask, firer, unit, vehicle, hits)
     else:
-        ask.say(f"Bullets do nothing to {unit.name}.", rule="C-TRN-4", rulings=[12], units=[unit.id])
+        _shell_train(state, ask, firer, unit, vehicle, hits)
 
 
 def _shell_train(state: War, ask: Ask, firer: Force, unit: Force, train: Vehicle, hits: int) -> None:

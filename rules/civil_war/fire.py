@@ -36,6 +36,11 @@ def fire(state: War, ask: Ask, unit: Force, mount: Mount, target: Force, *, allo
     if not number:
         return
     drawn = [marks.line("fire", aimed.line.points)] if aimed.line else []
+    if aiming.harmless(mount, target):
+        text = f"{firer} fires at {target.name}, but bullets do nothing to it."
+        ask.say(text, "fire", rule="C-TRN-4", rulings=[12], units=[unit.id, target.id], marks=drawn)
+        _spend(state, ask, unit, mount, number)
+        return
     text = aiming.odds_text(state, unit, mount, number, aimed)
     hits, _ = ask.hits(
         f"{firer} fires at {target.name}: {text}.",

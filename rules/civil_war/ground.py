@@ -117,7 +117,7 @@ def ice_bridge(state: War) -> Crossing | None:
 def on_ice_bridge(state: War, unit: Force) -> bool:
     """Whether a unit has begun to cross by the ice and is not yet all over."""
     card, crossing = state.card("ice"), ice_bridge(state)
-    if not (card and card.shown and crossing):
+    if not (card and card.crossed and crossing):
         return False
     centres = shapely.MultiPoint([stand.at.point for stand in state.table.of(unit.id)]).convex_hull
     return centres.intersection(crossing.shape).intersects(field(state).river)

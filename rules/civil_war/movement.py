@@ -85,6 +85,9 @@ def cross_ice(state: War, ask: Ask, unit: Force, card: Card, crossing: ground.Cr
     going = March(state.table, state.table.of(unit.id), ice_allowance(state, unit), crossing.water, RIVER)
     far_bank = max(crossing.banks, key=lambda bank: math.dist(bank, ground.centre(state, unit)))
     _order(state, ask, unit, going, {"Over the ice": going.towards(far_bank)}, ICE)
+    ways = [going.way(stand, state.table.stands[stand.id].at) or [] for stand in going.stands]
+    ice = crossing.shape.intersection(ground.field(state).river)
+    card.crossed |= any(ice.intersects(shapely.LineString(way)) for way in ways)
 
 
 def _ice_bears(state: War, ask: Ask, unit: Force) -> bool:
@@ -119,8 +122,6 @@ def _order(
 
 def move_together(state: War, ask: Ask, units: list[Force], by: str) -> None:
     """Any of these units may move. Those that stay keep their moves."""
-    for unit in units:
-        _feel_cold(state, ask, unit)
     marches = [march(state, unit) for unit in units]
     marches = [
         replace(going, allowance=0) if state.mutinous(unit) else going
@@ -132,6 +133,7 @@ def move_together(state: War, ask: Ask, units: list[Force], by: str) -> None:
         units, marches, order_together(ask, text, by, named, rule=RULE), strict=True
     ):
         if made.stirred:
+            _feel_cold(state, ask, unit)
             _record(state, ask, unit, going, made, RULE)
 
 

@@ -133,6 +133,7 @@ class Card(BaseModel):
     turn: int  # when it is due
     delivered: bool = False
     shown: bool = False  # its effect has been seen, so it is no secret
+    crossed: bool = False  # the ice bridge has been used, so it is open to all
     mutineers: str | None = None  # the unit, until it is rallied
     rally_from: int = 0  # the first turn of the next try
     volleys: dict[str, int] = {}  # turns of fire that each unit has used since the card came

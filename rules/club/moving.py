@@ -6,6 +6,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.ask import Ask
+from rules.charts import Chart
 from rules.club.state import Body, Club
 from rules.marching import Made, March, order_together
 from rules.table.moves import Places
@@ -70,7 +71,9 @@ def _record(state: Club, ask: Ask, unit: Body, going: March, made: Made) -> None
         if made.stirred
         else "stays where it is"
     )
-    charts = [state.charts.troops, *[state.charts.terrain] * bool(going.costs)]
+    charts: list[Chart] = (
+        [state.charts.troops, state.charts.terrain] if going.costs else [state.charts.troops]
+    )
     ask.say(
         f"{unit.name} {how}.",
         "move",

@@ -2,6 +2,7 @@
 
 import math
 
+import icepool
 import pytest
 import shapely
 
@@ -41,7 +42,7 @@ def due(state, key, player):
 
 
 @pytest.mark.parametrize(
-    ("chance", "dice", "dealt"), [(2, [2, 1, 3, 1, 1, 1, 1], 1), (6, [5] * 5, 0), (7, [], 0)]
+    ("chance", "dice", "dealt"), [(2, [2, 1, 3, 1, 6, 6, 1, 1, 1], 1), (6, [5] * 7, 0), (7, [], 0)]
 )
 def test_card_chance(chance, dice, dealt):
     state = deployed(red("infantry", 10), white("infantry", 60), card_chance=chance)
@@ -156,6 +157,12 @@ def test_an_ordinary_move_cannot_use_the_ice_but_can_leave_it():
     assert where(act(state, "r", "move", places=to("r", 45, 34)), "r") == (45, 34)
 
 
+def test_the_ice_is_open_to_others_only_once_it_has_been_crossed():
+    assert "ice" not in offers(act(by_the_ice("field-section"), "r", "ice", dice=[1]), "w")
+    assert "ice" not in offers(act(by_the_ice("infantry"), "r", "ice", places=to("r", 30, 34)), "w")
+    assert "ice" in offers(act(by_the_ice("infantry"), "r", "ice"), "w")
+
+
 def test_ice_retry():
     state = act(by_the_ice("field-section", ice_retry=True), "r", "ice", dice=[1])
     assert refused(state, "r", "ice") and not refused(state, "r", "move")
@@ -232,8 +239,15 @@ def test_saved_hits_call_for_no_test():
 
 def test_bullets_do_nothing_to_the_train():
     state = game(red("machine-gun", 20), white("train", 40))
-    assert "Bullets do nothing" in refused(state, "r", "fire:machine-gun:w")
-    assert act(state, "r", "fire:machine-gun:w", allow=True, dice=[6] * 6).units["w"] == state.units["w"]
+    shot = RULES.shots(state, "r")[0]
+    assert (shot.legal, shot.expected_hits, RULES.summary(state, PUBLIC).units[0].ready) == (True, 0, False)
+    burst = run(state, "r", "fire:machine-gun:w")
+    assert "do nothing" in said(burst) and burst.state.units["w"] == state.units["w"]
+
+
+def test_the_odds_against_the_boat_are_halved():
+    shot = RULES.shots(game(red("infantry", 25), white("gunboat", 36)), "r")[0]
+    assert shot.expected_hits == pytest.approx(float(((8 @ (icepool.d6 >= 5)) // 2).mean()))
 
 
 @pytest.mark.parametrize(("only", "dice"), [(False, 3), (True, 4)])

@@ -172,7 +172,7 @@ def test_only_its_holder_is_offered_the_ice_bridge_until_it_is_used():
 
 
 def test_open_cards_shows_everyone_the_deal_and_the_cards():
-    dealt = run(deployed(*UNITS, open_cards=True), None, "start", dice=[1, 4, 2, 5, 1, 1, 1, 1])
+    dealt = run(deployed(*UNITS, open_cards=True), None, "start", dice=[1, 4, 2, 5, 1, 1, 1, 1, 1])
     assert "Defection to W2 on turn 5" in said(dealt, PUBLIC)
     assert "Defection to W2" in RULES.summary(dealt.state, "red-1").notices[0]
 
