@@ -207,7 +207,7 @@ class Choices:
             "pivot", "Turn the gun", pinned + self._stuck() + self._stopped(), moves=True, impossible=unseen
         )
         if self.unit.side == FRENCH:
-            detail = "The crew go on as infantry, and may still act."
+            detail = "The crew may still act."
             yield self._action(
                 "leave-gun",
                 "Leave the gun",
@@ -278,7 +278,7 @@ class Choices:
             label,
             reasons,
             target=target.id,
-            detail=inches(run.distance, 1),
+            detail=f"{inches(run.distance, 1)} away",
             moves=True,
             marks=[run.line],
         )

@@ -47,6 +47,7 @@ class Volley:
     victims: list[Victim] = field(default_factory=list)  # under canister, of any unit
     ball_hits: list[int] = field(default_factory=list)  # for each score of the die
     balls: int = 0
+    double: bool = False
 
     def bar(self, reason: str, *, impossible: bool = False) -> None:
         if reason not in self.reasons:
@@ -137,6 +138,7 @@ def aim(
     """A volley, legal or not. `regardless` finds dice for one that the umpire allows out of range or sight."""
     volley = Volley(firer, target, weapon, sight or sight_for(state, firer, weapon))
     gun = firer.gun if weapon in ("ball", "canister") else None
+    volley.double = bool(gun and gun.double)
     stands = [stand for stand in state.stands(firer) if gun is None or stand.id == gun.stand]
     for unit, seen in ((firer, stands), (target, state.stands(target))):
         if not seen:

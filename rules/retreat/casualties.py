@@ -159,7 +159,10 @@ def clear_away(state: Retreat, ask: Ask, unit: Troops) -> None:
     if empty := [s.id for s in state.table.all_of(unit.id) if s.in_play and s.figures and s.id not in manned]:
         state.table = state.table.lifting(empty)
         ask.say(
-            f"Take the empty stand {listed(empty)} of {unit.name} off the table.", "order", units=[unit.id]
+            f"Take the empty stand {listed(empty)} of {unit.name} off the table.",
+            "order",
+            units=[unit.id],
+            minor=True,
         )
     if not unit.living:
         unit.chips, unit.order = 0, None

@@ -29,12 +29,17 @@ def change(
     else:
         moved = count(abs(unit.chips - before), "chip")
         text = f"{'gains' if by > 0 else 'loses'} {moved}{why} and now has {unit.chips or 'none'}"
+        if not unit.chips and any(each.chips for each in state.troops()):
+            text += ". It must join the nearest unit that has some"
     ask.say(f"{unit.name} {text}.", "morale", rule=rule, rulings=rulings, charts=charts, units=[unit.id])
 
 
-def share_out(state: Retreat, ask: Ask, chips: int, rule: str, charts: Sequence[Chart] = ()) -> None:
+def share_out(
+    state: Retreat, ask: Ask, cause: str, chips: int, rule: str, charts: Sequence[Chart] = ()
+) -> None:
     """The French say who gains or loses a card's chips, one at a time."""
     step, most = 1 if chips > 0 else -1, state.charts.morale.most_chips
+    does, fares = ("earns", "gains") if step > 0 else ("costs", "loses")
     for number in range(1, abs(chips) + 1):
         units = [unit for unit in lead_first(state, state.troops()) if 0 <= unit.chips + step <= most]
         if not units:
@@ -44,7 +49,7 @@ def share_out(state: Retreat, ask: Ask, chips: int, rule: str, charts: Sequence[
             return
         which = f" ({number} of {abs(chips)})" if abs(chips) > 1 else ""
         key = ask.choose(
-            f"Which unit {'gains' if step > 0 else 'loses'} a chip{which}?",
+            f"{cause} {does} a chip{which}. Which unit {fares} it?",
             FRENCH,
             {
                 unit.id: f"{unit.name} (has {unit.chips})"

@@ -1,6 +1,7 @@
 """The numbers in a unit's books, and the umpire's changes to them."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from rules.ask import Ask
 from rules.errors import Refused
@@ -20,6 +21,10 @@ LOADS: list[tuple[Round | None, bool]] = [
 HEALTH = ["unhurt", "wounded", "dead"]
 
 
+_counter = lru_cache(maxsize=1024)(Counter)  # frozen, and the same few are wanted for every view
+
+
+@lru_cache(maxsize=64)
 def _switch(key: str, label: str, value: bool) -> Counter:
     return Counter(key=key, label=label, value=value, most=1, words=["no", "yes"], shown=False)
 
@@ -29,9 +34,9 @@ def counters(state: Retreat, unit: Troops) -> list[Counter]:
         return []
     found, chart = [], state.charts.morale
     if unit.holds_chips and unit.living:
-        found.append(Counter(key="chips", label="Chips", value=unit.chips, most=chart.most_chips))
+        found.append(_counter(key="chips", label="Chips", value=unit.chips, most=chart.most_chips))
         found.append(
-            Counter(
+            _counter(
                 key="tally",
                 label="Dead towards a chip",
                 value=unit.tally,
@@ -40,12 +45,12 @@ def counters(state: Retreat, unit: Troops) -> list[Counter]:
             )
         )
     if unit.side == FRENCH and any(man.arm for man in unit.living):
-        found.append(Counter(key="rounds", label="Rounds", value=unit.rounds, most=99_999))
+        found.append(_counter(key="rounds", label="Rounds", value=unit.rounds, most=99_999))
     if gun := unit.gun:
         words = [guns.load_name(*load) for load in LOADS]
         found += [
-            Counter(key="ball", label="Ball", value=gun.stock["ball"]),
-            Counter(key="canister", label="Canister", value=gun.stock["canister"]),
+            _counter(key="ball", label="Ball", value=gun.stock["ball"]),
+            _counter(key="canister", label="Canister", value=gun.stock["canister"]),
             Counter(
                 key="load",
                 label="In the barrel",
@@ -63,7 +68,7 @@ def counters(state: Retreat, unit: Troops) -> list[Counter]:
         found.append(_switch("order", "Under a card's order", True))
     if unit.side == FRENCH:
         turns = [(halt.last or state.turn) - state.turn + 1 for halt in state.halts if unit.id in halt.units]
-        found.append(Counter(key="halt", label="Turns halted", value=max(turns, default=0), shown=False))
+        found.append(_counter(key="halt", label="Turns halted", value=max(turns, default=0), shown=False))
         found.append(_switch("charged", "Has charged", unit.has_charged))
     return found
 

@@ -12,6 +12,9 @@ from rules.retreat.casualties import Toll, place_hits
 from rules.retreat.shots import charts_behind, cone_mark
 from rules.retreat.state import Retreat, Troops
 from rules.story import Luck
+from rules.table.pieces import middle
+from rules.table.ranges import heading, turn_between
+from rules.table.sight import woods_along
 from rules.words import count, inches
 
 
@@ -105,7 +108,7 @@ def _resolve(state: Retreat, ask: Ask, volley: Volley) -> Toll:
         f"{text}: {volley.dice}{note}. {count(hits, 'hit') if hits else 'No hits'}.",
         "fire",
         rule=rule,
-        rulings=[9] if small_arms else [11, *[10] * bool(note)],
+        rulings=_rulings(state, volley, weak_crew=bool(note) and not small_arms),
         charts=charts_behind(state, volley.weapon),
         units=[firer.id, target.id],
         marks=drawn,
@@ -121,6 +124,19 @@ def _resolve(state: Retreat, ask: Ask, volley: Volley) -> Toll:
         toll = place_hits(state, ask, target, hits, firer.side, firer)
         toll.report(ask, "R-HIT-2", rulings=[17])
     return toll
+
+
+def _rulings(state: Retreat, volley: Volley, *, weak_crew: bool) -> list[int]:
+    """Those of our rulings that made a difference to this volley."""
+    facing, line = middle(state.stands(volley.firer)).facing, volley.line
+    decided = {
+        9: bool(volley.men and line and abs(turn_between(facing, heading(*line))) > 45),  # no arc
+        10: weak_crew,
+        11: volley.weapon == "canister",
+        12: bool(line and woods_along(state.table, line, volley.sight)),
+        14: volley.double,
+    }
+    return [ruling for ruling, did in decided.items() if did]
 
 
 def roll_ball(ask: Ask, text: str, side: str, table: Sequence[int], balls: int) -> tuple[int, list[Luck]]:

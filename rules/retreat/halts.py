@@ -73,8 +73,14 @@ def review(state: Retreat, ask: Ask, *, turn_ends: bool = False) -> None:
             continue
         state.halts = [other for other in state.halts if other is not halt]
         if halt.units:
-            ask.say(f"{who(state, halt)}: the halt is over.", "order", rule=halt.rule, units=halt.units)
-            chips.share_out(state, ask, halt.reward, halt.rule)
+            ask.say(
+                f"{who(state, halt)}: the halt is over.",
+                "order",
+                rule=halt.rule,
+                units=halt.units,
+                minor=True,
+            )
+            chips.share_out(state, ask, f"The time spent {halt.why}", halt.reward, halt.rule)
 
 
 def _over(state: Retreat, halt: Halt, turn_ends: bool) -> bool:

@@ -1,10 +1,11 @@
 """Melee: who fights whom, and each man's roll (R-MEL)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from itertools import groupby
 
 from rules import marks, odds
 from rules.ask import Ask
@@ -13,7 +14,7 @@ from rules.retreat.aiming import Victim
 from rules.retreat.casualties import Toll
 from rules.retreat.nearness import touching
 from rules.retreat.state import FRENCH, Retreat
-from rules.retreat.words import capital, listed, names, who
+from rules.retreat.words import capital, listed, who
 from rules.story import Luck
 from rules.table.pieces import Stand
 from rules.words import count
@@ -40,7 +41,19 @@ class Fighter:
 
     def __str__(self) -> str:
         named = ", ".join(f"{name} {value:+}" for name, value in self.modifiers.items())
-        return _name(self.victim) + (f" ({named})" if named else "")
+        return _short(self.victim) + (f" ({named})" if named else "")
+
+
+def _short(victim: Victim) -> str:
+    return victim.unit.name if len(victim.unit.men) == 1 else f"man {victim.man.number}"
+
+
+def _by_units(entries: Iterable[tuple[Victim, Victim, str]], joint: str) -> str:
+    """Something about each pair, with the units named once for each run of pairs."""
+    runs = groupby(entries, lambda entry: (entry[0].unit.name, entry[1].unit.name))
+    return " ".join(
+        f"{one} against {another}: {joint.join(text for *_, text in run)}." for (one, another), run in runs
+    )
 
 
 def _name(victim: Victim) -> str:
@@ -89,10 +102,24 @@ def fight_all(state: Retreat, ask: Ask) -> None:
         ask.say("Nobody who is in contact can fight this turn.", "melee", rule="R-MOV-3", rulings=[8])
         return
     if any(len(found) > 1 or len(many) > len(found[0].foes) for found, many in paired if found):
-        plan = "; ".join(f"{_name(group.lone)} against {listed(map(_name, group.foes))}" for group in groups)
+        plan = _by_units(
+            (
+                (group.lone, foes[0], f"{group.lone.man.number} v {listed(foe.man.number for foe in foes)}")
+                for group in groups
+                for _, run in groupby(group.foes, lambda foe: foe.unit.id)
+                for foes in [list(run)]
+            ),
+            ", ",
+        )
         options = {"proposed": "Fight as paired", "own": "Pair them ourselves"}
         if (
-            ask.choose(f"The pairs: {plan}.", FRENCH, options, rule="R-MEL-1", marks=_lines(state, groups))
+            ask.choose(
+                f"The men pair off by number. {plan}",
+                FRENCH,
+                options,
+                rule="R-MEL-1",
+                marks=_lines(state, groups),
+            )
             == "own"
         ):
             groups = [
@@ -110,8 +137,13 @@ def fight_all(state: Retreat, ask: Ask) -> None:
         for group in groups
     ]
     units = list({each.unit.id: each.unit for group in groups for each in (group.lone, *group.foes)}.values())
+    toll, wins = Toll(state), Counter[str]()
+    for turn in range(max(map(len, bouts))):
+        duels = [bout[turn] for bout in bouts if turn < len(bout) and bout[turn][0].victim.man.alive]
+        wins += _fight(state, ask, [_charger_first(*duel) for duel in duels], toll)
+    scores = listed(f"{wins[unit.id] or 'none'} by {unit.name}" for unit in units)
     ask.say(
-        f"Melee: {names(units)}.",
+        f"In the melee {count(wins.total(), 'fight is', 'fights are')} won: {scores}.",
         "melee",
         rule="R-MEL-1",
         rulings=[18],
@@ -119,10 +151,6 @@ def fight_all(state: Retreat, ask: Ask) -> None:
         marks=_lines(state, groups),
         weight=len(groups) / 2,
     )
-    toll = Toll(state)
-    for turn in range(max(map(len, bouts))):
-        duels = [bout[turn] for bout in bouts if turn < len(bout) and bout[turn][0].victim.man.alive]
-        _fight(state, ask, [_charger_first(*duel) for duel in duels], toll)
     toll.report(ask, "R-MEL-1")
 
 
@@ -170,36 +198,35 @@ def _charger_first(one: Fighter, another: Fighter) -> tuple[Fighter, Fighter]:
     return (one, another) if claim(one, another) > claim(another, one) else (another, one)
 
 
-def _fight(state: Retreat, ask: Ask, duels: Sequence[tuple[Fighter, Fighter]], toll: Toll) -> None:
-    """Duels that share no man, so that their dice can be rolled in one handful."""
-    again = False
+def _fight(state: Retreat, ask: Ask, duels: Sequence[tuple[Fighter, Fighter]], toll: Toll) -> Counter[str]:
+    """Duels that share no man, so that their dice can be rolled in one handful. Gives each unit's wins."""
+    wins, opening = Counter[str](), "Roll two dice for each pair of men, in this order."
     while duels:
-        pairs = "; ".join(f"{first} against {second}" for first, second in duels)
-        text = f"{'Roll the ties again' if again else 'Melee'}, two dice a pair in this order: {pairs}."
-        dice = ask.roll(text, FRENCH, 2 * len(duels), rule="R-MEL-1")
-        tied, told, luck, wins = [], [], [], Counter[str]()
+        pairs = ((a.victim, b.victim, f"{a.victim.man.number} v {b.victim.man.number}") for a, b in duels)
+        dice = ask.roll(f"{opening} {_by_units(pairs, ', ')}", FRENCH, 2 * len(duels), rule="R-MEL-1")
+        tied, told, luck = [], [], []
         for (first, second), one, another in zip(duels, dice[::2], dice[1::2], strict=True):
             scores = one + first.bonus, another + second.bonus
-            told.append(f"{first} {scores[0]} against {second} {scores[1]}")
+            verb = "ties with" if scores[0] == scores[1] else "beats" if scores[0] > scores[1] else "loses to"
+            told.append((first.victim, second.victim, f"{first} {verb} {second}, {scores[0]} to {scores[1]}"))
             if scores[0] == scores[1]:
                 tied.append((first, second))
                 continue
             winner, loser = (first, second) if scores[0] > scores[1] else (second, first)
             toll.hit(loser.victim, kill=state.options.melee_loser_dies)
-            wins[winner.victim.unit.name] += 1
+            wins[winner.victim.unit.id] += 1
             luck += [_luck(winner, loser, 1), _luck(loser, winner, 0)]
-        results = [f"{name} wins {number}" for name, number in wins.items()] + [
-            count(len(tied), "tie")
-        ] * bool(tied)
         ask.say(
-            f"{capital(listed(results))}: {'; '.join(told)}.",
+            _by_units(told, "; "),
             "melee",
             rule="R-MEL-2",
             charts=[state.charts.melee],
             units=list(dict.fromkeys(each.victim.unit.id for duel in duels for each in duel)),
             luck=luck,
+            minor=True,
         )
-        duels, again = tied, True
+        duels, opening = tied, "Roll again for each pair that tied, in this order."
+    return wins
 
 
 def _luck(own: Fighter, foe: Fighter, won: int) -> Luck:

@@ -72,6 +72,7 @@ def _complete(state: Retreat, ask: Ask, move: Move, placement: Placement, rule: 
         charts=[state.charts.movement],
         units=[unit.id],
         marks=orders.trail(move.stands, ends, inches(route.length, 1)),
+        minor=verb != "charges",
     )
     places = {stand.id: stand.at for stand in ends}
     if route.length >= 0.05 and not run_the_gauntlet(

@@ -80,17 +80,9 @@ def foes(state: Retreat, unit: Troops) -> list[Troops]:
 def stragglers(state: Retreat) -> list[Troops]:
     """The French units that are too far from all the others."""
     french = {unit.id: unit for unit in state.active(FRENCH) if state.stands(unit)}
-    reach = state.charts.distances.straggling + 0.005
-    return [
-        unit
-        for unit in french.values()
-        if len(french) > 1
-        and not any(
-            near.unit != unit.id and near.unit in french
-            for stand in state.stands(unit)
-            for near in state.table.near(stand.footprint, reach)
-        )
-    ]
+    near = _neighbours(state.table, state.charts.distances.straggling + 0.005)
+    alone = [unit for key, unit in french.items() if not any(b.unit in french for _, b in near.get(key, ()))]
+    return alone if len(french) > 1 else []
 
 
 def sight_rules(state: Retreat, through: str | None = None) -> SightRules:

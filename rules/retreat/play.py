@@ -67,6 +67,7 @@ def _pass(ask: Ask, units: list[Troops]) -> None:
     ask.say(
         f"{names(units)} {'passes' if len(units) == 1 else 'pass'}.",
         rule="R-SEQ-1",
+        minor=True,
         units=[unit.id for unit in units],
     )
 

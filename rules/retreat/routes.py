@@ -105,8 +105,8 @@ class Going:
         speeds = pace.road, pace.off_road or TRACKLESS
 
         def thinned(points: Floats) -> Floats:
-            points = points[np.linalg.norm(points[:, None] - ends, axis=2).sum(axis=1) <= most]
-            return points[:: 1 + len(points) // MOST_JUNCTIONS]
+            near: Floats = points[np.linalg.norm(points[:, None] - ends, axis=2).sum(axis=1) <= most]
+            return near[:: 1 + len(near) // MOST_JUNCTIONS]
 
         corners = np.concatenate([np.empty((0, 2)), *(block.corners[:-1] for block in blocks)])
         nodes = np.concatenate([ends, thinned(corners), thinned(_verge(self.road, COARSE))])

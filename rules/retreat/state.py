@@ -103,7 +103,9 @@ class Troops(BaseModel):
     @property
     def active(self) -> bool:
         """Whether it has men on the table."""
-        return self.fate is None and any(man.hits < LIVES for man in self.men)
+        if self.fate or not self.men:
+            return False
+        return self.men[0].hits < LIVES or bool(self.living)  # asked so often that the short cut shows
 
     @property
     def officer(self) -> bool:

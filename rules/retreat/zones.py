@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -23,7 +24,8 @@ from rules.words import inches
 Direction = Literal["ahead", "behind", "left", "right", "away"]
 FAR = 400.0  # inches, beyond any edge
 MARGIN = 3.3  # inches left inside the edge, for the deepest stand
-PITCH = 0.3  # inches between the places tried for a stand
+MOST_TRIES = 300  # places on each ring
+PITCH = 0.4  # inches between the places tried for a stand
 
 
 class Zone:
@@ -131,14 +133,14 @@ class Zone:
         """Places for the stands, and whether the zone was too crowded for them."""
         spread, ideal = sum(max(stand.size) for stand in stands) / 2, self.point(self.gap)
         gaps = [max(self.gap + share * self.leeway, 0.4) for share in (0, -0.8, 0.8)]
-        rings = [self._ring(gap, ideal) for gap in gaps]
+        ring = cache(lambda gap: self._ring(gap, ideal, spread))
         placed: list[Stand] = []
         crowded = False
         for stand in stands:
             fitting = (
                 each
-                for ring in rings
-                for each in self._tries(stand, ring, placed, side, marching)
+                for gap in gaps
+                for each in self._tries(stand, ring(gap), placed, side, marching)
                 if not self._fault(each, spread if placed else 0)
             )
             found = next(fitting, None)
@@ -152,9 +154,10 @@ class Zone:
             placed.append(found)
         return {stand.id: stand.at for stand in placed}, crowded
 
-    def _ring(self, gap: float, ideal: Point) -> list[Point]:
+    def _ring(self, gap: float, ideal: Point, spread: float) -> list[Point]:
         points = shapely.get_coordinates(shapely.segmentize(within(self.origin, gap).boundary, PITCH))
-        return self._nearest_first(points, ideal)[: 400 if self.direction == "away" else 120]
+        near_lane = shapely.dwithin(self._lane, shapely.points(points), spread + MARGIN / 2)
+        return self._nearest_first(points[near_lane], ideal)[:MOST_TRIES]
 
     def _grid(self, ideal: Point) -> list[Point]:
         width, depth = self.state.table.size

@@ -71,7 +71,7 @@ class Card:
         )
 
     def chips(self) -> None:
-        chips.share_out(self.state, self.ask, self.number("chips"), self.rule, self.charts)
+        chips.share_out(self.state, self.ask, "The card", self.number("chips"), self.rule, self.charts)
 
     # Who it happens to
 
@@ -113,8 +113,8 @@ class Card:
     def rear(self) -> Troops:
         return self.needing(lots.end_unit(self.state, self.ask, -1, self.rule))
 
-    def end_man(self, end: int) -> Victim:
-        """The lead man for 1, or the rearmost for -1."""
+    def end_man(self, end: int, *, for_his_unit: bool = False) -> Victim:
+        """The lead man for 1, or the rearmost for -1. A tie within one unit needs no die `for_his_unit`."""
         line = road(self.state)
         men = [
             (Victim(unit, man), end * line.locate(point)[0])
@@ -125,6 +125,8 @@ class Card:
         if not men:
             return self.man()
         level = [victim for victim, _ in lots.ties(men, lambda entry: entry[1], lots.LEVEL)]
+        if for_his_unit and all(victim.unit is level[0].unit for victim in level):
+            return level[0]
         question = "These men are level. Which is it?"
         return lots.pick(
             self.ask, question, level, lambda v: f"man {v.man.number} of {v.unit.name}", self.rule

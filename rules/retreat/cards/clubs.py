@@ -159,7 +159,7 @@ CLUBS: Suit = {
     "7": ("Weak voices call from the side: wounded men, without a cartridge among them.", _lost_wounded),
     "8": (
         "The man in front finds an eagle, still gripped by its frozen bearer.",
-        lambda card: card.halt([card.end_man(1).unit], "freeing the eagle"),
+        lambda card: card.halt([card.end_man(1, for_his_unit=True).unit], "freeing the eagle"),
     ),
     "9": ("A cart lies tipped in the ditch.", _cart),
     "10": ("An officer is hurt, and the men see it.", _officer_hurt),

@@ -13,6 +13,7 @@ from tests.rules.retreat.field import (
     act,
     at,
     blurred,
+    box,
     card,
     chips,
     french,
@@ -180,7 +181,7 @@ def locked(*units, **options):
 def test_a_lone_man_meets_four_foes_in_turn_until_he_is_dead():
     state = locked(french("a", 20, men=1), russian("x", 21.1, men=6), french("b", 5))
     finished = run(state, None, "melee", choices=["proposed"], dice=[6, 2, 4, 2, 4, 2])
-    assert "a (outnumbered -3) 3 against man 1 of x 2" in told(finished)
+    assert "a against x: a (outnumbered -3) beats man 1, 3 to 2" in told(finished)
     assert (hits(finished.state, "x"), finished.state.units["a"].fate) == ([1, 0, 0, 0, 0, 0], "destroyed")
 
 
@@ -192,7 +193,7 @@ def test_only_stands_in_contact_fight_and_players_may_pair_them():
 
 def test_modifiers_for_no_chips_and_for_an_officer():
     state = locked(french("a", 20, men=1, chips=0), russian("x", 21.1, men=1, type="officer", mounted=False))
-    assert "a (no chips -1) 5 against x (officer +1) 2" in told(run(state, None, "melee", dice=[6, 1]))
+    assert "a (no chips -1) beats x (officer +1), 5 to 2" in told(run(state, None, "melee", dice=[6, 1]))
 
 
 def test_the_charged_must_fight_a_round_and_may_then_flee():
@@ -266,3 +267,12 @@ def test_a_stray_horse_mounts_a_man():
 @pytest.mark.parametrize("near", [officer("o", 10, 21), russian("x", 60)])
 def test_looting_is_optional_with_an_officer_or_an_enemy_about(near):
     assert not act(game(french("a", 10), officer(), near), "a", "search", dice=[6], choices=["leave"]).halts
+
+
+@pytest.mark.parametrize(
+    ("facing", "terrain", "rulings"),
+    [(90, [], []), (270, [], [9]), (90, [box("woods", 22, 0, 23, 48)], [12])],
+)
+def test_a_volley_names_only_the_rulings_that_decided_it(facing, terrain, rulings):
+    state = game(french("a", 20, facing=facing), russian("x", 25), officer(), terrain=terrain)
+    assert run(state, "a", "fire:musket:x", dice=[Answer(hits=0)]).lines[0].rulings == rulings
