@@ -71,9 +71,9 @@ def resize(draft: Draft, table: TableEntry) -> None:
         piece.model_copy(update={"outline": [_tidy(x * wider, y * deeper) for x, y in piece.outline]})
         for piece in draft.setup.terrain
     ]
-    draft.tape = TapeCheck(
-        ends=[_tidy(x * wider, y * deeper) for x, y in draft.tape.ends], reading=draft.tape.reading
-    )
+    top = shapely.box(0, 0, *draft.setup.table.size)
+    ends = [_tidy(x * wider, y * deeper) for x, y in draft.tape.ends if shapely.intersects_xy(top, x, y)]
+    draft.tape = TapeCheck(ends=ends, reading=draft.tape.reading)
     draft.amend(table=table, terrain=terrain)
     return draft.amend_stands(moved)
 

@@ -129,7 +129,7 @@ class BindTags(Edit):
             if sizes and seen.cameras:
                 size = median(sizes) * (1 - tag.height / seen.cameras[0].position[2])
                 if abs(size / tag.size - 1) > _OTHER_SIZE:
-                    resized = round(size * 20) / 20
+                    resized = min(max(round(size * 20) / 20, 0.1), 24.0)
                     tag = refitted(draft, stand, stand, tag, resized)
             bound.append(stand.model_copy(update={"tags": [tag]}))
         takers = {stand.id for stand in bound}

@@ -47,12 +47,13 @@ def test_a_new_size_moves_the_anchors_and_stretches_the_terrain_but_not_the_unit
     umpire.new()
     umpire.do("trace", kind="woods", points=SQUARE)
     unit = umpire.add("Us", stands=2)
+    umpire.do("tape", tape={"ends": [(10, 10), (1500, 0)]})
     setup = umpire.do("lay-table", layout={"table": {"size": (144, 48)}, "cameras": 2}).setup
     assert (len(setup.anchors), setup.anchors[-1].at) == (10, (142, 46))
     assert setup.terrain[0].outline[1] == (40, 10)
     left, right = umpire.draft.unit(unit).stands
     assert right.at[0] - left.at[0] == pytest.approx(1, abs=0.05) and left.at[0] < 72 < right.at[0]
-    assert umpire.view().layout.cameras == 2
+    assert (umpire.view().layout.cameras, umpire.draft.tape.ends) == (2, [(20, 10)])
 
 
 def test_stands_give_up_tags_that_more_anchors_need(umpire):

@@ -150,7 +150,10 @@ function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) {
         <ol class="directions">
           <li>Print at 100% (“Actual size”) on matt card. Check the ruler on the page with a tape.</li>
           <li>
-            Push each corner card into its corner, and each edge card against its edge. Nothing is measured.
+            Push each corner card into its corner, and each edge card against its edge.{" "}
+            {count.data?.anchors.some((anchor) => anchor.slides)
+              ? "Nothing is measured."
+              : "Measure any distance that is printed on a card."}
           </li>
           <li>Put each stand on its holder with the arrow to the front. Nothing is glued to a figure.</li>
         </ol>

@@ -176,7 +176,7 @@ export function TerrainStep({ draft }: { draft: Draft }) {
                 />
                 <LengthField
                   label="Height"
-                  hint="Of a top that stands go on"
+                  hint="If stands go on top"
                   min={0}
                   max={24}
                   value={value.height}
