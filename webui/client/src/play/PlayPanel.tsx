@@ -31,13 +31,6 @@ function Next({ desk }: { desk: Desk }) {
   const open = view.actions.filter((action) => !action.reasons.length);
   const side = view.seats.find((seat) => seat.key === view.seat)?.side;
   const ready = view.summary.units.filter((card) => card.ready && (session.umpire || card.side === side));
-  const actions = (
-    <div class="actions">
-      {open.map((action, index) => (
-        <ActionButton session={session} action={action} primary={!index && !ready.length} />
-      ))}
-    </div>
-  );
   if (view.result) {
     return (
       <>
@@ -61,21 +54,22 @@ function Next({ desk }: { desk: Desk }) {
         <p class="question">{view.summary.hint}</p>
       )}
       {!view.turn && !view.has_picture && <small>Drag a unit to deploy it. Its knob turns it.</small>}
-      {!ready.length && actions}
-      <Latest session={session} />
+
       {ready.length > 0 && (
-        <section class="stack" aria-label="Still to act">
-          <h3 class="caption">Still to act</h3>
-          <div class="row">
-            {ready.map((card) => (
-              <Button onClick={() => desk.select(card.id)}>
-                <SideMark view={view} side={card.side} /> {card.name}
-              </Button>
-            ))}
-          </div>
+        <section class="ready" aria-label="Still to act">
+          {ready.map((card) => (
+            <Button onClick={() => desk.select(card.id)}>
+              <SideMark view={view} side={card.side} /> {card.name}
+            </Button>
+          ))}
         </section>
       )}
-      {ready.length > 0 && actions}
+      <div class="actions">
+        {open.map((action, index) => (
+          <ActionButton session={session} action={action} primary={!index && !ready.length} />
+        ))}
+      </div>
+      <Latest session={session} />
     </>
   );
 }

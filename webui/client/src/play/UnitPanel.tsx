@@ -10,6 +10,11 @@ import { Provenance } from "./Story";
 
 const mayDeclare = ({ view }: Session, action: Action) => view.seat === UMPIRE || view.seat === action.by;
 
+function commonest(reasons: string[]): string | undefined {
+  const count = (reason: string) => reasons.filter((other) => other === reason).length;
+  return [...new Set(reasons)].sort((a, b) => count(b) - count(a))[0];
+}
+
 function range(session: Session, { distance, error }: Wire["Shot"]): string {
   if (distance === null || distance === undefined) return "";
   const { centimetres } = session;
@@ -172,6 +177,7 @@ export function UnitPanel({ desk, card }: { desk: Desk; card: Wire["UnitCard"] }
   ];
   const stands = view.stands.filter((stand) => stand.unit === card.id);
   const unseen = stands.filter((stand) => !stand.place && stand.movable);
+  const barred = !actions.some(open) && commonest(actions.flatMap((action) => action.reasons));
   const targets = (listed: Action[]) => listed.map((action) => <Target session={session} action={action} />);
   return (
     <>
@@ -191,6 +197,7 @@ export function UnitPanel({ desk, card }: { desk: Desk; card: Wire["UnitCard"] }
       </div>
       <Figures card={card} />
       <Counters card={card} />
+      {barred && <Notice>{barred}</Notice>}
       {unseen.length > 0 && (
         <Button icon="move" onClick={() => desk.placeByHand(unseen.map((stand) => stand.id))}>
           Place its unseen stands
@@ -210,7 +217,7 @@ export function UnitPanel({ desk, card }: { desk: Desk; card: Wire["UnitCard"] }
       {far.length > 0 && (
         <details>
           <summary>
-            {near.length ? "Other enemies" : "No targets now. See why"} ({far.length})
+            {near.length ? "Ruled out, and why" : "No targets now. See why"} ({far.length})
           </summary>
           <div class="list">{targets(far)}</div>
         </details>

@@ -16,7 +16,8 @@ export class News {
     const grown = !old || lastTime(view) > lastTime(old);
     // After an undo or a reload, the lines told at the log's last moment stand in for the whole action.
     if (!old || lastTime(view) < lastTime(old)) [this.since, this.before] = [lastTime(view) - 1e-3, view];
-    else if (grown && !this.telling) [this.since, this.before] = [lastTime(old), old];
+    else if ((grown || view.revision !== old.revision) && !this.telling)
+      [this.since, this.before] = [lastTime(old), old];
     this.telling = !!view.waiting && (this.telling || grown);
   }
 

@@ -1,5 +1,6 @@
 import { Button } from "../../ui";
 import type { Session } from "../session";
+import { sharedAddress } from "../SharedScreen";
 import { clock } from "./Films";
 import type { Opened } from "./Menu";
 
@@ -22,6 +23,13 @@ export function Status({ session, open }: { session: Session; open: (dialog: Ope
             : "Drawn map";
   return (
     <div class="status">
+      {view.log.some((line) => line.only) && (
+        <span class="warn">
+          <Button kind="quiet" icon="eye" label="Hide secrets" href={sharedAddress(session)}>
+            Hide secrets
+          </Button>
+        </span>
+      )}
       {venue.recording?.recording && (
         <span class="bad">
           <Button kind="quiet" icon="record" label="Recording" onClick={() => open("films")}>
