@@ -34,8 +34,8 @@ def _check_troops(state: War, unit: Force) -> None:
         "Wrong stands lifted"
     )
     assert not (unit.opened_fire and unit.moved), f"{unit.id} opened fire and moved"
-    water = ground.water_for(state, unit)
-    assert not any(shapely.intersects_xy(water, *stand.at.point) for stand in stands), (
+    xs, ys = zip(*(stand.at.point for stand in stands), strict=True)
+    assert not shapely.intersects_xy(ground.water_for(state, unit), xs, ys).any(), (
         f"{unit.id} is in the river"
     )
 

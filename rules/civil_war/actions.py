@@ -177,7 +177,7 @@ def _drives(state: War, unit: Force, vehicle: Vehicle) -> list[Action]:
         found.append(_order(state, unit, "move", "Break out of the ice", detail, reasons))
     else:
         found.append(_order(state, unit, "move", "Move", f"Up to {dice}d6", reasons))
-    if vehicle.infantry:
+    if vehicle.infantry and not driving.lineside(state, unit).is_empty:
         reasons = sequence.get_off_reasons(state, unit)
         found.append(_order(state, unit, "get-off", "Infantry get off", "The train stays put", reasons))
     return found

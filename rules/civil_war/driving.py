@@ -125,6 +125,12 @@ def withdraw(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
     )
 
 
+def lineside(state: War, unit: Force) -> BaseGeometry:
+    """Where the train's infantry can get off."""
+    near = within(state.table.of(unit.id), state.charts.train_fittings.get_off_within)
+    return near.intersection(state.table.shape).difference(ground.field(state).water)
+
+
 def get_off(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
     chart, cars, rule = state.charts.train_fittings, state.table.of(unit.id), "C-TRN-1"
     infantry = Force(
@@ -138,18 +144,13 @@ def get_off(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
         ordered=True,
         moved=True,
     )
-    zone = (
-        within(cars, chart.get_off_within)
-        .intersection(state.table.shape)
-        .difference(ground.field(state).water)
-    )
     table = state.table.leaning(1)
     arrivals.bring_on(
         state,
         ask,
         f"Put down {count(train.infantry, 'figure')} within {inches(chart.get_off_within)} of the train.",
         infantry,
-        zone,
+        lineside(state, unit),
         lambda stand: min(gap(table, stand, car) for car in cars) <= chart.get_off_within,
         middle(cars).point,
         rule,

@@ -102,7 +102,11 @@ _field = lru_cache(maxsize=16)(Field)
 
 
 def field(state: War) -> Field:
-    return _field(state.table.size, state.table.terrain)
+    table = state.table
+    if Field not in table.memo:
+        table.memo[Field] = _field(table.size, table.terrain)
+    found: Field = table.memo[Field]
+    return found
 
 
 def sight_rules(state: War) -> SightRules:

@@ -3,6 +3,8 @@
 Whether one has anything to do is judged from what everyone knows, so the pace of the game betrays no card.
 """
 
+from collections.abc import Iterator
+
 from rules import marks
 from rules.ask import Ask
 from rules.civil_war import aiming, cards, defection, ground, melee, morale, mutiny
@@ -86,18 +88,22 @@ def ready(state: War, unit: Force) -> bool:
     return card is not None and in_mutiny and not mutiny.rally_reasons(state, card, unit)
 
 
-def awaited(state: War) -> list[str]:
-    """The seats that the phase is waiting for, as far as everyone knows."""
+def _awaiting(state: War) -> Iterator[str]:
     public = known_to(state, PUBLIC)
     if state.phase == Phase.MELEE:
-        return list(dict.fromkeys(attacker.player for attacker, _ in melee.due(public)))
-    if state.phase == Phase.MORALE:
-        return list(dict.fromkeys(unit.player for unit in morale.due(public)))
-    seats: list[str] = []
-    for unit in public.living:
-        if unit.player not in seats and ready(public, unit):
-            seats.append(unit.player)
-    return seats
+        yield from dict.fromkeys(attacker.player for attacker, _ in melee.due(public))
+    elif state.phase == Phase.MORALE:
+        yield from dict.fromkeys(unit.player for unit in morale.due(public))
+    else:
+        units = [unit for unit in public.living if unit.side == state.acting]
+        for seat in dict.fromkeys(unit.player for unit in units):
+            if any(ready(public, unit) for unit in units if unit.player == seat):
+                yield seat
+
+
+def awaited(state: War) -> list[str]:
+    """The seats that the phase is waiting for, as far as everyone knows."""
+    return list(_awaiting(state))
 
 
 def start(state: War, ask: Ask) -> None:
@@ -115,7 +121,7 @@ def carry_on(state: War, ask: Ask) -> None:
     """Go on to the next phase that waits for someone."""
     if state.turn and not state.result:
         defection.watch(state, ask)
-        while not state.result and not awaited(state):
+        while not state.result and not any(_awaiting(state)):
             next_phase(state, ask)
 
 

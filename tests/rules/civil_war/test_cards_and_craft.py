@@ -282,6 +282,10 @@ def test_the_train_keeps_to_its_track_and_is_a_moving_target_until_its_next_move
         assert need in RULES.shots(play_to(state, 2, "red", phase), "w")[0].odds
 
 
+def test_nobody_gets_off_a_train_that_is_still_off_the_table():
+    assert "get-off" not in offers(game(red("train", -5, 10), phase=Phase.MOVEMENT), "r")
+
+
 def test_a_withdrawal_is_towards_the_red_end_and_stops_at_the_edge():
     state = act(
         deployed(red("train", 62, 10), white("infantry", 5, 40), terrain=RIVER, card_chance=7), None, "start"
