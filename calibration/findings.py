@@ -128,7 +128,7 @@ def _typed(problem: Problem, fit: Solution, claim: Claim) -> str:
         case "height", int(index):
             view, found = problem.blocks[index].view, problem.cameras(fit.values)[index].position[2]
             return (
-                f"The height of {view.name} is given as {view.prior.height:g} in but looks like {found:.0f} in, "
+                f"The camera height for {view.name} is given as {view.prior.height:g} in but looks like {found:.0f} in, "
                 "so it is ignored. Measure from the table to the lens."
             )
         case "lens", int(index) if problem.blocks[index].view.prior.lens:

@@ -17,8 +17,9 @@ from calibration.problem import NUDGE, UNKNOWNS, Claim, Problem, bleed_share
 from calibration.solver import Solution
 from calibration.views import Level, View
 
-HAND_LAID = 0.04  # inches along each axis: the least standard deviation that errors allow an anchor
-EXACTLY_LAID = 0.005
+# Standard deviations of an anchor's place along each axis, in inches: the least that the best fit assumes,
+# what an anchor is held to, and the least that errors allow for.
+EXACTLY_LAID, WELL_LAID, HAND_LAID = 0.005, 0.03, 0.04
 SUSPICIOUS, REFUTED = 6.0, 14.0  # falls in cost that make a claim worth testing, and that refute it
 REFUTABLE = ("anchor", "level", "tag size", "proportions", "height", "lens")
 DOUBTFUL = 4.0  # the fall in cost at which the error allows for a claim being false
@@ -99,13 +100,13 @@ def calibrate(views: Sequence[View], guesses: Sequence[Camera]) -> Calibration:
     """Fits all the cameras over one table together, since they share its anchors."""
     problem = Problem(views, guesses)
     dropped = list(dict.fromkeys(c for view in views for c in _claims_of(first_guess(view)[1], view)))
-    wary = problem.solve(problem.start, HAND_LAID, 1, dropped)
+    wary = problem.solve(problem.start, WELL_LAID, 1, dropped)
     rivals: list[Claim] = []
     while refuted := _refute(problem, wary, dropped):
         claim, wary = refuted[0]
         dropped.append(claim)
         rivals += [rival for rival, _ in refuted[1:]]
-    best, laid = wary, HAND_LAID
+    best, laid = wary, WELL_LAID
     anchors = [row for c, rows in problem.rows.items() if c.kind == "anchor" for row in rows]
     for _ in range(3):
         # How well the anchors were laid shows in how well they agree, as far as anything checks them.
@@ -115,14 +116,13 @@ def calibrate(views: Sequence[View], guesses: Sequence[Camera]) -> Calibration:
         laid = max(found, EXACTLY_LAID)
         mistyped = [c for c in problem.columns if c.kind == "level" and _is_mistyped(problem, wary, c)]
         best = problem.solve(best.values, laid, 0.25, dropped + mistyped)
-    if laid > HAND_LAID:
-        wary = problem.solve(wary.values, laid, 1, dropped)
     findings = judge(problem, wary, list(dict.fromkeys(dropped + mistyped)), rivals, laid)
     # What is doubtful but unproven is not named, but the error allows for it.
     layout = [c for c in problem.columns if c.kind in ("anchor", "proportions") and c not in dropped]
     doubtful = max(layout, key=lambda claim: wary.surprise(problem.rows[claim]))
     if wary.surprise(problem.rows[doubtful]) > DOUBTFUL:
-        wary = problem.solve(wary.values, max(laid, HAND_LAID), 1, [*dropped, doubtful])
+        dropped.append(doubtful)
+    wary = problem.solve(wary.values, max(laid, HAND_LAID), 1, dropped)
     return Calibration(problem, best, wary, findings)
 
 
@@ -143,9 +143,9 @@ def _refute(problem: Problem, fit: Solution, dropped: list[Claim]) -> list[tuple
     for claim in sorted(surprises, key=lambda claim: -surprises[claim])[:5]:
         if surprises[claim] < SUSPICIOUS:
             break
-        without = problem.solve(fit.values, HAND_LAID, 1, [*dropped, claim])
+        without = problem.solve(fit.values, WELL_LAID, 1, [*dropped, claim])
         if claim.kind == "anchor":
-            rows = [row for row in problem.rows[claim] if fit.sigmas[row] == HAND_LAID]
+            rows = [row for row in problem.rows[claim] if fit.sigmas[row] == WELL_LAID]
             if np.linalg.norm(without.misfit[rows]) < MISPLACED:
                 continue
         # Tags that look too large are either misprinted or raised. Only the second moves a stand, so it

@@ -61,4 +61,4 @@ def solve(
         if not gain > 0.05:
             break
     cost += 2 * float(np.log(sigmas[robust]).sum())
-    return Solution(values, misfit, sigmas, slopes, np.linalg.inv(normal), cost)
+    return Solution(values, misfit, sigmas, slopes, np.linalg.inv(normal).astype(float), cost)

@@ -109,8 +109,9 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
     )
     left = left.reshape(grid.count, -1)
     unexplained = float(np.sqrt(np.median(cv2.blur(left * left, (SAMPLES + 1,) * 2)) / drawn.var()))
-    unblur = np.linalg.solve(spread.T @ spread + 0.08 * np.eye(shape.cells), spread.T)
-    cells = pattern + unblur @ left @ unblur.T
+    # What the blur has wiped out is left grey. Leaning towards this tag's own code would flatter it.
+    unblur = np.linalg.solve(spread.T @ spread + 0.04 * np.eye(shape.cells), spread.T)
+    cells = grid.blank + unblur @ (left + spread @ (pattern - grid.blank) @ spread.T) @ unblur.T
     return Alignment(refined, pitch * (variance * wobble) ** 0.5, unexplained, cells.astype(np.float32))
 
 
@@ -122,6 +123,7 @@ class _Grid:
     cells_from_samples: Floats
     past_edges: Singles  # how far each sample along a row lies beyond each edge between cells
     lighting: Singles  # 1, u and v at each sample
+    blank: Floats  # the family's mean bitmap: its border, and grey for the code
     reach: Floats  # how far a unit of each freedom moves a corner, in cells
 
 
@@ -136,6 +138,7 @@ def _grid(family: str) -> _Grid:
         np.array([[1 / SAMPLES, 0, along[0]], [0, 1 / SAMPLES, along[0]], [0, 0, 1]]),
         (along[:, None] - (np.arange(cells + 1) - cells / 2)).astype(np.float32),
         np.array([np.ones_like(u), u, v], np.float32),
+        bitmaps(family).mean(axis=0) / 255,
         half ** np.array([0, 0, 1, 1, 1, 1, 2, 2.0]),
     )
 

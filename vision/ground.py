@@ -39,7 +39,7 @@ class Look:
         )
         where = cv2.resize(knots.astype(np.float32), None, fx=coarse, fy=coarse)
         self.in_view = ((where >= 0) & (where < camera.size)).all(axis=-1)
-        colour = cv2.remap(frame.colour(), where, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        colour = cv2.remap(frame.colour(), where, None, cv2.INTER_LINEAR)
         self._lit = colour.max(axis=-1) > TOO_DARK
         smooth = cv2.GaussianBlur(colour.astype(np.float32), (3, 3), 0)
         self.shades = np.asarray(cv2.transform(cv2.log(smooth + 12), _SHADES), np.float32)
@@ -67,18 +67,19 @@ class Ground:
     def __init__(self, look: Look, stands: Sequence[Floats]) -> None:
         """`stands` are the pixels where stands and their tags are, which hide the ground."""
         self._last = self._bare = look.shades
-        self._in_view = look.in_view
-        self._known = look.in_view & ~look.taken_by(stands)
+        self._in_view, self._taken = look.in_view, look.taken_by(stands)
+        self._known = look.in_view & ~self._taken
 
     def refresh(self, look: Look, stands: Sequence[Floats]) -> None:
         """Takes in scenery that has come or gone, and keeps what it knew of the ground under the stands."""
-        free = look.in_view & ~look.taken_by(stands)
+        self._taken = look.taken_by(stands)
+        free = look.in_view & ~self._taken
         self._bare = np.where(free[..., None], look.shades, self._bare + self._lighting(look))
         self._last, self._in_view, self._known = look.shades, look.in_view, self._known | free
 
     def is_empty(self, look: Look, places: Sequence[tuple[Floats, float]]) -> bool:
         """Whether each place, a pixel and a radius in inches, is bare ground with nothing large lying by it."""
-        lighting = self._lighting(look)
+        lighting, changed = self._lighting(look), False
         for pixel, radius in places:
             place, around = look.disc(pixel, radius), look.disc(pixel, AROUND) & look.in_view
             samples = self._bare[look.disc(pixel, NEARBY) & self._known]
@@ -86,14 +87,15 @@ class Ground:
                 return False
             samples = samples[:: len(samples) // 150 + 1]
             now = look.shades[around] - lighting
-            bare = _alike(now[:, None], samples).mean(axis=1) > COMMON
-            bare |= self._known[around] & _alike(now, self._bare[around])
-            if (
-                bare[place[around]].mean() < BARE
-                or (bare | _alike(now, self._last[around])).mean() < UNCOVERED
-            ):
+            bare = _is_common(now, samples) | (self._known[around] & _alike(now, self._bare[around]))
+            if (bare | _alike(now, self._last[around])).mean() < UNCOVERED:
                 return False
-        return True
+            if (bare | _is_blend(now, samples))[place[around]].mean() < BARE:
+                return False
+            # A stand in camouflage can pass for ground, but not without its place having changed.
+            same = _alike(now, self._last[around]) & self._taken[around]
+            changed = changed or same[place[around]].mean() < BARE
+        return changed
 
     def _lighting(self, look: Look) -> Singles:
         both = (self._in_view & look.in_view)[::4, ::4]
@@ -103,3 +105,16 @@ class Ground:
 
 def _alike(one: Singles, other: Singles) -> NDArray[np.bool_]:
     return np.asarray(np.abs(one - other).max(axis=-1) < 1)
+
+
+def _is_common(shades: Singles, samples: Singles) -> NDArray[np.bool_]:
+    return np.asarray(_alike(shades[:, None], samples).mean(axis=1) > COMMON)
+
+
+def _is_blend(shades: Singles, samples: Singles) -> NDArray[np.bool_]:
+    """Between the darkest and the lightest kind of ground, as the edge of a road is."""
+    common = samples[_is_common(samples, samples)]
+    if not len(common):
+        return np.zeros(len(shades), bool)
+    blends = np.linspace(common[common[:, 0].argmin()], common[common[:, 0].argmax()], 12, dtype=np.float32)
+    return np.asarray((np.abs(shades[:, None] - blends).max(axis=-1) < 0.6).any(axis=1))

@@ -16,7 +16,7 @@ AGREES, FITS = 0.06, 0.02  # inches: from a tag to its old place, and the same f
 
 
 def is_steady(
-    frame: Frame, family: str, camera: Camera, spots: Sequence[Spot], anchors: Collection[int]
+    frame: Frame, family: str, camera: Camera, spots: Sequence[Spot], anchors: Collection[int], sway: float
 ) -> bool:
     """Whether most of a few witnesses are exactly where they were: anchors, then the longest at rest."""
     unmoved = shifted = 0
@@ -24,7 +24,7 @@ def is_steady(
         if unmoved + shifted == WITNESSES or unmoved > WITNESSES / 2:
             break
         if spot.resting and (reading := confirm(frame.grey, family, spot.tag, spot.reading.corners)):
-            if spot.shift_to(reading, camera):
+            if spot.shift_to(reading, camera, sway):
                 shifted += 1
             else:
                 unmoved += 1

@@ -10,15 +10,16 @@ from numpy.typing import NDArray
 from calibration.camera import Floats
 from calibration.squares import side_by_area
 from calibration.tags import FAMILIES, bitmaps, family_named
-from vision.align import Singles, align
+from vision.align import Alignment, Singles, align
 from vision.frame import Frame, Pixels
 from vision.library import detect
 
 # Counted in cells, where a grey cell is half wrong. Any two codes differ by eleven cells or more.
-MOST_WRONG = 4.5
+MOST_WRONG = 6.5
 LEAST_LEAD = 4.0  # over the next best code of the whole family, in any turn
+LEAD_FOR_MISFIT = 25  # a picture that the bitmap explains less well than usual needs a longer lead
+USUALLY_UNEXPLAINED, MOST_UNEXPLAINED = 0.18, 0.42
 MOST_BORDER_WRONG = 0.3  # as a share of the border
-MOST_UNEXPLAINED = 0.42  # clear tags leave about 0.15, and the best that clutter does is about 0.65
 
 WORTH_ENLARGING = 2.5e6  # pixels: a larger picture has larger tags, and would take seconds
 LARGEST = 16e6  # pixels handed to the library, which needs some 30 bytes for each
@@ -83,24 +84,25 @@ def read_at(
 def confirm(grey: Pixels, family: str, tag: int, corners: Floats) -> Reading | None:
     """Reads a tag that is thought to be about here, if it is that tag beyond doubt."""
     fitted = align(grey, family, tag, corners)
-    if fitted is None or fitted.unexplained > MOST_UNEXPLAINED or not is_surely(family, tag, fitted.cells):
+    if fitted is None or not is_surely(family, tag, fitted):
         return None
     pitch = float(side_by_area(fitted.corners)) / FAMILIES[family].outlined
     return Reading(tag, fitted.corners, fitted.noise, pitch)
 
 
-def is_surely(family: str, tag: int, cells: Singles) -> bool:
+def is_surely(family: str, tag: int, fitted: Alignment) -> bool:
     codes, coded = codebook(family)
-    white = np.clip(2 * cells - 0.5, 0, 1)
-    border = np.abs(white - bitmaps(family)[tag] / 255)[~coded]
+    white = np.clip(2 * fitted.cells - 0.5, 0, 1)
+    off = np.abs(white - bitmaps(family)[tag] / 255)
     wrong = codes @ (1 - 2 * white[coded]) + white[coded].sum()
-    best, second = np.partition(wrong, 1)[:2]
+    lead = np.delete(wrong, tag).min() - wrong[tag]
     return bool(
-        wrong[tag] == best
+        fitted.unexplained <= MOST_UNEXPLAINED
+        and wrong[tag] <= MOST_WRONG
+        and lead >= LEAST_LEAD + LEAD_FOR_MISFIT * max(fitted.unexplained - USUALLY_UNEXPLAINED, 0)
+        and off[~coded].mean() <= MOST_BORDER_WRONG
         # Whatever hides part of the code has to cross the border to get there.
-        and best <= min(MOST_WRONG, 2.0 + border.sum() / 2)
-        and second - best >= LEAST_LEAD
-        and border.mean() <= MOST_BORDER_WRONG
+        and (off[coded] > 0.6).sum() <= 1 + off[~coded].sum() / 2
     )
 
 
@@ -110,4 +112,4 @@ def codebook(family: str) -> tuple[Singles, NDArray[np.bool_]]:
     drawn = bitmaps(family)
     coded = (drawn != drawn[0]).any(axis=0)
     turned = [np.rot90(drawn, -turn, axes=(1, 2))[:, coded] for turn in range(4)]
-    return np.concatenate(turned).astype(np.float32) / 255, coded
+    return (np.concatenate(turned) > 0).astype(np.float32), coded

@@ -96,7 +96,7 @@ def _redraw(grey: Pixels, camera: Camera, origin: Floats, box: Box, step: float)
     columns, rows = (int(((b - a) / step + 2 * REACH) / coarse) + 3 for a, b in (box[::2], box[1::2]))
     across, down = ((np.arange(count) - 0.5) * coarse - 0.5 for count in (columns, rows))
     knots = camera.image_from_table(origin + np.stack(np.meshgrid(across, down), axis=-1) * (step, -step))
-    inside = ((knots >= 0) & (knots < camera.size)).all(axis=-1)
+    inside = np.asarray(((knots >= 0) & (knots < camera.size)).all(axis=-1))
     if inside[:, 1:].sum() < 2:
         return None
     strides = np.linalg.norm(np.diff(knots, axis=1), axis=-1)[inside[:, 1:]] / coarse
@@ -109,7 +109,7 @@ def _redraw(grey: Pixels, camera: Camera, origin: Floats, box: Box, step: float)
     if stride > 1.5:
         source = np.asarray(cv2.blur(source, (int(stride / 2 + 0.25) * 2 + 1,) * 2), np.uint8)
     where = cv2.resize((knots - low).astype(np.float32), None, fx=coarse, fy=coarse)[coarse:, coarse:]
-    redrawn = cv2.remap(source, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    redrawn = cv2.remap(source, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(redrawn, np.float32)
 
 

@@ -33,7 +33,7 @@ _BLEND = np.stack(
 def looks(grey: Pixels, corners: Floats) -> Singles:
     """A row of samples over each tag (n, 4, 2), scaled so that brightness and contrast don't matter."""
     where = (_BLEND @ corners).astype(np.float32)
-    samples = cv2.remap(grey, where, None, cv2.INTER_LINEAR).astype(np.float32)  # type: ignore[call-overload]
+    samples = cv2.remap(grey, where, None, cv2.INTER_LINEAR).astype(np.float32)
     samples -= samples.mean(axis=1, keepdims=True)
     return np.asarray(samples / (np.linalg.norm(samples, axis=1, keepdims=True) + 1e-3), np.float32)
 
@@ -72,16 +72,18 @@ class Spot:
         ends = camera.table_from_image(self.reading.centre + corners_of((0, 0), 1, 0), self.height)
         return 1 / float(side_by_area(ends))
 
-    def shift_to(self, reading: Reading, camera: Camera) -> float:
-        """Inches that the corners have shifted, or 0 if it is no more than noise."""
+    def shift_to(self, reading: Reading, camera: Camera, sway: float) -> float:
+        """Inches that the corners have shifted, or 0 if it is no more than noise and the camera's sway."""
         pixels = float(np.sqrt(((reading.corners - self.reading.corners) ** 2).sum(axis=1).mean()))
         inches = pixels / self.pixels_per_inch(camera)
         return (
-            inches if inches > STILL and pixels > 3 * math.hypot(reading.noise, self.reading.noise) else 0.0
+            inches
+            if inches > STILL + sway and pixels > 3 * math.hypot(reading.noise, self.reading.noise)
+            else 0.0
         )
 
-    def observe(self, reading: Reading, grey: Pixels, camera: Camera, now: float) -> None:
-        if shift := self.shift_to(reading, camera):
+    def observe(self, reading: Reading, grey: Pixels, camera: Camera, sway: float, now: float) -> None:
+        if shift := self.shift_to(reading, camera, sway):
             # The slower it creeps, the longer it must keep still to have stopped.
             pause = now - self.since
             creeping = shift < CREEP and self.crept and pause < SLOWEST
@@ -95,6 +97,17 @@ class Spot:
             step = (reading.corners - self.reading.corners) / self.averaged
             self.reading = replace(self.reading, corners=self.reading.corners + step)
         self.look, self.in_view, self.seen_at = looks(grey, self.reading.corners[None])[0], True, now
+
+
+def is_wobble(spots: Sequence[Spot], grey: Pixels) -> bool:
+    """Whether the tags look as they did, but all a fraction of a cell aside, as when a boom sways."""
+    few = spots[:: len(spots) // 12 + 1]
+    step = min(spot.reading.pixels_per_cell for spot in few) / 4
+    shifts = step * np.stack(np.meshgrid(*[np.arange(-3, 4)] * 2), axis=-1).reshape(-1, 1, 1, 2)
+    corners = np.array([spot.reading.corners for spot in few]) + shifts
+    now = looks(grey, corners.reshape(-1, 4, 2)).reshape(len(shifts), len(few), -1)
+    same = ((now * np.array([spot.look for spot in few])).sum(axis=2) > SAME).mean(axis=1)
+    return bool(same.max() > max(0.7, same[len(shifts) // 2] + 0.1))
 
 
 def likeness(spots: Sequence[Spot], grey: Pixels) -> Singles:

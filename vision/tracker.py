@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from calibration.camera import Camera, Prior
 from calibration.errors import PictureError
 from vision.frame import Frame
@@ -14,19 +12,18 @@ from vision.locate import tag_warnings
 from vision.placing import agree
 from vision.resting import Report, Resting, Source
 from vision.roster import Fix, Move, Roster, Stray
+from vision.spots import Spot
 from vision.surveying import Picture, placers_for, read_quickly, read_thoroughly
-from vision.vacancy import Vacancy
+from vision.vacancy import CALM, Vacancy
 from vision.watch import SHAKING, Watch
 
 # Seconds.
 FIRST_RETRY, SLOWEST_RETRY = 0.4, 3.0  # between attempts to calibrate
 START_AFRESH = 1.0  # adrift, before a camera is calibrated from scratch
-MISSED, CALM = 0.7, 0.4  # unseen, and with nothing moving by it, before a place is judged
+MISSED = 0.7  # unseen, before a stand's place is judged
 CARRIED = 4.0  # unseen, while a hand somewhere may be carrying it
-CHECK_EVERY, RELEARN_EVERY = 0.3, 20.0
+CHECK_EVERY = 0.3
 PHOTO_LASTS = 5.0  # for which a photo counts as seeing, while a live camera runs
-
-BY_IT = 1.5  # inches
 
 
 @dataclass
@@ -42,7 +39,6 @@ class _Eye:
     retry_at: float = -math.inf
     checked_at: float = -math.inf
     calibrated_on: set[int] = field(default_factory=set)
-    judged_at: dict[object, float] = field(default_factory=dict)  # by stand, or by copy of a tag
 
 
 class Tracker:
@@ -112,10 +108,10 @@ class Tracker:
         for stand in self._stands.values():
             stand.forget(None)
         moves = self._gather(now)
-        held = [(name, fix) for name, fix in self.fixes.items() if fix.state == "held"]
+        held = {name: (name, fix) for name, fix in self.fixes.items() if fix.state == "held"}
         judge = max((each.vacancy for each in self._eyes.values()), key=lambda vacancy: vacancy.learnt_at)
-        for number in judge.vacated(frame, placer, held):
-            self._stands[held[number][0]].clear()
+        for name in judge.vacated(frame, placer, held):
+            self._stands[name].clear()
         self._publish()
         eye.vacancy.learn(frame, placer, self._present())
         return moves
@@ -243,38 +239,23 @@ class Tracker:
         """Looks for empty ground where a stand, or one copy of a repeated tag, was last seen."""
         eye, now = self._eyes[index], frame.time
         eye.checked_at = now
-        moved_at, learnt_at = watch.changes.moved_at(), eye.vacancy.learnt_at
-        if learnt_at == -math.inf or (learnt_at < min(moved_at, now - RELEARN_EVERY) and now - moved_at > 1):
-            eye.vacancy.learn(frame, watch.placer, self._present())
-        lost = [spot for spot in watch.spots if not spot.in_view and spot.sighting]
+        wait = MISSED if now - watch.changes.moved_at() > CALM else CARRIED
         in_view = {spot.sighting.mount.stand for spot in watch.spots if spot.in_view and spot.sighting}
-        wait = MISSED if now - moved_at > CALM else CARRIED
-        asked: dict[object, tuple[str, Fix]] = {}
+        asked: dict[Resting | Spot, tuple[str, Fix]] = {}
         for name, stand in self._stands.items():
-            # Another camera may always have had something in its way.
-            witness = {camera for camera, _ in stand.latest} - {None}
-            held = stand.fix.state == "held" and now - stand.fix.seen_at > wait and name not in in_view
-            if held and (index in witness or not witness):
-                asked[name] = name, stand.fix
+            # A camera that never saw it there may always have had something in its way.
+            witnesses = {camera for camera, _ in stand.latest} - {None} or {index}
+            missed = stand.fix.state == "held" and now - stand.fix.seen_at > wait and name not in in_view
+            if missed and index in witnesses:
+                asked[stand] = name, stand.fix
         copies = watch.duplicates
-        asked |= {s: (s.sighting.mount.stand, s.sighting.fix) for s in lost if s.sighting and s.tag in copies}
-        due = []
-        for key, (name, fix) in asked.items():
-            pixels = np.array([pixel for pixel, _ in eye.vacancy.places(watch.placer, name, fix)])
-            tiles = watch.tiles_near(pixels, BY_IT)
-            stirred = watch.changes.moved_at(tiles)
-            if now - stirred > CALM and max(stirred, watch.changes.read_at(tiles)) > eye.judged_at.get(
-                key, -math.inf
-            ):
-                due.append(key)
-        eye.judged_at = {key: now if key in due else eye.judged_at.get(key, -math.inf) for key in asked}
-        empty = [
-            due[number] for number in eye.vacancy.vacated(frame, watch.placer, [asked[key] for key in due])
-        ]
-        for spot in lost:
-            if spot in empty:
-                watch.forget(spot)
-        for name, stand in self._stands.items():
-            if name in empty:
-                stand.clear()
+        for spot in watch.spots:
+            if spot.tag in copies and spot.sighting and not spot.in_view:
+                asked[spot] = spot.sighting.mount.stand, spot.sighting.fix
+        for left in eye.vacancy.review(frame, watch, asked):
+            if isinstance(left, Spot):
+                watch.forget(left)
+            else:
+                left.clear()
         self._publish()
+        eye.vacancy.keep_fresh(frame, watch, self._present())

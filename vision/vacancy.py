@@ -1,6 +1,7 @@
 """Decides, for one camera, which unseen stands have left their places."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,8 +11,13 @@ from vision.ground import Ground, Look
 from vision.placing import Placer
 from vision.roster import Fix, Roster
 from vision.surveying import OVERHANG
+from vision.watch import Watch
+
+Key = TypeVar("Key")
 
 BODY = 0.25  # inches round a stand's centre that any stand covers
+BY_IT, CALM = 1.5, 0.4  # inches round a place, and seconds for which nothing must have moved there
+PAUSE, RELEARN = 2.0, 20.0  # seconds
 
 
 class Vacancy:
@@ -19,11 +25,12 @@ class Vacancy:
         self._box = (-OVERHANG, -OVERHANG, roster.size[0] + OVERHANG, roster.size[1] + OVERHANG)
         self._mounts = {mount.stand: mount for mount in reversed(roster.mounts)}
         self._ground: Ground | None = None
+        self._judged_at: dict[object, float] = {}
         self.learnt_at = -np.inf
 
     def learn(self, frame: Frame, placer: Placer, fixes: Iterable[tuple[str, Fix]]) -> None:
         """Looks at the ground, apart from where these stands are."""
-        taken = [pixel for stand, fix in fixes for pixel, _ in self.places(placer, stand, fix)]
+        taken = [pixel for stand, fix in fixes for pixel, _ in self._places(placer, stand, fix)]
         look = Look(frame, placer.camera, self._box)
         if self._ground:
             self._ground.refresh(look, taken)
@@ -31,20 +38,40 @@ class Vacancy:
             self._ground = Ground(look, taken)
         self.learnt_at = frame.time
 
-    def vacated(self, frame: Frame, placer: Placer, fixes: Sequence[tuple[str, Fix]]) -> list[int]:
-        """The indexes of those whose places are in plain view and empty."""
-        if not self._ground or not fixes:
+    def keep_fresh(self, frame: Frame, watch: Watch, fixes: Iterable[tuple[str, Fix]]) -> None:
+        """Learns the ground at first sight, and again now and then once play has paused."""
+        now, moved_at = frame.time, watch.changes.moved_at()
+        if not self._ground or (self.learnt_at < min(moved_at, now - RELEARN) and now - moved_at > PAUSE):
+            self.learn(frame, watch.placer, fixes)
+
+    def review(self, frame: Frame, watch: Watch, asked: Mapping[Key, tuple[str, Fix]]) -> list[Key]:
+        """Like `vacated`, for a live camera: a place is judged once it is calm, and again when it changes."""
+        due = {}
+        self._judged_at = {key: self._judged_at.get(key, -np.inf) for key in asked}
+        for key, (stand, fix) in asked.items():
+            pixels = np.array([pixel for pixel, _ in self._places(watch.placer, stand, fix)])
+            tiles = watch.tiles_near(pixels, BY_IT)
+            stirred = watch.changes.moved_at(tiles)
+            if (
+                frame.time - stirred > CALM
+                and max(stirred, watch.changes.read_at(tiles)) > self._judged_at[key]
+            ):
+                due[key], self._judged_at[key] = (stand, fix), frame.time
+        return self.vacated(frame, watch.placer, due)
+
+    def vacated(self, frame: Frame, placer: Placer, asked: Mapping[Key, tuple[str, Fix]]) -> list[Key]:
+        """Those of these stands whose places are in plain view and empty."""
+        if not self._ground or not asked:
             return []
         look, empty = Look(frame, placer.camera, self._box), []
-        for index, (stand, fix) in enumerate(fixes):
-            places, ground = self.places(placer, stand, fix), self._height(placer, fix)
-            if not placer.relief.hides(placer.camera, places[0][0], ground) and self._ground.is_empty(
-                look, places
-            ):
-                empty.append(index)
+        for key, (stand, fix) in asked.items():
+            places = self._places(placer, stand, fix)
+            hidden = placer.relief.hides(placer.camera, places[0][0], self._height(placer, fix))
+            if not hidden and self._ground.is_empty(look, places):
+                empty.append(key)
         return empty
 
-    def places(self, placer: Placer, stand: str, fix: Fix) -> list[tuple[Floats, float]]:
+    def _places(self, placer: Placer, stand: str, fix: Fix) -> list[tuple[Floats, float]]:
         """The pixels of a stand's centre and of its tag, each with a radius in inches."""
         mount, ground = self._mounts[stand], self._height(placer, fix)
         offset = complex(*mount.at) * np.exp(-1j * np.radians(fix.facing))

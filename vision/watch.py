@@ -18,19 +18,21 @@ from vision.placing import Placer
 from vision.reading import Reading, confirm, read_at
 from vision.roster import Roster
 from vision.search import apparent_sizes, search
-from vision.spots import AVERAGED, SAME, Spot, likeness
+from vision.spots import AVERAGED, SAME, STILL, Spot, is_wobble, likeness
 from vision.surveying import Picture, whole_table
 
 TRACE = 0.2  # correlation below which nothing is left of a tag to align with
 SHAKING = 0.2  # the share of the table in motion that means the camera itself is moving
 HAND = 1.2  # inches round a tag in which motion means that it is still being handled
 CHASE = 2.5  # inches round a vanished tag that are searched for its path
+SWAY = 0.04  # inches by which a tag at rest may seem to shift, while the camera sways
 MOST_STRAYS = 300
 
 # Seconds.
 SEARCH_EVERY, SWEEP_EVERY, RETRY_EVERY, CHASE_FOR = 0.18, 5.0, 1.0, 0.45
 HANDLED, LIFTED = 1.5, 2.5  # of stillness that make a rest even with a hand moving by, or in mid-air
-COPY_LEAVES = 3.0
+COPY_LEAVES, SWAY_LASTS = 3.0, 2.0
+WOBBLE = 0.5  # for which a swaying camera is waited for, before it is taken to have been knocked
 FIRST_HEAL, SLOWEST_HEAL = 0.2, 3.0
 
 
@@ -43,6 +45,8 @@ class Watch:
         self._anchors = {anchor.tag for anchor in roster.anchors}
         self._recent = list(self.spots)  # in view when the camera was last known to be steady
         self._searched_at = self._swept_at = self._heal_at = frame.time
+        self._square_at = self._swayed_at = frame.time
+        self._sway = 0.0
         for spot in self.spots:
             spot.resting = True
         self.use(placer)
@@ -71,16 +75,26 @@ class Watch:
         now = frame.time
         self.changes.update(frame.grey, now)
         alike = dict(zip(self.spots, likeness(self.spots, frame.grey).tolist(), strict=True))
-        if 2 * sum(alike.get(spot, 0) > SAME for spot in self._recent) < max(len(self._recent), 3):
+        same = sum(alike.get(spot, 0) > SAME for spot in self._recent) / max(len(self._recent), 3)
+        if same > 0.85 or not self._recent or not is_wobble(self._recent, frame.grey):
+            self._square_at = now
+            if now - self._swayed_at > SWAY_LASTS:
+                self._sway = 0.0
+        elif now - self._square_at < WOBBLE:
+            self._sway, self._swayed_at = SWAY, now
+            return
+        else:
+            same = 0
+        if same < 0.5:
             if not self._heal(frame):
                 return
             alike = dict(zip(self.spots, likeness(self.spots, frame.grey).tolist(), strict=True))
         self.adrift_since = None
         for spot, match in alike.items():
-            if match > SAME:
+            if match > SAME and (spot.resting or now - spot.tried_at < SEARCH_EVERY):
                 self._show(spot, True)
                 spot.seen_at = now
-            elif match > TRACE and (spot.in_view or now - spot.tried_at > RETRY_EVERY):
+            elif match > SAME or (match > TRACE and (spot.in_view or now - spot.tried_at > RETRY_EVERY)):
                 self._reread(spot, frame)
             else:
                 self._show(spot, False)
@@ -120,7 +134,9 @@ class Watch:
 
     def _observe(self, spot: Spot, reading: Reading, frame: Frame) -> None:
         self._show(spot, True)
-        spot.observe(reading, frame.grey, self.placer.camera, frame.time)
+        if not spot.resting and 0 < spot.shift_to(reading, self.placer.camera, self._sway) < STILL + SWAY:
+            self._feel_for_sway(frame)
+        spot.observe(reading, frame.grey, self.placer.camera, self._sway, frame.time)
         if spot.since == frame.time:
             self.revision += 1
             if mount := self.placer.mounts.get(spot.tag):
@@ -128,6 +144,13 @@ class Watch:
                     0
                 ].centre.tolist()
                 spot.trail.append((x, y))
+
+    def _feel_for_sway(self, frame: Frame) -> None:
+        """A tag that won't keep still may be creeping, but not if an anchor is doing the same."""
+        anchor = next((s for s in self._recent if s.resting and s.tag in self._anchors), None)
+        reading = anchor and confirm(frame.grey, self._roster.family, anchor.tag, anchor.reading.corners)
+        if anchor and reading and anchor.shift_to(reading, self.placer.camera, 0.0):
+            self._sway, self._swayed_at = SWAY, frame.time
 
     def _place(self, spots: list[Spot]) -> None:
         mounted = [spot for spot in spots if spot.tag in self.placer.mounts]
@@ -169,7 +192,7 @@ class Watch:
                 stopped.append(spot)
         if not stopped:
             return
-        if is_steady(frame, self._roster.family, self.placer.camera, self._recent, self._anchors):
+        if is_steady(frame, self._roster.family, self.placer.camera, self._recent, self._anchors, self._sway):
             for spot in stopped:
                 spot.resting = True
             self._place(stopped)
@@ -183,7 +206,7 @@ class Watch:
             self.adrift_since = now
         if now >= self._heal_at and self.changes.motion < SHAKING:
             self._heal_at = now + min(max(FIRST_HEAL, (now - self.adrift_since) / 2), SLOWEST_HEAL)
-            if is_steady(frame, family, self.placer.camera, self.spots, self._anchors):
+            if is_steady(frame, family, self.placer.camera, self.spots, self._anchors, 0.0):
                 return True
             if recovered := recover(frame, family, self.placer.camera, self.spots, self._anchors):
                 self.placer.camera, readings = recovered
@@ -197,7 +220,7 @@ class Watch:
         for spot in list(self.spots):
             if spot in readings:
                 spot.reading, spot.averaged = readings[spot], AVERAGED
-                spot.observe(spot.reading, frame.grey, self.placer.camera, frame.time)
+                spot.observe(spot.reading, frame.grey, self.placer.camera, self._sway, frame.time)
             elif spot.corners.any():
                 corners = self.placer.camera.image_from_table(spot.corners, spot.height)
                 spot.reading, spot.resting, spot.in_view = replace(spot.reading, corners=corners), True, False

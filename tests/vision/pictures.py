@@ -34,6 +34,20 @@ def tag_card(family, tag, size, at, facing=0.0, height=0.0):
     return Card(np.where(bitmap(family, tag), 225, 45), at, (side, side), facing, height)
 
 
+def half_buried(family, tags, size, chance):
+    """Tags (id: place), each under one or two blots that are plain or, more cruelly, chequered."""
+    cards, side = [], FAMILIES[family].printed_size(size)
+    for tag, at in tags.items():
+        cards.append(tag_card(family, tag, size, at, 29 * tag))
+        for _ in range(chance.integers(1, 3)):
+            plain, chequered = (chance.choice([30, 60, 110, 230]),) * 3, chance.choice([40, 225], (4, 4))
+            place, extent = at + chance.uniform(-0.4, 0.4, 2) * side, chance.uniform(0.25, 0.8, 2) * side
+            cards.append(
+                Card(plain if chance.random() < 0.6 else chequered, place, extent, 7 * tag, 0.01, True)
+            )
+    return cards
+
+
 def hand(at, height=2.5):
     """A hand and a sleeve, reaching in from the near edge."""
     return [

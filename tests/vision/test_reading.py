@@ -11,7 +11,7 @@ import pytest
 
 from calibration.squares import corners_of
 from calibration.tags import FAMILIES, bitmap
-from tests.vision.pictures import COAT, Card, photograph, small_world, tag_card
+from tests.vision.pictures import COAT, Card, half_buried, photograph, small_world, tag_card
 from vision.frame import Frame
 from vision.library import detect
 from vision.reading import read_tags
@@ -65,7 +65,7 @@ def test_threads_can_share_the_reader():
 
 
 def test_the_librarys_faulty_destructor_never_runs():
-    code = "import numpy, vision.library as v; v.detect(numpy.zeros((40, 40), 'uint8'), 'tag36h11'); v._detector.cache_clear()"
+    code = "from vision.library import _detector; _detector('tag36h11'); _detector.cache_clear()"
     poisoned = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0"}
     assert subprocess.run([sys.executable, "-c", code], env=poisoned, check=False).returncode == 0
 
@@ -113,13 +113,10 @@ def test_a_covered_corner_or_a_bayonet_moves_no_corner():
         assert CAMERA.table_from_image(reading.corners) == pytest.approx(true, abs=0.025)
 
 
-def test_tags_that_are_mostly_covered_are_never_read_as_others():
-    chance, tags = np.random.default_rng(0), dict(enumerate(SPOTS))
-    cards = [tag_card("tag36h11", tag, 0.7, at, 29 * tag) for tag, at in tags.items()]
-    for at in SPOTS:
-        shade, size = (chance.choice([30, 110, 230]),) * 3, chance.uniform(0.3, 0.8, 2)
-        cards.append(Card(shade, at + chance.uniform(-0.3, 0.3, 2), size, chance.uniform(0, 180), 0.01, True))
-    readings = hunt(cards)
+@pytest.mark.parametrize(("size", "seed"), [(0.7, 0), (0.45, 1), (0.45, 2)])
+def test_tags_that_are_mostly_covered_are_never_read_as_others(size, seed):
+    tags = dict(enumerate(SPOTS))
+    readings = hunt(half_buried("tag36h11", tags, size, np.random.default_rng(seed)), size=size)
     assert 5 < len(readings) < len(tags)
     assert wrongly_read(readings, tags) == []
 

@@ -98,7 +98,7 @@ def test_a_slow_slide_is_one_move(step, seconds):
     for count in range(1, 11):
         world = WORLD.moved("s1", *at("s1", count * step))
         game.show(world, seconds=seconds)
-    game.show(world, seconds=3.2)
+    game.show(world, seconds=1.5)
     assert [move.distance for move in game.moves] == [pytest.approx(10 * step, abs=0.02)]
 
 
@@ -147,6 +147,16 @@ def test_a_knock_moves_nothing_even_with_an_anchor_covered(by):
     game.show(world)
     assert [move.stand for move in game.moves] == ["s4"]
     assert world.miss("s4", game.tracker.fixes["s4"]) < 0.025
+
+
+def test_a_swaying_camera_moves_nothing_and_misses_no_move():
+    game = Game()
+    for world in (WORLD, WORLD.moved("s4", *at("s4", 2))):
+        game.assert_nothing_moved()
+        for frame in range(14):
+            game.show(knocked(world, 0.025 * np.sin(frame * 1.1)), seconds=0.1)
+    assert {move.stand: move.distance for move in game.moves} == pytest.approx({"s4": 2}, abs=0.04)
+    assert all(fix.state == "seen" for fixes in game.history for s, fix in fixes.items() if s != "s4")
 
 
 def test_a_move_during_a_knock_is_still_a_move():
