@@ -1,4 +1,5 @@
 import json
+import re
 from importlib.resources import files
 
 import pytest
@@ -122,7 +123,7 @@ def test_from_the_home_page_to_a_first_shot_on_a_photo(open_page, hall):
     page.get_by_role("region", name="Still to act").get_by_role("button", name="18th Line").click()
     page.get_by_role("region", name="Targets").get_by_role("button", name="Jägers").first.click()
     press(page, "Roll")
-    expect(page.get_by_role("region", name="Just now")).to_contain_text("Jägers")
+    expect(page.get_by_role("region", name="Just now")).to_contain_text(re.compile("18th Line.*Jägers.*hit"))
 
 
 def test_a_phone_sized_page_sets_up_a_drawn_map_in_centimetres_with_house_values(open_page):
@@ -137,6 +138,7 @@ def test_a_phone_sized_page_sets_up_a_drawn_map_in_centimetres_with_house_values
     assert page.evaluate(TOO_SMALL) == []
     press(page, "Use these numbers")
     expect(page.locator(".charts").get_by_role("button", name="Weapons")).to_contain_text("your club's")
+    page.get_by_role("switch", name="Open cards").click()
     faulty = {
         "name": "ours.toml",
         "mimeType": "text/plain",
@@ -154,6 +156,17 @@ def test_a_phone_sized_page_sets_up_a_drawn_map_in_centimetres_with_house_values
     for key in ["Enter", *["ArrowRight"] * 8, "Enter"]:
         page.keyboard.press(key)
     press(page, "Finish")
+    press(page, "Road 1")
+    page.mouse.move(*page.evaluate(ON_SCREEN, (30, 25.5)))
+    page.mouse.down()
+    page.mouse.move(*page.evaluate(ON_SCREEN, (30, 40)), steps=3)
+    page.mouse.up()
+    press(page, "Done")
+    press(page, "Kept tables")
+    fill(page, {"Keep this table as": "Crossroads"})
+    press(page, "Clear all")
+    press(page, "Kept tables")
+    press(page, "Use Crossroads")
     expect(page.get_by_role("button", name="Road 1")).to_be_visible()
 
     step(page, "Deploy")
@@ -169,6 +182,8 @@ def test_a_phone_sized_page_sets_up_a_drawn_map_in_centimetres_with_house_values
         page.get_by_role("link", name="Save as a file").click()
     setup = load_setup(download.value.path())
     assert (setup.table.size, setup.charts["weapons"]["rifles"]["range"]) == ((60, 48), 15)
+    assert setup.options == {"open_cards": True}
+    assert max(y for _, y in setup.terrain[0].outline) == pytest.approx(40, abs=0.3)
     stands = setup.units[0].stands
     assert sum(stand.at[0] for stand in stands) / len(stands) == pytest.approx(20, abs=0.3)
     assert {stand.facing for stand in stands} == {15}

@@ -6,7 +6,7 @@ import { type Draft, edit, usePoll, useSight } from "./draft";
 import { LengthField, Settled } from "./inputs";
 import { PhotoButtons, sendingPhoto } from "./Photos";
 import { usePicture } from "./pictures";
-import { TableDiagram } from "./Planner";
+import { TableDiagram } from "./TableDiagram";
 import { Workbench } from "./TableMap";
 import { stated, worded } from "./units";
 

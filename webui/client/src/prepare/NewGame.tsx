@@ -1,51 +1,14 @@
 import { useLocation } from "preact-iso/router";
-import { useState } from "preact/hooks";
-import { api, type Refusal, unwrap, upload, useLoad, type Wire } from "../api";
-import { Button, Card, FileButton, Loading, Notice, Page } from "../ui";
-import { inTurn, send, useDraft } from "./draft";
-import { plannedLayout } from "./Planner";
+import { api, useLoad, type Wire } from "../api";
+import { Button, Card, Loading, Notice, Page } from "../ui";
+import { send, useDraft } from "./draft";
+import { ImportButton } from "./ImportButton";
+import { plannedLayout } from "./layouts";
 
 /** Starts a draft, and gives the address of its first step. */
 export async function begin(rules: string | null, scenario: boolean, layout?: Wire["Layout"]) {
   const draft = await send(() => api.POST("/api/draft", { body: { rules, scenario, layout } }));
   return draft && "/set-up/table";
-}
-
-interface ImportProps {
-  path: "/api/draft/set-up.toml" | "/api/draft/house-rules.toml";
-  onDone?: () => void;
-  children: string;
-}
-
-/** A file's faults stay on the page, since there may be many to mend. */
-export function ImportButton({ path, onDone, children }: ImportProps) {
-  const [refusal, setRefusal] = useState<Refusal>();
-  const load = async (file: File) => {
-    const sent = { ...upload(file), params: { query: { name: file.name } } };
-    const reply = await inTurn(() => api.PUT(path, sent).catch(() => undefined));
-    try {
-      await unwrap(reply ? Promise.resolve(reply) : Promise.reject());
-      setRefusal(undefined);
-      await send(() => Promise.resolve(reply!));
-      onDone?.();
-    } catch (refused) {
-      setRefusal(refused as Refusal);
-    }
-  };
-  return (
-    <>
-      <FileButton icon="upload" accept=".toml,.txt" onFile={load}>
-        {children}
-      </FileButton>
-      {refusal && (
-        <div class="whole-row" role="alert">
-          <Notice tone="bad">
-            <p class="lines">{refusal.message}</p>
-          </Notice>
-        </div>
-      )}
-    </>
-  );
 }
 
 export function NewGame() {

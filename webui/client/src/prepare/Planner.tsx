@@ -1,122 +1,12 @@
+import { useLocation } from "preact-iso/router";
 import { useState } from "preact/hooks";
 import { api, useLoad, type Wire } from "../api";
-import type { Point } from "../table/geometry";
 import { Button, Card, Loading, Notice, NumberField, Page, SelectField, Spinner } from "../ui";
 import { edit, useDraft } from "./draft";
-import { Fold, LengthField } from "./inputs";
-import { useLocation } from "preact-iso/router";
+import { Figure, Fold, LengthField } from "./inputs";
+import { addressed, FamilyField, SizeFields, type Table, USUAL_TABLE } from "./layouts";
+import { TableDiagram } from "./TableDiagram";
 import { counted, measured, stated, UnitsButton } from "./units";
-
-type Layout = Wire["Layout"];
-type Table = Layout["table"];
-
-export const USUAL_TABLE: Table = { size: [72, 48], tag_family: "tag36h11" };
-
-const addressed = (layout: Layout) => `plan=${encodeURIComponent(JSON.stringify(layout))}`;
-
-/** The plan that a link from the planner carries. The server checks it. */
-export function plannedLayout(query: Record<string, string>): Layout | undefined {
-  try {
-    const layout = JSON.parse(query.plan ?? "") as Layout;
-    return layout.table.size.every(Number.isFinite) ? layout : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export function SizeFields({ table, onChange }: { table: Table; onChange: (table: Table) => void }) {
-  const [length, depth] = table.size;
-  const bounds = { min: 12, max: 600 };
-  return (
-    <>
-      <LengthField
-        label="Length"
-        {...bounds}
-        value={length}
-        onChange={(x) => onChange({ ...table, size: [x, depth] })}
-      />
-      <LengthField
-        label="Depth"
-        {...bounds}
-        value={depth}
-        onChange={(y) => onChange({ ...table, size: [length, y] })}
-      />
-    </>
-  );
-}
-
-export function FamilyField({ table, onChange }: { table: Table; onChange: (table: Table) => void }) {
-  return (
-    <SelectField
-      label="Tag family"
-      options={[
-        ["tag36h11", "tag36h11"],
-        ["tagStandard41h12", "tagStandard41h12"],
-      ]}
-      value={table.tag_family}
-      onChange={(tag_family) => onChange({ ...table, tag_family })}
-    />
-  );
-}
-
-interface DiagramProps {
-  size: Point;
-  anchors: readonly { tag: number; at: Point }[];
-  found?: Set<number>;
-  plan?: Wire["Plan"];
-}
-
-/** The table from above: where each anchor card goes and, for a plan, what each camera covers. */
-export function TableDiagram({ size: [length, depth], anchors, found, plan }: DiagramProps) {
-  const unit = Math.min(Math.max(length, depth * 1.3) / 72, depth / 30);
-  const [wide, deep] = plan?.covers ?? [0, 0];
-  const spots = plan?.cameras ?? [];
-  const beyond = (half: number, places: number[]) => Math.max(2 * unit, half - Math.min(...places) + unit);
-  const [left, top] = [
-    beyond(
-      wide / 2,
-      spots.map(([x]) => x),
-    ),
-    beyond(
-      deep / 2,
-      spots.map(([, y]) => y),
-    ),
-  ];
-  const card = (plan ? 4 : 7) * unit;
-  const inside = (value: number, span: number) => Math.min(Math.max(value, card / 2), span - card / 2);
-  return (
-    <svg
-      class="diagram"
-      role="img"
-      aria-label="Where the anchor cards go"
-      viewBox={`${-left} ${-top} ${length + 2 * left} ${depth + 2 * top}`}
-      font-size={card * 0.6}
-    >
-      <rect class="cloth" width={length} height={depth} />
-      {spots.map(([x, y]) => (
-        <g transform={`translate(${x} ${depth - y})`}>
-          <rect class="covered" x={-wide / 2} y={-deep / 2} width={wide} height={deep} />
-          <circle class="lens" r={1.8 * unit} />
-          <text y={4.5 * unit}>{`${stated(x)}, ${stated(y)}`}</text>
-        </g>
-      ))}
-      {anchors.map(({ tag, at: [x, y] }) => (
-        <g
-          class={found?.has(tag) ? "anchor found" : found ? "anchor sought" : "anchor"}
-          transform={`translate(${inside(x, length)} ${inside(depth - y, depth)})`}
-        >
-          <rect x={-card / 2} y={-card / 2} width={card} height={card} />
-          <text>{found?.has(tag) ? "✓" : tag}</text>
-        </g>
-      ))}
-      {!plan && (
-        <text x={length / 2} y={depth - card * 1.7}>
-          your side
-        </text>
-      )}
-    </svg>
-  );
-}
 
 export function Planner() {
   const kinds = useLoad(() => api.GET("/api/planner/cameras"));
@@ -258,15 +148,6 @@ function Planning({
           </>
         )}
       </Card>
-    </div>
-  );
-}
-
-export function Figure({ value, of }: { value: string; of: string }) {
-  return (
-    <div>
-      <dt>{of}</dt>
-      <dd>{value}</dd>
     </div>
   );
 }

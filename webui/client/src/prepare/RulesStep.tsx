@@ -3,8 +3,8 @@ import { api, useLoad, type Wire } from "../api";
 import { Badge, Button, Card, Dialog, Loading } from "../ui";
 import { type Draft, edit } from "./draft";
 import { Parts, SavedFields, type Values } from "./FormField";
+import { ImportButton } from "./ImportButton";
 import { LibraryButton } from "./Library";
-import { ImportButton } from "./NewGame";
 
 type Chart = Wire["ChartView"];
 

@@ -8,7 +8,7 @@ import { DeployStep } from "./DeployStep";
 import { type Draft, inTurn, send, useDraft } from "./draft";
 import { ForcesStep } from "./ForcesStep";
 import { RulesStep } from "./RulesStep";
-import { PrintStep } from "./Sheets";
+import { Printing } from "./Sheets";
 import { StartStep } from "./StartStep";
 import { TableStep } from "./TableStep";
 import { TapeStep } from "./TapeStep";
@@ -31,7 +31,7 @@ function stepsOf({ seen_by, has_charts }: Draft): Step[] {
     { key: "table", name: "Table", Body: TableStep },
     has_charts && { key: "rules", name: "Rules", Body: RulesStep },
     { key: "forces", name: "Forces", Body: ForcesStep },
-    watched && { key: "print", name: "Print", Body: PrintStep },
+    watched && { key: "print", name: "Print", Body: Printing },
     watched && {
       key: "camera",
       name: seen_by === "photos" ? "Photo" : "Camera",

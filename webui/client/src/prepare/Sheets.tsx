@@ -3,10 +3,9 @@ import { useState } from "preact/hooks";
 import { api, attempt, useLoad, type Wire } from "../api";
 import { Button, Card, Loading, Notice, NumberField, Page, SelectField, Switch, Tabs } from "../ui";
 import { type Draft, useDraft } from "./draft";
-import { FamilyField, plannedLayout, SizeFields, TableDiagram, USUAL_TABLE } from "./Planner";
+import { FamilyField, type Layout, plannedLayout, SizeFields, USUAL_TABLE } from "./layouts";
+import { TableDiagram } from "./TableDiagram";
 import { counted, UnitsButton } from "./units";
-
-type Layout = Wire["Layout"];
 
 const LETTER_COUNTRIES = /-(US|CA|MX|PH)$/;
 
@@ -34,7 +33,7 @@ export function Sheets() {
               />
             )}
             {draft && subject === "draft" ? (
-              <PrintStep draft={draft} />
+              <Printing draft={draft} />
             ) : (
               <>
                 <Card title="The table">
@@ -64,11 +63,7 @@ export function Sheets() {
   );
 }
 
-export function PrintStep({ draft }: { draft: Draft }) {
-  return <Printing draft={draft} />;
-}
-
-function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) {
+export function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) {
   const paper = LETTER_COUNTRIES.test(navigator.language) ? "letter" : "a4";
   const [wanted, setWanted] = useState<Wire["PrintOrder"]>({
     paper,

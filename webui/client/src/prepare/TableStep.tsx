@@ -2,7 +2,7 @@ import { Button, Card, NumberField, TextField } from "../ui";
 import { type Draft, edit } from "./draft";
 import { Fold, LengthField, Settled, Tile } from "./inputs";
 import { LibraryButton } from "./Library";
-import { FamilyField, SizeFields } from "./Planner";
+import { FamilyField, SizeFields } from "./layouts";
 
 const WAYS = [
   ["cameras", "camera", "Live camera", "A webcam or a phone hung over the table follows every move."],

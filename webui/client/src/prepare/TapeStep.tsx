@@ -3,8 +3,7 @@ import { distance, pathOf, type Point } from "../table/geometry";
 import { CanvasText } from "../table/TableCanvas";
 import { Button, Notice } from "../ui";
 import { type Draft, edit, useSight } from "./draft";
-import { LengthField, Settled } from "./inputs";
-import { Figure } from "./Planner";
+import { Figure, LengthField, Settled } from "./inputs";
 import { meanOf, SightNotices, TableMap, tidy, Workbench } from "./TableMap";
 import { measured } from "./units";
 

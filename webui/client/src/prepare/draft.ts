@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { api, attempt, type Loaded, type Refusal, unwrap, type Wire } from "../api";
+import { api, type Loaded, type Refusal, unwrap, type Wire } from "../api";
 import { toast } from "../ui";
 import { worded } from "./units";
 
@@ -23,13 +23,16 @@ export function inTurn<T>(request: () => Promise<T>): Promise<T> {
 export const refresh = () => inTurn(async () => (current.value = await unwrap(api.GET("/api/draft"))));
 
 /** Sends a request that answers with the draft. Gives undefined once a refusal has been shown. */
-export function send(request: () => Parameters<typeof attempt<Draft>>[0]): Promise<Draft | undefined> {
+export function send(
+  request: () => Parameters<typeof unwrap<Draft>>[0],
+  show = (refusal: Refusal) => toast(worded(refusal.message), "bad"),
+): Promise<Draft | undefined> {
   return inTurn(async () => {
-    const draft = await attempt(request());
+    const draft = await unwrap(request()).catch((refusal: Refusal) => void show(refusal));
     if (draft?.note) toast(worded(draft.note));
     // The refusal may have been for a draft that is out of date.
     current.value = draft ?? (await unwrap(api.GET("/api/draft")).catch(() => current.value));
-    return draft ?? undefined;
+    return draft;
   });
 }
 

@@ -109,3 +109,12 @@ export function Fold({ title, children }: { title: string; children: ComponentCh
     </details>
   );
 }
+
+export function Figure({ value, of }: { value: string; of: string }) {
+  return (
+    <div>
+      <dt>{of}</dt>
+      <dd>{value}</dd>
+    </div>
+  );
+}
