@@ -18,7 +18,6 @@ from rules.table.ranges import in_arc, nearest, part_in_arc, tape
 from rules.words import count, inches
 
 WEAPONS = {"musket": "muskets", "pistol": "pistol", "ball": "ball", "canister": "canister"}
-SAME_RANK = 0.3  # inches of depth
 
 
 @dataclass(frozen=True)
@@ -245,8 +244,9 @@ def _in_firing_ranks(state: Retreat, volley: Volley) -> list[Man]:
     places = [(centre.relative(point)[1], point, man) for man in men if (point := state.point(man))]
     ranks: list[list[tuple[float, Man]]] = []
     depth = math.inf
+    same_rank = min(stand.size[1] / stand.ranks for stand in state.stands(volley.firer)) / 2
     for ahead, point, man in sorted(places, key=lambda place: -place[0]):
-        if depth - ahead > SAME_RANK:
+        if depth - ahead > same_rank:
             ranks.append([])
             depth = ahead
         ranks[-1].append((round(target.distance(shapely.Point(point)), 2), man))
@@ -275,7 +275,7 @@ def _ball(state: Retreat, volley: Volley, gun: Gun) -> None:
 
 
 def _in_cone(state: Retreat, firer: Troops, gun: Gun) -> Iterator[tuple[float, Troops, Man, Stand, Point]]:
-    """Every man of another unit in a gun's cone. Doubt over a friend leans the other way from doubt over a foe."""
+    """Every man in a gun's cone. Doubt over a friend leans the other way from doubt over a foe."""
     stand, reach = state.table.stands[gun.stand], state.calibre(gun).canister_range
     muzzle = stand.front
     for near in state.table.near(
@@ -283,7 +283,7 @@ def _in_cone(state: Retreat, firer: Troops, gun: Gun) -> Iterator[tuple[float, T
     ):
         unit = state.units[near.unit]
         table = state.table.leaning(-state.table.lean) if unit.side == firer.side else state.table
-        for man in unit.living if unit is not firer else ():
+        for man in unit.living if near.id != gun.stand else ():
             if man.stand == near.id:
                 point = near.figure(man.slot)
                 distance = round(table.stretch(math.dist(muzzle, point), stand, near), 2)

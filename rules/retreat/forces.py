@@ -29,8 +29,12 @@ def muster(given: Muster) -> Retreat:
     faults = []
     for entry in given.units:
         stands = state.table.all_of(entry.id)
-        resized = state.options.cavalry_size != Options().cavalry_size
-        if resized and (entry.side, entry.type) == (FRENCH, "cavalry"):
+        usual, men = Options().cavalry_size, sum(stand.figures for stand in stands)
+        if (entry.side, entry.type, men) == (
+            FRENCH,
+            "cavalry",
+            usual,
+        ) and state.options.cavalry_size != usual:
             stands = _sharing(stands, state.options.cavalry_size)
             state.table = state.table.with_stands(stands)
         unit = enlist(state, entry, stands)

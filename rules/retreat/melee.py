@@ -1,7 +1,7 @@
 """Melee: who fights whom, and each man's roll (R-MEL)."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -41,19 +41,7 @@ class Fighter:
 
     def __str__(self) -> str:
         named = ", ".join(f"{name} {value:+}" for name, value in self.modifiers.items())
-        return _short(self.victim) + (f" ({named})" if named else "")
-
-
-def _short(victim: Victim) -> str:
-    return victim.unit.name if len(victim.unit.men) == 1 else f"man {victim.man.number}"
-
-
-def _by_units(entries: Iterable[tuple[Victim, Victim, str]], joint: str) -> str:
-    """Something about each pair, with the units named once for each run of pairs."""
-    runs = groupby(entries, lambda entry: (entry[0].unit.name, entry[1].unit.name))
-    return " ".join(
-        f"{one} against {another}: {joint.join(text for *_, text in run)}." for (one, another), run in runs
-    )
+        return _name(self.victim) + (f" ({named})" if named else "")
 
 
 def _name(victim: Victim) -> str:
@@ -102,19 +90,10 @@ def fight_all(state: Retreat, ask: Ask) -> None:
         ask.say("Nobody who is in contact can fight this turn.", "melee", rule="R-MOV-3", rulings=[8])
         return
     if any(len(found) > 1 or len(many) > len(found[0].foes) for found, many in paired if found):
-        plan = _by_units(
-            (
-                (group.lone, foes[0], f"{group.lone.man.number} v {listed(foe.man.number for foe in foes)}")
-                for group in groups
-                for _, run in groupby(group.foes, lambda foe: foe.unit.id)
-                for foes in [list(run)]
-            ),
-            ", ",
-        )
         options = {"proposed": "Fight as paired", "own": "Pair them ourselves"}
         if (
             ask.choose(
-                f"The men pair off by number. {plan}",
+                f"The men pair off by number. {_plan(groups)}",
                 FRENCH,
                 options,
                 rule="R-MEL-1",
@@ -129,18 +108,18 @@ def fight_all(state: Retreat, ask: Ask) -> None:
         for foe in group.foes:
             firing.note_combat(state, ask, foe.unit, group.lone.unit)
             firing.note_combat(state, ask, group.lone.unit, foe.unit)
-    bouts = [
-        [
-            (_fighter(state, group.lone, foe, len(group.foes)), _fighter(state, foe, group.lone, 1))
-            for foe in group.foes
-        ]
+    duels = [
+        (_fighter(state, group.lone, foe, len(group.foes)), _fighter(state, foe, group.lone, 1))
         for group in groups
+        for foe in group.foes
     ]
     units = list({each.unit.id: each.unit for group in groups for each in (group.lone, *group.foes)}.values())
     toll, wins = Toll(state), Counter[str]()
-    for turn in range(max(map(len, bouts))):
-        duels = [bout[turn] for bout in bouts if turn < len(bout) and bout[turn][0].victim.man.alive]
-        wins += _fight(state, ask, [_charger_first(*duel) for duel in duels], toll)
+    for lone, foe in duels:
+        if lone.victim.man.alive:
+            winner, loser = _duel(state, ask, *_charger_first(lone, foe))
+            toll.hit(loser, kill=state.options.melee_loser_dies)
+            wins[winner.unit.id] += 1
     scores = listed(f"{wins[unit.id] or 'none'} by {unit.name}" for unit in units)
     ask.say(
         f"In the melee {count(wins.total(), 'fight is', 'fights are')} won: {scores}.",
@@ -152,6 +131,16 @@ def fight_all(state: Retreat, ask: Ask) -> None:
         weight=len(groups) / 2,
     )
     toll.report(ask, "R-MEL-1")
+
+
+def _plan(groups: Sequence[Group]) -> str:
+    """Such as "Line against Cossacks: 1 v 1 and 3, 2 v 2." """
+    pairs: dict[str, list[str]] = {}
+    for lone, foes in ((group.lone, group.foes) for group in groups):
+        for name, same in groupby(foes, lambda foe: foe.unit.name):
+            numbers = f"{lone.man.number} v {listed(foe.man.number for foe in same)}"
+            pairs.setdefault(f"{lone.unit.name} against {name}", []).append(numbers)
+    return " ".join(f"{units}: {', '.join(numbers)}." for units, numbers in pairs.items())
 
 
 def _lines(state: Retreat, groups: Sequence[Group]) -> list[marks.Mark]:
@@ -198,35 +187,28 @@ def _charger_first(one: Fighter, another: Fighter) -> tuple[Fighter, Fighter]:
     return (one, another) if claim(one, another) > claim(another, one) else (another, one)
 
 
-def _fight(state: Retreat, ask: Ask, duels: Sequence[tuple[Fighter, Fighter]], toll: Toll) -> Counter[str]:
-    """Duels that share no man, so that their dice can be rolled in one handful. Gives each unit's wins."""
-    wins, opening = Counter[str](), "Roll two dice for each pair of men, in this order."
-    while duels:
-        pairs = ((a.victim, b.victim, f"{a.victim.man.number} v {b.victim.man.number}") for a, b in duels)
-        dice = ask.roll(f"{opening} {_by_units(pairs, ', ')}", FRENCH, 2 * len(duels), rule="R-MEL-1")
-        tied, told, luck = [], [], []
-        for (first, second), one, another in zip(duels, dice[::2], dice[1::2], strict=True):
-            scores = one + first.bonus, another + second.bonus
-            verb = "ties with" if scores[0] == scores[1] else "beats" if scores[0] > scores[1] else "loses to"
-            told.append((first.victim, second.victim, f"{first} {verb} {second}, {scores[0]} to {scores[1]}"))
-            if scores[0] == scores[1]:
-                tied.append((first, second))
-                continue
-            winner, loser = (first, second) if scores[0] > scores[1] else (second, first)
-            toll.hit(loser.victim, kill=state.options.melee_loser_dies)
-            wins[winner.victim.unit.id] += 1
-            luck += [_luck(winner, loser, 1), _luck(loser, winner, 0)]
+def _duel(state: Retreat, ask: Ask, first: Fighter, second: Fighter) -> tuple[Victim, Victim]:
+    """Gives the winner and the loser."""
+    while True:
+        dice = ask.roll(f"A die for {first}, then one for {second}.", FRENCH, 2, rule="R-MEL-1")
+        one, another = dice[0] + first.bonus, dice[1] + second.bonus
+        winner, loser = (first, second) if one > another else (second, first)
+        scores = f"{max(one, another)} to {min(one, another)}"
         ask.say(
-            _by_units(told, "; "),
+            capital(
+                f"{first} ties with {second}, {scores}."
+                if one == another
+                else f"{winner} beats {loser}, {scores}."
+            ),
             "melee",
             rule="R-MEL-2",
             charts=[state.charts.melee],
-            units=list(dict.fromkeys(each.victim.unit.id for duel in duels for each in duel)),
-            luck=luck,
+            units=[first.victim.unit.id, second.victim.unit.id],
+            luck=[] if one == another else [_luck(winner, loser, 1), _luck(loser, winner, 0)],
             minor=True,
         )
-        duels, opening = tied, "Roll again for each pair that tied, in this order."
-    return wins
+        if one != another:
+            return winner.victim, loser.victim
 
 
 def _luck(own: Fighter, foe: Fighter, won: int) -> Luck:

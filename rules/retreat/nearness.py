@@ -86,10 +86,8 @@ def stragglers(state: Retreat) -> list[Troops]:
 
 
 def sight_rules(state: Retreat, through: str | None = None) -> SightRules:
-    """A deserted gun blocks nothing, and nor do the units of the side `through`."""
-    clear = frozenset(
-        unit.id for unit in state.units.values() if unit.side == through or (unit.gun and not unit.active)
-    )
+    """Units of the side `through` block nothing."""
+    clear = frozenset(unit.id for unit in state.units.values() if unit.side == through)
     # Depths of woods are measured to the hundredth, like everything else.
     return SightRules(woods_limit=state.charts.small_arms.woods + 0.0049, see_through=clear)
 

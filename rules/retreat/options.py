@@ -15,7 +15,7 @@ class Options(Strict):
         12,
         ge=1,
         le=60,
-        description="Men in the French cavalry. Any number but 12 replaces its stands' figures.",
+        description="Men in a French cavalry unit that is set up with 12.",
     )
     russian_unit_size: int = Field(
         12, ge=1, le=60, description="Men in a Russian unit that a card brings on."

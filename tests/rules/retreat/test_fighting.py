@@ -181,7 +181,7 @@ def locked(*units, **options):
 def test_a_lone_man_meets_four_foes_in_turn_until_he_is_dead():
     state = locked(french("a", 20, men=1), russian("x", 21.1, men=6), french("b", 5))
     finished = run(state, None, "melee", choices=["proposed"], dice=[6, 2, 4, 2, 4, 2])
-    assert "a against x: a (outnumbered -3) beats man 1, 3 to 2" in told(finished)
+    assert "A (outnumbered -3) beats man 1 of x, 3 to 2" in told(finished)
     assert (hits(finished.state, "x"), finished.state.units["a"].fate) == ([1, 0, 0, 0, 0, 0], "destroyed")
 
 
@@ -193,7 +193,7 @@ def test_only_stands_in_contact_fight_and_players_may_pair_them():
 
 def test_modifiers_for_no_chips_and_for_an_officer():
     state = locked(french("a", 20, men=1, chips=0), russian("x", 21.1, men=1, type="officer", mounted=False))
-    assert "a (no chips -1) beats x (officer +1), 5 to 2" in told(run(state, None, "melee", dice=[6, 1]))
+    assert "A (no chips -1) beats x (officer +1), 5 to 2" in told(run(state, None, "melee", dice=[6, 1]))
 
 
 def test_the_charged_must_fight_a_round_and_may_then_flee():
@@ -276,3 +276,19 @@ def test_looting_is_optional_with_an_officer_or_an_enemy_about(near):
 def test_a_volley_names_only_the_rulings_that_decided_it(facing, terrain, rulings):
     state = game(french("a", 20, facing=facing), russian("x", 25), officer(), terrain=terrain)
     assert run(state, "a", "fire:musket:x", dice=[Answer(hits=0)]).lines[0].rulings == rulings
+
+
+def test_each_pair_is_settled_before_the_next():
+    state = locked(french("a", 20, men=2), russian("x", 21.1, men=2))
+    after = act(state, None, "melee", choices=["proposed"], dice=[3, 3, 1, 6, 6, 1])
+    assert (hits(after, "a"), hits(after, "x")) == ([1, 0], [0, 1])
+
+
+def test_a_guns_own_crew_in_the_cone_forbid_canister():
+    gun = with_stand(french("a", 20, men=4, type="light-gun", loaded="canister"), 22, 24, 4)
+    assert shot(game(gun, russian("x", 26)), "a", "x", "canister").reasons == ["A friend is in the cone: a."]
+
+
+def test_a_deserted_gun_blocks_sight():
+    wreck = french("gun", 23, men=0, type="light-gun", size=(3, 1))
+    assert not shot(game(french("a", 20), wreck, russian("x", 26)), "a", "x").legal

@@ -35,6 +35,7 @@ def test_every_option_has_a_test():
 def test_cavalry_size():
     horse = with_stand(french("a", 20, men=6, type="cavalry"), 18, 24, 6)
     assert [man.stand for man in game(horse, cavalry_size=5).units["a"].men] == ["a-a"] * 3 + ["a-b"] * 2
+    assert len(game(french("a", 20, men=3, type="cavalry"), cavalry_size=5).units["a"].men) == 3
 
 
 def test_russian_unit_size():
@@ -83,6 +84,8 @@ def test_musket_arc():
 
 
 def test_firing_ranks():
+    thin = french("a", 20, size=(2.25, 0.75), ranks=3)
+    assert shot(facing_off(firer=thin, firing_ranks=1), "a", "x").odds == "4 dice at 4+"
     column = french("a", 20, size=(2.25, 3), ranks=4, hurt=3)
     assert shot(facing_off(firer=column, firing_ranks=2), "a", "x").odds == "6 dice at 4+"
     assert (

@@ -161,7 +161,7 @@ def test_rc_18_melee():
     )
     state.units["a"].acted = state.units["officer"].acted = True
     finished = run(act(state, "x", "charge:a", dice=[1, 1]), None, "melee", dice=[1, 5, 2, 4])
-    assert "x (charging +1) ties with a (wounded -1, on foot against horse -2), 2 to 2" in told(finished)
+    assert "X (charging +1) ties with a (wounded -1, on foot against horse -2), 2 to 2" in told(finished)
     assert finished.state.units["a"].fate == "destroyed"
     assert [luck.expected for line in finished.lines for luck in line.luck if luck.got] == [33 / 34]
 
