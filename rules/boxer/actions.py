@@ -55,7 +55,9 @@ def _main(state: Game, seat: str) -> list[Action]:
     elif state.phase == "melee":
         found = [_melee(state, charges, side, []) for charges in pending(state)[:1]]
     elif state.phase == "manoeuvre" and units:
-        found = _manoeuvres(state, units[0])[: 2 if state.orders else 1]
+        found = _manoeuvres(state, units[0], briefly=True)
+        if state.orders and not units[0].gun:
+            found[-1:-1] = [each for each in _charges(state, units[0]) if not each.reasons]
     elif state.phase == "manoeuvre":
         found = [Action(key="done", kind="done", label="End the manoeuvre", by=acting(state))]
     else:
@@ -111,7 +113,7 @@ def _for_unit(state: Game, unit: Troops) -> list[Action]:
     )
 
 
-def _manoeuvres(state: Game, unit: Troops) -> list[Action]:
+def _manoeuvres(state: Game, unit: Troops, *, briefly: bool = False) -> list[Action]:
     along = [leader.id for leader in attached_leaders(state, unit)]
     if (orders := state.orders.get(unit.id)) is None:
         if unit.rolled:
@@ -135,7 +137,7 @@ def _manoeuvres(state: Game, unit: Troops) -> list[Action]:
         detail = "A gun that moves cannot fire in this half-turn." if unit.gun else ""
         found.append(_action(unit, "move", label, detail=detail, moves=True, along=along))
     found.append(stay)
-    if orders.after_change is not None:
+    if orders.after_change is not None and not briefly:
         then = {0: "Instead of moving", 0.5: "Then half a move", 1: "Then a full move"}.get(
             orders.after_change, ""
         )

@@ -17,7 +17,7 @@ from rules.boxer.forced import Rebuff, advance, escorted, escorts, halted, repor
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.ground import cover, height, in_rough
 from rules.boxer.modifiers import Modifiers, Verdict, settled
-from rules.boxer.paths import Paths, affordable, cost, room, straight
+from rules.boxer.paths import Paths, affordable, cost, room, straight, to_edge
 from rules.boxer.state import Aspect, Charge, Game, Troops
 from rules.odds import chance
 from rules.prompts import Check, Proposal
@@ -189,10 +189,7 @@ def holds_works(state: Game, ask: Ask, unit: Troops, origin: Point, instead: str
     if not state.options.hold_works or cover(state, state.trays(unit), origin) not in ("medium", "heavy"):
         return False
     options = {"hold": "Stay in cover", "leave": instead}
-    if ask.choose(f"{unit.name} may stay in cover.", unit.side, options, rule="B-CHG-5") == "leave":
-        return False
-    ask.say(f"{unit.name} stayed in cover.", "order", rule="B-CHG-5", rulings=[18], units=[unit.id])
-    return True
+    return ask.choose(f"{unit.name} may stay in cover.", unit.side, options, rule="B-CHG-5") == "hold"
 
 
 def _settled_test(state: Game, ask: Ask, unit: Troops, enemy: Troops, *, charging: bool) -> Modifiers:
@@ -218,26 +215,24 @@ def _receive(state: Game, ask: Ask, charger: Troops, target: Troops, made: Charg
     )
     if row.does == "counter" and (rooted or made.aspect != "front" or (target.on_foot and charger.mounted)):
         row = stands
+    held = row.does == "counter" and holds_works(state, ask, target, made.origin, "Counter-charge")
+    row = stands if held else row
     toll = f", losing {count(min(row.stands, target.stands), 'stand')}" if row.stands else ""
     outcome = {
         "retreat": f"it gave way{toll}" + ("" if target.gun else ". Add a Disordered marker"),
-        "stand": "it stood",
-        "counter": "it stood, eager to counter-charge",
+        "stand": "it stayed in cover" if held else "it stood",
+        "counter": "it counter-charged",
     }[row.does]
     ask.say(
         f"{target.name} rolled {found.scored(die)} to receive the charge: {outcome}.",
         "morale",
         rule="B-CHG-4",
-        rulings=found.rulings,
+        rulings=found.rulings + [18] * held,
         charts=found.charts,
         units=[target.id, charger.id],
         weight=2 * row.stands + (row.does == "retreat"),
     )
-    return (
-        stands
-        if row.does == "counter" and holds_works(state, ask, target, made.origin, "Counter-charge")
-        else row
-    )
+    return row
 
 
 def _meet(state: Game, ask: Ask, assault: Assault) -> bool:
@@ -245,22 +240,17 @@ def _meet(state: Game, ask: Ask, assault: Assault) -> bool:
     charger, target, run = assault.charger, assault.target, assault.head_on()
     trays, back = state.trays(target), (run.heading + 180) % 360
     alone = state.on(state.table.lifting(tray.id for tray in state.trays(charger)))
-    half = room(
-        alone, target, trays, back, affordable(state, target, back, run.distance / 2, free=True), friends=True
-    )
-    before = send(
-        state,
-        ask,
-        target,
-        shifted(trays, back, half),
-        f"Counter-charge with {target.name}, as shown.",
-        "B-CHG-4",
-    )
-    _arrive(state, ask, target, before, None, "counter-charged")
-    closer = replace(assault, state=state.on(state.table.leaning(assault.state.table.lean)))
-    places = next(
-        (way for way in closer.approaches() if way.distance <= run.distance - half + 0.01), closer.head_on()
-    ).places
+    half = affordable(state, target, back, min(run.distance / 2, to_edge(state, trays, back)), free=True)
+    half = room(alone, target, trays, back, half, friends=True)
+    met = replace(assault, state=state.on(assault.state.table.with_places(shifted(trays, back, half))))
+    ways = list(islice(met.approaches(), 3))
+    if not ways:  # it would step out of the charger's reach, so it meets it where it stands
+        return _run_in(state, ask, assault)
+    order = f"Counter-charge with {target.name}, as shown."
+    before = send(state, ask, target, shifted(trays, back, half), order, "B-CHG-4")
+    if not _arrive(state, ask, target, before, None, "came on"):
+        return False
+    places = min(ways, key=lambda way: round(way.distance, 3)).places
     before = send(state, ask, charger, places, f"Move {charger.name} into contact, as shown.", "B-CHG-4")
     return _arrive(state, ask, charger, before, None, "charged")
 

@@ -43,7 +43,6 @@ class Organisation(Chart):
     crew: Some
     least_crew: Some
     most_disorder: Some
-    minutes_a_turn: Some
 
 
 class Ratings(Chart):

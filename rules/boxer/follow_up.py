@@ -30,6 +30,7 @@ def _follow_up(state: Game, ask: Ask, win: Win, unit: Troops) -> None:
     pursues = unit.mounted and win.row.rout
     obliged = pursues or due in ("advance", "follow_up") or (due == "may_advance" and unit.impetuous)
     if obliged and holds_works(state, ask, unit, held, "Follow up"):
+        ask.say(f"{unit.name} stayed in cover.", "order", rule="B-MEL-4", rulings=[18], units=[unit.id])
         return
     if pursues and not _holds_back(state, ask, unit):
         losses.disorder(state, unit)

@@ -95,18 +95,16 @@ def halted(
     """After a move: if it came near a hidden enemy, take the unit back to that spot and reveal them."""
     after = state.trays(piece)
     paths = paths or straight(before, {tray.id: tray.at for tray in after})
-    tracks = [shapely.LineString(paths[tray.id]) for tray in before]
+    tracks = [shapely.linestrings(paths[tray.id]) for tray in before]
     length = max((track.length for track in tracks), default=0.0)
-    if not found_by(state, piece, before, length + max((sum(tray.size) for tray in before), default=0)):
+    if not found_by(state, piece, after, 2 * length):
         return False
 
     def pose(share: float) -> list[Stand]:
-        found = []
-        for start, end, track in zip(before, after, tracks, strict=True):
-            point = track.interpolate(share * track.length)
-            facing = start.at.facing + share * turn_between(start.at.facing, end.at.facing)
-            found.append(start.put(Place(point.x, point.y, facing % 360)))
-        return found
+        """The trays in their final order, part of the way along."""
+        points = shapely.get_coordinates([track.interpolate(share * track.length) for track in tracks])
+        centre = Place(*points.mean(axis=0).tolist(), middle(after).facing)
+        return put(after, carried(after, centre))
 
     steps = max(math.ceil(length / STEP), 1)
     share = next((n / steps for n in range(steps + 1) if found_by(state, piece, pose(n / steps))), None)
@@ -115,15 +113,20 @@ def halted(
     for halving in range(1, 12):
         if found_by(state, piece, pose(earlier := max(share - 1 / steps / 2**halving, 0))):
             share = earlier
-    enemies, places = found_by(state, piece, pose(share)), {tray.id: tray.at for tray in pose(share)}
+    enemies = found_by(state, piece, pose(share))
     if short := (1 - share) * length > STEP:
         ask.say(
             f"{piece.name} had to stop short.", rule="B-HIDE-1", units=[piece.id], reveals=True, minor=True
         )
-        leaders, order = escorts(state, piece), f"Hidden enemy! Move {piece.name} back to the place shown."
-        orders.send(
-            ask, order, piece.side, [*after, *leaders], escorted(after, leaders, places), rule="B-HIDE-1"
+        poses = (pose(share - n / steps) for n in range(int(share * steps) + 1))
+        own = [piece.id, *state.leaders]
+        stop = next(
+            (p for p in poses if on_table(state, p) and not units_under(state, list(map(core, p)), own)),
+            before,
         )
+        leaders, order = escorts(state, piece), f"Hidden enemy! Move {piece.name} back to the place shown."
+        places = escorted(after, leaders, {tray.id: tray.at for tray in stop})
+        orders.send(ask, order, piece.side, [*after, *leaders], places, rule="B-HIDE-1")
     for enemy in enemies:
         reveal(state, ask, enemy, f"{piece.name} came upon {enemy.name} in hiding, and halted.")
     return short
@@ -228,6 +231,11 @@ def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:
     plan = plan_retreat(state, unit, rebuff)
     unit.prone, unit.limbered = False, unit.gun
     if plan.leaves_table:
+        for leader in attached_leaders(state, unit):
+            ask.say(
+                f"{leader.name} was carried off in the flight.", "loss", rule="B-LEAD-3", units=[leader.id]
+            )
+            losses.lose_leader(state, ask, leader, "driven off the table")
         losses.remove(state, ask, unit, "driven off the table", "B-MOVE-5")
         return
     facing = (

@@ -75,8 +75,9 @@ def _hint(state: Game, seat: str) -> str:
     if state.phase != "manoeuvre":
         return f"Tap {' or '.join(reversed(names))}, then a target.{also}"
     if state.orders:
-        more = "for its other choices" if state.troops[state.up[0]].gun else "to charge or change formation"
-        return f"Move {' and '.join(names)} or stay put. Tap it {more}."
+        changing = any(orders.after_change is not None for orders in state.orders.values())
+        more = " For a change first, such as of formation, tap the unit." if changing else ""
+        return f"Move {' and '.join(names)}, or stay put.{more}"
     leaders = [leader.name for leader in state.leaders.values() if leader_may_move(state, leader)]
     first = f" To move {' or '.join(leaders)} alone, tap him first." if leaders else ""
     return f"Units roll from left to right. Next is {names[0]}.{first}{also}"

@@ -42,7 +42,12 @@ class Volley:
 
     @property
     def marks(self) -> list[Mark]:
-        return [marks.line("fire", [seen.tray.front, seen.point]) for seen in self.sightings]
+        # From the tray's middle if it is in contact, so that there is a line to see.
+        starts = [seen.tray.front if seen.distance > 0.5 else seen.tray.at.point for seen in self.sightings]
+        return [
+            marks.line("fire", [start, seen.point])
+            for start, seen in zip(starts, self.sightings, strict=True)
+        ]
 
     @property
     def working(self) -> str:

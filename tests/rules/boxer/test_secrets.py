@@ -126,6 +126,8 @@ def test_changing_a_secret_changes_nothing_sent_to_other_seats(tmp_path_factory,
         Battle.create(folder / "b", setups[1], seed=seed) as two,
     ):
         assert one.view("chinese").overlay != two.view("chinese").overlay
+        for game in (one, two):
+            game.declare("chinese", game.revision, "tigermen", "hide")
         while compared < 25 and not (given_away(one) or given_away(two)):
             seat, focus = (
                 chance.choice(["western", "public"]),
@@ -139,9 +141,9 @@ def test_changing_a_secret_changes_nothing_sent_to_other_seats(tmp_path_factory,
                     answer = Answer(choice=chance.choice(prompt.options).key)
                 elif isinstance(prompt, PutDown):
                     answer = Answer(places=prompt.proposals[0].places)
-                elif isinstance(prompt, Aim):
-                    answer = Answer(point=prompt.proposal)
                 for game in (one, two):
+                    if isinstance(prompt, Aim):
+                        answer = Answer(point=game.view("umpire").prompt.proposal)
                     game.answer("umpire", game.revision, answer)
                 continue
             offers = [

@@ -1,0 +1,86 @@
+"""A whole turn of Banners & Bullets on the page: manoeuvre, a charge, fire, a lost tray and a melee."""
+
+from playwright.sync_api import expect
+
+from battle.setup import check_setup
+from tests.rules.boxer.field import band, ground, platoon, unit
+from tests.webui.browser.driving import button, place_of, region, tap_unit
+
+UNITS = [
+    platoon(name="Marines"),
+    band(7, name="Red Lanterns"),
+    unit("tigers", "tigermen", (58, 40), 180, name="Tigermen", hidden=True),
+]
+
+
+def test_a_full_turn(hall, open_page):
+    setup = {"format": 1, "rules": "boxer", "table": {"size": [72, 48]}, "units": UNITS}
+    room = hall.create(check_setup(setup | {"terrain": [ground("crops", 50, 36, 66, 44)]}), [])
+    page, western = open_page(f"/game/{room.id}"), open_page(f"/game/{room.id}?seat=western", "phone")
+    question, latest = region(page, "Question"), region(page, "Just now")
+
+    def now(banner):
+        expect(page.get_by_text(banner).first).to_be_visible()
+
+    def press(name):
+        button(page, name, exact=False).first.click()
+
+    def score(prompt, die):
+        expect(question).to_contain_text(prompt)
+        button(question, f"Score {die}").click()
+
+    def pick(key, name):
+        tap_unit(page, room, key)
+        expect(page.get_by_role("heading", name=name)).to_be_visible()
+
+    press("Start the game")
+    press("Roll for initiative")
+    score("Western initiative", 2)
+    score("Chinese initiative", 5)
+    button(question, "Go first").click()
+
+    now("Turn 1 of 8 · Chinese manoeuvre")
+    press("Roll for Red Lanterns")
+    score("Manoeuvre roll for Red Lanterns: d10+2", 6)
+    expect(latest).to_contain_text("Rally")
+    expect(latest).to_contain_text("House value")
+    press("Charge Marines")
+    score("Charge test", 8)
+    score("to receive the charge", 4)
+    button(question, "As shown").click()
+    press("End the manoeuvre")
+
+    now("Western defensive fire")
+    pick("platoon", "Marines")
+    button(region(page, "Targets"), "Fire at Red Lanterns", exact=False).click()
+    button(page, "Use my own dice").click()
+    score("factor 18 +4, Mass target +1", 9)
+    score("Roll for the leader", 9)
+    expect(question).to_contain_text("Remove one tray from Red Lanterns")
+    expect(question).to_contain_text("1 tray still to come off")
+    button(question, "Taken off").click()
+
+    now("Chinese fire")
+    press("Cease fire")
+    now("Chinese melee")
+    press("Fight: Red Lanterns against Marines")
+    score("Melee roll for Red Lanterns", 8)
+    score("Melee roll for Marines", 3)
+    button(question, "As shown").click()
+    expect(latest).to_contain_text("Assault Checked")
+
+    now("Western manoeuvre")
+    button(western, "Roll for Marines", exact=False).click()
+    button(region(western, "Question"), "Score 9").click()
+    button(western, "Move up to 8", exact=False).click()
+    button(region(western, "Question"), "Straight back").click()
+    now("Chinese defensive fire")
+    assert place_of(room, "platoon").y < 12
+    press("Cease fire")
+    now("Western fire")
+    press("Cease fire")
+
+    now("Turn 2 of 8 · Initiative")
+    expect(page.get_by_text("Tigermen").first).to_be_attached()
+    expect(western.get_by_text("The Chinese side has troops in hiding.")).to_be_visible()
+    assert "tiger" not in western.content().lower()
