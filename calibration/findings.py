@@ -117,10 +117,8 @@ def _typed(problem: Problem, fit: Solution, claim: Claim) -> str:
     match claim.kind, claim.about:
         case "level", Level(name=name, height=height):
             found = height + fit.values[problem.columns[claim][0]]
-            return (
-                f"The height of {name} looks more like {found:.1f} in, so errors there are wider. "
-                "Measure it and correct the set-up."
-            )
+            looks = f"more like {found:.1f} in" if found >= 0.15 else "level with the table"
+            return f"The height of {name} looks {looks}, so errors there are wider. Measure and correct it."
         case "tag size", float(size) | int(size):
             share = np.exp(fit.values[problem.columns[claim] + problem.columns[Claim("print scale")]].sum())
             if abs(share - 1) > 2 * MISPRINTED:
@@ -128,8 +126,8 @@ def _typed(problem: Problem, fit: Solution, claim: Claim) -> str:
         case "height", int(index):
             view, found = problem.blocks[index].view, problem.cameras(fit.values)[index].position[2]
             return (
-                f"The camera height for {view.name} is given as {view.prior.height:g} in but looks like {found:.0f} in, "
-                "so it is ignored. Measure from the table to the lens."
+                f"The camera height for {view.name} is given as {view.prior.height:g} in, but looks like "
+                f"{found:.0f} in, so it is ignored. Measure from the table to the lens."
             )
         case "lens", int(index) if problem.blocks[index].view.prior.lens:
             return (

@@ -43,6 +43,8 @@ def recover(
             unclear = repeated(readings) | repeated(spot.reading for spot in spots)
             by_tag = {r.tag: r for r in readings if r.tag not in unclear and r.mirrored == camera.mirrored}
             marks = {spot: by_tag[spot.tag] for spot in resting if spot.tag in by_tag}
+            if not marks:
+                return None  # the lights are out or the lens is covered, so a closer look would be wasted
     if len(marks) < 3:
         return None
     camera = _fitted(camera, marks)

@@ -92,11 +92,13 @@ def read_thoroughly(roster: Roster, frame: Frame, prior: Prior, name: str) -> Pi
     return read_table(roster, frame, prior, name, read_tags(frame, roster.family))
 
 
-def read_quickly(roster: Roster, frame: Frame, prior: Prior, name: str) -> Picture:
-    """Spares the library's slow pass over the whole picture, if every stand can be found without it."""
+def read_quickly(roster: Roster, frame: Frame, prior: Prior, name: str, persist: bool) -> Picture:
+    """Spares the library's slow pass if every stand is found without it, or if it need not `persist`."""
     try:
         picture = read_table(roster, frame, prior, name, glance(frame, roster.family))
     except PictureError:
+        if not persist:
+            raise
         return read_thoroughly(roster, frame, prior, name)
     known = list(picture.readings)
     if roster.mounts and {mount.tag for mount in roster.mounts} <= {reading.tag for reading in known}:
@@ -110,6 +112,7 @@ def placers_for(roster: Roster, pictures: Sequence[Picture]) -> list[Placer]:
     relief, mounts = Relief(roster), {mount.tag: mount for mount in roster.mounts}
     views = []
     for picture in pictures:
+        _require_anchors(roster, picture.name, picture.readings, NEEDED)
         tags, twice = _anchors(roster, picture.readings), repeated(picture.readings)
         for reading in picture.readings:
             if reading.tag in mounts and reading.tag not in twice:
@@ -153,6 +156,8 @@ def _require_anchors(roster: Roster, name: str, readings: Sequence[Reading], lea
     twice = sorted(repeated(readings) & {anchor.tag for anchor in roster.anchors})
     absent = [anchor.tag for anchor in roster.anchors if anchor.tag not in found + twice]
     message = f"Only {len(found)} of the {NEEDED} anchors needed can be used in {name}."
+    if not found:
+        message = f"No anchor can be used in {name}."
     if twice:
         message += f" Tag {listed(twice)} appears more than once: take the copies away."
     if absent:

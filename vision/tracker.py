@@ -19,6 +19,7 @@ from vision.watch import SHAKING, Watch
 
 # Seconds.
 FIRST_RETRY, SLOWEST_RETRY = 0.4, 3.0  # between attempts to calibrate
+PERSIST_EVERY = 8.0  # between attempts that read the whole picture at full size
 START_AFRESH = 1.0  # adrift, before a camera is calibrated from scratch
 MISSED = 0.7  # unseen, before a stand's place is judged
 CARRIED = 4.0  # unseen, while a hand somewhere may be carrying it
@@ -37,6 +38,7 @@ class _Eye:
     problem: str = ""
     failing_since: float | None = None
     retry_at: float = -math.inf
+    persist_at: float = -math.inf
     checked_at: float = -math.inf
     calibrated_on: set[int] = field(default_factory=set)
 
@@ -137,8 +139,10 @@ class Tracker:
         eye, now = self._eyes[index], frame.time
         if now < eye.retry_at:
             return
+        if persist := now >= eye.persist_at:
+            eye.persist_at = now + PERSIST_EVERY
         try:
-            self._calibrate(index, read_quickly(self._roster, frame, eye.prior, eye.name), frame)
+            self._calibrate(index, read_quickly(self._roster, frame, eye.prior, eye.name, persist), frame)
         except PictureError as problem:
             eye.problem = str(problem)
             eye.failing_since = now if eye.failing_since is None else eye.failing_since
