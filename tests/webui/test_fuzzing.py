@@ -20,6 +20,7 @@ def test_no_request_is_met_with_a_fault(app, server, umpire, room):
     schema = schemathesis.openapi.from_dict(app.openapi())
     operations = [found.ok() for found in schema.get_all_operations()]
     checks = [not_a_server_error, status_code_conformance, response_schema_conformance]
+    heard = set()
     for operation in operations:
         if operation.definition.raw["operationId"] in LEFT_OUT:
             continue
@@ -35,6 +36,9 @@ def test_no_request_is_met_with_a_fault(app, server, umpire, room):
                 case.query.pop("seat", None)
             if isinstance(case.body, dict) and "revision" in case.body:
                 case.body["revision"] = room.battle.revision
-            case.call_and_validate(base_url=server, checks=checks, allow_redirects=False)
+            reply = case.call_and_validate(base_url=server, checks=checks, allow_redirects=False)
+            heard.add((case.path, reply.status_code))
 
         send()
+    reached_the_rules = {("/api/games/{game}/declare", 400), ("/api/games/{game}/view", 200)}
+    assert reached_the_rules <= heard

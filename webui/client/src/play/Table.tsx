@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { around, pathOf, type Point, type Region, tableRegion } from "../table/geometry";
 import { TableCanvas } from "../table/TableCanvas";
 import { Button, type IconName } from "../ui";
@@ -33,11 +33,21 @@ function closeUp({ session }: Desk): Region | null {
   return around(points, unit && !target ? 14 : 8);
 }
 
+/** It moves only when the business changes, so that the table stays still under a finger. */
+function useCloseUp(desk: Desk): Region | null {
+  const { view, focus, current } = desk.session;
+  const playing = desk.tool === "play" || desk.tool === "path";
+  const key = JSON.stringify([focus.value.unit, focus.value.action, view.revision, playing]);
+  const shown = useRef({ key: "", region: null as Region | null });
+  if (current && key !== shown.current.key) shown.current = { key, region: playing ? closeUp(desk) : null };
+  return shown.current.region;
+}
+
 export function Table({ desk }: { desk: Desk }) {
   const { session, hand } = desk;
-  const { view, focus } = session;
+  const { view } = session;
   const region = tableRegion(view.size);
-  const close = useMemo(() => closeUp(desk), [focus.value.unit, focus.value.action, view.revision]);
+  const close = useCloseUp(desk);
   const shifts: Record<string, [Place, Place]> = {};
   for (const { id, place } of view.stands) {
     const to = hand.draft.value[id];
