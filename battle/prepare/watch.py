@@ -20,7 +20,7 @@ from vision.lookout import Lookout
 from vision.overhead import Region, overhead
 from vision.roster import Roster
 
-IDLE_SECONDS = 90.0
+IDLE_SECONDS = 30.0
 _AIM_SECONDS = 2.0  # reading a whole live picture is slow, so it is done no more often than this
 _PREVIEW_WIDTH = 1280
 _PICTURE_WIDTH = 2600

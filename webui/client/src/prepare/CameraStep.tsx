@@ -24,7 +24,7 @@ export function CameraStep({ draft }: { draft: Draft }) {
   const advice = aims.flatMap((aim) => aim.advice.map((text) => named(aim, text)));
   const sought = anchors.map(({ tag }) => tag).filter((tag) => !found.has(tag));
   if (sought.length > 0 && aims.length > 0 && aims.every((aim) => aim.anchors.length >= 4)) {
-    advice.unshift(`Not found: card ${sought.join(", ")}. Uncover them, or take in more of the table.`);
+    advice.unshift(`Cards not found: ${sought.join(", ")}. Uncover them, or take in more of the table.`);
   }
   // With too few cards, the fit's complaint would only repeat the advice.
   const warnings =
@@ -90,11 +90,7 @@ function Preview({ address, aim, status }: { address: string; aim?: Aim; status?
   const running = !status || status.state === "live";
   const picture = usePicture(running ? address : null, 300, !!status);
   if (status?.state === "lost") {
-    return (
-      <Empty icon="warning" title="No picture">
-        <p>{status.problem}</p>
-      </Empty>
-    );
+    return <Empty icon="warning" title="No picture" />;
   }
   if (!picture) return <Spinner text={status ? `Connecting to ${status.name}…` : "Reading the photo…"} />;
   const [width, height] = aim?.size ?? status?.size ?? [16, 9];
@@ -131,6 +127,7 @@ function Chosen({ draft, camera, status }: { draft: Draft; camera: number; statu
           onClick={() => edit({ do: "remove-camera", camera })}
         />
       </div>
+      {status?.problem && <Notice tone="bad">{status.problem}</Notice>}
       <Settled
         value={draft.setup.cameras[camera]?.height ?? null}
         onSettle={(height) => edit({ do: "camera-height", camera, height })}
