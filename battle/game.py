@@ -187,10 +187,13 @@ class Battle:
         if action.reasons and (action.impossible or not allow):
             if not (self._play.settings.hide_ranges and unit and action.target and cards[unit].ready):
                 raise Refused(" ".join(action.reasons))
-            # With ranges hidden, a refusal is a measurement, so everyone hears of it.
-            note = (
-                f"{cards[unit].name} declares: {action.label}. It can't be done. {' '.join(action.reasons)}"
-            )
+            # With ranges hidden, a refusal is a measurement, so everyone hears of it unless it rests on a secret.
+            reasons = " ".join(action.reasons)
+            if not any(
+                a.key == key and a.reasons == action.reasons for a in self.rules.actions(state, PUBLIC, unit)
+            ):
+                raise Refused(reasons)
+            note = f"{cards[unit].name} declares: {action.label}. It can't be done. {reasons}"
             self._play.declare(Declaration(label=action.label, by=action.by, note=note))
             return
         in_play = {key: place for key, place in places.items() if key in state.table.stands}
@@ -231,7 +234,9 @@ class Battle:
             check_points(self.state.table, path)
             answer = answer or Answer()
             paths = traced(prompt, path) | answer.paths
-            answer = answer.model_copy(update={"places": given or None, "paths": paths})
+            answer = answer.model_copy(
+                update={"places": None if answer.places is None else given, "paths": paths}
+            )
             answer = as_they_stand(self.state.table, prompt, self._positions, answer)
         elif answer is None and not isinstance(prompt, Roll | Draw):
             raise Refused("This needs an answer from a player.")

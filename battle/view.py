@@ -272,11 +272,13 @@ class _Looking:
         return ghosts
 
     def _strays(self) -> list[Stray]:
-        stands = self.book.table.stands
+        stands, action = self.book.table.stands, self._open_action()
         return [
             Stray(unit=card.id, name=card.name, stands=keys, distance=max(self.astray[key] for key in keys))
             for card in self.summary.units
-            if (keys := [key for key in self.astray if stands[key].unit == card.id])
+            # A rule may hold the acting unit part of the way along its path, as for fire while it passes.
+            if not (action and action.unit == card.id)
+            and (keys := [key for key in self.astray if stands[key].unit == card.id])
         ]
 
     def _log(self) -> list[Told]:

@@ -34,7 +34,7 @@ def legal_action(rules: RuleSet[Any], state: State, generator: random.Random) ->
     """A legal action of a ready unit or of none. Each kind is as likely, however many targets it has."""
     units: list[str | None] = [card.id for card in rules.summary(state, UMPIRE).units if card.ready]
     generator.shuffle(units)
-    units.insert(0 if generator.random() < 0.1 else len(units), None)
+    units.insert(0 if generator.random() < 0.3 else len(units), None)
     for unit in units:
         if legal := [action for action in rules.actions(state, UMPIRE, unit) if not action.reasons]:
             kinds = sorted({action.kind for action in legal})

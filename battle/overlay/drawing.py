@@ -17,6 +17,7 @@ from rules.table.pieces import Place, Point, Stand
 from rules.table.ranges import heading
 from vision.overhead import MARGIN
 
+CRAMPED = 8.0  # pixels to the inch, as for a whole table on a phone
 FIGURE = 0.2  # the radius of a drawn figure, in inches
 
 
@@ -43,7 +44,7 @@ def draw(scene: Scene, scale: float, window: Bounds | None = None) -> list[Shape
             shapes += _mark(mark, pixel)
     bounds = [stand.footprint.bounds for stand in scene.table.placed] + list(_along_lines(scene, pixel))
     window = window or (-MARGIN, -MARGIN, scene.table.size[0] + MARGIN, scene.table.size[1] + MARGIN)
-    return shapes + place_labels(list(_labels(scene)), bounds, window, pixel)
+    return shapes + place_labels(list(_labels(scene, roomy=scale >= CRAMPED)), bounds, window, pixel)
 
 
 def _ground(scene: Scene, pixel: float) -> Iterator[Shape]:
@@ -153,7 +154,7 @@ def _mark(mark: Mark, pixel: float) -> Iterator[Shape]:
 def _tips(mark: Mark, pixel: float) -> list[list[Point]]:
     """A bar across each end of a tape, and an arrowhead on a shot or a trail."""
     points = mark.points[0]
-    if len(points) < 2:
+    if len(set(points)) < 2:
         return []
     start, end = (
         Place(*points[0], heading(points[0], points[1])),
@@ -169,23 +170,26 @@ def _tips(mark: Mark, pixel: float) -> list[list[Point]]:
 def _along_lines(scene: Scene, pixel: float) -> Iterator[Bounds]:
     """Little boxes along each measured line, which labels keep off."""
     for mark in scene.marks:
-        if mark.purpose in ("tape", "fire") and mark.shape == "line":
+        if mark.purpose in ("tape", "fire") and mark.shape == "line" and len(set(mark.points[0])) > 1:
             line = shapely.LineString(mark.points[0])
             for x, y in shapely.get_coordinates(line.segmentize(max(6 * pixel, line.length / 200))).tolist():
                 yield x - 3 * pixel, y - 3 * pixel, x + 3 * pixel, y + 3 * pixel
 
 
-def _labels(scene: Scene) -> Iterator[Wanted]:
-    """In order of importance."""
+def _labels(scene: Scene, *, roomy: bool) -> Iterator[Wanted]:
+    """In order of importance. On a cramped view, only the units that matter just now are named."""
     table = scene.table
     texts = [mark for mark in scene.marks if mark.text and mark.points and mark.points[0]]
     yield from (_mark_label(mark, scene) for mark in texts if mark.shape != "area")
     for card in sorted(
         scene.cards, key=lambda card: (card.id not in scene.chosen, card.id not in scene.captions)
     ):
-        if stands := table.of(card.id):
+        matters = card.ready or card.id in scene.chosen or card.id in scene.captions
+        if (stands := table.of(card.id)) and (roomy or matters):
             doubt = next((scene.doubts[stand.id] for stand in stands if stand.id in scene.doubts), "")
-            text = " · ".join(filter(None, (card.name[:28], scene.captions.get(card.id, card.brief), doubt)))
+            text = " · ".join(
+                filter(None, (card.name[:28], scene.captions.get(card.id, card.brief * roomy), doubt))
+            )
             left, near, right, far = shapely.total_bounds([stand.footprint for stand in stands]).tolist()
             colour = scene.colours.get(card.side, palette.GREY)
             yield Wanted(
@@ -199,7 +203,8 @@ def _labels(scene: Scene) -> Iterator[Wanted]:
         if unit in names:
             yield Wanted(names[unit], ghost.stand.footprint.bounds, palette.PURPLE)
     for piece in table.terrain:
-        if piece.name or scene.drawn:
+        nested = any(other is not piece and other.shape.covers(piece.shape) for other in table.terrain)
+        if roomy and (piece.name or (scene.drawn and not nested)):
             x, y = piece.shape.representative_point().coords[0]
             yield Wanted(
                 piece.name or piece.kind.replace("-", " "), (x, y, x, y), PAPER, palette.GREY, centred=True
@@ -215,7 +220,7 @@ def _mark_label(mark: Mark, scene: Scene) -> Wanted:
             point for point in points if 1 < point[0] < width - 1 and 1 < point[1] < depth - 1
         ] or points
         x, y = max(on_table, key=lambda point: point[1])
-    elif len(points) > 1:
+    elif len(set(points)) > 1:
         x, y = shapely.LineString(points).interpolate(0.5, normalized=True).coords[0]
     else:
         x, y = points[0]

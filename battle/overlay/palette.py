@@ -19,6 +19,13 @@ TERRAIN = {
     "road": "#a08c6e",
     "river": "#5c9fcf",
     "wall": "#55504b",
+    "ice": "#d9ecf5",
+    "ford": "#9cc4dd",
+    "bog": "#6f8468",
+    "bridge": "#8a6a44",
+    "railway": "#4a4a52",
+    "village": "#c2a98a",
+    "crops": "#c9b458",
 }
 OTHER_TERRAIN = ("#8f9a4e", "#7b7f8c", "#86b7bd", "#a07a56", "#9a7f9c")
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 from shapely.geometry.base import BaseGeometry
 
@@ -88,27 +87,26 @@ def stragglers(state: Retreat) -> list[Troops]:
 def sight_rules(state: Retreat, through: str | None = None) -> SightRules:
     """Units of the side `through` block nothing."""
     clear = frozenset(unit.id for unit in state.units.values() if unit.side == through)
-    # Depths of woods are measured to the hundredth, like everything else.
-    return SightRules(woods_limit=state.charts.small_arms.woods + 0.0049, see_through=clear)
+    options, rounding = state.options, 0.0049  # limits are met to the hundredth, like everything else
+    return SightRules(
+        woods_limit=state.charts.small_arms.woods + rounding,
+        whole_line=options.woods_whole_line,
+        fog=None if options.fog_range is None else options.fog_range + rounding,
+        see_through=clear,
+    )
 
 
 def line_of_sight(
     state: Retreat, a: Stand, b: Stand, rules: SightRules, end: BaseGeometry | None = None
 ) -> tuple[Point, Point] | str:
     """A clear line from one stand to another or to a part of it, or else the reason that there is none."""
-    table, options, limit = state.table, state.options, state.charts.small_arms.woods
-    if options.fog_range is not None:
-        distance = gap(table, a, b) if end is None else table.stretch(a.footprint.distance(end), a, b)
-        if round(distance, 2) > options.fog_range:
-            return f"Hidden by the fog beyond {inches(options.fog_range)}."
-    found = sight(table, a, b, rules, end=end, least=options.woods_whole_line)
+    found, limit = sight(state.table, a, b, rules, end=end), state.charts.small_arms.woods
     if found.line is None:
         return "No line of sight: a unit, building or hill is in the way."
-    if options.woods_whole_line and found.woods:
-        line = sight(table, a, b, replace(rules, woods=()), end=end, least=True).line or found.line
-        if round(table.stretch(math.dist(*line), a, b), 2) > limit:
-            return f"No line of sight: through woods, nothing is seen beyond {inches(limit)}."
-        return line
+    if found.fogged:
+        return f"Hidden by the fog beyond {inches(state.options.fog_range or 0)}."
+    if not found.clear and rules.whole_line:
+        return f"No line of sight: through woods, nothing is seen beyond {inches(limit)}."
     if not found.clear:
         return f"No line of sight: {inches(found.woods or 0)} of woods, and the limit is {inches(limit)}."
     return found.line

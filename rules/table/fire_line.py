@@ -105,7 +105,7 @@ def _line(
         fault = "sight"
         if screened(table, firers, targets, rules):
             return FireLine(fault, *pairs[0], hopeless=True)
-        if not screened(table, [a], [b], rules) and (seen := sight(table, a, b, rules, end=part)).clear:
+        if (seen := sight(table, a, b, rules, end=part)).clear:
             return FireLine("", distance, a, b, seen.line)
     return FireLine(fault, *pairs[0], hopeless=pairs[0][0] > reach + 2 * table.slack)
 

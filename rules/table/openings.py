@@ -26,7 +26,7 @@ MOST_CELLS = 60  # beyond this the view is so open that no proof is likely
 
 def screened(table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules) -> bool:
     """True only if every line is blocked, however the table leans. False proves nothing."""
-    key = (screened, *(stand.id for stand in (*these, *those)), rules)
+    key = (screened, *these, *those, rules)
     if key not in table.memo:
         table.memo[key] = _screened(table, these, those, rules)
     found: bool = table.memo[key]
@@ -63,7 +63,7 @@ def _screened(table: Table, these: Sequence[Stand], those: Sequence[Stand], rule
     found = []
     for index in between.nonzero()[0].tolist():
         owner = owners[index]
-        if owner in ignored if isinstance(owner, str) else _holds(owner, (*these, *those)):
+        if owner in ignored if isinstance(owner, str) else any(map(owner.holds, (*these, *those))):
             continue
         first, second = zip(along[index].tolist(), high[index].tolist(), strict=True)
         found.append((first, second) if low_first[index] else (second, first))
@@ -114,16 +114,6 @@ def _clipped(cell: Cell, spot: Spot, side: int) -> Cell:
 def _misses(cell: Cell, end: list[Spot]) -> bool:
     heights = [u + (v - u) * t - y for u, v in cell for t, y in end]
     return min(heights) > 1e-4 or max(heights) < -1e-4
-
-
-def _holds(piece: Terrain, stands: Sequence[Stand]) -> bool:
-    left, low, right, high = _bounds(piece)
-    return any(left <= s.at.x <= right and low <= s.at.y <= high and piece.holds(s) for s in stands)
-
-
-def _bounds(piece: Terrain) -> tuple[float, float, float, float]:
-    xs, ys = zip(*piece.outline, strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
 
 
 @lru_cache(maxsize=4096)

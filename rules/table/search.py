@@ -18,6 +18,7 @@ from rules.table.screens import Screens
 Points = NDArray[np.complex128]  # x + iy, which turns and measures in one step
 
 SWEEP = 24  # directions tried about each corner, and again about the best of them
+MANY = 100  # lines, above which it pays to thin them first
 BATCH = 500_000  # lines times edges tried at once, which bounds the memory that a detailed outline takes
 
 
@@ -116,11 +117,32 @@ class _Search:
         return best
 
     def _best(self, pivots: Points, slopes: Floats) -> _Line | None:
+        if len(slopes) > MANY:
+            pivots, slopes = self._unbarred(pivots, slopes)
         size = BATCH // len(self.edges) + 1
         tried = (
             self._batch(pivots[at : at + size], slopes[at : at + size]) for at in range(0, len(slopes), size)
         )
         return min(filter(None, tried), key=lambda line: line[0], default=None)
+
+    def _unbarred(self, pivots: Points, slopes: Floats) -> tuple[Points, Floats]:
+        """Drops the lines that plainly cross a solid edge, trying a few edges at a time and the tallest first."""
+        x, (_, first, second, third) = self.edges.real, self.cuts
+        solid = self.edges[second:third]
+        between = (solid.real.min(axis=1) > x[:first].max()) & (
+            solid.real.max(axis=1) < x[first:second].min()
+        )
+        solid = solid[between & (solid[:, 0].imag > solid[:, 1].imag)]  # those that face the first end
+        solid = solid[np.argsort((solid[:, 1] - solid[:, 0]).imag)]
+        for at in range(0, len(solid), 6):
+            if len(slopes) < MANY / 3:
+                break
+            top, foot = solid[at : at + 6].T[:, :, None] - pivots
+            clear = ((top.imag - slopes * top.real <= HAIR) | (foot.imag - slopes * foot.real >= -HAIR)).all(
+                axis=0
+            )
+            pivots, slopes = pivots[clear], slopes[clear]
+        return pivots, slopes
 
     def _batch(self, pivots: Points, slopes: Floats) -> _Line | None:
         """Each line is y = height + slope × x, and a place on it is its x."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -10,11 +10,14 @@ from shapely.geometry.base import BaseGeometry
 
 from rules.table.lines import Floats
 from rules.table.obstacles import HAIR, SightRules
+from rules.table.openings import screened
 from rules.table.pieces import Point, Stand
+from rules.table.ranges import gap
 from rules.table.screens import outline, screens, stand_outline
 from rules.table.search import Found, least_woods
 from rules.table.table import Table
 
+FAR = 12.0  # inches, beyond which it pays to try the quick proof that sight is blocked
 _SPECK = outline(np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * HAIR / 4)[0]
 
 
@@ -22,7 +25,8 @@ _SPECK = outline(np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * HAIR / 4)[0]
 class Sight:
     clear: bool
     woods: float | None = None  # on `line`
-    line: tuple[Point, Point] | None = None  # one that nothing but woods blocks
+    line: tuple[Point, Point] | None = None  # one that nothing but woods or fog blocks
+    fogged: bool = False
 
 
 def sight(
@@ -39,7 +43,31 @@ def sight(
 
     The search stops at the first line that will do, unless the one with the `least` woods is wanted.
     """
-    slack, end = a.slack + b.slack, None if end is b.footprint else end
+    end = None if end is b.footprint else end
+    found = _past_obstacles(table, a, b, rules, start, end, least or rules.whole_line)
+    if found.line and found.woods and rules.whole_line:
+        shortest = _past_obstacles(table, a, b, replace(rules, woods=()), start, end, True).line or found.line
+        found = replace(
+            found, clear=table.stretch(math.dist(*shortest), a, b) <= rules.woods_limit, line=shortest
+        )
+    if found.clear and rules.fog is not None:
+        distance = gap(table, a, b) if end is None else table.stretch(a.footprint.distance(end), a, b)
+        found = replace(found, clear=distance <= rules.fog, fogged=distance > rules.fog)
+    return found
+
+
+def _past_obstacles(
+    table: Table,
+    a: Stand,
+    b: Stand,
+    rules: SightRules,
+    start: BaseGeometry | None,
+    end: BaseGeometry | None,
+    least: bool,
+) -> Sight:
+    if not least and math.dist(a.at.point, b.at.point) > FAR and screened(table, [a], [b], rules):
+        return Sight(False)
+    slack = a.slack + b.slack
     known: dict[int, Found | None] = table.memo.setdefault((a, b, rules, start, end, least), {})
 
     def leaning(lean: int) -> Found | None:
@@ -69,9 +97,10 @@ def best_sight(table: Table, these: Sequence[Stand], those: Sequence[Stand], rul
     pairs = ((a, b) for a in these for b in those)
     for a, b in sorted(pairs, key=lambda pair: math.dist(pair[0].at.point, pair[1].at.point)):
         found = sight(table, a, b, rules, least=True)
-        if found.woods is not None and (best.woods is None or found.woods < best.woods):
-            best = found
-        if best.woods == 0:
+        if found.woods is not None:
+            clear = best.clear or found.clear
+            best = replace(found if best.woods is None or found.woods < best.woods else best, clear=clear)
+        if best.clear and best.woods == 0:
             break
     return best
 

@@ -157,3 +157,23 @@ def test_dead_ground_lies_behind_buildings_and_deep_in_woods():
         (2, 2): True,
     }
     assert {point: seen.contains(shapely.Point(point)) for point in points} == points
+
+
+@settings(max_examples=80)
+@given(tables(), st.sampled_from([0, 0.05]), st.sampled_from([-1, 0, 1]))
+def test_the_short_cuts_agree_with_the_full_search(laid, error, lean):
+    laid = laid.with_places({s.id: replace(s.at, error=error) for s in laid.placed}).leaning(lean)
+    a, b = laid.stands["a"], laid.stands["b"]
+    assert sight(laid, a, b, RULES).clear == sight(laid, a, b, RULES, least=True).clear
+
+
+def test_fog_and_a_limit_on_the_whole_line():
+    laid = table(A, B, box("woods", 0, 14, 20, 15))
+    rules = [
+        RULES,
+        SightRules(fog=10),
+        SightRules(fog=9.99),
+        SightRules(whole_line=True),
+        SightRules(10.01, whole_line=True),
+    ]
+    assert [best_sight(laid, [A], [B], each).clear for each in rules] == [True, True, False, False, True]
