@@ -107,9 +107,8 @@ class _Projection:
             for tick in range(math.ceil(start * RATE), math.ceil((start + cutting.seconds) * RATE)):
                 time, elapsed = tick / RATE, tick / RATE - start
                 frame = self._frame(beat, cutting.clock_at(elapsed), whole)
-                closeness = (
-                    0 if close is None else min(1, min(elapsed, cutting.seconds - elapsed) / GLIDE_SECONDS)
-                )
+                from_either_end = min(max(0, elapsed - DISSOLVE_SECONDS), cutting.seconds - elapsed)
+                closeness = 0 if close is None else min(1, from_either_end / GLIDE_SECONDS)
                 arrived = 1 if fading is None else min(1, elapsed / DISSOLVE_SECONDS)
                 ribbon = beat.turn and time - turn_began < RIBBON_SECONDS
                 if (self._drawn, closeness, arrived, ribbon) != showing:
@@ -192,7 +191,7 @@ class _Projection:
         picture = self._picture(beat, views, whole)
         if not views and self._photo(beat.entry.id) is None:
             ground = replace(self._scene_of(replace(beat, lines=()), {}, drawn=True), cards=())
-            paint(picture, whole, self.screen.shapes(ground, whole))
+            paint(picture, whole, [s for s in self.screen.shapes(ground, whole) if s.kind != "label"])
         trim = round((height - width * 9 / 16) / 2)
         return carded(np.asarray(cv2.resize(picture[trim : height - trim], self.screen.size), np.uint8), card)
 

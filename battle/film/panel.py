@@ -131,10 +131,8 @@ def carded(backdrop: Pixels, card: Card) -> Pixels:
     rows = [(row, 104, PAPER, BOLD) for row in wrap(card.heading, 104, 1600, BOLD, most=2)]
     rows += [("", 50, ORANGE, REGULAR)]
     rows += [(row, 44, PAPER, REGULAR) for row in wrap(card.text, 44, 1500, most=3)]
-    rows += [
-        (" ", 16, PAPER, REGULAR),
-        *((shorten(row, 30, 1500), 30, CREAM, REGULAR) for row in card.small[:7]),
-    ]
+    small = [row for text in card.small for row in wrap(text, 30, 1500, most=2)]
+    rows += [(" ", 16, PAPER, REGULAR), *((row, 30, CREAM, REGULAR) for row in small[:8])]
     y = 540 - sum(row[1] for row in rows) * 0.68
     for text, size, colour, weight in rows:
         if text:
