@@ -213,7 +213,8 @@ def _volleys(state: Game, unit: Troops, waiting: list[str], *, impossible: bool 
     for enemy in state.fielded(other(unit.side)):
         shot, volley = aim(view, unit, enemy)
         hopeless = impossible or shot.legal is None or out_of_ammo(state, unit)
-        reasons = ([] if shot.close_call and can_fire_at(view, unit, enemy) else shot.reasons) + waiting
+        undecided = shot.legal is False and (shot.close_call or state.options.pool_fire)
+        reasons = ([] if undecided and can_fire_at(view, unit, enemy) else shot.reasons) + waiting
         more = {
             "target": enemy.id,
             "shot": shot,

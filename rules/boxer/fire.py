@@ -7,14 +7,14 @@ import shapely
 from rules import marks
 from rules.ask import Ask
 from rules.boxer import losses
-from rules.boxer.bearings import apart, left_to_right
+from rules.boxer.bearings import apart
 from rules.boxer.charts import Effect
 from rules.boxer.command import attached_leaders
 from rules.boxer.forces import other
 from rules.boxer.hiding import hidden_trays, reveal, uncovered
 from rules.boxer.modifiers import settled
 from rules.boxer.state import Game, Troops
-from rules.boxer.targets import aim, can_fire_at, out_of_ammo, silenced, spared, suspect_spot
+from rules.boxer.targets import aim, can_fire_at, could_join, out_of_ammo, suspect_spot
 from rules.boxer.volley import Volley, at_point, at_unit, effect_of, loss_odds, stands_lost, weigh_target
 from rules.errors import Refused
 from rules.prompts import Check
@@ -35,13 +35,15 @@ def fire(
 ) -> None:
     """`aimed` is independent fire at the target's leaders. `allowed` is a shot by the umpire's leave."""
     _break_cover(state, ask, firer)
-    if (volley := _measure(state, ask, firer, target, allowed)) is None:
-        return
-    charts = state.charts
+    charts, volley = state.charts, _measure(state, ask, firer, target, allowed)
     volley.modifiers.add("independent fire", charts.fire_modifiers.independent, when=independent)
-    volleys = [volley, *_joining(state, ask, firer, target)]
+    others = [] if volley.blocked else could_join(state, firer, target)
+    volleys = [volley, *(each for each in others if _joins(ask, each))]
     largest = max(volleys, key=lambda each: each.factor)
     pooled = replace(largest, joined=sum(each.factor for each in volleys) - largest.factor)
+    if not allowed and (obstacle := pooled.obstacle(charts)):
+        ask.say(f"{firer.name} had no shot at {target.name}. {obstacle}", rule="B-FIRE-2", units=[firer.id])
+        return
     added, drawn = pooled.added(charts), [mark for each in volleys for mark in each.marks]
     names = " and ".join(each.firer.name for each in volleys)
     text = f"{names} firing at {target.name}: {added.roll}."
@@ -161,7 +163,7 @@ def _break_cover(state: Game, ask: Ask, firer: Troops) -> None:
         reveal(state, ask, firer, f"{firer.name} opened fire from hiding.")
 
 
-def _measure(state: Game, ask: Ask, firer: Troops, target: Troops, allowed: bool) -> Volley | None:
+def _measure(state: Game, ask: Ask, firer: Troops, target: Troops, allowed: bool) -> Volley:
     shot, measured = aim(state, firer, target)
     view = settled(
         state,
@@ -173,27 +175,13 @@ def _measure(state: Game, ask: Ask, firer: Troops, target: Troops, allowed: bool
         error=shot.error,
         marks=measured.marks,
     )
-    volley = at_unit(view, firer, target, regardless=allowed)
-    if not allowed and (obstacle := volley.obstacle(state.charts)):
-        ask.say(f"{firer.name} had no shot at {target.name}. {obstacle}", rule="B-FIRE-2", units=[firer.id])
-        return None
-    return volley
+    return at_unit(view, firer, target, regardless=allowed)
 
 
-def _joining(state: Game, ask: Ask, firer: Troops, target: Troops) -> list[Volley]:
-    """The volleys of those who choose to pool their fire with this one."""
-    volleys = []
-    waiting = [state.troops[key] for key in state.queue if key != firer.id] if state.options.pool_fire else []
-    for unit in left_to_right(state, firer.side, waiting):
-        if unit.side != firer.side or unit.fired or not state.trays(unit):
-            continue
-        volley = at_unit(state, unit, target)
-        if volley.factor and not silenced(state, unit) and not spared(state, unit, target):
-            options = {"join": f"Join in (factor {volley.factor:g})", "apart": "Keep its own shot"}
-            text = f"Pool the fire of {unit.name} with this shot?"
-            if ask.choose(text, unit.side, options, rule="B-FIRE-1", marks=volley.marks) == "join":
-                volleys.append(volley)
-    return volleys
+def _joins(ask: Ask, volley: Volley) -> bool:
+    options = {"join": f"Join in (factor {volley.factor:g})", "apart": "Keep its own shot"}
+    text = f"Pool the fire of {volley.firer.name} with this shot?"
+    return ask.choose(text, volley.firer.side, options, rule="B-FIRE-1", marks=volley.marks) == "join"
 
 
 def _spend(state: Game, ask: Ask, firer: Troops, independent: bool = False) -> None:
@@ -215,6 +203,8 @@ def _suffer(state: Game, ask: Ask, target: Troops, effect: Effect, aimed: bool) 
     row, attached = state.charts.fire_effects.of(effect), attached_leaders(state, target)
     lost, rulings = stands_lost(state, target, effect), []
     if target.gun:
+        wrecked = row.gun == "destroyed" or (row.gun == "damaged" and target.damaged)
+        lost = target.stands if wrecked else target.stands // 2 if row.gun == "damaged" else 0
         target.stands -= lost
         target.suppressed, target.damaged = True, target.damaged or row.gun == "damaged"
         text = f"{target.name}: {'Damaged and ' * bool(lost)}Suppressed."
@@ -228,7 +218,11 @@ def _suffer(state: Game, ask: Ask, target: Troops, effect: Effect, aimed: bool) 
         toll = f"lost {count(lost, 'stand')}" if lost else "took a Disordered marker"
         text = f"{target.name} {toll}. Now {losses.books(state, target)}."
     if target.stands:
-        hit = [marks.spot("hit", middle(state.trays(target)).point, f"−{lost}")] if lost else []
+        hit = (
+            [marks.spot("hit", middle(state.trays(target)).point, "Damaged" if target.gun else f"−{lost}")]
+            if lost
+            else []
+        )
         used = [] if target.gun else [state.charts.effectiveness]
         ask.say(text, "loss", rule="B-FIRE-8", rulings=rulings, charts=used, units=[target.id], marks=hit)
     most = row.leader + state.charts.fire_modifiers.aimed_at_leaders * aimed if row.leader else 0

@@ -103,8 +103,8 @@ def halted(
     def pose(share: float) -> list[Stand]:
         """The trays in their final order, part of the way along."""
         points = shapely.get_coordinates([track.interpolate(share * track.length) for track in tracks])
-        centre = Place(*points.mean(axis=0).tolist(), middle(after).facing)
-        return put(after, carried(after, centre))
+        x, y = points.mean(axis=0).tolist()
+        return put(after, carried(after, Place(x, y, middle(after).facing)))
 
     steps = max(math.ceil(length / STEP), 1)
     share = next((n / steps for n in range(steps + 1) if found_by(state, piece, pose(n / steps))), None)

@@ -26,8 +26,6 @@ def sight_rules(state: Game) -> SightRules:
         woods_limit=state.charts.terrain.see_into,
         woods=tuple(key for key, ground in kinds.items() if ground.sight == "thick"),
         solid=tuple(key for key, ground in kinds.items() if ground.sight == "solid"),
-        own_unit_blocks=True,
-        see_through=frozenset(state.leaders),
     )
 
 

@@ -63,7 +63,7 @@ def chances(state: Game, unit: Troops) -> str:
 
 
 def roll(state: Game, ask: Ask, unit: Troops) -> None:
-    """One roll serves a unit and its scouts. A hidden unit rolls in secret, and shows itself if it can move."""
+    """One roll serves a unit and its scouts. A hidden unit rolls in secret, and is seen only if it moves."""
     parts, secret = [part for part in state.parts(unit) if not part.fate], unit.hidden
     for part in parts:
         reform(state, part)
@@ -101,7 +101,11 @@ def roll(state: Game, ask: Ask, unit: Troops) -> None:
         only=[unit.side] if secret else None,
         minor=free,
     )
-    if secret and (free or row.retreat):
+    options = {"move": "Break cover", "stay": "Stay hidden"}
+    text = f"{unit.name} may move, and be seen."
+    if secret and (
+        row.retreat or (free and ask.choose(text, unit.side, options, rule="B-HIDE-1", secret=True) == "move")
+    ):
         reveal(state, ask, unit, f"{unit.name} came out of hiding: {row.name}.")
     if lost and not unit.hidden:
         losses.clear_away(state, ask, unit)

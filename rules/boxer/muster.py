@@ -53,7 +53,9 @@ def _stands(given: Muster, entry: Entry) -> tuple[int, int]:
     """A unit's stands at full strength, and the most that its trays can hold."""
     chart, arm = given.charts.organisation, KINDS[entry.type].arm
     if arm == "gun":
-        crew: int = (entry.crew or chart.crew) * chart.crewman_stands
+        men = sum(stand.figures for stand in given.table.all_of(entry.id))
+        usual = men if chart.least_crew <= men <= chart.crew else chart.crew
+        crew: int = (entry.crew or usual) * chart.crewman_stands
         return crew, crew
     each = chart.foot_stands if arm == "foot" else chart.cavalry_stands
     return chart.trays * each, len(given.table.all_of(entry.id)) * each

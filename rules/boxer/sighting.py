@@ -148,14 +148,15 @@ class _Field:
 
     def reaches(self, shapes: Floats) -> NDArray[np.bool_]:
         """For each run of points, False if it lies wholly beyond one side."""
-        return np.logical_not((shapes @ self.outwards.T > self.limits).all(axis=1).any(axis=1))
+        beyond = np.asarray((shapes @ self.outwards.T > self.limits).all(axis=1).any(axis=1))
+        return ~beyond
 
 
 class _Rays:
     """All the rays of one unit at one target, cast together."""
 
     def __init__(self, state: Game, views: list[_View]) -> None:
-        table, rules = state.table, replace(sight_rules(state), own_unit_blocks=False)
+        table, rules = state.table, replace(sight_rules(state), see_through=frozenset(state.leaders))
         trays = {view.tray.id: view.tray for view in views}
         targets = {view.target.id: view.target for view in views}
         self.views = views
@@ -240,8 +241,10 @@ class _Rays:
         signs, (first, second) = signs * self.counts[rows], self.cuts
         entries = np.where(signs[:, :first] < 0, places[:, :first], 1e6).min(axis=1)
         lengths = np.where(self.least[rows] > 0, np.maximum(entries, 0), 0)
-        struck = places[:, first:second]
-        blocked = ((signs[:, first:second] < 0) & (struck > 0) & (struck < lengths[:, None])).any(axis=1)
+        # Leaving an obstacle counts too, for a tray whose front is against it or in it.
+        struck, sides = places[:, first:second], signs[:, first:second]
+        met = (sides != 0) & (struck > np.where(sides < 0, 0, 10 * HAIR)) & (struck < lengths[:, None])
+        blocked = met.any(axis=1)
         woods = (signs[:, second:] * np.clip(places[:, second:], 0, lengths[:, None])).sum(axis=1)
         clear = (lengths < 1e6) & ~blocked & (woods <= self.woods_limit)
         winners = np.flatnonzero(clear)[_shortest_of_each(self.owners[rows[clear]], lengths[clear])]

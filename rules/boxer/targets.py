@@ -1,6 +1,7 @@
 """Who may fire at whom."""
 
 import math
+from dataclasses import replace
 
 import shapely
 
@@ -56,7 +57,23 @@ def can_fire_at(state: Game, firer: Troops, target: Troops) -> bool:
     if not state.trays(firer) or silenced(state, firer) or spared(state, firer, target):
         return False
     hopeful = state.on(state.table.leaning(1)) if state.table.slack else state
-    return not at_unit(hopeful, firer, target).obstacle(state.charts)
+    volley = at_unit(hopeful, firer, target)
+    if volley.obstacle(state.charts) and not volley.blocked:  # too weak alone
+        volley = replace(volley, joined=sum(each.factor for each in could_join(hopeful, firer, target)))
+    return not volley.obstacle(state.charts)
+
+
+def could_join(state: Game, firer: Troops, target: Troops) -> list[Volley]:
+    """Under the option, the volleys of those still to fire that could be pooled with this one."""
+    waiting = [state.troops[key] for key in state.queue if key != firer.id] if state.options.pool_fire else []
+    able = [
+        unit
+        for unit in waiting
+        if unit.side == firer.side
+        and state.trays(unit)
+        and not (unit.fired or silenced(state, unit) or spared(state, unit, target))
+    ]
+    return [volley for unit in able if (volley := at_unit(state, unit, target)).factor]
 
 
 def has_target(state: Game, firer: Troops) -> bool:

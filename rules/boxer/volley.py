@@ -93,15 +93,8 @@ def effect_odds(charts: Charts, added: int) -> dict[Effect | None, Fraction]:
 
 
 def stands_lost(state: Game, target: Troops, effect: Effect | None) -> int:
-    """For a gun these are its crew's stands."""
-    if effect is None:
-        return 0
-    row = state.charts.fire_effects.of(effect)
-    if not target.gun:
-        return min(row.stands, target.stands)
-    if row.gun == "suppressed":
-        return 0
-    return target.stands // 2 if row.gun == "damaged" and not target.damaged else target.stands
+    """A gun takes markers instead. For comparing shots, it counts as the troops that the same fire would hit."""
+    return min(state.charts.fire_effects.of(effect).stands, target.stands) if effect else 0
 
 
 def loss_odds(state: Game, target: Troops, added: int) -> tuple[float, float]:

@@ -44,6 +44,9 @@ from tests.rules.boxer.field import (
         ([ground("hill", 0, 24, 72, 25)], False),
         ([ground("hill", 0, 15, 72, 25)], True),
         ([ground("wall", 0, 24, 72, 25)], True),
+        ([ground("building", 0, 20, 72, 25)], False),
+        ([ground("hill", 0, 19.9, 72, 25)], False),
+        ([ground("building", 0, 15, 72, 19.25)], True),
     ],
 )
 def test_what_blocks_sight(terrain, legal):
@@ -51,6 +54,7 @@ def test_what_blocks_sight(terrain, legal):
 
 
 def test_friends_block_fire_and_leaders_do_not():
+    assert not shot(battle(platoon(), unit("b", "platoon", (30, 20.75)), band())).legal
     assert "4 trays" in offer(battle(platoon(), band(), leader((30, 21))), "platoon", "fire:band").detail
     assert shot(battle(platoon(), unit("b", "platoon", (30, 28)), band())).reasons == [
         "No line of sight within 24\u00a0in."

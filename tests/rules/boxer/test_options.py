@@ -74,6 +74,20 @@ def test_pool_fire_sums_factors_and_takes_the_largest_firers_modifiers():
     assert apart.state.up == ["gun"]
 
 
+def test_units_too_weak_alone_may_pool_their_fire():
+    marked = {key: {"disorder": 1, "pinned": True} for key in ("band", "b")}
+    state = battle(platoon(), band(5), unit("b", "band", (30, 14)), marked=marked, pool_fire=True)
+    assert "factor 1.5" in told(fire(state, "band", "platoon", 1, choices=["join"]))
+    alone = fire(state, "band", "platoon", choices=["apart"])
+    assert "too weak" in told(alone) and alone.state.troops["band"].boxes == 6
+
+
+def test_a_guns_crew_is_its_figures():
+    gun = unit("gun", "field-gun")
+    gun["stands"][0]["figures"] = 3
+    assert battle(gun).troops["gun"].stands == 9
+
+
 @pytest.mark.parametrize(("kind", "best", "stacked"), [("band", 3, 4), ("tigermen", 4, 6)])
 def test_stack_zeal(kind, best, stacked):
     for stack, total in ((False, best), (True, stacked)):

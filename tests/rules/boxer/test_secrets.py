@@ -60,7 +60,8 @@ def test_firing_or_moving_reveals_it_and_a_stall_does_not(ambush):
         == 4
     )
     state = during(ambush, "manoeuvre", "chinese")
-    assert list(act(state, "band", "roll", 5).state.orders) == ["band"]
+    assert list(act(state, "band", "roll", 5, choices=["move"]).state.orders) == ["band"]
+    assert act(state, "band", "roll", 5, choices=["stay"]).state.troops["band"].hidden
     stalled = act(state, "band", "roll", 1)
     assert stalled.state.troops["band"].hidden and not any(line.open_to("western") for line in stalled.lines)
 

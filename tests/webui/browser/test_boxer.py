@@ -1,5 +1,7 @@
 """A whole turn of Banners & Bullets on the page: manoeuvre, a charge, fire, a lost tray and a melee."""
 
+import re
+
 from playwright.sync_api import expect
 
 from battle.setup import check_setup
@@ -23,7 +25,7 @@ def test_a_full_turn(hall, open_page):
         expect(page.get_by_text(banner).first).to_be_visible()
 
     def press(name):
-        button(page, name, exact=False).first.click()
+        page.get_by_role("button", name=re.compile(f"^{name}")).click()
 
     def score(prompt, die):
         expect(question).to_contain_text(prompt)
