@@ -53,25 +53,29 @@ class Door:
 
     def open(self, port: int) -> int:
         """Listens on every local address, following a change of network. Gives the port that it got."""
+        trouble = Refused(
+            "This laptop is on no local network. Join the same Wi-Fi as the phones, or one phone's "
+            "hotspot, and try again. No internet is needed."
+        )
+        new: dict[str, Listener] = {}
         with self._lock:
-            old, trouble = dict(self._listeners), None
-            new: dict[str, Listener] = {}
+            old = dict(self._listeners)
             for address in self._addresses():
                 try:
-                    new[address] = old.pop(address, None) or Listener(
-                        for_guests(self.app), bind(address, port or DEFAULT_PORT, exact=False), lifespan="off"
-                    )
+                    new[address] = old.pop(address) if address in old else self._listen(address, port)
                 except Refused as refusal:  # such as an adapter that is down
                     trouble = refusal
             self._listeners = new
         for listener in old.values():
             listener.close()
         if not new:
-            raise trouble or Refused(
-                "This laptop is on no local network. Join the same Wi-Fi as the phones, or one phone's "
-                "hotspot, and try again. No internet is needed."
-            )
+            raise trouble
         return next(iter(new.values())).port
+
+    def _listen(self, address: str, port: int) -> Listener:
+        return Listener(
+            for_guests(self.app), bind(address, port or DEFAULT_PORT, exact=False), lifespan="off"
+        )
 
     def close(self) -> None:
         with self._lock:

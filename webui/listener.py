@@ -31,8 +31,8 @@ def bind(address: str, port: int, exact: bool = True) -> socket.socket:
 
 class Listener:
     def __init__(self, app: ASGIApp, bound: socket.socket, lifespan: Literal["on", "off"] = "on") -> None:
-        self.address, self.port = bound.getsockname()
-        self.url = f"http://{self.address}:{self.port}"
+        self.port: int = bound.getsockname()[1]
+        self.url = f"http://{bound.getsockname()[0]}:{self.port}"
         # Sockets accepted from this one inherit it. Without it, each small reply waits 40 ms.
         bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         config = uvicorn.Config(

@@ -6,8 +6,10 @@ from contextlib import closing
 
 import pytest
 
+from battle.setup import load_setup
 from tests.webui.skirmish import SETUP, VOLLEY, Script, seated
 from webui import room as rooms
+from webui.demo import SAMPLES
 from webui.limits import BODY_BYTES, BURST, PER_SECOND, Allowance
 
 
@@ -73,6 +75,17 @@ def test_a_photo_may_be_larger_and_a_bad_one_changes_nothing(client, umpire):
     reply = client.post(f"{umpire.base}/photo", content=bytes(2 * BODY_BYTES))
     assert reply.status_code == 400
     assert umpire.view()["stands"] == before
+
+
+def test_a_players_photo_puts_the_stands_on_the_map(app, client, hall):
+    umpire = Script(client, hall.create(load_setup(SAMPLES / "retreat" / "setup.toml")).id)
+    phone = seated(app, umpire.links()["russian"])
+    assert phone.get(f"{umpire.base}/picture").status_code == 404
+    phone.post(
+        f"{umpire.base}/photo", content=(SAMPLES / "retreat" / "table.jpg").read_bytes()
+    ).raise_for_status()
+    assert {stand["state"] for stand in umpire.view()["stands"]} == {"seen"}
+    assert phone.get(f"{umpire.base}/picture").status_code == 200
 
 
 def test_an_allowance_refills_at_its_rate():
