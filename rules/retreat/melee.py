@@ -115,9 +115,9 @@ def fight_all(state: Retreat, ask: Ask) -> None:
     ]
     units = list({each.unit.id: each.unit for group in groups for each in (group.lone, *group.foes)}.values())
     toll, wins = Toll(state), Counter[str]()
-    for lone, foe in duels:
+    for lone, opponent in duels:
         if lone.victim.man.alive:
-            winner, loser = _duel(state, ask, *_charger_first(lone, foe))
+            winner, loser = _duel(state, ask, *_charger_first(lone, opponent))
             toll.hit(loser, kill=state.options.melee_loser_dies)
             wins[winner.unit.id] += 1
     scores = listed(f"{wins[unit.id] or 'none'} by {unit.name}" for unit in units)
