@@ -140,10 +140,13 @@ def _refute(problem: Problem, fit: Solution, dropped: list[Claim]) -> list[tuple
     open_claims = [claim for claim in problem.rows if claim not in dropped and claim.kind in REFUTABLE]
     surprises = {claim: fit.surprise(problem.rows[claim]) for claim in open_claims}
     trials = []
-    for claim in sorted(surprises, key=lambda claim: -surprises[claim])[:5]:
-        if surprises[claim] < SUSPICIOUS:
-            break
+    suspects = [claim for claim in open_claims if surprises[claim] > SUSPICIOUS]
+    for claim in sorted(suspects, key=lambda claim: (claim.kind != "proportions", -surprises[claim]))[:6]:
         without = problem.solve(fit.values, WELL_LAID, 1, [*dropped, claim])
+        if claim.kind == "proportions" and without.cost < fit.cost - REFUTED:
+            left = (without.surprise(problem.rows[other]) for other in suspects if other != claim)
+            if max(left, default=0) < DOUBTFUL and abs(without.misfit[problem.rows[claim][0]]) > 0.02:
+                return [(claim, without)]  # gross and clearly the cause; every other trial would be slow
         if claim.kind == "anchor":
             rows = [row for row in problem.rows[claim] if fit.sigmas[row] == WELL_LAID]
             if np.linalg.norm(without.misfit[rows]) < MISPLACED:

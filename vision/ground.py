@@ -38,7 +38,7 @@ class Look:
             self._origin + np.stack(np.meshgrid(across, along), axis=-1) * self._step
         )
         where = cv2.resize(knots.astype(np.float32), None, fx=coarse, fy=coarse)
-        self.in_view = ((where >= 0) & (where < camera.size)).all(axis=-1)
+        self.in_view = np.asarray(((where >= 0) & (where < camera.size)).all(axis=-1))
         colour = cv2.remap(frame.colour(), where, None, cv2.INTER_LINEAR)
         self._lit = colour.max(axis=-1) > TOO_DARK
         smooth = cv2.GaussianBlur(colour.astype(np.float32), (3, 3), 0)
@@ -90,10 +90,10 @@ class Ground:
             bare = _is_common(now, samples) | (self._known[around] & _alike(now, self._bare[around]))
             if (bare | _alike(now, self._last[around])).mean() < UNCOVERED:
                 return False
-            if (bare | _is_blend(now, samples))[place[around]].mean() < BARE:
+            if np.asarray(bare | _is_blend(now, samples))[place[around]].mean() < BARE:
                 return False
             # A stand in camouflage can pass for ground, but not without its place having changed.
-            same = _alike(now, self._last[around]) & self._taken[around]
+            same = np.asarray(_alike(now, self._last[around]) & self._taken[around])
             changed = changed or same[place[around]].mean() < BARE
         return changed
 

@@ -102,7 +102,7 @@ def is_surely(family: str, tag: int, fitted: Alignment) -> bool:
         and lead >= LEAST_LEAD + LEAD_FOR_MISFIT * max(fitted.unexplained - USUALLY_UNEXPLAINED, 0)
         and off[~coded].mean() <= MOST_BORDER_WRONG
         # Whatever hides part of the code has to cross the border to get there.
-        and (off[coded] > 0.6).sum() <= 2 + off[~coded].sum() / 2
+        and (off[coded] > 0.6).sum() <= 2 + off[~coded].sum()
     )
 
 
