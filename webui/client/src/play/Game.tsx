@@ -1,4 +1,6 @@
-import "./play.css";
+import "./panel.css";
+import "./books.css";
+import "./game.css";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useLocation, useRoute } from "preact-iso/router";
 import { Button, Tabs } from "../ui";
