@@ -57,7 +57,8 @@ def _main(state: Game, seat: str) -> list[Action]:
     elif state.phase == "manoeuvre" and units:
         found = _manoeuvres(state, units[0], briefly=True)
         if state.orders and not units[0].gun:
-            found[-1:-1] = [each for each in _charges(state, units[0]) if not each.reasons]
+            legal = [each for each in _charges(state, units[0]) if not each.reasons]
+            found += [each.model_copy(update={"detail": each.detail.partition(":")[0]}) for each in legal]
     elif state.phase == "manoeuvre":
         found = [Action(key="done", kind="done", label="End the manoeuvre", by=acting(state))]
     else:
@@ -161,9 +162,7 @@ def _charges(state: Game, unit: Troops) -> list[Action]:
         if not reasons:
             test = charge_modifiers(state, unit, enemy, charging=True)
             chance = goes_in(state, test.total)
-            detail = (
-                f"On its {struck_from(state, unit, enemy)}. Goes in {chance:.0%} of the time: {test.roll}"
-            )
+            detail = f"On its {struck_from(state, unit, enemy)}, {chance:.0%} to go in: {test.roll}"
         drawn = [marks.line("melee", [middle(state.trays(each)).point for each in (unit, enemy)])]
         more = {
             "target": enemy.id,

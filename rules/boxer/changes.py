@@ -28,6 +28,7 @@ from rules.boxer.state import Game, Troops
 from rules.prompts import Check, Proposal
 from rules.table.moves import Places
 from rules.table.pieces import Stand, middle
+from rules.table.ranges import within
 
 
 def changes(state: Game, unit: Troops) -> dict[str, str]:
@@ -80,7 +81,7 @@ def change(state: Game, ask: Ask, unit: Troops, key: str) -> bool:
             did = "faced about"
         case "scouts":
             tray = _send_scouts(state, unit)
-            did, rule = f"sent out tray {tray.id} as scouts", "B-FORM-6"
+            did, rule = "sent out a tray as scouts", "B-FORM-6"
             drawn = [marks.spot("note", tray.at.point, "Scouts")]
         case "recall":
             if not _recall(state, ask, unit):
@@ -135,13 +136,16 @@ def _form(state: Game, ask: Ask, unit: Troops, formation: Formation, trays: Sequ
     for label, places in layouts(state, unit, trays, formation):
         if label not in offers and not fault(put(trays, places)):
             offers[label] = places
+    drawn = [marks.area("zone", within(put(trays, places), 0.05)) for places in list(offers.values())[:1]]
     offers["Leave it as it is"] = {tray.id: tray.at for tray in trays}
     proposals = [
         Proposal(label=label, places=escorted(trays, leaders, places)) for label, places in offers.items()
     ]
     text = f"Arrange {unit.name} in {name}." if formation != "dismounted" else f"Dismount {unit.name}."
     hint = " Put the horse holder behind the others." * (formation == "dismounted" and len(trays) > 1)
-    after = ask.place(text + hint, unit.side, [*trays, *leaders], proposals, check, rule="B-FORM-1").stands
+    after = ask.place(
+        text + hint, unit.side, [*trays, *leaders], proposals, check, rule="B-FORM-1", marks=drawn
+    ).stands
     if stayed(trays, after[: len(trays)]) and fault(after[: len(trays)]):
         ask.say(f"{unit.name} stayed in {FORMATIONS[unit.formation]}.", units=[unit.id], minor=True)
         return False

@@ -76,9 +76,7 @@ def clear_away(state: Game, ask: Ask, unit: Troops) -> None:
         remove(state, ask, unit, "abandoned" if unit.stands else "wiped out")
     elif due := due_off(state, unit):
         trays = "one tray" if len(due) == 1 else f"{len(due)} trays"
-        lifted = _lift(
-            state, ask, unit, due, f"Remove {trays} from {unit.name}: {', '.join(t.id for t in due)}."
-        )
+        lifted = _lift(state, ask, unit, due, f"Remove {trays} from {unit.name}, as marked.")
         unit.worn = None
         reform(state, unit)
         spots = [marks.spot("hit", tray.at.point) for tray in lifted if tray.place]
