@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -33,8 +34,7 @@ class Sighting:
     error: float
 
 
-@dataclass(frozen=True)
-class _View:
+class _View(NamedTuple):
     """One target tray as it lies from one firing tray. Angles are bearings from the firer's facing."""
 
     tray: Stand
@@ -134,7 +134,7 @@ def _in_arc(state: Game, tray: Stand, target: Stand) -> _View | None:
     return (
         view
         if -arc <= view.left <= view.right <= arc
-        else replace(view, left=max(view.left, -arc), right=min(view.right, arc))
+        else view._replace(left=max(view.left, -arc), right=min(view.right, arc))
     )
 
 
@@ -188,12 +188,18 @@ class _Rays:
             woods.append((between.woods, counts))
             corners.append(between.corners)
         for friend in table.of(views[0].tray.unit):
-            if masked := {key for key, t in trays.items() if key != friend.id and _in_arc(state, t, friend)}:
+            rearward = [
+                t
+                for t in trays.values()
+                if t.id != friend.id and t.at.relative(friend.at.point)[1] > t.size[1] / 4
+            ]
+            if masked := {t.id for t in rearward if _in_arc(state, t, friend)}:
                 growth = HAIR - 2 * table.lean * friend.slack
                 blocks.append((_edges(friend, growth), [view.tray.id in masked for view in views]))
                 corners.append(_edges(friend, growth + HAIR)[:, 0])
         field = _Field(np.concatenate([self.origins, *(edges[:, 0] for edges, _ in aimed)]))
         blocks = [(edges[field.reaches(edges)], counts) for edges, counts in blocks]
+        woods = [(edges, counts) for edges, counts in woods if field.reaches(edges.reshape(1, -1, 2))[0]]
         groups = [*aimed, *blocks, *woods]
         sizes = [len(edges) for edges, _ in groups]
         self.edges, self.corners = np.concatenate([edges for edges, _ in groups]), np.concatenate(corners)
@@ -201,20 +207,24 @@ class _Rays:
         self.counts = np.repeat(np.array([counts for _, counts in groups]).T, sizes, axis=1)
         self.cuts = sum(sizes[: len(aimed)]), sum(sizes[: len(aimed) + len(blocks)])
         self.wooded = self.cuts[1] < len(self.edges)
+        self.too_deep = False  # whether woods alone have stopped a ray
         self.woods_limit = (
             rules.woods_limit + table.lean * (views[0].tray.slack + views[0].target.slack) + 10 * HAIR
         )
 
     def nearest(self) -> list[tuple[_View, float, Point]]:
         closest = _shortest_of_each(self.owners, self.least)
-        best = self._best(closest, self.direct[closest])
-        if len(best) < len(closest) or any(angle != self.direct[row] for row, angle, _ in best):
-            best, width = self._best(*self._first_rays()), 1.0
-            for _ in range(2 if self.wooded and best else 0):
+        best = [ray for ray in self._best(closest, self.direct[closest]) if ray[1] == self.direct[ray[0]]]
+        if len(best) < len(closest):
+            wanting = np.ones(len(closest), dtype=bool)
+            wanting[[self.owners[row] for row, _, _ in best]] = False
+            others, width = self._best(*self._first_rays(wanting[self.owners])), 1.0
+            for _ in range(2 if self.too_deep and others else 0):
                 width /= (len(SWEEP) - 1) / 2
-                rows = np.repeat([row for row, _, _ in best], len(SWEEP))
-                spread = np.tile(SWEEP - 0.5, len(best)) * width * (self.right - self.left)[rows]
-                best = self._best(rows, np.repeat([angle for _, angle, _ in best], len(SWEEP)) + spread)
+                rows = np.repeat([row for row, _, _ in others], len(SWEEP))
+                spread = np.tile(SWEEP - 0.5, len(others)) * width * (self.right - self.left)[rows]
+                others = self._best(rows, np.repeat([angle for _, angle, _ in others], len(SWEEP)) + spread)
+            best = sorted(best + others)
         found = []
         for row, angle, far in best:
             view = self.views[row]
@@ -222,7 +232,7 @@ class _Rays:
             found.append((view, far, Place(*view.tray.front, view.tray.at.facing + angle).offset(0, far)))
         return found
 
-    def _first_rays(self) -> tuple[Indexes, Floats]:
+    def _first_rays(self, views: NDArray[np.bool_]) -> tuple[Indexes, Floats]:
         steps = self.corners - (self.origins @ np.array([1, 1j]))[:, None]
         past = (np.degrees(np.arctan2(steps.real, steps.imag)) - self.facings[:, None] + 180) % 360 - 180
         shares = SWEEP if self.wooded else SWEEP[[0, -1]]
@@ -230,6 +240,7 @@ class _Rays:
         angles = np.column_stack([self.direct, swept, past])
         wanted = (angles > self.left[:, None]) & (angles < self.right[:, None])
         wanted[:, : 1 + len(shares)] = True
+        wanted &= views[:, None]
         return np.nonzero(wanted)[0], angles[wanted]
 
     def _best(self, rows: Indexes, angles: Floats) -> list[tuple[int, float, float]]:
@@ -246,7 +257,9 @@ class _Rays:
         met = (sides != 0) & (struck > np.where(sides < 0, 0, 10 * HAIR)) & (struck < lengths[:, None])
         blocked = met.any(axis=1)
         woods = (signs[:, second:] * np.clip(places[:, second:], 0, lengths[:, None])).sum(axis=1)
-        clear = (lengths < 1e6) & ~blocked & (woods <= self.woods_limit)
+        unblocked = (lengths < 1e6) & ~blocked
+        clear = unblocked & (woods <= self.woods_limit)
+        self.too_deep |= bool((unblocked & ~clear).any())
         winners = np.flatnonzero(clear)[_shortest_of_each(self.owners[rows[clear]], lengths[clear])]
         return [(int(rows[ray]), float(angles[ray]), float(lengths[ray])) for ray in winners]
 

@@ -134,7 +134,7 @@ def aim(state: Game, firer: Troops, target: Troops) -> tuple[Shot, Volley]:
         if volley.sightings
         else straight_at(state, front_rank(state, firer), state.trays(target))
     )
-    missing = any(t.in_play and not t.place for unit in (firer, target) for t in state.table.all_of(unit.id))
+    missing = any(len(state.trays(unit)) < state.trays_due(unit) for unit in (firer, target) if not unit.gun)
     found = {
         "legal": not reasons,
         "reasons": reasons,
