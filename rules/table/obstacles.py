@@ -21,7 +21,6 @@ class SightRules:
     solid: tuple[str, ...] = ("building", "hill")  # kinds that block unless an end is in or on them
     whole_line: bool = False  # the limit is on the whole length of a line that touches woods
     fog: float | None = None  # nothing is seen beyond this range
-    own_unit_blocks: bool = False  # whether the other stands of the looking unit do
     see_through: frozenset[str] = frozenset()  # units that don't block
 
 

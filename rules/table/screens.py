@@ -112,8 +112,6 @@ class Scenery:
             elif (stand := self._table.placed[index - len(self._ground)]).unit not in done:
                 done.add(stand.unit)
                 solid.append(self._unit(stand.unit))
-            elif rules.own_unit_blocks and stand.unit == a.unit and stand.id not in (a.id, b.id):
-                solid.append(stand_outline(stand))
         blocks, trees = np.concatenate(solid, axis=1), np.concatenate(woods, axis=1)
         # An error in the ends moves the line, which is the same as moving every obstacle.
         grown = blocks[0] + blocks[1] * (HAIR - lean * end_slack) - lean * blocks[2]
