@@ -69,17 +69,27 @@ class _Search:
         self.origin, self.enough = complex(*shortest[0]), enough
         way = complex(*shortest[1]) - self.origin
         self.way = way / abs(way)
-        self.edges = self._local(np.concatenate([a[1], b[1], between.solid, between.woods]))
-        self.cuts = np.cumsum([0, len(a[1]), len(b[1]), len(between.solid)])
         corners = self._local(np.concatenate([a[0], b[0], between.corners]))
         ends, others = corners[: len(a[0]) + len(b[0])], corners[len(a[0]) + len(b[0]) :]
         rises = ends[len(a[0]) :, None] - ends[: len(a[0])]
         slopes = rises.imag / rises.real
-        self.least, self.most = slopes.min() - HAIR, slopes.max() + HAIR
-        box = ends.view(float).reshape(-1, 2)
-        places = others.view(float).reshape(-1, 2)
-        inside = ((places >= box.min(axis=0) - HAIR) & (places <= box.max(axis=0) + HAIR)).all(axis=1)
-        self.pivots = np.concatenate([ends, others[inside], self._overlaps()])
+        self.least, self.most, self.end_count = slopes.min() - HAIR, slopes.max() + HAIR, len(ends)
+        # Every line that meets both ends lies among those from corner to corner.
+        self._corridor = slopes.ravel(), (ends.imag[: len(a[0])] - slopes * ends.real[: len(a[0])]).ravel()
+        edges = self._local(np.concatenate([a[1], b[1], between.solid, between.woods]))
+        kept = abs(self._beyond(edges).sum(axis=1)) < 2  # no line meets an edge that lies wholly to one side
+        self.edges, self.cuts = edges[kept], [0, len(a[1]), len(a[1]) + len(b[1]), 0]
+        self.cuts[3] = int(kept[: self.cuts[2] + len(between.solid)].sum())
+        near = (self._beyond(others) == 0) & (others.real >= ends.real.min() - HAIR)
+        inside = others[near & (others.real <= ends.real.max() + HAIR)]
+        self.pivots = np.concatenate([ends, inside, self._overlaps()])
+
+    def _beyond(self, points: Points) -> NDArray[np.int8]:
+        """1 for a point above every line that meets both ends, -1 for one below them all, and otherwise 0."""
+        heights = points.imag[..., None] - points.real[..., None] * self._corridor[0] - self._corridor[1]
+        above, below = (heights > 10 * HAIR).all(axis=-1), (heights < -10 * HAIR).all(axis=-1)
+        side: NDArray[np.int8] = above.view(np.int8) - below.view(np.int8)
+        return side
 
     def _local(self, points: Floats) -> Points:
         return (points.view(complex)[..., 0] - self.origin) * self.way.conjugate()
@@ -99,7 +109,17 @@ class _Search:
         return crossings
 
     def through_corners(self) -> _Line | None:
-        first, second = _pairs(len(self.pivots))
+        """The ends' own corners often give a line that will do, and there are far fewer of them."""
+        if (
+            len(self.pivots) > MANY**0.5 * 2
+            and (best := self._through(self.end_count))
+            and best[0] <= self.enough
+        ):
+            return best
+        return self._through(len(self.pivots))
+
+    def _through(self, count: int) -> _Line | None:
+        first, second = _pairs(count)
         pivots = self.pivots[first]
         steps = self.pivots[second] - pivots
         slopes = steps.imag / (steps.real + 1e-300)
