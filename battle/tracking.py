@@ -2,7 +2,10 @@
 
 import heapq
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -17,6 +20,7 @@ from vision.tracker import Tracker
 
 FIRST_FRAME = 15.0  # seconds that a live camera has to answer
 POLL = 0.005
+READ_AHEAD = 150_000_000  # pixels, which is about 220 MB
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ def _recorded(setup: Setup, sources: Sequence[str], cameras: Sequence[Source]) -
 
     def numbered(index: int) -> Iterator[tuple[float, int, Frame | None]]:
         last = step = 0.0
-        for frame in cameras[index]:
+        for frame in read_ahead(cameras[index], READ_AHEAD // len(cameras)):
             last, step = frame.time, frame.time - last
             yield round(last, 3), index, frame
         if cameras[index].kind == "video":
@@ -67,6 +71,16 @@ def _recorded(setup: Setup, sources: Sequence[str], cameras: Sequence[Source]) -
             yield Step(now, tracker.fixes, moves, tracker.warnings, views)
     if not calibrated:
         raise PictureError("\n".join(tracker.problems))
+
+
+def read_ahead(source: Source, most_pixels: int) -> Iterator[Frame]:
+    """Decodes on another thread, so that the decoder isn't idle while a frame takes long to read."""
+    with closing(iter(source)) as frames, ThreadPoolExecutor(1, "decoder") as decoder:
+        coming = deque([decoder.submit(next, frames, None)])
+        while frame := coming.popleft().result():
+            while len(coming) < min(max(most_pixels // frame.grey.size, 1), 32):
+                coming.append(decoder.submit(next, frames, None))
+            yield frame
 
 
 def _live(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:

@@ -27,6 +27,7 @@ import psutil
 
 from battle.setup import load_setup
 from battle.survey import priors
+from battle.tracking import track
 from calibration.squares import squares_from
 from vision.frame import Frame
 from vision.library import detect
@@ -80,11 +81,10 @@ def decoding(clip: Path) -> tuple[int, float]:
 
 def vedette(setup: Path, clip: Path) -> Result:
     start, peak, moves = time.perf_counter(), 0.0, 0
-    tracker = tracker_for(setup, clip)
-    for frame in open_source(clip):
-        moves += len(tracker.update(0, frame))
+    for step in track(load_setup(setup), [str(clip)]):
+        moves += len(step.moves)
         peak = max(peak, megabytes())
-    seen = {stand: (fix.x, fix.y) for stand, fix in tracker.fixes.items() if fix.state == "seen"}
+    seen = {stand: (fix.x, fix.y) for stand, fix in step.fixes.items() if fix.state == "seen"}
     return Result(time.perf_counter() - start, peak, seen, moves)
 
 

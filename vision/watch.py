@@ -29,6 +29,7 @@ SWAY = 0.04  # inches by which a tag at rest may seem to shift, while the camera
 MOST_STRAYS = 300
 
 # Seconds.
+COMPARE_EVERY = 0.09  # between small copies of the frame
 SEARCH_EVERY, SWEEP_EVERY, RETRY_EVERY, CHASE_FOR = 0.18, 5.0, 1.0, 0.45
 HANDLED, LIFTED = 1.5, 2.5  # of stillness that make a rest even with a hand moving by, or in mid-air
 COPY_LEAVES, SWAY_LASTS = 3.0, 2.0
@@ -46,7 +47,7 @@ class Watch:
         self._recent = list(self.spots)  # in view when the camera was last known to be steady
         self._searched_at = self._swept_at = self._heal_at = frame.time
         self._square_at = self._swayed_at = frame.time
-        self._sway = 0.0
+        self._compared_at, self._sway = frame.time, 0.0
         for spot in self.spots:
             spot.resting = True
         self.use(placer)
@@ -73,7 +74,9 @@ class Watch:
 
     def update(self, frame: Frame) -> None:
         now = frame.time
-        self.changes.update(frame.grey, now)
+        if compared := now - self._compared_at >= COMPARE_EVERY:
+            self._compared_at = now
+            self.changes.update(frame.grey, now)
         alike = dict(zip(self.spots, likeness(self.spots, frame.grey).tolist(), strict=True))
         same = sum(alike.get(spot, 0) > SAME for spot in self._recent) / max(len(self._recent), 3)
         if same > 0.85 or not self._recent or not is_wobble(self._recent, frame.grey):
@@ -98,7 +101,7 @@ class Watch:
                 self._reread(spot, frame)
             else:
                 self._show(spot, False)
-        if now - self._searched_at >= SEARCH_EVERY:
+        if compared and now - self._searched_at >= SEARCH_EVERY:
             self._search(frame)
         self._average(frame)
         self._recent = [spot for spot in self.spots if spot.in_view]

@@ -57,6 +57,9 @@ def _length(container: av.container.InputContainer, stream: av.VideoStream) -> f
 def video_frames(path: Path) -> Generator[Frame]:
     with _opened(path) as (container, stream):
         stream.thread_type = "AUTO"
+        if stream.codec_context.width * stream.codec_context.height > 8e6:
+            # At 4K, smoothing the frames that no other is built on is a sixth of the work and never shows.
+            stream.codec_context.options = {**DECODER_OPTIONS, "skip_loop_filter": "noref"}
         step = 1 / float(stream.average_rate or 30)
         faults: list[Exception] = []
         start, time = None, -step
