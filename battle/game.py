@@ -2,27 +2,24 @@
 
 import contextlib
 import functools
-import json
 import threading
-import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from pydantic import TypeAdapter
 
+from battle.beginning import write_beginning
 from battle.bench import Bench
 from battle.chronicle import Chronicle
 from battle.disputes import Verdict
-from battle.entries import Declaration, Edit, Entry, Settings
+from battle.entries import Declaration, Edit, Settings
 from battle.journal import Journal, NotSaved
 from battle.measuring import Measurement, Thing
 from battle.placing import as_they_stand, check_points, placed_by_hand, traced
 from battle.play import Play
 from battle.positions import ByHand, Positions
 from battle.setup import Setup
-from battle.setup.ruling import charts_of, rules_of, starting_state
 from battle.survey import priors
 from battle.view import Moment, look
 from battle.wire import Focus, View
@@ -106,7 +103,7 @@ class Battle:
     ) -> Self:
         """Start a game in a new file. With no sources and no photo, it is played on the drawn map."""
         with _ONE_AT_A_TIME:
-            _write_beginning(path, setup, settings or Settings(), watched=bool(sources or photo))
+            write_beginning(path, setup, settings or Settings(), watched=bool(sources or photo))
         battle = cls(path, seed=seed)
         try:
             battle.watch(sources, loop=loop, paused=paused)
@@ -413,30 +410,3 @@ class Battle:
 def _only(seat: str, owner: str) -> None:
     if seat == PUBLIC or seat not in (UMPIRE, owner):
         raise NotYours("That is for the umpire." if owner == UMPIRE else "That is not this seat's to do.")
-
-
-def _write_beginning(path: Path, setup: Setup, settings: Settings, watched: bool) -> None:
-    state, rules = starting_state(setup), rules_of(setup.rules)
-    if watched:
-        # Where a camera looks on, a tagged stand's place in the file is only a plan, not a measurement.
-        tagged = {stand.id for stand in setup.stands if stand.tags}
-        state.table = state.table.with_stands(
-            replace(s, place=None) for s in state.table.placed if s.id in tagged
-        )
-    sides = rules.vocabulary(charts_of(rules, setup.charts)).sides or {
-        unit.side: unit.side for unit in setup.units
-    }
-    now = time.time()
-    first = Entry(id=1, parent=None, label="Set-up", by=UMPIRE, turn=0, began=now, ended=now, lines=[])
-    journal = Journal(path, writing=True, new=True)
-    try:
-        with journal, journal.saving():
-            journal.lay_out()
-            journal.set_note("setup", setup.model_dump_json())
-            journal.set_note("sides", json.dumps(sides))
-            journal.set_note("settings", settings.model_dump_json())
-            journal.add_entry(first, None, state.model_dump_json(), None)
-            journal.add_record(now, first.id, None)
-    except NotSaved:
-        path.unlink(missing_ok=True)
-        raise

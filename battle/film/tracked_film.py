@@ -12,7 +12,7 @@ from battle.overlay.palette import side_colours
 from battle.overlay.scene import Scene
 from battle.positions import place_of
 from battle.setup import Setup
-from battle.setup.ruling import charts_of, rules_of, starting_state
+from battle.setup.ruling import awaiting_camera, rules_of, side_names, starting_state
 from battle.survey import opened
 from battle.tracking import Step, track
 from rules import marks
@@ -69,16 +69,10 @@ class _Commentary:
 
     def __init__(self, setup: Setup) -> None:
         rules, state = rules_of(setup.rules), starting_state(setup)
-        sides = rules.vocabulary(charts_of(rules, setup.charts)).sides or {
-            unit.side: unit.side for unit in setup.units
-        }
+        sides = side_names(setup)
         colours, cards = side_colours(list(sides)), rules.summary(state, PUBLIC).units
         self._names = {card.id: card.name for card in cards}
-        # Where a camera looks on, a tagged stand's place in the file is only a plan.
-        tagged = {stand.id for stand in setup.stands if stand.tags}
-        self._table = state.table.with_stands(
-            replace(s, place=None) for s in state.table.placed if s.id in tagged
-        )
+        self._table = awaiting_camera(setup, state.table)
         self._trails: list[tuple[float, Move]] = []
         self._told: list[tuple[float, str, dict[str, float]]] = []  # when, which unit, and how far each stand
         self._drawn: object = None

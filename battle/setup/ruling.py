@@ -1,5 +1,6 @@
 """The rule set's part of a set-up: its sides, types, unit keys, options and charts."""
 
+from dataclasses import replace
 from typing import Any
 
 from battle.setup.faults import FaultList, spelt_as, suggestion
@@ -10,6 +11,7 @@ from rules.charts import Strict, amended
 from rules.errors import Refused
 from rules.ruleset import Muster, RuleSet, Unit
 from rules.state import State
+from rules.table.table import Table
 from rules.tape import RULES as JUST_MEASURE
 
 HOUSE_FORMAT = 1
@@ -96,6 +98,18 @@ def starting_state(setup: Setup) -> State:
         )
     )
     return state
+
+
+def side_names(setup: Setup) -> dict[str, str]:
+    rules = rules_of(setup.rules)
+    named = rules.vocabulary(charts_of(rules, setup.charts)).sides
+    return named or {unit.side: unit.side for unit in setup.units}
+
+
+def awaiting_camera(setup: Setup, table: Table) -> Table:
+    """Where a camera looks on, a tagged stand's place in the file is only a plan, not a measurement."""
+    tagged = {stand.id for stand in setup.stands if stand.tags}
+    return table.with_stands(replace(stand, place=None) for stand in table.placed if stand.id in tagged)
 
 
 def _unit(rules: RuleSet[Any], entry: UnitEntry) -> Unit:

@@ -6,7 +6,7 @@ import pytest
 
 from battle.chronicle import Chronicle
 from battle.game import Battle
-from battle.journal import NotSaved
+from battle.journal import Journal, NotSaved
 from rules import catalogue
 from rules.errors import Refused
 from rules.table.pieces import Place
@@ -100,3 +100,16 @@ def test_a_file_that_is_no_game_is_refused_unharmed(game, spoil):
 def test_a_second_copy_is_told_that_the_game_is_open(game):
     with pytest.raises(Refused, match="open in another copy"):
         Battle(game.path)
+
+
+def test_a_game_has_no_file_until_its_beginning_is_whole(new_duel, tmp_path, monkeypatch):
+    games_when_killed = []
+
+    def kill(*_):
+        games_when_killed.append(list(tmp_path.glob("*.vedette")))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Journal, "add_record", kill)
+    with pytest.raises(KeyboardInterrupt):
+        new_duel()
+    assert (games_when_killed, list(tmp_path.glob("duel*"))) == ([[]], [])
