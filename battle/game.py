@@ -1,6 +1,5 @@
 """One open game: the join of its cameras, its rules and its journal."""
 
-import contextlib
 import functools
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -14,11 +13,12 @@ from battle.bench import Bench
 from battle.chronicle import Chronicle
 from battle.disputes import Verdict
 from battle.entries import Declaration, Edit, Settings
-from battle.journal import Journal, NotSaved
+from battle.hands import Hands
+from battle.journal import Journal
 from battle.measuring import Measurement, Thing
 from battle.placing import as_they_stand, check_points, placed_by_hand, traced
 from battle.play import Play
-from battle.positions import ByHand, Positions
+from battle.positions import Positions
 from battle.setup import Setup
 from battle.survey import priors
 from battle.view import Moment, look
@@ -34,7 +34,6 @@ from rules.table.pieces import Place, Point
 from vision.lookout import Lookout
 
 PICTURE_WIDTH = 1600  # of the picture kept with an action
-_BY_HAND = TypeAdapter(dict[str, ByHand])
 _SOURCES = TypeAdapter(list[str])
 
 # Shapely's prepared shapes are cached across games, and two threads must not use one at once.
@@ -74,10 +73,10 @@ class Battle:
             self._trouble = ""
             self._changes = 0
             self._photographed: tuple[object, ...] = ()
-            by_hand = _BY_HAND.validate_json(self._journal.note("by hand", "{}"))
-            self._positions = Positions(Lookout(self.setup.roster(), []), by_hand)
+            self._positions = Positions(Lookout(self.setup.roster(), []))
             with _ONE_AT_A_TIME:
                 self._play = Play(self._chronicle, self._photograph, seed)
+            self._hands = Hands(self._play, self._positions)
             self._bench = Bench(self._play)
             self._laying_out = self._play.record.revision > 1
             try:
@@ -246,7 +245,8 @@ class Battle:
         movable = {stand.id for stand in self.view(seat).stands if stand.movable}
         if others := places.keys() - movable:
             raise NotYours(f"This seat can't move {', '.join(sorted(others))}.")
-        self._keep_by_hand(self._positions.with_hand(placed_by_hand(self.state.table, places)))
+        self._hands.place(placed_by_hand(self.state.table, places))
+        self._changes += 1
 
     @_alone
     def edit(self, revision: int, unit: str, key: str, value: int, note: str = "") -> None:
@@ -297,13 +297,13 @@ class Battle:
                 else Refused("There is nothing to undo.")
             )
         self._play.undo()
-        self._after_rewind()
+        self._hands.after_rewind()
 
     @_alone
     def redo(self, revision: int) -> None:
         self._play.expect(revision)
         self._play.redo()
-        self._after_rewind()
+        self._hands.after_rewind()
 
     @_alone
     def change_settings(self, settings: Settings) -> None:
@@ -361,38 +361,11 @@ class Battle:
         old, self._positions.lookout, self._trouble = self.lookout, new, ""
         old.close()
 
-    def _keep_by_hand(self, by_hand: dict[str, ByHand]) -> None:
-        if by_hand != self._positions.by_hand:
-            self.set_note("by hand", _BY_HAND.dump_json(by_hand).decode())
-            self._positions.by_hand = by_hand
-
     def _after_step(
         self, given: Mapping[str, Place] | None = None, *, finished_laying_out: bool = False
     ) -> None:
-        """Stands that the rules have lifted are forgotten, and those put down by a tap stay where they were put."""
-        stands = self.state.table.stands
-        by_hand = self._positions.with_hand(given or {})
-        self._positions.by_hand = {
-            key: hand for key, hand in by_hand.items() if key in stands and stands[key].in_play
-        }
+        self._hands.after_step(given or {})
         self._laying_out &= not finished_laying_out
-        self._remember_hands()
-
-    def _after_rewind(self) -> None:
-        """Stands placed by hand jump back. Real ones are shown ghosts to return to."""
-        book = {stand.id: stand.at for stand in self.state.table.placed}
-        hands = self._positions.by_hand
-        self._positions.by_hand = {
-            key: hand.model_copy(update={"place": book[key]}) for key, hand in hands.items() if key in book
-        }
-        self._remember_hands()
-
-    def _remember_hands(self) -> None:
-        """The step itself is saved by now, so a full disk here must not read as its failure."""
-        text = _BY_HAND.dump_json(self._positions.by_hand).decode()
-        if text != self._journal.note("by hand", "{}"):
-            with contextlib.suppress(NotSaved):
-                self.set_note("by hand", text)
 
     def _photograph(self, state: State) -> bytes | None:
         """The table from above, unless it looks as it did in the last picture kept."""

@@ -36,9 +36,9 @@ def place_of(fix: Fix) -> Place:
 
 
 class Positions:
-    def __init__(self, lookout: Lookout, by_hand: Mapping[str, ByHand]) -> None:
+    def __init__(self, lookout: Lookout) -> None:
         self.lookout = lookout
-        self.by_hand = dict(by_hand)
+        self.by_hand: dict[str, ByHand] = {}
         self._paths: dict[str, tuple[Point, ...]] = {}
 
     def sightings(self) -> dict[str, Sighting]:

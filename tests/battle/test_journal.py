@@ -113,3 +113,24 @@ def test_a_game_has_no_file_until_its_beginning_is_whole(new_duel, tmp_path, mon
     with pytest.raises(KeyboardInterrupt):
         new_duel()
     assert (games_when_killed, list(tmp_path.glob("duel*"))) == ([[]], [])
+
+
+def test_a_kill_just_after_a_move_does_not_put_a_drawn_stand_back(game, monkeypatch):
+    declare(game, "move")
+    answer(game, places={"b": Place(10, 12)})
+    declare(game, "move")
+    with monkeypatch.context() as killed:
+        killed.setattr(Journal, "set_note", lambda *_: None)
+        answer(game, places={"b": Place(10, 16)})
+    game.close()
+    with Battle(game.path) as resumed:
+        view = resumed.view("umpire")
+        assert (view.stands[0].place, view.strays) == (Place(10, 16), [])
+
+
+def test_a_stand_dragged_before_the_tap_stays_there_on_reopening(game):
+    game.place("blue", {"b": Place(10, 14)})
+    declare(game, "move")
+    game.close()
+    with Battle(game.path) as resumed:
+        assert resumed.view("blue").check.text == "4.0 of 6."
