@@ -6,10 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from pydantic import TypeAdapter
-
 from battle.beginning import write_beginning
 from battle.bench import Bench
+from battle.chosen_sources import keep_sources, recall_sources, sources_path
 from battle.chronicle import Chronicle
 from battle.disputes import Verdict
 from battle.entries import Declaration, Edit, Settings
@@ -34,7 +33,6 @@ from rules.table.pieces import Place, Point
 from vision.lookout import Lookout
 
 PICTURE_WIDTH = 1600  # of the picture kept with an action
-_SOURCES = TypeAdapter(list[str])
 
 # Shapely's prepared shapes are cached across games, and two threads must not use one at once.
 _ONE_AT_A_TIME = threading.RLock()
@@ -80,8 +78,8 @@ class Battle:
             self._bench = Bench(self._play)
             self._laying_out = self._play.record.revision > 1
             try:
-                self._watch(_SOURCES.validate_json(self._journal.note("sources", "[]")), loop, paused)
-            except PictureError as problem:  # a game must open even when its camera or photo has gone
+                self._watch(recall_sources(path), loop, paused)
+            except (PictureError, Refused) as problem:  # a game must open even when its camera has gone
                 self._trouble = f"{problem} Play goes on from the last positions."
         except BaseException:
             self._journal.close()
@@ -110,7 +108,8 @@ class Battle:
                 battle.lookout.send_photo(photo)
         except BaseException:
             battle.close()
-            path.unlink()
+            for file in (path, sources_path(path)):
+                file.unlink(missing_ok=True)
             raise
         return battle
 
@@ -309,18 +308,15 @@ class Battle:
     def change_settings(self, settings: Settings) -> None:
         if strangers := set(settings.app_dice) - self.seats().keys():
             raise Refused(f"There is no seat {', '.join(sorted(strangers))}.")
-        self.set_note("settings", settings.model_dump_json())
+        with self._journal.saving():
+            self._journal.set_note("settings", settings.model_dump_json())
         self._chronicle.settings = settings
+        self._changes += 1
 
     def watch(self, sources: Sequence[str], *, loop: bool = False, paused: bool = False) -> None:
         """Use these cameras, streams or files from now on. Only the umpire may choose them."""
-        # A file is kept by its full path, so that the game resumes from any folder.
-        sources = [
-            str(Path(text).resolve()) if "://" not in text and Path(text).is_file() else text
-            for text in sources
-        ]
-        self._watch(sources, loop, paused)
-        self.set_note("sources", _SOURCES.dump_json(sources).decode())
+        self._watch(list(sources), loop, paused)
+        keep_sources(self.path, sources)
 
     @_alone
     def measure(self, seat: str, a: Thing, b: Thing) -> Measurement:
@@ -345,20 +341,11 @@ class Battle:
         self._changes += 1
         return settled
 
-    @_alone
-    def note(self, key: str) -> str:
-        """Text that the program keeps with the game, outside its history."""
-        return self._journal.note(key)
-
-    @_alone
-    def set_note(self, key: str, value: str) -> None:
-        with self._journal.saving():
-            self._journal.set_note(key, value)
-        self._changes += 1
-
     def _watch(self, sources: list[str], loop: bool, paused: bool) -> None:
         new = Lookout(self.setup.roster(), sources, priors(self.setup, sources), loop=loop, paused=paused)
-        old, self._positions.lookout, self._trouble = self.lookout, new, ""
+        with _ONE_AT_A_TIME:
+            old, self._positions.lookout, self._trouble = self.lookout, new, ""
+            self._changes += 1
         old.close()
 
     def _after_step(

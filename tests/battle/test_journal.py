@@ -134,3 +134,15 @@ def test_a_stand_dragged_before_the_tap_stays_there_on_reopening(game):
     game.close()
     with Battle(game.path) as resumed:
         assert resumed.view("blue").check.text == "4.0 of 6."
+
+
+def test_a_game_passed_on_holds_no_password_and_opens_no_camera(game, camera, tmp_path):
+    address, opened = "http://club:hunter2@127.0.0.1:9/video", []
+    camera.__init__ = lambda self, roster, sources, *more, **options: opened.extend(sources)
+    game.watch([address])
+    game.close()
+    Battle(game.path).close()
+    assert opened == [address, address]
+    (copy := tmp_path / "copy.vedette").write_bytes(game.path.read_bytes())
+    Battle(copy).close()
+    assert (len(opened), b"hunter2" in copy.read_bytes()) == (2, False)

@@ -1,0 +1,32 @@
+"""The cameras that the umpire chose for a game.
+
+They are kept beside its file, never in it. So a game that is passed on holds no camera's password, and one
+from a stranger opens no stream or file.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from battle.library import Stored, read_stored, write_stored
+
+
+class _Chosen(Stored):
+    sources: list[str]
+
+
+def sources_path(game: Path) -> Path:
+    return game.with_suffix(".sources")
+
+
+def recall_sources(game: Path) -> list[str]:
+    path = sources_path(game)
+    return read_stored(path, _Chosen).sources if path.exists() else []
+
+
+def keep_sources(game: Path, sources: Sequence[str]) -> None:
+    """A file is kept by its full path, so that the game resumes from any folder."""
+    full = [
+        str(Path(text).resolve()) if "://" not in text and Path(text).is_file() else text for text in sources
+    ]
+    if full or sources_path(game).exists():
+        write_stored(sources_path(game), _Chosen(sources=full))
