@@ -19,7 +19,7 @@ from battle.placing import as_they_stand, check_points, placed_by_hand, traced
 from battle.play import Play
 from battle.positions import Positions
 from battle.setup import Setup
-from battle.survey import priors
+from battle.survey import opened, priors
 from battle.view import Moment, look
 from battle.wire import Focus, View
 from calibration.errors import PictureError
@@ -78,7 +78,7 @@ class Battle:
             self._bench = Bench(self._play)
             self._laying_out = self._play.record.revision > 1
             try:
-                self._watch(recall_sources(path), loop, paused)
+                self._resume_watching(loop, paused)
             except (PictureError, Refused) as problem:  # a game must open even when its camera has gone
                 self._trouble = f"{problem} Play goes on from the last positions."
         except BaseException:
@@ -105,7 +105,7 @@ class Battle:
         try:
             battle.watch(sources, loop=loop, paused=paused)
             if photo:
-                battle.lookout.send_photo(photo)
+                battle.send_photo(photo)
         except BaseException:
             battle.close()
             for file in (path, sources_path(path)):
@@ -317,6 +317,19 @@ class Battle:
         """Use these cameras, streams or files from now on. Only the umpire may choose them."""
         self._watch(list(sources), loop, paused)
         keep_sources(self.path, sources)
+        self._keep_photo(None)
+
+    def send_photo(self, photo: bytes) -> None:
+        """Take the stands' places from a photo, which is kept for when the game is reopened."""
+        self.lookout.send_photo(photo)
+        self._keep_photo(photo)
+
+    @_alone
+    def _keep_photo(self, photo: bytes | None) -> None:
+        self._positions.recalled = False
+        self._changes += 1
+        with self._journal.saving():
+            self._journal.set_last_photo(photo)
 
     @_alone
     def measure(self, seat: str, a: Thing, b: Thing) -> Measurement:
@@ -340,6 +353,15 @@ class Battle:
         settled = self._bench.settle(verdict, tape, within)
         self._changes += 1
         return settled
+
+    def _resume_watching(self, loop: bool, paused: bool) -> None:
+        """With no camera or video to look again, the last photo sent is the newest sight of the table."""
+        sources, photo = recall_sources(self.path), self._journal.last_photo()
+        if photo and all(source.kind == "photo" for source in opened(sources)):
+            self.lookout.send_photo(photo)
+            self._positions.recalled = True
+        else:
+            self._watch(sources, loop, paused)
 
     def _watch(self, sources: list[str], loop: bool, paused: bool) -> None:
         new = Lookout(self.setup.roster(), sources, priors(self.setup, sources), loop=loop, paused=paused)

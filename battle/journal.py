@@ -1,4 +1,4 @@
-"""A game's SQLite file. Nothing in it is ever rewritten except notes, so history can't be spoilt.
+"""A game's SQLite file. Nothing in it is ever rewritten except notes and the last photo sent, so history can't be spoilt.
 
 `entries` is a tree of finished actions, each with a snapshot of the state that it left. Each row of `records`
 says which entry is the head and how far an open action has got; the last row is the game as it stands.
@@ -21,6 +21,7 @@ from rules.errors import Refused
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Vdet")
 SUFFIX = ".vedette"
+_LAST_PHOTO = 0  # its number among the pictures; all others count from 1
 
 _SCHEMA = (
     "CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -132,6 +133,14 @@ class Journal:
 
     def add_picture(self, jpeg: bytes) -> int:
         return self._db.execute("INSERT INTO pictures (jpeg) VALUES (?)", (jpeg,)).lastrowid or 0
+
+    def set_last_photo(self, photo: bytes | None) -> None:
+        self._db.execute("DELETE FROM pictures WHERE id = ?", (_LAST_PHOTO,))
+        if photo:
+            self._db.execute("INSERT INTO pictures VALUES (?, ?)", (_LAST_PHOTO, photo))
+
+    def last_photo(self) -> bytes | None:
+        return self.picture(_LAST_PHOTO)
 
     def add_entry(self, entry: Entry, progress: Progress | None, snapshot: str, picture: int | None) -> None:
         row = (

@@ -39,6 +39,7 @@ class Positions:
     def __init__(self, lookout: Lookout) -> None:
         self.lookout = lookout
         self.by_hand: dict[str, ByHand] = {}
+        self.recalled = False  # the picture is from before the game was put away
         self._paths: dict[str, tuple[Point, ...]] = {}
 
     def sightings(self) -> dict[str, Sighting]:

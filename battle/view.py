@@ -249,7 +249,8 @@ class _Looking:
     def _ghosts(self) -> list[Ghost]:
         table = self.book.table
         if self._laying_out():
-            seen = {key for key, sighting in self.sightings.items() if sighting.state in ("seen", "hand")}
+            there = ("hand",) if self.moment.positions.recalled else ("seen", "hand")
+            seen = {key for key, sighting in self.sightings.items() if sighting.state in there}
             wrong = engine.strays(self.book, self.places)
             return [
                 Ghost(s, s.id in seen and s.id not in wrong)

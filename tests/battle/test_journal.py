@@ -12,6 +12,7 @@ from rules.errors import Refused
 from rules.table.pieces import Place
 from tests.battle import duel
 from tests.battle.test_game import answer, declare, log
+from vision.roster import Fix
 
 
 def test_a_game_resumes_at_the_same_prompt(game):
@@ -146,3 +147,25 @@ def test_a_game_passed_on_holds_no_password_and_opens_no_camera(game, camera, tm
     (copy := tmp_path / "copy.vedette").write_bytes(game.path.read_bytes())
     Battle(copy).close()
     assert (len(opened), b"hunter2" in copy.read_bytes()) == (2, False)
+
+
+def test_a_game_played_from_photos_reopens_with_the_last_one(game, camera):
+    def send_photo(self, photo):
+        self.fixes = {"b": Fix(float(photo), 10, 0.0, 0.05, 0.0)}
+
+    def green_ghosts(view):
+        return sum(shape.kind == "polygon" and shape.stroke == "#009e73ff" for shape in view.overlay)
+
+    camera.send_photo = send_photo
+    game.send_photo(b"10")
+    declare(game, "move")
+    game.send_photo(b"10.2")
+    game.close()
+    with Battle(game.path) as resumed:
+        view = resumed.view("umpire")
+        assert (view.stands[0].place.x, green_ghosts(view)) == (
+            10.2,
+            0,
+        )  # the table may have been cleared since
+        resumed.send_photo(b"10.1")
+        assert green_ghosts(resumed.view("umpire")) == 1
