@@ -70,7 +70,6 @@ class Battle:
             )
             self._trouble = ""
             self._changes = 0
-            self._photographed: tuple[object, ...] = ()
             self._positions = Positions(Lookout(self.setup.roster(), []))
             with _ONE_AT_A_TIME:
                 self._play = Play(self._chronicle, self._photograph, seed)
@@ -377,16 +376,16 @@ class Battle:
         self._laying_out &= not finished_laying_out
 
     def _photograph(self, state: State) -> bytes | None:
-        """The table from above, unless it looks as it did in the last picture kept."""
-        layout = (
-            state.turn,
-            *((stand.id, round(stand.at.x), round(stand.at.y)) for stand in state.table.placed),
-        )
-        if layout == self._photographed and self._journal.picture_of(self._play.record.head):
+        """The table from above, unless it looks as it did after the action before."""
+        play = self._play
+        if _layout(state) == _layout(play.settled) and self._journal.picture_of(play.record.head):
             return None
         picture = self.lookout.overhead(PICTURE_WIDTH)
-        self._photographed = layout if picture else ()
         return picture.jpeg(80) if picture else None
+
+
+def _layout(state: State) -> object:
+    return state.turn, [(stand.id, round(stand.at.x), round(stand.at.y)) for stand in state.table.placed]
 
 
 def _only(seat: str, owner: str) -> None:

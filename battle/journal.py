@@ -1,4 +1,4 @@
-"""A game's SQLite file. Nothing in it is ever rewritten except notes and the last photo sent, so history can't be spoilt.
+"""A game's SQLite file. Only notes and the last photo sent are ever rewritten, so history can't be spoilt.
 
 `entries` is a tree of finished actions, each with a snapshot of the state that it left. Each row of `records`
 says which entry is the head and how far an open action has got; the last row is the game as it stands.

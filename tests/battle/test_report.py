@@ -88,3 +88,20 @@ def test_a_volley_that_mattered_gets_a_photo_where_there_was_a_camera(game, came
     answer(game)
     photo = decoded(zipfile.ZipFile(io.BytesIO(report(game.path, "markdown").content)).read("moment-2.jpg"))
     assert np.median(photo, axis=(0, 1)) == pytest.approx((0, 160, 0), abs=4)
+
+
+def test_a_move_made_again_after_an_undo_gets_its_own_picture(game, camera):
+    def move(shade, y):
+        camera.overhead = lambda *_: Overhead(
+            np.full((26, 38, 3), shade, np.uint8), Region.of_table((72, 48))
+        )
+        declare(game, "move")
+        camera.show("b", 10, y)
+        answer(game)
+
+    move(50, 11)
+    move(200, 15)
+    game.undo("umpire", game.revision)
+    move(200, 15)
+    with Chronicle(game.path) as saved:
+        assert decoded(saved.picture(saved.entries()[-1].id)).mean() == pytest.approx(200, abs=2)
