@@ -1,6 +1,7 @@
 """The `vedette` program: gathers the commands, and turns bad input into a message and exit status 2."""
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -39,6 +40,8 @@ def home(
 def main() -> None:
     # Our matrices are small, so BLAS threads would only spin against the video decoder.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no Cyrillic, for one
     from calibration.errors import PictureError
     from rules.errors import Refused
 

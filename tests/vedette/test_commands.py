@@ -1,5 +1,6 @@
 """The commands as a user runs them."""
 
+import io
 import json
 import sys
 from importlib.resources import files
@@ -101,3 +102,13 @@ def test_each_sample_picture_has_a_legal_shot(vedette, game):
 def test_report_names_a_bad_game_or_output(vedette, table):
     assert "can't be read as a Vedette game" in vedette("report", table, status=2)
     assert "must end in .html" in vedette("report", table, "-o", "report.doc", status=2)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+@pytest.mark.parametrize("command", [("measure", "line", "near"), ("shots",)])
+def test_a_name_that_the_terminal_lacks_is_no_fault(vedette, table, monkeypatch, encoding, command):
+    table.write_text(TABLE.replace("[bold]18th :smile:", "18th Я"), encoding="utf-8")
+    with monkeypatch.context() as piped:
+        piped.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), encoding, write_through=True))
+        vedette(command[0], table, *command[1:])
+    assert rb"\u042f" in pipe.buffer.getvalue()
