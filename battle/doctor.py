@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Literal
 
-from battle.folders import data_folder
+from battle.folders import MOVE_DATA, data_path
 
 Verdict = Literal["ok", "note", "FAULT"]
 
@@ -36,7 +36,7 @@ def examine() -> Iterator[Finding]:
         ("Photos", _photos, _REINSTALL),
         ("Encoder", _encoder, f"Games can be played, but not filmed. {_REINSTALL}"),
         ("Cameras", _cameras, "Photos and streams may still work."),
-        ("Disk", _disk, "Set VEDETTE_DATA to a folder that you can write in."),
+        ("Disk", _disk, MOVE_DATA),
     ]
     for part, check, cure in checks:
         try:
@@ -107,7 +107,8 @@ def _cameras() -> Iterator[tuple[Verdict, str]]:
 
 
 def _disk() -> Iterator[tuple[Verdict, str]]:
-    folder = data_folder("")
+    folder = data_path("")
+    folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
         file.write(b"vedette")
     free = shutil.disk_usage(folder).free

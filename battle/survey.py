@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from battle.folders import data_folder
+from battle.folders import data_path
 from battle.setup import Setup
 from calibration.camera import Prior
 from calibration.errors import PictureError
@@ -30,7 +30,7 @@ def priors(setup: Setup, sources: Sequence[str]) -> list[Prior]:
     found = []
     for index, source in enumerate(opened(sources)):
         entry = setup.cameras[index] if index < len(setup.cameras) else None
-        lens = lens_for(data_folder("lenses"), source, entry.lens if entry else None)
+        lens = lens_for(data_path("lenses"), source, entry.lens if entry else None)
         found.append(Prior(entry.height if entry else None, lens=lens))
     return found
 

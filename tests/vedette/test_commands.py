@@ -112,3 +112,10 @@ def test_a_name_that_the_terminal_lacks_is_no_fault(vedette, table, monkeypatch,
         piped.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), encoding, write_through=True))
         vedette(command[0], table, *command[1:])
     assert rb"\u042f" in pipe.buffer.getvalue()
+
+
+def test_a_data_folder_that_cannot_be_made_stops_only_what_must_be_saved(vedette, data_folder):
+    data_folder.write_bytes(b"")
+    setup, photo = SAMPLES / "retreat" / "setup.toml", SAMPLES / "retreat" / "table.jpg"
+    assert "Located" in vedette("locate", setup, photo)
+    assert "Set VEDETTE_DATA" in vedette("calibrate", photo, "--name", "club", status=2)
