@@ -1,6 +1,8 @@
 """A saved game for reading: the replay, the film and the report are all made from one."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -14,6 +16,7 @@ from battle.overlay.palette import side_colours
 from battle.overlay.scene import Scene
 from battle.setup import Setup
 from battle.setup.ruling import rules_of
+from rules.errors import Refused
 from rules.marks import Mark
 from rules.state import Result, State
 from rules.story import PUBLIC, UMPIRE
@@ -37,11 +40,16 @@ class Chronicle:
 
     def __init__(self, source: Path | Journal) -> None:
         self.journal = source if isinstance(source, Journal) else Journal(source)
-        self.setup = Setup.model_validate_json(self.journal.note("setup"))
-        self.rules = rules_of(self.setup.rules)
-        self.settings = Settings.model_validate_json(self.journal.note("settings"))
+        try:
+            with self._reading():
+                self.setup = Setup.model_validate_json(self.journal.note("setup"))
+                self.settings = Settings.model_validate_json(self.journal.note("settings"))
+                self.sides: dict[str, str] = json.loads(self.journal.note("sides"))  # the name of each
+            self.rules = rules_of(self.setup.rules)
+        except BaseException:
+            self.journal.close()
+            raise
         self.title = self.setup.name or self.rules.title
-        self.sides: dict[str, str] = json.loads(self.journal.note("sides"))  # the name of each
         self.colours = side_colours(list(self.sides))
 
     @cached_property
@@ -80,7 +88,8 @@ class Chronicle:
 
     def state(self, entry: int) -> State:
         """The game as that action left it."""
-        state: State = self.rules.state.model_validate_json(self.journal.snapshot(entry))
+        with self._reading():
+            state: State = self.rules.state.model_validate_json(self.journal.snapshot(entry))
         return state
 
     def picture(self, entry: int) -> bytes | None:
@@ -110,3 +119,12 @@ class Chronicle:
             turn=state.turn,
             result=state.result,
         )
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError:
+            raise Refused(
+                f"{self.journal.path} is damaged, or from a newer Vedette. Upgrade, or open a copy of it."
+            ) from None

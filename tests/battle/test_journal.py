@@ -169,3 +169,13 @@ def test_a_game_played_from_photos_reopens_with_the_last_one(game, camera):
         )  # the table may have been cleared since
         resumed.send_photo(b"10.1")
         assert green_ghosts(resumed.view("umpire")) == 1
+
+
+@pytest.mark.parametrize("note", ["setup", "settings", "sides"])
+def test_a_game_with_a_spoilt_note_is_refused_by_name(game, note):
+    game.close()
+    with closing(sqlite3.connect(game.path)) as database, database:
+        database.execute("UPDATE notes SET value = '{' WHERE key = ?", (note,))
+    for reader in (Battle, Chronicle):
+        with pytest.raises(Refused, match=r"duel 0\.vedette is damaged"):
+            reader(game.path)
