@@ -61,6 +61,7 @@ class Bench:
         elif outcome == "close" and play.settings.close_calls == "die":
             score = play.dice.randint(1, 6)
             outcome, how = "within" if score >= 4 else "beyond", f"A close call, and a die decides ({score})."
+        doubt = " A stand that is not seen may be nearer." if found.unseen and outcome == "beyond" else ""
         verdict = Verdict(
             id=self._next_id(),
             time=time.time(),
@@ -72,7 +73,7 @@ class Bench:
             .replace("the point to the point", "point to point")
             .removeprefix("the "),
             value=disputes.reading(found.distance, found.error, limit),
-            finding=disputes.finding(outcome, limit, how),
+            finding=disputes.finding(outcome, limit, how) + doubt,
             details=disputes.details(found),
             entry=play.record.head,
         )

@@ -8,11 +8,14 @@ from hypothesis import strategies as st
 from battle import disputes
 from battle.chronicle import Chronicle
 from battle.entries import Settings
+from battle.game import Battle
 from battle.illustration import decoded
+from battle.setup import check_setup
 from battle.verdict_card import verdict_card
 from rules.errors import NotYours, Refused
 from rules.offers import Limit
 from rules.words import in_centimetres
+from tests.battle import duel
 from tests.battle.test_game import declare, log
 
 
@@ -60,3 +63,11 @@ def test_points_can_be_measured_but_not_by_onlookers(game):
     assert game.measure("umpire", (10, 10), "red").clear
     with pytest.raises(NotYours):
         game.dispute("public", "blue", "red")
+
+
+def test_a_verdict_of_beyond_owns_up_to_an_unseen_stand(new_duel, tmp_path):
+    data = duel.setup_data()
+    data["units"][1]["stands"].append({"id": "r2", "size": [2, 1], "tags": [{"id": 12, "size": 0.6}]})
+    with Battle.create(tmp_path / "unseen.vedette", check_setup(data)) as game:
+        assert game.dispute("blue", "blue", "red", limit=8).sentence.endswith("may be nearer.")
+        assert "nearer" not in game.dispute("blue", "blue", "red", limit=12).sentence
