@@ -20,7 +20,7 @@ from battle.play import Play
 from battle.positions import Positions
 from battle.setup import Setup
 from battle.survey import opened, priors
-from battle.view import Moment, look
+from battle.view import Moment, Shared, look
 from battle.wire import Focus, View
 from calibration.errors import PictureError
 from rules import engine
@@ -70,6 +70,7 @@ class Battle:
             )
             self._trouble = ""
             self._changes = 0
+            self._shared = Shared()
             self._positions = Positions(Lookout(self.setup.roster(), []))
             with _ONE_AT_A_TIME:
                 self._play = Play(self._chronicle, self._photograph, seed)
@@ -153,7 +154,9 @@ class Battle:
     @_alone
     def view(self, seat: str, focus: Focus | None = None) -> View:
         """All that a seat may know, with the overlay drawn for what it has tapped."""
-        moment = Moment(self._play, self._positions, self._bench, self._laying_out, self._trouble)
+        moment = Moment(
+            self._play, self._positions, self._bench, self._laying_out, self._trouble, self._shared
+        )
         return look(moment, seat, focus or Focus())
 
     @_alone

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from shapely.geometry.base import BaseGeometry
+
 from battle import disputes
 from battle.bench import Bench
 from battle.entries import Progress, Told
@@ -13,6 +15,7 @@ from battle.overlay.scene import Ghost, Scene
 from battle.placing import as_they_stand, check_points, places_now, spares_down, traced
 from battle.play import Play
 from battle.positions import Positions
+from battle.recent import Recent
 from battle.wire import CameraView, Focus, Rewind, Side, StandView, Stray, View
 from rules import engine, marks
 from rules.errors import Refused
@@ -21,11 +24,22 @@ from rules.offers import Action, UnitCard
 from rules.prompts import Answer, Check, PutDown
 from rules.story import PUBLIC, UMPIRE
 from rules.table.dead_ground import seen_area
+from rules.table.obstacles import SightRules
 from rules.table.pieces import Stand
+from rules.table.table import Table
 from rules.words import count, in_centimetres
 
 LOG_LINES = 80
 BRIEFLY = 2.0  # seconds that a hand may cover a stand before its age is shown
+
+
+class Shared:
+    """Most views show the same table as the one before, and many the same overlay."""
+
+    def __init__(self) -> None:
+        self.following = Recent(Table.following, 1)
+        self.dead_ground = Recent(_dead_ground, 4)
+        self.draw = Recent(lambda scale, scene: draw(scene, scale), 8)  # the cheap comparison first
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,7 @@ class Moment:
     bench: Bench
     laying_out: bool
     trouble: str
+    shared: Shared
 
 
 def look(moment: Moment, seat: str, focus: Focus) -> View:
@@ -62,7 +77,7 @@ class _Looking:
         self.sightings = moment.positions.sightings()
         self.places = {key: sighting.place for key, sighting in self.sightings.items()}
         self.book = self.play.state
-        self.state = self.book.on(self.book.table.following(self.places))
+        self.state = self.book.on(moment.shared.following(self.book.table, self.places))
         self.summary = self.rules.summary(self.state, seat)
         self.cards = {card.id: card for card in self.summary.units}
         self.seats = self.rules.seats(self.state)
@@ -134,7 +149,7 @@ class _Looking:
             ],
             has_picture=self.has_picture,
             warnings=self._warnings() if self.seat == UMPIRE else [],
-            overlay=draw(scene, self.focus.scale),
+            overlay=self.moment.shared.draw(self.focus.scale, scene),
             spotlight=self._spotlight([*told, *asked]),
         )
 
@@ -213,8 +228,7 @@ class _Looking:
         table, drawn, dead_ground = self.state.table, [*self.summary.marks], None
         if card and table.of(card.id) and not self.play.settings.hide_ranges and not self.putting:
             drawn += self.rules.reach(self.state, self.seat, card.id)
-            seen = seen_area(table, table.of(card.id), self.rules.sight(self.state), math.hypot(*table.size))
-            dead_ground = table.shape.difference(seen)
+            dead_ground = self.moment.shared.dead_ground(card.id, table, self.rules.sight(self.state))
         drawn += [*(chosen.marks if chosen else ()), *more]
         legal = [action.shot for action in reversed(actions) if action.shot and action.shot.legal]
         captions = {
@@ -357,6 +371,10 @@ class _Looking:
         return points + [
             point for mark in shown if mark.shape != "area" for run in mark.points for point in run
         ]
+
+
+def _dead_ground(unit: str, table: Table, sight: SightRules) -> BaseGeometry:
+    return table.shape.difference(seen_area(table, table.of(unit), sight, math.hypot(*table.size)))
 
 
 def _open_label(progress: Progress) -> str:

@@ -238,3 +238,11 @@ def test_lengths_follow_the_clubs_units(game):
     declare(game, "fire")
     answer(game, hits=0)
     assert log(game) == ["Blue scores 0 at 25.4 cm."]
+
+
+def test_an_overlay_is_drawn_again_only_when_it_would_differ(game, camera):
+    first = game.view("public").overlay
+    assert game.view("red").overlay[0] is first[0]
+    assert game.view("public", Focus(scale=5)).overlay != first
+    camera.show("r", 12, 21)
+    assert game.view("public").overlay != first
