@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel
 
@@ -18,10 +18,13 @@ from battle.setup import Setup
 from battle.setup.ruling import rules_of
 from rules.errors import Refused
 from rules.marks import Mark
+from rules.offers import Summary
 from rules.state import Result, State
 from rules.story import PUBLIC, UMPIRE
 from rules.table.table import Table
 from rules.words import in_centimetres
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Synopsis(BaseModel, frozen=True):
@@ -86,6 +89,19 @@ class Chronicle:
     def worded_marks(self, marks: list[Mark]) -> list[Mark]:
         return [mark.model_copy(update={"text": self.worded(mark.text)}) for mark in marks]
 
+    def worded_model(self, model: Model, leaving: str = "") -> Model:
+        """A model with all its text in the club's units, but for one field that is in them already."""
+        if self.settings.units == "in":
+            return model
+        kept = {name: value for name, value in model if name == leaving}
+        return model.model_validate(_converted(model.model_dump(exclude={leaving})) | kept)
+
+    def summary(self, state: State, seat: str = PUBLIC) -> Summary:
+        return self.worded_model(self.rules.summary(state, seat))
+
+    def result(self, state: State) -> Result | None:
+        return state.result and self.worded_model(state.result)
+
     def state(self, entry: int) -> State:
         """The game as that action left it."""
         with self._reading():
@@ -98,7 +114,7 @@ class Chronicle:
 
     def scene(self, state: State, seat: str = PUBLIC, *, drawn: bool = False) -> Scene:
         """What a seat sees of a state. Add marks with `dataclasses.replace`."""
-        summary = self.rules.summary(state, seat)
+        summary = self.summary(state, seat)
         return Scene(state.table, summary.units, self.colours, summary.marks, drawn=drawn)
 
     def verdicts(self) -> list[tuple[Verdict, int | None]]:
@@ -128,3 +144,11 @@ class Chronicle:
             raise Refused(
                 f"{self.journal.path} is damaged, or from a newer Vedette. Upgrade, or open a copy of it."
             ) from None
+
+
+def _converted(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _converted(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_converted(item) for item in data]
+    return in_centimetres(data) if isinstance(data, str) else data

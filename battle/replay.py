@@ -50,7 +50,7 @@ def frame(chronicle: Chronicle, seat: str, entry: int, scale: float = 16.0) -> R
         marks=[*scene.marks, *(mark for line in lines for mark in line.marks)],
         chosen=frozenset(unit for line in lines for unit in line.units),
     )
-    summary = chronicle.rules.summary(state, reader)
+    summary = chronicle.summary(state, reader)
     return ReplayFrame(
         entry=entry, lines=lines, summary=summary, overlay=draw(scene, scale), has_picture=has_picture
     )

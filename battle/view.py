@@ -27,7 +27,7 @@ from rules.table.dead_ground import seen_area
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Stand
 from rules.table.table import Table
-from rules.words import count, in_centimetres
+from rules.words import count
 
 LOG_LINES = 80
 BRIEFLY = 2.0  # seconds that a hand may cover a stand before its age is shown
@@ -54,15 +54,7 @@ class Moment:
 
 def look(moment: Moment, seat: str, focus: Focus) -> View:
     view = _Looking(moment, seat, focus).view()
-    return View.model_validate(_converted(view.model_dump())) if view.settings.units == "cm" else view
-
-
-def _converted(data: Any) -> Any:
-    if isinstance(data, dict):
-        return {key: value if key == "overlay" else _converted(value) for key, value in data.items()}
-    if isinstance(data, list):
-        return [_converted(item) for item in data]
-    return in_centimetres(data) if isinstance(data, str) else data
+    return moment.play.chronicle.worded_model(view, leaving="overlay")
 
 
 class _Looking:

@@ -202,9 +202,7 @@ class _Projection:
 
     def _result(self, last: Entry) -> Card:
         state = self._state(last.id)
-        standing = [
-            f"{each.label}: {each.value}" for each in self._chronicle.rules.summary(state, PUBLIC).standing
-        ]
-        if state.result:
-            return Card(state.result.title, state.result.text, standing)
+        standing = [f"{each.label}: {each.value}" for each in self._chronicle.summary(state).standing]
+        if result := self._chronicle.result(state):
+            return Card(result.title, result.text, standing)
         return Card("To be continued", f"The game stands at {cuts.turn_name(state.turn).lower()}.", standing)

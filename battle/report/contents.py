@@ -118,8 +118,8 @@ def gather(chronicle: Chronicle) -> Contents:
         rules=chronicle.rules.title,
         credit=chronicle.rules.credit,
         date=f"{datetime.fromtimestamp(entries[0].began):%d %B %Y}".lstrip("0"),
-        result=last.result,
-        standing=chronicle.rules.summary(last, seat).standing,
+        result=chronicle.result(last),
+        standing=chronicle.summary(last, seat).standing,
         forces=[force for force in forces if force.troops],
         turns=[
             Turn(

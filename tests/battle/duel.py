@@ -86,7 +86,7 @@ def play(state, action, ask):
     elif action.key == "draw":
         ask.say(ask.draw("Card", "blue", {"ace": "Ace", "king": "King"}), "card")
     else:
-        state.result = Result(title="Blue wins", winner="blue")
+        state.result = Result(title="Blue wins", text=f"By {inches(10)}.", winner="blue")
 
 
 def summary(state, seat):
@@ -102,7 +102,7 @@ def summary(state, seat):
         )
         for unit, men in state.men.items()
     ]
-    return Summary(banner="Duel", units=cards)
+    return Summary(banner="Duel", hint=f"Close to {inches(10)}.", units=cards)
 
 
 def edit(state, unit, key, value, ask):

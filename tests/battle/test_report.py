@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from battle import replay
 from battle.chronicle import Chronicle
+from battle.entries import Settings
 from battle.illustration import decoded
 from battle.report import report
 from tests.battle.test_game import answer, declare
@@ -105,3 +106,11 @@ def test_a_move_made_again_after_an_undo_gets_its_own_picture(game, camera):
     move(200, 15)
     with Chronicle(game.path) as saved:
         assert decoded(saved.picture(saved.entries()[-1].id)).mean() == pytest.approx(200, abs=2)
+
+
+def test_the_result_and_the_replays_books_follow_the_clubs_units(game):
+    game.change_settings(Settings(units="cm"))
+    declare(game, "win", None)
+    assert "By 25.4\u00a0cm." in report(game.path).content.decode()
+    with Chronicle(game.path) as saved:
+        assert replay.frame(saved, "red", 1).summary.hint == "Close to 25.4\u00a0cm."
