@@ -11,7 +11,7 @@ from typing import Literal
 
 from battle.folders import MOVE_DATA, data_path
 
-Verdict = Literal["ok", "note", "FAULT"]
+Grade = Literal["ok", "note", "FAULT"]
 
 _GAME_BYTES, _RECORDING_BYTES = 200 * 10**6, 20 * 10**9
 _REINSTALL = "Reinstall Vedette."
@@ -20,7 +20,7 @@ _REINSTALL = "Reinstall Vedette."
 @dataclass(frozen=True)
 class Finding:
     part: str
-    verdict: Verdict
+    verdict: Grade
     detail: str
 
     def __str__(self) -> str:
@@ -31,7 +31,7 @@ def examine() -> Iterator[Finding]:
     """Each check imports what it needs, so that one broken library hides no other finding."""
     system = f"Python {platform.python_version()}, {platform.system()} {platform.machine()}"
     yield Finding("Vedette", "ok", f"{version('vedette')} on {system}")
-    checks: list[tuple[str, Callable[[], Iterator[tuple[Verdict, str]]], str]] = [
+    checks: list[tuple[str, Callable[[], Iterator[tuple[Grade, str]]], str]] = [
         ("Detector", _detector, f"{_REINSTALL} On Windows, first install Microsoft's Visual C++ runtime."),
         ("Photos", _photos, _REINSTALL),
         ("Encoder", _encoder, f"Games can be played, but not filmed. {_REINSTALL}"),
@@ -46,7 +46,7 @@ def examine() -> Iterator[Finding]:
             yield Finding(part, "FAULT", f"{str(fault).rstrip('.')}. {cure}")
 
 
-def _detector() -> Iterator[tuple[Verdict, str]]:
+def _detector() -> Iterator[tuple[Grade, str]]:
     import numpy as np
 
     from calibration.tags import bitmap
@@ -60,7 +60,7 @@ def _detector() -> Iterator[tuple[Verdict, str]]:
     yield "ok", "Read a test tag."
 
 
-def _photos() -> Iterator[tuple[Verdict, str]]:
+def _photos() -> Iterator[tuple[Grade, str]]:
     import pillow_heif
     from PIL import Image
 
@@ -74,7 +74,7 @@ def _photos() -> Iterator[tuple[Verdict, str]]:
     yield "ok", "Read a JPEG, a PNG and a HEIC."
 
 
-def _encoder() -> Iterator[tuple[Verdict, str]]:
+def _encoder() -> Iterator[tuple[Grade, str]]:
     import av
     import numpy as np
 
@@ -90,7 +90,7 @@ def _encoder() -> Iterator[tuple[Verdict, str]]:
     yield "ok", "Made and played an H.264 film."
 
 
-def _cameras() -> Iterator[tuple[Verdict, str]]:
+def _cameras() -> Iterator[tuple[Grade, str]]:
     from vision.sources import open_source
     from vision.sources.trial import NO_CAMERA, describe, try_source
     from vision.sources.usb import list_cameras
@@ -106,7 +106,7 @@ def _cameras() -> Iterator[tuple[Verdict, str]]:
             yield "note" if status.problem else "ok", describe(status)
 
 
-def _disk() -> Iterator[tuple[Verdict, str]]:
+def _disk() -> Iterator[tuple[Grade, str]]:
     folder = data_path("")
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=folder, buffering=0) as file:

@@ -8,6 +8,7 @@ from battle.film.paint import paint
 from battle.overlay.drawing import draw
 from battle.overlay.palette import PAPER
 from battle.overlay.scene import Scene
+from rules.errors import Refused
 from vision.frame import Pixels
 from vision.overhead import Region
 
@@ -28,10 +29,12 @@ def illustrated(pixels: Pixels, region: Region, scene: Scene, shown_width: int) 
 
 
 def encoded(pixels: Pixels, suffix: str = ".jpg") -> bytes:
-    return cv2.imencode(suffix, pixels, (cv2.IMWRITE_JPEG_QUALITY, 86) if suffix == ".jpg" else ())[
-        1
-    ].tobytes()
+    options = (cv2.IMWRITE_JPEG_QUALITY, 86) if suffix == ".jpg" else ()
+    return cv2.imencode(suffix, pixels, options)[1].tobytes()
 
 
 def decoded(picture: bytes) -> Pixels:
-    return np.asarray(cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR), np.uint8)
+    pixels = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR)
+    if pixels is None:
+        raise Refused("A picture in the saved game is damaged. Open a copy of the game, if you have one.")
+    return np.asarray(pixels, np.uint8)

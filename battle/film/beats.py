@@ -70,9 +70,7 @@ def beats_of(chronicle: Chronicle, entries: Sequence[Entry]) -> list[Beat]:
         beats += own
         for verdict in verdicts:
             if verdict.entry == entry.id:
-                marks = [
-                    mark.model_copy(update={"text": chronicle.worded(mark.text)}) for mark in verdict.marks
-                ]
+                marks = chronicle.worded_marks(verdict.marks)
                 said = (
                     Line(text=chronicle.worded(verdict.sentence), topic="verdict", marks=marks, weight=1),
                 )

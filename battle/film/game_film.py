@@ -22,6 +22,7 @@ from battle.film.paint import paint
 from battle.film.panel import Caption, Card, carded, ribboned
 from battle.film.screen import Screen, mixed
 from battle.film.steady import SteadyOverhead
+from battle.illustration import decoded
 from battle.overlay.scene import Scene
 from rules.errors import Refused
 from rules.story import PUBLIC
@@ -163,10 +164,7 @@ class _Projection:
 
     def _read_photo(self, entry: int) -> Overhead | None:
         jpeg = self._chronicle.picture(entry)
-        pixels = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
-        if pixels is None:
-            return None
-        return Overhead(np.asarray(pixels, np.uint8), Region.of_table(self._chronicle.planned.size))
+        return Overhead(decoded(jpeg), Region.of_table(self._chronicle.planned.size)) if jpeg else None
 
     def _close_up(self, beat: Beat) -> Region:
         table = self._state(beat.entry.id).table

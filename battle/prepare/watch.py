@@ -7,7 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import cv2
+import numpy as np
 
+from battle.illustration import encoded
 from battle.prepare.draft import Draft, Seen
 from battle.prepare.ground import as_pictured
 from battle.prepare.sight import CameraAim, FoundAnchor, Sight, advice, seen_tags
@@ -98,7 +100,7 @@ class Watch:
         pixels = raw[0].colour()
         scale = min(1.0, _PREVIEW_WIDTH / max(pixels.shape[:2]))
         size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
-        return cv2.imencode(".jpg", cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))[1].tobytes()
+        return encoded(np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8))
 
     def picture(self, draft: Draft, flat: bool) -> bytes:
         """A JPEG of the table from above. A flat one ignores the hills, so that it stays still as they are traced."""
