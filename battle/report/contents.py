@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -9,7 +10,7 @@ from battle.chronicle import Chronicle
 from battle.entries import Entry, Told
 from battle.film.screen import Screen
 from battle.illustration import blank, decoded, encoded, illustrated
-from battle.report.losses import losses_chart
+from battle.report.losses import Tally, losses_chart
 from battle.verdict_card import verdict_photo
 from rules.offers import Standing
 from rules.state import Result
@@ -82,9 +83,12 @@ def gather(chronicle: Chronicle) -> Contents:
     seat, entries = chronicle.reader(PUBLIC), chronicle.entries()
     told = {entry.id: chronicle.lines(entry, seat) for entry in entries}
     by_turn = {turn: list(group) for turn, group in itertools.groupby(entries, lambda entry: entry.turn)}
-    # The first column is the set-up; each of the others is the end of a turn.
-    ends = [entries[0], *(group[-1] for turn, group in by_turn.items() if turn)]
-    cards = [chronicle.rules.summary(chronicle.state(entry.id), seat).units for entry in ends]
+    tally, lost_by_turn = Tally(), {0: Counter[str]()}
+    for entry in entries:
+        summary = chronicle.summary(chronicle.state(entry.id), seat)
+        tally.count(summary.units)
+        if entry.parent and entry.turn:
+            lost_by_turn[entry.turn] = tally.lost.copy()
     last = chronicle.state(entries[-1].id)
     stories = _stories(entries, told)
     weights = {
@@ -93,7 +97,6 @@ def gather(chronicle: Chronicle) -> Contents:
         if any(line.topic in ("fire", "melee") for line in lines)
     }
     key = sorted(filter(weights.get, weights), key=lambda entry: -weights[entry])[:KEY_PHOTOS]
-    first = {card.id: card.strength for column in reversed(cards) for card in column}
     forces = [
         Force(
             name,
@@ -102,24 +105,24 @@ def gather(chronicle: Chronicle) -> Contents:
                 Troops(
                     card.name,
                     card.type,
-                    first[card.id],
+                    tally.began[card.id],
                     card.strength,
                     ", ".join(card.badges) if card.lost else "",
                 )
-                for card in cards[-1]
+                for card in summary.units
                 if card.side == side
             ],
         )
         for side, name in chronicle.sides.items()
     ]
-    chart = losses_chart(cards, [entry.turn for entry in ends], chronicle.sides, chronicle.colours)
+    chart = losses_chart(lost_by_turn, chronicle.sides, chronicle.colours)
     return Contents(
         title=chronicle.title,
         rules=chronicle.rules.title,
         credit=chronicle.rules.credit,
         date=f"{datetime.fromtimestamp(entries[0].began):%d %B %Y}".lstrip("0"),
         result=chronicle.result(last),
-        standing=chronicle.summary(last, seat).standing,
+        standing=summary.standing,
         forces=[force for force in forces if force.troops],
         turns=[
             Turn(

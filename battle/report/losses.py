@@ -1,7 +1,7 @@
 """The chart of losses, drawn with the overlay's own shapes so that every form of the report can show it."""
 
-import itertools
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from battle.film.paint import paint
@@ -17,24 +17,28 @@ PAGE = Region(-7, -7, 118, 44)  # the plot runs from 0 to 100 across and 0 to 40
 FONT = 2.0
 
 
-def running_losses(columns: Sequence[Sequence[UnitCard]], side: str) -> list[int]:
-    """A side's losses so far at each column. Arrivals don't hide losses, since each unit is counted alone."""
-    totals = [0]
-    for before, after in itertools.pairwise(columns):
-        had = {card.id: card.strength for card in before}
-        totals.append(
-            totals[-1] + sum(max(had.get(c.id, 0) - c.strength, 0) for c in after if c.side == side)
-        )
-    return totals
+class Tally:
+    """Counts losses action by action, so that arrivals hide none and men who change units are not among them."""
+
+    def __init__(self) -> None:
+        self.began: dict[str, int] = {}  # each unit's strength when it first appeared
+        self.lost: Counter[str] = Counter()  # by side
+        self._last: dict[str, int] = {}
+
+    def count(self, cards: Sequence[UnitCard]) -> None:
+        fewer: Counter[str] = Counter()
+        for card in cards:
+            fewer[card.side] += self._last.get(card.id, 0) - card.strength
+            self._last[card.id] = card.strength
+            self.began.setdefault(card.id, card.strength)
+        self.lost += +fewer
 
 
 def losses_chart(
-    columns: Sequence[Sequence[UnitCard]],
-    turns: Sequence[int],
-    sides: Mapping[str, str],
-    colours: Mapping[str, str],
+    lost_by_turn: Mapping[int, Counter[str]], sides: Mapping[str, str], colours: Mapping[str, str]
 ) -> Pixels:
-    series = {side: running_losses(columns, side) for side in sides}
+    turns = list(lost_by_turn)
+    series = {side: [lost[side] for lost in lost_by_turn.values()] for side in sides}
     step = max(1, math.ceil(max((values[-1] for values in series.values()), default=0) / 5))
     across = [100 * column / max(len(turns) - 1, 1) for column in range(len(turns))]
     shapes: list[Shape] = []

@@ -13,6 +13,8 @@ from battle.chronicle import Chronicle
 from battle.entries import Settings
 from battle.illustration import decoded
 from battle.report import report
+from battle.report.losses import Tally
+from rules.offers import UnitCard
 from tests.battle.test_game import answer, declare
 from vision.overhead import Overhead, Region
 
@@ -114,3 +116,15 @@ def test_the_result_and_the_replays_books_follow_the_clubs_units(game):
     assert "By 25.4\u00a0cm." in report(game.path).content.decode()
     with Chronicle(game.path) as saved:
         assert replay.frame(saved, "red", 1).summary.hint == "Close to 25.4\u00a0cm."
+
+
+def test_losses_take_in_new_arrivals_and_leave_out_merged_men():
+    tally = Tally()
+    for strengths in ([10, 3], [13, 0], [13, 0, 20], [13, 0, 16], [12, 0]):
+        tally.count(
+            [
+                UnitCard(id=str(n), name="", side="red", type="", strength=men)
+                for n, men in enumerate(strengths)
+            ]
+        )
+    assert (tally.lost, tally.began) == ({"red": 5}, {"0": 10, "1": 3, "2": 20})
