@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from battle.disputes import Verdict
 from battle.entries import Entry, Settings, Told
 from battle.journal import Journal
+from battle.lock import ONE_AT_A_TIME
 from battle.overlay.palette import side_colours
 from battle.overlay.scene import Scene
 from battle.setup import Setup
@@ -97,7 +98,8 @@ class Chronicle:
         return model.model_validate(_converted(model.model_dump(exclude={leaving})) | kept)
 
     def summary(self, state: State, seat: str = PUBLIC) -> Summary:
-        return self.worded_model(self.rules.summary(state, seat))
+        with ONE_AT_A_TIME:
+            return self.worded_model(self.rules.summary(state, seat))
 
     def result(self, state: State) -> Result | None:
         return state.result and self.worded_model(state.result)

@@ -1,7 +1,6 @@
 """One open game: the join of its cameras, its rules and its journal."""
 
 import functools
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
@@ -14,6 +13,7 @@ from battle.disputes import Verdict
 from battle.entries import Declaration, Edit, Settings
 from battle.hands import Hands
 from battle.journal import Journal
+from battle.lock import ONE_AT_A_TIME
 from battle.measuring import Measurement, Thing
 from battle.placing import as_they_stand, check_points, placed_by_hand, traced
 from battle.play import Play
@@ -34,9 +34,6 @@ from vision.lookout import Lookout
 
 PICTURE_WIDTH = 1600  # of the picture kept with an action
 
-# Shapely's prepared shapes are cached across games, and two threads must not use one at once.
-_ONE_AT_A_TIME = threading.RLock()
-
 Given = ParamSpec("Given")
 Made = TypeVar("Made")
 
@@ -46,7 +43,7 @@ def _alone(
 ) -> Callable[Concatenate["Battle", Given], Made]:
     @functools.wraps(method)
     def locked(self: "Battle", /, *args: Given.args, **kwargs: Given.kwargs) -> Made:
-        with _ONE_AT_A_TIME:
+        with ONE_AT_A_TIME:
             return method(self, *args, **kwargs)
 
     return locked
@@ -72,7 +69,7 @@ class Battle:
             self._changes = 0
             self._shared = Shared()
             self._positions = Positions(Lookout(self.setup.roster(), []))
-            with _ONE_AT_A_TIME:
+            with ONE_AT_A_TIME:
                 self._play = Play(self._chronicle, self._photograph, seed)
             self._hands = Hands(self._play, self._positions)
             self._bench = Bench(self._play)
@@ -99,7 +96,7 @@ class Battle:
         seed: int | None = None,
     ) -> Self:
         """Start a game in a new file. With no sources and no photo, it is played on the drawn map."""
-        with _ONE_AT_A_TIME:
+        with ONE_AT_A_TIME:
             write_beginning(path, setup, settings or Settings(), watched=bool(sources or photo))
         battle = cls(path, seed=seed)
         try:
@@ -115,7 +112,7 @@ class Battle:
 
     def close(self) -> None:
         self.lookout.close()
-        with _ONE_AT_A_TIME:
+        with ONE_AT_A_TIME:
             self._journal.close()
 
     def __enter__(self) -> Self:
@@ -367,7 +364,7 @@ class Battle:
 
     def _watch(self, sources: list[str], loop: bool, paused: bool) -> None:
         new = Lookout(self.setup.roster(), sources, priors(self.setup, sources), loop=loop, paused=paused)
-        with _ONE_AT_A_TIME:
+        with ONE_AT_A_TIME:
             old, self._positions.lookout, self._trouble = self.lookout, new, ""
             self._changes += 1
         old.close()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from battle.lock import ONE_AT_A_TIME
 from battle.setup.faults import FaultList, spelt_as, suggestion
 from battle.setup.model import Setup, UnitEntry
 from battle.setup.text import parse_toml
@@ -89,14 +90,9 @@ def starting_state(setup: Setup) -> State:
     """The game before any die is rolled, with the stands that the file places by hand."""
     rules = rules_of(setup.rules)
     units = [_unit(rules, unit) for unit in setup.units]
-    state: State = rules.muster(
-        Muster(
-            setup.laid_out(),
-            units,
-            rules.options.model_validate(setup.options),
-            charts_of(rules, setup.charts),
-        )
-    )
+    options = rules.options.model_validate(setup.options)
+    with ONE_AT_A_TIME:
+        state: State = rules.muster(Muster(setup.laid_out(), units, options, charts_of(rules, setup.charts)))
     return state
 
 
