@@ -2,11 +2,10 @@
 
 import json
 import time
-from contextlib import suppress
 from pathlib import Path
-from uuid import uuid4
 
 from battle.entries import Entry, Settings
+from battle.files import replacing
 from battle.journal import Journal, NotSaved
 from battle.setup import Setup
 from battle.setup.ruling import awaiting_camera, side_names, starting_state
@@ -21,18 +20,13 @@ def write_beginning(path: Path, setup: Setup, settings: Settings, *, watched: bo
     if watched:
         state.table = awaiting_camera(setup, state.table)
     first = Entry(id=1, parent=None, label="Set-up", by=UMPIRE, turn=0, began=now, ended=now, lines=[])
-    unfinished = path.with_suffix(f".{uuid4().hex[:6]}.part")
     try:
-        with Journal(unfinished, new=True) as journal, journal.saving():
+        with replacing(path) as unfinished, Journal(unfinished, new=True) as journal, journal.saving():
             journal.lay_out()
             journal.set_note("setup", setup.model_dump_json())
             journal.set_note("sides", json.dumps(side_names(setup)))
             journal.set_note("settings", settings.model_dump_json())
             journal.add_entry(first, None, state.model_dump_json(), None)
             journal.add_record(now, first.id, None)
-        unfinished.replace(path)
     except (NotSaved, OSError):
         raise NotSaved(f"{path} can't be written. Check the folder, and that the disk has room.") from None
-    finally:
-        with suppress(OSError):
-            unfinished.unlink()

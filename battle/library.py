@@ -3,13 +3,13 @@
 import hashlib
 import json
 import os
-import tempfile
 import unicodedata
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from battle.files import replacing
 from battle.folders import data_folder
 from battle.setup.model import AnchorEntry, Id, TableEntry, TerrainEntry, UnitEntry
 from battle.setup.text import read_bytes
@@ -99,17 +99,14 @@ def write_stored(path: Path, stored: Stored) -> None:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Leaves either the old file or the new one, whenever the power goes. Only its owner can read it."""
-    part = None
     try:
-        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
-            part = Path(file.name)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        part.replace(path)
+        with replacing(path) as unfinished:
+            unfinished.touch(0o600)
+            with unfinished.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
     except OSError as problem:
-        if part:
-            part.unlink(missing_ok=True)
         raise Refused(
             f"{path} can't be written: {problem.strerror}. Free some disk space and try again. "
             "What was saved before is unharmed."

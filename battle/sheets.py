@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from battle.files import write_output
 from battle.setup.model import Setup, StandEntry
 from calibration.mounts import standard_mounting
 from calibration.sheets.cards import anchor_card
@@ -33,12 +34,7 @@ def sheets(setup: Setup | None, paper: str = "a4", spares: int = 0, board: bool 
 def save_sheets(content: bytes, path: Path) -> None:
     if path.suffix.lower() != ".pdf":
         raise Refused(f"{path} is not a PDF's name, so it was left alone. Give one that ends in .pdf.")
-    try:
-        path.write_bytes(content)
-    except OSError as problem:
-        raise Refused(
-            f"{path} can't be written: {problem.strerror}. Check the folder, or close the file."
-        ) from None
+    write_output(path, content)
 
 
 def cut_outs(setup: Setup, paper: str, spares: int = 0) -> list[Piece]:

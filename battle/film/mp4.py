@@ -1,13 +1,12 @@
 """The finished film's file: H.264 in MP4, which appears only once it is whole."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from uuid import uuid4
 
 import av
 
+from battle.files import replacing
 from battle.film.reels import TICK, h264_stream, yuv
 from rules.errors import Refused
 from vision.frame import Pixels
@@ -53,10 +52,8 @@ def write_mp4(
     """Each frame stands from its time until the next one's, so a table at rest costs next to nothing."""
     if path.suffix.lower() != ".mp4":
         raise Refused(f"{path}: a film is an MP4 file. Give a name that ends in .mp4.")
-    unfinished = path.absolute().with_suffix(f".{uuid4().hex[:6]}.part")
     try:
-        unfinished.touch()
-        with av.open(unfinished, "w", "mp4", container_options={"movflags": "+faststart"}) as file:
+        with replacing(path) as unfinished, _opened(unfinished) as file:
             stream = h264_stream(file, size, **ENCODING)
             file.set_chapters(
                 [
@@ -76,11 +73,12 @@ def write_mp4(
                 frame.pts = tick = max(tick + 1, round(time / TICK))
                 file.mux(stream.encode(frame))
             file.mux(stream.encode())
-        unfinished.replace(path)
     except OSError as problem:
         raise Refused(
             f"{path} can't be written: {problem.strerror}. Check the folder and the disk."
         ) from None
-    finally:
-        with suppress(OSError):
-            unfinished.unlink()
+
+
+def _opened(path: Path) -> av.container.OutputContainer:
+    path.touch()  # so that a bad folder is found before any frame is drawn
+    return av.open(path, "w", "mp4", container_options={"movflags": "+faststart"})

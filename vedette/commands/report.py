@@ -18,15 +18,12 @@ def command(
     ] = Path("report.html"),
 ) -> None:
     """Write a game's battle report or log."""
+    from battle.files import write_output
     from battle.report import Form, report
     from rules.errors import Refused
 
     forms: dict[str, Form] = {".html": "html", ".zip": "markdown", ".json": "json", ".csv": "csv"}
     if (form := forms.get(output.suffix.lower())) is None:
         raise Refused(f"{output} must end in .html, .zip (for Markdown with pictures), .json or .csv.")
-    document = report(game, form)
-    try:
-        output.write_bytes(document.content)
-    except OSError as problem:
-        raise Refused(f"{output} can't be written: {problem.strerror}. Choose another place.") from None
+    write_output(output, report(game, form).content)
     print(f"Wrote {output}")

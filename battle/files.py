@@ -1,0 +1,31 @@
+"""Writes files so that a kill or a full disk leaves the old one or the new one, never a part."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+from rules.errors import Refused
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a name to write under. That file takes the place of `path` once the block ends well."""
+    unfinished = path.absolute().with_suffix(f".{uuid4().hex[:6]}.part")
+    try:
+        yield unfinished
+        unfinished.replace(path)
+    finally:
+        with suppress(OSError):
+            unfinished.unlink()
+
+
+def write_output(path: Path, content: bytes) -> None:
+    """Writes a file that the user named."""
+    try:
+        with replacing(path) as unfinished:
+            unfinished.write_bytes(content)
+    except OSError as problem:
+        raise Refused(
+            f"{path} can't be written: {problem.strerror}. Check the folder, or close the file."
+        ) from None
