@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Literal
 
 from battle.setup import Setup
 from battle.survey import opened, placed_by_hand, priors
@@ -20,7 +21,7 @@ from vision.tracker import Tracker
 
 FIRST_FRAME = 15.0  # seconds that a live camera has to answer
 POLL = 0.005
-READ_AHEAD = 150_000_000  # pixels, which is about 220 MB
+READ_AHEAD = 200_000_000  # pixels, which is about 300 MB
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,12 @@ class Step:
     views: list[View]  # each calibrated camera's latest frame
 
 
-def track(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
-    """Files go as fast as they can, in step with each other. Live cameras go on until stopped."""
-    cameras, by_hand = opened(sources), placed_by_hand(setup)
+def track(setup: Setup, sources: Sequence[str], *, skim: bool = False) -> Iterator[Step]:
+    """Files go as fast as they can, in step with each other. Live cameras go on until stopped.
+
+    With `skim`, a 4K video's frame may go undecoded. Its step then repeats the one before.
+    """
+    cameras, by_hand = [replace(source, skim=skim) for source in opened(sources)], placed_by_hand(setup)
     live = any(camera.live for camera in cameras)
     tracked, fixes = None, by_hand
     for step in _live(setup, sources) if live else _recorded(setup, sources, cameras):
@@ -44,15 +48,19 @@ def track(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
 
 
 def _recorded(setup: Setup, sources: Sequence[str], cameras: Sequence[Source]) -> Iterator[Step]:
-    tracker = Tracker(setup.roster(), priors(setup, sources), [camera.name for camera in cameras])
+    hasty = all(camera.skim and camera.kind == "video" for camera in cameras)
+    tracker = Tracker(
+        setup.roster(), priors(setup, sources), [camera.name for camera in cameras], hasty=hasty
+    )
 
-    def numbered(index: int) -> Iterator[tuple[float, int, Frame | None]]:
+    def numbered(index: int) -> Iterator[tuple[float, int, Frame | Literal["passed over", "ended"]]]:
         last = step = 0.0
         for frame in read_ahead(cameras[index], READ_AHEAD // len(cameras)):
+            yield from ((round(passed, 3), index, "passed over") for passed in frame.passed_over)
             last, step = frame.time, frame.time - last
             yield round(last, 3), index, frame
         if cameras[index].kind == "video":
-            yield round(last + max(step, 0.001), 3), index, None
+            yield round(last + max(step, 0.001), 3), index, "ended"
 
     calibrated = False
     latest: dict[int, Frame] = {}
@@ -60,11 +68,12 @@ def _recorded(setup: Setup, sources: Sequence[str], cameras: Sequence[Source]) -
     for now, entries in groupby(merged, key=lambda entry: entry[0]):
         moves, shown = [], False
         for _, index, frame in entries:
-            if frame:
+            if isinstance(frame, Frame):
                 moves += tracker.update(index, frame)
-                latest[index], shown = frame, True
-            else:
+                latest[index] = frame
+            elif frame == "ended":
                 tracker.lose(index)
+            shown = shown or frame != "ended"
         calibrated = calibrated or bool(tracker.cameras)
         if shown:
             views = [View(latest[index], camera) for index, camera in sorted(tracker.cameras.items())]

@@ -81,7 +81,7 @@ def decoding(clip: Path) -> tuple[int, float]:
 
 def vedette(setup: Path, clip: Path) -> Result:
     start, peak, moves = time.perf_counter(), 0.0, 0
-    for step in track(load_setup(setup), [str(clip)]):
+    for step in track(load_setup(setup), [str(clip)], skim=True):
         moves += len(step.moves)
         peak = max(peak, megabytes())
     seen = {stand: (fix.x, fix.y) for stand, fix in step.fixes.items() if fix.state == "seen"}

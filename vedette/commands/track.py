@@ -1,3 +1,4 @@
+import gc
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -17,7 +18,8 @@ def command(
     from battle.setup import load_setup
     from battle.tracking import track
 
-    steps = warned(track(load_setup(setup), sources))
+    steps = warned(track(load_setup(setup), sources, skim=True))
+    gc.freeze()  # the modules just loaded need never be scanned again, which also speeds the exit
     with suppress(KeyboardInterrupt):
         for line in step_json(steps) if jsonl else step_lines(steps):
             print(line, flush=True)

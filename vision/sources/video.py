@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import av
@@ -10,6 +11,7 @@ import av
 from calibration.errors import PictureError
 from vision.frame import Frame
 from vision.sources.decoding import DECODER_OPTIONS, upright, video_stream
+from vision.sources.skimming import LEAST_PIXELS, Skimmer
 
 log = logging.getLogger(__name__)
 
@@ -54,23 +56,26 @@ def _length(container: av.container.InputContainer, stream: av.VideoStream) -> f
     return container.duration / av.time_base if container.duration else None
 
 
-def video_frames(path: Path) -> Generator[Frame]:
+def video_frames(path: Path, skim: bool = False) -> Generator[Frame]:
     with _opened(path) as (container, stream):
         stream.thread_type = "AUTO"
-        if stream.codec_context.width * stream.codec_context.height > 8e6:
+        if stream.codec_context.width * stream.codec_context.height >= LEAST_PIXELS:
             # At 4K, smoothing the frames that no other is built on is a sixth of the work and never shows.
             stream.codec_context.options = {**DECODER_OPTIONS, "skip_loop_filter": "noref"}
         step = 1 / float(stream.average_rate or 30)
         faults: list[Exception] = []
-        start, time = None, -step
-        for decoded in _decoded(container, stream, faults):
+        start, time, skimmer = None, -step, Skimmer(stream, skim)
+        for decoded in _decoded(container, stream, faults, skimmer):
             stamp = time + step + (start or 0) if decoded.pts is None else decoded.time
             if start is None:
                 start = stamp
             elif stamp - start <= time:  # joined clips start their clocks again
                 start = stamp - time - step
+            passed = tuple(
+                each - start for each in skimmer.passed_before(stamp) if each - start > max(time, 0)
+            )
             time = stamp - start
-            yield upright(decoded, time)
+            yield replace(upright(decoded, time), passed_over=passed)
         if start is None:
             raise PictureError(f"{path} has no frame that can be decoded. Copy it from the camera again.")
         if faults or time < (_length(container, stream) or 0) - max(1.0, 3 * step):
@@ -78,14 +83,14 @@ def video_frames(path: Path) -> Generator[Frame]:
 
 
 def _decoded(
-    container: av.container.InputContainer, stream: av.VideoStream, faults: list[Exception]
+    container: av.container.InputContainer, stream: av.VideoStream, faults: list[Exception], skimmer: Skimmer
 ) -> Iterator[av.VideoFrame]:
     """Every frame that can be had: a bad packet is skipped, and a bad container ends the video."""
     try:
         for packet in container.demux(stream):
             if packet.size and packet.is_corrupt:
                 faults.append(EOFError())
-            elif packet.size:
+            elif packet.size and not skimmer.passes_over(packet):
                 try:
                     yield from stream.decode(packet)
                 except av.FFmpegError as fault:

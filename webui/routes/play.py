@@ -104,5 +104,5 @@ def undo(who: Player, change: Change) -> Done:
 async def send_photo(who: Player, request: Request) -> Done:
     """Takes the stands' places from a JPEG, PNG or HEIC photo, which is the whole body."""
     # It is read here, not as a parameter, so that only a seat can make the server hold so much.
-    await run_in_threadpool(who.room.battle.lookout.send_photo, await request.body())
+    await run_in_threadpool(who.room.battle.send_photo, await request.body())
     return done(who.room)
