@@ -232,7 +232,7 @@ class Card:
             rulings=[29, 30],
             charts=self.charts,
             units=[key],
-            marks=[drawn, marks.spot("note", placement.stands[0].at.point, name)],
+            marks=[drawn, marks.spot("note", placement.stands[0].at.point)],
             weight=men / 4,
         )
         return unit
