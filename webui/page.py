@@ -54,6 +54,8 @@ class Page:
             del self._room.pages[self]
             self._room.used = time.monotonic()
             for job in jobs:
+                # A job that failed as the page left has nothing to add, but asyncio would print it.
+                job.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
                 job.cancel()
 
     def _farewell(self) -> Signal:

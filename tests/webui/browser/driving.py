@@ -32,3 +32,10 @@ def button(page, name, exact=True):
 
 def region(page, name):
     return page.get_by_role("region", name=name)
+
+
+def draw_card(page, rank, suit):
+    """Enters a card from the players' own deck."""
+    button(page, "Draw a card", exact=False).click()
+    button(page, suit).click()
+    button(page, f"{rank} of {suit}").click()

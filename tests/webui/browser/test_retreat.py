@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from battle.setup import check_setup
 from tests.rules.retreat.field import ROAD, french, officer
-from tests.webui.browser.driving import button, place_of, region
+from tests.webui.browser.driving import button, draw_card, place_of, region
 
 SETUP = {
     "format": 1,
@@ -36,11 +36,6 @@ def test_two_full_turns(hall, open_page):
         if len(scores) > 1:
             press("Use these dice")
 
-    def draw(card):
-        press("Draw a card")
-        question.get_by_role("combobox").select_option(label=card)
-        press("Use it")
-
     def pick(unit):
         button(region(page, "Still to act"), unit, exact=False).click()
 
@@ -54,7 +49,7 @@ def test_two_full_turns(hall, open_page):
         expect(page.get_by_role("heading", level=1)).to_have_text(text)
 
     press("Start the game")
-    draw("Jack of diamonds")
+    draw_card(page, "Jack", "diamonds")
     roll("How many men?", 6)
     roll("How far off", 2, 3)
     roll("Which flank?", 1)
@@ -76,7 +71,7 @@ def test_two_full_turns(hall, open_page):
     press("Pass with Ney")
 
     banner("Turn 2 · Event card")
-    draw("9 of clubs")
+    draw_card(page, "9", "clubs")
     roll("What is in it?", 1)
     pick("Ney")
     press("Move")

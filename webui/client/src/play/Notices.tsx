@@ -5,6 +5,8 @@ import type { Desk } from "./desk";
 
 const LIFTED = 20; // seconds for which a missing stand is taken to be in someone's hand
 
+const words = (text: string) => text.replace(/[.:]/g, "");
+
 /** Where the table and the books disagree, and what the camera can't see. */
 export function Notices({ desk }: { desk: Desk }) {
   const { session } = desk;
@@ -36,6 +38,7 @@ export function Notices({ desk }: { desk: Desk }) {
       return ids.length ? [{ card, ids }] : [];
     });
   const [unseen, gone] = [unitsWith("unseen"), unitsWith("gone")];
+  const told = new Set(session.news.lines(view).map((line) => words(line.text)));
   const strays = view.strays
     .map(
       ({ name, distance }) =>
@@ -79,9 +82,11 @@ export function Notices({ desk }: { desk: Desk }) {
           their last places.
         </Notice>
       )}
-      {view.summary.notices.map((notice) => (
-        <Notice>{notice}</Notice>
-      ))}
+      {view.summary.notices
+        .filter((notice) => !told.has(words(notice)))
+        .map((notice) => (
+          <Notice>{notice}</Notice>
+        ))}
     </>
   );
 }

@@ -98,7 +98,15 @@ function EachDie({ roll: { count, sides, needs }, send }: Props) {
         </div>
       ) : (
         <div class="row ends">
-          <NumberField label="Score" min={1} max={sides} whole value={typed} onChange={setTyped} />
+          <NumberField
+            label="Score"
+            min={1}
+            max={sides}
+            whole
+            value={typed}
+            onChange={setTyped}
+            onFault={() => setTyped(null)}
+          />
           <Button disabled={!typed} onClick={() => add(typed!)}>
             Enter
           </Button>

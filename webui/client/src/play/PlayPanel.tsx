@@ -1,6 +1,8 @@
+import { useState } from "preact/hooks";
 import { Button } from "../ui";
 import { Figures, SideMark, Standing } from "./Books";
 import type { Desk } from "./desk";
+import { Films } from "./menu/Films";
 import { Notices } from "./Notices";
 import { PromptPanel } from "./PromptPanel";
 import type { Session } from "./session";
@@ -12,8 +14,9 @@ function Latest({ session: { news, view } }: { session: Session }) {
   const [lines, hurt] = [news.lines(view).slice(-12), news.hurt(view)];
   return lines.length ? (
     <section class="latest stack" aria-label="Just now" aria-live="polite">
-      <h3 class="caption">Just now</h3>
-      <Story lines={lines} />
+      {/* Under an open question there is room for only a line or two. */}
+      <h3 class="caption">Just now{view.waiting && lines.length > 1 && ", latest first"}</h3>
+      <Story lines={view.waiting ? lines.reverse() : lines} />
       {hurt.map((card) => (
         <div>
           <small>{card.name}</small>
@@ -24,6 +27,18 @@ function Latest({ session: { news, view } }: { session: Session }) {
   ) : null;
 }
 
+function FilmsButton({ session }: { session: Session }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button icon="film" onClick={() => setOpen(true)}>
+        Film and report
+      </Button>
+      {open && <Films session={session} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
 /** Nothing is open or tapped: what to do next. */
 function Next({ desk }: { desk: Desk }) {
   const { session } = desk;
@@ -31,6 +46,11 @@ function Next({ desk }: { desk: Desk }) {
   const open = view.actions.filter((action) => !action.reasons.length);
   const side = view.seats.find((seat) => seat.key === view.seat)?.side;
   const ready = view.summary.units.filter((card) => card.ready && (session.umpire || card.side === side));
+  const idle =
+    !!side &&
+    !ready.length &&
+    view.summary.units.some((card) => card.ready) &&
+    !open.some((action) => action.by === view.seat);
   if (view.result) {
     return (
       <>
@@ -41,6 +61,7 @@ function Next({ desk }: { desk: Desk }) {
           <Button icon="play" href={`/game/${session.game}/replay${location.search}`}>
             Replay the game
           </Button>
+          {session.umpire && <FilmsButton session={session} />}
         </section>
         <Latest session={session} />
       </>
@@ -51,7 +72,7 @@ function Next({ desk }: { desk: Desk }) {
       {venue.hint ? (
         <p class="prompt yours question">{venue.hint}</p>
       ) : (
-        <p class="question">{view.summary.hint}</p>
+        <p class="question">{idle ? "Waiting for the other side." : view.summary.hint}</p>
       )}
       {!view.turn && !view.has_picture && <small>Drag a unit to deploy it. Its knob turns it.</small>}
 

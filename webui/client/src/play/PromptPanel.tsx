@@ -1,8 +1,10 @@
 import { useState } from "preact/hooks";
 import type { Wire } from "../api";
-import { Badge, Button, SelectField } from "../ui";
+import { length } from "../lengths";
+import { Badge, Button, Notice } from "../ui";
 import type { Desk } from "./desk";
 import { MovePanel } from "./MovePanel";
+import { OwnCard } from "./OwnCard";
 import { OwnDice } from "./OwnDice";
 import type { Session, View } from "./session";
 import { TapeEntry } from "./TapeEntry";
@@ -13,54 +15,38 @@ function Options({ session, options }: { session: Session; options: Wire["Option
   return (
     <div class="choices">
       {options.map(({ key, label }) => (
-        <Button onClick={() => session.answer({ choice: key })}>{label}</Button>
+        <Button onClick={() => session.answer({ choice: key })}>
+          {label.charAt(0).toUpperCase() + label.slice(1)}
+        </Button>
       ))}
     </div>
   );
 }
 
-function DrawCard({ session, draw }: { session: Session; draw: Wire["Draw"] }) {
-  const [choice, setChoice] = useState("");
-  const options = draw.options.map(({ key, label }): [string, string] => [key, label]);
-  return (
-    <>
-      <div class="row even big">
-        <Button kind="primary" icon="card" onClick={() => session.answer()}>
-          Draw a card
-        </Button>
-      </div>
-      <div class="row ends">
-        <SelectField
-          label="Or the card from your own deck"
-          value={choice}
-          options={[["", "Choose…"], ...options]}
-          onChange={setChoice}
-        />
-        <Button disabled={!choice} onClick={() => session.answer({ choice })}>
-          Use it
-        </Button>
-      </div>
-    </>
-  );
-}
-
-function PickPoint({ desk, proposal }: { desk: Desk; proposal: Wire["Aim"]["proposal"] }) {
+function PickPoint({ desk }: { desk: Desk }) {
   const [refused, setRefused] = useState(false);
   const { session } = desk;
-  const point = desk.aim.value ?? proposal;
+  const [point, { check }] = [desk.aim, session.view];
   return (
     <>
       <p class="muted">Tap the table to move the yellow dot.</p>
+      {check && (
+        <div role="status">
+          <Notice tone={check.ok ? "good" : "bad"}>
+            <b>{check.text}</b>
+          </Notice>
+        </div>
+      )}
       <div class="row even big">
         <Button
           kind="primary"
           icon="target"
-          onClick={async () => setRefused(!(await session.answer({ point })))}
+          onClick={async () => setRefused(!(await session.answer({ point }, [])))}
         >
           This point
         </Button>
-        {refused && session.umpire && (
-          <Button onClick={() => session.answer({ point, allow: true })}>Allow anyway</Button>
+        {(refused || check?.ok === false) && session.umpire && (
+          <Button onClick={() => session.answer({ point, allow: true }, [])}>Allow anyway</Button>
         )}
       </div>
     </>
@@ -82,12 +68,25 @@ function Answers({ desk, prompt }: { desk: Desk; prompt: Prompt }) {
         </>
       );
     case "draw":
-      return <DrawCard session={session} draw={prompt} />;
+      return (
+        <>
+          <div class="row even big">
+            <Button kind="primary" icon="card" onClick={() => session.answer()}>
+              Draw a card
+            </Button>
+          </div>
+          <OwnCard cards={prompt.options} send={(choice) => session.answer({ choice })} />
+        </>
+      );
     case "choose":
       return <Options session={session} options={prompt.options} />;
     case "call":
       return (
         <>
+          <p class="muted">
+            {prompt.distance !== null && `It measures ${length(prompt.distance, session.centimetres, 2)}. `}
+            The measuring error could change the outcome, so look at the table and rule.
+          </p>
           <Options session={session} options={prompt.options} />
           {prompt.distance !== null && (
             <TapeEntry centimetres={session.centimetres} onRead={(tape) => session.answer({ tape })} />
@@ -97,7 +96,7 @@ function Answers({ desk, prompt }: { desk: Desk; prompt: Prompt }) {
     case "place":
       return <MovePanel desk={desk} prompt={prompt} />;
     case "point":
-      return <PickPoint desk={desk} proposal={prompt.proposal} />;
+      return <PickPoint desk={desk} />;
   }
 }
 

@@ -26,9 +26,13 @@ function closeUp({ session }: Desk): Region | null {
   const target = view.unit_actions.find((each) => each.key === action)?.target;
   const proposed =
     view.prompt?.kind === "place" ? view.prompt.proposals.flatMap((each) => Object.values(each.places)) : [];
+  const zone =
+    view.prompt?.kind === "place" && view.prompt.arrival
+      ? view.prompt.marks.flatMap((mark) => mark.points.flat())
+      : [];
   const points = unit
     ? pointsOf([unit, target])
-    : [...view.spotlight, ...proposed.map(({ x, y }): Point => [x, y])];
+    : [...view.spotlight, ...zone, ...proposed.map(({ x, y }): Point => [x, y])];
   if (!points.length || !onPhone()) return null;
   return around(points, unit && !target ? 14 : 8);
 }
@@ -39,7 +43,11 @@ function useCloseUp(desk: Desk): Region | null {
   const playing = desk.tool === "play" || desk.tool === "path";
   const key = JSON.stringify([focus.value.unit, focus.value.action, view.revision, playing]);
   const shown = useRef({ key: "", region: null as Region | null });
-  if (current && key !== shown.current.key) shown.current = { key, region: playing ? closeUp(desk) : null };
+  if (current && key !== shown.current.key) {
+    // A question with no place of its own belongs to the business that is already in view.
+    const kept = view.waiting && view.prompt?.kind !== "point" ? shown.current.region : null;
+    shown.current = { key, region: playing ? (closeUp(desk) ?? kept) : null };
+  }
   return shown.current.region;
 }
 
@@ -94,7 +102,7 @@ export function Table({ desk }: { desk: Desk }) {
 /** What this screen is in the middle of, and the server does not know yet. */
 function Sketches({ desk, pixel }: { desk: Desk; pixel: number }) {
   const { hand, session } = desk;
-  const { prompt, stands, yours } = session.view;
+  const { prompt, stands } = session.view;
   const from = desk.from.value;
   const sizes = new Map(
     [...stands, ...(prompt?.kind === "place" ? prompt.stands : [])].map(({ id, size }) => [id, size]),
@@ -106,10 +114,9 @@ function Sketches({ desk, pixel }: { desk: Desk; pixel: number }) {
   const outlines = [...Object.entries({ ...held, ...desk.preview.value }), ...starts].flatMap(
     ([id, place]) => (sizes.has(id) ? [outline(sizes.get(id)!, place)] : []),
   );
-  const aim = yours && prompt?.kind === "point" ? (desk.aim.value ?? prompt.proposal) : null;
   const handle = desk.tool === "play" || desk.tool === "hand" ? hand.handle(pixel) : null;
   const { path } = session.focus.value;
-  const dots = [...path, ...(aim ? [aim] : []), ...(from && typeof from !== "string" ? [from] : [])];
+  const dots = [...(desk.aim ? [desk.aim] : path), ...(from && typeof from !== "string" ? [from] : [])];
   const lines = pathOf(outlines, true) + pathOf([path, handle ?? []], false);
   return (
     <g class="sketch">

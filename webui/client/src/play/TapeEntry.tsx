@@ -11,8 +11,12 @@ export function TapeEntry({
   onRead: (inches: number) => unknown;
 }) {
   const [value, setValue] = useState<number | null>(null);
+  const send = () => value !== null && onRead(typed(value, centimetres));
   return (
-    <div class="row ends">
+    <div
+      class="row ends"
+      onKeyDown={(event) => event.key === "Enter" && event.target instanceof HTMLInputElement && send()}
+    >
       <NumberField
         label="Or what the tape reads"
         unit={unitName(centimetres)}
@@ -20,8 +24,9 @@ export function TapeEntry({
         max={1000}
         value={value}
         onChange={setValue}
+        onFault={() => setValue(null)}
       />
-      <Button disabled={value === null} onClick={() => onRead(typed(value!, centimetres))}>
+      <Button disabled={value === null} onClick={send}>
         Use the tape
       </Button>
     </div>

@@ -29,7 +29,9 @@ export function TapePanel({ desk }: { desk: Desk }) {
       {ends && value ? (
         <section class="prompt stack" aria-label="Reading">
           <h3 class="caption">
-            From {name(ends[0])} to {name(ends[1])}
+            {ends.some((end) => typeof end === "string")
+              ? `From ${name(ends[0])} to ${name(ends[1])}`
+              : "Point to point"}
           </h3>
           <p class={details.length ? "reading" : undefined}>{value}</p>
           <p>{details.join(" ")}</p>
@@ -42,6 +44,7 @@ export function TapePanel({ desk }: { desk: Desk }) {
                 max={1000}
                 value={limit}
                 onChange={setLimit}
+                onFault={() => setLimit(null)}
               />
               <Button
                 icon="flag"

@@ -76,7 +76,6 @@ export function Forbidden({ session, actions }: { session: Session; actions: Act
 
 function Target({ session, action }: { session: Session; action: Action }) {
   const { shot, reasons } = action;
-  const odds = shot && (shot.legal || !reasons.length);
   return (
     <button
       class="item target"
@@ -89,7 +88,7 @@ function Target({ session, action }: { session: Session; action: Action }) {
             (shot ? [range(session, shot), shot.odds].filter(Boolean).join(" · ") : action.detail)}
         </small>
       </span>
-      {odds && (
+      {shot?.legal && (
         <span class="odds">
           <b>{shot.expected_hits.toFixed(1)}</b>
           <small>hits</small>
@@ -136,12 +135,14 @@ function Aimed({ session, action }: { session: Session; action: Action }) {
       )}
       {reasons.length > 0 ? (
         <Allow session={session} action={action} />
-      ) : !mayDeclare(session, action) ? null : shot ? (
+      ) : !mayDeclare(session, action) ? null : shot || action.kind === "fire" ? (
         <div class="row even big">
           <Button kind="primary" icon="dice" onClick={() => session.declare(action, true)}>
             Roll
           </Button>
-          <Button onClick={() => session.declare(action)}>Use my own dice</Button>
+          {!session.view.settings.app_dice.includes(action.by) && (
+            <Button onClick={() => session.declare(action)}>Use my own dice</Button>
+          )}
         </div>
       ) : (
         <Button kind="primary" onClick={() => session.declare(action)}>

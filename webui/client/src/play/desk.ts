@@ -16,8 +16,6 @@ export class Desk {
   readonly tab = signal<Tab>("play");
   /** The first end of a tape. */
   readonly from = signal<Thing | null>(null);
-  /** The point picked for a prompt. */
-  readonly aim = signal<Point | null>(null);
   /** A proposal that the pointer is over. */
   readonly preview = signal<Places | null>(null);
   /** The last verdict that this screen has put away. */
@@ -34,6 +32,12 @@ export class Desk {
     return this.chosen.value ?? (this.session.venue.measuring ? "measure" : "play");
   }
 
+  /** The point picked for a prompt. It travels as a path of one point, so that the rule can check it. */
+  get aim(): Point | null {
+    const { prompt, yours } = this.session.view;
+    return yours && prompt?.kind === "point" ? (this.session.focus.value.path[0] ?? prompt.proposal) : null;
+  }
+
   /** Takes up a tool or, with none, goes back to the game. */
   use(tool: Tool | null) {
     const { unit, path } = this.session.focus.value;
@@ -46,7 +50,7 @@ export class Desk {
 
   /** A new prompt, or none: what was picked for the last one no longer holds. */
   clear() {
-    this.aim.value = this.preview.value = null;
+    this.preview.value = null;
     this.hand.single.value = false;
     this.hand.take([]);
     if (this.tool === "path") this.chosen.value = null;
@@ -89,7 +93,7 @@ export class Desk {
     else if (tool === "path") session.pick({ path: [...focus.value.path, point].slice(0, 200) });
     else if (tool === "hand") {
       if (!hand.takeAt(point, pixel, true)) hand.putAt(point);
-    } else if (view.yours && view.prompt?.kind === "point") this.aim.value = point;
+    } else if (view.yours && view.prompt?.kind === "point") session.pick({ path: [point] });
     else if (hand.asked.length) {
       // A stray tap must not overrule the camera.
       if (!hand.takeAt(point, pixel, false) && hand.held.every((stand) => stand.state !== "seen"))
@@ -111,9 +115,10 @@ export class Desk {
     const { unit } = session.focus.value;
     this.hand.take([]);
     if (!tapped || tapped === unit) return session.pick();
-    const aimed = session.view.unit_actions.find(
-      (action) => action.unit === unit && action.target === tapped,
-    );
+    const { unit_actions, settings } = session.view;
+    const ways = unit_actions.filter((action) => action.unit === unit && action.target === tapped);
+    // With ranges hidden they come in no order of merit.
+    const aimed = (settings.hide_ranges && ways.find((action) => action.kind === "fire")) || ways[0];
     // A unit that can't act has targets too, but a tap on an enemy that can act is meant for that enemy.
     const meant =
       aimed && (!aimed.reasons.length || session.card(unit)?.ready || !session.card(tapped)?.ready);

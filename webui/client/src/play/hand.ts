@@ -95,7 +95,22 @@ export class Hand {
     const shape = this.held.every((stand) => known[stand.id])
       ? Object.fromEntries(this.held.map((stand) => [stand.id, known[stand.id]!]))
       : inLine(this.held);
-    if (this.held.length) void this.put(carriedTo(shape, placeAt(point, middle(shape).facing)));
+    if (!this.held.length) return;
+    const { x, y, facing } = middle(shape);
+    // An arrival's zone curves round the enemy, so newcomers swing round with it.
+    const swing = prompt?.kind === "place" && prompt.arrival ? this.bearing(point) - this.bearing([x, y]) : 0;
+    void this.put(carriedTo(shape, placeAt(point, facing + swing)));
+  }
+
+  /** The direction from a point to the nearest enemy of whoever is being asked. */
+  private bearing(point: Point): number {
+    const { session } = this;
+    const own = session.view.seats.find((seat) => seat.key === session.view.prompt?.by)?.side;
+    const enemies = session.view.stands.filter(
+      ({ id, unit }) => !this.asked.includes(id) && (session.card(unit)?.side ?? own) !== own,
+    );
+    const near = standAt(enemies, point, Infinity)?.place;
+    return near ? heading(placeAt(point, 0), [near.x, near.y]) : 0;
   }
 
   turn(degrees: number) {

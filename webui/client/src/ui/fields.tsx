@@ -49,13 +49,16 @@ function faultOf(text: string, { min = -Infinity, max = Infinity, whole }: Bound
 }
 
 /** Reports only numbers within its bounds, and takes a decimal comma. */
-export function NumberField(props: Omit<Props<number>, "value"> & Bounds & { value: number | null }) {
+export function NumberField(
+  props: Omit<Props<number>, "value"> & Bounds & { value: number | null; onFault?: () => void },
+) {
   const [draft, setDraft] = useState<string | null>(null);
   const fault = draft === null ? "" : faultOf(draft.replace(",", "."), props);
   const type = (text: string) => {
     setDraft(text);
     const plain = text.replace(",", ".");
-    if (!faultOf(plain, props)) props.onChange(Number(plain));
+    if (faultOf(plain, props)) props.onFault?.();
+    else props.onChange(Number(plain));
   };
   return (
     <Field label={props.unit ? `${props.label} (${props.unit})` : props.label} hint={fault || props.hint}>

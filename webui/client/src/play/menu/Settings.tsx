@@ -1,13 +1,22 @@
+import { useRef, useState } from "preact/hooks";
 import { api, type Wire } from "../../api";
 import { Dialog, SelectField, Switch } from "../../ui";
 import { type Session, UMPIRE } from "../session";
 
 export function Settings({ session, onClose }: { session: Session; onClose: () => void }) {
-  const { settings, seats } = session.view;
-  const change = (changes: Partial<Wire["Settings"]>) =>
-    session.change(
-      api.PUT("/api/games/{game}/settings", { params: session.params, body: { ...settings, ...changes } }),
-    );
+  const { seats } = session.view;
+  // Changes are shown at once and sent in order, so that a quick second one does not undo the first.
+  const [wanted, setWanted] = useState<Wire["Settings"] | null>(null);
+  const sending = useRef<Promise<unknown>>(Promise.resolve());
+  const settings = wanted ?? session.view.settings;
+  const change = async (changes: Partial<Wire["Settings"]>) => {
+    const body = { ...settings, ...changes };
+    setWanted(body);
+    await (sending.current = sending.current.then(() =>
+      session.change(api.PUT("/api/games/{game}/settings", { params: session.params, body })),
+    ));
+    setWanted((last) => (last === body ? null : last));
+  };
   const others = (seat: string) => settings.app_dice.filter((other) => other !== seat);
   return (
     <Dialog title="Settings" onClose={onClose}>
