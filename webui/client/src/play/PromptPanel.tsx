@@ -84,7 +84,8 @@ function Answers({ desk, prompt }: { desk: Desk; prompt: Prompt }) {
       return (
         <>
           <p class="muted">
-            {prompt.distance !== null && `It measures ${length(prompt.distance, session.centimetres, 2)}. `}
+            {typeof prompt.distance === "number" &&
+              `It measures ${length(prompt.distance, session.centimetres, 2)}. `}
             The measuring error could change the outcome, so look at the table and rule.
           </p>
           <Options session={session} options={prompt.options} />
