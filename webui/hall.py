@@ -1,6 +1,7 @@
 """The umpire's saved games, and those of them that are open."""
 
 import contextlib
+import glob
 import hashlib
 import re
 import secrets
@@ -16,6 +17,7 @@ from typing import get_args
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
+from battle.chosen_sources import sources_path
 from battle.chronicle import Chronicle
 from battle.entries import Settings
 from battle.film.footage import footage_folder
@@ -154,7 +156,9 @@ def _erase(path: Path) -> None:
     lock = Path(f"{path}.lock")
     try:
         with FileLock(lock, timeout=0):
-            for file in (path, path.with_suffix(".seats"), *(film_path(path, cut) for cut in get_args(Cut))):
+            films = [film_path(path, cut) for cut in get_args(Cut)]
+            unfinished = list(path.parent.glob(f"{glob.escape(path.stem)}.*.part"))
+            for file in (path, path.with_suffix(".seats"), sources_path(path), *films, *unfinished):
                 file.unlink(missing_ok=True)
             shutil.rmtree(footage_folder(path), ignore_errors=True)
         lock.unlink(missing_ok=True)

@@ -140,3 +140,11 @@ def test_opening_a_game_frees_one_that_nobody_has_open(hall, umpire, room, monke
     other = hall.create(room.battle.setup)
     assert list(hall.rooms) == [other.id]
     assert umpire.view()["revision"] == revision
+
+
+def test_deleting_a_game_takes_its_cameras_and_unfinished_files(client, room):
+    path = room.battle.path
+    for suffix in (".sources", ".full.part"):
+        path.with_suffix(suffix).write_text("[]", encoding="utf-8")
+    client.delete(f"/api/games/{room.id}").raise_for_status()
+    assert not list(path.parent.glob(f"{path.stem}.*"))
