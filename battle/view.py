@@ -21,7 +21,7 @@ from rules import engine, marks
 from rules.errors import Refused
 from rules.marks import Mark
 from rules.offers import Action, UnitCard
-from rules.prompts import Answer, Check, PutDown
+from rules.prompts import Aim, Answer, Check, PutDown
 from rules.story import PUBLIC, UMPIRE
 from rules.table.dead_ground import seen_area
 from rules.table.obstacles import SightRules
@@ -162,14 +162,16 @@ class _Looking:
         )
 
     def _check(self) -> Check | None:
-        if not (self.putting and self.play.waiting and self.play.waiting.check):
+        prompt, path = self.prompt, self.focus.path
+        if not (self.play.waiting and (judge := self.play.waiting.check)):
             return None
-        answer = Answer(paths=traced(self.putting, self.focus.path))
         try:
-            check_points(self.book.table, self.focus.path)
-            check = self.play.waiting.check(
-                as_they_stand(self.book.table, self.putting, self.moment.positions, answer)
-            )
+            check_points(self.book.table, path)
+            if not isinstance(prompt, PutDown):
+                aiming = self.yours and isinstance(prompt, Aim)
+                return judge(Answer(point=path[-1] if path else None)) if aiming else None
+            answer = Answer(paths=traced(prompt, path))
+            check = judge(as_they_stand(self.book.table, prompt, self.moment.positions, answer))
         except Refused as problem:
             return Check(ok=False, text=str(problem))
         hidden = sum(

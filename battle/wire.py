@@ -23,7 +23,7 @@ class Focus(Strict):
     tape: tuple[str | Point, str | Point] | None = None  # two things to measure between, off the record
     path: list[Point] = Field(
         [], max_length=200
-    )  # the turns of a path traced for the middle of the stands being moved
+    )  # the turns of a path traced for the stands being moved, or the point being picked
     scale: float = Field(16.0, ge=1, le=400)  # pixels to the inch
 
 

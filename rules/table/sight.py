@@ -43,6 +43,8 @@ def sight(
 
     The search stops at the first line that will do, unless the one with the `least` woods is wanted.
     """
+    if any(part is not None and part.is_empty for part in (start, end)):
+        return Sight(False)
     end = None if end is b.footprint else end
     found = _past_obstacles(table, a, b, rules, start, end, least or rules.whole_line)
     if found.line and found.woods and rules.whole_line:

@@ -91,7 +91,9 @@ def _loose_ball(card: Card, unit: Troops, gun: Gun, text: str) -> None:
     ends = [stand.front, stand.at.offset(0, stand.size[1] / 2 + calibre.ball_range)]
     flight = shapely.LineString(ends)
     met = [
-        near for near in state.table.near(flight) if near.unit != unit.id and state.units[near.unit].active
+        near
+        for near in state.table.near(flight)
+        if near.unit != unit.id and state.units[near.unit].active and near.footprint.intersects(flight)
     ]
     first = min(met, key=lambda near: measured(state.table, stand, near), default=None)
     part = first.footprint.intersection(flight) if first else None

@@ -177,3 +177,7 @@ def test_fog_and_a_limit_on_the_whole_line():
         SightRules(10.01, whole_line=True),
     ]
     assert [best_sight(laid, [A], [B], each).clear for each in rules] == [True, True, False, False, True]
+
+
+def test_an_empty_part_of_a_stand_is_not_seen():
+    assert not sight(table(A, B), A, B, RULES, end=shapely.LineString()).clear
