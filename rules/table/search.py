@@ -88,11 +88,11 @@ class _Search:
         """1 for a point above every line that meets both ends, -1 for one below them all, and otherwise 0."""
         heights = points.imag[..., None] - points.real[..., None] * self._corridor[0] - self._corridor[1]
         above, below = (heights > 10 * HAIR).all(axis=-1), (heights < -10 * HAIR).all(axis=-1)
-        side: NDArray[np.int8] = above.view(np.int8) - below.view(np.int8)
-        return side
+        return np.asarray(above.view(np.int8) - below.view(np.int8), np.int8)
 
     def _local(self, points: Floats) -> Points:
-        return (points.view(complex)[..., 0] - self.origin) * self.way.conjugate()
+        local: Points = (points.view(complex)[..., 0] - self.origin) * self.way.conjugate()
+        return local
 
     def _overlaps(self) -> Points:
         """Where a screen's edge crosses an end's, moved just outside the screen."""
