@@ -21,7 +21,7 @@ from vision.tracker import Tracker
 
 FIRST_FRAME = 15.0  # seconds that a live camera has to answer
 POLL = 0.005
-READ_AHEAD = 200_000_000  # pixels, which is about 300 MB
+READ_AHEAD = 150_000_000  # pixels, which is about 220 MB
 
 
 @dataclass(frozen=True)

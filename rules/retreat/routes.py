@@ -15,7 +15,11 @@ from rules.table.lines import Floats, Lines
 from rules.table.obstacles import all_edges, grown
 from rules.table.pieces import Point
 
-COARSE, FINE = 1.25, 0.1  # inches between the points at which a route may join or leave the road
+COARSE, FINE, FINEST = (
+    1.25,
+    0.1,
+    0.025,
+)  # inches between the points at which a route may join or leave the road
 MOST_JUNCTIONS = 80
 LONGEST = 1.3  # moves
 VERGE = 1e-4  # so that a path along the very edge of the road is on it
@@ -113,13 +117,13 @@ class Going:
         path = self._cheapest(nodes, all_edges(blocks), *speeds)
         if path is None:
             return None
-        fine = _verge(self.road, FINE)
-        turns = path[1:-1] if len(path) > 2 else ends
-        near = np.linalg.norm(fine[:, None] - turns, axis=2).min(axis=1, initial=math.inf) <= COARSE * 0.8
-        finer = self._cheapest(
-            np.concatenate([ends, path[1:-1], thinned(fine[near])]), all_edges(blocks), *speeds
-        )
-        return self.along([(x, y) for x, y in (path if finer is None else finer).tolist()])
+        for spacing, about in ((FINE, COARSE * 0.8), (FINEST, FINE)):
+            fine, turns = _verge(self.road, spacing), path[1:-1] if len(path) > 2 else ends
+            near = np.linalg.norm(fine[:, None] - turns, axis=2).min(axis=1, initial=math.inf) <= about
+            nodes = np.concatenate([ends, path[1:-1], thinned(fine[near])])
+            if (finer := self._cheapest(nodes, all_edges(blocks), *speeds)) is not None:
+                path = finer
+        return self.along([(x, y) for x, y in path.tolist()])
 
     def _walls_at(self, shape: BaseGeometry, start: Point) -> list[BaseGeometry]:
         """A stand may always get out of a wall that it starts in."""

@@ -4,7 +4,7 @@ import math
 
 import pytest
 import shapely
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from battle.setup import load_setup
@@ -47,6 +47,7 @@ STRAIGHT = Going(shapely.box(0, 22, 72, 26), [])
 
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.floats(0.05, 2), st.floats(0.05, 2), st.floats(0.1, 9))
+@example(0.0625, 0.0625, 1.0)
 def test_the_best_route_beside_a_straight_road_follows_snells_law(first, last, along):
     """A walker twice as fast by road joins and leaves it at 30 degrees from square."""
     direct = math.hypot(along, first - last) / 6
