@@ -8,6 +8,7 @@ import time
 import tomllib
 from typing import Any
 
+import numpy as np
 import shapely
 
 from battle.setup import check_setup
@@ -82,7 +83,8 @@ def centre_lines(state: State, unit: str) -> list[bool]:
         for b in table.placed
         if b.unit != unit
     ]
-    return [bool(shapely.intersects(line, shapes).sum() <= 2) for line in lines]
+    crossed = shapely.STRtree(shapes).query(lines, "intersects")[0]
+    return list(np.bincount(crossed, minlength=len(lines)) <= 2)
 
 
 def main() -> int:
