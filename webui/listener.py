@@ -1,6 +1,7 @@
 """One HTTP server on its own thread."""
 
 import errno
+import logging
 import socket
 import threading
 import time
@@ -15,6 +16,11 @@ from webui.limits import MESSAGE_BYTES
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8812
 _PORTS_TO_TRY = 20
+
+# A sleeping phone can't be said goodbye to, and cutting it off is no fault.
+logging.getLogger("uvicorn.error").addFilter(
+    lambda record: "timeout graceful shutdown" not in str(record.msg)
+)
 
 
 def bind(address: str, port: int, exact: bool = True) -> socket.socket:

@@ -1,5 +1,6 @@
 """Moving the train along its track and the boat along the river."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -62,7 +63,7 @@ class Way:
         while abs(distance) > STILL:
             if going.check(places := self.places(distance)).ok:
                 return places
-            distance -= 0.5 if distance > 0 else -0.5
+            distance = math.copysign(max(abs(distance) - 0.5, 0), distance)
         return None
 
 

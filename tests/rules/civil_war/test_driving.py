@@ -1,0 +1,23 @@
+from types import SimpleNamespace
+
+import pytest
+
+from battle.setup import load_setup
+from battle.setup.ruling import starting_state
+from rules.civil_war.driving import Way
+from rules.civil_war.game import RULES
+from rules.prompts import Check
+
+
+@pytest.mark.parametrize("distance", [0.25, -0.25, 3.3])
+def test_a_vehicle_that_is_blocked_both_ways_gives_up(distance):
+    state, tried = starting_state(load_setup(RULES.scenario)), []
+
+    def check(places):
+        tried.append(places)
+        assert len(tried) < 10, "It is rocking to and fro"
+        return Check(ok=False, text="Blocked.")
+
+    train = next(unit for unit in state.units.values() if unit.type == "train")
+    assert Way(state, train).furthest(SimpleNamespace(allowance=10, check=check), distance) is None
+    assert tried
