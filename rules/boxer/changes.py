@@ -23,11 +23,11 @@ from rules.boxer.formations import (
 )
 from rules.boxer.layouts import layouts
 from rules.boxer.movement import misplaced, stayed
-from rules.boxer.paths import put
+from rules.boxer.paths import core, on_table, put, units_under
 from rules.boxer.state import Game, Troops
 from rules.prompts import Check, Proposal
 from rules.table.moves import Places
-from rules.table.pieces import Stand, middle
+from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import within
 
 
@@ -77,7 +77,7 @@ def change(state: Game, ask: Ask, unit: Troops, key: str) -> bool:
         case "stand":
             unit.prone, did, rule = False, "stood up. Take off the Prone marker", "B-MARK-3"
         case "about-face":
-            send(state, ask, unit, about_faced(unit, state.trays(unit)), f"Turn {unit.name} about.", rule)
+            send(state, ask, unit, _turned_about(state, unit), f"Turn {unit.name} about.", rule)
             did = "faced about"
         case "scouts":
             tray = _send_scouts(state, unit)
@@ -96,6 +96,15 @@ def change(state: Game, ask: Ask, unit: Troops, key: str) -> bool:
     unit.moved = True
     ask.say(f"{unit.name} {did}.", "order", rule=rule, units=[unit.id], marks=drawn)
     return True
+
+
+def _turned_about(state: Game, unit: Troops) -> Places:
+    """Ranks change places only where there is room. Otherwise each tray turns where it stands."""
+    trays = state.trays(unit)
+    turned = put(trays, places := about_faced(unit, trays))
+    if on_table(state, turned) and not units_under(state, list(map(core, turned)), [unit.id, *state.leaders]):
+        return places
+    return {tray.id: Place(*tray.at.point, places[tray.id].facing) for tray in trays}
 
 
 def _form(state: Game, ask: Ask, unit: Troops, formation: Formation, trays: Sequence[Stand]) -> bool:

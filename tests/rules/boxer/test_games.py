@@ -6,10 +6,11 @@ from battle.setup import load_setup
 from battle.setup.ruling import starting_state
 from benchmarks.invariants.boxer import check
 from benchmarks.random_player import play_out
+from rules.boxer.changes import _turned_about
 from rules.boxer.game import RULES
 from rules.boxer.victory import result
 from rules.errors import Refused
-from rules.table.pieces import middle
+from rules.table.pieces import Place, middle
 from tests.rules import playing
 from tests.rules.boxer.field import act, band, battle, behind_platoon, during, ground, platoon, unit
 
@@ -89,3 +90,16 @@ def test_a_random_game_ends_and_replays(seed):
     for run in play_out(RULES, state, seed, thorough=True):
         check(run.state)
     assert run.state.result
+
+
+def test_ranks_swap_on_an_about_face_only_where_there_is_room():
+    state = battle(platoon(), band(7))
+    troops = next(each for each in state.troops.values() if each.side == "western")
+    troops.formation, trays = "supported", state.trays(troops)
+    # Three trays lie along the table's edge, with the fourth well behind, so a swap would put it over the edge.
+    edge = state.table.size[1]
+    spots = [(30, edge - 1), (32.25, edge - 1), (34.5, edge - 1), (32.25, edge - 7)]
+    state.table = state.table.with_places(
+        {tray.id: Place(*at) for tray, at in zip(trays, spots, strict=True)}
+    )
+    assert list(_turned_about(state, troops).values()) == [Place(*at, 180) for at in spots]
