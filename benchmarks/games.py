@@ -10,11 +10,11 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from battle.chronicle import Chronicle
-from battle.entries import Declaration, Progress
-from battle.game import Battle
-from battle.journal import Journal
-from battle.play import Play
+from battle.live.game import Battle
+from battle.live.play import Play
+from battle.saved.chronicle import Chronicle
+from battle.saved.entries import Declaration, Progress
+from battle.saved.journal import Journal
 from battle.setup import load_setup
 from benchmarks.random_player import MOST_ACTIONS, answer_at_random, legal_action
 from rules import catalogue

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from battle.game import Battle
+from battle.live.game import Battle
 from battle.setup import load_setup
 from benchmarks.random_player import answer_at_random, legal_action
 from rules import catalogue

@@ -27,9 +27,9 @@ from playwright.sync_api import sync_playwright
 from websockets.client import ClientProtocol
 from websockets.uri import parse_uri
 
-from battle.chronicle import Chronicle
 from battle.film.footage import footage_folder
 from battle.film.notes import Rolling, read_notes
+from battle.saved.chronicle import Chronicle
 from benchmarks.sample_game import CLIP, SAMPLE
 from tests.vision.sources.media import PhoneCamera
 from vision.sources import open_source

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from battle.chance import by_chance
+from battle.live.chance import by_chance
 from rules import engine
 from rules.offers import Action
 from rules.prompts import Aim, Answer, Asked, Call, Choose, PutDown

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from battle.film.footage import footage_folder
 from battle.film.recorder import Recorder
-from battle.game import Battle
+from battle.live.game import Battle
 from battle.positions import place_of
 from battle.setup import load_setup
 from battle.tracking import Step, track
@@ -99,7 +99,7 @@ def play_sample(path: Path, every: int = 1) -> None:
                 act(game, *script.pop(0)[1:], step.fixes)
 
         recorder.start()
-        with patch("battle.play.time", rehearsal):
+        with patch("battle.live.play.time", rehearsal):
             for step in islice(track(setup, [str(CLIP)]), None, None, every):
                 advance(step.time, step)
             while rehearsal.elapsed < SCRIPT[-1][0] + 3:

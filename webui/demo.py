@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from battle.entries import Settings
-from battle.game import Battle
+from battle.live.game import Battle
+from battle.saved.entries import Settings
 from battle.setup import load_setup
 from rules.charts import Strict
 from rules.errors import Refused

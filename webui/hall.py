@@ -17,15 +17,15 @@ from typing import get_args
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from battle.chosen_sources import sources_path
-from battle.chronicle import Chronicle
-from battle.entries import Settings
 from battle.film.footage import footage_folder
 from battle.film.game_film import Cut
 from battle.film.job import film_path
 from battle.folders import data_folder
-from battle.game import Battle
-from battle.journal import SUFFIX
+from battle.live.game import Battle
+from battle.saved.chosen_sources import sources_path
+from battle.saved.chronicle import Chronicle
+from battle.saved.entries import Settings
+from battle.saved.journal import SUFFIX
 from battle.setup import Setup
 from rules.errors import Refused
 from webui.door import Door, hall_addresses

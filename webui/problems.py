@@ -6,8 +6,8 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from battle.journal import NotSaved
-from battle.play import Stale
+from battle.live.play import Stale
+from battle.saved.journal import NotSaved
 from calibration.errors import PictureError
 from rules.errors import Faults, NotYours, Refused
 

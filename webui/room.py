@@ -8,7 +8,7 @@ from battle.film.footage import footage_folder
 from battle.film.game_film import Cut
 from battle.film.job import FilmJob
 from battle.film.recorder import Recorder
-from battle.game import Battle
+from battle.live.game import Battle
 from rules.errors import Refused
 from webui.pictures import Pictures
 from webui.seats import Seats

@@ -8,8 +8,8 @@ import webbrowser
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from battle.game import Battle
-from battle.journal import SUFFIX
+from battle.live.game import Battle
+from battle.saved.journal import SUFFIX
 from battle.setup import load_setup
 from webui.app import create_app
 from webui.demo import open_demo, openings

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from battle.film.recorder import Recording
-from battle.wire import Focus, View
+from battle.live.wire import Focus, View
 from rules.charts import Strict
 from rules.story import UMPIRE
 from webui.access import Visitor

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from battle.chronicle import Chronicle
-from battle.entries import Entry
 from battle.film import panel
+from battle.saved.chronicle import Chronicle
+from battle.saved.entries import Entry
 from rules.story import Line
 
 Span = tuple[float, float]

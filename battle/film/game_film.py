@@ -11,8 +11,6 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from battle.chronicle import Chronicle
-from battle.entries import Entry
 from battle.film import cuts
 from battle.film.beats import Beat, beats_of, taken_back
 from battle.film.cuts import CARD_SECONDS, GLIDE_SECONDS, Cutting
@@ -22,8 +20,10 @@ from battle.film.paint import paint
 from battle.film.panel import Caption, Card, carded, ribboned
 from battle.film.screen import Screen, mixed
 from battle.film.steady import SteadyOverhead
-from battle.illustration import decoded
+from battle.overlay.illustration import decoded
 from battle.overlay.scene import Scene
+from battle.saved.chronicle import Chronicle
+from battle.saved.entries import Entry
 from rules.errors import Refused
 from rules.story import PUBLIC
 from rules.table.pieces import Place

@@ -9,7 +9,7 @@ from contextlib import suppress
 import cv2
 import numpy as np
 
-from battle.illustration import encoded
+from battle.overlay.illustration import encoded
 from battle.prepare.draft import Draft, Seen
 from battle.prepare.ground import as_pictured
 from battle.prepare.sight import CameraAim, FoundAnchor, Sight, advice, seen_tags

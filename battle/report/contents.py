@@ -6,12 +6,12 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from battle.chronicle import Chronicle
-from battle.entries import Entry, Told
+from battle.disputes.card import verdict_photo
 from battle.film.screen import Screen
-from battle.illustration import blank, decoded, encoded, illustrated
+from battle.overlay.illustration import blank, decoded, encoded, illustrated
 from battle.report.losses import Tally, losses_chart
-from battle.verdict_card import verdict_photo
+from battle.saved.chronicle import Chronicle
+from battle.saved.entries import Entry, Told
 from rules.offers import Standing
 from rules.state import Result
 from rules.story import PUBLIC

@@ -14,9 +14,9 @@ from typing import Any, Literal
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from battle.chronicle import Chronicle
-from battle.entries import Told
 from battle.report.contents import Picture, gather
+from battle.saved.chronicle import Chronicle
+from battle.saved.entries import Told
 from rules.story import PUBLIC
 
 Form = Literal["html", "markdown", "json", "csv"]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from battle.film.paint import paint
-from battle.illustration import blank
+from battle.overlay.illustration import blank
 from battle.overlay.labels import text_width
 from battle.overlay.palette import GREY, INK, tint
 from battle.overlay.shapes import Circle, Label, Polyline, Shape

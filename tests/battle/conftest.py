@@ -1,6 +1,6 @@
 import pytest
 
-from battle.game import Battle
+from battle.live.game import Battle
 from battle.setup import check_setup
 from rules import catalogue
 from tests.battle import duel
@@ -9,7 +9,7 @@ from tests.battle import duel
 @pytest.fixture
 def camera(monkeypatch):
     puppet = type("Puppet", (duel.PuppetLookout,), {})
-    monkeypatch.setattr("battle.game.Lookout", puppet)
+    monkeypatch.setattr("battle.live.game.Lookout", puppet)
     return puppet
 
 

@@ -5,24 +5,24 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battle import disputes
-from battle.chronicle import Chronicle
-from battle.entries import Settings
-from battle.game import Battle
-from battle.illustration import decoded
+from battle.disputes import findings
+from battle.disputes.card import verdict_card
+from battle.live.game import Battle
+from battle.overlay.illustration import decoded
+from battle.saved.chronicle import Chronicle
+from battle.saved.entries import Settings
 from battle.setup import check_setup
-from battle.verdict_card import verdict_card
 from rules.errors import NotYours, Refused
 from rules.offers import Limit
 from rules.words import in_centimetres
 from tests.battle import duel
-from tests.battle.test_game import declare, log
+from tests.battle.live.test_game import declare, log
 
 
 @given(st.floats(11, 13), st.sampled_from([0.0]) | st.floats(0, 0.4), st.booleans(), st.booleans())
 def test_the_number_shown_never_disagrees_with_the_verdict(distance, error, inclusive, metric):
     limit = Limit(name="", inches=12, inclusive=inclusive)
-    text, outcome = disputes.reading(distance, error, limit), disputes.outcome(distance, error, limit)
+    text, outcome = findings.reading(distance, error, limit), findings.outcome(distance, error, limit)
     shown, margin = [*map(float, re.findall(r"[\d.]+", in_centimetres(text) if metric else text)), 0][:2]
     bound = 30.48 if metric else 12
     if outcome == "close":

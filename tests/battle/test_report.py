@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
-from battle import replay
-from battle.chronicle import Chronicle
-from battle.entries import Settings
-from battle.illustration import decoded
+from battle.live import replay
+from battle.overlay.illustration import decoded
 from battle.report import report
 from battle.report.losses import Tally
+from battle.saved.chronicle import Chronicle
+from battle.saved.entries import Settings
 from rules.offers import UnitCard
-from tests.battle.test_game import answer, declare
+from tests.battle.live.test_game import answer, declare
 from vision.overhead import Overhead, Region
 
 NAME = '=1+1 <img src=x onerror=alert(1)> *Гвардия* | [a](b) "é"'

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from battle.chronicle import Chronicle
-from battle.game import Battle
+from battle.live.game import Battle
 from battle.report import report
+from battle.saved.chronicle import Chronicle
 
 SAVED = Path(__file__).parent / "games-format-1"
 AS_SAVED = json.loads((SAVED / "as-saved.json").read_text(encoding="utf-8"))

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from battle.wire import Focus
+from battle.live.wire import Focus
 from rules.catalogue import games
 from tests.webui.skirmish import Script
 from webui.demo import SAMPLES, openings

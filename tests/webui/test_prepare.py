@@ -1,7 +1,7 @@
 import pypdfium2
 import pytest
 
-from battle.chronicle import Chronicle
+from battle.saved.chronicle import Chronicle
 from battle.setup import parse_setup
 from tests.battle.prepare.drafting import SMALL_TABLE, jpeg, picture
 from tests.vision.sources.media import PhoneCamera

@@ -17,7 +17,7 @@ def command(
     as_json: JsonFlag = False,
 ) -> None:
     """Give the range, bearing and sight between two units or stands."""
-    from battle import disputes
+    from battle.disputes import findings
     from battle.measuring import find, measure
     from rules.errors import Refused
 
@@ -37,9 +37,9 @@ def command(
         sight = {"sight": "clear" if found.clear else "blocked", "woods": found.woods}
         print(json.dumps(figures | sight | {"sight_is_close": found.sight_is_close, "unseen": found.unseen}))
         if found.unseen:
-            typer.echo(disputes.details(found)[-1], err=True)
+            typer.echo(findings.details(found)[-1], err=True)
     else:
         print(
-            f"{' to '.join(found.names)}: {disputes.reading(found.distance, found.error, None, exact=True)}"
+            f"{' to '.join(found.names)}: {findings.reading(found.distance, found.error, None, exact=True)}"
         )
-        print(*disputes.details(found), sep="\n")
+        print(*findings.details(found), sep="\n")

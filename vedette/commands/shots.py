@@ -21,7 +21,7 @@ def command(
     from rich.console import Console
     from rich.table import Table
 
-    from battle.disputes import reading
+    from battle.disputes.findings import reading
     from battle.setup.faults import suggestion
     from rules.errors import Refused
 

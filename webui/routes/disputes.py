@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from battle.chronicle import Chronicle
-from battle.disputes import Verdict
+from battle.disputes.card import verdict_card, verdict_photo
+from battle.disputes.verdict import Verdict
 from battle.measuring import Measurement, Thing
-from battle.verdict_card import verdict_card, verdict_photo
+from battle.saved.chronicle import Chronicle
 from rules.charts import Strict
 from webui.access import Anyone, Player, UmpiresRoom
 

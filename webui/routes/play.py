@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from battle.wire import Focus, View
+from battle.live.wire import Focus, View
 from rules.charts import Strict
 from rules.prompts import Answer
 from rules.table.pieces import Place, Point

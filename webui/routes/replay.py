@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Query, Response
 
-from battle import replay
-from battle.chronicle import Chronicle
+from battle.live import replay
+from battle.saved.chronicle import Chronicle
 from webui.access import Anyone
 
 router = APIRouter(prefix="/games/{game}/replay", tags=["replay"])

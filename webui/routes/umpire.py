@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from battle.entries import Settings
+from battle.saved.entries import Settings
 from rules.table.pieces import Place
 from webui.access import UmpiresRoom
 from webui.routes.play import Change, Done, done

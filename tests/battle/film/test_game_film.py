@@ -18,7 +18,7 @@ BETWEEN = (10, 14.5)  # on the line of fire
 
 @pytest.fixture(autouse=True)
 def steady_clock(monkeypatch):
-    monkeypatch.setattr("battle.play.time", type("Clock", (), {"time": count(2e9, 30).__next__}))
+    monkeypatch.setattr("battle.live.play.time", type("Clock", (), {"time": count(2e9, 30).__next__}))
 
 
 def fire(game, hits=2):

@@ -8,13 +8,13 @@ import av
 import numpy as np
 import pytest
 
-from battle.chronicle import Chronicle
 from battle.film import cuts
 from battle.film.beats import beats_of, taken_back
 from battle.film.footage import Footage, footage_folder
 from battle.film.game_film import film_game
 from battle.film.job import FilmJob
 from battle.overlay.palette import MARKS, YELLOW
+from battle.saved.chronicle import Chronicle
 from benchmarks.sample_game import CLIP, SAMPLE, play_sample
 from tests.battle.film.screening import Film
 from vedette.main import main

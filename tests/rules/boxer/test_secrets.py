@@ -7,9 +7,9 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from battle.game import Battle
+from battle.live.game import Battle
+from battle.live.wire import Focus
 from battle.setup import check_setup
-from battle.wire import Focus
 from rules.boxer.game import RULES
 from rules.errors import Refused
 from rules.prompts import Aim, Answer, Choose, PutDown

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from battle.entries import Settings
-from battle.game import Battle
+from battle.live.game import Battle
+from battle.live.wire import Focus
+from battle.saved.entries import Settings
 from battle.setup import check_setup
-from battle.wire import Focus
 from benchmarks.random_player import answer_at_random, legal_action, play_out
 from rules import engine
 from rules.civil_war.deck import NAMES

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from pydantic import TypeAdapter
 
-from battle.journal import NotSaved
-from battle.play import Play
+from battle.live.play import Play
 from battle.positions import ByHand, Positions
+from battle.saved.journal import NotSaved
 from rules.table.pieces import Place
 
 _BY_HAND = TypeAdapter(dict[str, ByHand])

@@ -3,12 +3,12 @@
 import time
 from dataclasses import replace
 
-from battle import disputes
-from battle.disputes import Outcome, Verdict
-from battle.illustration import blank, encoded, illustrated
+from battle.disputes import findings
+from battle.disputes.verdict import Outcome, Verdict
+from battle.live.placing import check_points
+from battle.live.play import Play
 from battle.measuring import Measurement, Thing, find, measure
-from battle.placing import check_points
-from battle.play import Play
+from battle.overlay.illustration import blank, encoded, illustrated
 from battle.positions import Positions
 from rules.errors import NotYours, Refused
 from rules.offers import Limit
@@ -55,9 +55,9 @@ class Bench:
 
     def hear(self, positions: Positions, found: Measurement, start: Thing, limit: Limit | None) -> Verdict:
         play, limit = self._play, limit or self.limit_for(start, found)
-        outcome, how = disputes.outcome(found.distance, found.error, limit), ""
+        outcome, how = findings.outcome(found.distance, found.error, limit), ""
         if outcome == "close" and play.settings.close_calls == "measured":
-            outcome, how = disputes.outcome(found.distance, 0, limit), "A close call, taken as measured."
+            outcome, how = findings.outcome(found.distance, 0, limit), "A close call, taken as measured."
         elif outcome == "close" and play.settings.close_calls == "die":
             score = play.dice.randint(1, 6)
             outcome, how = "within" if score >= 4 else "beyond", f"A close call, and a die decides ({score})."
@@ -72,9 +72,9 @@ class Bench:
             title=" to ".join(found.names)
             .replace("the point to the point", "point to point")
             .removeprefix("the "),
-            value=disputes.reading(found.distance, found.error, limit),
-            finding=disputes.finding(outcome, limit, how) + doubt,
-            details=disputes.details(found),
+            value=findings.reading(found.distance, found.error, limit),
+            finding=findings.finding(outcome, limit, how) + doubt,
+            details=findings.details(found),
             entry=play.record.head,
         )
         return self._enter(verdict, self._evidence(positions, verdict))
@@ -96,12 +96,12 @@ class Bench:
             raise Refused("That dispute is not open. It may have been settled already.")
         outcome: Outcome
         if tape is not None and 0 <= tape <= 1000:
-            outcome, how = disputes.outcome(tape, 0, old.limit), f"The tape reads {inches(tape, 2)}."
+            outcome, how = findings.outcome(tape, 0, old.limit), f"The tape reads {inches(tape, 2)}."
         elif tape is None and within is not None and old.limit:
             outcome, how = "within" if within else "beyond", "The umpire rules."
         else:
             raise Refused("Give a tape reading from 0 to 1000 inches, or rule on a limit.")
-        finding = disputes.finding(outcome, old.limit, how) or how
+        finding = findings.finding(outcome, old.limit, how) or how
         changes = {
             "id": self._next_id(),
             "time": time.time(),

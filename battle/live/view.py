@@ -7,16 +7,16 @@ from typing import Any
 
 from shapely.geometry.base import BaseGeometry
 
-from battle import disputes
-from battle.bench import Bench
-from battle.entries import Progress, Told
+from battle.disputes import findings
+from battle.disputes.bench import Bench
+from battle.live.placing import as_they_stand, check_points, places_now, spares_down, traced
+from battle.live.play import Play
+from battle.live.recent import Recent
+from battle.live.wire import CameraView, Focus, Rewind, Side, StandView, Stray, View
 from battle.overlay.drawing import draw
 from battle.overlay.scene import Ghost, Scene
-from battle.placing import as_they_stand, check_points, places_now, spares_down, traced
-from battle.play import Play
 from battle.positions import Positions
-from battle.recent import Recent
-from battle.wire import CameraView, Focus, Rewind, Side, StandView, Stray, View
+from battle.saved.entries import Progress, Told
 from rules import engine, marks
 from rules.errors import Refused
 from rules.marks import Mark
@@ -314,10 +314,10 @@ class _Looking:
             found = self.moment.bench.measure(self.moment.positions, self.seat, *self.focus.tape)
         except Refused as problem:
             return [], [str(problem)]
-        value = disputes.reading(
+        value = findings.reading(
             found.distance, found.error, self.moment.bench.limit_for(self.focus.tape[0], found)
         )
-        return [marks.line("tape", found.line, value)], [value, *disputes.details(found)]
+        return [marks.line("tape", found.line, value)], [value, *findings.details(found)]
 
     def _waiting(self) -> str:
         if not self.play.waiting:

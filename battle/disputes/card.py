@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from battle.chronicle import Chronicle
 from battle.film.lettering import BOLD, bgr, shorten, wrap, write
-from battle.illustration import decoded, encoded
 from battle.overlay import palette
+from battle.overlay.illustration import decoded, encoded
+from battle.saved.chronicle import Chronicle
 from rules.errors import Refused
 
 MARGIN = 40  # pixels

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from battle.chronicle import Chronicle
-from battle.game import Battle
-from battle.journal import Journal, NotSaved
+from battle.live.game import Battle
+from battle.saved.chronicle import Chronicle
+from battle.saved.journal import Journal, NotSaved
 from rules import catalogue
 from rules.errors import Refused
 from rules.table.pieces import Place
 from tests.battle import duel
-from tests.battle.test_game import answer, declare, log
+from tests.battle.live.test_game import answer, declare, log
 from vision.roster import Fix
 
 

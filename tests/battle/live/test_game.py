@@ -1,8 +1,8 @@
 import pytest
 
-from battle.entries import Settings
-from battle.play import Stale
-from battle.wire import Focus
+from battle.live.play import Stale
+from battle.live.wire import Focus
+from battle.saved.entries import Settings
 from rules.errors import NotYours, Refused
 from rules.prompts import Answer
 from rules.table.pieces import Place

@@ -4,9 +4,9 @@ import json
 import time
 from pathlib import Path
 
-from battle.entries import Entry, Settings
 from battle.files import replacing
-from battle.journal import Journal, NotSaved
+from battle.saved.entries import Entry, Settings
+from battle.saved.journal import Journal, NotSaved
 from battle.setup import Setup
 from battle.setup.ruling import awaiting_camera, side_names, starting_state
 from rules.errors import Refused

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from battle.disputes import Verdict
-from battle.entries import Settings, Told
+from battle.disputes.verdict import Verdict
 from battle.overlay.shapes import Shape
 from battle.positions import Whereabouts
+from battle.saved.entries import Settings, Told
 from rules.charts import Strict
 from rules.offers import Action, Seat, Summary
 from rules.prompts import Check, Prompt

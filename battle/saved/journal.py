@@ -15,7 +15,7 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from battle.entries import Entry, Progress
+from battle.saved.entries import Entry, Progress
 from rules.errors import Refused
 
 FORMAT = 1

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from battle.chronicle import Chronicle
-from battle.entries import Told
 from battle.overlay.drawing import draw
 from battle.overlay.shapes import Shape
+from battle.saved.chronicle import Chronicle
+from battle.saved.entries import Told
 from rules.errors import Refused
 from rules.offers import Summary
 

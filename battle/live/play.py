@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from battle.chance import by_chance
-from battle.chronicle import Chronicle
-from battle.entries import Declaration, Entry, Progress, Settings, Step, Told, timed
-from battle.journal import Record
+from battle.live.chance import by_chance
+from battle.saved.chronicle import Chronicle
+from battle.saved.entries import Declaration, Entry, Progress, Settings, Step, Told, timed
+from battle.saved.journal import Record
 from rules import engine
 from rules.ask import Ask, Outdated, Supply
 from rules.errors import Refused

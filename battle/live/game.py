@@ -5,23 +5,23 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from battle.beginning import write_beginning
-from battle.bench import Bench
-from battle.chosen_sources import keep_sources, recall_sources, sources_path
-from battle.chronicle import Chronicle
-from battle.disputes import Verdict
-from battle.entries import Declaration, Edit, Settings
-from battle.hands import Hands
-from battle.journal import Journal
+from battle.disputes.bench import Bench
+from battle.disputes.verdict import Verdict
+from battle.live.hands import Hands
+from battle.live.placing import as_they_stand, check_points, placed_by_hand, traced
+from battle.live.play import Play
+from battle.live.view import Moment, Shared, look
+from battle.live.wire import Focus, View
 from battle.lock import ONE_AT_A_TIME
 from battle.measuring import Measurement, Thing
-from battle.placing import as_they_stand, check_points, placed_by_hand, traced
-from battle.play import Play
 from battle.positions import Positions
+from battle.saved.beginning import write_beginning
+from battle.saved.chosen_sources import keep_sources, recall_sources, sources_path
+from battle.saved.chronicle import Chronicle
+from battle.saved.entries import Declaration, Edit, Settings
+from battle.saved.journal import Journal
 from battle.setup import Setup
 from battle.survey import opened, priors
-from battle.view import Moment, Shared, look
-from battle.wire import Focus, View
 from calibration.errors import PictureError
 from rules import engine
 from rules.errors import NotYours, Refused

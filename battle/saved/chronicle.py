@@ -9,12 +9,12 @@ from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel
 
-from battle.disputes import Verdict
-from battle.entries import Entry, Settings, Told
-from battle.journal import Journal
+from battle.disputes.verdict import Verdict
 from battle.lock import ONE_AT_A_TIME
 from battle.overlay.palette import side_colours
 from battle.overlay.scene import Scene
+from battle.saved.entries import Entry, Settings, Told
+from battle.saved.journal import Journal
 from battle.setup import Setup
 from battle.setup.ruling import rules_of
 from rules.errors import Refused

@@ -1,0 +1,1 @@
+"""Measuring disputes: hearing them, the verdict, and its card."""

@@ -1,0 +1,1 @@
+"""A saved game: its journal, and what is kept beside it."""
