@@ -11,18 +11,17 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.retreat.pace import Pace
-from rules.table.lines import Floats, Lines
-from rules.table.obstacles import all_edges, grown
+from rules.table.lines import Floats, Lines, edges_of
+from rules.table.obstacles import HAIR
 from rules.table.pieces import Point
+from rules.table.routes import Network
 
-COARSE, FINE, FINEST = (
-    1.25,
-    0.1,
-    0.025,
-)  # inches between the points at which a route may join or leave the road
+# Inches between the points at which a route may join or leave the road.
+COARSE, FINE, FINEST = 1.25, 0.1, 0.025
 MOST_JUNCTIONS = 80
 LONGEST = 1.3  # moves
 VERGE = 1e-4  # so that a path along the very edge of the road is on it
+BERTH = 0.01  # how wide of a wall a route keeps
 TRACKLESS = 1e-3  # the off-road pace of a gun, for comparing routes
 
 
@@ -63,7 +62,7 @@ class Going:
         length = sum(math.dist(*step) for step in itertools.pairwise(path))
         if length < 1e-9:
             return Route(path, 0.0, 0.0)
-        line, road = shapely.LineString(path), grown(self.road, VERGE).shape
+        line, road = shapely.LineString(path), _grown(self.road, VERGE)
         if road.covers(line):
             by_road = length
         elif road.intersects(line):  # step by step, because a path that doubles back counts twice
@@ -105,51 +104,46 @@ class Going:
         self, start: Point, end: Point, pace: Pace, most: float, walls: Sequence[BaseGeometry]
     ) -> Route | None:
         """Roughly first, and then closely about the points at which that route meets the verge."""
-        ends, blocks = np.array([start, end]), [grown(wall, 0.01) for wall in walls]
-        speeds = pace.road, pace.off_road or TRACKLESS
+        ends, road = np.array([start, end]), _edges(self.road, VERGE)
+        blocked = shapely.union_all([_grown(wall, BERTH) for wall in walls])
+        corners = np.concatenate([np.empty((0, 2)), *(_edges(wall, BERTH + HAIR)[:, 0] for wall in walls)])
+
+        def share(legs: Lines, lengths: Floats) -> Floats:
+            by_road = legs.inside(road, lengths)
+            return by_road / pace.road + np.maximum(lengths - by_road, 0) / (pace.off_road or TRACKLESS)
 
         def thinned(points: Floats) -> Floats:
             near: Floats = points[np.linalg.norm(points[:, None] - ends, axis=2).sum(axis=1) <= most]
             return near[:: 1 + len(near) // MOST_JUNCTIONS]
 
-        corners = np.concatenate([np.empty((0, 2)), *(block.corners[:-1] for block in blocks)])
-        nodes = np.concatenate([ends, thinned(corners), thinned(_verge(self.road, COARSE))])
-        path = self._cheapest(nodes, all_edges(blocks), *speeds)
+        def via(*turns: Floats) -> list[Point] | None:
+            return Network(np.concatenate(turns), blocked, share).way(start, end)
+
+        path = via(thinned(corners), thinned(_verge(self.road, COARSE)))
         if path is None:
             return None
         for spacing, about in ((FINE, COARSE * 0.8), (FINEST, FINE)):
-            fine, turns = _verge(self.road, spacing), path[1:-1] if len(path) > 2 else ends
-            near = np.linalg.norm(fine[:, None] - turns, axis=2).min(axis=1, initial=math.inf) <= about
-            nodes = np.concatenate([ends, path[1:-1], thinned(fine[near])])
-            if (finer := self._cheapest(nodes, all_edges(blocks), *speeds)) is not None:
-                path = finer
-        return self.along([(x, y) for x, y in path.tolist()])
+            fine, turns = _verge(self.road, spacing), np.array(path)[1:-1]
+            away = np.linalg.norm(fine[:, None] - (turns if len(turns) else ends), axis=2).min(axis=1)
+            path = via(turns, thinned(fine[away <= about])) or path
+        return self.along(path)
 
     def _walls_at(self, shape: BaseGeometry, start: Point) -> list[BaseGeometry]:
         """A stand may always get out of a wall that it starts in."""
         met = itertools.compress(self.walls, shapely.intersects(self.walls, shape)) if self.walls else ()
-        return [wall for wall in met if not shapely.dwithin(wall, shapely.Point(start), 0.011)]
+        return [wall for wall in met if not shapely.dwithin(wall, shapely.Point(start), BERTH * 1.1)]
 
-    def _cheapest(self, nodes: Floats, walls: Floats, fast: float, slow: float) -> Floats | None:
-        """The cheapest way from the first node to the second, by straight legs between nodes."""
-        from scipy.sparse.csgraph import dijkstra  # slow to import, and most commands never route
 
-        first, second = np.triu_indices(len(nodes), 1)
-        steps = nodes[second] - nodes[first]
-        lengths = np.maximum(np.hypot(*steps.T), 1e-9)
-        legs, zero = Lines(nodes[first], steps / lengths[:, None]), np.zeros(len(first))
-        by_road = legs.inside(grown(self.road, VERGE).edges, zero, lengths)
-        # A small charge for each leg keeps a straight run in one piece.
-        costs = by_road / fast + np.maximum(lengths - by_road, 0) / slow + 1e-6
-        graph = np.zeros((len(nodes), len(nodes)))
-        graph[first, second] = np.where(legs.inside(walls, zero, lengths) > 1e-7, 0, costs)
-        _, before = dijkstra(graph, directed=False, indices=[0], return_predecessors=True)
-        if before[0, 1] < 0:
-            return None
-        order = [1]
-        while order[-1]:
-            order.append(int(before[0, order[-1]]))
-        return nodes[order[::-1]]
+@lru_cache(maxsize=1024)
+def _grown(shape: BaseGeometry, by: float) -> BaseGeometry:
+    grown = shape.buffer(by, join_style="mitre")
+    shapely.prepare(grown)
+    return grown
+
+
+@lru_cache(maxsize=1024)
+def _edges(shape: BaseGeometry, by: float) -> Floats:
+    return edges_of(_grown(shape, by))
 
 
 @lru_cache(maxsize=16)

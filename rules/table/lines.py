@@ -29,9 +29,6 @@ class Lines:
     origins: Floats
     directions: Floats
 
-    def __getitem__(self, chosen: NDArray[np.bool_]) -> "Lines":
-        return Lines(self.origins[chosen], self.directions[chosen])
-
     def _project(self, points: Floats) -> tuple[Floats, Floats]:
         """How far each point lies along each line, and how far to its left."""
         normals = self.directions[:, ::-1] * (-1, 1)
@@ -45,15 +42,8 @@ class Lines:
         share = np.divide(left_a, left_a - left_b, out=np.zeros_like(left_a), where=signs != 0)
         return along_a + share * (along_b - along_a), signs
 
-    def inside(self, edges: Floats, start: Floats, end: Floats) -> Floats:
-        """The length of each line that is inside the polygons, between `start` and `end`."""
+    def inside(self, edges: Floats, reach: Floats) -> Floats:
+        """The length of each line that is inside the polygons, from its origin as far as its `reach`."""
         places, signs = self.crossings(edges)
-        lengths: Floats = (signs * np.clip(places, start[:, None], end[:, None])).sum(axis=1)
+        lengths: Floats = (signs * np.clip(places, 0, reach[:, None])).sum(axis=1)
         return lengths
-
-    def through(self, convex: Floats) -> tuple[Floats, Floats]:
-        """Where each line enters and leaves a convex polygon. They are inf and -inf for a miss."""
-        places, signs = self.crossings(convex)
-        return np.where(signs < 0, places, np.inf).min(axis=1), np.where(signs > 0, places, -np.inf).max(
-            axis=1
-        )

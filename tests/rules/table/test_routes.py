@@ -1,10 +1,11 @@
 import math
 from itertools import pairwise, starmap
 
+import numpy as np
 import pytest
 import shapely
 
-from rules.table.routes import route
+from rules.table.routes import Network, route
 
 SIZE = (72, 48)
 
@@ -33,3 +34,18 @@ def test_no_way_leads_into_blocked_ground_and_one_leads_out_by_the_nearer_bank()
 def test_a_very_detailed_outline():
     pond = shapely.Point(30, 24).buffer(10, quad_segs=120)
     assert length(route(SIZE, pond, (19.9, 24), (40.1, 24))) == pytest.approx(10 * math.pi, rel=0.01)
+
+
+def test_a_priced_way_goes_further_to_pay_less():
+    def dear_eastwards(legs, lengths):
+        return lengths * np.where(abs(legs.directions[:, 1]) < 0.01, 3, 1)
+
+    turns = np.array([(5.0, 2.0), (5.0, 20.0)])
+    assert Network(turns, shapely.Polygon()).way((0, 0), (10, 0)) == [(0, 0), (10, 0)]
+    assert Network(turns, shapely.Polygon(), dear_eastwards).way((0, 0), (10, 0)) == [(0, 0), (5, 2), (10, 0)]
+
+
+def test_with_nowhere_to_turn_there_is_only_the_straight_way():
+    network = Network(np.empty((0, 2)), shapely.box(4, -1, 6, 1))
+    assert network.way((0, 0), (10, 0)) is None
+    assert network.way((0, 2), (10, 2)) == [(0, 2), (10, 2)]
