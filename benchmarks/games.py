@@ -1,14 +1,23 @@
-"""A seeded random player finishes many games of each rule set, then undoes each back to its set-up."""
+"""A seeded random player finishes many games of each rule set, then undoes each back to its set-up.
+
+Every action is synced to a journal in the temporary folder, so this is quickest when that is in memory.
+"""
 
 import argparse
+import faulthandler
 import gc
 import importlib
+import multiprocessing
+import os
 import random
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from functools import partial
+from multiprocessing.pool import Pool, ThreadPool
 from pathlib import Path
+from queue import SimpleQueue
 
 from battle.live.game import Battle
 from battle.live.play import Play
@@ -19,55 +28,105 @@ from battle.setup import load_setup
 from benchmarks.random_player import MOST_ACTIONS, answer_at_random, legal_action
 from rules import catalogue
 
+PROGRESS = 10  # games between two lines of progress
+GRACE = 2.0  # seconds after the limit, in which a hung game prints where it is
 
-def play_and_undo(game: str, seed: int) -> int:
+
+def play_and_undo(game: str, seed: int, folder: Path) -> int:
     """Play one game through a real journal, checking its invariants and every undo. Gives its actions."""
+    gc.set_threshold(100_000)  # every state of the game is kept, and would be scanned again and again
     rules, generator = catalogue.rule_set(game), random.Random(seed)
     check = importlib.import_module(f"benchmarks.invariants.{rules.folder.name}").check
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "game.vedette")
-        Battle.create(path, load_setup(rules.scenario)).close()
-        with Journal(path, writing=True) as journal:
-            journal._db.execute("PRAGMA synchronous = OFF")  # this is about the rules, not the disk
-            play, earlier = Play(Chronicle(journal), lambda state: None, seed), []
-            while not play.state.result:
-                assert len(earlier) < MOST_ACTIONS, "The game does not end"
-                earlier.append(play.state)
-                action = legal_action(rules, play.state, generator)
-                declared = Progress(declaration=Declaration(label=action.label, by=action.by, action=action))
-                play._advance(declared, lambda asked: answer_at_random(asked, generator))
-                check(play.state)
-            for state in reversed(earlier):
-                play.undo()
-                assert play.state == state, "Undo gave another state"
+    path = folder / "game.vedette"
+    Battle.create(path, load_setup(rules.scenario)).close()
+    with Journal(path, writing=True) as journal:
+        play, earlier = Play(Chronicle(journal), lambda state: None, seed), []
+        while not play.state.result:
+            assert len(earlier) < MOST_ACTIONS, "The game does not end"
+            earlier.append(play.state)
+            action = legal_action(rules, play.state, generator)
+            declared = Progress(declaration=Declaration(label=action.label, by=action.by, action=action))
+            # All the answers in one run. `declare` and `answer` would run the action again for each.
+            play._advance(declared, lambda asked: answer_at_random(asked, generator))
+            check(play.state)
+        for state in reversed(earlier):
+            play.undo()
+            assert play.state == state, "Undo gave another state"
     return len(earlier)
 
 
-def _attempt(game: str, seed: int) -> int:
-    gc.set_threshold(100_000)  # every state of the game is kept, and would be scanned again and again
+def _watched(game: str, seed: int, folder: Path, limit: float) -> int:
+    faulthandler.dump_traceback_later(limit)
     try:
-        return play_and_undo(game, seed)
-    except Exception as problem:
-        print(f"{game}, seed {seed}: {problem!r}", file=sys.stderr)
-        return 0
+        return play_and_undo(game, seed, folder)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+class Workers:
+    """Each is a pool of one process, so that a hung game can be killed while the others play on."""
+
+    def __init__(self, count: int, limit: float) -> None:
+        self._limit = limit
+        self._idle: SimpleQueue[Pool] = SimpleQueue()
+        for _ in range(count):
+            self._add()
+
+    def _add(self) -> None:
+        self._idle.put(multiprocessing.get_context("spawn").Pool(1))
+
+    def actions(self, game: str, seed: int) -> int:
+        """The actions of one game. A game that fails is named on standard error, and gives 0."""
+        worker = self._idle.get()
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            job = worker.apply_async(_watched, (game, seed, Path(folder), self._limit))
+            job.wait(self._limit + GRACE)
+            if not job.ready():
+                worker.terminate()
+                self._add()
+                _tell(f"{game}, seed {seed}: FAILED, with no result after {self._limit:g} s")
+                return 0
+        self._idle.put(worker)
+        try:
+            return job.get()
+        except Exception as problem:
+            _tell(f"{game}, seed {seed}: FAILED, with {problem!r}\n{problem.__cause__ or ''}")
+            return 0
+
+    def close(self) -> None:
+        while not self._idle.empty():
+            self._idle.get().terminate()
+
+
+def _tell(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rules", nargs="*", default=catalogue.games())
     parser.add_argument("--games", type=int, default=500)
-    parser.add_argument("--workers", type=int)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--workers", type=int, default=os.cpu_count() or 1)
+    parser.add_argument("--limit", type=float, default=180, help="seconds after which a game counts as hung")
     given, failed = parser.parse_args(), False
-    print("| Rule set | Games finished | Actions played and undone | Time |\n|---|--:|--:|--:|")
-    with ProcessPoolExecutor(given.workers) as pool:
+    if unknown := set(given.rules) - set(catalogue.games()):
+        parser.error(f"no rule set is called {min(unknown)}. Use any of: {', '.join(catalogue.games())}")
+    seeds = range(given.first, given.first + given.games)
+    print("| Rule set | Games finished | Actions played and undone | Time |\n|---|--:|--:|--:|", flush=True)
+    with closing(Workers(given.workers, given.limit)) as workers, ThreadPool(given.workers) as threads:
         for game in given.rules:
-            start = time.perf_counter()
-            actions = list(pool.map(_attempt, [game] * given.games, range(given.games)))
+            start, actions = time.perf_counter(), []
+            for played in threads.imap_unordered(partial(workers.actions, game), seeds):
+                actions.append(played)
+                if len(actions) % PROGRESS == 0:
+                    seconds = time.perf_counter() - start
+                    _tell(
+                        f"{game}: {len(actions)} of {len(seeds)}, {actions.count(0)} failed, {seconds:.0f} s"
+                    )
             finished, seconds = sum(map(bool, actions)), time.perf_counter() - start
-            print(
-                f"| {game} | {finished} of {given.games} | {sum(actions):,} | {seconds:.0f} s |", flush=True
-            )
-            failed |= finished < given.games
+            print(f"| {game} | {finished} of {len(seeds)} | {sum(actions):,} | {seconds:.0f} s |", flush=True)
+            failed |= finished < len(seeds)
     return int(failed)
 
 

@@ -14,13 +14,10 @@ def check(state: War) -> None:
         assert card.delivered or card.turn >= state.turn - 1, f"{card.key} never came"
     if plot := defection.plotting(state):
         assert not defection.near_reds(state, plot, state.table), "The defector should have turned"
-    width, depth = state.table.size
     for unit in state.units.values():
         stands = state.table.of(unit.id)
         assert bool(stands) != unit.lost, f"{unit.id} and its stands disagree"
-        assert all(0 <= s.at.x <= width and 0 <= s.at.y <= depth for s in stands), (
-            f"{unit.id} is off the table"
-        )
+        assert all(state.table.holds(s.at.point) for s in stands), f"{unit.id} is off the table"
         if unit.vehicle:
             _check_vehicle(state, unit, unit.vehicle)
         elif not unit.lost:

@@ -24,10 +24,9 @@ def check(state: Retreat) -> None:
             assert min(unit.gun.stock.values()) >= 0 and state.table.stands[unit.gun.stand].unit == unit.id
         elif unit.side != FRENCH:
             assert 2 * len(unit.living) >= len(unit.men), f"{unit.id} should have broken"
-    width, depth = state.table.size
     for stand in state.table.placed:
         assert state.units[stand.unit].fate is None, stand.id
-        assert 0 <= stand.at.x <= width and 0 <= stand.at.y <= depth, f"{stand.id} is off the table"
+        assert state.table.holds(stand.at.point), f"{stand.id} is off the table"
     if not state.result:
         assert all(halt.units and (halt.last or state.turn) >= state.turn for halt in state.halts)
         assert state.active(FRENCH), "The game should be over"
