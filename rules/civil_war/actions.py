@@ -61,7 +61,7 @@ def _general(state: War, seat: str) -> list[Action]:
             Action(
                 key=f"melee:{attacker.id}:{defender.id}",
                 kind="melee",
-                label=f"{attacker.name} attacks {defender.name}",
+                label=f"Attack {defender.name} with {attacker.name}",
                 by=attacker.player,
                 unit=attacker.id,
                 detail=f"Wins {_percent(melee.chance_to_win(state, attacker, defender))} of the time",

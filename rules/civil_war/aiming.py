@@ -92,7 +92,7 @@ def weapon_reasons(state: War, unit: Force, mount: Mount) -> list[str]:
     return [reason for reason, holds in faults.items() if holds]
 
 
-def target_reasons(state: War, unit: Force, mount: Mount, target: Force) -> list[str]:
+def target_reasons(state: War, unit: Force, target: Force) -> list[str]:
     faults = {
         "An officer cannot be shot at.": target.type == "officer",
         "A defector may not attack Reds.": defection.holds_fire(state, unit, target),
@@ -126,7 +126,7 @@ def has_target(state: War, unit: Force, mount: Mount) -> bool:
     table, reach = state.table.leaning(1 if state.table.slack else 0), chart_of(state, mount).range
     return not weapon_reasons(state, unit, mount) and any(
         not far_apart(table.of(unit.id), table.of(target.id), reach)
-        and not (harmless(mount, target) or target_reasons(state, unit, mount, target))
+        and not (harmless(mount, target) or target_reasons(state, unit, target))
         and aim(state, table, unit, mount, target).verdict
         for target in state.enemies(unit)
     )
@@ -167,7 +167,7 @@ def _mean_in_lots(number: int, need: int, per: int) -> Fraction:
 
 
 def shot(state: War, unit: Force, mount: Mount, target: Force) -> Shot:
-    barred = weapon_reasons(state, unit, mount) + target_reasons(state, unit, mount, target)
+    barred = weapon_reasons(state, unit, mount) + target_reasons(state, unit, target)
     own, theirs, reach = state.table.of(unit.id), state.table.of(target.id), chart_of(state, mount).range
     if not (own and theirs):
         unseen = [UNSEEN.format(each.name) for each in (unit, target) if not state.table.of(each.id)]

@@ -12,7 +12,7 @@ from rules.civil_war.muster import vocabulary
 from rules.civil_war.state import Force, War
 from rules.marching import misplaced
 from rules.prompts import Check, Proposal
-from rules.table.moves import Places, formed
+from rules.table.moves import Places, formed, put
 from rules.table.pieces import Place, Point, Stand
 from rules.table.ranges import heading
 
@@ -56,8 +56,9 @@ def bring_on(
     best: Places = {stand.id: Place(anywhere.x, anywhere.y, facing) for stand in stands}
     for point in _grid(zone, near):
         places = formed(stands, Place(*point, facing), len(stands))
-        down = [stand.put(places[stand.id]) for stand in stands]
-        if not fault(down) and not any(misplaced(table, stand, places[stand.id]) for stand in stands):
+        if not fault(put(stands, places)) and not any(
+            misplaced(table, stand, places[stand.id]) for stand in stands
+        ):
             best = places
             break
     proposals, drawn = [Proposal(label="As shown", places=best)], [marks.area("zone", zone)]

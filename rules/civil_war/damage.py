@@ -9,7 +9,7 @@ from rules.charts import Chart
 from rules.civil_war import losses
 from rules.civil_war.charts import Strike
 from rules.civil_war.state import Force, Mount, Vehicle, War
-from rules.words import count
+from rules.words import count, listed
 
 MEN = {
     "gunner": ("gunner", "gunners"),
@@ -58,7 +58,7 @@ def _shell_train(state: War, ask: Ask, firer: Force, unit: Force, train: Vehicle
         True,
     )
     dice = move_dice(state, unit, train)
-    after = f"It has taken {count(train.hits, 'hit')}, and {f'moves {dice}d6' if dice else 'cannot move'}."
+    after = f"It has taken {count(train.hits, 'hit')}, and {f'can move {dice}d6' if dice else 'cannot move'}."
     _report(state, ask, unit, struck, after, chart, rule, 12)
 
 
@@ -79,13 +79,13 @@ def _shell_boat(state: War, ask: Ask, firer: Force, unit: Force, boat: Vehicle, 
 
 def _sink(state: War, ask: Ask, unit: Force, boat: Vehicle) -> None:
     chart, rule = state.charts.boat, "C-BOAT-3"
-    text = f"{unit.name} sinks. Its deck stays above water on {chart.deck_up_on}+."
+    text = f"{unit.name} sank. Its deck stays above water on {chart.deck_up_on}+."
     if ask.die(text, unit.player, rule=rule) < chart.deck_up_on:
-        losses.remove(state, ask, unit, f"{unit.name} goes down with all aboard.", rule, chart)
+        losses.remove(state, ask, unit, f"{unit.name} went down with all aboard.", rule, chart)
         return
     boat.wreck, boat.icebound = True, False
     can = "can still fire, but not move" if state.options.wreck_fires else "can neither move nor fire"
-    text = f"{unit.name} settles with its deck above water. It {can}."
+    text = f"{unit.name} settled with its deck above water. It {can}."
     ask.say(text, "loss", rule=rule, rulings=[16], charts=[chart], units=[unit.id], weight=8)
 
 
@@ -95,7 +95,7 @@ def _rake_boat(state: War, ask: Ask, firer: Force, unit: Force, boat: Vehicle, h
     telling, odd = divmod(hits + carried, state.charts.boat.bullets_per_hit)
     if firer.vehicle:
         firer.vehicle.odd_bullets = odd
-    text = f"Against the boat's plating, that counts as {count(telling, 'hit')}."
+    text = f"Against the boat's plating, that counted as {count(telling, 'hit')}."
     ask.say(text, "fire", rule=rule, rulings=[17], charts=[state.charts.boat], units=[unit.id], minor=True)
     if telling and (telling := _unsaved(ask, firer, unit, telling, chart.saved_up_to, chart, rule, 17)):
         struck = [_kill(boat, where) for where in _where(ask, firer, telling, chart.bullet_strikes, rule)]
@@ -107,7 +107,7 @@ def _unsaved(
 ) -> int:
     text = f"Armour of {unit.name}: {up_to} or less saves, and {up_to + 1}+ gets through."
     through, _ = ask.hits(text, unit.player, [up_to + 1] * hits, side=firer.side, rule=rule)
-    text = f"The armour stops {hits - through} of {count(hits, 'hit')}."
+    text = f"The armour stopped {hits - through} of {count(hits, 'hit')}."
     ask.say(text, "fire", rule=rule, rulings=[ruling], charts=[chart], units=[unit.id], minor=through > 0)
     return through
 
@@ -140,10 +140,10 @@ def _report(
 ) -> None:
     tally = Counter(struck)
     men = [count(number, *MEN[where]) for where, number in tally.items() if where in MEN]
-    parts = [f"takes {count(number, f'{where} hit')}" for where, number in tally.items() if where not in MEN]
-    parts += [f"loses {', '.join(men)}"] * bool(men)
+    parts = [f"took {count(number, f'{where} hit')}" for where, number in tally.items() if where not in MEN]
+    parts += [f"lost {', '.join(men)}"] * bool(men)
     ask.say(
-        f"{unit.name} {' and '.join(parts) or 'loses nobody'}. {after}".strip(),
+        f"{unit.name} {listed(parts) or 'lost nobody'}. {after}".strip(),
         "loss",
         rule=rule,
         rulings=[ruling],

@@ -14,7 +14,7 @@ from rules.civil_war.course import centre_line
 from rules.civil_war.damage import move_dice
 from rules.civil_war.state import Force, Vehicle, War
 from rules.marching import STILL, March, along
-from rules.table.moves import Places
+from rules.table.moves import Places, places_of
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import gap, turn_between, within
 from rules.words import count, inches
@@ -96,7 +96,7 @@ def drive(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> None:
         ideas[label] = way.furthest(going, share * forward)
     made = going.order(ask, f"Move {unit.name} up to {inches(allowance)}.", unit.player, ideas, rule=rule)
     vehicle.under_way = made.stirred
-    how = f"moves {inches(made.used, 1)} of {inches(allowance)}" if made.stirred else "stands still"
+    how = f"moved {inches(made.used, 1)} of {inches(allowance)}" if made.stirred else "stood still"
     ask.say(f"{unit.name} {how}.", "move", rule=rule, units=[unit.id], marks=made.trail)
     if unit.type == "gunboat" and made.stirred:
         _meet_ice(state, ask, unit, vehicle, going, made.stands)
@@ -111,12 +111,13 @@ def withdraw(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
     distance = way.limited(-allowance if rear.distance(first) <= rear.distance(last) else allowance)
     train.under_way = abs(distance) > STILL
     if not train.under_way:
-        ask.say(f"{unit.name} can go no further to the rear.", "move", rule=rule, units=[unit.id])
+        ask.say(f"{unit.name} could go no further to the rear.", "move", rule=rule, units=[unit.id])
         return
-    text = f"{unit.name} runs {inches(abs(distance), 1)} to the rear."
+    how = f"{inches(abs(distance), 1)} to the rear"
+    text = f"Move {unit.name} {how}."
     placement = orders.send(ask, text, unit.player, way.stands, way.places(distance), rule=rule)
     ask.say(
-        text,
+        f"{unit.name} ran {how}.",
         "move",
         rule=rule,
         rulings=[13],
@@ -157,7 +158,7 @@ def get_off(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
         rule,
     )
     train.infantry, unit.ordered = 0, True
-    text = f"The infantry get off {unit.name}, which stays put this turn."
+    text = f"The infantry got off {unit.name}, which must stay put this turn."
     ask.say(text, "move", rule=rule, rulings=[9], charts=[chart], units=[infantry.id, unit.id], weight=2)
 
 
@@ -174,7 +175,7 @@ def _speed(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> float:
         )
     )
     allowance = rolled if vehicle.crew else rolled * chart.speed_without_crew
-    text = f"{unit.name} rolls {rolled}" + (
+    text = f"{unit.name} rolled {rolled}" + (
         "." if vehicle.crew else f", which is {inches(allowance)} with no crew."
     )
     charts = [] if vehicle.crew else [chart]
@@ -185,9 +186,10 @@ def _speed(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> float:
 def _break_free(state: War, ask: Ask, unit: Force, boat: Vehicle) -> bool:
     chart, rule = state.charts.boat, "C-BOAT-5"
     boat.icebound = (
-        ask.die(f"{unit.name} breaks free on {chart.freed_on}+.", unit.player, rule=rule) < chart.freed_on
+        ask.die(f"Roll to free {unit.name}: it takes {chart.freed_on}+.", unit.player, rule=rule)
+        < chart.freed_on
     )
-    text = f"{unit.name} {'is still fast in' if boat.icebound else 'breaks free of'} the ice."
+    text = f"{unit.name} {'stayed fast in' if boat.icebound else 'broke free of'} the ice."
     ask.say(text, "move", rule=rule, rulings=[18], charts=[chart], units=[unit.id])
     return not boat.icebound
 
@@ -196,16 +198,16 @@ def _meet_ice(state: War, ask: Ask, unit: Force, boat: Vehicle, going: March, en
     chart, rule = state.charts.boat, "C-BOAT-5"
     if (met := _first_ice(ground.field(state).ice, going, ends)) is None:
         return
-    text = f"{unit.name} meets ice, which stops it on {chart.ice_stops_on}+."
+    text = f"{unit.name} met ice, which stops it on {chart.ice_stops_on}+."
     boat.icebound = ask.die(text, unit.player, rule=rule) >= chart.ice_stops_on
-    text = f"{unit.name} {'is caught in' if boat.icebound else 'forces its way through'} the ice."
+    text = f"{unit.name} {'stuck in' if boat.icebound else 'forced a way through'} the ice."
     ask.say(text, "move", rule=rule, rulings=[18], charts=[chart], units=[unit.id], weight=2 * boat.icebound)
     if boat.icebound:
         text = f"Put {unit.name} back where it met the ice."
         placement = orders.send(ask, text, unit.player, ends, met, rule=rule)
         boat.under_way = going.used(met) > STILL
         ask.say(
-            f"{unit.name} stops where it met the ice.",
+            f"{unit.name} stopped where it met the ice.",
             "move",
             rule=rule,
             units=[unit.id],
@@ -243,4 +245,4 @@ def _first_ice(ice: BaseGeometry, going: March, ends: Sequence[Stand]) -> Places
     for _ in range(12):
         half = (clear + caught) / 2
         clear, caught = (clear, half) if touches(half) else (half, caught)
-    return {stand.id: stand.at for stand in part_way(clear)}
+    return places_of(part_way(clear))

@@ -37,13 +37,13 @@ def fire(state: War, ask: Ask, unit: Force, mount: Mount, target: Force, *, allo
         return
     drawn = [marks.line("fire", aimed.line.points)] if aimed.line else []
     if aiming.harmless(mount, target):
-        text = f"{firer} fires at {target.name}, but bullets do nothing to it."
+        text = f"{firer} fired at {target.name}, but bullets do nothing to it."
         ask.say(text, "fire", rule="C-TRN-4", rulings=[12], units=[unit.id, target.id], marks=drawn)
         _spend(state, ask, unit, mount, number)
         return
     text = aiming.odds_text(state, unit, mount, number, aimed)
     hits, _ = ask.hits(
-        f"{firer} fires at {target.name}: {text}.",
+        f"{firer} firing at {target.name}: {text}.",
         unit.player,
         [aimed.need] * number,
         side=unit.side,
@@ -53,7 +53,7 @@ def fire(state: War, ask: Ask, unit: Force, mount: Mount, target: Force, *, allo
     how_far = f", {inches(aimed.line.distance, 1)} away" if aimed.line else ""
     moving = bool(mount.artillery and target.vehicle and target.vehicle.under_way)
     ask.say(
-        f"{firer} fires at {target.name}{how_far}. {text}: {count(hits, 'hit')}.",
+        f"{firer} fired at {target.name}{how_far}. {text}: {count(hits, 'hit')}.",
         "fire",
         rule=RULE,
         rulings=[6] * unit.grudging + [11] * moving,
@@ -84,11 +84,7 @@ def _shells_to_hand(state: War, ask: Ask, unit: Force, card: Card, wanted: int) 
         f"How many shells can {unit.name} find?", unit.player, len(chart.shortage_shells), rule=rule
     )
     shells = min(chart.shortage_shells[score - 1], wanted)
-    text = (
-        f"{unit.name} finds {count(shells, 'shell')}."
-        if shells
-        else f"{unit.name} finds no shells this turn."
-    )
+    text = f"{unit.name} found {count(shells, 'shell') if shells else 'no shells this turn'}."
     ask.say(text, "card", rule=rule, rulings=[] if shells else [4], charts=[chart], units=[unit.id])
     return shells
 
@@ -98,14 +94,14 @@ def _spend(state: War, ask: Ask, unit: Force, mount: Mount, shells: int) -> None
         mount.rounds -= shells
         if not mount.rounds:
             ask.say(
-                f"{unit.name} has no rounds left for {mount.name}.",
+                f"{unit.name} ran out of rounds for {mount.name}.",
                 rule="C-TRN-1",
                 rulings=[9],
                 units=[unit.id],
             )
     if card := state.card_on(unit, "ammunition"):
         card.volleys[unit.id] = card.volleys.get(unit.id, 0) + 1
-        text = f"{unit.name} has ammunition for {count(aiming.volleys_left(state, unit) or 0, 'more turn')} of fire."
+        text = f"{unit.name}: ammunition for {count(aiming.volleys_left(state, unit) or 0, 'more turn')} of fire."
         ask.say(
             text, "card", rule="C-CARD-7", rulings=[8], units=[unit.id], only=readers(state, card), minor=True
         )

@@ -14,12 +14,12 @@ def suffer(state: War, ask: Ask, unit: Force, figures: int, rule: str) -> None:
         return
     leader = state.leader(unit)
     if figures == unit.figures:
-        remove(state, ask, unit, f"{unit.name} is wiped out.", rule)
+        remove(state, ask, unit, f"{unit.name}: wiped out.", rule)
     else:
         unit.figures, unit.test_due = unit.figures - figures, True
         spots = [marks.spot("hit", stand.at.point, f"-{figures}") for stand in state.table.of(unit.id)[-1:]]
         state.table, spent = thinned(state.table, unit.id, unit.figures)
-        text = f"{unit.name} loses {count(figures, 'figure')}, leaving {unit.figures}.{take_off(spent)}"
+        text = f"{unit.name} lost {count(figures, 'figure')}, leaving {unit.figures}.{take_off(spent)}"
         ask.say(text, "loss", rule=rule, units=[unit.id], marks=spots, weight=figures)
     if leader:
         risk(state, ask, leader, state.charts.leading.killed_on, state.charts.leading, "C-LEAD-1")
@@ -28,9 +28,9 @@ def suffer(state: War, ask: Ask, unit: Force, figures: int, rule: str) -> None:
 def risk(state: War, ask: Ask, officer: Force, killed_on: int, chart: Chart, rule: str) -> None:
     killed = ask.die(f"{officer.name} is killed on {killed_on}+.", officer.player, rule=rule) >= killed_on
     if killed:
-        remove(state, ask, officer, f"{officer.name} is killed.", rule, chart)
+        remove(state, ask, officer, f"{officer.name} was killed.", rule, chart)
     else:
-        ask.say(f"{officer.name} is unhurt.", rule=rule, charts=[chart], units=[officer.id], minor=True)
+        ask.say(f"{officer.name} was unhurt.", rule=rule, charts=[chart], units=[officer.id], minor=True)
 
 
 def remove(state: War, ask: Ask, unit: Force, text: str, rule: str, *charts: Chart) -> None:
@@ -38,7 +38,7 @@ def remove(state: War, ask: Ask, unit: Force, text: str, rule: str, *charts: Cha
     weight = unit.figures + 5
     strike_off(state, unit)
     ask.say(
-        f"{text} Take it off the table." if unit.type != "officer" else f"{text} Take him off the table.",
+        f"{text} Take {'him' if unit.type == 'officer' else 'the unit'} off the table.",
         "loss",
         rule=rule,
         charts=charts,

@@ -66,7 +66,7 @@ def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
     distance, own, theirs = nearest(state.table, state.table.of(attacker.id), state.table.of(defender.id))
     drawn = [marks.spot("melee", tape(own, theirs)[0])]
     table = ask.settle(
-        f"Is {attacker.name} touching {defender.name}?",
+        f"Are {attacker.name} and {defender.name} touching?",
         lambda table: touching(state, table, attacker, defender),
         lambda touches: "in contact" if touches else "not in contact",
         rule=RULE,
@@ -81,9 +81,9 @@ def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
         _score(state, ask, *pair) for pair in ((attacker, defender), (defender, attacker))
     )
     loser = defender if attack > defence else attacker
-    outcome = "A tie, so the attacker gives way" if attack == defence else f"{loser.name} is beaten"
+    outcome = "A tie, so the attacker gave way" if attack == defence else f"{loser.name} gave way"
     ask.say(
-        f"{attacker.name} attacks {defender.name}: {attack_text} against {defence_text}. {outcome}.",
+        f"{attacker.name} attacked {defender.name}: {attack_text} against {defence_text}. {outcome}.",
         "melee",
         rule=RULE,
         rulings=[6] * (attacker.grudging or defender.grudging),

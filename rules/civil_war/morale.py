@@ -32,14 +32,14 @@ def take_test(state: War, ask: Ask, unit: Force) -> None:
     limit, train = point(state, unit), unit.vehicle
     rule, chance = "C-TRN-5" if train else "C-MOR-1", min(max(limit / 6, 0), 1)
     passed = ask.die(f"Morale of {unit.name}: {limit} or less passes.", unit.player, rule=rule) <= limit
-    unit.test_due, outcome = False, "passes" if passed else "fails"
+    unit.test_due, outcome = False, "passed" if passed else "failed"
     if train and not passed:
         train.withdrawing = bool(move_dice(state, unit, train))
         outcome += (
             ". Its next move is the full roll to the rear" if train.withdrawing else ", but cannot move"
         )
     ask.say(
-        f"{unit.name} needs {limit} or less for morale, and {outcome}.",
+        f"{unit.name} needed {limit} or less for morale, and {outcome}.",
         "morale",
         rule=rule,
         rulings=[13] if train else [],
@@ -83,5 +83,5 @@ def lead(state: War, ask: Ask, officer: Force, unit: Force, *, allowed: bool = F
         if apart(table, officer, unit) > chart.within:
             return
     officer.leading = unit.id
-    text = f"{officer.name} leads {unit.name} heroically this turn."
+    text = f"{officer.name} will lead {unit.name} heroically this turn."
     ask.say(text, "order", rule=LEAD, charts=[chart], units=[officer.id, unit.id], weight=1)

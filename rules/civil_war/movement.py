@@ -59,7 +59,7 @@ def move(state: War, ask: Ask, unit: Force) -> None:
 
 def change_mounts(state: War, ask: Ask, unit: Force) -> None:
     unit.mounted, unit.ordered, unit.moved = not unit.mounted, True, True
-    text = f"{unit.name} {'mounts' if unit.mounted else 'dismounts'}, which takes its move."
+    text = f"{unit.name} {'mounted' if unit.mounted else 'dismounted'}, which took the whole move."
     ask.say(text, "order", rule=RULE, units=[unit.id])
 
 
@@ -95,9 +95,9 @@ def _ice_bears(state: War, ask: Ask, unit: Force) -> bool:
     score = ask.die(f"Will the ice bear the guns of {unit.name}?", unit.player, len(chart.ice_guns), rule=ICE)
     result = chart.ice_guns[score - 1]
     if result == "lost":
-        losses.remove(state, ask, unit, f"{unit.name} goes through the ice.", ICE, chart)
+        losses.remove(state, ask, unit, f"{unit.name} went through the ice.", ICE, chart)
         return False
-    text = f"The ice bears {unit.name}."
+    text = f"The ice bore {unit.name}."
     if result == "barred":
         unit.barred_on = state.turn
         text = (
@@ -141,9 +141,9 @@ def _record(state: War, ask: Ask, unit: Force, going: March, made: Made, rule: s
     unit.ordered, unit.moved = True, unit.moved or made.stirred
     state.begin(unit)
     over_ice, cold = rule == ICE, bool(chill(state, unit))
-    how = f"moves {inches(made.used, 1)} of {inches(going.allowance)}{' by the ice bridge' * over_ice}"
+    how = f"moved {inches(made.used, 1)} of {inches(going.allowance)}{' by the ice bridge' * over_ice}"
     ask.say(
-        f"{unit.name} {how if made.stirred else 'stays where it is'}.",
+        f"{unit.name} {how if made.stirred else 'stayed put'}.",
         "move",
         rule=rule,
         rulings=[5] * over_ice + [7] * cold,
@@ -186,20 +186,19 @@ def fall_back(state: War, ask: Ask, unit: Force, rule: str) -> None:
     stands, full, found = state.table.of(unit.id), rate(state, unit), ground.nearest_enemy(state, unit)
     rulings, charts = [7] * bool(chill(state, unit)), [state.charts.troops]
     if not found:
-        text = f"{unit.name} falls back {inches(full)}, straight away from the nearest enemy."
+        text = f"{unit.name} must fall back {inches(full)}, straight away from the nearest enemy."
         ask.say(text, "move", rule=rule, rulings=rulings, charts=charts, units=[unit.id])
         return
     away = heading(ground.centre(state, found[1]), ground.centre(state, unit))
     distance = _room(state, unit, stands, away, full)
     if distance < 0.1:
-        ask.say(f"{unit.name} has no room to fall back, and stays.", "move", rule=rule, units=[unit.id])
+        ask.say(f"{unit.name} had no room to fall back, and stayed.", "move", rule=rule, units=[unit.id])
         return
-    how = inches(full) if distance == full else f"{inches(distance, 1)}, as far as it can"
-    text = f"{unit.name} falls back {how}, away from {found[1].name}."
-    placement = orders.send(
-        ask, text, unit.player, stands, shifted(stands, away, distance), rule=rule, facing=False
-    )
-    drawn = orders.trail(stands, placement.stands)
+    how = inches(full) if distance == full else f"{inches(distance, 1)}, as far as possible"
+    how += f", away from {found[1].name}"
+    order, places = f"{unit.name} must fall back {how}.", shifted(stands, away, distance)
+    placement = orders.send(ask, order, unit.player, stands, places, rule=rule, facing=False)
+    text, drawn = f"{unit.name} fell back {how}.", orders.trail(stands, placement.stands)
     ask.say(text, "move", rule=rule, rulings=rulings, charts=charts, units=[unit.id], marks=drawn, weight=1)
 
 

@@ -78,17 +78,17 @@ def rally(state: War, ask: Ask, card: Card, unit: Force, method: str) -> None:
     card.rally_from = state.turn + 1
     texts = {
         "none": "The mutiny goes on.",
-        "sniper": "A sniper fires at their commander, and the mutiny goes on.",
-        "grudging": f"They obey, but fire and fight at {chart.grudging:+} from now on.",
-        "obeys": "They obey.",
-        "disperses": "They scatter.",
+        "sniper": "A sniper fired at their commander, and the mutiny goes on.",
+        "grudging": f"They obeyed, but will fire and fight at {chart.grudging:+} from now on.",
+        "obeys": "They obeyed.",
+        "disperses": "They scattered.",
     }
     text = f"{unit.name}: {METHODS[method].lower()}. {texts[result]}"
     ask.say(text, "morale", rule=RALLY, rulings=[6], charts=[chart], units=[unit.id], weight=3)
     if result in ("obeys", "grudging"):
         card.mutineers, unit.grudging = None, unit.grudging or result == "grudging"
     elif result == "disperses":
-        losses.remove(state, ask, unit, f"{unit.name} has dispersed.", RALLY)
+        losses.remove(state, ask, unit, f"{unit.name} dispersed.", RALLY)
     elif result == "sniper" and commander:
         losses.risk(state, ask, commander, chart.sniper_kills_on, chart, RALLY)
 

@@ -10,7 +10,7 @@ from rules.civil_war.state import SIDES, Force, Phase, War
 from rules.marks import Mark
 from rules.offers import Limit, Standing, Summary, UnitCard
 from rules.story import UMPIRE
-from rules.words import count, inches
+from rules.words import count, inches, listed
 
 HINTS = {
     Phase.CARDS: "Tap the mutinous unit to try a rally, or end the phase.",
@@ -65,7 +65,9 @@ def _hint(state: War, seat: str, to_act: list[str]) -> str:
             return f"To try a rally, tap {unit.name} before you fire or move. {HINTS[state.phase]}"
     if seat == UMPIRE or seat in to_act:
         return HINTS[state.phase]
-    return f"Waiting for {' and '.join('the umpire' if key == UMPIRE else state.player(key).name for key in to_act)}."
+    return (
+        f"Waiting for {listed('the umpire' if key == UMPIRE else state.player(key).name for key in to_act)}."
+    )
 
 
 def _card(state: War, unit: Force, seat: str, playing: bool) -> UnitCard:

@@ -1,5 +1,6 @@
 """The base game beyond the worked cases: phases, moves, melee, leading, victory, seats and edits."""
 
+import re
 from dataclasses import replace
 
 import icepool
@@ -152,7 +153,7 @@ def test_an_unseen_unit_is_never_out_of_range():
 
 def test_rivers_are_crossed_only_at_bridges_by_the_long_way_round():
     state = game(red("cavalry", 32, 17), white("infantry", 70), terrain=RIVER, phase=Phase.MOVEMENT)
-    assert "moves 14.3 in" in said(run(state, "r", "move", places=to("r", 40, 17)))
+    assert "moved 14.3 in" in said(run(state, "r", "move", places=to("r", 40, 17)))
     for y in (22, 40):
         with pytest.raises(Refused, match=r"Too far"):
             act(state, "r", "move", places=to("r", 40, y))
@@ -329,4 +330,6 @@ def test_a_game_of_the_scenario_can_be_stored_and_replayed_at_every_step():
     )
     for finished in play_out(RULES, starting_state(setup), 3, thorough=True):
         check(finished.state)
+        for line in finished.lines:
+            assert not re.match(r"[\w ]*(Workers|Cossacks|Plastuns) \w+s\b", line.text), "a singular verb"
     assert finished.state.result and len(finished.state.cards) >= 6

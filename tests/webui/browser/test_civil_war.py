@@ -35,7 +35,7 @@ def test_a_full_turn(hall, open_page):
     button(region(page, "Targets"), "Fire at Cadets", exact=False).click()
     button(page, "Use my own dice").click()
     button(question, "3 hits").click()
-    expect(region(page, "Just now")).to_contain_text("Cadets loses 3 figures, leaving 13")
+    expect(region(page, "Just now")).to_contain_text("Cadets lost 3 figures, leaving 13")
     expect(region(page, "Just now")).to_contain_text("House value")
     button(page, "End opening fire").click()
 
@@ -44,7 +44,7 @@ def test_a_full_turn(hall, open_page):
     button(page, "Move Up to 5d6", exact=False).click()
     button(question, "Roll 5d6").click()
     button(question, "Half ahead").click()
-    expect(region(page, "Just now")).to_contain_text("Hammer moves")
+    expect(region(page, "Just now")).to_contain_text("Hammer moved")
     assert place_of(room, "train").x > 12
     now("White fire in the Red half")  # nothing else can move
     button(page, "End enemy fire").click()
@@ -71,7 +71,7 @@ def test_a_full_turn(hall, open_page):
 
     button(page, "Test morale", exact=False).click()
     button(question, "Score 5").click()
-    expect(question).to_contain_text("Cadets falls back 9")
+    expect(question).to_contain_text("Cadets must fall back 9")
     button(question, "As shown").click()
     now("Turn 2 of 8 · Red opening fire")
     assert round(place_of(room, "cadets").x) > 50
