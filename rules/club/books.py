@@ -10,6 +10,7 @@ from rules.marks import Mark
 from rules.offers import Counter, Seat, Standing, Summary, UnitCard
 from rules.ruleset import Muster, TroopType, Vocabulary
 from rules.story import UMPIRE
+from rules.words import capital
 
 MOST_DICE = 500
 
@@ -24,7 +25,7 @@ def vocabulary(charts: Charts) -> Vocabulary:
             for key, troop in charts.troops.entries.items()
         },
         terrain={
-            kind: charts.terrain.name_of(kind).capitalize()
+            kind: capital(charts.terrain.name_of(kind))
             for kind in charts.terrain.entries
             if kind not in USUAL_TERRAIN
         },
@@ -119,7 +120,7 @@ def edit(state: Club, unit_id: str, key: str, value: int, ask: Ask) -> None:
     counter = next(counter for counter in _counters(unit) if counter.key == key)
     setattr(unit, key, bool(value) if counter.words else value)
     state.table, spent = thinned(state.table, unit.id, unit.figures)
-    now = counter.words[value] if counter.words else value
-    ask.say(
-        f"The umpire changes {unit.name}. {counter.label}: {now}.{take_off(spent)}", "umpire", units=[unit.id]
-    )
+    before, now = (counter.words[each] if counter.words else each for each in (counter.value, value))
+    text = f"The umpire changes {unit.name}. {counter.label}: {now}, was {before}.{take_off(spent)}"
+    ask.say(text, "umpire", units=[unit.id])
+    turns.carry_on(state, ask)

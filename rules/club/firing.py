@@ -120,7 +120,7 @@ def fire(state: Club, ask: Ask, unit: Body, key: str, target: Body, *, allowed: 
     aimed = aim(state, state.table, unit, key, target)
     if not allowed:
         table = ask.settle(
-            f"What does {unit.name} need to hit {target.name}?",
+            f"Can {unit.name} hit {target.name}, and on what score?",
             lambda table: aim(state, table, unit, key, target).verdict,
             lambda need: f"{need}+" if need else "no shot",
             distance=aimed.line.distance,
@@ -130,20 +130,19 @@ def fire(state: Club, ask: Ask, unit: Body, key: str, target: Body, *, allowed: 
         if (aimed := aim(state, table, unit, key, target)).reasons:
             return
     unit.fired, drawn = True, [marks.line("fire", aimed.line.points)]
-    text = f"{unit.name} attacks {target.name} with {name.lower()}: {_odds(state, unit, key, aimed)}."
+    attack = f"{target.name} with {name}: {_odds(state, unit, key, aimed)}"
+    text = f"{unit.name} attacking {attack}."
     needs = [aimed.need] * dice(weapon, unit.figures)
     hits, _ = ask.hits(text, unit.side, needs, state.charts.game.die, side=unit.side, marks=drawn)
-    text = f"{text} {count(hits, 'hit')} at {inches(aimed.line.distance, 1)}."
+    text = f"{unit.name} attacked {attack}. {count(hits, 'hit')} at {inches(aimed.line.distance, 1)}."
     ask.say(text, "fire", charts=_behind(state, aimed), units=[unit.id, target.id], marks=drawn, weight=hits)
     if lost := min(hits * weapon.removes, target.figures):
         target.figures -= lost
         state.table, spent = thinned(state.table, target.id, target.figures)
-        text = (
-            f"loses {count(lost, 'figure')}, leaving {target.figures}" if target.figures else "is wiped out"
-        )
+        toll = f"lost {count(lost, 'figure')}, leaving {target.figures or 'none'}"
         spot = marks.spot("hit", aimed.line.target.at.point, f"-{lost}")
         ask.say(
-            f"{target.name} {text}.{take_off(spent)}", "loss", units=[target.id], marks=[spot], weight=lost
+            f"{target.name} {toll}.{take_off(spent)}", "loss", units=[target.id], marks=[spot], weight=lost
         )
 
 

@@ -67,9 +67,7 @@ def move_together(state: Club, ask: Ask, units: list[Body]) -> None:
 def _record(state: Club, ask: Ask, unit: Body, going: March, made: Made) -> None:
     unit.ordered, unit.moved = True, unit.moved or made.stirred
     how = (
-        f"uses {inches(made.used, 1)} of its {inches(going.allowance)} move"
-        if made.stirred
-        else "stays where it is"
+        f"used {inches(made.used, 1)} of the {inches(going.allowance)} move" if made.stirred else "stayed put"
     )
     charts: list[Chart] = (
         [state.charts.troops, state.charts.terrain] if going.costs else [state.charts.troops]

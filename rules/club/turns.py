@@ -8,7 +8,7 @@ from rules.club.state import Body, Club
 from rules.offers import UNSEEN, Action
 from rules.state import Result
 from rules.story import UMPIRE
-from rules.words import count, inches
+from rules.words import capital, count, inches
 
 
 def _waits(state: Club, unit: Body) -> list[str]:
@@ -101,7 +101,7 @@ def _attacks(state: Club, unit: Body) -> list[Action]:
         Action(
             key=f"fire:{shot.weapon}:{shot.target}",
             kind="fire",
-            label=f"{weapons.name_of(shot.weapon).capitalize()} at {state.units[shot.target].name}",
+            label=f"{capital(weapons.name_of(shot.weapon))} at {state.units[shot.target].name}",
             by=unit.side,
             unit=unit.id,
             target=shot.target,
@@ -128,6 +128,11 @@ def play(state: Club, action: Action, ask: Ask) -> None:
         _finish(state, ask)
     else:
         _hand_over(state, ask)
+    carry_on(state, ask)
+
+
+def carry_on(state: Club, ask: Ask) -> None:
+    """End the game if one side alone is left, and pass over each side that has nothing to do."""
     if state.turn and not state.result and len({unit.side for unit in state.living}) < 2:
         _finish(state, ask)
     while state.turn and not state.result and not any(ready(state, unit) for unit in state.living):

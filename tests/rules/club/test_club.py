@@ -207,6 +207,17 @@ def test_the_last_side_standing_wins_at_once():
     assert act(started(), "b", "fire:rifle:g", dice=[6] * 5).result.winner == "blue"
 
 
+def test_an_edit_that_leaves_one_side_ends_the_game():
+    run = playing.resolve(started(), lambda state, ask: RULES.edit(state, "g", "figures", 0, ask))
+    assert run.state.result.winner == "blue"
+
+
+def test_a_weapon_keeps_the_case_of_its_name():
+    state = started(weapons__rifle__name="light MG42")
+    assert "Light MG42 at g" in [action.label for action in RULES.actions(state, UMPIRE, "b")]
+    assert "with light MG42" in playing.act(RULES, state, "b", "fire:rifle:g", dice=[1] * 5).lines[0].text
+
+
 @pytest.mark.parametrize(
     ("tables", "fault"),
     [
@@ -247,4 +258,6 @@ def test_a_game_file_stands_alone():
 def test_the_example_plays_to_its_end_and_replays(seed):
     for finished in play_out(RULES, starting_state(load_setup(RULES.scenario)), seed, thorough=True):
         check(finished.state)
+        for line in finished.lines:
+            assert not re.match(r"(Elliots|Armstrongs|Outlaws|Troopers) \w+s\b", line.text), "a singular verb"
     assert finished.state.result
