@@ -20,7 +20,7 @@ from rules.charts import house_titles
 from rules.offers import Action
 from rules.story import UMPIRE
 from rules.table.pieces import middle
-from rules.words import count, inches
+from rules.words import count, inches, listed
 
 FIRE_PHASES = ("defensive_fire", "offensive_fire")
 
@@ -255,7 +255,7 @@ def _melee(state: Game, charges: list[Charge], by: str, reasons: list[str]) -> A
     attack, defence = both_sides(state, melee, attacker, defender)
     results = result_odds(state.charts, attack.total - defence.total).items()
     house = house_titles(attack.charts + defence.charts)
-    names = [" and ".join(unit.name for unit in side) for side in (melee.attackers, melee.defenders)]
+    names = [listed(unit.name for unit in side) for side in (melee.attackers, melee.defenders)]
     return Action(
         key=f"melee:{charges[0].charger}",
         kind="melee",

@@ -1,4 +1,4 @@
-"""Where units lie from each other: gaps, aspects and the order from left to right."""
+"""Where units lie from each other: gaps, room, aspects and the order from left to right."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,7 @@ import shapely
 
 from rules.boxer.forces import WESTERN, other
 from rules.boxer.formations import EXACT
+from rules.boxer.paths import core, on_table, units_under
 from rules.boxer.state import Aspect, Game, Troops
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import gap, heading
@@ -74,6 +75,11 @@ def aspect(state: Game, target: Troops, point: Point, error: float = 0.0) -> Asp
     if before >= behind:
         return "front" if before >= sideways + doubt - EXACT else "flank"
     return "rear" if behind > sideways - doubt + EXACT else "flank"
+
+
+def has_room(state: Game, stands: Sequence[Stand], own: Iterable[str] = ()) -> bool:
+    """Whether these stands are on the table, and on no unit but their `own`."""
+    return on_table(state, stands) and not units_under(state, [core(stand) for stand in stands], own)
 
 
 def away_from(these: Sequence[Stand], those: Sequence[Stand]) -> float:

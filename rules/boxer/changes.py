@@ -7,7 +7,7 @@ from dataclasses import replace
 from rules import marks
 from rules.ask import Ask, Placement
 from rules.boxer import losses
-from rules.boxer.bearings import near
+from rules.boxer.bearings import has_room, near
 from rules.boxer.forced import about_faced, escorted, escorts, halted, send
 from rules.boxer.forces import FORMATIONS, Formation
 from rules.boxer.formations import (
@@ -23,10 +23,9 @@ from rules.boxer.formations import (
 )
 from rules.boxer.layouts import layouts
 from rules.boxer.movement import misplaced, stayed
-from rules.boxer.paths import core, on_table, put, units_under
 from rules.boxer.state import Game, Troops
 from rules.prompts import Check, Proposal
-from rules.table.moves import Places
+from rules.table.moves import Places, places_of, put
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import within
 
@@ -34,9 +33,9 @@ from rules.table.ranges import within
 def changes(state: Game, unit: Troops) -> dict[str, str]:
     """The key and label of each change that is open to a unit as it stands."""
     if unit.gun:
-        return (
-            {} if not unit.limber else {"unlimber": "Unlimber"} if unit.limbered else {"limber": "Limber up"}
-        )
+        if not unit.limber:
+            return {}
+        return {"unlimber": "Unlimber"} if unit.limbered else {"limber": "Limber up"}
     trays, found = state.trays(unit), dict[str, str]()
     least = {"open": 2, "column": 2, "supported": 3, "square": 4}
     for formation in [] if unit.scouting_for else allowed(unit):
@@ -101,8 +100,8 @@ def change(state: Game, ask: Ask, unit: Troops, key: str) -> bool:
 def _turned_about(state: Game, unit: Troops) -> Places:
     """Ranks change places only where there is room. Otherwise each tray turns where it stands."""
     trays = state.trays(unit)
-    turned = put(trays, places := about_faced(unit, trays))
-    if on_table(state, turned) and not units_under(state, list(map(core, turned)), [unit.id, *state.leaders]):
+    places = about_faced(unit, trays)
+    if has_room(state, put(trays, places), [unit.id, *state.leaders]):
         return places
     return {tray.id: Place(*tray.at.point, places[tray.id].facing) for tray in trays}
 
@@ -146,7 +145,7 @@ def _form(state: Game, ask: Ask, unit: Troops, formation: Formation, trays: Sequ
         if label not in offers and not fault(put(trays, places)):
             offers[label] = places
     drawn = [marks.area("zone", within(put(trays, places), 0.05)) for places in list(offers.values())[:1]]
-    offers["Leave it as it is"] = {tray.id: tray.at for tray in trays}
+    offers["Leave it as it is"] = places_of(trays)
     proposals = [
         Proposal(label=label, places=escorted(trays, leaders, places)) for label, places in offers.items()
     ]

@@ -19,13 +19,14 @@ from rules.boxer.ground import cover, height, in_rough
 from rules.boxer.modifiers import Modifiers, Verdict, settled
 from rules.boxer.paths import Paths, affordable, cost, room, straight, to_edge
 from rules.boxer.state import Aspect, Charge, Game, Troops
-from rules.odds import chance
 from rules.prompts import Check, Proposal
 from rules.story import Luck
-from rules.table.moves import shifted
+from rules.table.moves import places_of, shifted
 from rules.table.pieces import Point, Stand, middle
 from rules.table.ranges import heading, nearest, tape
 from rules.words import count
+
+_GOING_IN = ("straggle", "charge")
 
 
 def charge_modifiers(state: Game, unit: Troops, enemy: Troops, *, charging: bool) -> Modifiers:
@@ -70,10 +71,7 @@ def charge_modifiers(state: Game, unit: Troops, enemy: Troops, *, charging: bool
 def goes_in(state: Game, total: int) -> float:
     """The chance that a charger passes its test."""
     rows = state.charts.charge.charger
-    return float(sum(chance(10, 10) for die in range(1, 11) if row_for(rows, die + total).does in _GOING_IN))
-
-
-_GOING_IN = ("straggle", "charge")
+    return sum(row_for(rows, die + total).does in _GOING_IN for die in range(1, 11)) / 10
 
 
 def struck_from(state: Game, charger: Troops, target: Troops) -> Aspect:
@@ -116,14 +114,14 @@ def charge(state: Game, ask: Ask, assault: Assault) -> None:
         text = f"Roll for the stands of {charger.name} that straggle."
         stragglers = min(ask.die(text, charger.side, rule="B-CHG-3"), charger.stands - 1)
     outcome = {
-        "retreat": "it recoiled. Add a Disordered marker",
-        "halt": "it halted. Add a Pinned and a Disordered marker",
-        "advance": "it fell short. Add a Disordered marker",
-        "straggle": f"it went in, with {count(stragglers, 'stand')} straggling",
-        "charge": "it went in",
+        "retreat": "recoiled. Add a Disordered marker",
+        "halt": "halted. Add a Pinned and a Disordered marker",
+        "advance": "fell short. Add a Disordered marker",
+        "straggle": f"went in, with {count(stragglers, 'stand')} straggling",
+        "charge": "went in",
     }[row.does]
     ask.say(
-        f"{charger.name} rolled {found.scored(die)} to charge {target.name}: {outcome}.",
+        f"{charger.name} rolled {found.scored(die)} to charge {target.name}, and {outcome}.",
         "morale",
         rule="B-CHG-3",
         rulings=found.rulings,
@@ -219,12 +217,12 @@ def _receive(state: Game, ask: Ask, charger: Troops, target: Troops, made: Charg
     row = stands if held else row
     toll = f", losing {count(min(row.stands, target.stands), 'stand')}" if row.stands else ""
     outcome = {
-        "retreat": f"it gave way{toll}" + ("" if target.gun else ". Add a Disordered marker"),
-        "stand": "it stayed in cover" if held else "it stood",
-        "counter": "it counter-charged",
+        "retreat": f"gave way{toll}" + ("" if target.gun else ". Add a Disordered marker"),
+        "stand": "stayed in cover" if held else "stood",
+        "counter": "counter-charged",
     }[row.does]
     ask.say(
-        f"{target.name} rolled {found.scored(die)} to receive the charge: {outcome}.",
+        f"{target.name} rolled {found.scored(die)} to receive the charge, and {outcome}.",
         "morale",
         rule="B-CHG-4",
         rulings=found.rulings + [18] * held,
@@ -291,7 +289,7 @@ def _arrive(
     """Whether it got there, and was not halted by a hidden enemy."""
     stopped = halted(state, ask, unit, before, paths)
     if stopped or paths is None:
-        paths = straight(before, {tray.id: tray.at for tray in state.trays(unit)})
+        paths = straight(before, places_of(state.trays(unit)))
     disorders = cost(state, unit, paths).disorders
     report(state, ask, unit, before, did, "B-CHG-1", disorders=disorders, charts=[state.charts.movement])
     return not stopped

@@ -8,17 +8,14 @@ from functools import cached_property
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules.boxer.bearings import apart, away_from
+from rules.boxer.bearings import apart, away_from, has_room
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.ground import lines, pieces
 from rules.boxer.movement import name_of
 from rules.boxer.paths import (
     Paths,
     best_pace,
-    core,
     cost,
-    on_table,
-    put,
     straight,
     swept,
     travel,
@@ -27,7 +24,7 @@ from rules.boxer.paths import (
 from rules.boxer.sighting import faces, sightings
 from rules.boxer.state import Game, Troops
 from rules.prompts import Check
-from rules.table.moves import Places, carried, shifted
+from rules.table.moves import Places, carried, put, shifted
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import heading, turn_between, within
 from rules.words import inches
@@ -112,7 +109,7 @@ class Assault:
         own = [self.charger.id, *state.leaders]
         if crossed := units_under(state, swept(trays, after, paths), [*own, self.target.id]):
             return Check(ok=False, text=f"It cannot charge through {name_of(state, crossed[0])}.")
-        if units_under(state, [core(tray) for tray in after], own) or not on_table(state, after):
+        if not has_room(state, after, own):
             return Check(ok=False, text="There is no room for it there.")
         reach = state.charts.measures.touching + slack
         goals = [*(tray.footprint for tray in targets), *self.walls]

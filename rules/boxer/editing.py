@@ -9,7 +9,6 @@ from rules.boxer.forces import FORMATIONS
 from rules.boxer.formations import allowed, front_first, reform
 from rules.boxer.hiding import reveal
 from rules.boxer.state import Game, Leader, Troops
-from rules.errors import Refused
 from rules.offers import Counter
 from rules.prompts import Check, Proposal
 from rules.table.pieces import Place
@@ -65,17 +64,20 @@ def leader_counters(leader: Leader) -> list[Counter]:
 
 
 def edit(state: Game, owner: str, key: str, value: int, ask: Ask) -> None:
-    leader, unit = state.leaders.get(owner), state.troops.get(owner)
-    offered = leader_counters(leader) if leader else counters(state, unit) if unit else []
-    counter = next((each for each in offered if each.key == key), None)
-    if counter is None:
-        raise Refused("That is not in this unit's books.")
-    if not 0 <= value <= counter.most:
-        raise Refused(f"{counter.label} runs from 0 to {counter.most}, not {value}.")
-    if leader:
-        _edit_leader(state, ask, leader, key, value)
-    elif unit:
-        _edit_unit(state, ask, unit, key, value)
+    piece = state.leaders.get(owner) or state.troops[owner]
+    offered = leader_counters(piece) if isinstance(piece, Leader) else counters(state, piece)
+    counter = next(each for each in offered if each.key == key)
+    before, now = (counter.words[each] if counter.words else each for each in (counter.value, value))
+    ask.say(
+        f"The umpire changes {piece.name}. {counter.label}: {now}, was {before}.",
+        "umpire",
+        units=[owner],
+        only=[piece.side] if isinstance(piece, Troops) and piece.hidden else None,
+    )
+    if isinstance(piece, Leader):
+        _edit_leader(state, ask, piece, key, value)
+    else:
+        _edit_unit(state, ask, piece, key, value)
     sequence.carry_on(state, ask)
 
 

@@ -20,7 +20,7 @@ from rules.errors import Refused
 from rules.prompts import Check
 from rules.story import Luck
 from rules.table.pieces import Point, middle, spot
-from rules.words import count, inches
+from rules.words import count, inches, listed
 
 
 def fire(
@@ -45,7 +45,7 @@ def fire(
         ask.say(f"{firer.name} had no shot at {target.name}. {obstacle}", rule="B-FIRE-2", units=[firer.id])
         return
     added, drawn = pooled.added(charts), [mark for each in volleys for mark in each.marks]
-    names = " and ".join(each.firer.name for each in volleys)
+    names = listed(each.firer.name for each in volleys)
     text = f"{names} firing at {target.name}: {added.roll}."
     die = ask.die(text, firer.side, 10, rule="B-FIRE-7")
     effect = effect_of(charts, die + added.total)
@@ -97,7 +97,7 @@ def area_fire(state: Game, ask: Ask, firer: Troops) -> None:
 
     def check(point: Point) -> Check:
         volley = at_point(view, firer, point)
-        if not state.table.shape.intersects(shapely.Point(point)):
+        if not state.table.holds(point):
             return Check(ok=False, text="That is off the table.")
         if obstacle := volley.obstacle(charts):
             return Check(ok=False, text=obstacle)

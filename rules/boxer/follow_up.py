@@ -18,11 +18,10 @@ from rules.words import inches
 
 def resolve(state: Game, ask: Ask, charges: Sequence[Charge]) -> None:
     """Fight a melee and all that follows from it."""
-    win = fight(state, ask, charges)
-    for winner in win.winners if win else []:
-        assert win is not None
-        if state.trays(winner) and not state.engaged(winner):
-            _follow_up(state, ask, win, winner)
+    if win := fight(state, ask, charges):
+        for winner in win.winners:
+            if state.trays(winner) and not state.engaged(winner):
+                _follow_up(state, ask, win, winner)
 
 
 def _follow_up(state: Game, ask: Ask, win: Win, unit: Troops) -> None:

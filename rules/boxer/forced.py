@@ -9,7 +9,7 @@ import shapely
 from rules import orders
 from rules.ask import Ask
 from rules.boxer import losses
-from rules.boxer.bearings import away_from, forwards
+from rules.boxer.bearings import away_from, forwards, has_room
 from rules.boxer.command import attached_leaders
 from rules.boxer.formations import front_first
 from rules.boxer.hiding import found_by, reveal
@@ -20,7 +20,6 @@ from rules.boxer.paths import (
     cost,
     full_move,
     on_table,
-    put,
     room,
     straight,
     swept,
@@ -29,7 +28,7 @@ from rules.boxer.paths import (
 )
 from rules.boxer.state import Game, Leader, Troops
 from rules.charts import Chart
-from rules.table.moves import Places, carried, shifted
+from rules.table.moves import Places, carried, places_of, put, shifted
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import turn_between
 from rules.words import inches
@@ -94,7 +93,7 @@ def halted(
 ) -> bool:
     """After a move: if it came near a hidden enemy, take the unit back to that spot and reveal them."""
     after = state.trays(piece)
-    paths = paths or straight(before, {tray.id: tray.at for tray in after})
+    paths = paths or straight(before, places_of(after))
     tracks = [shapely.linestrings(paths[tray.id]) for tray in before]
     length = max((track.length for track in tracks), default=0.0)
     if not found_by(state, piece, after, 2 * length):
@@ -120,12 +119,9 @@ def halted(
         )
         poses = (pose(share - n / steps) for n in range(int(share * steps) + 1))
         own = [piece.id, *state.leaders]
-        stop = next(
-            (p for p in poses if on_table(state, p) and not units_under(state, list(map(core, p)), own)),
-            before,
-        )
+        stop = next((each for each in poses if has_room(state, each, own)), before)
         leaders, order = escorts(state, piece), f"Hidden enemy! Move {piece.name} back to the place shown."
-        places = escorted(after, leaders, {tray.id: tray.at for tray in stop})
+        places = escorted(after, leaders, places_of(stop))
         orders.send(ask, order, piece.side, [*after, *leaders], places, rule="B-HIDE-1")
     for enemy in enemies:
         reveal(state, ask, enemy, f"{piece.name} came upon {enemy.name} in hiding, and halted.")
@@ -174,7 +170,7 @@ def advance(
     order = f"Move {unit.name} {inches(distance, 1)} forward, as shown."
     before = send(state, ask, unit, shifted(trays, heading, distance), order, rule)
     halted(state, ask, unit, before)
-    paid = cost(state, unit, straight(before, {tray.id: tray.at for tray in state.trays(unit)}))
+    paid = cost(state, unit, straight(before, places_of(state.trays(unit))))
     report(state, ask, unit, before, did, rule, disorders=paid.disorders)
 
 
@@ -209,7 +205,7 @@ def plan_retreat(state: Game, unit: Troops, rebuff: Rebuff) -> Retreat:
     start = min(distance, limit)
     onwards = [start + STEP * n for n in range(int((limit - start) / STEP) + 1)]
     backwards = [start - STEP * n for n in range(1, int(start / STEP) + 1)]
-    places, gone = {tray.id: tray.at for tray in trays}, 0.0
+    places, gone = places_of(trays), 0.0
     for far in onwards + backwards:
         there = shifted(turned, heading, far)
         if not units_under(state, [core(tray) for tray in put(trays, there)], own):

@@ -8,6 +8,7 @@ import shapely
 
 from rules.boxer.charts import Cover, Ground
 from rules.boxer.state import Game
+from rules.table.fire_line import mostly_in
 from rules.table.lines import edges_of
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand, Terrain
@@ -39,8 +40,9 @@ def height(state: Game, trays: Sequence[Stand]) -> float:
 
 
 def in_rough(state: Game, trays: Sequence[Stand]) -> bool:
-    rough = pieces(state, lambda ground: ground.going in ("rough", "very_rough"))
-    return 2 * sum(any(_holds(state, piece, tray) for piece, _ in rough) for tray in trays) >= len(trays)
+    kinds = state.charts.terrain.kinds
+    rough = (kind for kind, ground in kinds.items() if ground.going in ("rough", "very_rough"))
+    return mostly_in(state.table, trays, *rough)
 
 
 def cover(state: Game, trays: Sequence[Stand], origin: Point) -> Cover | None:

@@ -6,13 +6,13 @@ import shapely
 
 from rules import marks, orders
 from rules.ask import Ask
-from rules.boxer.bearings import apart, forwards
+from rules.boxer.bearings import apart, forwards, has_room
 from rules.boxer.forces import other
 from rules.boxer.ground import pieces, sight_rules
-from rules.boxer.paths import core, on_table, units_under
+from rules.boxer.paths import on_table
 from rules.boxer.state import Game, Leader, Troops
 from rules.prompts import Check
-from rules.table.moves import Places, carried, formed, shifted
+from rules.table.moves import carried, formed, places_of, put, shifted
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import heading
@@ -54,7 +54,7 @@ def reveal(state: Game, ask: Ask, unit: Troops, text: str) -> None:
     trays = hidden_trays(state, unit) or _paraded(state, unit)
     # Friends may have walked onto its place, since nothing stood there.
     steps = (shifted(trays, turn, far) for far in range(13) for turn in range(0, 360, 90))
-    places = next((each for each in steps if _has_room(state, trays, each)), shifted(trays, 0, 0))
+    places = next((each for each in steps if has_room(state, put(trays, each))), shifted(trays, 0, 0))
     unit.hiding = None
     spot = marks.spot("note", middle(trays).point, unit.name)
     used = [state.charts.concealment]
@@ -84,8 +84,7 @@ def choose_hiding_place(state: Game, ask: Ask, unit: Troops) -> None:
         return not exposed or not (given or best_sight(state.table, watchers, exposed, crests).clear)
 
     def posed(centre: Point, facing: float) -> list[Stand]:
-        places = carried(trays, Place(*centre, facing))
-        return [tray.put(places[tray.id]) for tray in trays]
+        return put(trays, carried(trays, Place(*centre, facing)))
 
     def fits(centre: Point, facings: Sequence[float]) -> Check:
         poses = (posed(centre, facing) for facing in facings)
@@ -120,7 +119,7 @@ def choose_hiding_place(state: Game, ask: Ask, unit: Troops) -> None:
         marks=drawn,
     )
     pose = posed(centre, facing_to(point))
-    unit.hiding = {tray.id: tray.at for tray in pose}
+    unit.hiding = places_of(pose)
     text = f"{unit.name} went into hiding."
     ask.say(
         text, "order", rule="B-HIDE-1", units=[unit.id], marks=[outline(pose, unit.name)], only=[unit.side]
@@ -141,10 +140,4 @@ def _paraded(state: Game, unit: Troops) -> list[Stand]:
     if covers := [piece.shape for piece, _ in pieces(state, lambda ground: ground.hides)]:
         inside = max(covers, key=lambda shape: shape.area).representative_point()
         point = inside.x, inside.y
-    places = formed(trays, Place(*point, facing), len(trays))
-    return [tray.put(places[tray.id]) for tray in trays]
-
-
-def _has_room(state: Game, trays: Sequence[Stand], places: Places) -> bool:
-    moved = [tray.put(places[tray.id]) for tray in trays]
-    return on_table(state, moved) and not units_under(state, [core(tray) for tray in moved], ())
+    return put(trays, formed(trays, Place(*point, facing), len(trays)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rules.boxer.forces import Formation
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.state import Game, Troops
-from rules.table.moves import Places, carried, formed
+from rules.table.moves import Places, formed, put, shifted
 from rules.table.pieces import Place, Stand, middle
 
 
@@ -25,18 +25,11 @@ def layouts(
     shift = state.charts.measures.change_shift * 0.9
     for name, places in _shapes(state, trays, formation, frame):
         yield name, places
-        stands = [tray.put(places[tray.id]) for tray in trays]
+        stands = put(trays, places)
         dx, dy = (now - then for now, then in zip(middle(trays).point, middle(stands).point, strict=True))
         yield name, {key: Place(place.x + dx, place.y + dy, place.facing) for key, place in places.items()}
-        for right, ahead in ((-shift, 0), (shift, 0), (0, -shift)):
-            yield (
-                name,
-                carried(stands, Place(*_nudged(middle(stands), frame, right, ahead), middle(stands).facing)),
-            )
-
-
-def _nudged(place: Place, frame: Place, right: float, ahead: float) -> tuple[float, float]:
-    return Place(*place.point, frame.facing).offset(right, ahead)
+        for turn in (-90, 90, 180):
+            yield name, shifted(stands, frame.facing + turn, shift)
 
 
 def _shapes(

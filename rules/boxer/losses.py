@@ -11,7 +11,7 @@ from rules.boxer.formations import lifting_order, reform
 from rules.boxer.state import Game, Leader, Troops
 from rules.prompts import Check, Proposal
 from rules.table.pieces import Stand
-from rules.words import count
+from rules.words import capital, count
 
 SET_ASIDE = 4.0  # inches from its place at which a tray counts as taken off, though its tag is still in view
 
@@ -117,7 +117,7 @@ def falls(ask: Ask, unit: Troops, who: str, most: int, rule: str, rulings: Seque
         return False
     die = ask.die(f"Roll for {who}: lost on 1 to {most}.", unit.side, 10, rule=rule) if most < 10 else 0
     lost = die <= most
-    text = f"{who[0].upper()}{who[1:]} {'fell' if lost else 'was unhurt'}{f' ({die})' if die else ''}."
+    text = f"{capital(who)} {'fell' if lost else 'was unhurt'}{f' ({die})' if die else ''}."
     ask.say(
         text,
         "loss" if lost else "note",

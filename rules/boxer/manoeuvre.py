@@ -14,7 +14,7 @@ from rules.boxer.hiding import reveal, uncovered
 from rules.boxer.modifiers import Modifiers, Verdict, settled
 from rules.boxer.state import Game, Orders, Troops
 from rules.boxer.targets import out_of_ammo
-from rules.words import count, inches
+from rules.words import count, inches, listed
 
 
 def modifiers(state: Game, unit: Troops) -> Modifiers:
@@ -79,13 +79,13 @@ def roll(state: Game, ask: Ask, unit: Troops) -> None:
         losses.pin(state, unit, False)
     notes = [f"{row.name}."]
     if lost := losses.lose_stands(state, unit, row.stands):
-        notes.append(f"It lost {count(lost, 'stand')}.")
+        notes.append(f"Lost {count(lost, 'stand')}.")
     if unit.disorder > disorder:
         notes.append("Add a Disordered marker.")
     shed = [f"{disorder - unit.disorder} Disordered"] * (unit.disorder < disorder) + ["Pinned"] * (
         pinned and free
     )
-    notes += [f"Take off {' and '.join(shed)}."] if shed else []
+    notes += [f"Take off {listed(shed)}."] if shed else []
     rallied = unit.suppressed and not unit.limber and die + found.total >= state.charts.manoeuvre.rally
     if rallied:
         unit.suppressed = False
@@ -140,7 +140,7 @@ def steady_gun(state: Game, ask: Ask, gun: Troops) -> None:
         settled(state, ask, f"Can small arms still reach {gun.name}?", verdict, rule="B-MARK-5")
     ).outcome:
         gun.suppressed = False
-        text = f"{gun.name} got beyond small-arms range, and is no longer Suppressed."
+        text = f"{gun.name} got beyond small-arms range. Take off the Suppressed marker."
         ask.say(text, rule="B-MARK-5", charts=[state.charts.weapons], units=[gun.id])
 
 

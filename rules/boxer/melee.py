@@ -17,7 +17,7 @@ from rules.boxer.state import Charge, Game, Troops
 from rules.story import Luck
 from rules.table.pieces import Stand, middle
 from rules.table.ranges import nearest, tape
-from rules.words import count
+from rules.words import count, listed
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ def _decide(
     rebuff = Rebuff(enemy, row.inches, row.moves, facing_away=row.rout)
     _toll(state, ask, [(loser, row.stands), (winner, state.charts.melee.winner_stands)])
     if others := [unit.name for unit in winners[1:] + losers[1:] if not unit.gun]:
-        ask.say(f"Add a Disordered marker to {' and '.join(others)} too.", rule="B-MEL-1", minor=True)
+        ask.say(f"Add a Disordered marker to {listed(others)} too.", rule="B-MEL-1", minor=True)
     _risk_leaders(state, ask, row, loser)
     trampled = _in_the_way(state, row, losers, rebuff)
     if row.panic:
@@ -211,9 +211,7 @@ def _rating_rolls(state: Game, ask: Ask, losers: list[Troops], exempt: list[Troo
 
     def verdict(view: Game) -> Verdict:
         shaken = [unit for unit in others if near(view, trays, view.trays(unit), reach)]
-        return Verdict(
-            tuple(unit.id for unit in shaken), " and ".join(unit.name for unit in shaken) or "nobody"
-        )
+        return Verdict(tuple(unit.id for unit in shaken), listed(unit.name for unit in shaken) or "nobody")
 
     view = settled(state, ask, "Who is near enough to be shaken by the rout?", verdict, rule="B-MEL-5")
     for unit in (unit for unit in others if near(view, trays, view.trays(unit), reach)):

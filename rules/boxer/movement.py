@@ -19,7 +19,6 @@ from rules.boxer.paths import (
     core,
     cost,
     on_table,
-    put,
     room,
     straight,
     swept,
@@ -29,7 +28,7 @@ from rules.boxer.paths import (
 from rules.boxer.state import Game, Leader, Troops
 from rules.boxer.victory import yard
 from rules.prompts import Check, Proposal
-from rules.table.moves import Places, carried, shifted
+from rules.table.moves import Places, carried, places_of, put, shifted
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import heading, turn_between, within
 from rules.words import inches
@@ -207,7 +206,7 @@ def move(state: Game, ask: Ask, piece: Troops | Leader, allowance: float) -> Non
     for label, places in plan.offers():
         if places and places not in offers.values():
             offers[label] = places
-    offers["Stay where it is"] = {tray.id: tray.at for tray in trays}
+    offers["Stay where it is"] = places_of(trays)
     proposals = [
         Proposal(label=label, places=escorted(trays, leaders, places)) for label, places in offers.items()
     ]
@@ -234,7 +233,7 @@ def move(state: Game, ask: Ask, piece: Troops | Leader, allowance: float) -> Non
         return
     piece.moved = True
     if halted(state, ask, piece, trays, paths):
-        paths = straight(trays, {tray.id: tray.at for tray in state.trays(piece)})
+        paths = straight(trays, places_of(state.trays(piece)))
     if isinstance(piece, Troops):
         reform(state, piece)
     if plan.emplaced:

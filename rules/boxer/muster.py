@@ -8,6 +8,7 @@ from rules.boxer.formations import lifting_order, reform
 from rules.boxer.state import Game, Leader, Troops
 from rules.errors import Faults
 from rules.ruleset import Muster
+from rules.table.moves import places_of
 
 _LEADER_KEYS = {"quality", "rank", "commands"}
 _GUN_KEYS = {"crew", "carriage"}
@@ -45,7 +46,7 @@ def _lay_out(state: Game, unit: Troops, hidden: bool) -> None:
         reform(state, unit)
     if hidden:
         trays = [tray for tray in state.table.all_of(unit.id) if tray.in_play]
-        unit.hiding = {tray.id: tray.at for tray in trays} if all(tray.place for tray in trays) else {}
+        unit.hiding = places_of(trays) if all(tray.place for tray in trays) else {}
         state.table = state.table.lifting(tray.id for tray in trays)
 
 

@@ -14,7 +14,7 @@ from rules.marks import Mark
 from rules.offers import Summary, UnitCard
 from rules.story import UMPIRE
 from rules.table.ranges import nearest, tape
-from rules.words import count
+from rules.words import count, listed
 
 _PHASES = {
     "manoeuvre": "manoeuvre",
@@ -57,9 +57,7 @@ def _hint(state: Game, seat: str) -> str:
     names = [state.troops[key].name for key in state.up]
     if state.phase == "deployment":
         hidden = [unit.name for side in SIDES if seat in (side, UMPIRE) for unit in state.concealed(side)]
-        secretly = (
-            f" Keep {' and '.join(hidden)} off the table: tap to choose where to hide." if hidden else ""
-        )
+        secretly = f" Keep {listed(hidden)} off the table: tap to choose where to hide." if hidden else ""
         return f"Set out the troops, then start the game.{secretly}"
     if state.phase == "initiative":
         return "Each side rolls a d6. The higher chooses to go first or second."
@@ -69,7 +67,7 @@ def _hint(state: Game, seat: str) -> str:
     lurkers = [
         unit.name for unit in state.concealed(side) if seat in (side, UMPIRE) and _lurker_ready(state, unit)
     ]
-    also = f" {' and '.join(lurkers)} may act from hiding." if lurkers else ""
+    also = f" {listed(lurkers)} may act from hiding." if lurkers else ""
     if not names:
         return f"The {SIDES[side]} side says when it is done.{also}"
     if state.phase != "manoeuvre":
@@ -77,10 +75,10 @@ def _hint(state: Game, seat: str) -> str:
     if state.orders:
         changing = any(orders.after_change is not None for orders in state.orders.values())
         more = " For a change first, such as of formation, tap the unit." if changing else ""
-        return f"Move {' and '.join(names)}, or stay put.{more}"
+        return f"Move {listed(names)}, or stay put.{more}"
     leaders = [leader.name for leader in state.leaders.values() if leader_may_move(state, leader)]
     first = f" To move {' or '.join(leaders)} alone, tap him first." if leaders else ""
-    return f"Units roll from left to right. Next is {names[0]}.{first}{also}"
+    return f"Units roll from left to right. Next: {names[0]}.{first}{also}"
 
 
 def _lurker_ready(state: Game, unit: Troops) -> bool:

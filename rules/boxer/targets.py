@@ -104,8 +104,7 @@ def suspect_spot(state: Game, firer: Troops) -> Point | None:
         (
             (x, y)
             for x, y in sorted(spots, key=lambda spot: math.dist(spot, (front.x, front.y)))
-            if state.table.shape.intersects(shapely.Point(x, y))
-            and not at_point(state, firer, (x, y)).obstacle(state.charts)
+            if state.table.holds((x, y)) and not at_point(state, firer, (x, y)).obstacle(state.charts)
         ),
         None,
     )

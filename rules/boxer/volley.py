@@ -14,6 +14,7 @@ from rules.boxer.modifiers import Modifiers, Verdict, number
 from rules.boxer.sighting import Sighting, faces, sightings, straight_at
 from rules.boxer.state import Aspect, Game, Troops
 from rules.marks import Mark
+from rules.table.fire_line import far_apart
 from rules.table.pieces import Point, Stand, spot
 from rules.words import count, inches
 
@@ -31,10 +32,7 @@ class Volley:
 
     @property
     def factor(self) -> float:
-        factor = self.base
-        for multiplier in self.multipliers.values():
-            factor *= multiplier
-        return round(factor + self.joined, 9)
+        return round(math.prod(self.multipliers.values(), start=self.base) + self.joined, 9)
 
     @property
     def nearest(self) -> Sighting:
@@ -147,15 +145,10 @@ def weigh_target(state: Game, volley: Volley, target: Troops) -> None:
         add(f"{shelter} cover", worth, charts.terrain)
 
 
-def _plainly_beyond(trays: Sequence[Stand], targets: Sequence[Stand], reach: float) -> bool:
-    margin = 2 * max(math.hypot(*stand.size) / 2 + stand.slack for stand in (*trays, *targets))
-    return all(math.dist(a.at.point, b.at.point) > reach + margin for a in trays for b in targets)
-
-
 def _opening(state: Game, firer: Troops, targets: Sequence[Stand], regardless: bool) -> Volley:
     """The trays that bear, their factor, and what the firer's own state does to it."""
     weapon, trays = state.weapon(firer), front_rank(state, firer)
-    in_reach = not _plainly_beyond(trays, targets, weapon.reach - state.table.taped)
+    in_reach = not far_apart(trays, targets, weapon.reach - state.table.taped)
     firing = sightings(state, trays, targets, weapon.reach) if in_reach else []
     if not firing and not regardless:
         if not in_reach or straight_at(state, trays, targets).distance > weapon.reach:

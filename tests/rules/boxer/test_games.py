@@ -9,7 +9,6 @@ from benchmarks.random_player import play_out
 from rules.boxer.changes import _turned_about
 from rules.boxer.game import RULES
 from rules.boxer.victory import result
-from rules.errors import Refused
 from rules.table.pieces import Place, middle
 from tests.rules import playing
 from tests.rules.boxer.field import act, band, battle, behind_platoon, during, ground, platoon, unit
@@ -68,8 +67,18 @@ def test_the_umpire_can_set_every_counter_to_either_end(scenario):
                 check(after)
                 (shown,) = [c for c in RULES.summary(after, "umpire").units if c.id == card.id]
                 assert {c.key: c.value for c in shown.counters}[counter.key] == value
-    with pytest.raises(Refused, match="from 0 to 12"):
-        edit(state, "marines", "stands", 13)
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "only"),
+    [
+        ("marines", "The umpire changes US Marines. Boxes: 2, was 9.", None),
+        ("tigermen", "The umpire changes Tigermen. Boxes: 2, was 6.", ["chinese"]),
+    ],
+)
+def test_an_edit_is_logged_and_keeps_a_hidden_unit_secret(scenario, key, text, only):
+    run = playing.resolve(scenario, lambda state, ask: RULES.edit(state, key, "boxes", 2, ask))
+    assert [(line.text, line.only) for line in run.lines] == [(text, only)]
 
 
 def test_stands_given_back_bring_their_trays(scenario):
