@@ -115,18 +115,35 @@ class Ask:
         )
 
     def roll(
-        self, text: str, by: str, count: int = 1, sides: int = 6, *, rule: str = "", secret: bool = False
+        self,
+        text: str,
+        by: str,
+        count: int = 1,
+        sides: int = 6,
+        *,
+        rule: str = "",
+        secret: bool = False,
+        marks: Sequence[Mark] = (),
     ) -> list[int]:
         """Roll dice. No dice, or dice of one side, need no asking."""
         if count == 0 or sides == 1:
             return [1] * count
-        prompt = Roll(text=text, by=by, rule=rule, secret=secret, count=count, sides=sides)
+        prompt = Roll(text=text, by=by, rule=rule, secret=secret, marks=list(marks), count=count, sides=sides)
         scores = self._answer(prompt, f"{count}d{sides}").dice or []
         self._dice[secret] += [Die(sides=sides, score=score) for score in scores]
         return scores
 
-    def die(self, text: str, by: str, sides: int = 6, *, rule: str = "", secret: bool = False) -> int:
-        return self.roll(text, by, 1, sides, rule=rule, secret=secret)[0]
+    def die(
+        self,
+        text: str,
+        by: str,
+        sides: int = 6,
+        *,
+        rule: str = "",
+        secret: bool = False,
+        marks: Sequence[Mark] = (),
+    ) -> int:
+        return self.roll(text, by, 1, sides, rule=rule, secret=secret, marks=marks)[0]
 
     def hits(
         self,
@@ -346,8 +363,8 @@ def _placement(table: Table, prompt: PutDown, answer: Answer) -> Placement:
 def _sharing(stands: Sequence[Stand], spares: Sequence[Stand]) -> list[Stand]:
     """Spares standing in for new stands, with the figures shared evenly among them."""
     figures = sum(stand.figures for stand in stands)
-    if len(spares) > figures:
-        raise Refused(f"That is {len(spares)} spare stands for {figures} figures. Take some off.")
+    if len(spares) > (most := max(figures, 1)):  # a deserted gun has a stand but no figures
+        raise Refused(f"That is {len(spares)} spare stands, and it takes at most {most}. Take some off.")
     share, extra = divmod(figures, len(spares))
     return [
         replace(spare, unit=stands[0].unit, figures=share + (number < extra), wounded=0, place=None)

@@ -85,8 +85,8 @@ def declared(
         if late := astray.keys() - early:
             for card in rules.summary(state, UMPIRE).units:
                 if moved := [astray[stand] for stand in late if units[stand] == card.id]:
-                    how = inches(max(moved), 1) if max(moved) > NUDGE else "round"
-                    ask.say(f"{card.name} was moved {how} out of turn.", "umpire", units=[card.id])
+                    how = f"moved {inches(max(moved), 1)}" if max(moved) > NUDGE else "changed facing"
+                    ask.say(f"{card.name} {how} out of turn.", "umpire", units=[card.id])
         if action.reasons:
             # The reasons are the umpire's to know: they may rest on a secret.
             ask.say(f"The umpire allows it: {' '.join(action.reasons)}", "umpire", only=[])

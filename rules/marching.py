@@ -14,7 +14,7 @@ from rules.ask import Ask, Placement
 from rules.marks import Mark
 from rules.prompts import Check, Proposal
 from rules.table.fire_line import beyond
-from rules.table.moves import Places, carried, kept_on_table, legs, shifted
+from rules.table.moves import Places, carried, kept_on_table, legs, places_of, put, shifted
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import heading, nearest, tape, turn_between, within
 from rules.table.routes import route
@@ -124,7 +124,7 @@ class March:
     def into_contact(self, targets: Sequence[Stand]) -> Places | None:
         """Touching the nearest of these stands, and facing them if the move allows."""
         turned = self.facing(middle(targets).point)
-        for stands in ([stand.put(turned[stand.id]) for stand in self.stands], self.stands):
+        for stands in (put(self.stands, turned), self.stands):
             _, own, theirs = nearest(self.table, stands, targets)
             start, end = tape(own, theirs)
             places = shifted(stands, heading(start, end), math.dist(start, end))
@@ -141,13 +141,13 @@ class March:
             for label, places in ideas.items()
             if places and self.check(places).ok
         ]
-        proposals.append(Proposal(label="Stay", places=_places(self.stands)))
+        proposals.append(Proposal(label="Stay", places=places_of(self.stands)))
         placement = ask.place(
             text,
             by,
             self.stands,
             proposals,
-            lambda placement: self.check(_places(placement.stands), placement.paths),
+            lambda placement: self.check(places_of(placement.stands), placement.paths),
             rule=rule,
             marks=[self.reach()],
         )
@@ -155,7 +155,7 @@ class March:
 
     def made(self, placement: Placement) -> "Made":
         ends = [placement.table.stands[stand.id] for stand in self.stands]
-        used = self.used(_places(ends), placement.paths)
+        used = self.used(places_of(ends), placement.paths)
         if used == math.inf:  # only with the umpire's leave
             used = max(math.dist(a.at.point, b.at.point) for a, b in zip(self.stands, ends, strict=True))
         stirred = any(
@@ -187,14 +187,14 @@ def order_together(
         close = False
         for name, march in marches:
             if (made := march.made(placement)).stirred:
-                found = replace(march, table=placement.table).check(_places(made.stands), placement.paths)
+                found = replace(march, table=placement.table).check(places_of(made.stands), placement.paths)
                 (moved if found.ok else faults).append(f"{name}: {found.text}")
                 close |= found.close
         return Check(ok=not faults, text=" ".join(faults or moved) or "No unit has moved yet.", close=close)
 
     stands = [stand for _, march in marches for stand in march.stands]
     placement = ask.place(
-        text, by, stands, [Proposal(label="All stay", places=_places(stands))], check, rule=rule
+        text, by, stands, [Proposal(label="All stay", places=places_of(stands))], check, rule=rule
     )
     return [march.made(placement) for _, march in marches]
 
@@ -203,7 +203,7 @@ def misplaced(table: Table, stand: Stand, place: Place) -> str:
     """Why a stand cannot be put down here, or nothing."""
     if stand.place and math.dist(stand.at.point, place.point) <= stand.at.error + place.error:
         return ""
-    if not (0 <= place.x <= table.size[0] and 0 <= place.y <= table.size[1]):
+    if not table.holds(place.point):
         return "A stand is off the table."
     footprint = stand.put(place).footprint
     for other in table.near(footprint):
@@ -218,10 +218,6 @@ def along(line: shapely.LineString, distance: float) -> Place:
     spots = [min(max(distance + step, 0), line.length) for step in (-0.5, 0, 0.5)]
     back, here, on = shapely.get_coordinates(shapely.line_interpolate_point(line, spots)).tolist()
     return Place(here[0], here[1], heading((back[0], back[1]), (on[0], on[1])))
-
-
-def _places(stands: Sequence[Stand]) -> Places:
-    return {stand.id: stand.at for stand in stands}
 
 
 @lru_cache(maxsize=64)

@@ -9,12 +9,13 @@ from rules import marks
 from rules.ask import Ask, Placement
 from rules.marks import Mark
 from rules.prompts import Check, Proposal
-from rules.table.moves import Places
+from rules.table.moves import Places, put
 from rules.table.pieces import Stand, middle
 from rules.table.ranges import turn_between, within
 
 NEAR_ENOUGH = 0.5  # inches
 SQUARE_ENOUGH = 15.0  # degrees
+SHORTEST = 0.05  # inches; a shorter move would read as none
 
 
 def send(
@@ -38,7 +39,7 @@ def send(
         ]
         return _tally(len(placement.stands) - len(astray), len(placement.stands), "in place")
 
-    zone = marks.area("zone", within([stand.put(places[stand.id]) for stand in stands], NEAR_ENOUGH))
+    zone = marks.area("zone", within(put(stands, places), NEAR_ENOUGH))
     proposal = Proposal(label="As shown", places=places)
     return ask.place(text, by, stands, [proposal], check, rule=rule, marks=[zone], forced=True)
 
@@ -68,10 +69,11 @@ def put_in_zone(
 
 
 def trail(before: Sequence[Stand], after: Sequence[Stand], text: str = "") -> list[Mark]:
-    """The arrow of a unit's move, for the log and the film."""
-    return (
-        [marks.line("trail", [middle(before).point, middle(after).point], text)] if before and after else []
-    )
+    """The arrow of a unit's move, for the log and the film. One that stayed where it was has none."""
+    if not (before and after):
+        return []
+    ends = middle(before).point, middle(after).point
+    return [marks.line("trail", ends, text)] if math.dist(*ends) >= SHORTEST else []
 
 
 def _tally(right: int, count: int, where: str) -> Check:

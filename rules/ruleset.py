@@ -78,9 +78,8 @@ class RuleSet(Generic[S]):
     # For a seat: one unit's actions, legal or not, or with None those that belong to no unit.
     actions: Callable[[S, str, str | None], list[Action]]
     play: Callable[[S, Action, Ask], None]
-    shots: Callable[
-        [S, str], list[Shot]
-    ]  # a unit's shots with each weapon at each enemy, whoever's turn it is
+    # A unit's shots with each weapon at each enemy, whoever's turn it is.
+    shots: Callable[[S, str], list[Shot]]
     reach: Callable[[S, str, str], list[Mark]]  # for a seat: a unit's range bands and arcs
     limits: Callable[[S, str], list[Limit]]  # the ranges that matter to a unit, for disputes
     edit: Callable[[S, str, str, int, Ask], None]  # set a unit's counter or figure, given by its key

@@ -152,8 +152,7 @@ def swept(before: Sequence[Stand], after: Sequence[Stand], paths: Paths | None =
 
 def on_table(state: Game, stands: Sequence[Stand]) -> bool:
     """Whether every tray's centre is. A base may overhang the edge."""
-    width, depth = state.table.size
-    return all(0 <= stand.at.x <= width and 0 <= stand.at.y <= depth for stand in stands)
+    return all(state.table.holds(stand.at.point) for stand in stands)
 
 
 def to_edge(state: Game, stands: Sequence[Stand], heading: float) -> float:

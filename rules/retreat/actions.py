@@ -87,7 +87,7 @@ def out_of_turn(state: Retreat, unit: Troops) -> list[str]:
     if not state.turn:
         return ["The game has not started."]
     if unit.acted:
-        return [f"{unit.name} has acted this turn."]
+        return [f"{unit.name} already acted this turn."]
     if state.card_due:
         return ["Draw the card first."]
     return [] if state.to_act == unit.side else [f"The {SIDES[other(unit.side)]} act next."]

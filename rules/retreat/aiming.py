@@ -12,6 +12,7 @@ from rules import odds
 from rules.offers import UNSEEN
 from rules.retreat.nearness import line_of_sight, measured, sight_rules, touching
 from rules.retreat.state import Gun, Man, Retreat, Troops
+from rules.retreat.words import names
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand, middle
 from rules.table.ranges import in_arc, nearest, part_in_arc, tape
@@ -156,9 +157,8 @@ def aim(
         volley.bar("Nobody is with that gun.", impossible=True)
     if volley.distance > longest_range(state, firer, weapon):
         volley.bar(_too_far(state, volley), impossible=weapon == "canister")
-    for unit in (firer, target):
-        if touching(state, unit):
-            volley.bar(f"{unit.name} is in melee.")
+    if locked := [unit for unit in (firer, target) if touching(state, unit)]:
+        volley.bar(f"In melee: {names(locked)}.")
     # Sight is costly, and a shot that is already barred has no need of it.
     if volley.impossible or (volley.reasons and not regardless):
         return volley
@@ -319,6 +319,6 @@ def _canister(state: Retreat, volley: Volley, gun: Gun) -> None:
     volley.needs = [canister_needs(state, firer)] * len(volley.victims)
     for unit in {victim.unit.id: victim.unit for victim in volley.victims}.values():
         if unit is not target and unit.side != firer.side and touching(state, unit):
-            volley.bar(f"{unit.name} is in the cone and in melee.")
+            volley.bar(f"In the cone and in melee: {unit.name}.")
     if not volley.own_needs:
         volley.bar(f"No figure of {target.name} in the cone is in sight.", impossible=True)

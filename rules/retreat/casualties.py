@@ -10,8 +10,7 @@ from rules.ask import Ask
 from rules.retreat import chips
 from rules.retreat.aiming import Victim, figures
 from rules.retreat.state import LIVES, RUSSIAN, Man, Retreat, Troops
-from rules.retreat.words import listed
-from rules.words import count
+from rules.words import count, listed
 
 
 class Toll:
@@ -144,9 +143,9 @@ def broken(state: Retreat, unit: Troops) -> bool:
 def clear_away(state: Retreat, ask: Ask, unit: Troops) -> None:
     """Lift the stands that nobody is left on, or the whole unit if it is finished."""
     if not unit.gun and (not unit.living or broken(state, unit)):
-        how = "has lost over half its men and breaks" if unit.living else "is no more"
+        how = "broke, with over half lost" if unit.living else "fell" if unit.officer else "lost every man"
         ask.say(
-            f"{unit.name} {'has fallen' if unit.officer and not unit.living else how}. Take it off the table.",
+            f"{unit.name} {how}. Take the stands off.",
             "loss",
             rule="R-MOR-7" if unit.living else "R-HIT-1",
             rulings=[24] if unit.living else [],
@@ -159,14 +158,14 @@ def clear_away(state: Retreat, ask: Ask, unit: Troops) -> None:
     if empty := [s.id for s in state.table.all_of(unit.id) if s.in_play and s.figures and s.id not in manned]:
         state.table = state.table.lifting(empty)
         ask.say(
-            f"Take the empty stand {listed(empty)} of {unit.name} off the table.",
+            f"Take the empty stand{'s' * (len(empty) > 1)} {listed(empty)} of {unit.name} off the table.",
             "order",
             units=[unit.id],
             minor=True,
         )
     if not unit.living:
         unit.chips, unit.order = 0, None
-        ask.say(f"{unit.name} has nobody left. The gun stays where it is.", "loss", units=[unit.id], weight=3)
+        ask.say(f"{unit.name} lost every man. The gun stays where it is.", "loss", units=[unit.id], weight=3)
 
 
 def retire(state: Retreat, unit: Troops, fate: Literal["escaped", "lost", "destroyed", "merged"]) -> None:

@@ -11,9 +11,9 @@ from rules.retreat import firing, morale, moving
 from rules.retreat.move import Move
 from rules.retreat.nearness import foes, measured, officer_present
 from rules.retreat.pace import pace
-from rules.retreat.room import ELBOW, clash, on_table, put, roomy
+from rules.retreat.room import ELBOW, clash, roomy
 from rules.retreat.state import FRENCH, Retreat, Troops
-from rules.table.moves import Places, shifted
+from rules.table.moves import Places, put, shifted
 from rules.table.pieces import Place, Stand
 from rules.table.ranges import heading, nearest, tape
 from rules.words import inches
@@ -94,9 +94,9 @@ def charge(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, allowed: b
     table = state.table
     if not allowed:
         table = ask.settle(
-            f"{unit.name} would charge {target.name}.",
+            f"Can {unit.name} charge {target.name}?",
             lambda table: possible(state.on(table), unit, target),
-            lambda can: "it can charge" if can else "it can't charge",
+            lambda can: "the charge is on" if can else "no charge",
             rule="R-MOV-3",
             distance=run.distance,
             error=run.error,
@@ -110,18 +110,18 @@ def charge(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, allowed: b
             )
             return False
     ask.say(
-        f"{unit.name} declares a charge on {target.name}, {inches(run.distance)} away.",
+        f"{unit.name} declared a charge on {target.name}, {inches(run.distance)} away.",
         "melee",
         rule="R-MOV-3",
         units=[unit.id, target.id],
         marks=[run.line],
         weight=1,
     )
-    if not morale.stands_firm(state, ask, unit, target, "is ordered to charge"):
+    if not morale.stands_firm(state, ask, unit, target, "ordered to charge"):
         return True
     unit.has_charged = True
     firing.note_combat(state, ask, unit, target)
-    held = morale.stands_firm(state, ask, target, unit, f"is charged by {unit.name}")
+    held = morale.stands_firm(state, ask, target, unit, f"charged by {unit.name}")
     _go_in(state, ask, unit, target, ruled_in=held and run.reason is not None)
     return True
 
@@ -155,23 +155,23 @@ def _go_in(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, ruled_in: 
     text = (
         f"Move {unit.name} into contact with {target.name}"
         if home
-        else f"{unit.name} follows {target.name} as far as it can"
+        else f"Move {unit.name} as far as possible after {target.name}"
     )
     arrived = moving.make(
-        state, ask, move, f"{text}: up to {move.pace}.", proposals, goal=goal, rule="R-MOV-3", verb="charges"
+        state, ask, move, f"{text}: up to {move.pace}.", proposals, goal=goal, rule="R-MOV-3", verb="charged"
     )
     if arrived and met(state):
         unit.charging, unit.attacking = True, [target.id]
         unit.attacking = [foe.id for foe in foes(state, unit)]
         ask.say(
-            f"{unit.name} is in melee with {target.name}, to be fought as the turn ends.",
+            f"{unit.name} reached {target.name}. The melee is fought as the turn ends.",
             "melee",
             rule="R-MEL-1",
             units=[unit.id, target.id],
         )
     elif arrived:
         ask.say(
-            f"The charge of {unit.name} falls short.", "melee", rule="R-MOR-3", rulings=[21], units=[unit.id]
+            f"The charge of {unit.name} fell short.", "melee", rule="R-MOR-3", rulings=[21], units=[unit.id]
         )
 
 
@@ -187,7 +187,7 @@ def _home(move: Move, target: Troops) -> Places | None:
             for share in (1, 0.75, 0.5, 0.25, 0):
                 places |= shifted([stand], way, run * share)
                 end = places[stand.id].point
-                if on_table(state.table, end) and move.reaches(stand, end):
+                if state.table.holds(end) and move.reaches(stand, end):
                     break
         places = _lapping(move, target, places)
         after = put(move.stands, places)

@@ -25,12 +25,13 @@ def change(
     before, most = unit.chips, state.charts.morale.most_chips
     unit.chips = min(max(before + by, 0), most)
     if unit.chips == before:
-        text = f"already has the most chips allowed, {most}" if by > 0 else "has no chip to lose"
+        text = f"already had the most chips allowed, {most}" if by > 0 else "had no chip to lose"
     else:
         moved = count(abs(unit.chips - before), "chip")
-        text = f"{'gains' if by > 0 else 'loses'} {moved}{why} and now has {unit.chips or 'none'}"
+        did, so = ("gained", "making") if by > 0 else ("lost", "leaving")
+        text = f"{did} {moved}{why}, {so} {unit.chips or 'none'}"
         if not unit.chips and any(each.chips for each in state.troops()):
-            text += ". It must join the nearest unit that has some"
+            text += ", and must join the nearest unit that has some"
     ask.say(f"{unit.name} {text}.", "morale", rule=rule, rulings=rulings, charts=charts, units=[unit.id])
 
 
@@ -52,7 +53,7 @@ def share_out(
             f"{cause} {does} a chip{which}. Which unit {fares} it?",
             FRENCH,
             {
-                unit.id: f"{unit.name} (has {unit.chips})"
+                unit.id: f"{unit.name} ({count(unit.chips, 'chip')})"
                 for unit in sorted(units, key=lambda u: step * u.chips)
             },
             rule=rule,
@@ -69,7 +70,7 @@ def count_the_dead(state: Retreat, ask: Ask, unit: Troops, killed: int) -> None:
             unit,
             -lost,
             "R-MOR-4",
-            why=" for its dead",
+            why=" for the dead",
             rulings=[22],
             charts=[state.charts.morale],
         )

@@ -9,9 +9,9 @@ from rules.ask import Ask, Placement
 from rules.engine import NUDGE
 from rules.prompts import Check, Proposal
 from rules.retreat.nearness import closest
-from rules.retreat.room import clash, on_table, put
+from rules.retreat.room import clash
 from rules.retreat.state import Retreat, Troops, other
-from rules.table.moves import Places, formed, kept_on_table
+from rules.table.moves import Places, formed, kept_on_table, places_of, put
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import heading
 
@@ -27,7 +27,7 @@ def _on_the_spot(
     rule: str,
 ) -> None:
     def fault(after: Sequence[Stand]) -> str | None:
-        if strays(after) or not all(on_table(state.table, stand.at.point) for stand in after):
+        if strays(after) or not all(state.table.holds(stand.at.point) for stand in after):
             return "That is a move. Keep it where it stands."
         return None if list(after) == list(stands) else clash(state, after, unit.side)
 
@@ -40,7 +40,7 @@ def _on_the_spot(
         for label, places in ways.items()
         if not fault(put(stands, places))
     ]
-    unchanged = Proposal(label="As it is", places={stand.id: stand.at for stand in stands})
+    unchanged = Proposal(label="As it is", places=places_of(stands))
     ask.place(text, unit.side, stands, proposals or [unchanged], check, rule=rule)
 
 
@@ -70,12 +70,12 @@ def change_formation(state: Retreat, ask: Ask, unit: Troops) -> None:
         ask,
         unit,
         stands,
-        f"Put {unit.name} in its new formation, where it stands.",
+        f"Put {unit.name} in a new formation, on the spot.",
         ways,
         strays,
         "R-SEQ-2",
     )
-    ask.say(f"{unit.name} changes formation.", "move", rule="R-SEQ-2", units=[unit.id])
+    ask.say(f"{unit.name} changed formation.", "move", rule="R-SEQ-2", units=[unit.id])
 
 
 def pivot(state: Retreat, ask: Ask, unit: Troops) -> None:
@@ -97,7 +97,7 @@ def pivot(state: Retreat, ask: Ask, unit: Troops) -> None:
         return math.dist(after[0].at.point, at.point) > NUDGE + at.error + after[0].at.error
 
     _on_the_spot(state, ask, unit, [stand], f"Turn {unit.name} on the spot.", ways, strays, "R-MOV-2")
-    ask.say(f"{unit.name} turns its gun.", "move", rule="R-MOV-2", units=[unit.id])
+    ask.say(f"{unit.name} turned the gun.", "move", rule="R-MOV-2", units=[unit.id])
 
 
 def barricade_at_hand(state: Retreat, unit: Troops) -> tuple[Point, Point] | None:
@@ -118,7 +118,7 @@ def clear_barricade(state: Retreat, ask: Ask, unit: Troops) -> None:
     if ends := barricade_at_hand(state, unit):
         state.barricades.remove(ends)
         ask.say(
-            f"{unit.name} pulls the barricade down. Take it off the table.",
+            f"{unit.name} pulled the barricade down. Take it off the table.",
             "order",
             rule="R-CARD-CK",
             rulings=[31],

@@ -8,8 +8,8 @@ from rules.retreat.move import STEP, Move, Way
 from rules.retreat.nearness import apart, sees_enemy
 from rules.retreat.pace import allowance, pace
 from rules.retreat.road import position, road
-from rules.retreat.room import on_table, put
 from rules.retreat.state import Order, Retreat, Troops
+from rules.table.moves import put
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import nearest
 from rules.words import inches
@@ -60,7 +60,7 @@ def review(state: Retreat, ask: Ask) -> None:
             for each in party:
                 each.order = None
             ask.say(
-                f"{unit.name} sights the enemy, and the scouting is over.",
+                f"{unit.name} sighted the enemy, and the scouting is over.",
                 "order",
                 rule="R-CARD-C5",
                 units=[each.id for each in party],
@@ -107,7 +107,7 @@ def _to_the_flank(state: Retreat, ask: Ask, move: Move, order: Order, text: str)
     distance = move.limit(ways[0], move.pace.off_road)
     if order.kind == "recall":
         for stand in put(move.stands, ways[0](distance)):
-            if not on_table(state.table, stand.at.point):
+            if not state.table.holds(stand.at.point):
                 start = state.table.stands[stand.id]
                 moving.march_off(
                     state, ask, move, start, move.going.along([start.at.point, stand.at.point]), lost=True

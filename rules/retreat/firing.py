@@ -30,7 +30,7 @@ def fire(
     volley = aim(state, firer, target, weapon, regardless=allowed)
     if not (allowed and volley.reasons):
         table = ask.settle(
-            f"{firer.name} fires at {target.name}.",
+            f"Can {firer.name} fire at {target.name}?",
             lambda table: aim(state.on(table), firer, target, weapon).verdict,
             _describe,
             rule="R-FIRE-1",
@@ -41,19 +41,19 @@ def fire(
         if table is not state.table:
             volley = aim(state.on(table), firer, target, weapon)
     if volley.impossible or (volley.reasons and not allowed):
-        ask.say(f"{firer.name} holds its fire. {' '.join(volley.reasons)}", "verdict", units=[firer.id])
+        ask.say(f"{firer.name} held fire. {' '.join(volley.reasons)}", "verdict", units=[firer.id])
         return False
     note_combat(state, ask, firer, target)
     toll = _resolve(state, ask, volley)
     for unit in toll.units:
         if morale.tests(unit) and unit.side != firer.side and firer.id not in unit.shot_by:
             unit.shot_by.append(firer.id)
-            morale.stands_firm(state, ask, unit, firer, f"is hit by {firer.name} for the first time")
+            morale.stands_firm(state, ask, unit, firer, f"hit by {firer.name} for the first time")
     return True
 
 
 def _describe(verdict: Hashable) -> str:
-    return f"it fires with {verdict}" if verdict else "it can't fire"
+    return f"fire with {verdict}" if verdict else "no shot"
 
 
 def note_combat(state: Retreat, ask: Ask, attacker: Troops, target: Troops) -> None:
@@ -62,7 +62,7 @@ def note_combat(state: Retreat, ask: Ask, attacker: Troops, target: Troops) -> N
         if unit.order and unit.order.kind == "recall" and not unit.order.optional:
             unit.order.optional = True
             ask.say(
-                f"{unit.name} hears the fighting, and may turn back.",
+                f"{unit.name} heard the fighting, and may turn back.",
                 "order",
                 rule="R-CARD-D9",
                 units=[unit.id],
@@ -70,7 +70,7 @@ def note_combat(state: Retreat, ask: Ask, attacker: Troops, target: Troops) -> N
     if target.order and target.order.kind == "walk-away":
         target.order = None
         ask.say(
-            f"{target.name} turns on {attacker.name}.",
+            f"{target.name} turned on {attacker.name}.",
             "order",
             rule="R-CARD-S8",
             rulings=[31],
@@ -83,7 +83,7 @@ def _resolve(state: Retreat, ask: Ask, volley: Volley) -> Toll:
     small_arms = volley.weapon in ("musket", "pistol")
     what = WEAPONS[volley.weapon] if small_arms or not gun else guns.load_name(gun.load, gun.double)
     what = "a pistol" if what == "pistol" else what
-    text = f"{firer.name} fires {what} at {target.name} at {inches(volley.distance or 0)}"
+    text = f"{firer.name} fired {what} at {target.name} at {inches(volley.distance or 0)}"
     drawn, luck = fire_marks(state, volley), list[Luck]()
     if small_arms:
         rule, wounded = "R-FIRE-1", sum(man.wounded for man in volley.men)

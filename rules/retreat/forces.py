@@ -30,11 +30,7 @@ def muster(given: Muster) -> Retreat:
     for entry in given.units:
         stands = state.table.all_of(entry.id)
         usual, men = Options().cavalry_size, sum(stand.figures for stand in stands)
-        if (entry.side, entry.type, men) == (
-            FRENCH,
-            "cavalry",
-            usual,
-        ) and state.options.cavalry_size != usual:
+        if entry.side == FRENCH and entry.type == "cavalry" and men == usual != state.options.cavalry_size:
             stands = _sharing(stands, state.options.cavalry_size)
             state.table = state.table.with_stands(stands)
         unit = enlist(state, entry, stands)

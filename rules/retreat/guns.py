@@ -37,9 +37,9 @@ def work(state: Retreat, ask: Ask, unit: Troops, gun: Gun) -> None:
     gun.loading -= 1
     what = load_name(gun.load, gun.double)
     done = (
-        f"is loading {what}, with {count(gun.loading, 'turn')} of work to go"
+        f"worked at loading {what}, with {count(gun.loading, 'turn')} to go"
         if gun.loading
-        else f"loads {what}"
+        else f"loaded {what}"
     )
     ask.say(
         f"{unit.name} {done}.",
@@ -104,7 +104,7 @@ def leave(state: Retreat, ask: Ask, unit: Troops) -> None:
     if (gun := unit.gun) is None:
         return
     stand = state.table.stands[gun.stand]
-    ask.say(f"{unit.name} leaves its gun.", "order", rule="R-MOR-3", units=[unit.id], weight=1)
+    ask.say(f"{unit.name} left the gun.", "order", rule="R-MOR-3", units=[unit.id], weight=1)
     if men := desert(state, unit, gun):
         size = forces.new_stands(state, unit.id, "infantry", len(men), column=True)[0].size
         text = f"Put the {count(len(men), 'gunner')} on a spare stand beside the gun."
@@ -128,7 +128,7 @@ def take_over(state: Retreat, ask: Ask, unit: Troops, deserted: Troops) -> None:
     gun = deserted.gun
     assert gun is not None
     ask.say(
-        f"{unit.name} takes over {gun.name}.",
+        f"{unit.name} took over {gun.name}.",
         "order",
         rule="R-MOR-3",
         rulings=[21],

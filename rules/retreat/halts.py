@@ -27,11 +27,11 @@ def until(state: Retreat, halt: Halt) -> str:
         return (
             f"until an officer ends a turn within {inches(state.options.officer_present_range)} of {subject}"
         )
-    return f"until {subject} is within {inches(state.charts.distances.merge)} of it"
+    return f"until the gap to {subject} is {inches(state.charts.distances.merge)} or less"
 
 
 def describe(state: Retreat, halt: Halt) -> str:
-    reward = f" It earns {count(halt.reward, 'chip')}." if halt.reward else ""
+    reward = f" The halt earns {count(halt.reward, 'chip')}." if halt.reward else ""
     leave = " Units may close up or change formation." if halt.may_close_up else ""
     return f"{who(state, halt)}: halted {until(state, halt)}, {halt.why}.{reward}{leave}"
 
@@ -57,7 +57,7 @@ def break_off(state: Retreat, ask: Ask, unit: Troops) -> None:
             halt.units.remove(unit.id)
             halt.reward = 0
             ask.say(
-                f"{unit.name} is no longer halted.{lost}",
+                f"{unit.name} broke off the halt.{lost}",
                 "order",
                 rule="R-EVT-2",
                 rulings=[28],
@@ -99,5 +99,5 @@ def fire_at_nothing(ask: Ask, unit: Troops, rule: str) -> None:
     for man in firing:
         man.rounds = man.rounds and man.rounds - 1
     ask.say(
-        f"{unit.name} wastes {count(len(firing), 'round')} on the fog.", "fire", rule=rule, units=[unit.id]
+        f"{unit.name} wasted {count(len(firing), 'round')} on the fog.", "fire", rule=rule, units=[unit.id]
     )

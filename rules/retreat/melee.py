@@ -14,10 +14,10 @@ from rules.retreat.aiming import Victim
 from rules.retreat.casualties import Toll
 from rules.retreat.nearness import touching
 from rules.retreat.state import FRENCH, Retreat
-from rules.retreat.words import capital, listed, who
+from rules.retreat.words import who
 from rules.story import Luck
 from rules.table.pieces import Stand
-from rules.words import count
+from rules.words import capital, count, listed
 
 Contact = tuple[Stand, Stand]  # French, then Russian
 
@@ -90,17 +90,9 @@ def fight_all(state: Retreat, ask: Ask) -> None:
         ask.say("Nobody who is in contact can fight this turn.", "melee", rule="R-MOV-3", rulings=[8])
         return
     if any(len(found) > 1 or len(many) > len(found[0].foes) for found, many in paired if found):
+        text = f"The men pair off by number. {_plan(groups)}"
         options = {"proposed": "Fight as paired", "own": "Pair them ourselves"}
-        if (
-            ask.choose(
-                f"The men pair off by number. {_plan(groups)}",
-                FRENCH,
-                options,
-                rule="R-MEL-1",
-                marks=_lines(state, groups),
-            )
-            == "own"
-        ):
+        if ask.choose(text, FRENCH, options, rule="R-MEL-1", marks=_lines(state, groups)) == "own":
             groups = [
                 group for found, many in paired if found for group in _own_pairs(state, ask, found, many)
             ]
@@ -122,7 +114,7 @@ def fight_all(state: Retreat, ask: Ask) -> None:
             wins[winner.unit.id] += 1
     scores = listed(f"{wins[unit.id] or 'none'} by {unit.name}" for unit in units)
     ask.say(
-        f"In the melee {count(wins.total(), 'fight is', 'fights are')} won: {scores}.",
+        f"In the melee {count(wins.total(), 'fight was', 'fights were')} won: {scores}.",
         "melee",
         rule="R-MEL-1",
         rulings=[18],
@@ -158,7 +150,7 @@ def _own_pairs(state: Retreat, ask: Ask, proposed: Sequence[Group], many: Sequen
         if options and len(many) - number > sum(most - len(group.foes) for group in groups):
             options["none"] = "Nobody"
         if options:
-            key = ask.choose(f"Whom does {_name(foe)} fight?", foe.unit.side, options, rule="R-MEL-1")
+            key = ask.choose(f"Whom will {_name(foe)} fight?", foe.unit.side, options, rule="R-MEL-1")
             if key != "none":
                 groups[int(key)].foes.append(foe)
     return groups
@@ -190,15 +182,14 @@ def _charger_first(one: Fighter, another: Fighter) -> tuple[Fighter, Fighter]:
 def _duel(state: Retreat, ask: Ask, first: Fighter, second: Fighter) -> tuple[Victim, Victim]:
     """Gives the winner and the loser."""
     while True:
-        dice = ask.roll(f"A die for {first}, then one for {second}.", FRENCH, 2, rule="R-MEL-1")
-        one, another = dice[0] + first.bonus, dice[1] + second.bonus
+        one, another = _score(state, ask, first, second), _score(state, ask, second, first)
         winner, loser = (first, second) if one > another else (second, first)
         scores = f"{max(one, another)} to {min(one, another)}"
         ask.say(
             capital(
-                f"{first} ties with {second}, {scores}."
+                f"{first} tied with {second}, {scores}."
                 if one == another
-                else f"{winner} beats {loser}, {scores}."
+                else f"{winner} beat {loser}, {scores}."
             ),
             "melee",
             rule="R-MEL-2",
@@ -209,6 +200,16 @@ def _duel(state: Retreat, ask: Ask, first: Fighter, second: Fighter) -> tuple[Vi
         )
         if one != another:
             return winner.victim, loser.victim
+
+
+def _score(state: Retreat, ask: Ask, own: Fighter, foe: Fighter) -> int:
+    """Each die is asked for by itself, since a single real die is entered with one tap."""
+    drawn = _lines(state, [Group(own.victim, [foe.victim])])
+    for fighter, text in ((own, "rolls"), (foe, "")):
+        if point := state.point(fighter.victim.man):
+            drawn.append(marks.spot("melee", point, text))
+    text = f"A die for {own}, against {foe}."
+    return ask.die(text, FRENCH, rule="R-MEL-1", marks=drawn) + own.bonus
 
 
 def _luck(own: Fighter, foe: Fighter, won: int) -> Luck:

@@ -40,7 +40,7 @@ def merge_if_near(state: Retreat, ask: Ask, unit: Troops) -> None:
     target.chips = min(target.chips + unit.chips, state.charts.morale.most_chips)
     retire(state, unit, "merged")
     ask.say(
-        f"{unit.name} joins {target.name} for good. It now has {count(len(target.living), 'man', 'men')} "
+        f"{unit.name} joined {target.name} for good, making {count(len(target.living), 'man', 'men')} "
         f"and {count(target.chips, 'chip')}.",
         "morale",
         rule="R-CARD-CQ" if ordered else "R-MOR-5",
@@ -55,5 +55,5 @@ def _brings_gun(ask: Ask, unit: Troops, target: Troops) -> bool:
     if target.gun or any(man.mounted for man in target.men):
         return False
     options = {"bring": "Bring the gun", "leave": "Leave it behind"}
-    text = f"{unit.name} joins {target.name}. With the gun, they must all keep to the road."
+    text = f"{unit.name} will join {target.name}. With the gun, they must all keep to the road."
     return ask.choose(text, FRENCH, options, rule="R-MOR-5") == "bring"

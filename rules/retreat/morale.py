@@ -6,10 +6,10 @@ from rules import odds, orders
 from rules.ask import Ask
 from rules.retreat import guns, halts
 from rules.retreat.nearness import apart, officers_within
-from rules.retreat.room import put, roomy
+from rules.retreat.room import roomy
 from rules.retreat.state import FRENCH, Retreat, Troops
 from rules.story import Luck
-from rules.table.moves import kept_on_table, shifted
+from rules.table.moves import kept_on_table, put, shifted
 from rules.table.pieces import Place, middle
 from rules.table.ranges import heading
 from rules.words import count, inches
@@ -27,18 +27,19 @@ def tests(unit: Troops) -> bool:
 
 
 def passes(state: Retreat, ask: Ask, unit: Troops, why: str, rule: str) -> bool:
-    """Test a unit, if it is one that tests. `why` reads on from its name."""
+    """Test a unit, if it is one that tests. `why` is such as "charged by Cossacks"."""
     if not tests(unit):
         return True
     chart, officer = state.charts.morale, _aid(state, ask, unit, why)
     total = unit.chips + (chart.officer_chips if officer else 0)
     sum_up = count(unit.chips, "chip") + (f" + {chart.officer_chips} for {officer.name}" if officer else "")
     chance = float(pass_odds(total))
-    text = f"{unit.name} {why}: test its morale. It needs under {total} on two dice ({sum_up}), a {chance:.0%} chance."
+    text = f"{unit.name}, {why}, must test morale: under {total} on two dice ({sum_up}) passes."
+    text += f" The chance is {chance:.0%}."
     score = sum(ask.roll(text, FRENCH, 2, rule="R-MOR-1"))
     passed = score < total
     ask.say(
-        f"{unit.name} {why} and {'passes' if passed else 'fails'} its morale test: "
+        f"{unit.name}, {why}, {'passed' if passed else 'failed'} a morale test: "
         f"{score} is {'' if passed else 'not '}under {total} ({sum_up}).",
         "morale",
         rule=rule,
@@ -71,8 +72,8 @@ def _aid(state: Retreat, ask: Ask, unit: Troops, why: str) -> Troops | None:
     if already := [officer for officer in officers if officer.aiding == unit.id]:
         return already[0]
     key = ask.choose(
-        f"{unit.name} {why} and must test its morale, with {count(unit.chips, 'chip')}. "
-        "Does an officer steady it? Each can aid one unit a turn.",
+        f"{unit.name}, {why}, must test morale with {count(unit.chips, 'chip')}. "
+        "Does an officer steady the unit? Each can aid one unit a turn.",
         FRENCH,
         {f"officer:{each.id}": f"{each.name} (+{chart.officer_chips})" for each in officers}
         | {"none": "No officer"},
@@ -111,7 +112,13 @@ def fall_back(state: Retreat, ask: Ask, unit: Troops, enemy: Troops) -> None:
         plain = kept_on_table(state.table, stands, shifted(stands, away, distance))
         places = next((places for places in tried if roomy(state, put(stands, places), unit.side)), plain)
         orders.send(
-            ask, f"{unit.name} falls back {order}.", unit.side, stands, places, rule="R-MOR-3", facing=False
+            ask,
+            f"{unit.name} must fall back {order}.",
+            unit.side,
+            stands,
+            places,
+            rule="R-MOR-3",
+            facing=False,
         )
     if gun and gunners:
         at = state.table.stands[gun.stand].place or middle(before)
@@ -119,7 +126,7 @@ def fall_back(state: Retreat, ask: Ask, unit: Troops, enemy: Troops) -> None:
         text = f"The gunners run. Leave the gun, and put {count(len(gunners), 'man', 'men')} on a spare stand {order}."
         guns.set_down(state, ask, unit, gunners, choices, text, "R-MOR-3")
     ask.say(
-        f"{unit.name} falls back from {enemy.name}{', abandoning the gun' if gun else ''}.",
+        f"{unit.name} fell back from {enemy.name}{', abandoning the gun' if gun else ''}.",
         "move",
         rule="R-MOR-3",
         rulings=[21],

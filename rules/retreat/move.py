@@ -9,13 +9,14 @@ from shapely.geometry.base import BaseGeometry
 from rules import marks
 from rules.ask import Placement
 from rules.marks import Mark
+from rules.orders import SHORTEST
 from rules.prompts import Check
 from rules.retreat.pace import Pace
 from rules.retreat.road import road
-from rules.retreat.room import clash, on_table, put, roomy
+from rules.retreat.room import clash, roomy
 from rules.retreat.routes import Going, Route
 from rules.retreat.state import FRENCH, Retreat, Troops, other
-from rules.table.moves import Places, shifted
+from rules.table.moves import Places, places_of, put, shifted
 from rules.table.pieces import Place, Point, Stand
 from rules.words import inches
 
@@ -81,7 +82,8 @@ class Move:
             key=lambda s: (not self.allows(s, routes[s.id], error(s)), routes[s.id].share(self.pace_of(s))),
         )
         route, pace = routes[worst.id], self.pace_of(worst)
-        over, drawn = route.overrun(pace), [marks.line("trail", route.path, inches(route.length, 1))]
+        over = route.overrun(pace)
+        drawn = [marks.line("trail", route.path, inches(route.length, 1))] if route.length >= SHORTEST else []
         if route.blocked:
             fault: str | None = "That path goes through a barricade or the enemy."
         elif not pace.off_road and round(route.off_road - error(worst), 2) > 0:
@@ -99,7 +101,7 @@ class Move:
     def _misplaced(self, placement: Placement) -> str | None:
         table = placement.table
         stands = [table.stands[stand.id] for stand in self.stands]
-        if not self.leaves(stands) and not all(on_table(table, stand.at.point) for stand in stands):
+        if not self.leaves(stands) and not all(table.holds(stand.at.point) for stand in stands):
             return "That is off the table." + (" The way out is the far edge." * (self.unit.side == FRENCH))
         return clash(self.state.on(table), stands, self.unit.side, contact=self.charging)
 
@@ -167,13 +169,13 @@ class Move:
         return None
 
     def staying(self) -> Places:
-        return {stand.id: stand.at for stand in self.stands}
+        return places_of(self.stands)
 
 
 def told(route: Route, pace: Pace) -> str:
-    if not pace.off_road or route.off_road < 0.05:
+    if not pace.off_road or route.off_road < SHORTEST:
         return f"{inches(route.length, 1)} of {inches(pace.road)} by road"
-    if route.road < 0.05:
+    if route.road < SHORTEST:
         return f"{inches(route.length, 1)} of {inches(pace.off_road)} off the road"
     both = f"{inches(route.road, 1)} by road and {inches(route.off_road, 1)} off it"
     return f"{both}, {route.share(pace):.0%} of its move"

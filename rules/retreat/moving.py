@@ -14,10 +14,9 @@ from rules.retreat.nearness import apart, closest
 from rules.retreat.pace import allowance, on_foot
 from rules.retreat.passing_fire import run_the_gauntlet
 from rules.retreat.road import lead_first, position, road
-from rules.retreat.room import put
 from rules.retreat.routes import Route
 from rules.retreat.state import FRENCH, Retreat, Troops, other
-from rules.table.moves import Places
+from rules.table.moves import Places, places_of, put
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import heading, nearest, tape, turn_between
 from rules.words import count, inches
@@ -40,7 +39,7 @@ def make(
     *,
     goal: Goal = lambda after: None,
     rule: str = "R-MOV-1",
-    verb: str = "moves",
+    verb: str = "moved",
 ) -> bool:
     """Have a move made and checked, then let the enemy fire at it. Gives whether it got there."""
 
@@ -64,18 +63,18 @@ def _complete(state: Retreat, ask: Ask, move: Move, placement: Placement, rule: 
     route = routes[worst.id]
     ask.say(
         f"{unit.name} {verb} {told(route, move.pace_of(worst))}."
-        if route.length >= 0.05
-        else f"{unit.name} stays put.",
+        if route.length >= orders.SHORTEST
+        else f"{unit.name} stayed put.",
         "move",
         rule=rule,
-        rulings=[7] if min(route.road, route.off_road) >= 0.05 else [],
+        rulings=[7] if min(route.road, route.off_road) >= orders.SHORTEST else [],
         charts=[state.charts.movement],
         units=[unit.id],
         marks=orders.trail(move.stands, ends, inches(route.length, 1)),
-        minor=verb != "charges",
+        minor=verb != "charged",
     )
-    places = {stand.id: stand.at for stand in ends}
-    if route.length >= 0.05 and not run_the_gauntlet(
+    places = places_of(ends)
+    if route.length >= orders.SHORTEST and not run_the_gauntlet(
         state, ask, move, routes, places, seen=bool(placement.seen)
     ):
         return False
@@ -143,7 +142,7 @@ def dares_to_move(state: Retreat, ask: Ask, unit: Troops) -> bool:
     if (
         unit.side != FRENCH
         or state.officer_lives
-        or morale.passes(state, ask, unit, "has no officer", "R-MOR-6")
+        or morale.passes(state, ask, unit, "with no officer", "R-MOR-6")
     ):
         return True
     ask.say(f"{unit.name} will not move.", "move", rule="R-MOR-6", units=[unit.id])
@@ -272,12 +271,12 @@ def leave_the_table(state: Retreat, ask: Ask, unit: Troops) -> None:
 def _depart(state: Retreat, ask: Ask, unit: Troops, *, lost: bool, start: Sequence[Stand] = ()) -> None:
     men = count(len(unit.living), "man", "men")
     how = (
-        "leaves the table and is not seen again"
+        "left the table, never to be seen again"
         if lost
-        else f"gets away{'' if unit.officer else f' with {men}'}"
+        else f"got away{'' if unit.officer else f' with {men}'}"
     )
     ask.say(
-        f"{unit.name} {how}. Take its stands off.",
+        f"{unit.name} {how}. Take the stands off.",
         "move",
         rule=f"R-CARD-{unit.order.card}" if lost and unit.order else "R-VIC-3",
         units=[unit.id],
@@ -291,7 +290,7 @@ def march(state: Retreat, ask: Ask, units: Sequence[Troops]) -> None:
     """Move several French units in one go. Those left standing have still to act."""
     moves = [Move(state, unit, allowance(state, unit)) for unit in lead_first(state, units)]
     stands = [stand for move in moves for stand in move.stands]
-    unmoved = {stand.id: stand.at for stand in stands}
+    unmoved = places_of(stands)
     paces = [move.limit(move.up_the_road()) for move in moves if not move.unit.officer]
     slowest = min(filter(None, paces), default=math.inf)
     ways = [("Keep together", slowest), ("Each at its best pace", math.inf)]
@@ -312,7 +311,7 @@ def march(state: Retreat, ask: Ask, units: Sequence[Troops]) -> None:
     for move in moves:
         if has_moved(move.stands, placement):
             move.unit.acted = True
-            _complete(state, ask, move, placement, "R-MOV-1", "marches")
+            _complete(state, ask, move, placement, "R-MOV-1", "marched")
 
 
 def _filing(state: Retreat, moves: Sequence[Move], most: float) -> Places:

@@ -17,7 +17,7 @@ from rules.retreat.move import Move, told
 from rules.retreat.nearness import touching
 from rules.retreat.routes import Route, part_way
 from rules.retreat.state import Retreat, Troops, other
-from rules.table.moves import Places
+from rules.table.moves import Places, places_of
 from rules.table.pieces import Place, Point, middle
 from rules.table.ranges import bearing, turn_between
 from rules.table.table import Table
@@ -142,7 +142,7 @@ def run_the_gauntlet(
             options["path"] = "It went another way"
         lines = [mark for chance in chances.values() for mark in firing.fire_marks(state, chance.volley)]
         key = ask.choose(
-            f"{unit.name} passed within range. Fire at it on the way? That uses the firer's activation.",
+            f"{unit.name} passed within range. Fire on the way? That uses the firer's activation.",
             enemy,
             options,
             rule=RULE,
@@ -228,9 +228,9 @@ def _retraced(ask: Ask, passage: Passage) -> dict[str, Route]:
 def _fire(state: Retreat, ask: Ask, passage: Passage, chance: Chance) -> bool:
     unit, firer = passage.move.unit, chance.volley.firer
     state.table = passage.table_at(chance.share)
-    caught = {stand.id: stand.at for stand in state.stands(unit)}
+    caught = places_of(state.stands(unit))
     ask.say(
-        f"{firer.name} catches {unit.name} on the move.", "order", rule=RULE, rulings=[13], units=[firer.id]
+        f"{firer.name} caught {unit.name} on the move.", "order", rule=RULE, rulings=[13], units=[firer.id]
     )
     had_gun = unit.gun
     if firing.fire(state, ask, firer, unit, chance.volley.weapon, allowed=bool(chance.volley.reasons)):

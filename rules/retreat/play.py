@@ -65,7 +65,7 @@ def _pass(ask: Ask, units: list[Troops]) -> None:
     for unit in units:
         unit.acted = True
     ask.say(
-        f"{names(units)} {'passes' if len(units) == 1 else 'pass'}.",
+        f"{names(units)} passed.",
         rule="R-SEQ-1",
         minor=True,
         units=[unit.id for unit in units],

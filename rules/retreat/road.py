@@ -88,9 +88,8 @@ def direction_of_march(state: Retreat) -> float:
     if not ground.is_empty:
         left, near, right, far = ground.bounds
         along_x, along_y = (right - left) / state.table.size[0], (far - near) / state.table.size[1]
-        if (
-            abs(along_x - along_y) > 0.2
-        ):  # else it is a crossroads or a diagonal, and only the facing can tell
+        # At a crossroads or on a diagonal, only the facing can tell.
+        if abs(along_x - along_y) > 0.2:
             ways = [90.0, 270.0] if along_x > along_y else [0.0, 180.0]
     return min(ways, key=lambda way: abs(turn_between(facing, way)))
 

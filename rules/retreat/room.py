@@ -6,19 +6,9 @@ import shapely
 
 from rules.retreat.nearness import measured
 from rules.retreat.state import Retreat
-from rules.table.moves import Places
-from rules.table.pieces import Point, Stand
-from rules.table.table import Table
+from rules.table.pieces import Stand
 
 ELBOW = 0.05  # inches that a proposal leaves between stands
-
-
-def put(stands: Sequence[Stand], places: Places) -> list[Stand]:
-    return [stand.put(places[stand.id]) for stand in stands]
-
-
-def on_table(table: Table, point: Point) -> bool:
-    return 0 <= point[0] <= table.size[0] and 0 <= point[1] <= table.size[1]
 
 
 def clash(state: Retreat, stands: Sequence[Stand], side: str, *, contact: bool = False) -> str | None:
@@ -40,7 +30,7 @@ def roomy(state: Retreat, stands: Sequence[Stand], side: str, *, contact: bool =
     table, keep_off = state.table, ELBOW if contact else state.charts.distances.contact + 2 * ELBOW
     buildings = table.ground("building")
     for stand in stands:
-        if not on_table(table, stand.at.point) or buildings.intersects(stand.footprint):
+        if not table.holds(stand.at.point) or buildings.intersects(stand.footprint):
             return False
         for near in table.near(stand.footprint, keep_off):
             unit = state.units.get(near.unit)

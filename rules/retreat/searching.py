@@ -8,8 +8,7 @@ from rules.retreat.charts import FightRow
 from rules.retreat.lots import pick_man, pick_men
 from rules.retreat.nearness import officer_present, sees_enemy
 from rules.retreat.state import FRENCH, Halt, Man, Retreat, Troops
-from rules.retreat.words import listed
-from rules.words import count
+from rules.words import count, listed
 
 FINDS = {
     "nothing": "nothing but snow",
@@ -26,9 +25,9 @@ FINDS = {
 def search(state: Retreat, ask: Ask, unit: Troops) -> None:
     rule, chart = "R-SEARCH", state.charts.search
     state.searched = True
-    row = chart.rows[ask.die(f"{unit.name} searches the roadside.", FRENCH, 10, rule=rule) - 1]
+    row = chart.rows[ask.die(f"Roll for the search by {unit.name}.", FRENCH, 10, rule=rule) - 1]
     ask.say(
-        f"{unit.name} searches and finds {FINDS[row.find]}.",
+        f"{unit.name} searched and found {FINDS[row.find]}.",
         "card",
         rule=rule,
         charts=[chart],
@@ -45,7 +44,7 @@ def search(state: Retreat, ask: Ask, unit: Troops) -> None:
             if ask.die(f"The snake bites on a {chart.snake_bites}.", FRENCH, rule=rule) >= chart.snake_bites:
                 strike(state, ask, [Victim(unit, pick_man(ask, unit, unit.living, rule))], rule)
             else:
-                ask.say("It bites nobody.", "card", rule=rule)
+                ask.say("It bit nobody.", "card", rule=rule)
     chips.change(state, ask, unit, row.chips, rule, rulings=[32], charts=[chart])
 
 
@@ -55,7 +54,7 @@ def _loot(state: Retreat, ask: Ask, unit: Troops) -> None:
         options = {"leave": "Leave it and march on", "loot": f"Halt for {count(turns, 'turn')}"}
         text = f"With an officer present or the enemy in sight, {unit.name} need not stop to loot."
         if ask.choose(text, FRENCH, options, rule="R-SEARCH") == "leave":
-            ask.say(f"{unit.name} leaves it where it lies.", "order", rule="R-SEARCH", units=[unit.id])
+            ask.say(f"{unit.name} left it where it lay.", "order", rule="R-SEARCH", units=[unit.id])
             return
     halts.begin(
         state,
@@ -68,7 +67,7 @@ def _horse(ask: Ask, unit: Troops) -> None:
     walking = {str(man.number): man for man in unit.living if not man.mounted}
     options = {"meat": "Eat it"} | ({"mount": "Mount a man on it"} if walking else {})
     if ask.choose("What becomes of the horse?", FRENCH, options, rule="R-SEARCH") == "meat":
-        ask.say(f"{unit.name} eats the horse.", "order", rule="R-SEARCH", units=[unit.id])
+        ask.say(f"{unit.name} ate the horse.", "order", rule="R-SEARCH", units=[unit.id])
         return
     labels = {key: f"Man {key}{' (wounded)' * man.wounded}" for key, man in walking.items()}
     rider = walking[ask.choose("Who rides?", FRENCH, labels, rule="R-SEARCH")]
@@ -85,7 +84,7 @@ def fight(state: Retreat, ask: Ask, unit: Troops) -> None:
         return
     brawlers, bonus = pick_men(ask, unit, unit.living, 2, rule), 0
     ask.say(
-        f"Men {_numbers(brawlers)} of {unit.name} come to blows.",
+        f"Men {_numbers(brawlers)} of {unit.name} came to blows.",
         "card",
         rule=rule,
         rulings=[32],
@@ -122,11 +121,11 @@ def _numbers(men: list[Man]) -> str:
 
 def _course(row: FightRow, joining: list[Man]) -> str:
     if row.kill or row.wound:
-        return "it ends in blood" if row.ends else "blood is drawn, and it goes on"
+        return "it ended in blood" if row.ends else "blood was drawn, and it went on"
     if row.ends:
-        return "they shake hands, and all feel the better for it" if row.chips > 0 else "it blows over"
+        return "they shook hands, and all felt the better for it" if row.chips > 0 else "it blew over"
     return (
-        f"it spreads to {'man' if len(joining) == 1 else 'men'} {_numbers(joining)}"
+        f"it spread to {'man' if len(joining) == 1 else 'men'} {_numbers(joining)}"
         if joining
-        else "it goes on"
+        else "it went on"
     )

@@ -63,7 +63,7 @@ def _now(state: Retreat) -> tuple[str, str, list[str]]:
         hint = "Those yet to act are halted. Tap one to fire or load, or pass."
     for unit in waiting:
         if task := duties.duty(state, unit):
-            hint = f"Tap {unit.name}, which has an order: {task}. Other units may act first."
+            hint = f"Tap {unit.name} to obey an order: {task}. Other units may act first."
             break
     return f"{turn} · {SIDES[state.to_act]} to act", hint, [state.to_act]
 

@@ -6,7 +6,8 @@ from rules.retreat.cards.deck import CARDS
 from rules.retreat.nearness import foes
 from rules.retreat.road import direction_of_march
 from rules.retreat.state import FRENCH, Retreat, other
-from rules.retreat.words import listed, names
+from rules.retreat.words import names
+from rules.words import listed
 
 
 def start(state: Retreat, ask: Ask) -> None:

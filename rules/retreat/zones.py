@@ -14,9 +14,9 @@ from rules import marks
 from rules.marks import Mark
 from rules.prompts import Check
 from rules.retreat.road import road
-from rules.retreat.room import ELBOW, clash, on_table, roomy
+from rules.retreat.room import ELBOW, clash, roomy
 from rules.retreat.state import Retreat
-from rules.table.moves import Places, kept_on_table
+from rules.table.moves import Places, kept_on_table, places_of
 from rules.table.pieces import Place, Point, Stand, middle, spot
 from rules.table.ranges import heading, nearest, within
 from rules.words import inches
@@ -105,7 +105,7 @@ class Zone:
         faults = [] if crowded else [self._fault(stand, spread) for stand in stands]
         if not crowded and not any(self._lane.distance(stand.footprint) <= stand.slack for stand in stands):
             faults.append("At least one stand must touch the marked zone.")
-        if not all(on_table(self.state.table, stand.at.point) for stand in stands):
+        if not all(self.state.table.holds(stand.at.point) for stand in stands):
             faults.append("A stand is off the table.")
         if fault := next(filter(None, faults), None) or clash(self.state, stands, side):
             return Check(ok=False, text=fault)
@@ -152,7 +152,7 @@ class Zone:
                     stand.put(kept_on_table(self.state.table, [stand], {stand.id: Place(*ideal)})[stand.id]),
                 )
             placed.append(found)
-        return {stand.id: stand.at for stand in placed}, crowded
+        return places_of(placed), crowded
 
     def _ring(self, gap: float, ideal: Point, spread: float) -> list[Point]:
         points = shapely.get_coordinates(shapely.segmentize(within(self.origin, gap).boundary, PITCH))

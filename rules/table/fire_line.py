@@ -44,11 +44,9 @@ class FireLine:
 
 def beyond(distance: float, limit: float) -> str:
     """A length that is over a limit, with enough decimals to look it."""
-    return (
-        inches(distance, 1)
-        if round(distance, 1) > limit
-        else inches(math.ceil(round(distance * 100, 4)) / 100, 2)
-    )
+    if round(distance, 1) > limit:
+        return inches(distance, 1)
+    return inches(math.ceil(round(distance * 100, 4)) / 100, 2)
 
 
 def far_apart(these: Sequence[Stand], those: Sequence[Stand], reach: float) -> bool:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import shapely
@@ -11,6 +11,14 @@ from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.table import Table
 
 Places = dict[str, Place]
+
+
+def places_of(stands: Iterable[Stand]) -> Places:
+    return {stand.id: stand.at for stand in stands}
+
+
+def put(stands: Iterable[Stand], places: Mapping[str, Place]) -> list[Stand]:
+    return [stand.put(places[stand.id]) for stand in stands]
 
 
 def shifted(stands: Sequence[Stand], heading: float, distance: float) -> Places:
@@ -47,7 +55,7 @@ def formed(stands: Sequence[Stand], centre: Place, across: int, spacing: float =
 
 def kept_on_table(table: Table, stands: Sequence[Stand], places: Mapping[str, Place]) -> Places:
     """The same places, pulled in as a group until every footprint is on the table."""
-    footprints = [stand.put(places[stand.id]).footprint for stand in stands]
+    footprints = [stand.footprint for stand in put(stands, places)]
     left, near, right, far = shapely.total_bounds(footprints).tolist()
     dx = max(0, -left) - max(0, right - table.size[0])
     dy = max(0, -near) - max(0, far - table.size[1])

@@ -37,13 +37,13 @@ class Network:
         from scipy.sparse.csgraph import dijkstra
 
         points, count = np.concatenate([self._turns, [start, end]]), len(self._turns)
-        # From the start to every turn, and from the end to every turn and the start.
+        # The legs from the start to every turn, and from the end to every turn and the start.
         outer = self._open(
             points, np.repeat([count, count + 1], [count, count + 1]), np.r_[:count, : count + 1]
         )
-        costs, first, second = map(np.concatenate, zip(self._legs, outer, strict=True))
+        costs, first, second = (np.append(*parts) for parts in zip(self._legs, outer, strict=True))
         graph = csr_array((costs, (first, second)), shape=(len(points), len(points)))
-        _, following = dijkstra(graph, directed=False, indices=count + 1, return_predecessors=True)
+        following = dijkstra(graph, directed=False, indices=[count + 1], return_predecessors=True)[1][0]
         if following[count] < 0:
             return None
         steps = [count]

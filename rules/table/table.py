@@ -59,6 +59,9 @@ class Table:
     def shape(self) -> shapely.Polygon:
         return shapely.box(0, 0, *self.size)
 
+    def holds(self, point: Point) -> bool:
+        return 0 <= point[0] <= self.size[0] and 0 <= point[1] <= self.size[1]
+
     def of(self, unit: str) -> tuple[Stand, ...]:
         """A unit's placed stands, in roster order. Empty when none has been seen."""
         return self.units.get(unit, ())

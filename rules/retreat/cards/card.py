@@ -163,7 +163,7 @@ class Card:
     def order(self, unit: Troops, order: Order) -> None:
         unit.order = order
         if task := duty(self.state, unit):
-            text = f"{unit.name} has an order for its next activation: {task[0].lower()}{task[1:]}."
+            text = f"An order for the next activation of {unit.name}: {task[0].lower()}{task[1:]}."
             self.ask.say(text, "order", rule=self.rule, rulings=[31], units=[unit.id])
 
     # Newcomers
@@ -226,7 +226,7 @@ class Card:
         unit = forces.enlist(state, entry.model_copy(update={"id": key, "name": name}), placement.stands)
         pulled = ", pulled in to fit the table" if zone.pulled_in else ""
         self.ask.say(
-            f"{who} {'is found' if not men else 'arrives'} {where}{pulled}.",
+            f"{who} {'arrived' if men else 'came to light'} {where}{pulled}.",
             "card",
             rule=self.rule,
             rulings=[29, 30],

@@ -95,7 +95,7 @@ def _cart(card: Card) -> None:
         ]
         assert unit.gun is not None
         unit.gun.stock[kind] += rounds
-        card.say(f"{unit.name} takes {found} from the cart.", unit)
+        card.say(f"{unit.name} took {found} from the cart.", unit)
 
 
 def _officer_hurt(card: Card) -> None:
@@ -114,9 +114,9 @@ def _drag_ropes(card: Card) -> None:
     if waits_for_gun(state, unit) and not merging.in_reach(state, unit, crew):
         if state.in_haste:
             unit.order = None
-            card.say(f"Nobody may stop just now, so {unit.name} does not wait for {crew.name}.", unit)
+            card.say(f"Nobody may stop just now, so {unit.name} will not wait for {crew.name}.", unit)
         else:
-            card.say(f"{unit.name} halts until {crew.name} comes up, and then joins its crew.", unit, crew)
+            card.say(f"{unit.name} must wait for {crew.name} to come up, and then join the crew.", unit, crew)
 
 
 def _barricade(card: Card) -> None:

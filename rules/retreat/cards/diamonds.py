@@ -19,7 +19,7 @@ def _old_guard(card: Card) -> None:
 def _wounded_officer(card: Card) -> None:
     lead = card.lead()
     if not card.odd("Odd, he joins the column. Even, the men fall on his horse."):
-        card.say(f"{lead.name} butchers the horse, and the officer is left behind.", lead)
+        card.say(f"{lead.name} butchered the horse, and the officer was left behind.", lead)
         card.halt([lead], "butchering the horse")
         return
     zone = Zone(card.state, "away", card.state.stands(lead), card.number("gap"), f"from {lead.name}")
@@ -63,7 +63,7 @@ def _catching_up(card: Card) -> None:
 
 def _recall(card: Card) -> None:
     if not card.odd("Odd, he calls some of the column away. Even, he rides on."):
-        card.say("He rides on.")
+        card.say("He rode on.")
         return
     officer = card.officer(lambda man: man.mounted)
     party = card.some(

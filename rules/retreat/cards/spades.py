@@ -27,7 +27,9 @@ def _wheel(card: Card) -> None:
     score = card.die("1 to 5 is the turns that the repair takes. On a 6 it can't be mended.")
     if score == 6:
         unit.gun.wrecked = True
-        card.say(f"{unit.name} will never move again. It can still fire, and its crew may leave it.", unit)
+        card.say(
+            f"{unit.name} will never move again. The gun can still fire, and its crew may leave it.", unit
+        )
     else:
         card.halt([unit], "mending a wheel", score, repair=True)
     card.chips()
@@ -67,9 +69,9 @@ def _misfire(card: Card) -> None:
     gun = unit.gun
     assert gun is not None
     if gun.ready is None or state.table.stands[gun.stand].place is None:
-        card.say(f"{unit.name} has no round ready, so no harm is done.", unit)
+        card.say(f"{unit.name} had no round ready, so no harm was done.", unit)
         return
-    text = f"{unit.name} goes off with {guns.load_name(gun.load, gun.double)}"
+    text = f"{unit.name} went off with {guns.load_name(gun.load, gun.double)}"
     if gun.load == "ball":
         _loose_ball(card, unit, gun, text)
     else:
@@ -99,7 +101,7 @@ def _loose_ball(card: Card, unit: Troops, gun: Gun, text: str) -> None:
     part = first.footprint.intersection(flight) if first else None
     if first is None or isinstance(line := line_of_sight(state, stand, first, sight_rules(state), part), str):
         card.ask.say(
-            f"{text}, and hits nobody.",
+            f"{text}, and hit nobody.",
             "fire",
             rule=card.rule,
             units=[unit.id],
@@ -131,9 +133,9 @@ def _rouse(card: Card, gun: Troops, struck: list[Troops]) -> None:
 
 def _stray_shot(card: Card) -> None:
     unit, table = card.unit(), card.state.charts.artillery.light.ball_hits
-    hits, luck = firing.roll_ball(card.ask, f"It lands in {unit.name}.", RUSSIAN, table, 1)
+    hits, luck = firing.roll_ball(card.ask, f"It landed in {unit.name}.", RUSSIAN, table, 1)
     card.ask.say(
-        f"It lands in {unit.name}: {count(hits, 'hit')}.",
+        f"It landed in {unit.name}: {count(hits, 'hit')}.",
         "fire",
         rule=card.rule,
         rulings=[31],

@@ -181,7 +181,7 @@ def locked(*units, **options):
 def test_a_lone_man_meets_four_foes_in_turn_until_he_is_dead():
     state = locked(french("a", 20, men=1), russian("x", 21.1, men=6), french("b", 5))
     finished = run(state, None, "melee", choices=["proposed"], dice=[6, 2, 4, 2, 4, 2])
-    assert "A (outnumbered -3) beats man 1 of x, 3 to 2" in told(finished)
+    assert "A (outnumbered -3) beat man 1 of x, 3 to 2" in told(finished)
     assert (hits(finished.state, "x"), finished.state.units["a"].fate) == ([1, 0, 0, 0, 0, 0], "destroyed")
 
 
@@ -193,13 +193,21 @@ def test_only_stands_in_contact_fight_and_players_may_pair_them():
 
 def test_modifiers_for_no_chips_and_for_an_officer():
     state = locked(french("a", 20, men=1, chips=0), russian("x", 21.1, men=1, type="officer", mounted=False))
-    assert "A (no chips -1) beats x (officer +1), 5 to 2" in told(run(state, None, "melee", dice=[6, 1]))
+    assert "A (no chips -1) beat x (officer +1), 5 to 2" in told(run(state, None, "melee", dice=[6, 1]))
+
+
+def test_each_melee_die_is_asked_for_alone_and_marks_both_men():
+    state = locked(french("a", 20, men=1), russian("x", 21.1, men=1))
+    for dice, roller, foe in (([], (20, 24), (21.1, 24)), ([6], (21.1, 24), (20, 24))):
+        prompt = run(state, None, "melee", dice=dice, finish=False).waiting.prompt
+        spots = {mark.points[0][0]: mark.text for mark in prompt.marks if mark.shape == "spot"}
+        assert (prompt.count, spots) == (1, {roller: "rolls", foe: ""})
 
 
 def test_the_charged_must_fight_a_round_and_may_then_flee():
     state = game(french("a", 20, men=1), russian("x", 25, men=1), officer(), to_act="russian")
     state = act(state, "x", "charge:a", dice=[1, 1], choices=["none"])
-    assert "must fight a round" in why_not(state, "a", "move") and "in melee" in why_not(
+    assert "must fight a round" in why_not(state, "a", "move") and "In melee" in why_not(
         state, "a", "fire:musket:x"
     )
     state = act(act(state, None, "pass-rest"), None, "melee", dice=[1, 6])

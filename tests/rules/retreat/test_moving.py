@@ -269,6 +269,21 @@ def test_twenty_russians_come_on_with_spare_stands_and_free_them_when_they_break
     assert all(stand.unit == "" for stand in state.table.stands.values() if stand.spare)
 
 
+def test_a_found_gun_may_be_put_down_as_one_spare_stand():
+    state = game(french("a", 20), officer(), spares=SPARES)
+    found = card(state, "S4", places=[{"spare-0": Place(22.5, 24, 90)}])
+    assert found.units["found-gun"].gun.stand == "spare-0"
+    with pytest.raises(Refused, match="at most 1"):
+        card(state, "S4", places=[{f"spare-{n}": Place(22.5, 23 + 2 * n, 90) for n in range(2)}])
+
+
+def test_a_unit_that_only_turns_leaves_no_trail():
+    state, turned = game(french("a", 20), officer()), {"a-a": Place(20, 24, 180)}
+    assert not first_prompt(state, "a", "move").check(Answer(places=turned)).marks
+    line = run(state, "a", "move", places=[turned]).lines[0]
+    assert (line.text, line.marks) == ("a stayed put.", [])
+
+
 def test_a_zone_is_pulled_in_to_the_table():
     finished = draw(game(french("a", 12.5), officer()), "DK", [1, 1])
     state = finished.state

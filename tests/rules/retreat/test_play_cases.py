@@ -161,7 +161,7 @@ def test_rc_18_melee():
     )
     state.units["a"].acted = state.units["officer"].acted = True
     finished = run(act(state, "x", "charge:a", dice=[1, 1]), None, "melee", dice=[1, 5, 2, 4])
-    assert "X (charging +1) ties with a (wounded -1, on foot against horse -2), 2 to 2" in told(finished)
+    assert "X (charging +1) tied with a (wounded -1, on foot against horse -2), 2 to 2" in told(finished)
     assert finished.state.units["a"].fate == "destroyed"
     assert [luck.expected for line in finished.lines for luck in line.luck if luck.got] == [33 / 34]
 
@@ -188,7 +188,7 @@ def test_rc_20_russians_break(kind, before, fate):
         man.hits = taken
     finished = run(state, "a", "fire:musket:x", dice=[Answer(hits=1), 2])
     assert finished.state.units["x"].fate == fate
-    assert ("Take it off the table" in told(finished)) == bool(fate)
+    assert ("Take the stands off" in told(finished)) == bool(fate)
     if kind == "light-gun":
         assert len(finished.state.units["x"].living) == 1
         assert "takes 3 men" in why_not(finished.state, "x", "fire:ball:a")

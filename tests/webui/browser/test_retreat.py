@@ -61,12 +61,12 @@ def test_two_full_turns(hall, open_page):
     banner("Turn 1 · Russians to act")
     fire("Russian infantry", "18th Line", "1 hit")
     roll("Who is hit?", 2)
-    asked("Does an officer steady it?")
+    asked("Does an officer steady the unit?")
     press("No officer")
-    roll("needs under 10", 5, 5)
-    asked("falls back 6")
+    roll("under 10 on two dice", 5, 5)
+    asked("must fall back 6")
     press("As shown")
-    expect(region(page, "Just now")).to_contain_text("fails its morale test")
+    expect(region(page, "Just now")).to_contain_text("failed a morale test")
     assert round(place_of(room, "line").y) == 18
     press("Pass with Ney")
 
