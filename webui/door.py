@@ -73,9 +73,7 @@ class Door:
         return next(iter(new.values())).port
 
     def _listen(self, address: str, port: int) -> Listener:
-        return Listener(
-            for_guests(self.app), bind(address, port or DEFAULT_PORT, exact=False), lifespan="off"
-        )
+        return Listener(for_guests(self.app), bind(address, port or DEFAULT_PORT, exact=False))
 
     def close(self) -> None:
         with self._lock:

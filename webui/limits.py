@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
-BODY_BYTES = 4 * 2**20
-MESSAGE_BYTES = 256 * 2**10
+BODY_BYTES = 4_000_000
+MESSAGE_BYTES = 256_000
 PER_SECOND = 40  # requests from one phone, or messages on one socket
 BURST = 200
 MOST_PAGES = 64  # open on one game

@@ -1,11 +1,10 @@
 """One HTTP server on its own thread."""
 
+import asyncio
 import errno
-import logging
 import socket
 import threading
 import time
-from typing import Literal
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -16,11 +15,8 @@ from webui.limits import MESSAGE_BYTES
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8812
 _PORTS_TO_TRY = 20
-
-# A sleeping phone can't be said goodbye to, and cutting it off is no fault.
-logging.getLogger("uvicorn.error").addFilter(
-    lambda record: "timeout graceful shutdown" not in str(record.msg)
-)
+GOODBYE_SECONDS = 1.0  # for replies to go out once the server is stopping
+_WORK_SECONDS = 30  # for the requests under way to finish their work
 
 
 def bind(address: str, port: int, exact: bool = True) -> socket.socket:
@@ -35,24 +31,35 @@ def bind(address: str, port: int, exact: bool = True) -> socket.socket:
     raise Refused(f"Can't listen on port {port} of {address}: {reason}. Choose another with --port.")
 
 
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Uvicorn waits for each connection to drain, and that of a sleeping phone never does."""
+        asyncio.get_running_loop().call_later(GOODBYE_SECONDS, self._hang_up)
+        await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+
+
 class Listener:
-    def __init__(self, app: ASGIApp, bound: socket.socket, lifespan: Literal["on", "off"] = "on") -> None:
+    def __init__(self, app: ASGIApp, bound: socket.socket) -> None:
         self.port: int = bound.getsockname()[1]
         self.url = f"http://{bound.getsockname()[0]}:{self.port}"
         # Sockets accepted from this one inherit it. Without it, each small reply waits 40 ms.
         bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         config = uvicorn.Config(
             app,
-            lifespan=lifespan,
+            lifespan="off",
             log_level="error",
             access_log=False,
             proxy_headers=False,
             server_header=False,
             ws_max_size=MESSAGE_BYTES,
             ws_per_message_deflate=False,  # most of the bytes are JPEG
-            timeout_graceful_shutdown=2,
+            timeout_graceful_shutdown=_WORK_SECONDS,
         )
-        self._server = uvicorn.Server(config)
+        self._server = _Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([bound],), name=self.url, daemon=True)
         self._thread.start()
         while not self._server.started:

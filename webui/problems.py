@@ -5,9 +5,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from battle.live.play import Stale
-from battle.saved.journal import NotSaved
+from battle.saved.journal import NotSaved, PutAway
 from calibration.errors import PictureError
 from rules.errors import Faults, NotYours, Refused
 
@@ -22,7 +23,7 @@ class NoSuchGame(Refused):
         super().__init__("There is no such game. It may have been deleted, or was a demo that has ended.")
 
 
-_STATUSES = {NoSeat: 401, NotYours: 403, NoSuchGame: 404, Stale: 409, NotSaved: 507}
+_STATUSES = {NoSeat: 401, NotYours: 403, NoSuchGame: 404, Stale: 409, PutAway: 409, NotSaved: 507}
 
 
 class Problem(BaseModel):
@@ -53,6 +54,11 @@ def explain_refusals(app: FastAPI) -> None:
         reply = refusal(error.status_code, error.detail)
         reply.headers.update(error.headers or {})
         return reply
+
+    @app.exception_handler(ClientDisconnect)
+    async def cut_off(_: Request, error: ClientDisconnect) -> JSONResponse:
+        """Nobody hears this, but a phone that drops off the Wi-Fi is no fault to print."""
+        return refusal(400, "The upload was cut off. Send it again.")
 
     @app.exception_handler(Exception)
     async def failed(_: Request, error: Exception) -> JSONResponse:

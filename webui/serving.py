@@ -17,6 +17,8 @@ from webui.hall import Hall
 from webui.listener import DEFAULT_PORT, LOOPBACK, Listener, bind
 from webui.room import Room
 
+_STOPS = signal.SIGINT, signal.SIGTERM
+
 
 def serve_home(port: int | None = None, browser: bool = True) -> None:
     _serve(lambda hall: None, port, browser)
@@ -43,10 +45,17 @@ def serve_file(path: Path, sources: Sequence[str], port: int | None, browser: bo
     _serve(start, port, browser)
 
 
+def _stop(*_: object) -> None:
+    """An impatient second press must not cut short the closing of recordings and games."""
+    for stop in _STOPS:
+        signal.signal(stop, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def _serve(start: Callable[[Hall], Room | None], port: int | None, browser: bool) -> None:
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
-        for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts background jobs deaf to the first
-            stack.callback(signal.signal, stop, signal.signal(stop, signal.default_int_handler))
+        for stop in _STOPS:
+            stack.callback(signal.signal, stop, signal.signal(stop, _stop))
         # The port is taken first, so that a busy one leaves no new game behind.
         bound = stack.enter_context(
             bind(LOOPBACK, DEFAULT_PORT if port is None else port, exact=port is not None)

@@ -47,6 +47,11 @@ class NotSaved(Refused):
     """The disk would not take a change. The game is as it was before."""
 
 
+class PutAway(Refused):
+    def __init__(self) -> None:
+        super().__init__("The game was put away just then. Open it, and try again.")
+
+
 @dataclass(frozen=True)
 class Record:
     revision: int
@@ -60,7 +65,7 @@ class Journal:
     """Not thread-safe: one caller at a time. Any number may read a game, but only one may write it."""
 
     def __init__(self, path: Path, *, writing: bool = False, new: bool = False) -> None:
-        self.path = path
+        self.path, self._closed = path, False
         if path.is_file() == new:
             raise Refused(f"{path} already exists." if new else f"There is no saved game at {path}.")
         self._lock = FileLock(f"{path}.lock", timeout=0, thread_local=False)
@@ -97,7 +102,12 @@ class Journal:
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves the write in the drive's cache
 
+    def check_open(self) -> None:
+        if self._closed:
+            raise PutAway
+
     def close(self) -> None:
+        self._closed = True
         self._db.close()
         self._lock.release()
 
@@ -110,6 +120,7 @@ class Journal:
     @contextmanager
     def saving(self) -> Iterator[None]:
         """All that is written inside reaches the disk, or none of it does."""
+        self.check_open()
         try:
             self._db.execute("BEGIN IMMEDIATE")
             yield

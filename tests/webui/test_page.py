@@ -73,6 +73,18 @@ def test_a_flood_of_messages_is_cut_off(client, umpire):
         assert "too many messages" in hear(socket)["detail"]
 
 
+def test_a_full_game_keeps_further_phones_waiting_but_not_the_laptop(app, client, umpire, monkeypatch):
+    monkeypatch.setattr("webui.routes.live.MOST_PAGES", 1)
+    phone = seated(app, umpire.links()["french"])
+    with connect(phone, umpire) as first:
+        first.send_json({})
+        assert hear(first)["kind"] == "update"
+        with connect(phone, umpire) as second, connect(client, umpire) as laptop:
+            assert "which is the limit" in hear(second)["detail"]
+            laptop.send_json({})
+            assert hear(laptop)["kind"] == "update"
+
+
 def test_phones_wait_for_a_game_that_is_put_away(app, client, umpire):
     with connect(seated(app, umpire.links()["french"]), umpire) as socket:
         socket.send_json({})

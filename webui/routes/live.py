@@ -1,6 +1,5 @@
 """The one WebSocket of each page."""
 
-import asyncio
 import contextlib
 
 from fastapi import APIRouter, HTTPException, WebSocket, WebSocketDisconnect
@@ -35,10 +34,7 @@ async def live(socket: WebSocket, hall: TheHall, game: str, seat: str | None = N
     else:
         full = who.cookie is not None and len(who.room.pages) >= MOST_PAGES
         crowded = Signal(kind="wait", detail=f"This game is open on {MOST_PAGES} pages, which is the limit.")
-        try:
-            parting = crowded if full else await Page(socket, who).serve()
-        except asyncio.CancelledError:  # the server is stopping, and this page has stopped reading
-            return
+        parting = crowded if full else await Page(socket, who).serve()
     if parting:
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):  # it may have left by now
             await socket.send_text(parting.model_dump_json())
