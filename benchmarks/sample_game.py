@@ -16,13 +16,14 @@ from battle.positions import place_of
 from battle.setup import load_setup
 from battle.tracking import Step, track
 from calibration.camera import Camera
-from rules.prompts import Answer, Call, Choose, PutDown
-from rules.story import UMPIRE
+from rules.prompts import Answer
 from vision.frame import Frame
 from vision.lookout import Lookout, Tap
 from vision.roster import Fix
+from vision.sources.ahead import ReadAhead
 from vision.sources.arrival import Arrival
 from vision.sources.feed import Status
+from webui.demo import Move, play
 
 SAMPLE = Path(str(files("sample_footage"))) / "retreat"
 CLIP = SAMPLE / "clip.mp4"
@@ -73,16 +74,11 @@ class Rehearsal:
 
 
 def act(game: Battle, unit: str | None, key: str, fixes: dict[str, Fix]) -> None:
-    """Plays an action out with the app's dice, and with the first of any choices."""
-    game.declare(UMPIRE, game.revision, unit, key, app_dice=key != "card")
-    if key == "card":
-        game.answer(UMPIRE, game.revision, Answer(choice="CA"), app_dice=True)  # a shot from the fog
-    while prompt := game.view(UMPIRE).prompt:
-        answer = Answer(choice=prompt.options[0].key) if isinstance(prompt, Choose | Call) else None
-        if isinstance(prompt, PutDown):
-            seen = {stand.id: place_of(fixes[stand.id]) for stand in prompt.stands}
-            answer = Answer(places=prompt.proposals[0].places if prompt.forced else seen)
-        game.answer(UMPIRE, game.revision, answer, app_dice=True)
+    answers = [Answer(choice="CA")] if key == "card" else []  # a shot from the fog
+    if unit and key == "move":
+        seen = {stand.id: place_of(fixes[stand.id]) for stand in game.state.table.of(unit)}
+        answers = [Answer(places=seen)]
+    play(game, Move(action=key, unit=unit, answers=answers))
 
 
 def play_sample(path: Path, every: int = 1) -> None:
@@ -99,8 +95,8 @@ def play_sample(path: Path, every: int = 1) -> None:
                 act(game, *script.pop(0)[1:], step.fixes)
 
         recorder.start()
-        with patch("battle.live.play.time", rehearsal):
-            for step in islice(track(setup, [str(CLIP)]), None, None, every):
+        with patch("battle.live.play.time", rehearsal), ReadAhead([str(CLIP)]) as clip:
+            for step in islice(track(setup, clip), None, None, every):
                 advance(step.time, step)
             while rehearsal.elapsed < SCRIPT[-1][0] + 3:
                 advance(rehearsal.elapsed + 0.5, step)

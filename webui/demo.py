@@ -12,7 +12,7 @@ from battle.saved.entries import Settings
 from battle.setup import load_setup
 from rules.charts import Strict
 from rules.errors import Refused
-from rules.prompts import Answer, Choose, PutDown
+from rules.prompts import Aim, Answer, Call, Choose, Prompt, PutDown
 from rules.story import UMPIRE
 from webui.hall import Hall
 from webui.room import Room
@@ -75,7 +75,7 @@ def open_demo(hall: Hall, key: str) -> Room:
         if not battle.lookout.wait_ready(READ_SECONDS):
             raise Refused("The sample picture took too long to read. Close other programs and try again.")
         for move in opening.moves:
-            _play(battle, move)
+            play(battle, move)
     except BaseException:
         battle.close()
         raise
@@ -85,17 +85,24 @@ def open_demo(hall: Hall, key: str) -> Room:
     return room
 
 
-def _play(battle: Battle, move: Move) -> None:
+def play(battle: Battle, move: Move) -> None:
     battle.declare(UMPIRE, battle.revision, move.unit, move.action)
     for given in move.answers:
         battle.answer(UMPIRE, battle.revision, given)
     while prompt := battle.view(UMPIRE).prompt:
-        answer = None
-        if isinstance(prompt, Choose):
-            answer = Answer(choice=prompt.options[0].key)
-        elif isinstance(prompt, PutDown):
-            answer = Answer(places=prompt.proposals[0].places)
-        battle.answer(UMPIRE, battle.revision, answer)
+        battle.answer(UMPIRE, battle.revision, _likeliest(prompt))
+
+
+def _likeliest(prompt: Prompt) -> Answer | None:
+    """None has the app roll or draw."""
+    match prompt:
+        case Choose() | Call():
+            return Answer(choice=prompt.options[0].key)
+        case PutDown():
+            return Answer(places=prompt.proposals[0].places)
+        case Aim():
+            return Answer(point=prompt.proposal)
+    return None
 
 
 def _run_clip(room: Room, opened: int) -> None:

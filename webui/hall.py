@@ -1,4 +1,4 @@
-"""The umpire's saved games, and those of them that are open."""
+"""The umpire's saved games, and those of them that are open, and the one being set up."""
 
 import contextlib
 import glob
@@ -22,6 +22,7 @@ from battle.film.game_film import Cut
 from battle.film.job import film_path
 from battle.folders import data_folder
 from battle.live.game import Battle
+from battle.prepare.preparation import Preparation
 from battle.saved.chosen_sources import sources_path
 from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Settings
@@ -48,6 +49,7 @@ class Hall:
 
     def __init__(self, addresses: Callable[[], list[str]] = hall_addresses) -> None:
         self.door = Door(addresses)
+        self.preparation = Preparation(self.put_away_idle)
         self.rooms: dict[str, Room] = {}  # replaced whole, so that readers need no lock
         self._elsewhere: dict[str, Path] = {}  # games outside the data folder, demos among them
         self._scratch: TemporaryDirectory[str] | None = None
@@ -97,12 +99,13 @@ class Hall:
 
     def put_away_idle(self) -> None:
         """Frees the cameras of games that nobody has open."""
-        for room in self.rooms.values():
-            if room.idle:
-                self.put_away(room.id)
+        with self._lock:
+            for room in self.rooms.values():
+                if room.idle:
+                    self.put_away(room.id)
 
     def shut_unused_door(self) -> None:
-        if not any(room.seats.invited for room in self.rooms.values()):
+        if not (self.preparation.photo_token or any(room.seats.invited for room in self.rooms.values())):
             self.door.close()
 
     def delete(self, game: str) -> None:
@@ -113,6 +116,7 @@ class Hall:
 
     def close(self) -> None:
         self.door.close()
+        self.preparation.watch.close()
         for game in self.rooms:
             self.put_away(game)
         if self._scratch:
@@ -120,7 +124,11 @@ class Hall:
 
     def list(self) -> list[GameCard]:
         """The saved games, the last played first."""
-        return sorted((_card(game, path) for game, path in _saved().items()), key=lambda card: -card.played)
+        cards = []
+        for game, path in _saved().items():
+            with contextlib.suppress(FileNotFoundError):  # deleted meanwhile
+                cards.append(_card(game, path))
+        return sorted(cards, key=lambda card: -card.played)
 
     def _path(self, game: str) -> Path:
         path = self._elsewhere.get(game) or _saved().get(game)

@@ -2,13 +2,15 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from battle.film.footage import footage_folder
 from battle.film.game_film import Cut
 from battle.film.job import FilmJob
 from battle.film.recorder import Recorder
 from battle.live.game import Battle
+from battle.saved.journal import PutAway
 from rules.errors import Refused
 from webui.pictures import Pictures
 from webui.seats import Seats
@@ -40,23 +42,40 @@ class Room:
     def _filming(self) -> bool:
         return any(job.status().state == "running" for job in self.films.copy().values())
 
-    def film(self, cut: Cut, minutes: float) -> None:
+    @contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """For starting what only `close` would stop. The game can't be put away meanwhile."""
         with self._lock:
+            if self.closed.is_set():
+                raise PutAway
+            yield
+
+    def film(self, cut: Cut, minutes: float) -> None:
+        with self.kept_open():
             if self._filming:
                 raise Refused("A film is being made already. Wait for it, or cancel it.")
             self.films[cut] = FilmJob(self.battle.path, cut, minutes)
 
+    def record(self, recording: bool) -> None:
+        with self.kept_open():
+            if recording:
+                self.recorder.start()
+            else:
+                self.recorder.stop()
+
     def watch(self, sources: Sequence[str]) -> None:
         """Changes cameras. A recording goes on with the new ones."""
-        self.battle.watch(sources)
-        recording = self.recorder.status().recording
-        self.recorder.stop()
-        self.recorder = Recorder(footage_folder(self.battle.path), self.battle.lookout)
-        if recording and self.recorder.status().possible:
-            self.recorder.start()
+        with self.kept_open():
+            self.battle.watch(sources)
+            recording = self.recorder.status().recording
+            self.recorder.stop()
+            self.recorder = Recorder(footage_folder(self.battle.path), self.battle.lookout)
+            if recording and self.recorder.status().possible:
+                self.recorder.start()
 
     def close(self) -> None:
-        self.closed.set()
+        with self._lock:
+            self.closed.set()
         for job in self.films.values():
             job.cancel()
             job.wait(5)

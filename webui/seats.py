@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
+from battle.files import replacing
 from rules.errors import Refused
 
 FORMAT = 1
@@ -37,7 +38,7 @@ class Seats:
             data = path.read_bytes()
             found = _Versioned.model_validate_json(data).format
             self._stored = _Stored(format=found) if found > FORMAT else _Stored.model_validate_json(data)
-        except (FileNotFoundError, ValidationError):  # at worst, the phones scan their codes again
+        except (OSError, ValidationError):  # at worst, the phones scan their codes again
             self._stored = _Stored()
 
     @property
@@ -79,11 +80,11 @@ class Seats:
     def _save(self, **changes: object) -> None:
         if self._stored.format > FORMAT:
             raise Refused(f"{self._path} is from a newer Vedette. Upgrade, or delete it to invite afresh.")
-        stored, draft = self._stored.model_copy(update=changes), self._path.with_suffix(".new")
+        stored = self._stored.model_copy(update=changes)
         try:
-            draft.touch(mode=0o600)
-            draft.write_text(stored.model_dump_json(), encoding="utf-8")
-            draft.replace(self._path)
+            with replacing(self._path) as unfinished:
+                unfinished.touch(mode=0o600)
+                unfinished.write_text(stored.model_dump_json(), encoding="utf-8")
         except OSError as error:
             raise Refused(f"Can't save the invitations to {self._path}: {error.strerror}.") from None
         self._stored = stored

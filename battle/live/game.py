@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
@@ -10,19 +11,18 @@ from battle.disputes.verdict import Verdict
 from battle.live.hands import Hands
 from battle.live.placing import as_they_stand, check_points, placed_by_hand, traced
 from battle.live.play import Play
-from battle.live.view import Moment, Shared, look
+from battle.live.standpoint import Moment, Shared
+from battle.live.view import look
+from battle.live.watching import Watching
 from battle.live.wire import Focus, View
 from battle.lock import ONE_AT_A_TIME
 from battle.measuring import Measurement, Thing
-from battle.positions import Positions
 from battle.saved.beginning import write_beginning
-from battle.saved.chosen_sources import keep_sources, recall_sources, sources_path
+from battle.saved.chosen_sources import sources_path
 from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Declaration, Edit, Settings
 from battle.saved.journal import Journal
 from battle.setup import Setup
-from battle.survey import opened, priors
-from calibration.errors import PictureError
 from rules import engine
 from rules.errors import NotYours, Refused
 from rules.offers import Limit
@@ -44,6 +44,7 @@ def _alone(
     @functools.wraps(method)
     def locked(self: "Battle", /, *args: Given.args, **kwargs: Given.kwargs) -> Made:
         with ONE_AT_A_TIME:
+            self._journal.check_open()
             return method(self, *args, **kwargs)
 
     return locked
@@ -52,35 +53,26 @@ def _alone(
 class Battle:
     """Thread-safe. A method that changes the game returns once the change is on disk, or raises `Refused`."""
 
-    def __init__(
-        self, path: Path, *, loop: bool = False, paused: bool = False, seed: int | None = None
-    ) -> None:
-        """Open a saved game. `loop` and `paused` are for video files, and `seed` fixes the app's dice."""
+    def __init__(self, path: Path, *, seed: int | None = None) -> None:
+        """Open a saved game. `seed` fixes the app's dice."""
         self.path = path
         self._journal = Journal(path, writing=True)
-        try:
-            self._chronicle = Chronicle(self._journal)
-            self.setup, self.rules, self.title = (
-                self._chronicle.setup,
-                self._chronicle.rules,
-                self._chronicle.title,
-            )
-            self._trouble = ""
-            self._changes = 0
+        with ExitStack() as on_failure:
+            on_failure.enter_context(self._journal)
+            chronicle = self._chronicle = Chronicle(self._journal)
+            self.setup, self.rules, self.title = chronicle.setup, chronicle.rules, chronicle.title
+            self._changes = 0  # of those that make no revision
             self._shared = Shared()
-            self._positions = Positions(Lookout(self.setup.roster(), []))
+            self._watching = Watching(chronicle)
+            self._positions = self._watching.positions
+            on_failure.callback(self.lookout.close)
             with ONE_AT_A_TIME:
-                self._play = Play(self._chronicle, self._photograph, seed)
+                self._play = Play(chronicle, self._photograph, seed)
             self._hands = Hands(self._play, self._positions)
             self._bench = Bench(self._play)
             self._laying_out = self._play.record.revision > 1
-            try:
-                self._resume_watching(loop, paused)
-            except (PictureError, Refused) as problem:  # a game must open even when its camera has gone
-                self._trouble = f"{problem} Play goes on from the last positions."
-        except BaseException:
-            self._journal.close()
-            raise
+            self._watching.resume()
+            on_failure.pop_all()
 
     @classmethod
     def create(
@@ -111,9 +103,10 @@ class Battle:
         return battle
 
     def close(self) -> None:
-        self.lookout.close()
+        """From now on, whatever is asked of it is refused."""
         with ONE_AT_A_TIME:
             self._journal.close()
+        self.lookout.close()
 
     def __enter__(self) -> Self:
         return self
@@ -152,7 +145,7 @@ class Battle:
     def view(self, seat: str, focus: Focus | None = None) -> View:
         """All that a seat may know, with the overlay drawn for what it has tapped."""
         moment = Moment(
-            self._play, self._positions, self._bench, self._laying_out, self._trouble, self._shared
+            self._play, self._positions, self._bench, self._laying_out, self._watching.trouble, self._shared
         )
         return look(moment, seat, focus or Focus())
 
@@ -203,13 +196,7 @@ class Battle:
 
     @_alone
     def answer(
-        self,
-        seat: str,
-        revision: int,
-        answer: Answer | None = None,
-        *,
-        app_dice: bool = False,
-        path: Sequence[Point] = (),
+        self, seat: str, revision: int, answer: Answer | None = None, *, path: Sequence[Point] = ()
     ) -> None:
         """Answer the open prompt. With no answer, the app rolls or draws, or stands are taken as they are."""
         self._play.expect(revision)
@@ -234,7 +221,7 @@ class Battle:
             answer = as_they_stand(self.state.table, prompt, self._positions, answer)
         elif answer is None and not isinstance(prompt, Roll | Draw):
             raise Refused("This needs an answer from a player.")
-        self._play.answer(answer, seat if app_dice or answer is None else None)
+        self._play.answer(answer, seat if answer is None else None)
         self._after_step(given if isinstance(prompt, PutDown) else {})
 
     @_alone
@@ -313,22 +300,14 @@ class Battle:
         self._changes += 1
 
     def watch(self, sources: Sequence[str], *, loop: bool = False, paused: bool = False) -> None:
-        """Use these cameras, streams or files from now on. Only the umpire may choose them."""
-        self._watch(list(sources), loop, paused)
-        keep_sources(self.path, sources)
-        self._keep_photo(None)
+        """Use these cameras, streams or files from now on. `loop` and `paused` are for video files."""
+        self._watching.watch(sources, loop, paused)
+        self._changes += 1
 
     def send_photo(self, photo: bytes) -> None:
         """Take the stands' places from a photo, which is kept for when the game is reopened."""
-        self.lookout.send_photo(photo)
-        self._keep_photo(photo)
-
-    @_alone
-    def _keep_photo(self, photo: bytes | None) -> None:
-        self._positions.recalled = False
+        self._watching.send_photo(photo)
         self._changes += 1
-        with self._journal.saving():
-            self._journal.set_last_photo(photo)
 
     @_alone
     def measure(self, seat: str, a: Thing, b: Thing) -> Measurement:
@@ -352,22 +331,6 @@ class Battle:
         settled = self._bench.settle(verdict, tape, within)
         self._changes += 1
         return settled
-
-    def _resume_watching(self, loop: bool, paused: bool) -> None:
-        """With no camera or video to look again, the last photo sent is the newest sight of the table."""
-        sources, photo = recall_sources(self.path), self._journal.last_photo()
-        if photo and all(source.kind == "photo" for source in opened(sources)):
-            self.lookout.send_photo(photo)
-            self._positions.recalled = True
-        else:
-            self._watch(sources, loop, paused)
-
-    def _watch(self, sources: list[str], loop: bool, paused: bool) -> None:
-        new = Lookout(self.setup.roster(), sources, priors(self.setup, sources), loop=loop, paused=paused)
-        with ONE_AT_A_TIME:
-            old, self._positions.lookout, self._trouble = self.lookout, new, ""
-            self._changes += 1
-        old.close()
 
     def _after_step(
         self, given: Mapping[str, Place] | None = None, *, finished_laying_out: bool = False

@@ -5,6 +5,7 @@ from a stranger opens no stream or file.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from battle.library import Stored, read_stored, write_stored
@@ -24,9 +25,14 @@ def recall_sources(game: Path) -> list[str]:
 
 
 def keep_sources(game: Path, sources: Sequence[str]) -> None:
-    """A file is kept by its full path, so that the game resumes from any folder."""
-    full = [
-        str(Path(text).resolve()) if "://" not in text and Path(text).is_file() else text for text in sources
-    ]
+    full = [_in_full(text) for text in sources]
     if full or sources_path(game).exists():
         write_stored(sources_path(game), _Chosen(sources=full))
+
+
+def _in_full(source: str) -> str:
+    """A file is kept by its full path, so that the game resumes from any folder."""
+    with suppress(OSError):  # an address may be too long to be a path
+        if Path(source).is_file():
+            return str(Path(source).resolve())
+    return source

@@ -9,7 +9,7 @@ from tests.battle import duel
 @pytest.fixture
 def camera(monkeypatch):
     puppet = type("Puppet", (duel.PuppetLookout,), {})
-    monkeypatch.setattr("battle.live.game.Lookout", puppet)
+    monkeypatch.setattr("battle.live.watching.Lookout", puppet)
     return puppet
 
 

@@ -100,6 +100,13 @@ def test_a_phone_with_the_code_can_send_photos_until_the_game_starts(client, gue
     assert (send(token).status_code, hall.door.urls) == (403, [])
 
 
+def test_putting_a_game_away_leaves_the_photo_code_working(client, hall, room):
+    client.post("/api/draft", json={"layout": SMALL_TABLE})
+    [link] = client.post("/api/draft/photo-link").json()
+    hall.put_away(room.id)
+    assert [link["url"].partition("/photo")[0]] == hall.door.urls
+
+
 def test_the_planner_answers_or_says_why_not(client):
     asked = {
         "table": {"size": [144, 60]},

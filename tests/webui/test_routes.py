@@ -3,14 +3,18 @@
 import socket
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from battle.live.game import Battle
+from battle.saved.chosen_sources import keep_sources, recall_sources
 from battle.setup import load_setup
 from tests.webui.skirmish import SETUP, VOLLEY, Script, seated
+from vision.sources.limits import PHOTO_BYTES
 from webui import room as rooms
 from webui.demo import SAMPLES
-from webui.limits import BODY_BYTES, BURST, PER_SECOND, Allowance
+from webui.limits import BODY_BYTES, BURST, MESSAGE_BYTES, MOST_PAGES, PER_SECOND, Allowance
 
 
 def wounds(view, unit):
@@ -113,6 +117,32 @@ def test_a_cameras_password_reaches_no_page(app, client, umpire, caplog):
         told = [client.get(f"{umpire.base}/{route}").text for route in ("view", "report/json", "replay")]
         told.append(client.put(f"{umpire.base}/sources", json={"sources": [address] * 9}).text)
     assert "hunter2" not in "".join(told) + caplog.text
+
+
+def test_a_camera_whose_name_could_be_no_file_is_kept(room):
+    keep_sources(room.battle.path, sources := ["camera:" + "x" * 300])
+    assert recall_sources(room.battle.path) == sources
+
+
+def test_a_game_open_in_another_copy_is_neither_opened_nor_deleted(client, hall, umpire, room):
+    hall.put_away(room.id)
+    with Battle(room.battle.path):
+        for reply in (client.get(f"{umpire.base}/view"), client.delete(umpire.base)):
+            assert "open in another copy of Vedette" in reply.json()["detail"]
+    assert umpire.view()["revision"] == 1
+
+
+def test_the_manual_states_the_limits():
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    for limit in (
+        f"body over {BODY_BYTES // 10**6} MB",
+        f"photo over {PHOTO_BYTES // 10**6} MB",
+        f"{PER_SECOND} requests a second",
+        f"burst of {BURST}",
+        f"{MESSAGE_BYTES // 1000} KB",
+        f"{MOST_PAGES} pages",
+    ):
+        assert limit in manual
 
 
 def test_games_are_listed_even_beside_a_spoilt_and_a_newer_one(client, hall, room):

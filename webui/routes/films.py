@@ -38,7 +38,7 @@ def _film(room: Room, cut: Cut) -> Film:
 
 @router.put("/recording")
 def set_recording(room: UmpiresRoom, wanted: Rolling) -> Recording:
-    (room.recorder.start if wanted.recording else room.recorder.stop)()
+    room.record(wanted.recording)
     return room.recorder.status()
 
 

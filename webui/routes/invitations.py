@@ -20,6 +20,10 @@ class Link(BaseModel):
     qr: str = Field(description="The QR code, as a data address.")
 
 
+def link(url: str) -> Link:
+    return Link(url=url, qr=segno.make_qr(url).svg_data_uri(light="#fff", omitsize=True))
+
+
 class Invitation(BaseModel):
     seat: str
     name: str
@@ -36,39 +40,42 @@ class Joined(BaseModel):
 
 
 def _invitations(room: Room, urls: list[str]) -> list[Invitation]:
-    def link(url: str, seat: str) -> Link:
+    def links(seat: str) -> list[Link]:
         # After the hash, a token stays out of requests and their logs.
-        address = f"{url}/join#{room.seats.token(seat)}"
-        return Link(url=address, qr=segno.make_qr(address).svg_data_uri(light="#fff", omitsize=True))
+        return [link(f"{url}/join#{room.seats.token(seat)}") for url in urls]
 
     names = room.names.items() if room.seats.invited and urls else ()
-    return [Invitation(seat=seat, name=name, links=[link(url, seat) for url in urls]) for seat, name in names]
+    return [Invitation(seat=seat, name=name, links=links(seat)) for seat, name in names]
 
 
 @router.get(_INVITATIONS, dependencies=_LAPTOP)
 def list_invitations(hall: TheHall, room: UmpiresRoom) -> list[Invitation]:
     """Empty until phones have been invited."""
-    return _invitations(room, hall.door.urls)
+    with room.kept_open():
+        return _invitations(room, hall.door.urls)
 
 
 @router.post(_INVITATIONS, dependencies=_LAPTOP)
 def invite(hall: TheHall, room: UmpiresRoom) -> list[Invitation]:
     """Starts to listen on the local network, and gives each seat's link."""
-    room.seats.invite(list(room.names), hall.door.open(room.seats.port))
-    return _invitations(room, hall.door.urls)
+    with room.kept_open():
+        room.seats.invite(list(room.names), hall.door.open(room.seats.port))
+        return _invitations(room, hall.door.urls)
 
 
 @router.delete(_INVITATIONS, dependencies=_LAPTOP, status_code=204)
 def revoke_all(hall: TheHall, room: UmpiresRoom) -> None:
     """Turns out every device, and stops listening on the local network."""
-    room.seats.revoke_all()
+    with room.kept_open():
+        room.seats.revoke_all()
     hall.shut_unused_door()
 
 
 @router.delete(_INVITATIONS + "/{invited}", dependencies=_LAPTOP, status_code=204)
 def revoke(room: UmpiresRoom, invited: Annotated[str, Path(description="A seat's key.")]) -> None:
     """Turns out every device in one seat, and gives it a new link."""
-    room.seats.revoke(invited)
+    with room.kept_open():
+        room.seats.revoke(invited)
 
 
 @router.post("/join")

@@ -2,21 +2,19 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import BaseModel, Field
 
 from battle.live.wire import Focus, View
 from rules.charts import Strict
 from rules.prompts import Answer
 from rules.table.pieces import Place, Point
-from vision.sources.limits import PHOTO_BYTES
 from webui.access import Anyone, Player
 from webui.pictures import WIDTHS
 from webui.room import Room
+from webui.transfers import TAKES_PHOTO, Photo
 
 router = APIRouter(prefix="/games/{game}", tags=["play"])
-_FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string"}}}}
 
 
 class Change(Strict):
@@ -100,9 +98,8 @@ def undo(who: Player, change: Change) -> Done:
     return done(who.room)
 
 
-@router.post("/photo", max_body_size=PHOTO_BYTES, openapi_extra={"requestBody": _FILE})
-async def send_photo(who: Player, request: Request) -> Done:
+@router.post("/photo", **TAKES_PHOTO)
+def send_photo(who: Player, photo: Photo) -> Done:
     """Takes the stands' places from a JPEG, PNG or HEIC photo, which is the whole body."""
-    # It is read here, not as a parameter, so that only a seat can make the server hold so much.
-    await run_in_threadpool(who.room.battle.send_photo, await request.body())
+    who.room.battle.send_photo(photo)
     return done(who.room)

@@ -1,10 +1,8 @@
 """The guided set-up: the draft, its files, and starting its game."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Depends, FastAPI, Query, Request, Response
+from fastapi import APIRouter, Body, Depends, Query, Response
 
 from battle.prepare.house import ChartView, chart_views, house_file
 from battle.prepare.preparation import AnyEdit, Preparation
@@ -14,30 +12,20 @@ from battle.setup import dump_setup
 from rules.charts import Strict
 from webui.access import TheHall, laptop_only
 from webui.routes.games import Opened
+from webui.transfers import download
 
 
-def _preparation_of(app: FastAPI) -> Preparation:
-    if not hasattr(app.state, "preparation"):
-        app.state.preparation = Preparation(app.state.hall.put_away_idle)
-    preparation: Preparation = app.state.preparation
-    return preparation
-
-
-@asynccontextmanager
-async def _keep_preparation(app: FastAPI) -> AsyncIterator[None]:
-    with closing(_preparation_of(app).watch):
-        yield
-
-
-async def _preparation(request: Request) -> Preparation:
-    return _preparation_of(request.app)
+async def _preparation(hall: TheHall) -> Preparation:
+    return hall.preparation
 
 
 ThePreparation = Annotated[Preparation, Depends(_preparation)]
 Upload = Annotated[bytes, Body(media_type="application/octet-stream")]
 FileName = Annotated[str, Query(max_length=255, description="Used only in messages.")]
 
-router = APIRouter(tags=["set-up"], dependencies=[Depends(laptop_only)], lifespan=_keep_preparation)
+_TOML = "application/toml"
+
+router = APIRouter(tags=["set-up"], dependencies=[Depends(laptop_only)])
 
 
 class DraftEdit(Strict):
@@ -47,12 +35,6 @@ class DraftEdit(Strict):
 
 class DraftStart(Strict):
     centimetres: bool = False
-
-
-def download(content: str | bytes, name: str, media_type: str = "application/toml") -> Response:
-    return Response(
-        content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
-    )
 
 
 @router.get("/rule-sets")
@@ -84,7 +66,7 @@ def undo_draft(preparation: ThePreparation) -> DraftView:
 @router.get("/draft/set-up.toml", response_class=Response)
 def export_setup(preparation: ThePreparation) -> Response:
     """The draft as a set-up file. It names no camera."""
-    return download(dump_setup(preparation.draft.bound()), "set-up.toml")
+    return download(dump_setup(preparation.draft.bound()), "set-up.toml", _TOML)
 
 
 @router.put("/draft/set-up.toml")
@@ -102,7 +84,7 @@ def read_charts(preparation: ThePreparation) -> list[ChartView]:
 @router.get("/draft/house-rules.toml", response_class=Response)
 def export_house_rules(preparation: ThePreparation, whole: bool = False) -> Response:
     """The club's own charts or, with `whole`, every chart."""
-    return download(house_file(preparation.draft, whole), "house-rules.toml")
+    return download(house_file(preparation.draft, whole), "house-rules.toml", _TOML)
 
 
 @router.put("/draft/house-rules.toml")

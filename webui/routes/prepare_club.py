@@ -10,7 +10,8 @@ from battle.setup.model import TableEntry
 from calibration.planner import CAMERA_KINDS, TABLE_HEIGHT, CameraKind, Plan, plan
 from rules.charts import Strict
 from webui.access import laptop_only
-from webui.routes.prepare import ThePreparation, download
+from webui.routes.prepare import ThePreparation
+from webui.transfers import download
 
 router = APIRouter(tags=["set-up"], dependencies=[Depends(laptop_only)])
 

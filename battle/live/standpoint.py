@@ -1,0 +1,87 @@
+"""The game as one seat finds it at one moment. Its view and its overlay are both made from this."""
+
+import math
+from dataclasses import dataclass, replace
+
+from shapely.geometry.base import BaseGeometry
+
+from battle.disputes.bench import Bench
+from battle.live.placing import places_now, spares_down
+from battle.live.play import Play
+from battle.live.recent import Recent
+from battle.live.wire import Focus
+from battle.overlay.drawing import draw
+from battle.positions import Positions
+from rules import engine
+from rules.prompts import PutDown
+from rules.story import UMPIRE
+from rules.table.dead_ground import seen_area
+from rules.table.obstacles import SightRules
+from rules.table.pieces import Stand
+from rules.table.table import Table
+
+
+class Shared:
+    """Most views show the same table as the one before, and many the same overlay."""
+
+    def __init__(self) -> None:
+        self.following = Recent(Table.following, 1)
+        self.dead_ground = Recent(_dead_ground, 4)
+        self.draw = Recent(lambda scale, scene: draw(scene, scale), 8)  # the cheap comparison first
+
+
+@dataclass(frozen=True)
+class Moment:
+    play: Play
+    positions: Positions
+    bench: Bench
+    laying_out: bool
+    trouble: str
+    shared: Shared
+
+
+class Standpoint:
+    def __init__(self, moment: Moment, seat: str, focus: Focus) -> None:
+        self.moment, self.seat, self.focus = moment, seat, focus
+        self.play, self.rules = moment.play, moment.play.rules
+        self.sightings = moment.positions.sightings()
+        self.places = {key: sighting.place for key, sighting in self.sightings.items()}
+        self.book = self.play.state  # with stands where the rules last left them
+        self.state = self.book.on(moment.shared.following(self.book.table, self.places))
+        self.summary = self.rules.summary(self.state, seat)
+        self.cards = {card.id: card for card in self.summary.units}
+        self.seats = self.rules.seats(self.state)
+        self.has_picture = bool(moment.positions.lookout.views())
+        asked = self.play.waiting
+        self.prompt = (
+            asked.prompt if asked and (not asked.prompt.secret or seat in (UMPIRE, asked.prompt.by)) else None
+        )
+        self.yours = self.prompt is not None and seat in (UMPIRE, self.prompt.by)
+        self.putting = self.prompt if isinstance(self.prompt, PutDown) else None
+        self.asked_for = {stand.id: stand for stand in self.putting.stands} if self.putting else {}
+        self.astray = {
+            key: distance
+            for key, distance in engine.strays(self.book, self.places).items()
+            if self.book.turn
+            and self.play.settings.flag_moves
+            and key not in self.asked_for
+            and self.book.table.stands[key].unit in self.cards
+        }
+        progress = self.play.record.progress
+        self.open_action = progress.declaration.action if progress and self.prompt else None
+        self.laying_out = moment.laying_out and any(stand.at.error for stand in self.book.table.placed)
+        self.stands = self._stands()
+
+    def _stands(self) -> list[Stand]:
+        """Those in play, and those being put down."""
+        stands = {key: stand for key, stand in self.state.table.stands.items() if stand.in_play}
+        if self.putting:
+            now = places_now(self.book.table, self.putting, self.sightings)
+            spares = spares_down(self.book.table, self.putting, self.sightings)
+            down = [stand.put(now[key]) if key in now else stand for key, stand in self.asked_for.items()]
+            stands |= {stand.id: replace(stand, in_play=True) for stand in spares or down}
+        return list(stands.values())
+
+
+def _dead_ground(unit: str, table: Table, sight: SightRules) -> BaseGeometry:
+    return table.shape.difference(seen_area(table, table.of(unit), sight, math.hypot(*table.size)))

@@ -1,0 +1,68 @@
+"""A game is put away or deleted just after a request has been let in to it."""
+
+import threading
+
+import pytest
+
+from tests.webui.skirmish import VOLLEY
+from webui import access
+from webui.demo import SAMPLES
+
+ENDS = {"a": "line", "b": "jaegers"}
+CHANGES = [
+    ("POST", "declare", {"revision": 5, **VOLLEY}),
+    ("POST", "answer", {"revision": 5}),
+    ("POST", "undo", {"revision": 5}),
+    ("POST", "redo", {"revision": 5}),
+    ("POST", "edit", {"revision": 5, "unit": "line", "key": "rounds", "value": 1}),
+    ("POST", "correct", {"revision": 5}),
+    ("POST", "place", {"places": {"line-a": {"x": 5, "y": 5}}}),
+    ("POST", "measure", ENDS),
+    ("POST", "disputes", ENDS),
+    ("POST", "disputes/1/settle", {"tape": 3}),
+    ("POST", "live", {}),
+    ("GET", "view", None),
+    ("PUT", "settings", {}),
+    ("PUT", "sources", {"sources": [str(SAMPLES / "retreat" / "clip.mp4")]}),
+    ("PUT", "recording", {"recording": True}),
+    ("POST", "films/full/job", {}),
+    ("POST", "invitations", None),
+    ("DELETE", "invitations", None),
+    ("DELETE", "invitations/french", None),
+]
+READINGS = ["picture", "films", "films/full", "replay", "replay/1", "report/csv", "disputes/1/card"]
+
+
+@pytest.fixture(params=["put_away", "delete"])
+def overtaken(request, app, hall, umpire, room, monkeypatch):
+    assert umpire.open_fire()["revision"] == 5
+    who = access.Visitor(room, "umpire", "umpire", None)
+    monkeypatch.setitem(app.dependency_overrides, access.visitor, lambda: who)
+    getattr(hall, request.param)(room.id)
+
+
+def test_a_late_change_is_refused_and_leaves_nothing_behind(overtaken, client, hall, umpire, room):
+    def running():
+        return {thread for thread in threading.enumerate() if "AnyIO" not in thread.name}
+
+    def files():
+        return {path: path.read_bytes() for path in room.battle.path.parent.iterdir()}
+
+    before, threads = files(), running()
+    for method, route, body in CHANGES:
+        reply = client.request(method, f"{umpire.base}/{route}", json=body)
+        assert (reply.status_code, "put away" in reply.text) == (409, True), route
+    assert (files(), hall.door.urls) == (before, [])
+    assert running() <= threads
+
+
+def test_a_late_reading_is_answered_or_refused(overtaken, client, umpire):
+    for route in READINGS:
+        assert client.get(f"{umpire.base}/{route}").status_code < 500, route
+
+
+def test_a_photo_that_was_being_read_is_refused(client, hall, monkeypatch):
+    setup = (SAMPLES / "retreat" / "setup.toml").read_text(encoding="utf-8")
+    room = hall.open(client.post("/api/games", json={"setup": setup}).json()["id"])
+    monkeypatch.setattr(room.battle.lookout, "send_photo", lambda photo: hall.put_away(room.id))
+    assert client.post(f"/api/games/{room.id}/photo", content=b"photo").status_code == 409
