@@ -152,7 +152,7 @@ def test_a_unit_moved_out_of_turn_is_flagged_once(game, camera):
     camera.show("r", 10, 19)
     for _ in range(2):
         declare(game, "draw", None, app_dice=True)
-    assert log(game).count("red was moved 2.0 in out of turn.") == 1
+    assert log(game).count("red moved 2.0 in out of turn.") == 1
 
 
 def test_undo_shows_real_stands_their_ghosts_and_puts_drawn_ones_back(game, camera):

@@ -63,7 +63,7 @@ def test_a_shot_takes_three_taps_on_a_phone_whose_buttons_all_fit_a_finger(umpir
         expect(target).to_be_visible()
         assert page.evaluate(TOO_SMALL) == []
         target.tap()
-    expect(region(page, "Just now")).to_contain_text("Line fires")
+    expect(region(page, "Just now")).to_contain_text("Line fired")
     expect(region(page, "Question")).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
