@@ -122,10 +122,6 @@ def straight(stands: Iterable[Stand], places: Places) -> dict[str, list[Point]]:
     return {stand.id: [stand.at.point, places[stand.id].point] for stand in stands}
 
 
-def put(stands: Iterable[Stand], places: Places) -> list[Stand]:
-    return [stand.put(places[stand.id]) for stand in stands]
-
-
 @lru_cache(maxsize=4096)
 def core(stand: Stand, margin: float = GRAZE) -> shapely.Polygon:
     """A footprint less its measuring error and a margin, so that touching is not overlapping."""
