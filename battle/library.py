@@ -7,18 +7,21 @@ import unicodedata
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from battle.files import replacing
 from battle.folders import data_folder
+from battle.setup.faults import checked
 from battle.setup.model import AnchorEntry, Id, TableEntry, TerrainEntry, UnitEntry
 from battle.setup.text import read_bytes
 from rules.charts import Strict
-from rules.errors import Refused
+from rules.errors import Faults, Refused
 from rules.words import count, inches
+from vision.sources import redact
 
 FORMAT = 1
 MOST_ON_A_SHELF = 200
+MOST_BYTES = 20_000_000  # room for the largest set-up, which takes more as JSON than as TOML
 
 Shelf = Literal["armies", "tables", "house-rules"]
 
@@ -83,14 +86,18 @@ SHELVES: dict[Shelf, type[Item]] = {"armies": Army, "tables": KeptTable, "house-
 
 
 def read_stored(path: Path, model: type[S]) -> S:
-    content = read_bytes(path)
     try:
-        version = json.loads(content)["format"]
-        if isinstance(version, int) and version > FORMAT:
+        data = json.loads(read_bytes(path, MOST_BYTES))
+        if isinstance(data["format"], int) and data["format"] > FORMAT:
             raise Refused(f"{path} is from a newer Vedette. Upgrade to open it.")
-        return model.model_validate_json(content)
-    except (ValidationError, ValueError, LookupError, TypeError, RecursionError):
-        raise Damaged(f"{path} is damaged. Put back a copy of it, or remove it.") from None
+        return checked(model, data, str(path))
+    except Faults as found:
+        fault = redact(found.faults[0])  # it quotes the file, which may hold a camera's password
+    except json.JSONDecodeError as problem:
+        fault = f"Line {problem.lineno} is not valid JSON."
+    except (ValueError, LookupError, TypeError, RecursionError):
+        fault = "It is not a file that Vedette saved."
+    raise Damaged(f"{path} is damaged. {fault} Mend it, put back a copy of it, or remove it.")
 
 
 def write_stored(path: Path, stored: Stored) -> None:

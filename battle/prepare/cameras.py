@@ -9,9 +9,9 @@ from battle.prepare.ground import layout_of
 from battle.prepare.tags import renumber_clashes
 from battle.setup.model import CameraEntry, Length, Name
 from rules.errors import Refused
-from vision.lookout import MOST_SOURCES
 from vision.sources import open_source
 from vision.sources.addresses import is_address
+from vision.sources.limits import MOST_SOURCES
 from vision.sources.usb import PREFIX
 
 

@@ -10,14 +10,14 @@ from pydantic_core import to_jsonable_python
 
 from battle.library import Stored
 from battle.setup import Setup, check_setup
-from battle.setup.faults import FaultList
+from battle.setup.faults import checked
 from battle.setup.model import TERRAIN, Length, Point, StandEntry, TagSize, UnitEntry
 from battle.setup.ruling import charts_of, rules_of, starting_state
 from calibration.camera import Camera
 from rules.charts import Strict
 from rules.errors import Faults, Refused
 from rules.ruleset import RuleSet, Vocabulary
-from vision.lookout import MOST_SOURCES
+from vision.sources.limits import MOST_SOURCES
 
 SeenBy = Literal["cameras", "photos", "map"]
 
@@ -58,12 +58,8 @@ class Draft(Stored):
 
     def amend(self, **parts: Any) -> None:
         data = self.setup.model_dump(mode="json") | to_jsonable_python(parts)
-        faults = FaultList("That change", data)
-        setup = faults.parse(Setup, data)
-        faults.raise_any()
-        assert setup is not None
-        self.setup = setup
-        self.unbound = [stand.id for stand in setup.stands if stand.tags and stand.id in self.unbound]
+        self.setup = checked(Setup, data, "That change")
+        self.unbound = [stand.id for stand in self.setup.stands if stand.tags and stand.id in self.unbound]
 
     def amend_stands(self, stands: Sequence[StandEntry]) -> None:
         changed = {stand.id: stand for stand in stands}

@@ -9,7 +9,7 @@ from battle.prepare.deploying import centre_of, deploy, formed_up
 from battle.prepare.draft import Draft, Edit, Seen
 from battle.prepare.tags import free_tags, refitted, standard_tag
 from battle.setup import load_setup
-from battle.setup.faults import FaultList, suggestion
+from battle.setup.faults import FaultList, checked, suggestion
 from battle.setup.model import Id, Length, Name, StandEntry, UnitEntry
 from calibration.mounts import FLAG_HEIGHT, default_style
 from rules.errors import Refused
@@ -182,10 +182,7 @@ class ChangeStand(Edit):
     def apply(self, draft: Draft, seen: Seen) -> None:
         old, unit = draft.stand(self.stand), _owner(draft, self.stand)
         data = old.model_dump() | self.model_dump(exclude={"do", "stand"})
-        faults = FaultList("That change", {self.stand: data})
-        new = faults.parse(StandEntry, data, [self.stand])
-        faults.raise_any()
-        assert new is not None
+        new = checked(StandEntry, data, f'Stand "{self.stand}"')
         new = new.model_copy(update={"tags": [refitted(draft, old, new, tag, tag.size) for tag in old.tags]})
         stands = [new if stand is old else stand for stand in draft.stands_of(unit)]
         _set_stands(draft, unit, stands, form_up=new.stand().size != old.stand().size)

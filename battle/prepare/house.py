@@ -8,10 +8,10 @@ from pydantic import BaseModel
 
 from battle.prepare.draft import Draft, Edit, Seen
 from battle.prepare.forms import Form, form_of
-from battle.setup.faults import FaultList, suggestion
+from battle.setup.faults import checked, suggestion
 from battle.setup.model import Id
 from battle.setup.ruling import HOUSE_FORMAT, charts_of
-from rules.charts import Strict, amended
+from rules.charts import amended
 from rules.errors import Refused
 from rules.words import count
 
@@ -78,11 +78,7 @@ def adopt_charts(draft: Draft, changes: dict[str, Any]) -> str | None:
 
 
 def adopt_options(draft: Draft, options: dict[str, Any]) -> None:
-    options = _without_nulls(options)
-    faults = FaultList("That change", options)
-    parsed = faults.parse(draft.rules.options, options)
-    faults.raise_any()
-    assert parsed is not None
+    parsed = checked(draft.rules.options, _without_nulls(options), "That change")
     draft.amend(options=parsed.model_dump(mode="json", exclude_defaults=True))
 
 
@@ -121,9 +117,7 @@ class SetChart(Edit):
 
 
 def _charts(draft: Draft, changes: dict[str, Any]) -> dict[str, Any]:
-    charts = charts_of(draft.rules, changes)
-    assert isinstance(charts, Strict)
-    return charts.model_dump(mode="json", by_alias=True)
+    return charts_of(draft.rules, changes).model_dump(mode="json", by_alias=True)
 
 
 def _numbers(chart: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import shapely
 
-from battle.setup.faults import FaultList, Model, Where
+from battle.setup.faults import FaultList, Model, Where, checked
 from battle.setup.model import (
     FORMAT,
     MOST_STANDS,
@@ -19,21 +19,31 @@ from battle.setup.model import (
 )
 from battle.setup.ruling import check_rules, house_charts, starting_state
 from battle.setup.text import parse_toml, read_bytes
+from calibration.mounts import RAISED
+from calibration.tags import FAMILIES
+from rules.charts import amended
 from rules.errors import Faults, Refused
 
-TAGS_IN_FAMILY = {"tag36h11": 587, "tagStandard41h12": 2115}
 OVERHANG = 12.0  # inches that something may lie beyond the table before its place is taken for a slip
+LONGEST_TAB = 6.0  # the same for a tag beyond its stand
+
+Anchors = list[tuple[Where, AnchorEntry]]
+Stands = list[tuple[Where, StandEntry]]
 
 
 def load_setup(path: str | Path) -> Setup:
     """Read a set-up file, with the house-rule file that it may name."""
     path = Path(path)
     data = parse_toml(read_bytes(path), str(path))
-    if isinstance(data.get("house_rules"), str) and isinstance(data.get("charts", {}), dict):
-        house = path.parent / data.pop("house_rules").strip().replace("\\", "/")
-        data["charts"] = house_charts(read_bytes(house), str(house), data.get("rules")) | data.get(
-            "charts", {}
-        )
+    if "house_rules" in data:
+        named, own = data.pop("house_rules"), data.get("charts", {})
+        if not isinstance(named, str) or not named.strip() or not named.isprintable():
+            raise Refused(
+                f'{path}: house_rules should name a file, as in "rules/ours.toml". Use / between folders.'
+            )
+        house = path.parent / named.strip().replace("\\", "/")
+        charts = house_charts(read_bytes(house), str(house), data.get("rules"))
+        data["charts"] = amended(charts, own) if isinstance(own, dict) else own
     return check_setup(data, str(path))
 
 
@@ -52,12 +62,11 @@ def check_setup(data: dict[str, Any], name: str = "The set-up") -> Setup:
         data = {key: value for key, value in data.items() if key != "house_rules"}
     faults.parse(Setup, data)
     data, kinds = check_rules(data, faults)
-    data = data | {"terrain": list(_check_terrain(data, [*TERRAIN, *kinds], faults))}
-    _check_pieces(data, faults)
+    table = faults.parse(TableEntry, data.get("table"), quiet=True)
+    terrain = list(_check_terrain(data, [*TERRAIN, *kinds], table, faults))
+    _check_pieces(data, table, faults)
     faults.raise_any()
-    setup = faults.parse(Setup, data)
-    faults.raise_any()
-    assert setup is not None
+    setup = checked(Setup, data | {"terrain": terrain}, name)
     try:
         starting_state(setup)
     except Faults as found:
@@ -79,21 +88,24 @@ def _sound(
             yield [*where, key, number], parsed
 
 
-def _check_terrain(data: dict[str, Any], kinds: list[str], faults: FaultList) -> Iterator[dict[str, Any]]:
+def _check_terrain(
+    data: dict[str, Any], kinds: list[str], table: TableEntry | None, faults: FaultList
+) -> Iterator[dict[str, Any]]:
     for where, entry in _sound(faults, TerrainEntry, data, "terrain"):
-        kind = faults.word([*where, "kind"], entry.kind, kinds)
-        if entry.piece().shape.area < 1e-4:
+        kind, shape = faults.word([*where, "kind"], entry.kind, kinds), entry.piece().shape
+        if shape.area < 1e-4:
             faults.add([*where, "outline"], "encloses no ground. Trace around the piece, even a thin one.")
+        elif table and _beyond(table, shape) > OVERHANG:
+            faults.add([*where, "outline"], f"is off {_named(table)}. Check both, in inches.")
         yield entry.model_dump() | {"kind": kind}
 
 
-def _check_pieces(data: dict[str, Any], faults: FaultList) -> None:
-    """Ids and tags are each used once, and everything is on or near the table."""
+def _check_pieces(data: dict[str, Any], table: TableEntry | None, faults: FaultList) -> None:
     anchors = list(_sound(faults, AnchorEntry, data, "anchors"))
     stands = [
-        s
-        for n, unit in _listed(data, "units")
-        for s in _sound(faults, StandEntry, unit, "stands", ["units", n])
+        stand
+        for number, unit in _listed(data, "units")
+        for stand in _sound(faults, StandEntry, unit, "stands", ["units", number])
     ]
     spares = list(_sound(faults, StandEntry, data, "spares"))
     for where, spare in spares:
@@ -102,41 +114,74 @@ def _check_pieces(data: dict[str, Any], faults: FaultList) -> None:
     stands += spares
     if len(stands) > MOST_STANDS:
         faults.add(["units"], f"there are {len(stands)} stands, and the limit is {MOST_STANDS}.")
+    _check_ids(data, stands, faults)
+    _check_tag_ids(anchors, stands, table, faults)
+    for where, stand in stands:
+        _check_mounts(where, stand, faults)
+    if table:
+        _check_places(anchors, stands, table, faults)
 
-    units: list[tuple[Where, object]] = [
-        (["units", n], unit["id"])
-        for n, unit in _listed(data, "units")
+
+def _check_ids(data: dict[str, Any], stands: Stands, faults: FaultList) -> None:
+    units: list[tuple[Where, str]] = [
+        (["units", number], str(unit["id"]).strip())
+        for number, unit in _listed(data, "units")
         if isinstance(unit, dict) and "id" in unit
     ]
     for what, named in (("unit", units), ("stand", [(where, stand.id) for where, stand in stands])):
         ids: set[str] = set()
         for where, key in named:
-            if str(key).strip() in ids:
+            if key in ids:
                 faults.add(where, f"another {what} has this id. Give each its own.")
-            ids.add(str(key).strip())
+            ids.add(key)
+    # A measurement may name either, so only a stand's own unit may share its id.
+    unit_places = {key: where for where, key in units}
+    for where, stand in stands:
+        if unit_places.get(stand.id, where[:2]) != where[:2]:
+            faults.add(where, "another unit has this id. Give each its own.")
 
-    table = faults.parse(TableEntry, data.get("table"), quiet=True)
-    owners: dict[int, str] = {}
+
+def _check_tag_ids(anchors: Anchors, stands: Stands, table: TableEntry | None, faults: FaultList) -> None:
     tags = [(where, anchor.tag, "an anchor") for where, anchor in anchors]
-    for where, tag, owner in tags + [
-        (where, tag.id, f'stand "{s.id}"') for where, s in stands for tag in s.tags
-    ]:
+    tags += [(where, tag.id, f'stand "{stand.id}"') for where, stand in stands for tag in stand.tags]
+    owners: dict[int, str] = {}
+    for where, tag, owner in tags:
         if tag in owners:
             faults.add(where, f"tag {tag} is already on {owners[tag]}. Give each its own.")
-        elif table and tag >= TAGS_IN_FAMILY[table.tag_family]:
-            faults.add(
-                where, f"{table.tag_family} has tags 0 to {TAGS_IN_FAMILY[table.tag_family] - 1}, not {tag}."
-            )
+        elif table and tag >= (count := FAMILIES[table.tag_family].count):
+            faults.add(where, f"{table.tag_family} has tags 0 to {count - 1}, not {tag}.")
         owners.setdefault(tag, owner)
-    if table is None:
-        return
-    top = shapely.box(0, 0, *table.size)
-    places = [(where, anchor.at, 0.0) for where, anchor in anchors] + [
-        (where, s.at, OVERHANG) for where, s in stands
-    ]
-    for where, at, allowed in places:
-        if at and top.distance(shapely.Point(at)) > allowed:
-            size = f"{table.size[0]:g} by {table.size[1]:g} in"
+
+
+def _check_mounts(where: Where, stand: StandEntry, faults: FaultList) -> None:
+    for number, tag in enumerate(stand.tags):
+        place = [*where, "tags", number]
+        beyond = max(abs(at) - side / 2 for at, side in zip(tag.at, stand.stand().size, strict=True))
+        if beyond > LONGEST_TAB + tag.size:
             faults.add(
-                [*where, "at"], f"[{at[0]:g}, {at[1]:g}] is off the {size} table. Check both, in inches."
+                [*place, "at"], f"is {beyond:g} in beyond its stand. Give inches from the stand's own centre."
             )
+        if tag.mount and (tag.mount == "flag") != (tag.height >= RAISED):
+            faults.add(
+                [*place, "mount"],
+                f"a flag is at least {RAISED} in high, and a tab or sabot is lower. Change this or the height.",
+            )
+
+
+def _check_places(anchors: Anchors, stands: Stands, table: TableEntry, faults: FaultList) -> None:
+    places = [(where, anchor.at, 0.0) for where, anchor in anchors]
+    places += [(where, stand.at, OVERHANG) for where, stand in stands if stand.at]
+    for where, (x, y), allowed in places:
+        if _beyond(table, shapely.Point(x, y)) > allowed:
+            faults.add([*where, "at"], f"[{x:g}, {y:g}] is off {_named(table)}. Check both, in inches.")
+    for where, stand in stands:
+        if max(stand.stand().size) > max(table.size):
+            faults.add(where, f"is larger than {_named(table)}. Check both, in inches.")
+
+
+def _beyond(table: TableEntry, shape: shapely.Geometry) -> float:
+    return shapely.box(0, 0, *table.size).distance(shape)
+
+
+def _named(table: TableEntry) -> str:
+    return f"the {table.size[0]:g} by {table.size[1]:g} in table"

@@ -4,6 +4,7 @@ import difflib
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -34,13 +35,22 @@ def suggestion(word: str, words: Iterable[str]) -> str:
     )
 
 
+def checked(model: type[Model], data: dict[str, Any], name: str) -> Model:
+    """The data as a model, or else `Faults`."""
+    faults = FaultList(name, data)
+    parsed = faults.parse(model, data)
+    faults.raise_any()
+    assert parsed is not None
+    return parsed
+
+
 class FaultList:
     def __init__(self, file: str, data: dict[str, Any]) -> None:
         self.file, self._data = file, data
         self._faults: list[str] = []
 
     def add(self, where: Where, fault: str) -> None:
-        self._faults.append(f"{self._name(where)}: {fault}")
+        self._faults.append(f"{self._name(where)}: {fault}" if where else fault)
 
     def raise_any(self) -> None:
         if faults := list(dict.fromkeys(self._faults)):
@@ -72,9 +82,9 @@ class FaultList:
                 break
             text = json.dumps(data)
         if not quiet:
-            keys = set(_keys(model.model_json_schema()))
             for error in errors:
-                self.add([*where, *error["loc"]], _explain(error, keys))
+                place = [step for step in error["loc"] if step != "[key]"]
+                self.add([*where, *place], _explain(error, model))
         return None
 
     def _name(self, where: Where) -> str:
@@ -88,7 +98,7 @@ class FaultList:
                 names[-1] += f' "{known}"' if isinstance(known, str) and known else f" {step + 1}"
             else:
                 names.append(str(step))
-        return " > ".join(names) or "the file"
+        return " > ".join(names)
 
 
 def _child(data: Any, step: str | int) -> Any:
@@ -116,21 +126,43 @@ def _respell(data: Any, error: ErrorDetails) -> bool:
     return True
 
 
-def _keys(schema: Any) -> Iterator[str]:
-    for part in [schema, *schema.get("$defs", {}).values()]:
-        yield from part.get("properties", {})
+@cache
+def _schema(model: type[BaseModel]) -> dict[str, Any]:
+    return model.model_json_schema()
 
 
-def _explain(error: ErrorDetails, keys: set[str]) -> str:
+def _keys_at(part: Any, where: Where, shared: dict[str, Any]) -> Iterator[str]:
+    """The keys that a JSON schema allows at a place."""
+    if not isinstance(part, dict):
+        return
+    if "$ref" in part:
+        part = shared[part["$ref"].rpartition("/")[2]]
+    for choice in part.get("anyOf", ()):
+        yield from _keys_at(choice, where, shared)
+    named = part.get("properties", {})
+    if not where:
+        yield from named
+    else:
+        inner = named.get(where[0]) or part.get("items") or part.get("additionalProperties")
+        yield from _keys_at(inner, where[1:], shared)
+
+
+def _unknown_key(where: Where, schema: dict[str, Any]) -> str:
+    key, shared = str(where[-1]), schema.get("$defs", {})
+    if any(key in part.get("properties", {}) for part in [schema, *shared.values()]):
+        return "belongs under another heading. Move it there."
+    return f"is not a known key. {suggestion(key, _keys_at(schema, where[:-1], shared))}"
+
+
+def _explain(error: ErrorDetails, model: type[BaseModel]) -> str:
     typed = json.dumps(error["input"], ensure_ascii=False, default=str)[:60]
     match error["type"]:
         case "extra_forbidden":
-            key = str(error["loc"][-1])
-            return (
-                "belongs under another heading."
-                if key in keys
-                else f"is not a known key. {suggestion(key, keys)}"
-            )
+            return _unknown_key(error["loc"], _schema(model))
+        case "list_type" if isinstance(error["input"], dict):
+            return "should be a list. In TOML, give its heading double brackets, as in [[terrain]]."
+        case "model_type" | "dict_type":
+            return f"should be one heading with keys under it, in single brackets, not {typed}."
         case "missing":
             return "is missing. Add it."
         case "literal_error" | "enum" if _choices(error):
@@ -140,6 +172,11 @@ def _explain(error: ErrorDetails, keys: set[str]) -> str:
         case "string_pattern_mismatch":
             return f"{typed} holds a character that is not allowed, such as a line break. Remove it."
     message = re.sub(r"^(Input|List|String|Tuple) |,? after validation.*", "", error["msg"])
-    for theirs, ours in (("valid integer", "whole number"), ("valid array", "list"), ("valid ", "")):
+    for theirs, ours in (
+        ("valid integer", "whole number"),
+        ("valid array", "list"),
+        ("a valid string", "text in quotes"),
+        ("valid ", ""),
+    ):
         message = message.replace(theirs, ours)
     return f"{message}, not {typed}."

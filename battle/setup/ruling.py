@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from battle.lock import ONE_AT_A_TIME
-from battle.setup.faults import FaultList, spelt_as, suggestion
+from battle.setup.faults import FaultList, checked, spelt_as, suggestion
 from battle.setup.model import Setup, UnitEntry
 from battle.setup.text import parse_toml
 from rules import catalogue
@@ -23,14 +23,13 @@ def rules_of(key: str | None) -> RuleSet[Any]:
     return catalogue.rule_set(key) if key else JUST_MEASURE
 
 
-def charts_of(rules: RuleSet[Any], changes: dict[str, Any], faults: FaultList | None = None) -> Strict | None:
-    """A rule set's charts with a club's changes. Faults are raised unless there is a list to add them to."""
-    found = faults or FaultList("The house values", {"charts": changes})
-    shipped = {} if rules.own_charts and changes else rules.shipped_charts
-    charts = found.parse(rules.charts, amended(shipped, changes), ["charts"])
-    if faults is None:
-        found.raise_any()
-    return charts
+def charts_of(rules: RuleSet[Any], changes: dict[str, Any], name: str = "The house values") -> Strict:
+    """A rule set's charts with a club's changes."""
+    return checked(rules.charts, _amended_charts(rules, changes), name)
+
+
+def _amended_charts(rules: RuleSet[Any], changes: dict[str, Any]) -> dict[str, Any]:
+    return amended({} if rules.own_charts and changes else rules.shipped_charts, changes)
 
 
 def house_charts(content: bytes | str, name: str, rules: object) -> dict[str, Any]:
@@ -49,11 +48,17 @@ def house_charts(content: bytes | str, name: str, rules: object) -> dict[str, An
         raise Refused(
             f"{name}: rules must name the game that it is for. {suggestion(str(meant or ''), catalogue.games())}"
         )
-    if rules is not None and spelt_as(str(rules), [key]) is None:
-        raise Refused(f'{name} is for "{key}", but the set-up is for "{rules}".')
-    faults = FaultList(name, {"charts": data})
-    charts_of(rules_of(key), data, faults)
-    faults.raise_any()
+    if spelt_as(str(rules), [key]) is None:
+        theirs = "names no rules" if rules is None else f'is for "{rules}"'
+        raise Refused(f'{name} is for "{key}", but the set-up {theirs}. Give both the same rules.')
+    if misplaced := sorted(
+        data.keys() & {"options", "table", "charts"} - rules_of(key).charts.model_fields.keys()
+    ):
+        raise Refused(
+            f"{name}: [{misplaced[0]}] belongs in a set-up file. "
+            "A house-rule file has only charts, each under its own name."
+        )
+    charts_of(rules_of(key), data, name)
     return data
 
 
@@ -68,7 +73,9 @@ def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any]
     rules, options, changes = rules_of(key), data.get("options", {}), data.get("charts", {})
     if isinstance(options, dict) and (parsed := faults.parse(rules.options, options, ["options"])):
         options = parsed.model_dump(mode="json", exclude_unset=True)
-    charts = charts_of(rules, changes, faults) if isinstance(changes, dict) else None
+    charts = None
+    if isinstance(changes, dict):
+        charts = faults.parse(rules.charts, _amended_charts(rules, changes), ["charts"])
     words = rules.vocabulary(charts or charts_of(rules, {}))
     units = []
     for number, entry in enumerate(data["units"] if isinstance(data.get("units"), list) else []):
@@ -80,7 +87,8 @@ def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any]
         if own and (unit := faults.parse(rules.unit, own, ["units", number])):
             entry = entry | unit.model_dump(mode="json", exclude_unset=True)
         for name, known in (("side", words.sides), ("type", words.types)):
-            if own and known and charts and isinstance(word := own.get(name, ""), str):
+            word = own.get(name, "" if name == "type" else None)  # a missing side is a fault already
+            if own and known and charts and isinstance(word, str):
                 entry = entry | {name: faults.word(["units", number, name], word, known)}
         units.append(entry)
     return data | {"rules": key, "options": options, "units": units}, list(words.terrain)

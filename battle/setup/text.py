@@ -19,10 +19,11 @@ _LOOKALIKES = {
 }
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
+    """One byte more than `most` shows that the file is over the limit."""
     try:
         with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)
+            return file.read(most + 1)
     except (OSError, ValueError) as problem:
         raise Refused(
             f"{path} can't be read: {getattr(problem, 'strerror', problem)}. Check its name."
@@ -54,6 +55,8 @@ def _decode(content: bytes, name: str) -> str:
     try:
         return content.decode(encoding)
     except UnicodeDecodeError as problem:
+        if encoding == "utf-8" and b"\0" in content:
+            raise Refused(f"{name} is not a text file. Name the TOML file here.") from None
         # A Windows code page could be Western or Cyrillic, and a guess would garble names.
         line = content.count(b"\n", 0, problem.start) + 1
         raise Refused(
@@ -66,7 +69,13 @@ def _cure(text: str, problem: str) -> str:
     lines = text.split("\n")
     line = lines[min(int(found[1]), len(lines)) - 1].strip() if found else ""
     cures = [f"Type {cure}." for characters, cure in _LOOKALIKES.items() if set(characters) & set(line)]
-    if re.search(r"=\s*-?\d+,\d+\s*$", line):
+    if problem.startswith(("Cannot overwrite", "Cannot declare")):
+        cures.append("That is given twice. Remove one, or add the [[heading]] that should come before it.")
+    elif re.search(r'"[^"]*\\', line):
+        cures.append("Use / between folders, not a backslash.")
+    elif re.search(r"""=[\s\[\d.,-]*\d\s*(["'”]|(in|inch|inches|ft|cm|mm|x\s*\d+)\b)""", line):
+        cures.append("Write lengths as plain numbers of inches, as in 2.5 or [72, 48].")
+    elif re.search(r"=\s*-?\d+,\d+\s*$", line):
         cures.append("Write decimals with a point, as in 2.5.")
     elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
         cures.append("Write true and false in small letters.")

@@ -1,9 +1,13 @@
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from battle import library
+from battle.library import KeptTable, read_stored, write_stored
 from rules.errors import Refused
 from tests.battle.prepare.drafting import Umpire
 
@@ -93,3 +97,42 @@ def test_an_army_serves_only_its_own_game_and_a_table_serves_any(umpire):
         use(umpire, "Reds")
     view = use(umpire, "River")
     assert "railway" in view.note and view.setup.terrain and view.faults == []
+
+
+TABLE = next(FORMAT_1.glob("tables/*"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_notepad_saved_reads_the_same(tmp_path, encoding):
+    text = TABLE.read_text("utf-8").replace("tag36h11", "Tag36H11 ")
+    (tmp_path / "t.json").write_text(text, encoding, newline="\r\n")
+    assert read_stored(tmp_path / "t.json", KeptTable) == read_stored(TABLE, KeptTable)
+
+
+@pytest.mark.parametrize(
+    ("new", "place"), [("true", "terrain 1 > height: should be a number"), ("1,5", r"Line \d+ is not valid")]
+)
+def test_a_slip_in_a_file_is_placed(tmp_path, new, place):
+    text = TABLE.read_text("utf-8").replace('"height": 1.5', f'"height": {new}')
+    (tmp_path / "t.json").write_text(text, "utf-8")
+    with pytest.raises(Refused, match=place):
+        read_stored(tmp_path / "t.json", KeptTable)
+
+
+def test_the_largest_table_can_be_read_back(tmp_path):
+    table = read_stored(TABLE, KeptTable)
+    table.terrain = [table.terrain[0].model_copy(update={"outline": [(10.25, 20.25)] * 500})] * 200
+    write_stored(tmp_path / "t.json", table)
+    assert read_stored(tmp_path / "t.json", KeptTable) == table
+
+
+@given(st.sampled_from(list(library.SHELVES)), st.floats(0, 1), st.integers(0, 9), st.binary(max_size=3))
+def test_damage_gives_an_item_or_a_clear_refusal(tmp_path_factory, shelf, share, length, junk):
+    saved, path = (
+        next(FORMAT_1.glob(f"{shelf}/*")).read_bytes(),
+        tmp_path_factory.getbasetemp() / "fuzzed.json",
+    )
+    start = int(share * len(saved))
+    path.write_bytes(saved[:start] + junk + saved[start + length :])
+    with suppress(Refused):
+        assert read_stored(path, library.SHELVES[shelf]).describe()

@@ -1,12 +1,13 @@
 import codecs
 import contextlib
+import copy
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battle.setup import check_setup, dump_setup, load_setup, parse_setup
-from battle.setup.ruling import charts_of, rules_of, starting_state
+from battle.setup.ruling import charts_of, house_charts, rules_of, starting_state
 from rules import catalogue
 from rules.errors import Faults, Refused
 
@@ -147,6 +148,20 @@ def test_every_fault_is_reported_together_with_its_place_and_cure():
             str([[n / 10, n % 2] for n in range(501)]),
             "at most 500",
         ),
+        (
+            "[[10, 30], [20, 31], [18, 42], [9, 40]]",
+            "[[250, 750], [500, 760], [450, 990]]",
+            "outline: is off the",
+        ),
+        ("[2.25, 2]", "[120, 40]", "is larger than the 72 by 48 in table"),
+        ("at = [0, -0.75]", "at = [30, 12]", "tags 1 > at: is 28.875 in beyond its stand"),
+        ("height = 0.08", 'height = 0.08, mount = "flag"', "mount: a flag is at least 0.3 in high"),
+        ("height = 0.08", 'height = 1.6, mount = "tab"', "mount: a flag is at least 0.3 in high"),
+        ('id = "foot-a"', 'id = "gun"', 'stands "gun": another unit has this id'),
+        ("[[terrain]]", "[terrain]", "double brackets"),
+        ("[table]", "[[table]]", "single brackets"),
+        ("height = 63", "hight = 63\nzoom = 2", "zoom: is not a known key. Use one of: height, lens."),
+        ("height = 63", "facing = 90", "facing: belongs under another heading"),
         ('"retreat"', '"retraet"', 'Did you mean "retreat"?'),
         ('rules = "retreat"', 'rules = "retreat"\nhouse_rules = "other.toml"', "names another file"),
         ('rules = "retreat"\n', "", "loaded: is not a known key"),
@@ -163,11 +178,16 @@ def test_a_fault_names_its_cause(old, new, fault):
         (CLEAN.replace('"woods"', "“woods”").encode(), "line 21.*curly quote"),
         (CLEAN.replace('"woods"', "woods").encode(), "Put words in quotes"),
         (CLEAN.replace("size = 2.0", "size = 2,0").encode(), "decimals with a point"),
+        (CLEAN.replace("size = 2.0", 'size = 2"').encode(), "plain numbers of inches"),
+        (CLEAN.replace("[72, 48]", "[180cm, 120cm]").encode(), "plain numbers of inches"),
+        (CLEAN.replace("tag = 0", "tag = 0\ntag = 1").encode(), "line 17.*given twice"),
+        (rb'house_rules = "C:\Users\ours.toml"', "Use / between folders"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF", "not a text file"),
         (CLEAN.encode("cp1252", "replace"), "line 2: this is not UTF-8"),
         (b"#" * 2_000_001, "over 2 MB"),
         (b"a = " + b"[" * 5000, "too long|not valid"),
     ],
-    ids=range(7),
+    ids=range(12),
 )
 def test_an_unreadable_file_gets_its_likely_cure(saved, message):
     with pytest.raises(Refused, match=message):
@@ -194,6 +214,62 @@ def test_a_house_rule_file_is_taken_into_the_set_up(tmp_path):
     (tmp_path / "club.toml").write_text('house_rules = "règles.toml"\n' + CLEAN, "utf-8")
     chart = getattr(charts_of(rules, load_setup(tmp_path / "club.toml").charts), name)
     assert (chart.title, chart.source) == ("Ours", "club")
+
+
+HOUSE = 'format = 1\nrules = "retreat"\n[artillery]\narc = 30\n'
+
+
+def with_house(folder, house, setup=CLEAN, named="ours.toml"):
+    (folder / "ours.toml").write_bytes(house)
+    (folder / "club.toml").write_text(f'house_rules = "{named}"\n{setup}', "utf-8")
+    return load_setup(folder / "club.toml")
+
+
+def test_values_written_in_place_are_laid_over_the_house_rule_files(tmp_path):
+    setup = with_house(tmp_path, HOUSE.encode(), CLEAN + "[charts.artillery]\ncrew = 2")
+    artillery = starting_state(setup).charts.artillery
+    assert (artillery.arc, artillery.crew) == (30, 2)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("format = 1", "", "must start with format = 1"),
+        ("format = 1", "format = 2", "newer Vedette"),
+        ("retreat", "boxer", 'is for "boxer", but the set-up is for "retreat"'),
+        ("arc", "ark", '\n  artillery > ark: is not a known key. Did you mean "arc"'),
+        ("[artillery]", "[options]", "belongs in a set-up file"),
+        *(("30", number, "artillery > arc: should be") for number in ("nan", "inf", "-1", "true")),
+    ],
+)
+def test_a_house_rule_files_fault_names_that_file(old, new, message, tmp_path):
+    with pytest.raises(Refused, match=rf"(?s)ours\.toml.*{message}"):
+        with_house(tmp_path, HOUSE.replace(old, new).encode())
+
+
+def test_a_backslash_that_toml_took_for_an_escape_is_explained(tmp_path):
+    with pytest.raises(Refused, match="Use / between folders"):
+        with_house(tmp_path, HOUSE.encode(), named=r"rules\new.toml")
+
+
+@pytest.mark.parametrize(
+    ("key", "most"), [("cameras", 8), ("anchors", 100), ("terrain", 200), ("spares", 200), ("units", 2000)]
+)
+def test_each_list_is_read_up_to_its_limit_and_refused_past_it(key, most):
+    def table(count):
+        stand = {"diameter": 1}
+        entries = {
+            "cameras": lambda n: {"height": 60},
+            "anchors": lambda n: {"tag": n, "size": 2, "at": [2, 2]},
+            "terrain": lambda n: {"kind": "woods", "outline": [[0, 0], [1, 0], [0, 1]]},
+            "spares": lambda n: stand | {"id": str(n)},
+            "units": lambda n: {"id": str(n), "side": "us", "stands": [stand | {"id": str(n)}]},
+        }
+        return {"format": 1, "table": {"size": [72, 48]}, key: [entries[key](n) for n in range(count)]}
+
+    assert len(getattr(check_setup(table(most)), key)) == most
+    with pytest.raises(Faults, match=f"{key}: should have at most {most} items"):
+        check_setup(table(most + 1))
 
 
 def paths_in(data, path=()):
@@ -228,3 +304,26 @@ def test_damaged_bytes_are_accepted_or_refused_cleanly(start, length, junk):
     saved = CLEAN.encode()
     with contextlib.suppress(Refused):
         assert parse_setup(saved[:start] + junk + saved[start + length :]).format == 1
+
+
+@pytest.mark.parametrize("game", catalogue.games())
+@settings(max_examples=40)
+@given(data=st.data())
+def test_any_house_value_is_accepted_or_refused_cleanly(game, data):
+    rules = rules_of(game)
+    charts = part = copy.deepcopy(rules.shipped_charts)
+    path = data.draw(st.sampled_from(list(paths_in(charts))))
+    for step in path[:-1]:
+        part = part[step]
+    part[path[-1]] = data.draw(ANYTHING)
+    with contextlib.suppress(Refused):
+        setup = check_setup({"format": 1, "rules": game, "table": {"size": [72, 48]}, "charts": charts})
+        assert starting_state(setup).table.size == (72, 48)
+
+
+@given(st.integers(0, len(HOUSE)), st.integers(0, 12), st.binary(max_size=3))
+def test_a_damaged_house_rule_file_is_accepted_or_refused_cleanly(start, length, junk):
+    saved = HOUSE.encode()
+    with contextlib.suppress(Refused):
+        charts = house_charts(saved[:start] + junk + saved[start + length :], "ours.toml", "retreat")
+        assert charts_of(rules_of("retreat"), charts).artillery.arc > 0
