@@ -29,3 +29,11 @@ def write_output(path: Path, content: bytes) -> None:
         raise Refused(
             f"{path} can't be written: {problem.strerror}. Check the folder, or close the file."
         ) from None
+
+
+def same_file(output: Path, source: str) -> bool:
+    """Whether writing the one would destroy the other, which may be a camera or an address instead."""
+    try:
+        return output.samefile(source)
+    except (OSError, ValueError):
+        return False

@@ -6,6 +6,8 @@ import typer
 
 Port = Annotated[
     int | None,
-    typer.Option(min=0, max=65535, help="The port to serve on. Default: 8812, or the next free one."),
+    typer.Option(
+        metavar="N", min=0, max=65535, help="The port to serve on. Default: 8812, or the next free one."
+    ),
 ]
 Browser = Annotated[bool, typer.Option(help="Open the page in a browser.")]

@@ -1,5 +1,6 @@
 """What several commands share."""
 
+import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,13 +10,20 @@ if TYPE_CHECKING:
     from rules.ruleset import RuleSet
     from rules.state import State
 
+SetupFile = Annotated[Path, typer.Argument(metavar="SETUP", help="The set-up file.")]
 Sources = Annotated[
     list[str] | None,
     typer.Argument(
-        help="A photo, video, camera or stream for each camera. None if all stands are placed by hand."
+        metavar="SOURCE",
+        help="A photo, video, camera or stream for each camera. None if all stands are placed by hand.",
     ),
 ]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON for a program.")]
+
+
+def as_filed(typed: str) -> str:
+    """An id as a set-up holds it. An accent can be typed as a letter of its own."""
+    return unicodedata.normalize("NFC", typed.strip())
 
 
 def table_as_seen(path: Path, sources: list[str] | None) -> "tuple[RuleSet[Any], State, dict[str, str]]":

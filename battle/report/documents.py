@@ -4,7 +4,6 @@ import base64
 import csv
 import io
 import json
-import mimetypes
 import re
 import zipfile
 from dataclasses import dataclass
@@ -70,7 +69,8 @@ def _templates(**escaping: Any) -> Environment:
 
 
 def _embedded(picture: Picture) -> str:
-    return f"data:{mimetypes.guess_type(picture.name)[0]};base64,{base64.b64encode(picture.content).decode()}"
+    kind = "png" if picture.name.endswith(".png") else "jpeg"  # Windows' registry can mislead `mimetypes`
+    return f"data:image/{kind};base64,{base64.b64encode(picture.content).decode()}"
 
 
 def _basis(line: Told) -> str:

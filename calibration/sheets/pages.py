@@ -52,8 +52,8 @@ def lay_out(pieces: Sequence[Piece], paper: str) -> list[list[Placed]]:
         width, height = piece.size
         if width > across or height > down:
             raise PictureError(
-                f"{piece.name} needs {width:.1f}×{height:.1f} in, and the page has room for "
-                f"{across:.1f}×{down:.1f}. Give it a smaller tag."
+                f"{piece.name} needs {width:.2f}×{height:.2f} in, and the page has room for "
+                f"{across:.2f}×{down:.2f}. Give it a smaller tag."
             )
         if x + width > across:
             x, y, row = 0.0, y + row + _GAP, 0.0

@@ -4,11 +4,13 @@ import io
 import json
 import sys
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 from rules import catalogue
-from vedette.main import main
+from vedette.main import app, main
 
 SAMPLES = files("sample_footage")
 TABLE = """format = 1
@@ -119,3 +121,44 @@ def test_a_data_folder_that_cannot_be_made_stops_only_what_must_be_saved(vedette
     setup, photo = SAMPLES / "retreat" / "setup.toml", SAMPLES / "retreat" / "table.jpg"
     assert "Located" in vedette("locate", setup, photo)
     assert "Set VEDETTE_DATA" in vedette("calibrate", photo, "--name", "club", status=2)
+
+
+def test_an_accent_matches_however_it_was_typed(vedette, table):
+    table.write_text(TABLE.replace('"near"', '"légère"'), encoding="utf-8")
+    typed = "le\u0301ge\u0300re"
+    assert json.loads(vedette("measure", table, "line", typed, "--json"))["distance"] == 6
+    assert json.loads(vedette("shots", table, "--unit", typed, "--json"))["shots"][0]["firer"] == "légère"
+
+
+def test_a_photo_is_never_drawn_over(vedette, table, tmp_path):
+    (photo := tmp_path / "table.jpg").write_bytes(b"the only copy")
+    assert "would replace" in vedette("locate", table, photo, "--picture", photo, status=2)
+    assert photo.read_bytes() == b"the only copy"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("locate", "a.jpg"),
+        ("measure", "line", "near"),
+        ("shots",),
+        ("print", "-o", "a.pdf"),
+        ("film", "a.mp4"),
+        ("track", str(SAMPLES / "retreat" / "table.jpg")),
+    ],
+    ids=lambda command: command[0],
+)
+def test_a_bad_set_up_exits_with_the_file_place_and_cure(vedette, table, command):
+    table.write_text(TABLE.replace('"woods"', '"wods"'), encoding="utf-16")
+    assert vedette(command[0], table, *command[1:], status=2) == (
+        f'{table} has 1 fault:\n  terrain 1 > kind: "wods" is not known. Did you mean "woods"?\n'
+    )
+
+
+def test_every_command_and_flag_is_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+    for name, command in get_command(app).commands.items():
+        assert f"| `{name}" in manual
+        for option in command.params:
+            flags = [*option.opts, *option.secondary_opts]
+            assert option.param_type_name == "argument" or any(flag in manual for flag in flags), flags

@@ -7,13 +7,14 @@ import typer
 def command(
     sources: Annotated[
         list[str],
-        typer.Argument(metavar="SOURCE...", help="Photos or a video of the board, or a live camera."),
+        typer.Argument(metavar="SOURCE", help="Photos or a video of the board, or a live camera."),
     ],
     name: Annotated[
-        str | None, typer.Option(help="What to save the lens as. Default: a live camera's own name.")
+        str | None,
+        typer.Option(metavar="TEXT", help="What to save the lens as. Default: a live camera's own name."),
     ] = None,
 ) -> None:
-    """Measure a camera's lens from a printed chessboard, and save it. Optional."""
+    """Save a lens measured from a printed chessboard. This is optional."""
     from battle.folders import data_folder
     from vision.lenses import calibrate
     from vision.sources import open_source

@@ -7,7 +7,8 @@ from vedette.serving_options import Browser, Port
 
 def command(
     game: Annotated[
-        str | None, typer.Argument(help="The sample to open first. The page offers the others.")
+        str | None,
+        typer.Argument(metavar="SAMPLE", help="The sample to open first. The page offers the others."),
     ] = None,
     port: Port = None,
     browser: Browser = True,

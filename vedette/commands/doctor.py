@@ -2,7 +2,10 @@ import typer
 
 
 def command() -> None:
-    """Check the tag detector, photo formats, film encoder, cameras and disk. Exits with 1 on a fault."""
+    """Check that this computer can run a game.
+
+    Tries the tag detector, photo formats, film encoder, cameras and disk. Exits with 1 on a fault.
+    """
     from battle.doctor import examine
 
     faults = 0

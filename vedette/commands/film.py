@@ -1,5 +1,3 @@
-"""`vedette film`."""
-
 from pathlib import Path
 from typing import Annotated
 
@@ -10,16 +8,18 @@ def command(
     source: Annotated[Path, typer.Argument(metavar="GAME|SETUP", help="A saved game, or a set-up file.")],
     videos: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[VIDEO]...", help="With a set-up file: a video from each camera."),
+        typer.Argument(metavar="VIDEO", help="With a set-up file: a video from each camera."),
     ] = None,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The MP4 file to write.")] = Path("film.mp4"),
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.mp4", help="The MP4 file to write.")
+    ] = Path("film.mp4"),
     highlights: Annotated[bool, typer.Option("--highlights", help="Only what mattered in a game.")] = False,
     minutes: Annotated[
         float | None, typer.Option(help="The highlights' greatest length. Default: 4. Implies --highlights.")
     ] = None,
     height: Annotated[int, typer.Option(help="The film's height in pixels.")] = 1080,
 ) -> None:
-    """Make a film of a saved game, or draw tracked stands on any video. Ctrl+C cancels it."""
+    """Film a saved game, or draw tracked stands on any video. Ctrl-C cancels it."""
     from rich.console import Console
     from rich.progress import Progress
 
@@ -34,7 +34,8 @@ def command(
         raise Refused("Highlights are cut from a saved game. Leave out --highlights and --minutes.")
     if not videos and source.suffix.lower() == ".toml":
         raise Refused(f"{source} is a set-up file. Name a video after it, or give a saved game instead.")
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Filming", total=1)
 
         def progress(share: float) -> None:

@@ -1,18 +1,15 @@
-"""`vedette measure`."""
-
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from vedette.terminal import JsonFlag, Sources, table_as_seen
+from vedette.terminal import JsonFlag, SetupFile, Sources, as_filed, table_as_seen
 
 
 def command(
-    setup: Annotated[Path, typer.Argument(help="The set-up file.")],
-    a: Annotated[str, typer.Argument(help="The unit or stand to measure from.")],
-    b: Annotated[str, typer.Argument(help="The unit or stand to measure to.")],
+    setup: SetupFile,
+    a: Annotated[str, typer.Argument(metavar="A", help="The unit or stand to measure from.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The unit or stand to measure to.")],
     sources: Sources = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -23,9 +20,8 @@ def command(
 
     rules, state, names = table_as_seen(setup, sources)
     try:
-        found = measure(
-            state.table, rules.sight(state), find(state.table, a, names), find(state.table, b, names)
-        )
+        start, end = (find(state.table, as_filed(typed), names) for typed in (a, b))
+        found = measure(state.table, rules.sight(state), start, end)
     except Refused as problem:
         raise Refused(f"{setup}: {problem}") from None
     if as_json:

@@ -6,7 +6,7 @@ import typer
 
 def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.pdf", help="The PDF to write.")],
-    setup: Annotated[Path | None, typer.Argument(metavar="[SETUP]", help="The set-up file.")] = None,
+    setup: Annotated[Path | None, typer.Argument(metavar="SETUP", help="The set-up file.")] = None,
     paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
     spares: Annotated[int, typer.Option(help="How many extra tags to add, with unused ids.")] = 0,
     board: Annotated[

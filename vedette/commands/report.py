@@ -1,5 +1,3 @@
-"""`vedette report`."""
-
 from pathlib import Path
 from typing import Annotated
 
@@ -7,12 +5,13 @@ import typer
 
 
 def command(
-    game: Annotated[Path, typer.Argument(help="A saved game.")],
+    game: Annotated[Path, typer.Argument(metavar="GAME", help="A saved game.")],
     output: Annotated[
         Path,
         typer.Option(
             "--output",
             "-o",
+            metavar="FILE",
             help="The file to write: .html, .zip (Markdown with its pictures), or the log as .json or .csv.",
         ),
     ] = Path("report.html"),

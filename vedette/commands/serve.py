@@ -9,11 +9,11 @@ from vedette.serving_options import Browser, Port
 def command(
     setup: Annotated[
         Path | None,
-        typer.Argument(metavar="[SETUP]", help="A set-up file, or a saved .vedette game to resume."),
+        typer.Argument(metavar="SETUP|GAME", help="A set-up file, or a saved .vedette game to resume."),
     ] = None,
     sources: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SOURCE]...", help="Cameras, streams, videos or photos. None: a drawn map."),
+        typer.Argument(metavar="SOURCE", help="Cameras, streams, videos or photos. None: a drawn map."),
     ] = None,
     port: Port = None,
     browser: Browser = True,

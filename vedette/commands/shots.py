@@ -1,19 +1,17 @@
-"""`vedette shots`."""
-
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from vedette.terminal import JsonFlag, Sources, table_as_seen
+from vedette.terminal import JsonFlag, SetupFile, Sources, as_filed, table_as_seen
 
 
 def command(
-    setup: Annotated[Path, typer.Argument(help="The set-up file.")],
+    setup: SetupFile,
     sources: Sources = None,
     unit: Annotated[
-        str | None, typer.Option(help="Only this unit's shots, with the reason for each illegal one.")
+        str | None,
+        typer.Option(metavar="ID", help="Only this unit's shots, with the reason for each illegal one."),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -28,7 +26,7 @@ def command(
     rules, state, names = table_as_seen(setup, sources)
     if not rules.key:
         raise Refused(f'{setup} names no rule set, so nobody can fire. Add a line such as rules = "retreat".')
-    if unit is not None and unit not in names:
+    if unit is not None and (unit := as_filed(unit)) not in names:
         raise Refused(f'{setup} has no unit "{unit}". {suggestion(unit, names)}')
     shots = [
         shot
