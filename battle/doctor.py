@@ -51,7 +51,7 @@ def _detector() -> Iterator[tuple[Grade, str]]:
 
     from calibration.tags import bitmap
     from vision.frame import Frame
-    from vision.reading import read_tags
+    from vision.tags.reading import read_tags
 
     grey = np.pad(bitmap("tag36h11", 7), 5, constant_values=255).repeat(10, axis=0).repeat(10, axis=1)
     read = [reading.tag for reading in read_tags(Frame(grey, lambda: np.dstack([grey] * 3)), "tag36h11")]

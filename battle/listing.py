@@ -11,11 +11,11 @@ import numpy as np
 from battle.setup import Setup
 from battle.tracking import Step
 from rules.table.pieces import Place
+from rules.words import listed
 from vision.annotate import annotated, save_picture
 from vision.frame import Frame
 from vision.locate import Survey
 from vision.roster import Fix
-from vision.surveying import listed
 
 
 def _numbers(fix: Fix) -> dict[str, float]:

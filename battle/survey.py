@@ -7,28 +7,20 @@ from dataclasses import replace
 from battle.folders import data_path
 from battle.setup import Setup
 from calibration.camera import Prior
-from calibration.errors import PictureError
+from rules.words import listed
 from vision.frame import Frame
 from vision.lenses import lens_for
 from vision.locate import Survey, locate
 from vision.roster import Fix
-from vision.sources import Source, open_source
-from vision.surveying import listed
+from vision.sources import Source, open_sources
 
-MOST_SOURCES = 8
 WARM_UP = 1.0  # seconds that a live camera gets to find its exposure and focus
-
-
-def opened(sources: Sequence[str]) -> list[Source]:
-    if len(sources) > MOST_SOURCES:
-        raise PictureError(f"There are {len(sources)} sources, and the limit is {MOST_SOURCES}.")
-    return [open_source(text) for text in sources]
 
 
 def priors(setup: Setup, sources: Sequence[str]) -> list[Prior]:
     """What the set-up file and any saved lens say about each source's camera."""
     found = []
-    for index, source in enumerate(opened(sources)):
+    for index, source in enumerate(open_sources(sources)):
         entry = setup.cameras[index] if index < len(setup.cameras) else None
         lens = lens_for(data_path("lenses"), source, entry.lens if entry else None)
         found.append(Prior(entry.height if entry else None, lens=lens))
@@ -45,7 +37,7 @@ def survey(setup: Setup, sources: Sequence[str]) -> Survey:
 
 
 def survey_with_frames(setup: Setup, sources: Sequence[str]) -> tuple[Survey, list[Frame]]:
-    cameras = opened(sources)
+    cameras = open_sources(sources)
     frames = [_still(source) for source in cameras]
     seen = locate(setup.roster(), frames, priors(setup, sources), [source.name for source in cameras])
     known = placed_by_hand(setup) | seen.fixes

@@ -2,26 +2,22 @@
 
 import heapq
 import time
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
 from battle.setup import Setup
-from battle.survey import opened, placed_by_hand, priors
+from battle.survey import placed_by_hand, priors
 from calibration.errors import PictureError
 from vision.frame import Frame
 from vision.overhead import View
 from vision.roster import Fix, Move
-from vision.sources import Source
-from vision.tracker import Tracker
+from vision.sources.ahead import ReadAhead
+from vision.tracking.tracker import Tracker
 
 FIRST_FRAME = 15.0  # seconds that a live camera has to answer
 POLL = 0.005
-READ_AHEAD = 150_000_000  # pixels, which is about 220 MB
 
 
 @dataclass(frozen=True)
@@ -33,29 +29,29 @@ class Step:
     views: list[View]  # each calibrated camera's latest frame
 
 
-def track(setup: Setup, sources: Sequence[str], *, skim: bool = False) -> Iterator[Step]:
+def track(setup: Setup, cameras: ReadAhead) -> Iterator[Step]:
     """Files go as fast as they can, in step with each other. Live cameras go on until stopped.
 
-    With `skim`, a 4K video's frame may go undecoded. Its step then repeats the one before.
+    The step of a frame that was passed over repeats the one before.
     """
-    cameras, by_hand = [replace(source, skim=skim) for source in opened(sources)], placed_by_hand(setup)
-    live = any(camera.live for camera in cameras)
+    by_hand = placed_by_hand(setup)
     tracked, fixes = None, by_hand
-    for step in _live(setup, sources) if live else _recorded(setup, sources, cameras):
+    for step in _live(setup, cameras.texts) if cameras.live else _recorded(setup, cameras):
         if step.fixes is not tracked:
             tracked, fixes = step.fixes, by_hand | step.fixes
         yield replace(step, fixes=fixes)
 
 
-def _recorded(setup: Setup, sources: Sequence[str], cameras: Sequence[Source]) -> Iterator[Step]:
+def _recorded(setup: Setup, files: ReadAhead) -> Iterator[Step]:
+    cameras = files.sources
     hasty = all(camera.skim and camera.kind == "video" for camera in cameras)
     tracker = Tracker(
-        setup.roster(), priors(setup, sources), [camera.name for camera in cameras], hasty=hasty
+        setup.roster(), priors(setup, files.texts), [camera.name for camera in cameras], hasty=hasty
     )
 
     def numbered(index: int) -> Iterator[tuple[float, int, Frame | Literal["passed over", "ended"]]]:
         last = step = 0.0
-        for frame in read_ahead(cameras[index], READ_AHEAD // len(cameras)):
+        for frame in files.frames(index):
             yield from ((round(passed, 3), index, "passed over") for passed in frame.passed_over)
             last, step = frame.time, frame.time - last
             yield round(last, 3), index, frame
@@ -80,16 +76,6 @@ def _recorded(setup: Setup, sources: Sequence[str], cameras: Sequence[Source]) -
             yield Step(now, tracker.fixes, moves, tracker.warnings, views)
     if not calibrated:
         raise PictureError("\n".join(tracker.problems))
-
-
-def read_ahead(source: Source, most_pixels: int) -> Iterator[Frame]:
-    """Decodes on another thread, so that the decoder isn't idle while a frame takes long to read."""
-    with closing(iter(source)) as frames, ThreadPoolExecutor(1, "decoder") as decoder:
-        coming = deque([decoder.submit(next, frames, None)])
-        while frame := coming.popleft().result():
-            while len(coming) < min(max(most_pixels // frame.grey.size, 1), 32):
-                coming.append(decoder.submit(next, frames, None))
-            yield frame
 
 
 def _live(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:

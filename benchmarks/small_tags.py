@@ -9,9 +9,9 @@ from calibration.camera import Prior
 from calibration.planner import LIMIT_PIXELS_PER_CELL
 from calibration.tags import FAMILIES
 from tests.vision.pictures import expose, half_buried, render, small_world
-from vision.library import detect
 from vision.locate import locate
-from vision.search import search
+from vision.tags.detector import detect
+from vision.tags.search import search
 
 PITCHES = sorted({1.0, 1.25, LIMIT_PIXELS_PER_CELL, 2.0, 2.5})  # pixels a cell
 LENSES = {"sharp": (0.55, 2.0, 90), "soft": (0.85, 4.0, 70)}  # blur in pixels, noise, JPEG quality

@@ -30,10 +30,11 @@ from battle.survey import priors
 from battle.tracking import track
 from calibration.squares import squares_from
 from vision.frame import Frame
-from vision.library import detect
 from vision.roster import Roster
 from vision.sources import open_source, read_picture
-from vision.tracker import Tracker
+from vision.sources.ahead import ReadAhead
+from vision.tags.detector import detect
+from vision.tracking.tracker import Tracker
 
 SAMPLES = Path(str(files("sample_footage"))) / "retreat"
 BARS = {"pupil-apriltags": 30, "OpenCV aruco": 4}  # times as fast, on a 4K clip
@@ -81,9 +82,10 @@ def decoding(clip: Path) -> tuple[int, float]:
 
 def vedette(setup: Path, clip: Path) -> Result:
     start, peak, moves = time.perf_counter(), 0.0, 0
-    for step in track(load_setup(setup), [str(clip)], skim=True):
-        moves += len(step.moves)
-        peak = max(peak, megabytes())
+    with ReadAhead([str(clip)], skim=True) as cameras:
+        for step in track(load_setup(setup), cameras):
+            moves += len(step.moves)
+            peak = max(peak, megabytes())
     seen = {stand: (fix.x, fix.y) for stand, fix in step.fixes.items() if fix.state == "seen"}
     return Result(time.perf_counter() - start, peak, seen, moves)
 

@@ -4,7 +4,7 @@ Pixels follow OpenCV, with (0, 0) at the centre of the top left pixel. Table coo
 """
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -60,31 +60,12 @@ class Camera:
     # take and give pixels of the picture as it came.
     mirrored: bool = False
 
-    @classmethod
-    def looking_at(
-        cls,
-        target: tuple[float, float],
-        position: tuple[float, float, float],
-        size: tuple[int, int],
-        focal: float,
-        distortion: Distortion = (0.0, 0.0, 0.0),
-        roll: float = 0.0,
-    ) -> "Camera":
-        """A camera aimed at a point on the table, with +x to the picture's right until rolled (degrees)."""
-        forward = np.subtract((*target, 0.0), position)
-        forward /= np.linalg.norm(forward)
-        down = np.cross(forward, (1.0, 0.0, 0.0))
-        down /= np.linalg.norm(down)
-        axes = matrix((0.0, 0.0, np.radians(roll))) @ np.array([np.cross(down, forward), down, forward])
-        a, b, c = cv2.Rodrigues(axes)[0].ravel().tolist()
-        return cls(size, position, (a, b, c), focal, ((size[0] - 1) / 2, (size[1] - 1) / 2), distortion)
-
     def image_from_table(self, points: ArrayLike, height: ArrayLike = 0.0) -> Floats:
         """Pixels (..., 2) of table points (..., 2), at one height or a height each."""
         flat = np.asarray(points, dtype=float)
         offsets = np.empty((*flat.shape[:-1], 3))
         offsets[..., :2], offsets[..., 2] = flat, height
-        seen = (offsets - self.position) @ matrix(self.rotation).T
+        seen = (offsets - self.position) @ self._axes.T
         ideal = seen[..., :2] / np.maximum(seen[..., 2:], NEAREST)
         squared = np.minimum((ideal**2).sum(axis=-1, keepdims=True), _curve(self.distortion)[0][-1] ** 2)
         return self._flipped(ideal * stretch(squared, self.distortion) * self.focal + self.centre)
@@ -97,9 +78,13 @@ class Camera:
         within = np.minimum(radius, bent_radii[-1])
         rays = np.ones((*bent.shape[:-1], 3))
         rays[..., :2] = bent * (np.interp(within, bent_radii, radii) / within)[..., None]
-        rays = rays @ matrix(self.rotation)
+        rays = rays @ self._axes
         reach = (self.position[2] - np.asarray(height, dtype=float)) / np.maximum(-rays[..., 2], 1e-3)
         return np.asarray(rays[..., :2] * reach[..., None] + self.position[:2])
+
+    @cached_property
+    def _axes(self) -> Floats:
+        return matrix(self.rotation)
 
     def _flipped(self, pixels: Floats) -> Floats:
         if self.mirrored:

@@ -10,7 +10,7 @@ from calibration.camera import Floats, Prior
 class Level:
     """A typed height that several tags share, and so are all wrong about together."""
 
-    name: str  # as in "the tags set 1.6 in high"
+    name: str  # as in "the tags set at 1.6 in"
     height: float
     doubt: float  # the standard deviation of such a figure
 

@@ -1,7 +1,6 @@
 """The `vedette` program: gathers the commands, and turns bad input into a message and exit status 2."""
 
 import importlib
-import io
 import os
 import pkgutil
 import sys
@@ -10,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from vedette import commands
+from vedette import commands, process
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for module in pkgutil.iter_modules(commands.__path__):
@@ -38,10 +37,7 @@ def home(
 
 
 def main() -> None:
-    # Our matrices are small, so BLAS threads would only spin against the video decoder.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no Cyrillic, for one
+    process.prepare()
     from calibration.errors import PictureError
     from rules.errors import Refused
 

@@ -9,8 +9,8 @@ import numpy as np
 from calibration.planner import MARGIN, smallest_tag
 from calibration.tags import family_named
 from vision.frame import Frame, Pixels
-from vision.reading import Reading, read_tags
 from vision.roster import Roster
+from vision.tags.reading import Reading, read_tags
 
 _SOFT = 4.5  # pixels for an edge to go from black to white; a sharp picture takes two or three
 _WASHED_OUT = 0.55  # a tag's black as a share of its white

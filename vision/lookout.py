@@ -14,17 +14,16 @@ from calibration.errors import PictureError
 from vision.frame import Frame
 from vision.overhead import Overhead, Region, View, overhead
 from vision.roster import Fix, Move, Roster, Stray
-from vision.sources import open_source, read_picture
+from vision.sources import open_sources, read_picture
 from vision.sources.arrival import Arrival
 from vision.sources.feed import Feed, Status
 from vision.sources.playback import Playback
-from vision.tracker import Tracker
+from vision.tracking.tracker import Tracker
 
 log = logging.getLogger(__name__)
 
 Tap = Callable[[int | None, float, Arrival], None]
 
-MOST_SOURCES = 8
 _LOOK_SECONDS = 1 / 15  # looking more often than this only heats the laptop
 _SECOND_LOOKS = 30  # at a file that has stopped, so that what moved last is seen to come to rest
 _STOPPED = ("photo", "paused", "ended")
@@ -55,9 +54,7 @@ class Lookout:
         loop: bool = False,
         paused: bool = False,
     ) -> None:
-        if len(sources) > MOST_SOURCES:
-            raise PictureError(f"{len(sources)} cameras is over the limit of {MOST_SOURCES}. Use fewer.")
-        opened = [open_source(text) for text in sources]
+        opened = open_sources(sources)
         self.revision = 0  # rises when fixes, moves, warnings, unknown tags or a camera's state change
         self.picture_revision = 0
         self._started = time.monotonic()

@@ -9,13 +9,13 @@ import numpy as np
 
 from calibration.camera import Camera, Floats
 from calibration.fit import Calibration, bound
+from calibration.mounts import RAISED
 from calibration.squares import Squares, side_by_area, squares_from
 from calibration.views import Level
-from vision.reading import Reading
 from vision.roster import Fix, Mount, Roster, Stray
+from vision.tags.reading import Reading
 
 HILL_EDGE = 0.6  # inches either side of a hill's outline where a stand may be up or down
-RAISED = 0.3  # inches: a higher tag is on a flag, whose height is less certain than a tab's
 MISSHAPEN = 0.25  # a tag this far from its size or from square is not the roster's tag, lying level
 
 # Standard deviations, in inches and degrees.

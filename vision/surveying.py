@@ -14,9 +14,9 @@ from calibration.squares import squares_from
 from calibration.views import Seen, View
 from vision.frame import Frame
 from vision.placing import MISSHAPEN, Placer, Relief
-from vision.reading import Reading, full_scale, read_at, read_either_way, read_tags
 from vision.roster import Box, Roster
-from vision.search import apparent_sizes, search
+from vision.tags.reading import Reading, full_scale, read_at, read_either_way, read_tags
+from vision.tags.search import apparent_sizes, search
 
 GLANCE = 1280  # pixels along a picture's longer side that usually suffice for anchors
 OVERHANG = 2.0  # inches beyond the table's edge where a tab or a raised flag can appear

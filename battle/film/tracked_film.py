@@ -13,13 +13,14 @@ from battle.overlay.scene import Scene
 from battle.positions import place_of
 from battle.setup import Setup
 from battle.setup.ruling import awaiting_camera, rules_of, side_names, starting_state
-from battle.survey import opened
 from battle.tracking import Step, track
 from rules import marks
 from rules.errors import Refused
 from rules.story import PUBLIC, Line
 from vision.frame import Pixels
 from vision.roster import Move
+from vision.sources import open_sources
+from vision.sources.ahead import ReadAhead
 
 SHORTEST_FRAME = 1 / 31  # seconds; faster footage is thinned
 TRAIL_SECONDS = 8.0  # also how long after one stand's move another of its unit counts as the same move
@@ -30,7 +31,7 @@ def film_videos(
     setup: Setup, videos: Sequence[str], path: Path, height: int = 1080, progress: Progress = lambda _: None
 ) -> None:
     """Several videos are several cameras that were started together."""
-    sources = opened(videos)
+    sources = open_sources(videos)
     for text, source in zip(videos, sources, strict=True):
         if source.kind != "video":
             raise Refused(
@@ -46,9 +47,9 @@ def film_videos(
     )
     steady = SteadyOverhead(screen.whole, screen.picture_size, hills)
 
-    def frames() -> Iterator[tuple[float, Pixels]]:
+    def frames(files: ReadAhead) -> Iterator[tuple[float, Pixels]]:
         shown_at, time, showing, pixels = -1.0, 0.0, None, None
-        for step in track(setup, videos):
+        for step in track(setup, files):
             commentary.follow(step)
             progress(min(1, (time := step.time) / length) if length else 0)
             if time - shown_at < SHORTEST_FRAME:
@@ -61,7 +62,8 @@ def film_videos(
         if pixels is not None and time > shown_at:
             yield time, pixels
 
-    write_mp4(path, screen.size, frames())
+    with ReadAhead(videos) as files:
+        write_mp4(path, screen.size, frames(files))
 
 
 class _Commentary:

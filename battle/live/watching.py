@@ -11,6 +11,7 @@ from calibration.errors import PictureError
 from rules.errors import Refused
 from vision.lookout import Lookout
 from vision.sources import open_sources
+from vision.sources.pictures import stripped_photo
 
 
 class Watching:
@@ -40,7 +41,7 @@ class Watching:
 
     def send_photo(self, photo: bytes) -> None:
         self.positions.lookout.send_photo(photo)
-        self._keep_photo(photo)
+        self._keep_photo(stripped_photo(photo))  # games get passed around
 
     def _use(self, sources: Sequence[str], loop: bool = False, paused: bool = False) -> None:
         spare = Lookout(self._setup.roster(), sources, priors(self._setup, sources), loop=loop, paused=paused)

@@ -181,11 +181,12 @@ def _labels(scene: Scene, *, roomy: bool) -> Iterator[Wanted]:
     table = scene.table
     texts = [mark for mark in scene.marks if mark.text and mark.points and mark.points[0]]
     yield from (_mark_label(mark, scene) for mark in texts if mark.shape != "area")
+    pressing = {card.id for card in scene.cards if card.ready} | scene.chosen | scene.captions.keys()
+    name_all = roomy or (scene.drawn and not pressing)  # a map has no miniatures to know them by
     for card in sorted(
         scene.cards, key=lambda card: (card.id not in scene.chosen, card.id not in scene.captions)
     ):
-        matters = card.ready or card.id in scene.chosen or card.id in scene.captions
-        if (stands := table.of(card.id)) and (roomy or matters):
+        if (stands := table.of(card.id)) and (name_all or card.id in pressing):
             doubt = next((scene.doubts[stand.id] for stand in stands if stand.id in scene.doubts), "")
             text = " · ".join(
                 filter(None, (card.name[:28], scene.captions.get(card.id, card.brief * roomy), doubt))
@@ -212,8 +213,10 @@ def _labels(scene: Scene, *, roomy: bool) -> Iterator[Wanted]:
 
 
 def _mark_label(mark: Mark, scene: Scene) -> Wanted:
-    """Beside the middle of a line, or on the part of an area's edge that lies nearest the table's middle."""
+    """Beside the middle of a line, or on the furthest part of an area's edge that lies on the table."""
     points = mark.points[0]
+    if mark.shape == "area" and mark.purpose == "secret":  # small enough for a label to hide it
+        return Wanted(mark.text, shapely.MultiPoint(points).bounds, INK)
     if mark.shape == "area":
         width, depth = scene.table.size
         on_table = [

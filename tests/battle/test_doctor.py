@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from battle.doctor import examine
-from vision import reading
 from vision.sources import usb
+from vision.tags import reading
 
 
 @pytest.fixture(autouse=True)

@@ -8,19 +8,20 @@ import shapely
 
 from battle.setup import check_setup
 from battle.sheets import cut_outs, save_sheets, sheets
-from calibration.camera import Camera, Prior
+from calibration.camera import Prior
 from calibration.errors import PictureError
 from calibration.mounts import standard_mounting
 from calibration.planner import standard_anchors
 from calibration.sheets.pages import lay_out
 from rules.errors import Refused
+from tests.calibration.aiming import looking_at
 from vision.frame import Frame
 from vision.locate import locate
-from vision.reading import read_tags
+from vision.tags.reading import read_tags
 
 DPI = 150
 TABLE = (36, 24)
-CAMERA = Camera.looking_at((18, 12), (17, 8, 36), (1920, 1280), 1600, (-0.05, 0, 0))
+CAMERA = looking_at((18, 12), (17, 8, 36), (1920, 1280), 1600, (-0.05, 0, 0))
 STANDS = {  # style, shape, turn of the tag, and where the stand is put
     "tab": ("tab", {"size": [2.25, 0.75]}, 0, (8, 8, 0)),
     "turned": ("tab", {"diameter": 1.0}, 90, (14, 16, 200)),

@@ -9,8 +9,9 @@ from pydantic import TypeAdapter
 
 from calibration.camera import Camera, Lens, matrix
 from calibration.errors import PictureError
+from tests.calibration.aiming import looking_at
 
-CAMERA = Camera.looking_at((36, 24), (30, 10, 60), (1920, 1080), 1200, (-0.2, 0.05, -0.004), roll=3)
+CAMERA = looking_at((36, 24), (30, 10, 60), (1920, 1080), 1200, (-0.2, 0.05, -0.004), roll=3)
 
 
 @settings(max_examples=40)

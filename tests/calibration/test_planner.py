@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from calibration.camera import Camera
 from calibration.errors import PictureError
 from calibration.planner import CAMERA_KINDS, LIMIT_PIXELS_PER_CELL, CameraKind, plan, standard_anchors
 from calibration.tags import FAMILIES
+from tests.calibration.aiming import looking_at
 
 WEBCAM_4K, WEBCAM_1080 = CameraKind("", (3840, 2160), 90), CameraKind("", (1920, 1080), 78)
 
@@ -32,9 +32,7 @@ def test_cameras_hung_as_planned_see_everything_large_enough(length, depth, swap
     planned = plan(table, ceiling, kind, family)
     focal = math.hypot(*kind.pixels) / 2 / math.tan(math.radians(kind.field_of_view / 2))
     roll = 90 * (planned.turned != (table[1] > table[0]))
-    cameras = [
-        Camera.looking_at(at, (*at, planned.height), kind.pixels, focal, roll=roll) for at in planned.cameras
-    ]
+    cameras = [looking_at(at, (*at, planned.height), kind.pixels, focal, roll=roll) for at in planned.cameras]
     assert planned.height + 30 < ceiling
 
     grid = np.stack(np.meshgrid(np.linspace(0, table[0], 40), np.linspace(0, table[1], 40)), axis=-1)

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.anchors import Anchor
-from calibration.camera import Camera, Prior
+from calibration.camera import Prior
 from calibration.squares import corners_of, side_by_area
+from tests.calibration.aiming import looking_at
 from tests.vision.pictures import World
 from vision.locate import survey_of
-from vision.reading import Reading
 from vision.roster import Mount, Roster
 from vision.surveying import picture_of
+from vision.tags.reading import Reading
 
 CORNERS = ((2, 2), (70, 2), (2, 46), (70, 46))
 SIX = (*CORNERS, (36, 2), (36, 46))
@@ -21,14 +22,14 @@ def overhead(chance, x=36):
     height = chance.uniform(55, 70)
     position = (x + chance.uniform(-4, 4), 24 + chance.uniform(-5, 5), height)
     bend = chance.uniform(-0.2, 0.02)
-    return Camera.looking_at(
+    return looking_at(
         (x, 24), position, (3840, 2160), 41 * height, (bend, -bend / 6, 0), chance.uniform(-2, 2)
     )
 
 
 def from_the_side(chance):
     position = (36 + chance.uniform(-10, 10), chance.uniform(-18, -6), chance.uniform(45, 58))
-    return Camera.looking_at((36, 22), position, (4032, 3024), 2500, (0.01, 0, 0), chance.uniform(-5, 5))
+    return looking_at((36, 22), position, (4032, 3024), 2500, (0.01, 0, 0), chance.uniform(-5, 5))
 
 
 def hall(seed, spots=SIX, stands=40, view=overhead, width=72):

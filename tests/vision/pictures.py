@@ -10,6 +10,7 @@ from calibration.anchors import Anchor
 from calibration.camera import Camera
 from calibration.squares import corners_of
 from calibration.tags import FAMILIES, bitmap
+from tests.calibration.aiming import looking_at
 from vision.frame import Frame
 from vision.roster import Mount, Roster
 
@@ -184,7 +185,7 @@ def small_world(seed=0, family="tag36h11", tag_size=0.8, size=(30, 20), pixels=(
     above = width * 1.05
     position = (width / 2 + chance.uniform(-2, 2), depth / 2 - chance.uniform(1, 3), above)
     focal = 0.9 * above * min(pixels[0] / width, pixels[1] / depth)
-    camera = Camera.looking_at(
+    camera = looking_at(
         (width / 2, depth / 2), position, pixels, focal, (-0.09, 0.01, 0), chance.uniform(-2, 2)
     )
     return World(Roster(size, anchors, tuple(mounts), family=family), places, camera)

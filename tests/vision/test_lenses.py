@@ -8,11 +8,12 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from calibration.camera import Camera, Lens
+from calibration.camera import Lens
 from calibration.errors import PictureError
 from calibration.lens_file import load_lens, save_lens
 from calibration.lens_fit import BoardView, fit_lens
 from calibration.sheets.pages import pdf
+from tests.calibration.aiming import looking_at
 from tests.vision.sources.media import write_video
 from vision.lenses import calibrate, lens_for
 from vision.sources import open_source
@@ -30,9 +31,7 @@ POSES = [  # what the camera aims at, and where it is, in inches from the page's
 
 
 def camera_at(aim, position):
-    return replace(
-        Camera.looking_at(aim, position, LENS.size, LENS.focal, LENS.distortion, 90), centre=LENS.centre
-    )
+    return replace(looking_at(aim, position, LENS.size, LENS.focal, LENS.distortion, 90), centre=LENS.centre)
 
 
 @cache

@@ -6,16 +6,17 @@ import numpy as np
 import pytest
 
 from calibration.anchors import Anchor
-from calibration.camera import Camera, Prior
+from calibration.camera import Prior
 from calibration.errors import PictureError
 from calibration.tags import bitmap
+from tests.calibration.aiming import looking_at
 from tests.vision.sources.media import PhoneCamera, card, until, write_video
 from vision.lookout import Lookout
 from vision.roster import Mount, Roster
 from vision.sources import feed
-from vision.tracker import Tracker
+from vision.tracking.tracker import Tracker
 
-CAMERA = Camera.looking_at((12, 8), (11, 5, 24), (800, 600), 680)
+CAMERA = looking_at((12, 8), (11, 5, 24), (800, 600), 680)
 ANCHORS = tuple(Anchor(tag, 2.0, at) for tag, at in enumerate([(2, 2), (22, 2), (2, 14), (22, 14)]))
 ROSTER = Roster((24, 16), ANCHORS, (Mount(20, "line", 1.2), Mount(21, "gun", 1.2)))
 PRIORS = [Prior(height=24)]

@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.camera import Camera
 from calibration.errors import PictureError
+from tests.calibration.aiming import looking_at
 from vision.frame import Frame
 from vision.overhead import LONGEST_SIDE, Region, View, overhead, recast
 from vision.roster import Hill
 
-CAMERA = Camera.looking_at((36, 24), (33, 14, 62), (1280, 720), 780, (-0.12, 0.02, 0), roll=2)
+CAMERA = looking_at((36, 24), (33, 14, 62), (1280, 720), 780, (-0.12, 0.02, 0), roll=2)
 TABLE = Region.of_table((72, 48))
 HILL = Hill(((55, 30), (68, 30), (68, 42), (55, 42)), 2.0)
 
@@ -58,7 +58,7 @@ def test_a_hills_top_is_drawn_at_its_height():
 
 def test_two_cameras_join_with_no_gap():
     spots = [(10, 10), (71.9, 24), (130, 40)]
-    cameras = [Camera.looking_at((x, 24), (x, 22, 62), (1280, 720), 800) for x in (38, 106)]
+    cameras = [looking_at((x, 24), (x, 22, 62), (1280, 720), 800) for x in (38, 106)]
     picture = overhead([view_of(camera, spots) for camera in cameras], Region(0, 0, 144, 48), 1440)
     assert picture.pixels[..., 1].min() >= 90
     assert max(miss(picture, spot) for spot in spots) < 0.03
@@ -72,7 +72,7 @@ def test_ground_out_of_view_is_left_blank():
 
 def test_an_outline_traced_on_the_flat_picture_is_cast_to_the_hill():
     traced = CAMERA.table_from_image(CAMERA.image_from_table(HILL.outline, HILL.height))
-    far_off = Camera.looking_at((140, 24), (140, 24, 62), (1280, 720), 800)
+    far_off = looking_at((140, 24), (140, 24, 62), (1280, 720), 800)
     assert np.allclose(recast(traced, [far_off, CAMERA], HILL.height), HILL.outline, atol=0.011)
     assert np.allclose(recast(HILL.outline, [CAMERA], 0, shown_at=HILL.height), traced, atol=0.011)
 

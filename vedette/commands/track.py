@@ -14,12 +14,15 @@ def command(
     jsonl: Annotated[bool, typer.Option("--jsonl", help="Print a line of JSON for every frame.")] = False,
 ) -> None:
     """Follow the stands and report their moves. Ctrl+C stops a live camera."""
-    from battle.listing import step_json, step_lines, warned
-    from battle.setup import load_setup
-    from battle.tracking import track
+    from vision.sources.ahead import ReadAhead
 
-    steps = warned(track(load_setup(setup), sources, skim=True))
-    gc.freeze()  # the modules just loaded need never be scanned again, which also speeds the exit
-    with suppress(KeyboardInterrupt):
+    # A video is already being decoded while the rest of the program loads.
+    with suppress(KeyboardInterrupt), ReadAhead(sources, skim=True) as cameras:
+        from battle.listing import step_json, step_lines, warned
+        from battle.setup import load_setup
+        from battle.tracking import track
+
+        steps = warned(track(load_setup(setup), cameras))
+        gc.freeze()  # the modules just loaded need never be scanned again, which also speeds the exit
         for line in step_json(steps) if jsonl else step_lines(steps):
             print(line, flush=True)

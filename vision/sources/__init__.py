@@ -2,6 +2,6 @@
 
 from vision.sources.addresses import redact
 from vision.sources.pictures import read_picture
-from vision.sources.source import Source, open_source
+from vision.sources.source import Source, open_source, open_sources
 
-__all__ = ["Source", "open_source", "read_picture", "redact"]
+__all__ = ["Source", "open_source", "open_sources", "read_picture", "redact"]

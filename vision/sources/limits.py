@@ -2,6 +2,7 @@
 
 from calibration.errors import PictureError
 
+MOST_SOURCES = 8
 PHOTO_BYTES = 100_000_000
 PHOTO_PIXELS = 120_000_000
 VIDEO_PIXELS = 36_000_000  # 8K

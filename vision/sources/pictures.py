@@ -60,6 +60,28 @@ def read_picture(picture: str | Path | bytes) -> Frame:
     return Frame(grey, colour, focal=focal)
 
 
+def stripped_photo(photo: bytes) -> bytes:
+    """A JPEG with nothing but the pixels and the focal length. A phone also notes where each photo was taken."""
+    from PIL import ExifTags, Image
+
+    with _opened(photo, "The photo") as image:
+        focal = _focal(image)
+        upright = Image.fromarray(_pixels(image, "RGB"))
+    tag, exif, file = ExifTags.Base, Image.Exif(), io.BytesIO()
+    if focal:  # as a lens of 1 mm, so that the pixels to the millimetre are the focal length
+        exif.get_ifd(ExifTags.IFD.Exif).update(
+            {
+                tag.FocalLength: 1.0,
+                tag.FocalPlaneXResolution: focal,
+                tag.FocalPlaneResolutionUnit: 4,
+                tag.ExifImageWidth: upright.width,
+                tag.ExifImageHeight: upright.height,
+            }
+        )
+    upright.save(file, "JPEG", quality=95, exif=exif)
+    return file.getvalue()
+
+
 @contextmanager
 def _opened(data: bytes, name: str) -> Iterator["Image.Image"]:
     # Imported here so that tracking a video doesn't pay for them.

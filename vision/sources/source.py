@@ -1,7 +1,7 @@
 """Telling what kind of source a user has named, and reading it."""
 
 import logging
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Literal
 
 from calibration.errors import PictureError
 from vision.frame import Frame
-from vision.sources import usb
+from vision.sources import limits, usb
 from vision.sources.addresses import checked_address, is_address, redact
 from vision.sources.arrival import Arrival
 from vision.sources.feed import Feed
@@ -74,6 +74,14 @@ class Source:
                 elif status.state == "lost" and not warned:
                     log.warning("%s Trying again until it is back.", status.problem)
                     warned = True
+
+
+def open_sources(texts: Sequence[str]) -> list[Source]:
+    if len(texts) > limits.MOST_SOURCES:
+        raise PictureError(
+            f"There are {len(texts)} sources, and the limit is {limits.MOST_SOURCES}. Use fewer."
+        )
+    return [open_source(text) for text in texts]
 
 
 def open_source(text: str | Path) -> Source:

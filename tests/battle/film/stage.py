@@ -5,12 +5,12 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from calibration.camera import Camera
+from tests.calibration.aiming import looking_at
 from vision.frame import Frame
 from vision.sources.arrival import Arrival
 
 SIZE = (320, 240)
-CAMERA = Camera.looking_at((36, 24), (36, 24, 60), SIZE, 240)
+CAMERA = looking_at((36, 24), (36, 24, 60), SIZE, 240)
 
 
 def numbered(number):

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 
 from battle.film.steady import SteadyOverhead
-from calibration.camera import Camera
 from tests.battle.film.stage import arrival
+from tests.calibration.aiming import looking_at
 from vision.overhead import Region, View, overhead
 
 REGION, SIZE = Region(0, 0, 72, 48), (360, 240)
-CAMERAS = [Camera.looking_at((x, 24), (x, 24, 50), (640, 800), 700) for x in (18, 54)]
+CAMERAS = [looking_at((x, 24), (x, 24, 50), (640, 800), 700) for x in (18, 54)]
 
 
 def views(time, *pictures):

@@ -8,16 +8,16 @@ from pydantic import TypeAdapter
 
 from battle.prepare.preparation import AnyEdit, Preparation
 from battle.prepare.stock import Beginning, Keeping
-from calibration.camera import Camera
 from calibration.mounts import standard_mounting
 from calibration.planner import standard_anchors
+from tests.calibration.aiming import looking_at
 from tests.vision.pictures import World, render
 from vision.roster import Mount, Roster
 
 EDIT = TypeAdapter(AnyEdit)
 SIZE = (30, 20)
 SMALL_TABLE = {"table": {"size": SIZE}}
-CAMERA = Camera.looking_at((15, 10), (15, 9, 30), (1280, 860), 1150, (-0.05, 0, 0))
+CAMERA = looking_at((15, 10), (15, 9, 30), (1280, 860), 1150, (-0.05, 0, 0))
 # Three stands in line that face the near edge, so their left is the picture's right, and one by itself.
 LINE = {"a": (18.0, 13.0, 180), "b": (15.5, 13.0, 180), "c": (13.0, 13.0, 180)}
 TAGS = {"a": 102, "b": 100, "c": 101, "lone": 40}

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.camera import Camera, Floats
-from vision.align import Singles
 from vision.frame import Frame
 from vision.roster import Box
+from vision.tags.align import Singles
 
 FINEST = 0.125  # inches a pixel
 MOST_PIXELS = 400_000

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from vision.placing import agree, fuse, gap, turn_between
 from vision.roster import Fix, Move
 
-Source = tuple[int | None, int]  # a camera, or None for a photo; and a tag
+Witness = tuple[int | None, int]  # a camera, or None for a photo; and a tag
 
 NUDGE, WHEEL = 0.06, 3.0  # inches and degrees: the least that counts as a move
 STEADY, STEADY_TURN = 0.015, 0.75  # smaller changes are not passed on, so nothing jitters
@@ -16,7 +16,7 @@ PATH_STEP = 0.25  # inches between the points of a path
 
 @dataclass(frozen=True)
 class Report:
-    """What one source says of a stand at rest."""
+    """What one witness says of a stand at rest."""
 
     fix: Fix
     since: float  # when the tag last shifted in the picture
@@ -24,17 +24,17 @@ class Report:
 
 
 class Resting:
-    def __init__(self, stand: str, reports: Mapping[Source, Report]) -> None:
+    def __init__(self, stand: str, reports: Mapping[Witness, Report]) -> None:
         self.stand = stand
         self._arrive(reports)
 
-    def _arrive(self, reports: Mapping[Source, Report]) -> None:
+    def _arrive(self, reports: Mapping[Witness, Report]) -> None:
         self.fix = self._arrived = fuse([report.fix for report in reports.values()])
-        self._first = dict(reports)  # what each source first said of this rest
-        self.latest = dict(reports)  # kept when a source loses sight, so the fused place doesn't jump
+        self._first = dict(reports)  # what each witness first said of this rest
+        self.latest = dict(reports)  # kept when a witness loses sight, so the fused place doesn't jump
 
-    def see(self, reports: Mapping[Source, Report]) -> Move | None:
-        if all(self._has_moved(source, report) for source, report in reports.items()):
+    def see(self, reports: Mapping[Witness, Report]) -> Move | None:
+        if all(self._has_moved(witness, report) for witness, report in reports.items()):
             start = self._arrived
             self._arrive(reports)
             path = [(start.x, start.y)]
@@ -67,13 +67,13 @@ class Resting:
 
     def forget(self, camera: int | None) -> None:
         """What a camera said no longer compares with what it will say, since it was calibrated again."""
-        self._first = {source: report for source, report in self._first.items() if source[0] != camera}
-        self.latest = {source: report for source, report in self.latest.items() if source[0] != camera}
+        self._first = {witness: report for witness, report in self._first.items() if witness[0] != camera}
+        self.latest = {witness: report for witness, report in self.latest.items() if witness[0] != camera}
 
-    def _has_moved(self, source: Source, report: Report) -> bool:
-        """One source's errors cancel between its own readings. Different sources must differ by their errors."""
+    def _has_moved(self, witness: Witness, report: Report) -> bool:
+        """One witness's errors cancel between its own readings. Different witnesses must differ by their errors."""
         fix = report.fix
-        if first := self._first.get(source):
+        if first := self._first.get(witness):
             turned = turn_between(fix, first.fix) > max(WHEEL, fix.facing_error + first.fix.facing_error)
             return report.since != first.since and (gap(fix, first.fix) > NUDGE or turned)
         turned = turn_between(fix, self.fix) > WHEEL + fix.facing_error + self.fix.facing_error

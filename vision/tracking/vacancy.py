@@ -7,11 +7,11 @@ import numpy as np
 
 from calibration.camera import Floats
 from vision.frame import Frame
-from vision.ground import Ground, Look
 from vision.placing import Placer
 from vision.roster import Fix, Roster
 from vision.surveying import OVERHANG
-from vision.watch import Watch
+from vision.tracking.ground import Ground, Look
+from vision.tracking.watch import Watch
 
 Key = TypeVar("Key")
 

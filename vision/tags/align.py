@@ -3,12 +3,13 @@
 Every edge in the pattern counts, not only the outline, and whatever covers part of the tag loses its weight.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from calibration.camera import Floats
 from calibration.squares import side_by_area
@@ -41,7 +42,7 @@ class Alignment:
     cells: Singles  # each cell's brightness with the blur undone, 0 for black and 1 for white
 
 
-def homography(corners: Floats, family: str) -> Floats:
+def _homography(corners: Floats, family: str) -> Floats:
     """Pixels from cells, which are counted right and down from the tag's centre."""
     square = _UNIT * np.float32(FAMILIES[family].outlined / 2)
     return np.asarray(cv2.getPerspectiveTransform(square, corners.astype(np.float32)), dtype=float)
@@ -55,7 +56,7 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
     if cut is None:
         return None
     patch, origin, shrink = cut
-    warp = homography((corners - origin) / shrink, family)
+    warp = _homography((corners - origin) / shrink, family)
     pattern = bitmaps(family)[tag].astype(np.float32) / 255
     freedoms = 8 if pitch > PERSPECTIVE_SHOWS else 6
     blur = min(float(np.hypot(0.2, 0.7 / pitch)), BLURRIEST)
@@ -78,8 +79,8 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
             return None
         misfit = ((seen - solved.astype(np.float32) @ terms) / contrast).astype(np.float32)
         weights = _trust(misfit.reshape(grid.count, -1))
-        misfit_squared = float(np.mean(misfit**2))
-        blur = float(np.clip(blur + np.clip(solved[_BLUR] / contrast, -0.1, 0.1), 0.12, BLURRIEST))
+        misfit_squared = float(misfit @ misfit) / len(misfit)
+        blur = _within(blur + _within(solved[_BLUR] / contrast, -0.1, 0.1), 0.12, BLURRIEST)
         motion = np.zeros(8)
         motion[:freedoms] = -solved[_MOTION:] / contrast
         reach = float(np.abs(motion * grid.reach).max())
@@ -88,7 +89,7 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
         warp = warp @ np.array([[1 + xx, xy, dx], [yx, 1 + yy, dy], [-px, -py, 1]])
         if step and reach < 0.006:
             break
-        if step == 2 and float(np.median(np.abs(misfit))) > HOPELESS:
+        if step == 2 and _ranked(np.abs(misfit), 0.5) > HOPELESS:
             return None
     square = _UNIT[None].astype(float) * shape.outlined / 2
     refined = cv2.perspectiveTransform(square, warp)[0] * shrink + origin
@@ -105,10 +106,10 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
     left = (
         (seen - black - solved[_BEYOND] @ terms[_BEYOND]) / white
         - drawn
-        - np.clip(solved[_BLEED] / contrast, -MOST_BLEED, MOST_BLEED) * terms[_BLEED]
+        - _within(solved[_BLEED] / contrast, -MOST_BLEED, MOST_BLEED) * terms[_BLEED]
     )
     left = left.reshape(grid.count, -1)
-    unexplained = float(np.sqrt(np.median(cv2.blur(left * left, (SAMPLES + 1,) * 2)) / drawn.var()))
+    unexplained = math.sqrt(_ranked(cv2.blur(left * left, (SAMPLES + 1,) * 2), 0.5) / drawn.var())
     # What the blur has wiped out is left grey. Leaning towards this tag's own code would flatter it.
     unblur = np.linalg.solve(spread.T @ spread + 0.04 * np.eye(shape.cells), spread.T)
     cells = grid.blank + unblur @ (left + spread @ (pattern - grid.blank) @ spread.T) @ unblur.T
@@ -167,8 +168,19 @@ def _fill_terms(terms: Singles, grid: _Grid, pattern: Singles, blur: float) -> S
 def _trust(misfit: Singles) -> Singles:
     """Low wherever a whole neighbourhood disagrees, as it does under a bayonet."""
     local = cv2.blur(misfit * misfit, (SAMPLES + 1,) * 2).ravel()
-    usual = max(float(np.partition(local, len(local) // 3)[len(local) // 3]), 0.03**2)
+    usual = max(_ranked(local, 1 / 3), 0.03**2)
     return np.asarray(1 / (1 + (local / (6 * usual)) ** 2), np.float32)
+
+
+def _within(value: float, least: float, most: float) -> float:
+    """NumPy's `clip` and `median` cost more than the sums round them, in a loop that runs for every tag."""
+    return min(max(float(value), least), most)
+
+
+def _ranked(values: ArrayLike, share: float) -> float:
+    """The value that this share of them fall below."""
+    rank = int(np.size(values) * share)
+    return float(np.partition(values, rank, axis=None)[rank])
 
 
 def _cut_out(

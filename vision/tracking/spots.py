@@ -10,10 +10,10 @@ import numpy as np
 
 from calibration.camera import Camera, Floats
 from calibration.squares import corners_of, side_by_area
-from vision.align import Singles
 from vision.frame import Pixels
 from vision.placing import Sighting
-from vision.reading import Reading
+from vision.tags.align import Singles
+from vision.tags.reading import Reading
 
 SAME = 0.9  # correlation; a shift of a quarter of a cell falls below it
 STILL = 0.015  # inches that a tag at rest may seem to shift, beyond its noise

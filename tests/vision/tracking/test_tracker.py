@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration.camera import Camera, Prior
+from calibration.camera import Prior
 from calibration.errors import PictureError
+from tests.calibration.aiming import looking_at
 from tests.vision.pictures import Card, expose, hand, photograph, render, small_world, tag_card
-from vision.tracker import Tracker
+from vision.tracking.tracker import Tracker
 
 RATE = 10
 WORLD = small_world(2, size=(24, 16), pixels=(720, 480), grid=(3, 2))
@@ -214,7 +215,7 @@ def test_a_copy_of_a_tag_never_takes_its_stand():
 
 def test_two_cameras_make_no_jump_or_double_at_their_seam():
     world = small_world(3, size=(36, 16), grid=(3, 2))
-    cameras = [Camera.looking_at((x, 8), (x + 1, 6, 25), (720, 480), 680, (-0.08, 0, 0)) for x in (10, 26)]
+    cameras = [looking_at((x, 8), (x + 1, 6, 25), (720, 480), 680, (-0.08, 0, 0)) for x in (10, 26)]
     game = Game(world, cameras=cameras)
     world = world.moved("s0", 18.5, 8.3)
     game.show(world)
@@ -231,7 +232,7 @@ def test_two_cameras_make_no_jump_or_double_at_their_seam():
 def test_photos_from_any_side_settle_at_once():
     tracker = Tracker(WORLD.roster)
     assert tracker.photo(WORLD.photograph(), now=0) == []
-    side = Camera.looking_at((12, 8), (14, -4, 26), (900, 600), 800, roll=180)
+    side = looking_at((12, 8), (14, -4, 26), (900, 600), 800, roll=180)
     later = replace(WORLD.moved("s0", *at("s0", 3)).without("s4"), camera=side)
     (move,) = tracker.photo(later.photograph(*hand(at("s2", 0, -1))), now=60)
     assert (move.stand, move.distance) == ("s0", pytest.approx(3, abs=0.05))

@@ -10,12 +10,12 @@ from calibration.errors import PictureError
 from vision.frame import Frame
 from vision.locate import tag_warnings
 from vision.placing import agree
-from vision.resting import Report, Resting, Source
 from vision.roster import Fix, Move, Roster, Stray
-from vision.spots import Spot
 from vision.surveying import Picture, placers_for, read_quickly, read_thoroughly
-from vision.vacancy import CALM, Vacancy
-from vision.watch import SHAKING, Watch
+from vision.tracking.resting import Report, Resting, Witness
+from vision.tracking.spots import Spot
+from vision.tracking.vacancy import CALM, Vacancy
+from vision.tracking.watch import SHAKING, Watch
 
 MOST = 0.9  # of the tags
 
@@ -194,7 +194,7 @@ class Tracker:
         if revisions == self._revisions:
             return []
         self._revisions = revisions
-        reports: dict[str, dict[Source, Report]] = defaultdict(dict)
+        reports: dict[str, dict[Witness, Report]] = defaultdict(dict)
         stirring, misshapen, strays = set(), set(), {}
         copies = set().union(*(w.duplicates for w in watches.values() if any(s.in_view for s in w.spots)))
         anchors = {anchor.tag for anchor in self._roster.anchors}

@@ -11,15 +11,15 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.camera import Floats
-from vision.changes import Changes, Tiles
 from vision.frame import Frame
-from vision.knocks import is_steady, recover
 from vision.placing import Placer
-from vision.reading import Reading, confirm, read_at
 from vision.roster import Roster
-from vision.search import apparent_sizes, search
-from vision.spots import AVERAGED, SAME, STILL, Spot, is_wobble, likeness
 from vision.surveying import Picture, whole_table
+from vision.tags.reading import Reading, confirm, read_at
+from vision.tags.search import apparent_sizes, search
+from vision.tracking.changes import Changes, Tiles
+from vision.tracking.knocks import is_steady, recover
+from vision.tracking.spots import AVERAGED, SAME, STILL, Spot, is_wobble, likeness
 
 TRACE = 0.2  # correlation below which nothing is left of a tag to align with
 SHAKING = 0.2  # the share of the table in motion that means the camera itself is moving

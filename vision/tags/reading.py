@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from calibration.camera import Floats
 from calibration.squares import side_by_area
 from calibration.tags import FAMILIES, bitmaps, family_named
-from vision.align import Alignment, Singles, align
 from vision.frame import Frame, Pixels
-from vision.library import detect
+from vision.tags.align import Alignment, Singles, align
+from vision.tags.detector import detect
 
 # Counted in cells, where a grey cell is half wrong. Any two codes differ by eleven cells or more.
 MOST_WRONG = 6.5
@@ -32,7 +32,7 @@ class Reading:
     noise: float  # pixels: the standard deviation of a corner along each axis
     pixels_per_cell: float
 
-    @property
+    @cached_property
     def centre(self) -> Floats:
         return np.asarray(self.corners.mean(axis=0))
 

@@ -7,9 +7,9 @@ import numpy as np
 from calibration.camera import Camera
 from calibration.pose import reposed
 from vision.frame import Frame
-from vision.reading import Reading, confirm, read_tags
-from vision.spots import Spot
 from vision.surveying import glance, repeated
+from vision.tags.reading import Reading, confirm, read_tags
+from vision.tracking.spots import Spot
 
 WITNESSES = 5
 AGREES, FITS = 0.06, 0.02  # inches: from a tag to its old place, and the same for the median tag

@@ -13,9 +13,9 @@ from calibration.squares import corners_of
 from calibration.tags import FAMILIES, bitmap
 from tests.vision.pictures import COAT, Card, half_buried, photograph, small_world, tag_card
 from vision.frame import Frame
-from vision.library import detect
-from vision.reading import read_tags
-from vision.search import search
+from vision.tags.detector import detect
+from vision.tags.reading import read_tags
+from vision.tags.search import search
 
 CAMERA = small_world().camera
 TABLE = (0, 0, 30, 20)
@@ -65,7 +65,7 @@ def test_threads_can_share_the_reader():
 
 
 def test_the_librarys_faulty_destructor_never_runs():
-    code = "from vision.library import _detector; _detector('tag36h11'); _detector.cache_clear()"
+    code = "from vision.tags.detector import _detector; _detector('tag36h11'); _detector.cache_clear()"
     poisoned = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0"}
     assert subprocess.run([sys.executable, "-c", code], env=poisoned, check=False).returncode == 0
 

@@ -1,0 +1,1 @@
+"""Finding tags in one picture, and their exact corners."""

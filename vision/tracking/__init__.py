@@ -1,0 +1,1 @@
+"""Following stands from frame to frame."""
