@@ -36,7 +36,7 @@ from vision.sources import open_source
 
 GROWTH = 1.1  # in the server's memory, from the second quarter of the night to the last
 FRAMES_A_SECOND = 5
-DROP_EVERY, DROP_FOR = 60, 8  # seconds
+DROP_EVERY, DROP_AT, DROP_FOR = 60, 37, 8  # seconds
 PHONE, LAPTOP = {"width": 390, "height": 780}, {"width": 1366, "height": 768}
 PAGES = [
     ("", LAPTOP),
@@ -144,8 +144,13 @@ def night(folder: Path, minutes: float) -> bool:
             source,
         ]
         environment = os.environ | {"VEDETTE_DATA": str(folder)}
+        errors = stack.enter_context((folder / "errors.txt").open("wb"))
         server = subprocess.Popen(
-            [*command, "--port", "0", "--no-browser"], stdout=subprocess.PIPE, text=True, env=environment
+            [*command, "--port", "0", "--no-browser"],
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            text=True,
+            env=environment,
         )
         stack.callback(server.kill)
         address = server.stdout.readline().strip()
@@ -161,11 +166,10 @@ def night(folder: Path, minutes: float) -> bool:
 
         memory, states, began = [], [], time.monotonic()
         while (elapsed := time.monotonic() - began) < 60 * minutes:
-            (
-                phone.running.clear
-                if DROP_EVERY - DROP_FOR - 15 < elapsed % DROP_EVERY < DROP_EVERY - 15
-                else phone.running.set
-            )()
+            if DROP_AT < elapsed % DROP_EVERY < DROP_AT + DROP_FOR:
+                phone.running.clear()
+            else:
+                phone.running.set()
             state = umpire.step()["cameras"][0]["state"]
             states += [state] * (states[-1:] != [state])
             memory.append((elapsed, psutil.Process(server.pid).memory_info().rss / 1e6))
@@ -181,12 +185,15 @@ def night(folder: Path, minutes: float) -> bool:
     with Chronicle(game) as saved:
         kept = saved.journal.record().revision
     noted = [note.time for note in read_notes(footage_folder(game)) if isinstance(note, Rolling)]
-    early, late = (
-        max(mb for at, mb in memory if int(4 * at / (60 * minutes)) == quarter) for quarter in (1, 3)
-    )
+    peaks = [max(mb for at, mb in memory if int(4 * at / (60 * minutes)) == quarter) for quarter in range(4)]
+    printed = (folder / "errors.txt").read_text(encoding="utf-8", errors="replace")
+    print(printed, file=sys.stderr)
     recoveries = sum(pair == ("lost", "live") for pair in pairwise(states))
     rows = {
-        "Peak memory, second quarter and last": (f"{early:.0f} MB, {late:.0f} MB", late <= GROWTH * early),
+        "Peak memory in each quarter": (
+            ", ".join(f"{peak:.0f}" for peak in peaks) + " MB",
+            peaks[3] <= GROWTH * peaks[1],
+        ),
         "Requests acknowledged, and in the file": (
             f"{umpire.acknowledged}, {kept}",
             kept == umpire.acknowledged,
@@ -201,6 +208,7 @@ def night(folder: Path, minutes: float) -> bool:
             f"{noted[-1] - noted[0]:.0f} of {recorded:.0f} s",
             noted[-1] - noted[0] > recorded - 3,
         ),
+        "Tracebacks printed": (str(printed.count("Traceback")), "Traceback" not in printed),
         "Exit status after Ctrl-C": (str(status), status == 0),
     }
     print(f"| A night of {minutes:g} minutes | |\n|---|---|")

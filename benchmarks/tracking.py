@@ -6,7 +6,6 @@ Give a folder with setup.toml, camera-1.mp4 and truth.json to use it instead of 
 import argparse
 import json
 import math
-import os
 import statistics
 import sys
 import tempfile
@@ -29,6 +28,7 @@ from battle.setup import load_setup
 from battle.survey import priors
 from battle.tracking import track
 from calibration.squares import squares_from
+from vedette import process
 from vision.frame import Frame
 from vision.roster import Roster
 from vision.sources import open_source, read_picture
@@ -56,7 +56,7 @@ def megabytes() -> float:
 
 def alone(work: Callable[..., Any], *arguments: object) -> Any:
     """Runs in a fresh process, so that each contender's memory and start-up are its own."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+    with ProcessPoolExecutor(1, get_context("spawn"), process.prepare) as pool:
         return pool.submit(work, *arguments).result()
 
 
@@ -206,7 +206,7 @@ def main() -> int:
     parser.add_argument("scene", nargs="?", type=Path)
     parser.add_argument("--minutes", type=float, default=30, help="how long the looped clip runs")
     asked = parser.parse_args()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
+    process.prepare()  # so that the fresh processes inherit its environment
     setup, clip, truth = SAMPLES / "setup.toml", SAMPLES / "clip.mp4", SAMPLES / "clip.truth.json"
     if asked.scene:
         setup, clip, truth = (asked.scene / name for name in ("setup.toml", "camera-1.mp4", "truth.json"))
