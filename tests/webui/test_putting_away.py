@@ -65,4 +65,5 @@ def test_a_photo_that_was_being_read_is_refused(client, hall, monkeypatch):
     setup = (SAMPLES / "retreat" / "setup.toml").read_text(encoding="utf-8")
     room = hall.open(client.post("/api/games", json={"setup": setup}).json()["id"])
     monkeypatch.setattr(room.battle.lookout, "send_photo", lambda photo: hall.put_away(room.id))
-    assert client.post(f"/api/games/{room.id}/photo", content=b"photo").status_code == 409
+    photo = (SAMPLES / "retreat" / "table.jpg").read_bytes()
+    assert client.post(f"/api/games/{room.id}/photo", content=photo).status_code == 409

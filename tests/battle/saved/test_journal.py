@@ -149,7 +149,9 @@ def test_a_game_passed_on_holds_no_password_and_opens_no_camera(game, camera, tm
     assert (len(opened), b"hunter2" in copy.read_bytes()) == (2, False)
 
 
-def test_a_game_played_from_photos_reopens_with_the_last_one(game, camera):
+def test_a_game_played_from_photos_reopens_with_the_last_one(game, camera, monkeypatch):
+    monkeypatch.setattr("battle.live.watching.stripped_photo", bytes)
+
     def send_photo(self, photo):
         self.fixes = {"b": Fix(float(photo), 10, 0.0, 0.05, 0.0)}
 

@@ -13,6 +13,7 @@ from PIL import ExifTags, Image, ImageOps
 from calibration.errors import PictureError
 from tests.vision.sources.media import card, is_card
 from vision.sources import limits, open_source, read_picture
+from vision.sources.pictures import stripped_photo
 
 pillow_heif.register_heif_opener()
 TAG = ExifTags.Base
@@ -96,6 +97,20 @@ SENSOR = {TAG.FocalLength: 18.0, TAG.FocalPlaneXResolution: 2000.0, TAG.FocalPla
 )
 def test_focal_length_in_pixels(size, camera, focal):
     assert read_picture(saved(CARD.resize(size), camera=camera)).focal == pytest.approx(focal, abs=0.1)
+
+
+@pytest.mark.parametrize("form", ["JPEG", "HEIF", "PNG"])
+def test_a_stripped_photo_reads_alike_and_says_nothing_of_where_it_was_taken(form):
+    exif, file = Image.Exif(), io.BytesIO()
+    exif[TAG.Orientation], exif[TAG.Artist] = 6, "Acacia Avenue"
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 2.0)
+    exif.get_ifd(ExifTags.IFD.Exif)[TAG.FocalLengthIn35mmFilm] = 26
+    CARD.rotate(90, expand=True).save(file, form, exif=exif.tobytes(), xmp=b"Acacia Avenue")
+    kept = stripped_photo(file.getvalue())
+    assert is_card(read_picture(kept))
+    assert read_picture(kept).focal == pytest.approx(read_picture(file.getvalue()).focal)
+    assert list(Image.open(io.BytesIO(kept)).getexif()) == [ExifTags.IFD.Exif]
+    assert b"Acacia" not in kept
 
 
 def claiming(width, height):
