@@ -57,17 +57,18 @@ def _base(stand: TaggedStand, flat: list[StandTag], family: str) -> Piece:
         panel = box(left, min(bottom, strip - _STRIP / 2), right, max(top, strip + _STRIP / 2))
         root = box(-across, -across, across, across).intersection(footprint)
         neck = panel.union(root).convex_hull
-        if sabot and top <= -y:  # a tab wider than its stand must leave room for the side walls
+        behind = top <= -y and left < x and right > -x
+        if sabot and behind:  # a tab wider than its stand must leave room for the side walls
             neck = neck.intersection(box(min(left, -x), panel.bounds[1], max(right, x), -y))
         parts.append(neck)
         words.append(Words(f"▲ {stand.unit} · {each.tag.id}", (middle, strip), 2 * across - 0.06, 6))
     covered = union_all(parts[1:])
     if sabot:
-        reach = covered.bounds
+        reach, back = covered.bounds, min(0.06 - y, 0.0)  # the side walls stop short of the rear ones
         walls = [
             (box(-x, y, x, y + _WALL), ((-x, y), (x, y))),
-            (box(-x - _WALL, 0.06 - y, -x, y), ((-x, 0.06 - y), (-x, y))),
-            (box(x, 0.06 - y, x + _WALL, y), ((x, 0.06 - y), (x, y))),
+            (box(-x - _WALL, back, -x, y), ((-x, back), (-x, y))),
+            (box(x, back, x + _WALL, y), ((x, back), (x, y))),
         ]
         for start, stop in ((-x, reach[0] - 0.08), (reach[2] + 0.08, x)):  # rear stops beside the tab
             if stop - start > _WALL:

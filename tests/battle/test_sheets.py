@@ -5,6 +5,8 @@ import numpy as np
 import pypdfium2
 import pytest
 import shapely
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from battle.setup import check_setup
 from battle.sheets import cut_outs, save_sheets, sheets
@@ -181,3 +183,19 @@ def test_refusals(tmp_path):
         save_sheets(b"", tmp_path / "setup.toml")
     with pytest.raises(Refused, match="can't be written"):
         save_sheets(b"", tmp_path / "nowhere" / "tags.pdf")
+
+
+HUNDREDTHS = st.integers(1, 400).map(lambda hundredths: hundredths / 100)
+OFFSETS = st.integers(-400, 400).map(lambda hundredths: hundredths / 100)
+
+
+@given(
+    st.sampled_from(["tab", "sabot", "flag"]), st.tuples(HUNDREDTHS, HUNDREDTHS), st.tuples(OFFSETS, OFFSETS)
+)
+@example("sabot", (1.0, 1.4), (-4.0, -1.3))
+@example("sabot", (4.0, 0.01), (0.0, 0.1))
+def test_any_holder_is_one_piece_of_card_with_its_tag_on_it(mount, size, at):
+    tag = {"id": 1, "size": 0.5, "at": at, "mount": mount, "height": 1.6 * (mount == "flag")}
+    unit = {"id": "line", "side": "red", "stands": [{"id": "a", "size": size, "tags": [tag]}]}
+    (piece,) = cut_outs(check_setup({"format": 1, "table": {"size": TABLE}, "units": [unit]}), "a4")
+    assert piece.outline.buffer(0.001).contains(piece.tags[0].square("tag36h11"))
