@@ -9,13 +9,14 @@ import zipfile
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from battle.report.contents import Picture, gather
 from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Told
+from rules.errors import Refused
 from rules.story import PUBLIC
 
 Form = Literal["html", "markdown", "json", "csv"]
@@ -29,9 +30,11 @@ class Document:
     content: bytes
 
 
-def report(game: Path, form: Form = "html") -> Document:
+def report(game: str | Path, form: Form = "html") -> Document:
     """A saved game's report. It holds no secret until the game is over. Markdown comes zipped with its pictures."""
-    with Chronicle(game) as chronicle:
+    if form not in get_args(Form):
+        raise Refused(f'A report can\'t be "{form}". Use one of: {", ".join(get_args(Form))}.')
+    with Chronicle(Path(game)) as chronicle:
         stem = re.sub(r"\W+", "-", chronicle.title).strip("-")[:60].lower() or "battle"
         if form == "json":
             log = {

@@ -69,7 +69,8 @@ class Chronicle:
 
     def entries(self) -> list[Entry]:
         """Every action that stands, oldest first, starting with the set-up."""
-        return self.journal.history(self.journal.record().head)
+        with self._reading():
+            return self.journal.history(self.journal.record().head)
 
     def reader(self, seat: str) -> str:
         """The seat whose eyes to read with. Secrets are everyone's once the game is over."""
@@ -121,7 +122,8 @@ class Chronicle:
 
     def verdicts(self) -> list[tuple[Verdict, int | None]]:
         """Each dispute's last verdict, with the number of its photo in the journal."""
-        found = [(Verdict.model_validate_json(text), picture) for text, picture in self.journal.verdicts()]
+        with self._reading():
+            found = [(Verdict.model_validate_json(text), photo) for text, photo in self.journal.verdicts()]
         replaced = {verdict.replaces for verdict, _ in found}
         return [(verdict, picture) for verdict, picture in found if verdict.id not in replaced]
 

@@ -1,7 +1,9 @@
 import csv
 import io
 import json
+import random
 import zipfile
+from contextlib import suppress
 from html.parser import HTMLParser
 
 import numpy as np
@@ -14,6 +16,7 @@ from battle.report import report
 from battle.report.losses import Tally
 from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Settings
+from rules.errors import Refused
 from rules.offers import UnitCard
 from tests.battle.live.test_game import answer, declare
 from vision.overhead import Overhead, Region
@@ -128,3 +131,20 @@ def test_losses_take_in_new_arrivals_and_leave_out_merged_men():
             ]
         )
     assert (tally.lost, tally.began) == ({"red": 5}, {"0": 10, "1": 3, "2": 20})
+
+
+def test_a_script_may_give_a_plain_name_but_no_unknown_form(played):
+    assert report(str(played.path), "csv") == report(played.path, "csv")
+    with pytest.raises(Refused, match="Use one of: html, markdown"):
+        report(played.path, "pdf")
+
+
+def test_a_damaged_game_gives_a_log_or_a_clear_refusal(played, tmp_path):
+    saved, chance = played.path.read_bytes(), random.Random(1)
+    written = [place for place, byte in enumerate(saved) if byte]
+    for _ in range(100):
+        spoilt = bytearray(saved)
+        spoilt[chance.choice(written)] = chance.randrange(256)
+        (tmp_path / "spoilt.vedette").write_bytes(spoilt)
+        with suppress(Refused):
+            assert "log" in json.loads(report(tmp_path / "spoilt.vedette", "json").content)
