@@ -12,6 +12,7 @@ from battle.setup.model import (
     MOST_STANDS,
     TERRAIN,
     AnchorEntry,
+    CameraEntry,
     Setup,
     StandEntry,
     TableEntry,
@@ -26,6 +27,7 @@ from rules.errors import Faults, Refused
 
 OVERHANG = 12.0  # inches that something may lie beyond the table before its place is taken for a slip
 LONGEST_TAB = 6.0  # the same for a tag beyond its stand
+LOWEST_LENS = 7.0  # any lower was typed in metres or feet
 
 Anchors = list[tuple[Where, AnchorEntry]]
 Stands = list[tuple[Where, StandEntry]]
@@ -65,6 +67,11 @@ def check_setup(data: dict[str, Any], name: str = "The set-up") -> Setup:
     table = faults.parse(TableEntry, data.get("table"), quiet=True)
     terrain = list(_check_terrain(data, [*TERRAIN, *kinds], table, faults))
     _check_pieces(data, table, faults)
+    for where, camera in _sound(faults, CameraEntry, data, "cameras"):
+        if camera.height and camera.height < LOWEST_LENS:
+            faults.add(
+                [*where, "height"], f"{camera.height:g} in is too low to see a table. Give it in inches."
+            )
     faults.raise_any()
     setup = checked(Setup, data | {"terrain": terrain}, name)
     try:

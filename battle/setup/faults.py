@@ -54,8 +54,9 @@ class FaultList:
 
     def raise_any(self) -> None:
         if faults := list(dict.fromkeys(self._faults)):
-            more = [f"and {len(faults) - MOST_LISTED} more"] if len(faults) > MOST_LISTED else []
-            raise Faults(self.file, faults[:MOST_LISTED] + more)
+            if len(faults) > MOST_LISTED:
+                faults[MOST_LISTED - 1] += "\n  There are more besides."
+            raise Faults(self.file, faults[:MOST_LISTED])
 
     def word(self, where: Where, word: str, words: Iterable[str]) -> str:
         """The known word that was meant, noting a fault if there is none."""
@@ -82,7 +83,7 @@ class FaultList:
                 break
             text = json.dumps(data)
         if not quiet:
-            for error in errors:
+            for error in errors[: MOST_LISTED + 1]:
                 place = [step for step in error["loc"] if step != "[key]"]
                 self.add([*where, *place], _explain(error, model))
         return None
@@ -163,6 +164,8 @@ def _explain(error: ErrorDetails, model: type[BaseModel]) -> str:
             return "should be a list. In TOML, give its heading double brackets, as in [[terrain]]."
         case "model_type" | "dict_type":
             return f"should be one heading with keys under it, in single brackets, not {typed}."
+        case "too_long" if isinstance(error["input"], list):
+            return f"should have at most {error['ctx']['max_length']} items, not {len(error['input'])}."
         case "missing":
             return "is missing. Add it."
         case "literal_error" | "enum" if _choices(error):

@@ -57,6 +57,4 @@ def command(
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(table if listed else "Nobody has a legal shot.")
     if len(listed) < len(shots):
-        console.print(
-            f"{len(shots) - len(listed)} other shots are illegal or unseen. Add --unit ID for the reasons."
-        )
+        console.print(f"Illegal or unseen shots: {len(shots) - len(listed)}. Add --unit ID for the reasons.")

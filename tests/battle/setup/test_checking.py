@@ -158,6 +158,7 @@ def test_every_fault_is_reported_together_with_its_place_and_cure():
         ("height = 0.08", 'height = 0.08, mount = "flag"', "mount: a flag is at least 0.3 in high"),
         ("height = 0.08", 'height = 1.6, mount = "tab"', "mount: a flag is at least 0.3 in high"),
         ('id = "foot-a"', 'id = "gun"', 'stands "gun": another unit has this id'),
+        ("height = 63", "height = 1.6", "cameras 1 > height: 1.6 in is too low"),
         ("[[terrain]]", "[terrain]", "double brackets"),
         ("[table]", "[[table]]", "single brackets"),
         ("height = 63", "hight = 63\nzoom = 2", "zoom: is not a known key. Use one of: height, lens."),
@@ -192,6 +193,11 @@ def test_a_fault_names_its_cause(old, new, fault):
 def test_an_unreadable_file_gets_its_likely_cure(saved, message):
     with pytest.raises(Refused, match=message):
         parse_setup(saved, "club.toml")
+
+
+def test_a_long_list_of_faults_is_cut_short():
+    faults = faults_in(("[options]", "".join(f"key{n} = 1\n" for n in range(99)) + "[options]"))
+    assert len(faults) == 50 and faults[-1].endswith("There are more besides.")
 
 
 def test_a_missing_file_is_named(tmp_path):
@@ -268,7 +274,7 @@ def test_each_list_is_read_up_to_its_limit_and_refused_past_it(key, most):
         return {"format": 1, "table": {"size": [72, 48]}, key: [entries[key](n) for n in range(count)]}
 
     assert len(getattr(check_setup(table(most)), key)) == most
-    with pytest.raises(Faults, match=f"{key}: should have at most {most} items"):
+    with pytest.raises(Faults, match=f"{key}: should have at most {most} items, not {most + 1}"):
         check_setup(table(most + 1))
 
 
