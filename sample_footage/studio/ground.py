@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sample_footage.studio.shapes import Floats, colour
-from sample_footage.studio.troops import Table
+from sample_footage.studio.troops import Toml
 
 DOTS = 40  # to the inch
 BORDER = (9.0, 2.5)  # inches of bare table at the ends and along the sides
@@ -60,7 +60,7 @@ class Canvas:
         self.pixels += (colour(code).astype(np.float32) - self.pixels) * np.clip(strength, 0, 1)[..., None]
 
 
-def paint_ground(setup: Table, season: Season) -> Floats:
+def paint_ground(setup: Toml, season: Season) -> Floats:
     width, depth = setup["table"]["size"]
     canvas = Canvas((width, depth))
     grain, clumps, drifts = canvas.noise(0.05), canvas.noise(0.5, octaves=4), canvas.noise(7, 4, octaves=5)

@@ -7,7 +7,7 @@ import numpy as np
 from skimage.measure import marching_cubes
 
 from sample_footage.studio.shapes import Floats, Mesh, ball, colour, join, skin, solid
-from sample_footage.studio.troops import Table
+from sample_footage.studio.troops import Toml
 
 # Chains of (x, y, z, radius). The fingertips close round the origin and the arm runs back along -y.
 BONES = [
@@ -92,7 +92,7 @@ class Stroke:
         return np.asarray(self.source + (self.goal - self.source) * eased + (0, 0, 0, hop))
 
 
-def strokes(clip: Table, poses: dict[str, list[float]]) -> list[Stroke]:
+def strokes(clip: Toml, poses: dict[str, list[float]]) -> list[Stroke]:
     """Each player in turn reaches in, moves his stands one by one, and draws back."""
     plan: list[Stroke] = []
     time = clip["rest"]

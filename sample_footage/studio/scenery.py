@@ -22,7 +22,7 @@ from sample_footage.studio.shapes import (
     skin,
     solid,
 )
-from sample_footage.studio.troops import BLACK, PAPER, STEEL, WOOD, Table, tag_card
+from sample_footage.studio.troops import BLACK, PAPER, STEEL, WOOD, Toml, tag_card
 
 SNOW, STONE = colour("#eef1f5"), colour("#85827b")
 SLOPE = 1.25  # inches of hillside outside the flat top, for each inch of height
@@ -212,7 +212,7 @@ def furniture(width: float, depth: float, chance: Chance) -> Iterator[Mesh]:
         yield join(face).placed(-4.5, depth * 0.65, chance.normal(10, 4), z=0.03 + card * 0.06)
 
 
-def scenery(setup: Table, scene: Table, trodden: BaseGeometry) -> Mesh:
+def scenery(setup: Toml, scene: Toml, trodden: BaseGeometry) -> Mesh:
     """Nothing is planted on `trodden`, where troops stand or pass."""
     chance, snowy = np.random.default_rng(1812), scene["season"] == "winter"
     width, depth = setup["table"]["size"]

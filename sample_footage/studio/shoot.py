@@ -18,7 +18,7 @@ from sample_footage.studio.hand import Stroke, arm, strokes
 from sample_footage.studio.scenery import scenery
 from sample_footage.studio.shapes import Floats, Mesh, colour, join, sheet
 from sample_footage.studio.tracer import Camera, Layer, Tracer, share_in_view
-from sample_footage.studio.troops import Table, stand_model
+from sample_footage.studio.troops import Toml, stand_model
 from vision.frame import Pixels
 
 Poses = dict[str, list[float]]
@@ -39,7 +39,7 @@ class Studio:
         self.poses: Poses = self.scene["stands"]
         season = SEASONS[self.scene["season"]]
         family = self.setup["table"].get("tag_family", "tag36h11")
-        self.stands: dict[str, Table] = {}
+        self.stands: dict[str, Toml] = {}
         self.models: dict[str, Mesh] = {}
         for unit in self.setup["units"]:
             dress = {"model": "foot", "arm": "musket"}
@@ -86,7 +86,7 @@ class Studio:
             (width, height), lens["at"], lens["looks_at"], lens["roll"], lens["focal"], lens["distortion"]
         )
 
-    def truth(self, camera: Camera, poses: Poses) -> Table:
+    def truth(self, camera: Camera, poses: Poses) -> Toml:
         layers, stands = self.layers(poses), {}
         grid = np.mgrid[-0.5:0.5:10j, -0.5:0.5:10j].reshape(2, -1).T
         for stand, pose in poses.items():
@@ -100,7 +100,7 @@ class Studio:
                 stands[stand] = {"x": pose[0], "y": pose[1], "facing": pose[2] % 360, "visible": max(shares)}
         return stands
 
-    def write_truth(self, name: str, truth: Table) -> None:
+    def write_truth(self, name: str, truth: Toml) -> None:
         (self.folder / f"{name}.truth.json").write_text(json.dumps(truth, indent=1) + "\n", encoding="utf-8")
 
     def still(self, name: str) -> None:

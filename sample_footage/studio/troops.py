@@ -8,7 +8,7 @@ import numpy as np
 from calibration.tags import FAMILIES, bitmap
 from sample_footage.studio.shapes import Floats, Mesh, ball, box, colour, join, prism, rod, sheet
 
-Table = dict[str, Any]
+Toml = dict[str, Any]  # a file, or one table of it
 
 FLESH, STEEL, WOOD, BRASS = map(colour, ("#dba585", "#c4c8cc", "#5d3b22", "#d9ab45"))
 BLACK, PAPER, HIDE, BLOOD = map(colour, ("#232323", "#f4f4f0", "#8a5f38", "#a51f1f"))
@@ -28,7 +28,7 @@ def tag_card(tag: int, size: float, family: str) -> Mesh:
     return join(parts)
 
 
-def headgear(dress: Table, wounded: bool) -> list[Mesh]:
+def headgear(dress: Toml, wounded: bool) -> list[Mesh]:
     hat, trim = colour(dress["hat"]), colour(dress["trim"])
     if wounded:
         return [ball((0, 0, 1.02), (0.105, 0.11, 0.08), PAPER), ball((0.04, 0.03, 1.07), 0.045, BLOOD)]
@@ -47,7 +47,7 @@ def headgear(dress: Table, wounded: bool) -> list[Mesh]:
     }[dress["headgear"]]
 
 
-def man(dress: Table, chance: np.random.Generator, wounded: bool = False, riding: bool = False) -> Mesh:
+def man(dress: Toml, chance: np.random.Generator, wounded: bool = False, riding: bool = False) -> Mesh:
     coats = dress["coat"]
     coat = colour(coats[chance.integers(len(coats))]) * chance.uniform(0.85, 1.15)
     legs, trim = colour(dress["trousers"]), colour(dress["trim"])
@@ -83,7 +83,7 @@ def man(dress: Table, chance: np.random.Generator, wounded: bool = False, riding
     return join(parts)
 
 
-def rider(dress: Table, chance: np.random.Generator) -> Mesh:
+def rider(dress: Toml, chance: np.random.Generator) -> Mesh:
     hide = HORSES[chance.integers(len(HORSES))]
     parts = [
         ball((0, -0.08, 0.72), (0.2, 0.5, 0.2), hide, 14),
@@ -101,7 +101,7 @@ def rider(dress: Table, chance: np.random.Generator) -> Mesh:
     return join(parts)
 
 
-def cannon(dress: Table) -> Mesh:
+def cannon(dress: Toml) -> Mesh:
     carriage = colour(dress.get("carriage", "#5c6b3a"))
     parts = [
         rod((0, -0.3, 0.56), (0, 0.85, 0.62), 0.115, colour(dress.get("barrel", "#d9ab45")), 0.075),
@@ -119,7 +119,7 @@ def cannon(dress: Table) -> Mesh:
     return join(parts)
 
 
-def vehicle(width: float, depth: float, dress: Table) -> Mesh:
+def vehicle(width: float, depth: float, dress: Toml) -> Mesh:
     """An armoured wagon or boat: a hull, a deckhouse, a turret and a funnel."""
     plate = colour(dress["coat"][0])
     afloat = dress["model"] == "boat"
@@ -137,7 +137,7 @@ def vehicle(width: float, depth: float, dress: Table) -> Mesh:
     )
 
 
-def figures(stand: Table, dress: Table, width: float, depth: float) -> list[Mesh]:
+def figures(stand: Toml, dress: Toml, width: float, depth: float) -> list[Mesh]:
     chance = np.random.default_rng(zlib.crc32(stand["id"].encode()))
     count, ranks = stand.get("figures", 1), stand.get("ranks", 1)
     if dress["model"] in ("wagon", "boat"):
@@ -160,7 +160,7 @@ def figures(stand: Table, dress: Table, width: float, depth: float) -> list[Mesh
     return models
 
 
-def stand_model(stand: Table, dress: Table, family: str, basing: Floats) -> Mesh:
+def stand_model(stand: Toml, dress: Toml, family: str, basing: Floats) -> Mesh:
     """A stand in its own frame: base, figures, and each tag on a tab or, if it is high, on a pole."""
     width, depth = stand.get("size") or (stand["diameter"],) * 2
     if dress["model"] in ("wagon", "boat"):
