@@ -133,7 +133,14 @@ class March:
         return None
 
     def order(
-        self, ask: Ask, text: str, by: str, ideas: Mapping[str, Places | None], *, rule: str = ""
+        self,
+        ask: Ask,
+        text: str,
+        by: str,
+        ideas: Mapping[str, Places | None],
+        *,
+        rule: str = "",
+        secret: bool = False,
     ) -> "Made":
         """Have the unit moved, proposing those labelled ideas that are legal."""
         proposals = [
@@ -149,6 +156,7 @@ class March:
             proposals,
             lambda placement: self.check(places_of(placement.stands), placement.paths),
             rule=rule,
+            secret=secret,
             marks=[self.reach()],
         )
         return self.made(placement)
@@ -177,9 +185,18 @@ class Made:
 
 
 def order_together(
-    ask: Ask, text: str, by: str, marches: Sequence[tuple[str, March]], *, rule: str = ""
+    ask: Ask,
+    text: str,
+    by: str,
+    marches: Sequence[tuple[str, March]],
+    *,
+    rule: str = "",
+    discreet: bool = False,
 ) -> list[Made]:
-    """Have any of several named units moved, and check them all at once."""
+    """Have any of several named units moved, and check them all at once.
+
+    Every seat sees the check. Where an allowance may be a secret, `discreet` names it only if it is overstepped.
+    """
 
     def check(placement: Placement) -> Check:
         moved: list[str] = []
@@ -188,7 +205,8 @@ def order_together(
         for name, march in marches:
             if (made := march.made(placement)).stirred:
                 found = replace(march, table=placement.table).check(places_of(made.stands), placement.paths)
-                (moved if found.ok else faults).append(f"{name}: {found.text}")
+                said = f"{inches(made.used, 1)}." if discreet and found.ok else found.text
+                (moved if found.ok else faults).append(f"{name}: {said}")
                 close |= found.close
         return Check(ok=not faults, text=" ".join(faults or moved) or "No unit has moved yet.", close=close)
 

@@ -17,7 +17,7 @@ from rules.civil_war import (
     sequence,
 )
 from rules.civil_war.damage import move_dice
-from rules.civil_war.deck import known_to
+from rules.civil_war.deck import known_to, warned
 from rules.civil_war.state import Force, Phase, Vehicle, War
 from rules.offers import UNSEEN, Action
 from rules.story import PUBLIC, UMPIRE
@@ -155,6 +155,7 @@ def _moves(state: War, unit: Force) -> list[Action]:
         and not ground.on_ice_bridge(state, unit)
     ):
         detail = f"Up to {inches(movement.ice_allowance(state, unit))}"
+        detail = warned(state, card, detail) if unit.type == "field-section" else detail
         far = movement.ice_reasons(state, unit, crossing)
         action = _order(state, unit, "ice", "Cross the ice bridge", detail, reasons + far)
         found.append(action.model_copy(update={"marks": [marks.area("zone", crossing.shape)]}))
@@ -197,7 +198,7 @@ def _rallies(state: War, unit: Force) -> list[Action]:
                 label=label,
                 by=unit.player,
                 unit=unit.id,
-                detail=f"Obey {obey}, scatter {scatter}, officer killed {killed}",
+                detail=warned(state, card, f"Obey {obey}, scatter {scatter}, officer killed {killed}"),
                 reasons=mutiny.rally_reasons(state, card, unit),
             )
         )

@@ -10,6 +10,7 @@ from rules.ask import is_close
 from rules.charts import Chart, house_titles
 from rules.civil_war import defection, ground
 from rules.civil_war.charts import Weapon
+from rules.civil_war.deck import warned
 from rules.civil_war.state import Force, Mount, Phase, War
 from rules.marks import Mark
 from rules.offers import UNSEEN, Limit, Shot
@@ -148,11 +149,10 @@ def _prospect(state: War, unit: Force, mount: Mount, target: Force, aimed: Aim) 
         return "bullets do nothing to the train", Fraction()
     number = dice(state, unit, mount)
     text = odds_text(state, unit, mount, number, aimed)
-    if mount.artillery and state.card_on(unit, "shortage"):
+    if mount.artillery and (card := state.card_on(unit, "shortage")):
         caps = state.charts.cards.shortage_shells
-        return f"up to {text}", Fraction(sum(min(cap, number) for cap in caps), len(caps)) * odds.chance(
-            aimed.need
-        )
+        shells = Fraction(sum(min(cap, number) for cap in caps), len(caps))
+        return warned(state, card, f"up to {text}"), shells * odds.chance(aimed.need)
     if target.type == "gunboat" and not mount.artillery:
         per = state.charts.boat.bullets_per_hit
         return f"{text}, {per} hits counting as one", _mean_in_lots(number, aimed.need, per)

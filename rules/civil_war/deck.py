@@ -32,11 +32,20 @@ def known_to(state: War, seat: str) -> War:
     return state.model_copy(update={"cards": cards})
 
 
+def is_secret(state: War, card: Card | None) -> bool:
+    return card is not None and not (card.shown or state.options.open_cards)
+
+
 def readers(state: War, card: Card) -> list[str] | None:
     """The seats that may read a line about a card, besides the umpire. None is everyone."""
-    if card.shown or state.options.open_cards:
+    if not is_secret(state, card):
         return None
     return [card.player] if card.delivered else []
+
+
+def warned(state: War, card: Card, text: str) -> str:
+    """The text of an action that starts with a card's own die, and so shows the card as it is declared."""
+    return f"{text}. Shows the secret card" if is_secret(state, card) else text
 
 
 def to_come(state: War) -> str:
@@ -77,5 +86,5 @@ def wording(state: War, card: Card) -> str:
 def reveal(state: War, ask: Ask, card: Card) -> None:
     """Show a card to everyone, now that its effect can be seen."""
     if not card.shown:
-        secret, card.shown = readers(state, card) is not None, True
+        secret, card.shown = is_secret(state, card), True
         ask.say(wording(state, card), "card", rule=rule_of(card.key), weight=4, reveals=secret)

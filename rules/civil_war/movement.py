@@ -8,7 +8,7 @@ import shapely
 from rules import orders
 from rules.ask import Ask
 from rules.civil_war import ground, losses
-from rules.civil_war.deck import reveal
+from rules.civil_war.deck import is_secret, reveal
 from rules.civil_war.state import Card, Force, War
 from rules.marching import Made, March, misplaced, order_together
 from rules.table.moves import Places, shifted
@@ -52,9 +52,8 @@ def march(state: War, unit: Force) -> March:
 
 
 def move(state: War, ask: Ask, unit: Force) -> None:
-    _feel_cold(state, ask, unit)
     going = march(state, unit)
-    _order(state, ask, unit, going, _ideas(state, unit, going), RULE)
+    _order(state, ask, unit, going, _ideas(state, unit, going))
 
 
 def change_mounts(state: War, ask: Ask, unit: Force) -> None:
@@ -78,19 +77,18 @@ def ice_reasons(state: War, unit: Force, crossing: ground.Crossing) -> list[str]
 
 
 def cross_ice(state: War, ask: Ask, unit: Force, card: Card, crossing: ground.Crossing) -> None:
-    reveal(state, ask, card)
-    if unit.type == "field-section" and not _ice_bears(state, ask, unit):
+    if unit.type == "field-section" and not _ice_bears(state, ask, unit, card):
         return
-    _feel_cold(state, ask, unit)
     going = March(state.table, state.table.of(unit.id), ice_allowance(state, unit), crossing.water, RIVER)
     far_bank = max(crossing.banks, key=lambda bank: math.dist(bank, ground.centre(state, unit)))
-    _order(state, ask, unit, going, {"Over the ice": going.towards(far_bank)}, ICE)
+    _order(state, ask, unit, going, {"Over the ice": going.towards(far_bank)}, card)
     ways = [going.way(stand, state.table.stands[stand.id].at) or [] for stand in going.stands]
     ice = crossing.shape.intersection(ground.field(state).river)
     card.crossed |= any(ice.intersects(shapely.LineString(way)) for way in ways)
 
 
-def _ice_bears(state: War, ask: Ask, unit: Force) -> bool:
+def _ice_bears(state: War, ask: Ask, unit: Force, card: Card) -> bool:
+    reveal(state, ask, card)
     chart = state.charts.cards
     score = ask.die(f"Will the ice bear the guns of {unit.name}?", unit.player, len(chart.ice_guns), rule=ICE)
     result = chart.ice_guns[score - 1]
@@ -107,17 +105,14 @@ def _ice_bears(state: War, ask: Ask, unit: Force) -> bool:
     return result == "crosses"
 
 
-def _feel_cold(state: War, ask: Ask, unit: Force) -> None:
-    """A shortened move is there for all to see."""
-    if card := chill(state, unit):
-        reveal(state, ask, card)
-
-
 def _order(
-    state: War, ask: Ask, unit: Force, going: March, ideas: dict[str, Places | None], rule: str
+    state: War, ask: Ask, unit: Force, going: March, ideas: dict[str, Places | None], ice: Card | None = None
 ) -> None:
+    """The order may yet be cancelled, so it is as secret as any card that shapes it."""
     text = f"Move {unit.name} up to {inches(going.allowance)}."
-    _record(state, ask, unit, going, going.order(ask, text, unit.player, ideas, rule=rule), rule)
+    secret = is_secret(state, ice) or is_secret(state, chill(state, unit))
+    made = going.order(ask, text, unit.player, ideas, rule=ICE if ice else RULE, secret=secret)
+    _record(state, ask, unit, going, made, ice)
 
 
 def move_together(state: War, ask: Ask, units: list[Force], by: str) -> None:
@@ -129,28 +124,30 @@ def move_together(state: War, ask: Ask, units: list[Force], by: str) -> None:
     ]
     named = [(unit.name, going) for unit, going in zip(units, marches, strict=True)]
     text = "Move any of your troops and officers, then confirm them all at once."
-    for unit, going, made in zip(
-        units, marches, order_together(ask, text, by, named, rule=RULE), strict=True
-    ):
+    moves = order_together(ask, text, by, named, rule=RULE, discreet=True)
+    for unit, going, made in zip(units, marches, moves, strict=True):
         if made.stirred:
-            _feel_cold(state, ask, unit)
-            _record(state, ask, unit, going, made, RULE)
+            _record(state, ask, unit, going, made)
 
 
-def _record(state: War, ask: Ask, unit: Force, going: March, made: Made, rule: str) -> None:
+def _record(state: War, ask: Ask, unit: Force, going: March, made: Made, ice: Card | None = None) -> None:
     unit.ordered, unit.moved = True, unit.moved or made.stirred
     state.begin(unit)
-    over_ice, cold = rule == ICE, bool(chill(state, unit))
-    how = f"moved {inches(made.used, 1)} of {inches(going.allowance)}{' by the ice bridge' * over_ice}"
+    charts, cold = [state.charts.troops], chill(state, unit)
+    if not made.stirred:  # which shows no card
+        ask.say(f"{unit.name} stayed put.", "move", rule=RULE, charts=charts, units=[unit.id], minor=True)
+        return
+    for card in filter(None, (ice, cold)):
+        reveal(state, ask, card)
+    how = f"{inches(made.used, 1)} of {inches(going.allowance)}{' by the ice bridge' if ice else ''}"
     ask.say(
-        f"{unit.name} {how if made.stirred else 'stayed put'}.",
+        f"{unit.name} moved {how}.",
         "move",
-        rule=rule,
-        rulings=[5] * over_ice + [7] * cold,
-        charts=[state.charts.troops],
+        rule=ICE if ice else RULE,
+        rulings=[5] * bool(ice) + [7] * bool(cold),
+        charts=charts,
         units=[unit.id],
         marks=made.trail,
-        minor=not made.stirred,
     )
 
 
@@ -182,10 +179,12 @@ def _chargeable(state: War, unit: Force, going: March) -> list[Force]:
 
 def fall_back(state: War, ask: Ask, unit: Force, rule: str) -> None:
     """One move straight away from the nearest enemy."""
-    _feel_cold(state, ask, unit)
     stands, full, found = state.table.of(unit.id), rate(state, unit), ground.nearest_enemy(state, unit)
-    rulings, charts = [7] * bool(chill(state, unit)), [state.charts.troops]
+    cold = chill(state, unit)
+    rulings, charts = [7] * bool(cold), [state.charts.troops]
     if not found:
+        if cold:
+            reveal(state, ask, cold)
         text = f"{unit.name} must fall back {inches(full)}, straight away from the nearest enemy."
         ask.say(text, "move", rule=rule, rulings=rulings, charts=charts, units=[unit.id])
         return
@@ -194,6 +193,8 @@ def fall_back(state: War, ask: Ask, unit: Force, rule: str) -> None:
     if distance < 0.1:
         ask.say(f"{unit.name} had no room to fall back, and stayed.", "move", rule=rule, units=[unit.id])
         return
+    if cold:
+        reveal(state, ask, cold)
     how = inches(full) if distance == full else f"{inches(distance, 1)}, as far as possible"
     how += f", away from {found[1].name}"
     order, places = f"{unit.name} must fall back {how}.", shifted(stands, away, distance)

@@ -1,6 +1,7 @@
 """Changing a secret changes nothing that is sent to a seat that should not know it."""
 
 import random
+from contextlib import contextmanager
 from functools import cache
 
 import pytest
@@ -17,7 +18,9 @@ from rules.civil_war.deck import NAMES
 from rules.civil_war.game import RULES
 from rules.civil_war.state import Card, Phase
 from rules.errors import Refused
+from rules.prompts import Answer
 from rules.story import PUBLIC, UMPIRE
+from rules.table.pieces import Place
 from tests.rules.civil_war.tables import RIVER, act, box, deployed, game, offers, red, run, said, white
 
 UNITS = [
@@ -159,6 +162,85 @@ def test_the_deal_takes_one_step_and_one_public_line_whatever_it_gives(tmp_path)
                 views.append(timeless(battle.view(PUBLIC)))
     assert hands[0] != hands[1] and len(views) > 1
     assert all(view == views[0] for view in views)
+
+
+@contextmanager
+def red_to_move(path, *hand):
+    """A game in Red's first movement phase, in which R1 holds these cards."""
+    units = [red("infantry", 30, 34, key="r1", player="R1"), *UNITS[1:]]
+    setup = {"format": 1, "rules": "civil-war", "table": {"size": [72, 48]}, "options": {"card_chance": 7}}
+    with Battle.create(path, check_setup(setup | {"units": units, "terrain": TERRAIN}), seed=1) as battle:
+        for key in ("cold", "ice"):
+            battle.edit(battle.revision, "r1", f"card:{key}", int(key in hand))
+        battle.declare(UMPIRE, battle.revision, None, "start")
+        while battle.state.phase != Phase.MOVEMENT:
+            battle.declare(UMPIRE, battle.revision, None, "end")
+        yield battle
+
+
+def others_see(battle):
+    return [
+        timeless(battle.view(seat, Focus(unit=unit)))
+        for seat in ("red-2", "white-1", PUBLIC)
+        for unit in (None, "r1")
+    ]
+
+
+@pytest.mark.parametrize(("card", "key"), [("cold", "move"), ("ice", "ice")])
+def test_a_move_that_is_cancelled_or_not_made_shows_no_card(tmp_path, card, key):
+    with red_to_move(tmp_path / "a", card) as dealt, red_to_move(tmp_path / "b") as plain:
+        before = others_see(dealt)
+        dealt.declare("red-1", dealt.revision, "r1", key)
+        plain.declare("red-1", plain.revision, "r1", "move")
+        assert "up to 6" in dealt.view("red-1").prompt.text
+        for now, was in zip(others_see(dealt), before, strict=True):
+            assert (now["prompt"], now["check"], now["spotlight"]) == (None, None, was["spotlight"])
+            assert (now["log"], now["summary"]) == (was["log"], was["summary"])
+        assert others_see(dealt)[-1]["overlay"] == before[-1]["overlay"]
+        for battle in (dealt, plain):
+            battle.undo("red-1", battle.revision)
+        assert others_see(dealt) == others_see(plain)
+        for battle, order in ((dealt, key), (plain, "move")):
+            battle.declare("red-1", battle.revision, "r1", order)
+            battle.answer("red-1", battle.revision)
+        assert others_see(dealt) == others_see(plain)
+
+
+@pytest.mark.parametrize(("card", "key"), [("cold", "move"), ("ice", "ice")])
+def test_a_move_that_is_made_shows_its_card(tmp_path, card, key):
+    with red_to_move(tmp_path / "a", card) as battle:
+        battle.declare("red-1", battle.revision, "r1", key)
+        battle.answer("red-1", battle.revision, Answer(places={"r1-a": Place(33, 34, 90)}))
+        shown, moved = battle.view(PUBLIC).log[-2:]
+        assert shown.text.startswith(NAMES[card]) and "moved 3" in moved.text
+
+
+def test_moving_several_units_shows_the_cold_only_once_it_is_confirmed(tmp_path):
+    with red_to_move(tmp_path / "a", "cold") as dealt, red_to_move(tmp_path / "b") as plain:
+        for battle in (dealt, plain):
+            battle.declare("red-1", battle.revision, None, "moves")
+            battle.place("red-1", {"r1-a": Place(30, 37, 90)})
+        assert "3" in dealt.view(PUBLIC).check.text
+        assert others_see(dealt) == others_see(plain)
+        dealt.answer("red-1", dealt.revision)
+        assert "Bitter cold" in dealt.view(PUBLIC).summary.notices[0]
+
+
+def test_an_action_that_shows_a_card_as_it_is_declared_says_so():
+    cards = [("shortage", "red-1"), ("ice", "red-1"), ("mutiny", "red-1")]
+    state = game(red("field-section", 30, 34), white("infantry", 44, 34), terrain=TERRAIN, cards=cards)
+
+    def texts():
+        shot = offers(state, "r", "red-1")["fire:field-guns:w"].shot
+        state.cards[2].mutineers = "r"
+        found = offers(state, "r", "red-1")
+        state.cards[2].mutineers = None
+        return [shot.odds, found["ice"].detail, found["rally:appeal"].detail]
+
+    assert all(text.endswith("Shows the secret card") for text in texts())
+    for card in state.cards:
+        card.shown = True
+    assert not any("secret" in text for text in texts())
 
 
 def test_only_its_holder_is_offered_the_ice_bridge_until_it_is_used():
