@@ -184,7 +184,7 @@ def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask],
         if edit := declaration.edit:
             rules.edit(state, edit.unit, edit.key, edit.value, ask)
         if declaration.note:
-            # A note on a secret entry in the books is as secret as the edit's own line.
-            ask.say(declaration.note, "umpire", only=ask.lines[-1].only if ask.lines else None)
+            # A note on a secret entry in the books is as secret as the edit's own line, which is its first.
+            ask.say(declaration.note, "umpire", only=ask.lines[0].only if ask.lines else None)
 
     return by_decree

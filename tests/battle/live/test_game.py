@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from battle.live.play import Stale
@@ -220,6 +222,17 @@ def test_the_umpire_edits_books_and_places_with_a_note(game):
         game.edit(game.revision, "red", "men", 13)
     with pytest.raises(Refused, match="nowhere near"):
         game.correct(game.revision, {"r": Place(float("nan"), 1)})
+
+
+def test_a_note_is_as_secret_as_its_edit_whatever_follows(game, monkeypatch):
+    def edit(state, unit, key, value, ask):
+        ask.say("Red is reinforced.", only=["red"])
+        ask.say("Dust rises.")
+
+    monkeypatch.setattr(game._play, "rules", replace(game.rules, edit=edit))
+    game.edit(game.revision, "red", "men", 3, "Reserves")
+    assert log(game, "red") == ["Red is reinforced.", "Dust rises.", "The umpire's note: Reserves"]
+    assert log(game, "blue") == log(game, "public") == ["Dust rises."]
 
 
 def test_hidden_ranges_tell_nothing_until_a_shot_is_declared(game):
