@@ -115,7 +115,7 @@ def _anchor(
 
 def _typed(problem: Problem, fit: Solution, claim: Claim) -> str:
     match claim.kind, claim.about:
-        case "level", Level(name=name, height=height):
+        case "level", Level(name=name, height=height) if abs(fit.values[problem.columns[claim][0]]) >= 0.1:
             found = height + fit.values[problem.columns[claim][0]]
             looks = f"more like {found:.1f} in" if found >= 0.15 else "level with the table"
             return f"The height of {name} looks {looks}, so errors there are wider. Measure and correct it."

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
+    from battle.setup import Setup
     from rules.ruleset import RuleSet
     from rules.state import State
 
@@ -26,14 +27,29 @@ def as_filed(typed: str) -> str:
     return unicodedata.normalize("NFC", typed.strip())
 
 
+def setup_for(path: Path, sources: list[str] | None) -> "Setup":
+    """A set-up that these sources can be calibrated on, or a refusal before any is read."""
+    from battle.setup import load_setup
+    from calibration.findings import NEEDED
+    from rules.errors import Refused
+    from rules.words import count
+
+    setup = load_setup(path)
+    if sources and len(setup.anchors) < NEEDED:
+        raise Refused(
+            f"{path} has {count(len(setup.anchors), 'anchor')}, and a camera needs {NEEDED} or more. "
+            "Add an [[anchors]] entry for each corner of the table."
+        )
+    return setup
+
+
 def table_as_seen(path: Path, sources: list[str] | None) -> "tuple[RuleSet[Any], State, dict[str, str]]":
     """A set-up's rules, its state with the stands where the sources show them, and its units' names."""
     from battle.positions import place_of
-    from battle.setup import load_setup
     from battle.setup.ruling import rules_of, starting_state
     from battle.survey import survey
 
-    setup = load_setup(path)
+    setup = setup_for(path, sources)
     seen, state = survey(setup, sources or []), starting_state(setup)
     for warning in seen.warnings:
         typer.echo(f"Warning: {warning}", err=True)

@@ -145,7 +145,7 @@ def _anchors(roster: Roster, readings: Sequence[Reading]) -> list[Seen]:
 def _require_anchors(roster: Roster, name: str, readings: Sequence[Reading], least: int) -> None:
     if len(roster.anchors) < NEEDED:
         raise PictureError(
-            f"The set-up has {len(roster.anchors)} anchors, and a camera needs {NEEDED} or more. "
+            f"A camera needs {NEEDED} anchors or more, and the set-up has {len(roster.anchors)}. "
             "Add one at each corner of the table."
         )
     found = [seen.anchor.tag for seen in _anchors(roster, readings) if seen.anchor]

@@ -162,3 +162,10 @@ def test_every_command_and_flag_is_in_the_manual():
         for option in command.params:
             flags = [*option.opts, *option.secondary_opts]
             assert option.param_type_name == "argument" or any(flag in manual for flag in flags), flags
+
+
+@pytest.mark.parametrize("command", [["locate"], ["track"], ["shots"], ["film", "-o", "film.mp4"]])
+def test_a_set_up_without_anchors_is_named_before_any_video_is_read(vedette, tmp_path, command):
+    (path := tmp_path / "bare.toml").write_text(TABLE, encoding="utf-8")
+    said = vedette(*command, path, SAMPLES / "retreat/clip.mp4", status=2)
+    assert said.count("bare.toml has 0 anchors, and a camera needs 4") == 1

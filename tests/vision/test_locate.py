@@ -84,5 +84,5 @@ def test_pictures_that_cannot_be_calibrated_say_why():
     copies = [tag_card("tag36h11", 0, 2, (x, 10)) for x in range(5, 26, 5)]
     with pytest.raises(PictureError, match="Tag 0 appears more than once"):
         locate(WORLD.roster, [photograph(WORLD.camera, copies)])
-    with pytest.raises(PictureError, match="The set-up has 0 anchors"):
+    with pytest.raises(PictureError, match="needs 4 anchors or more, and the set-up has 0"):
         survey_of(WORLD, roster=replace(WORLD.roster, anchors=()))

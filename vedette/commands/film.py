@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from vedette.terminal import setup_for
+
 
 def command(
     source: Annotated[Path, typer.Argument(metavar="GAME|SETUP", help="A saved game, or a set-up file.")],
@@ -26,7 +28,6 @@ def command(
     from battle.film.game_film import film_game
     from battle.film.mp4 import chapter_list
     from battle.film.tracked_film import film_videos
-    from battle.setup import load_setup
     from rules.errors import Refused
 
     brief = highlights or minutes is not None
@@ -42,7 +43,7 @@ def command(
             bar.update(task, completed=share)
 
         if videos:
-            film_videos(load_setup(source), videos, output, height, progress)
+            film_videos(setup_for(source, videos), videos, output, height, progress)
             chapters = []
         else:
             length = 4.0 if minutes is None else minutes

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from vedette.terminal import JsonFlag, SetupFile
+from vedette.terminal import JsonFlag, SetupFile, setup_for
 
 
 def command(
@@ -21,13 +21,12 @@ def command(
     """Say where each stand is, and how far that can be trusted."""
     from battle.files import same_file
     from battle.listing import save_annotated, survey_json, survey_lines
-    from battle.setup import load_setup
     from battle.survey import survey_with_frames
     from rules.errors import Refused
 
     if picture and any(same_file(picture, source) for source in sources):
         raise Refused(f"The picture would replace {picture}. Give it another name.")
-    loaded = load_setup(setup)
+    loaded = setup_for(setup, sources)
     survey, frames = survey_with_frames(loaded, sources)
     for warning in survey.warnings:
         typer.echo(f"Warning: {warning}", err=True)
