@@ -3,12 +3,15 @@
 import threading
 import tomllib
 from importlib.resources import files
+from io import BytesIO
 from pathlib import Path
 
+from PIL import Image
 from pydantic import BaseModel
 
 from battle.live.game import Battle
 from battle.saved.entries import Settings
+from battle.saved.journal import NotFound
 from battle.setup import load_setup
 from rules.charts import Strict
 from rules.errors import Refused
@@ -55,8 +58,16 @@ def openings() -> dict[str, Opening]:
 
 def sample_folder(key: str) -> Path:
     if key not in openings():
-        raise Refused(f"There is no demo of that name. Choose from: {', '.join(openings())}.")
+        raise NotFound(f"There is no demo of that name. Choose from: {', '.join(openings())}.")
     return SAMPLES / key
+
+
+def thumbnail(key: str) -> bytes:
+    """The whole picture is 4K, which an old laptop's browser is slow to decode."""
+    with Image.open(sample_folder(key) / "table.jpg") as picture:
+        picture.thumbnail((640, 640))
+        picture.save(jpeg := BytesIO(), "JPEG", quality=85)
+    return jpeg.getvalue()
 
 
 def open_demo(hall: Hall, key: str) -> Room:
@@ -106,7 +117,7 @@ def _likeliest(prompt: Prompt) -> Answer | None:
 
 
 def _run_clip(room: Room, opened: int) -> None:
-    """Plays the clip while anyone is watching. Once they start to play, it stops with the hands out of the way."""
+    """Plays the clip while anyone is watching. Once they start to play, it stops with every stand in view."""
     lookout = room.battle.lookout
     while not room.closed.wait(0.25):
         lookout.pause(not room.pages)

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from battle.live.play import Stale
-from battle.saved.journal import NotSaved, PutAway
+from battle.saved.journal import NotFound, NotSaved, PutAway
 from calibration.errors import PictureError
 from rules.errors import Faults, NotYours, Refused
 
@@ -18,12 +18,12 @@ class NoSeat(Refused):
         super().__init__("This device has no seat in that game. Ask the umpire for a QR code, and scan it.")
 
 
-class NoSuchGame(Refused):
+class NoSuchGame(NotFound):
     def __init__(self) -> None:
         super().__init__("There is no such game. It may have been deleted, or was a demo that has ended.")
 
 
-_STATUSES = {NoSeat: 401, NotYours: 403, NoSuchGame: 404, Stale: 409, PutAway: 409, NotSaved: 507}
+_STATUSES = {NoSeat: 401, NotYours: 403, NotFound: 404, Stale: 409, PutAway: 409, NotSaved: 507}
 
 
 class Problem(BaseModel):

@@ -10,6 +10,7 @@ from battle.live.play import Play
 from battle.measuring import Measurement, Thing, find, measure
 from battle.overlay.illustration import blank, encoded, illustrated
 from battle.positions import Positions
+from battle.saved.journal import NotFound
 from rules.errors import NotYours, Refused
 from rules.offers import Limit
 from rules.story import PUBLIC, UMPIRE
@@ -93,7 +94,7 @@ class Bench:
     def settle(self, number: int, tape: float | None, within: bool | None) -> Verdict:
         old = next((verdict for verdict in self.verdicts if verdict.id == number), None)
         if old is None:
-            raise Refused("That dispute is not open. It may have been settled already.")
+            raise NotFound("That dispute is not open. It may have been settled already.")
         outcome: Outcome
         if tape is not None and 0 <= tape <= 1000:
             outcome, how = findings.outcome(tape, 0, old.limit), f"The tape reads {inches(tape, 2)}."

@@ -6,7 +6,7 @@ from battle.film.lettering import BOLD, bgr, shorten, wrap, write
 from battle.overlay import palette
 from battle.overlay.illustration import decoded, encoded
 from battle.saved.chronicle import Chronicle
-from rules.errors import Refused
+from battle.saved.journal import NotFound
 
 MARGIN = 40  # pixels
 _HUES = {"within": "#5fd6ae", "beyond": "#ffb37a", "close": palette.YELLOW, "measured": palette.PAPER}
@@ -16,7 +16,7 @@ def verdict_photo(chronicle: Chronicle, number: int) -> bytes:
     """The frozen, enlarged photo with the measured line on it, as a JPEG."""
     photo = next((photo for verdict, photo in chronicle.verdicts() if verdict.id == number), None)
     if (jpeg := chronicle.journal.picture(photo)) is None:
-        raise Refused("There is no such verdict. It may have been replaced by a ruling.")
+        raise NotFound("There is no such verdict. It may have been replaced by a ruling.")
     return jpeg
 
 

@@ -8,7 +8,7 @@ from battle.overlay.drawing import draw
 from battle.overlay.shapes import Shape
 from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Told
-from rules.errors import Refused
+from battle.saved.journal import NotFound
 from rules.offers import Summary
 
 
@@ -41,7 +41,7 @@ def frame(chronicle: Chronicle, seat: str, entry: int, scale: float = 16.0) -> R
     reader = chronicle.reader(seat)
     found = next((each for each in chronicle.entries() if each.id == entry and each.title(reader)), None)
     if found is None:
-        raise Refused("That action is not part of this game.")
+        raise NotFound("That action is not part of this game.")
     state, lines = chronicle.state(entry), chronicle.lines(found, reader)
     has_picture = chronicle.journal.picture_of(entry) is not None
     scene = chronicle.scene(state, reader, drawn=not has_picture)

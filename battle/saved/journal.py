@@ -47,6 +47,10 @@ class NotSaved(Refused):
     """The disk would not take a change. The game is as it was before."""
 
 
+class NotFound(Refused):
+    """There is no game, action or verdict of that name or number."""
+
+
 class PutAway(Refused):
     def __init__(self) -> None:
         super().__init__("The game was put away just then. Open it, and try again.")

@@ -1,7 +1,9 @@
 import math
+from io import BytesIO
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from battle.live.wire import Focus
 from rules.catalogue import games
@@ -13,6 +15,7 @@ def test_every_game_with_sample_footage_is_offered(client):
     pictured = {path.parent.name for path in SAMPLES.glob("*/table.jpg")}
     assert {demo["key"] for demo in client.get("/api/demos").json()} == pictured
     assert {"retreat", "boxer", "civil-war"} <= pictured <= set(games())
+    assert Image.open(BytesIO(client.get("/api/demos/retreat/picture").content)).width == 640
     assert "Choose from" in client.post("/api/demos/chess").json()["detail"]
 
 

@@ -16,6 +16,8 @@ from webui import room as rooms
 from webui.demo import SAMPLES
 from webui.limits import BODY_BYTES, BURST, MESSAGE_BYTES, MOST_PAGES, PER_SECOND, Allowance
 
+MANUAL = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+
 
 def wounds(view, unit):
     card = next(card for card in view["summary"]["units"] if card["id"] == unit)
@@ -49,6 +51,29 @@ def test_a_dispute_gives_a_card_and_can_be_settled_by_tape(client, umpire):
     settled = client.post(f"{umpire.base}/disputes/{verdict['id']}/settle", json={"tape": 3.9}).json()
     assert settled["outcome"] == "within"
     assert client.get(f"{umpire.base}/disputes/{settled['id']}/card").content.startswith(b"\x89PNG")
+
+
+def test_whatever_does_not_exist_is_a_404(client, umpire):
+    for route in (
+        "view?unit=nobody",
+        "replay/9",
+        "disputes/9/card",
+        "disputes/9/photo",
+        "films/full",
+        "nothing",
+    ):
+        assert client.get(f"{umpire.base}/{route}").status_code == 404, route
+    assert client.post(f"{umpire.base}/disputes/9/settle", json={"tape": 1}).status_code == 404
+    assert client.post("/api/demos/chess").status_code == 404
+
+
+def test_the_manuals_script_fires_a_volley(server, hall, capsys):
+    script = MANUAL.partition("```python")[2].partition("```")[0]
+    exec(script.replace("http://127.0.0.1:8812", server), {})
+    (room,) = hall.rooms.values()
+    log = [line.text for line in room.battle.view("umpire").log]
+    assert capsys.readouterr().out.strip() == log[-1]
+    assert any("muskets at Jägers" in line for line in log)
 
 
 def test_a_faulty_set_up_is_refused_with_every_fault_and_leaves_no_game(client):
@@ -133,7 +158,6 @@ def test_a_game_open_in_another_copy_is_neither_opened_nor_deleted(client, hall,
 
 
 def test_the_manual_states_the_limits():
-    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
     for limit in (
         f"body over {BODY_BYTES // 10**6} MB",
         f"photo over {PHOTO_BYTES // 10**6} MB",
@@ -142,7 +166,7 @@ def test_the_manual_states_the_limits():
         f"{MESSAGE_BYTES // 1000} KB",
         f"{MOST_PAGES} pages",
     ):
-        assert limit in manual
+        assert limit in MANUAL
 
 
 def test_games_are_listed_even_beside_a_spoilt_and_a_newer_one(client, hall, room):

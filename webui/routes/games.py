@@ -1,13 +1,12 @@
 """Starting, listing and putting away games."""
 
-from fastapi import APIRouter, Depends
-from fastapi.responses import FileResponse
+from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
 from battle.setup import parse_setup
 from rules.charts import Strict
 from webui.access import TheHall, UmpiresRoom, laptop_only
-from webui.demo import DemoCard, open_demo, openings, sample_folder
+from webui.demo import DemoCard, open_demo, openings, thumbnail
 from webui.hall import GameCard
 
 router = APIRouter(tags=["games"], dependencies=[Depends(laptop_only)])
@@ -62,6 +61,6 @@ def start_demo(hall: TheHall, key: str) -> Opened:
     return Opened(id=open_demo(hall, key).id)
 
 
-@router.get("/demos/{key}/picture", response_class=FileResponse)
-def demo_picture(key: str) -> FileResponse:
-    return FileResponse(sample_folder(key) / "table.jpg")
+@router.get("/demos/{key}/picture", response_class=Response)
+def demo_picture(key: str) -> Response:
+    return Response(thumbnail(key), media_type="image/jpeg")

@@ -57,7 +57,10 @@ def view(
     unit: Annotated[str | None, Query(max_length=200, description="Fills `unit_actions`.")] = None,
 ) -> View:
     """All that this seat may know."""
-    return who.room.battle.view(who.seat, Focus(unit=unit))
+    seen = who.room.battle.view(who.seat, Focus(unit=unit))
+    if unit and all(card.id != unit for card in seen.summary.units):
+        raise HTTPException(404, "There is no such unit. The view's summary lists their ids.")
+    return seen
 
 
 @router.get("/picture", response_class=Response)
