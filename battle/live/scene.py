@@ -62,7 +62,8 @@ def _ghosts(at: Standpoint) -> list[Ghost]:
     if at.putting:
         goal = at.putting.proposals[0].places if at.putting.proposals else {}
         for key, stand in at.asked_for.items():
-            if (at.putting.forced or not stand.place) and key in goal:
+            stays = stand.in_play and stand.place == goal.get(key)
+            if (at.putting.forced or not stand.place) and key in goal and not stays:
                 ghosts.append(Ghost(stand.put(goal[key])))
             elif stand.place and at.places.get(key, stand.place) != stand.place:
                 ghosts.append(Ghost(stand))

@@ -18,6 +18,7 @@ from rules.table.ranges import heading
 from vision.overhead import MARGIN
 
 CRAMPED = 8.0  # pixels to the inch, as for a whole table on a phone
+SAME_PLACE = 0.5  # inches within which an area that is marked twice is named once
 FIGURE = 0.2  # the radius of a drawn figure, in inches
 
 
@@ -32,7 +33,7 @@ def draw(scene: Scene, scale: float, window: Bounds | None = None) -> list[Shape
     )
     shapes = list(_ground(scene, pixel))
     for mark in scene.marks:
-        if mark.shape == "area":
+        if _is_ground(mark):
             shapes += _mark(mark, pixel)
     for ghost in scene.ghosts:
         shapes += _ghost(ghost, scene, pixel)
@@ -40,11 +41,16 @@ def draw(scene: Scene, scale: float, window: Bounds | None = None) -> list[Shape
     for stand in scene.table.placed:
         shapes += _stand(stand, cards.get(stand.unit), scene, pixel)
     for mark in scene.marks:
-        if mark.shape != "area":
+        if not _is_ground(mark):
             shapes += _mark(mark, pixel)
     bounds = [stand.footprint.bounds for stand in scene.table.placed] + list(_along_lines(scene, pixel))
     window = window or (-MARGIN, -MARGIN, scene.table.size[0] + MARGIN, scene.table.size[1] + MARGIN)
     return shapes + place_labels(list(_labels(scene, roomy=scale >= CRAMPED)), bounds, window, pixel)
+
+
+def _is_ground(mark: Mark) -> bool:
+    """Areas lie under the troops, but for one that picks out the stands that were hit."""
+    return mark.shape == "area" and mark.purpose != "hit"
 
 
 def _ground(scene: Scene, pixel: float) -> Iterator[Shape]:
@@ -135,11 +141,14 @@ def _mark(mark: Mark, pixel: float) -> Iterator[Shape]:
     colour = palette.MARKS[mark.purpose]
     if not mark.points or not mark.points[0]:
         return
-    if mark.shape == "area":
+    if _is_ground(mark):
         dash = 5 * pixel if mark.purpose in ("range", "reach", "secret") else 0
         fill = tint(colour, 0.06 if mark.purpose == "range" else 0.2)
         yield Polygon(rings=mark.points, stroke=tint(PAPER, 0.55), width=3 * pixel)
         yield Polygon(rings=mark.points, fill=fill, stroke=tint(colour), width=1.5 * pixel, dash=dash)
+    elif mark.shape == "area":
+        yield Polygon(rings=mark.points, stroke=tint(INK, 0.8), width=5 * pixel)
+        yield Polygon(rings=mark.points, fill=tint(colour, 0.5), stroke=tint(colour), width=2.5 * pixel)
     elif mark.shape == "spot":
         for stroke, width in ((tint(INK, 0.8), 4.5), (tint(colour), 2.5)):
             yield Circle(
@@ -180,7 +189,7 @@ def _labels(scene: Scene, *, roomy: bool) -> Iterator[Wanted]:
     """In order of importance. On a cramped view, only the units that matter just now are named."""
     table = scene.table
     texts = [mark for mark in scene.marks if mark.text and mark.points and mark.points[0]]
-    yield from (_mark_label(mark, scene) for mark in texts if mark.shape != "area")
+    yield from (_mark_label(mark, scene) for mark in texts if not _is_ground(mark))
     pressing = {card.id for card in scene.cards if card.ready} | scene.chosen | scene.captions.keys()
     name_all = roomy or (scene.drawn and not pressing)  # a map has no miniatures to know them by
     for card in sorted(
@@ -196,7 +205,13 @@ def _labels(scene: Scene, *, roomy: bool) -> Iterator[Wanted]:
             yield Wanted(
                 text, (left, near, right, far), colour, stand=stands[0].id, essential=card.id in scene.chosen
             )
-    yield from (_mark_label(mark, scene) for mark in texts if mark.shape == "area")
+    areas = [_mark_label(mark, scene) for mark in texts if _is_ground(mark)]
+    for number, label in enumerate(areas):
+        if not any(
+            math.dist(label.about, earlier.about) < SAME_PLACE and earlier.text.startswith(label.text)
+            for earlier in areas[:number]
+        ):
+            yield label
     names = {card.id: card.name for card in scene.cards}
     for unit, ghost in {
         g.stand.unit: g for g in scene.ghosts if not g.filled and not table.of(g.stand.unit)
@@ -215,8 +230,8 @@ def _labels(scene: Scene, *, roomy: bool) -> Iterator[Wanted]:
 def _mark_label(mark: Mark, scene: Scene) -> Wanted:
     """Beside the middle of a line, or on the furthest part of an area's edge that lies on the table."""
     points = mark.points[0]
-    if mark.shape == "area" and mark.purpose == "secret":  # small enough for a label to hide it
-        return Wanted(mark.text, shapely.MultiPoint(points).bounds, INK)
+    if mark.shape == "area" and mark.purpose in ("secret", "hit"):  # a label would hide it
+        return Wanted(mark.text, shapely.MultiPoint(points).bounds, INK, essential=mark.purpose == "hit")
     if mark.shape == "area":
         width, depth = scene.table.size
         on_table = [
