@@ -16,6 +16,7 @@ from webui.pictures import Pictures
 from webui.seats import Seats
 
 IDLE_SECONDS = 5.0
+PARTING_SECONDS = 2.0
 
 
 class Room:
@@ -73,6 +74,12 @@ class Room:
             if recording and self.recorder.status().possible:
                 self.recorder.start()
 
+    def see_guests_off(self) -> None:
+        """Waits for phones that are being sent away to hear why, before the door is shut on them."""
+        deadline = time.monotonic() + PARTING_SECONDS
+        while any(self.pages.copy().values()) and time.monotonic() < deadline:
+            time.sleep(0.02)
+
     def close(self) -> None:
         with self._lock:
             self.closed.set()
@@ -81,3 +88,4 @@ class Room:
             job.wait(5)
         self.recorder.stop()
         self.battle.close()
+        self.see_guests_off()

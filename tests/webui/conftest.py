@@ -91,7 +91,11 @@ def open_page(chromium, server):
 
     def note(message):
         # Chromium logs every refusal as an error, though the page has dealt with it.
-        expected = ("status of 4", "net::ERR_INTERNET_DISCONNECTED")
+        expected = (
+            "status of 4",
+            "net::ERR_INTERNET_DISCONNECTED",
+            "establishment: net::ERR_CONNECTION_REFUSED",
+        )
         if message.type == "error" and not any(words in message.text for words in expected):
             errors.append(message.text)
 

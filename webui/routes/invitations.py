@@ -68,6 +68,7 @@ def revoke_all(hall: TheHall, room: UmpiresRoom) -> None:
     """Turns out every device, and stops listening on the local network."""
     with room.kept_open():
         room.seats.revoke_all()
+    room.see_guests_off()
     hall.shut_unused_door()
 
 

@@ -2,11 +2,12 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from battle.setup import check_setup
 from tests.rules.boxer.field import band, ground, platoon, unit
-from tests.webui.browser.driving import button, place_of, region, tap_unit
+from tests.webui.browser.driving import button, on_screen, place_of, region, tap_unit
 
 UNITS = [
     platoon(name="Marines"),
@@ -15,9 +16,25 @@ UNITS = [
 ]
 
 
-def test_a_full_turn(hall, open_page):
+@pytest.fixture
+def room(hall):
     setup = {"format": 1, "rules": "boxer", "table": {"size": [72, 48]}, "units": UNITS}
-    room = hall.create(check_setup(setup | {"terrain": [ground("crops", 50, 36, 66, 44)]}), [])
+    return hall.create(check_setup(setup | {"terrain": [ground("crops", 50, 36, 66, 44)]}), [])
+
+
+def test_a_hiding_place_is_checked_as_it_is_tapped(room, open_page):
+    room.battle.declare("chinese", room.battle.revision, "tigers", "hide")
+    phone = open_page(f"/game/{room.id}?seat=chinese", "phone")
+    check = region(phone, "Question").get_by_role("status")
+    phone.touchscreen.tap(*on_screen(phone, (58, 34)))
+    expect(check).to_contain_text("must be in the shaded cover")
+    expect(button(phone, "This point")).to_be_disabled()
+    phone.touchscreen.tap(*on_screen(phone, (58, 42)))
+    button(phone, "This point").tap()
+    expect(region(phone, "Question")).to_contain_text("to face")
+
+
+def test_a_full_turn(room, open_page):
     page, western = open_page(f"/game/{room.id}"), open_page(f"/game/{room.id}?seat=western", "phone")
     question, latest = region(page, "Question"), region(page, "Just now")
 
@@ -59,7 +76,7 @@ def test_a_full_turn(hall, open_page):
     score("factor 18 +4, Mass target +1", 9)
     score("Roll for the leader", 9)
     expect(question).to_contain_text("Remove one tray from Red Lanterns")
-    expect(question).to_contain_text("1 tray still to come off")
+    expect(page.locator(".knob")).to_have_count(0)
     button(question, "Taken off").click()
 
     now("Chinese fire")

@@ -56,3 +56,7 @@ def test_an_umpire_two_phones_and_a_tv(hall, umpire, room, open_page):
 
     room.seats.revoke("french")
     expect(french.get_by_text("This device has no seat")).to_be_visible()
+
+    # This shuts the door, which must not leave the others merely reconnecting.
+    hall.put_away(room.id)
+    expect(tv.get_by_text("The umpire has put this game away.")).to_be_visible()

@@ -57,12 +57,11 @@ function Playing({ session }: { session: Session }) {
     return true;
   });
 
-  const acting = view.seats.find((seat) => seat.key === (view.prompt?.by ?? view.summary.to_act[0]));
   return (
     <div class="game">
       <header class="bar">
         <Menu desk={desk} opened={opened} open={setOpened} />
-        <div class="banner" style={{ borderColor: view.sides[acting?.side ?? ""]?.colour ?? "transparent" }}>
+        <div class="banner" style={{ borderColor: session.actingColour ?? "transparent" }}>
           <h1>{view.summary.banner}</h1>
           <small>
             {venue.names[view.seat]} · {view.title}

@@ -1,10 +1,23 @@
 import type { Wire } from "../api";
-import { Button, Notice } from "../ui";
+import { Button } from "../ui";
 import type { Desk } from "./desk";
+import { RunningCheck } from "./RunningCheck";
 import { HandControls } from "./ToolPanels";
 import type { Place, Places } from "./stands";
 
 const alike = (a: Place, b?: Place | null) => !!b && Math.hypot(a.x - b.x, a.y - b.y) < 0.1;
+
+function howTo({ tool, hand }: Desk, { arrival }: Wire["PutDown"], watched: boolean): string {
+  if (tool === "path") return "Tap each bend of the way that they went, in order.";
+  if (hand.lifting)
+    return watched
+      ? "Take the miniatures off the table, and the camera checks."
+      : "Drag the stands that are lost well away from their unit.";
+  if (!watched) return "Drag the stands on the map, or tap where they go. The knob turns them.";
+  return arrival
+    ? "Put spare tagged stands down in the zone, or tap where the troops go."
+    : "Move the miniatures, and the camera measures. You can also drag them here.";
+}
 
 /** Stands are being moved or put down: the rule's running check, and the ways to finish. */
 export function MovePanel({ desk, prompt }: { desk: Desk; prompt: Wire["PutDown"] }) {
@@ -14,7 +27,6 @@ export function MovePanel({ desk, prompt }: { desk: Desk; prompt: Wire["PutDown"
   const now = stands.filter((stand) => hand.asked.includes(stand.id));
   const watched = has_picture && (prompt.arrival || now.some((stand) => stand.state !== "hand"));
   const starts = new Map(prompt.stands.map(({ id, place }) => [id, place]));
-  // Until something has been moved or put down, a failed check is nobody's fault.
   const unbegun =
     check?.ok === false &&
     now.length > 0 &&
@@ -25,7 +37,7 @@ export function MovePanel({ desk, prompt }: { desk: Desk; prompt: Wire["PutDown"
     await hand.settled();
     await session.answer(answer);
   };
-  const preview = (places: Places | null) => () => (desk.preview.value = places);
+  const preview = (places: Places | null) => () => (desk.preview.value = hand.lifting ? null : places);
   const proposals = (
     <div class="actions">
       {prompt.proposals.map(({ label, places }, index) => (
@@ -46,40 +58,39 @@ export function MovePanel({ desk, prompt }: { desk: Desk; prompt: Wire["PutDown"
     </div>
   );
   const tracing = desk.tool === "path";
-  const how = !watched
-    ? "Drag the stands on the map, or tap where they go. The knob turns them."
-    : prompt.arrival
-      ? "Put spare tagged stands down in the zone, or tap where the troops go."
-      : "Move the miniatures, and the camera measures. You can also drag them here.";
+  // With no miniatures to move, a move that the rules dictate is best made in one tap.
+  const dictated = prompt.forced && !watched && prompt.proposals.length > 0;
   return (
     <>
-      {check && (
-        <div role="status" class="check" aria-busy={measuring}>
-          <Notice tone={unbegun || measuring ? "plain" : check.close ? "warn" : check.ok ? "good" : "bad"}>
-            <b>{check.text}</b> {check.close && "It is within the measuring error."}
-          </Notice>
-        </div>
+      {dictated && proposals}
+      {dictated && <h3 class="caption">Or by hand</h3>}
+      {(!dictated || !unbegun || session.umpire) && (
+        <>
+          {check && <RunningCheck check={check} stale={measuring} unbegun={unbegun} />}
+          <div class="row even big">
+            <Button
+              kind={unbegun ? "plain" : "primary"}
+              icon="check"
+              disabled={check?.ok === false}
+              onClick={() => finish()}
+            >
+              Done
+            </Button>
+            {check?.ok === false && session.umpire && (now.some((stand) => stand.place) || !now.length) && (
+              <Button onClick={() => finish({ allow: true })}>Allow anyway</Button>
+            )}
+          </div>
+        </>
       )}
-      <div class="row even big">
-        <Button
-          kind={unbegun ? "plain" : "primary"}
-          icon="check"
-          disabled={check?.ok === false}
-          onClick={() => finish()}
-        >
-          Done
-        </Button>
-        {check?.ok === false && session.umpire && (now.some((stand) => stand.place) || !now.length) && (
-          <Button onClick={() => finish({ allow: true })}>Allow anyway</Button>
-        )}
-      </div>
-      <small>{tracing ? "Tap each bend of the way that they went, in order." : how}</small>
-      {prompt.proposals.length > 0 && (
-        <h3 class="caption">Or in one tap{watched && ", on the screen only"}</h3>
+      <small>{howTo(desk, prompt, watched)}</small>
+      {!dictated && prompt.proposals.length > 0 && (
+        <>
+          <h3 class="caption">Or in one tap{watched && ", on the screen only"}</h3>
+          {proposals}
+        </>
       )}
-      {proposals}
       <div class="row">
-        <HandControls desk={desk} />
+        {!hand.lifting && <HandControls desk={desk} />}
         {prompt.stands.some((stand) => stand.place) && !prompt.forced && (
           <Button icon="path" pressed={tracing} onClick={() => desk.use(tracing ? null : "path")}>
             Trace the path

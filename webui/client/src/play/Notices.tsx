@@ -1,4 +1,3 @@
-import { api } from "../api";
 import { length } from "../lengths";
 import { Button, Notice } from "../ui";
 import type { Desk } from "./desk";
@@ -12,18 +11,7 @@ export function Notices({ desk }: { desk: Desk }) {
   const { session } = desk;
   const { view, venue } = session;
   const accept = session.umpire && !view.waiting && (
-    <Button
-      onClick={() =>
-        session.change(
-          api.POST("/api/games/{game}/correct", {
-            params: session.params,
-            body: { revision: view.revision, note: "" },
-          }),
-        )
-      }
-    >
-      Accept them as they are
-    </Button>
+    <Button onClick={() => session.acceptPlaces()}>Accept them as they are</Button>
   );
   const unitsWith = (state: string) =>
     view.summary.units.flatMap((card) => {

@@ -1,11 +1,11 @@
-import { useState } from "preact/hooks";
 import type { Wire } from "../api";
 import { length } from "../lengths";
-import { Badge, Button, Notice } from "../ui";
+import { Badge, Button } from "../ui";
 import type { Desk } from "./desk";
 import { MovePanel } from "./MovePanel";
 import { OwnCard } from "./OwnCard";
 import { OwnDice } from "./OwnDice";
+import { RunningCheck } from "./RunningCheck";
 import type { Session, View } from "./session";
 import { TapeEntry } from "./TapeEntry";
 
@@ -23,32 +23,21 @@ function Options({ session, options }: { session: Session; options: Wire["Option
   );
 }
 
-function PickPoint({ desk }: { desk: Desk }) {
-  const [refused, setRefused] = useState(false);
-  const { session } = desk;
-  const [point, { check }] = [desk.aim, session.view];
+function PickPoint({ desk: { session, aim: point } }: { desk: Desk }) {
+  const { check } = session.view;
+  const failed = check?.ok === false;
   return (
     <>
-      <p class="muted">Tap the table to move the yellow dot.</p>
-      {check && (
-        <div role="status">
-          <Notice tone={check.ok ? "good" : "bad"}>
-            <b>{check.text}</b>
-          </Notice>
-        </div>
-      )}
+      {check && <RunningCheck check={check} stale={!session.current} />}
       <div class="row even big">
-        <Button
-          kind="primary"
-          icon="target"
-          onClick={async () => setRefused(!(await session.answer({ point }, [])))}
-        >
+        <Button kind="primary" icon="target" disabled={failed} onClick={() => session.answer({ point }, [])}>
           This point
         </Button>
-        {(refused || check?.ok === false) && session.umpire && (
+        {failed && session.umpire && (
           <Button onClick={() => session.answer({ point, allow: true }, [])}>Allow anyway</Button>
         )}
       </div>
+      <small>Tap the table to move the yellow dot.</small>
     </>
   );
 }

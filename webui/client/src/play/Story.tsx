@@ -13,11 +13,11 @@ export function Provenance({ rulings = [], house }: { rulings?: number[]; house:
           Our ruling {number}
         </Badge>
       ))}
-      {house.map((chart) => (
-        <Badge tone="warn" title="Not from the printed rules. Your club can replace this table.">
-          House value: {chart}
+      {house.length > 0 && (
+        <Badge tone="warn" title="Not from the printed rules. Your club can type its own numbers.">
+          House value{house.length > 1 && "s"}: {house.join(", ")}
         </Badge>
-      ))}
+      )}
     </>
   );
 }

@@ -15,26 +15,25 @@ const TOOLS: [Tool, IconName, string][] = [
 
 const onPhone = () => matchMedia("(max-width: 760px), (max-height: 500px)").matches;
 
+const pointsOf = (places: Place[]) => places.map(({ x, y }): Point => [x, y]);
+
 /** A phone shows too little of the table to play on whole, so it closes in on the business in hand. */
 function closeUp({ session }: Desk): Region | null {
-  const { view, focus } = session;
-  const { unit, action } = focus.value;
-  const pointsOf = (units: unknown[]) =>
-    view.stands.flatMap(({ place, unit }): Point[] =>
-      place && units.includes(unit) ? [[place.x, place.y]] : [],
-    );
-  const target = view.unit_actions.find((each) => each.key === action)?.target;
-  const proposed =
-    view.prompt?.kind === "place" ? view.prompt.proposals.flatMap((each) => Object.values(each.places)) : [];
-  const zone =
-    view.prompt?.kind === "place" && view.prompt.arrival
-      ? view.prompt.marks.flatMap((mark) => mark.points.flat())
-      : [];
-  const points = unit
-    ? pointsOf([unit, target])
-    : [...view.spotlight, ...zone, ...proposed.map(({ x, y }): Point => [x, y])];
-  if (!points.length || !onPhone()) return null;
-  return around(points, unit && !target ? 14 : 8);
+  if (!onPhone()) return null;
+  const { stands, unit_actions, prompt, spotlight } = session.view;
+  const { unit, action } = session.focus.value;
+  const near = (points: Point[], margin: number) => (points.length ? around(points, margin) : null);
+  if (unit) {
+    const target = unit_actions.find((each) => each.key === action)?.target;
+    const theirs = stands.filter((stand) => stand.unit === unit || stand.unit === target);
+    return near(pointsOf(theirs.flatMap((stand) => stand.place ?? [])), target ? 8 : 14);
+  }
+  const marked = prompt?.marks.flatMap((mark) => mark.points.flat()) ?? [];
+  // A point with nothing marked to guide it may be anywhere on the table.
+  if (prompt?.kind === "point") return marked.length ? around([...marked, prompt.proposal], 4) : null;
+  if (prompt?.kind !== "place") return near(spotlight, 8);
+  const proposed = pointsOf(prompt.proposals.flatMap((each) => Object.values(each.places)));
+  return near([...spotlight, ...proposed, ...(prompt.arrival ? marked : [])], 8);
 }
 
 /** It moves only when the business changes, so that the table stays still under a finger. */

@@ -1,5 +1,4 @@
 import { useState } from "preact/hooks";
-import { api } from "../api";
 import { typed, unitName } from "../lengths";
 import { Button, NumberField, TextField } from "../ui";
 import type { Desk } from "./desk";
@@ -90,9 +89,7 @@ export function HandPanel({ desk }: { desk: Desk }) {
   const name = session.card(hand.held[0]?.unit)?.name;
   const correct = async () => {
     await hand.settled();
-    const body = { revision: session.view.revision, note };
-    if (await session.change(api.POST("/api/games/{game}/correct", { params: session.params, body })))
-      desk.use(null);
+    if (await session.acceptPlaces(note)) desk.use(null);
   };
   return (
     <>

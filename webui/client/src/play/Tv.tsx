@@ -53,13 +53,12 @@ function Watched({ session, follow, legend }: { session: Session; follow: boolea
 }
 
 function Screen({ session }: { session: Session }) {
-  const { summary, log, prompt, waiting, check, result, sides, seats } = session.view;
-  const acting = seats.find((seat) => seat.key === (prompt?.by ?? summary.to_act[0]));
+  const { summary, log, prompt, waiting, check, result } = session.view;
   return (
     <div class="tv">
       <Watched session={session} follow legend={Math.max(1, innerWidth / 1100)} />
       <aside>
-        <h1 style={{ borderColor: sides[acting?.side ?? ""]?.colour }}>{result?.title ?? summary.banner}</h1>
+        <h1 style={{ borderColor: session.actingColour }}>{result?.title ?? summary.banner}</h1>
         {(result || waiting) && (
           <div class="prompt">
             {!result && <h3 class="caption">{waiting}</h3>}

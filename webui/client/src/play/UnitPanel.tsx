@@ -8,6 +8,8 @@ import { EditBooks } from "./EditBooks";
 import { type Action, type Session, UMPIRE } from "./session";
 import { Provenance } from "./Story";
 
+const FEW_ACTIONS = 4; // any more would push the targets off a phone's screen
+
 const mayDeclare = ({ view }: Session, action: Action) => view.seat === UMPIRE || view.seat === action.by;
 
 function commonest(reasons: string[]): string | undefined {
@@ -180,6 +182,14 @@ export function UnitPanel({ desk, card }: { desk: Desk; card: Wire["UnitCard"] }
   const unseen = stands.filter((stand) => !stand.place && stand.movable);
   const barred = !actions.some(open) && commonest(actions.flatMap((action) => action.reasons));
   const targets = (listed: Action[]) => listed.map((action) => <Target session={session} action={action} />);
+  const buttons = (
+    <div class="actions">
+      {plain.filter(open).map((action) => (
+        <ActionButton session={session} action={action} />
+      ))}
+    </div>
+  );
+  const targetsFirst = plain.filter(open).length > FEW_ACTIONS;
   return (
     <>
       <div class="row">
@@ -204,17 +214,14 @@ export function UnitPanel({ desk, card }: { desk: Desk; card: Wire["UnitCard"] }
           Place its unseen stands
         </Button>
       )}
-      <div class="actions">
-        {plain.filter(open).map((action) => (
-          <ActionButton session={session} action={action} />
-        ))}
-      </div>
+      {!targetsFirst && buttons}
       {near.length > 0 && (
         <section class="list" aria-label="Targets">
           <h3 class="caption">Targets</h3>
           {targets(near)}
         </section>
       )}
+      {targetsFirst && buttons}
       {far.length > 0 && (
         <details>
           <summary>

@@ -71,8 +71,7 @@ export class Desk {
   /** Steps back by one tap. */
   back() {
     const { unit, action } = this.session.focus.value;
-    if (this.chosen.value) this.use(null);
-    else if (action) this.session.pick({ unit });
+    if (action && !this.chosen.value) this.session.pick({ unit });
     else this.use(null);
   }
 

@@ -35,6 +35,13 @@ export class Hand {
     return yours && prompt?.kind === "place" ? prompt.stands.map((stand) => stand.id) : [];
   }
 
+  /** Whether some of them are to come off the table. */
+  get lifting(): boolean {
+    const { prompt } = this.session.view;
+    const goal = prompt?.kind === "place" && prompt.forced && prompt.proposals[0]?.places;
+    return !!goal && this.asked.some((id) => !goal[id]);
+  }
+
   /** The stands that a tap, the handle or a turn button moves. */
   get held() {
     const ids = this.taken.value.length ? this.taken.value : this.asked;
@@ -57,14 +64,14 @@ export class Hand {
       .map((stand) => ({ ...stand, place: this.draft.value[stand.id] ?? stand.place }));
     const found = standAt(free, point, FINGER * pixel * 0.6);
     const unit = free.filter((stand) => stand.unit === found?.unit && stand.place);
-    if (found) this.take((this.single.value ? [found] : unit).map((stand) => stand.id));
+    if (found) this.take((this.single.value || this.lifting ? [found] : unit).map((stand) => stand.id));
     return !!found;
   }
 
   /** Where the knob that turns the held stands is drawn. */
   handle(pixel: number): [middle: Point, knob: Point] | null {
     const places = this.places;
-    if (!Object.keys(places).length) return null;
+    if (this.lifting || !Object.keys(places).length) return null;
     const centre = middle(places);
     const from: Point = [centre.x, centre.y];
     const radius = Math.max(...Object.values(places).map(({ x, y }) => distance(from, [x, y])));
@@ -95,7 +102,8 @@ export class Hand {
     const shape = this.held.every((stand) => known[stand.id])
       ? Object.fromEntries(this.held.map((stand) => [stand.id, known[stand.id]!]))
       : inLine(this.held);
-    if (!this.held.length) return;
+    // A stray tap must not carry off a whole unit that is only losing a stand.
+    if (!this.held.length || (this.lifting && !this.taken.value.length)) return;
     const { x, y, facing } = middle(shape);
     // An arrival's zone curves round the enemy, so newcomers swing round with it.
     const swing = prompt?.kind === "place" && prompt.arrival ? this.bearing(point) - this.bearing([x, y]) : 0;

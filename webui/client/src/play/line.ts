@@ -18,6 +18,8 @@ export class Line {
   private timer?: number;
   private failures = 0;
   private heard = 0;
+  /** Why the server last hung up, which still holds if it has since stopped listening. */
+  private reason = LOST;
 
   constructor(
     private path: string,
@@ -59,19 +61,19 @@ export class Line {
     const socket = (this.socket = new WebSocket(`ws://${location.host}${this.path}`));
     socket.onopen = () => this.send(this.look);
     socket.onmessage = ({ data }) => this.receive(data, socket);
-    socket.onclose = () => this.retry(LOST);
+    socket.onclose = () => this.retry();
     this.expectMore();
   }
 
   private expectMore() {
     this.heard = Date.now();
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.retry(LOST), SILENCE);
+    this.timer = setTimeout(() => this.retry(), SILENCE);
   }
 
-  private retry(reason: string) {
+  private retry() {
     this.hangUp();
-    this.listener.trouble(reason);
+    this.listener.trouble(this.reason);
     this.timer = setTimeout(() => this.connect(), Math.min(250 * 2 ** this.failures++, 3000));
   }
 
@@ -85,12 +87,13 @@ export class Line {
     }
     const message: Wire["Update"] | Wire["Signal"] = JSON.parse(data);
     if (message.kind === "update") {
-      this.failures = 0;
+      [this.failures, this.reason] = [0, LOST];
       this.listener.trouble("");
       this.listener.update(message);
       this.send({ got: "view" });
     } else if (message.kind === "wait") {
-      this.retry(message.detail);
+      this.reason = message.detail;
+      this.retry();
       this.listener.dropped();
     } else if (message.kind === "refused") {
       this.close();

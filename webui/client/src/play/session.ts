@@ -64,6 +64,13 @@ export class Session {
     return this.view.settings.units === "cm";
   }
 
+  /** Of the side that is to act. Where several are, this seat's own comes first. */
+  get actingColour() {
+    const { prompt, summary, seat, seats, sides } = this.view;
+    const acting = prompt?.by ?? (summary.to_act.includes(seat) ? seat : summary.to_act[0]);
+    return sides[seats.find(({ key }) => key === acting)?.side ?? ""]?.colour;
+  }
+
   /** The part of a request that says which game and seat it is for. */
   get params() {
     return { path: { game: this.game }, query: { seat: this.seat } };
@@ -112,13 +119,10 @@ export class Session {
   }
 
   async declare(action: Action, app_dice = false) {
-    const body = { revision: this.view.revision, unit: this.focus.value.unit, key: action.key, app_dice };
-    const unit = this.view.actions.includes(action) ? null : body.unit;
-    const allow = action.reasons.length > 0;
-    const reply = await attempt(
-      api.POST("/api/games/{game}/declare", { params: this.params, body: { ...body, unit, allow } }),
-    );
-    if (reply) this.pick();
+    const { revision, actions } = this.view;
+    const unit = actions.includes(action) ? null : this.focus.value.unit;
+    const body = { revision, unit, key: action.key, allow: action.reasons.length > 0, app_dice };
+    if (await attempt(api.POST("/api/games/{game}/declare", { params: this.params, body }))) this.pick();
     await this.refresh();
   }
 
@@ -127,6 +131,12 @@ export class Session {
     const answer = given && { key: "", paths: {}, allow: false, ...given };
     const body = { revision: this.view.revision, answer, path };
     return this.change(api.POST("/api/games/{game}/answer", { params: this.params, body }));
+  }
+
+  /** The umpire accepts every stand where it now is. */
+  acceptPlaces(note = "") {
+    const body = { revision: this.view.revision, note };
+    return this.change(api.POST("/api/games/{game}/correct", { params: this.params, body }));
   }
 
   private look(): Wire["Look"] {

@@ -103,7 +103,9 @@ export function unitAt(
       ([0, 1] as const).every((axis) => Math.abs(point[axis] - shape.centre[axis]) <= shape.box[axis] / 2),
   );
   const named = stands.find((stand) => stand.id === label?.stand);
-  // A hidden unit has only its name on the table.
-  const hidden = summary.units.find((card) => label?.kind === "label" && label.text.startsWith(card.name));
+  // A hidden unit has only its name on the table. The longest tells Band 10 from Band 1.
+  const [hidden] = summary.units
+    .filter((card) => label?.kind === "label" && label.text.startsWith(card.name))
+    .sort((a, b) => b.name.length - a.name.length);
   return (standAt(stands, point, 0) ?? named)?.unit ?? hidden?.id ?? standAt(stands, point, reach)?.unit;
 }

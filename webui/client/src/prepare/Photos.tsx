@@ -66,7 +66,7 @@ function PhoneDialog({ onClose }: { onClose: () => void }) {
 }
 
 /** What a phone gets from the QR code. */
-export function SendPhoto() {
+export function PhoneCamera() {
   const [state, setState] = useState<{ sending?: boolean; sent?: boolean; problem?: string | null }>({});
   const take = async (file: File) => {
     setState({ sending: true });

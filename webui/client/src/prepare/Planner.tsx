@@ -53,7 +53,7 @@ function Planning({
   const use = async () => (await edit({ do: "lay-table", layout: layout! })) && route("/set-up/table");
   return (
     <div class="beside">
-      <Card title="Your hall">
+      <Card title="Your table and ceiling">
         <div class="fields">
           <SizeFields table={table} onChange={(table) => ask({ table })} />
           <LengthField

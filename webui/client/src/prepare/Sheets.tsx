@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { api, attempt, useLoad, type Wire } from "../api";
 import { Button, Card, Loading, Notice, NumberField, Page, SelectField, Switch, Tabs } from "../ui";
 import { type Draft, useDraft } from "./draft";
-import { FamilyField, type Layout, plannedLayout, SizeFields, USUAL_TABLE } from "./layouts";
+import { CamerasField, FamilyField, type Layout, plannedLayout, SizeFields, USUAL_TABLE } from "./layouts";
 import { TableDiagram } from "./TableDiagram";
 import { counted, UnitsButton } from "./units";
 
@@ -39,14 +39,7 @@ export function Sheets() {
                 <Card title="The table">
                   <div class="fields">
                     <SizeFields table={layout.table} onChange={(table) => setLayout({ ...layout, table })} />
-                    <NumberField
-                      label="Cameras"
-                      whole
-                      min={1}
-                      max={8}
-                      value={layout.cameras}
-                      onChange={(cameras) => setLayout({ ...layout, cameras })}
-                    />
+                    <CamerasField layout={layout} onChange={setLayout} />
                     <FamilyField table={layout.table} onChange={(table) => setLayout({ ...layout, table })} />
                   </div>
                   <p class="muted">

@@ -1,9 +1,9 @@
 import { Button, Notice } from "../ui";
-import { Troops } from "./DeployStep";
 import { type Draft, isTagged, sideName, unitLabel, useSight } from "./draft";
 import { LibraryButton } from "./Library";
 import { placeOf, SightNotices, TableMap, Workbench } from "./TableMap";
 import { TAPE_SLACK, tapeDifference } from "./TapeStep";
+import { Troops } from "./Troops";
 import { counted, measured, stated, worded } from "./units";
 
 export function StartStep({ draft }: { draft: Draft }) {

@@ -1,8 +1,8 @@
-import { Button, Card, NumberField, TextField } from "../ui";
+import { Button, Card, TextField } from "../ui";
 import { type Draft, edit } from "./draft";
 import { Fold, LengthField, Settled, Tile } from "./inputs";
 import { LibraryButton } from "./Library";
-import { FamilyField, SizeFields } from "./layouts";
+import { CamerasField, FamilyField, SizeFields } from "./layouts";
 
 const WAYS = [
   ["cameras", "camera", "Live camera", "A webcam or a phone hung over the table follows every move."],
@@ -45,14 +45,7 @@ export function TableStep({ draft }: { draft: Draft }) {
                   </p>
                   <Fold title="Cameras and tag sizes">
                     <div class="fields">
-                      <NumberField
-                        label="Cameras"
-                        whole
-                        min={1}
-                        max={8}
-                        value={layout.cameras}
-                        onChange={(cameras) => set({ ...layout, cameras })}
-                      />
+                      <CamerasField layout={layout} onChange={set} />
                       <LengthField
                         label="Stand tags"
                         min={0.3}

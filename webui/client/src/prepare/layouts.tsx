@@ -1,5 +1,5 @@
 import type { Wire } from "../api";
-import { SelectField } from "../ui";
+import { NumberField, SelectField } from "../ui";
 import { LengthField } from "./inputs";
 
 export type Layout = Wire["Layout"];
@@ -37,6 +37,19 @@ export function SizeFields({ table, onChange }: { table: Table; onChange: (table
         onChange={(y) => onChange({ ...table, size: [length, y] })}
       />
     </>
+  );
+}
+
+export function CamerasField({ layout, onChange }: { layout: Layout; onChange: (layout: Layout) => void }) {
+  return (
+    <NumberField
+      label="Cameras"
+      whole
+      min={1}
+      max={8}
+      value={layout.cameras}
+      onChange={(cameras) => onChange({ ...layout, cameras })}
+    />
   );
 }
 

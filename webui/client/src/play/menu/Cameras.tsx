@@ -50,7 +50,7 @@ function ChangeCameras({ session }: { session: Session }) {
         onChange={setAddress}
       />
       <Button
-        kind="primary"
+        kind={all.length ? "primary" : "plain"}
         onClick={() =>
           session.change(
             api.PUT("/api/games/{game}/sources", { params: session.params, body: { sources: all } }),
