@@ -187,10 +187,10 @@ def shot(state: War, unit: Force, mount: Mount, target: Force) -> Shot:
     aimed = aim(state, state.table, unit, mount, target)
     assert aimed.line
     reasons = aimed.line.reasons(reach)
-    text, mean = _prospect(state, unit, mount, target, aimed)
     close = not aimed.line.hopeless and is_close(
         state.table, lambda table: aim(state, table, unit, mount, target).verdict
     )
+    text, mean = _prospect(state, unit, mount, target, aimed) if close or not reasons else ("", Fraction())
     return Shot(
         firer=unit.id,
         target=target.id,
@@ -201,7 +201,7 @@ def shot(state: War, unit: Force, mount: Mount, target: Force) -> Shot:
         expected_hits=0 if reasons else float(mean),
         distance=aimed.line.distance,
         error=aimed.line.error,
-        odds=text if close or not reasons else "",
+        odds=text,
         house=house_titles(charts_behind(state)),
     )
 

@@ -121,7 +121,14 @@ def field_of_fire(table: Table, firers: Sequence[Stand], reach: float, arc: floa
 
 def mostly_in(table: Table, stands: Sequence[Stand], *kinds: str) -> bool:
     """Whether half or more of these stands have their centres in such terrain. Leaning for means fewer do."""
-    ground = table.ground(*kinds)
+    key = (mostly_in, *stands, kinds, table.lean)
+    if key not in table.memo:
+        table.memo[key] = _mostly_in(table, stands, table.ground(*kinds))
+    found: bool = table.memo[key]
+    return found
+
+
+def _mostly_in(table: Table, stands: Sequence[Stand], ground: BaseGeometry) -> bool:
     if ground.is_empty or not stands:
         return False
     inside = 0

@@ -47,38 +47,29 @@ def _screened(table: Table, these: Sequence[Stand], those: Sequence[Stand], rule
         return False
     ends = [[((corner.real - start) / length, corner.imag) for corner in group] for group in (near, far)]
     cell = _all_lines(*ends)
-    reach = max(abs(height) for line in cell for height in line)
 
     bars, owners = _bars(table, rules)
     local = (bars - origin) * turn
     along, high = (local.real - start) / length, local.imag
-    low_first = high[:, 0] < high[:, 1]
-    between = (
-        (along.min(axis=1) > 0)
-        & (along.max(axis=1) < 1)
-        & (high.min(axis=1) < reach)
-        & (high.max(axis=1) > -reach)
-    )
+    floor, ceiling = (np.interp(along, (0, 1), line) for line in (cell[0], cell[2]))
+    hidden = np.ptp(((high - floor) / (ceiling - floor)).clip(0, 1), axis=0)  # each bar's share of the view
+    found = (((along > 0) & (along < 1)).all(axis=0) & (hidden > 0)).nonzero()[0]
     ignored = {these[0].unit, those[0].unit, *rules.see_through}
-    found = []
-    for index in between.nonzero()[0].tolist():
+
+    cells = [cell]
+    for index in found[np.argsort(-hidden[found])].tolist():  # those that hide most first
         owner = owners[index]
         if owner in ignored if isinstance(owner, str) else any(map(owner.holds, (*these, *those))):
             continue
-        first, second = zip(along[index].tolist(), high[index].tolist(), strict=True)
-        found.append((first, second) if low_first[index] else (second, first))
-    found.sort(key=lambda bar: max(bar[0][1], -reach) - min(bar[1][1], reach))  # those that hide most first
-
-    cells = [cell]
-    for foot, top in found:
-        cells = [part for cell in cells for part in _beside(cell, foot, top)]
+        one, other = zip(along[:, index].tolist(), high[:, index].tolist(), strict=True)
+        cells = [part for cell in cells for part in _beside(cell, one, other)]
         if not cells or len(cells) > MOST_CELLS:
             break
     return all(any(_misses(cell, end) for end in ends) for cell in cells)
 
 
 def _all_lines(near: list[Spot], far: list[Spot]) -> Cell:
-    """A cell that holds every line through both ends."""
+    """A cell that holds every line through both ends. Its first corner is the lowest, and its third the highest."""
     (low_u, high_u), (low_v, high_v) = (
         (min(y for _, y in end), max(y for _, y in end)) for end in (near, far)
     )
@@ -88,11 +79,12 @@ def _all_lines(near: list[Spot], far: list[Spot]) -> Cell:
     return [(low_u, low_v), (high_u, low_v), (high_u, high_v), (low_u, high_v)]
 
 
-def _beside(cell: Cell, foot: Spot, top: Spot) -> list[Cell]:
+def _beside(cell: Cell, one: Spot, other: Spot) -> list[Cell]:
     """The lines of a cell that do not cross a bar: those that pass over both its ends, or under both."""
-    heights = [[u + (v - u) * t - y for u, v in cell] for t, y in (foot, top)]
-    if min(*heights[0], *heights[1]) >= 0 or max(*heights[0], *heights[1]) <= 0:
+    heights = [u + (v - u) * t - y for t, y in (one, other) for u, v in cell]
+    if min(heights) >= 0 or max(heights) <= 0:
         return [cell]
+    foot, top = (one, other) if heights[0] > heights[len(cell)] else (other, one)
     parts = (_clipped(_clipped(cell, top, 1), foot, 1), _clipped(_clipped(cell, foot, -1), top, -1))
     return [part for part in parts if len(part) > 2]
 
@@ -100,7 +92,12 @@ def _beside(cell: Cell, foot: Spot, top: Spot) -> list[Cell]:
 def _clipped(cell: Cell, spot: Spot, side: int) -> Cell:
     """The lines that pass over a spot, or with -1 under it."""
     t, y = spot
-    clearances, kept = [side * (u + (v - u) * t - y) for u, v in cell], []
+    clearances = [side * (u + (v - u) * t - y) for u, v in cell]
+    if min(clearances, default=1) > 0:
+        return cell
+    if max(clearances) <= 0:
+        return []
+    kept = []
     for index, (line, clear) in enumerate(zip(cell, clearances, strict=True)):
         last, was = cell[index - 1], clearances[index - 1]
         if (clear > 0) != (was > 0):
@@ -127,7 +124,7 @@ def _box(stand: Stand, inset: float = 0.0) -> list[complex]:
 
 
 def _bars(table: Table, rules: SightRules) -> tuple[np.ndarray, list[str | Terrain]]:
-    """Bars that block whatever the errors are, each with the unit or terrain that it lies in."""
+    """Bars that block whatever the errors are, as a row of starts and a row of ends, and what each lies in."""
     key = (_bars, rules.solid)
     if key not in table.memo:
         inset = math.ceil(table.slack * 50) / 50 + 1e-9  # rounded, so that the caches outlast a tremor
@@ -140,7 +137,7 @@ def _bars(table: Table, rules: SightRules) -> tuple[np.ndarray, list[str | Terra
         ]
         owned: list[tuple[Bar, str | Terrain]] = [*bars, *solid]
         table.memo[key] = (
-            np.array([bar for bar, _ in owned], complex).reshape(-1, 2),
+            np.array([bar for bar, _ in owned], complex).reshape(-1, 2).T.copy(),
             [owner for _, owner in owned],
         )
     found: tuple[np.ndarray, list[str | Terrain]] = table.memo[key]

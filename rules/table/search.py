@@ -75,19 +75,22 @@ class _Search:
         slopes = rises.imag / rises.real
         self.least, self.most, self.end_count = slopes.min() - HAIR, slopes.max() + HAIR, len(ends)
         # Every line that meets both ends lies among those from corner to corner.
-        self._corridor = slopes.ravel(), (ends.imag[: len(a[0])] - slopes * ends.real[: len(a[0])]).ravel()
+        heights = ends.imag[: len(a[0])] - slopes * ends.real[: len(a[0])]
+        self._corridor = slopes.reshape(-1, 1), heights.reshape(-1, 1)
         edges = self._local(np.concatenate([a[1], b[1], between.solid, between.woods]))
-        kept = abs(self._beyond(edges).sum(axis=1)) < 2  # no line meets an edge that lies wholly to one side
+        # No line meets an edge that lies wholly to one side.
+        kept = self._beyond(edges[:, 0]) * self._beyond(edges[:, 1]) < 1
         self.edges, self.cuts = edges[kept], [0, len(a[1]), len(a[1]) + len(b[1]), 0]
         self.cuts[3] = int(kept[: self.cuts[2] + len(between.solid)].sum())
         near = (self._beyond(others) == 0) & (others.real >= ends.real.min() - HAIR)
         inside = others[near & (others.real <= ends.real.max() + HAIR)]
         self.pivots = np.concatenate([ends, inside, self._overlaps()])
+        self._ends = ends[: len(a[0]), None], ends[len(a[0]) :, None]
 
     def _beyond(self, points: Points) -> NDArray[np.int8]:
         """1 for a point above every line that meets both ends, -1 for one below them all, and otherwise 0."""
-        heights = points.imag[..., None] - points.real[..., None] * self._corridor[0] - self._corridor[1]
-        above, below = (heights > 10 * HAIR).all(axis=-1), (heights < -10 * HAIR).all(axis=-1)
+        heights = points.imag - points.real * self._corridor[0] - self._corridor[1]
+        above, below = heights.min(axis=0) > 10 * HAIR, heights.max(axis=0) < -10 * HAIR
         return np.asarray(above.view(np.int8) - below.view(np.int8), np.int8)
 
     def _local(self, points: Floats) -> Points:
@@ -124,7 +127,16 @@ class _Search:
         steps = self.pivots[second] - pivots
         slopes = steps.imag / (steps.real + 1e-300)
         likely = (slopes >= self.least) & (slopes <= self.most)
-        return self._best(np.concatenate([[0], pivots[likely]]), np.concatenate([[0], slopes[likely]]))
+        pivots, slopes = self._aimed(pivots[likely], slopes[likely])
+        return self._best(np.concatenate([[0], pivots]), np.concatenate([[0], slopes]))
+
+    def _aimed(self, pivots: Points, slopes: Floats) -> tuple[Points, Floats]:
+        """Drops the lines that plainly miss an end."""
+        for end in self._ends:
+            above = end.imag - slopes * end.real - (pivots.imag - slopes * pivots.real)
+            meets = (above.max(axis=0) > -1e-3) & (above.min(axis=0) < 1e-3)
+            pivots, slopes = pivots[meets], slopes[meets]
+        return pivots, slopes
 
     def swept(self, best: _Line) -> _Line:
         angles = np.linspace(np.arctan(self.least), np.arctan(self.most), SWEEP)
