@@ -34,6 +34,7 @@ from rules.table.ranges import turn_between
 from rules.words import inches
 
 STEP = 0.25  # inches between the places tried along a move
+SLIGHT = 0.05  # inches that would read as 0.0
 
 
 def escorts(state: Game, piece: Troops | Leader) -> list[Stand]:
@@ -237,11 +238,18 @@ def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:
     facing = (
         "" if unit.formation == "square" else ", facing away" if rebuff.facing_away else ", facing the enemy"
     )
-    order = f"{'Limber up. ' * unit.gun}Move {unit.name} back {inches(plan.distance, 1)}{facing}, as shown."
+    way = (
+        f"Move {unit.name} back {inches(plan.distance, 1)}"
+        if plan.distance >= SLIGHT
+        else f"Leave {unit.name} in place"
+    )
+    order = f"{'Limber up. ' * unit.gun}{way}{facing}, as shown."
     before = send(state, ask, unit, plan.places, order, "B-MOVE-5")
     stopped = halted(state, ask, unit, before)
     after = state.trays(unit)
-    text = f"{unit.name} fell back {inches(math.dist(middle(before).point, middle(after).point), 1)}{facing}."
+    gone = math.dist(middle(before).point, middle(after).point)
+    did = f"fell back {inches(gone, 1)}" if gone >= SLIGHT else "had no room to fall back"
+    text = f"{unit.name} {did}{facing}."
     if plan.blocked and not stopped:
         losses.lose_stands(state, unit, 1)
         text += " The way was blocked, which cost one more stand."

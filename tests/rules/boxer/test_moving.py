@@ -189,6 +189,12 @@ def test_a_blocked_retreat_stops_and_costs_a_stand():
     assert between(after, "platoon", "b") == pytest.approx(1, abs=0.02) and books(after, "platoon") == (4, 4)
 
 
+def test_a_unit_with_no_room_behind_is_not_said_to_have_moved():
+    state, _ = fleeing(unit("b", "band", (30, 18.5)), unit("c", "band", (27.75, 21), 180))
+    said = " ".join(line.text for line in roll(state, "platoon", 1).lines)
+    assert "had no room to fall back" in said and "0.0" not in said
+
+
 def test_a_unit_that_retreats_off_the_table_is_lost():
     assert fleeing(front=(30, 6))[1].troops["platoon"].fate == "driven off the table"
 
