@@ -5,7 +5,9 @@ import os
 import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Literal
@@ -40,7 +42,8 @@ class FilmJob:
         self._process = context.Process(
             target=_work, args=(other_end, game, cut, minutes, height), daemon=True
         )
-        self._process.start()
+        with _deaf_to_ctrl_c():
+            self._process.start()
         other_end.close()
         self._listener = threading.Thread(target=self._listen, name="film", daemon=True)
         self._listener.start()
@@ -67,6 +70,20 @@ class FilmJob:
             )
         self._process.join()
         self._line.close()
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process started here leaves Ctrl-C to the server, which cancels it. While loading, it couldn't catch one."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # its own first start would undo the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class _Cancelled(Exception):

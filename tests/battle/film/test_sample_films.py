@@ -1,6 +1,8 @@
 """Films of a scripted game, recorded over the sample clip with the real tracker and recorder."""
 
 import json
+import os
+import signal
 import sys
 import time
 
@@ -119,6 +121,15 @@ def test_a_job_can_be_cancelled(game):
     job.cancel()
     assert job.wait(120).state == "cancelled"
     assert not [*game.parent.glob("*.part"), *game.parent.glob("*.mp4")]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows can't send Ctrl-C to one process")
+def test_ctrl_c_in_the_terminal_is_left_to_the_server_even_while_a_job_loads(game, capfd):
+    job = FilmJob(game, "full")
+    os.kill(job._process.pid, signal.SIGINT)
+    job.cancel()
+    assert job.wait(120).state == "cancelled"
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def vedette(monkeypatch, *words):
