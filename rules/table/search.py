@@ -19,7 +19,7 @@ Points = NDArray[np.complex128]  # x + iy, which turns and measures in one step
 
 SWEEP = 24  # directions tried about each corner, and again about the best of them
 MANY = 100  # lines, above which it pays to thin them first
-BATCH = 500_000  # lines times edges tried at once, which bounds the memory that a detailed outline takes
+BATCH = 15_000  # lines times edges tried at once, since larger arrays are slow to allocate
 
 
 @dataclass(frozen=True)
@@ -127,8 +127,7 @@ class _Search:
         steps = self.pivots[second] - pivots
         slopes = steps.imag / (steps.real + 1e-300)
         likely = (slopes >= self.least) & (slopes <= self.most)
-        pivots, slopes = self._aimed(pivots[likely], slopes[likely])
-        return self._best(np.concatenate([[0], pivots]), np.concatenate([[0], slopes]))
+        return self._best(np.concatenate([[0], pivots[likely]]), np.concatenate([[0], slopes[likely]]))
 
     def _aimed(self, pivots: Points, slopes: Floats) -> tuple[Points, Floats]:
         """Drops the lines that plainly miss an end."""
@@ -150,12 +149,18 @@ class _Search:
 
     def _best(self, pivots: Points, slopes: Floats) -> _Line | None:
         if len(slopes) > MANY:
+            pivots, slopes = self._aimed(pivots, slopes)
+        if len(slopes) > MANY:
             pivots, slopes = self._unbarred(pivots, slopes)
         size = BATCH // len(self.edges) + 1
         tried = (
             self._batch(pivots[at : at + size], slopes[at : at + size]) for at in range(0, len(slopes), size)
         )
-        return min(filter(None, tried), key=lambda line: line[0], default=None)
+        return min(filter(None, tried), key=self._rank, default=None)
+
+    def _rank(self, line: _Line) -> tuple[float, float]:
+        """As within a batch, so that the size of a batch changes nothing."""
+        return max(round(line[0], 5), self.enough), abs(line[2] - line[1])
 
     def _unbarred(self, pivots: Points, slopes: Floats) -> tuple[Points, Floats]:
         """Drops the lines that plainly cross a solid edge, trying a few edges at a time and the tallest first."""
