@@ -4,7 +4,6 @@ import importlib
 import os
 import pkgutil
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -18,6 +17,8 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 def show_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version
+
         print(f"vedette {version('vedette')}")
         raise typer.Exit
 

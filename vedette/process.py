@@ -11,8 +11,7 @@ _M_ARENA_MAX = -8
 def prepare() -> None:
     # Our matrices are small, so BLAS threads would only spin against the video decoder.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # A decoding thread needs the interpreter briefly for each frame, and by default waits 5 ms each time.
-    sys.setswitchinterval(0.001)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them reads every package
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no Cyrillic, for one
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):

@@ -15,8 +15,11 @@ def command(
     jsonl: Annotated[bool, typer.Option("--jsonl", help="Print a line of JSON for every frame.")] = False,
 ) -> None:
     """Follow the stands and report their moves. Ctrl+C stops a live camera."""
+    import cv2
+
     from vision.sources.ahead import ReadAhead
 
+    cv2.setNumThreads(0)  # the decoder needs the other cores more than our small pictures do
     # A video is already being decoded while the rest of the program loads.
     with suppress(KeyboardInterrupt), ReadAhead(sources, skim=True) as cameras:
         from battle.listing import step_json, step_lines, warned

@@ -11,7 +11,7 @@ from typing import Self
 from vision.frame import Frame
 from vision.sources.source import Source, open_sources
 
-MOST_PIXELS = 150_000_000  # waiting to be read, which is about 220 MB
+MOST_PIXELS = 250_000_000  # waiting to be read: 30 frames of 4K, in 370 MB
 MOST_FRAMES = 32  # of one file
 
 

@@ -13,7 +13,11 @@ class Skimmer:
         codec, rate = stream.codec_context, float(stream.average_rate or 0)
         header = codec.extradata or b""
         fit = codec.name == "h264" and len(header) > 4 and header[0] == 1 and header[4] & 3 == 3
-        self._on = wanted and fit and codec.width * codec.height >= LEAST_PIXELS and rate >= LEAST_RATE
+        large = codec.width * codec.height >= LEAST_PIXELS
+        self._on = wanted and fit and large and rate >= LEAST_RATE
+        # Smoothing block edges is a fifth of decoding. At 4K it never shows in the frames that no other is
+        # built on, and leaving it out of all B-frames changes a picture by well under one grey level on average.
+        self.unsmoothed = "bidir" if self._on else "noref" if large else "default"
         self._apart = 1.5 / (rate or 1)
         self._latest = -float("inf")
         self._passed: list[float] = []

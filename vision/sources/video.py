@@ -11,7 +11,7 @@ import av
 from calibration.errors import PictureError
 from vision.frame import Frame
 from vision.sources.decoding import DECODER_OPTIONS, upright, video_stream
-from vision.sources.skimming import LEAST_PIXELS, Skimmer
+from vision.sources.skimming import Skimmer
 
 log = logging.getLogger(__name__)
 
@@ -59,12 +59,11 @@ def _length(container: av.container.InputContainer, stream: av.VideoStream) -> f
 def video_frames(path: Path, skim: bool = False) -> Generator[Frame]:
     with _opened(path) as (container, stream):
         stream.thread_type = "AUTO"
-        if stream.codec_context.width * stream.codec_context.height >= LEAST_PIXELS:
-            # At 4K, smoothing the frames that no other is built on is a sixth of the work and never shows.
-            stream.codec_context.options = {**DECODER_OPTIONS, "skip_loop_filter": "noref"}
+        skimmer = Skimmer(stream, skim)
+        stream.codec_context.options = {**DECODER_OPTIONS, "skip_loop_filter": skimmer.unsmoothed}
         step = 1 / float(stream.average_rate or 30)
         faults: list[Exception] = []
-        start, time, skimmer = None, -step, Skimmer(stream, skim)
+        start, time = None, -step
         for decoded in _decoded(container, stream, faults, skimmer):
             stamp = time + step + (start or 0) if decoded.pts is None else decoded.time
             if start is None:

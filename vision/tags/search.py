@@ -6,9 +6,7 @@ with the codes. Nothing needs an unbroken outline, so tiny and partly covered ta
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import chain
 
 import cv2
 import numpy as np
@@ -26,13 +24,13 @@ Integers = NDArray[np.intp]
 
 PITCH = 1.5  # pixels a cell in the redrawn picture
 REACH = 11  # pixels from a tag's centre to beyond its corners
-TILE = 700  # pixels: a larger table is redrawn in parts
+TILE = 1400  # pixels: a larger table is redrawn in parts
 SMALLEST = 0.9  # pixels a cell in the camera's own picture, below which nothing can be read
 SIZE_STEP = 1.12  # the spread of sizes that one pass copes with
 LEAST_RING, LEAST_BORDER = 0.26, 0.38  # correlations that pass each stage
 EXPECTED, UNEXPECTED = 1.17, 1.45  # border plus code, for a tag that is in the roster and one that is not
 LEAK = 0.15  # of a cell's light into each neighbour
-MOST_PEAKS, BATCH = 1500, 200  # in one tile, and judged at once
+MOST_PEAKS, BATCH = 4000, 200  # in one tile, and judged at once
 POSES = 6  # tried for each peak
 
 
@@ -56,44 +54,25 @@ def search(
     """Tags of about these sizes with their centres in a box on the table, apart from those already known."""
     found = list(known)
     already = len(found)
-    taken = np.array([reading.centre for reading in found]).reshape(-1, 2)
-    parts = [(size, tile) for size in _passes(sizes) for tile in _tiles(box, TILE * _step(family, size))]
-    # The filters let go of the interpreter, so the next tile is sifted while this one's tags are confirmed.
-    with ThreadPoolExecutor(2, "search") as sifter:
-        sifted = sifter.map(lambda part: _sift(grey, camera, family, *part), parts)
-        for tag, corners, match in chain.from_iterable(sifted):
-            if tag not in expected and match < UNEXPECTED:
+    for size in _passes(sizes):
+        step = size / FAMILIES[family].outlined / PITCH
+        for tile in _tiles(box, TILE * step):
+            origin = np.array([tile[0] - REACH * step, tile[3] + REACH * step])
+            redrawn = _redraw(grey, camera, origin, tile, step)
+            if redrawn is None:
                 continue
-            if (np.hypot(*(taken - corners.mean(axis=0)).T) < 0.7 * side_by_area(corners)).any():
-                continue
-            if reading := confirm(grey, family, tag, corners):
-                found.append(reading)
-                taken = np.vstack([taken, reading.centre])
+            taken = np.array([reading.centre for reading in found]).reshape(-1, 2)
+            for tag, pixel, scale, facing, match in _suspects(redrawn, family):
+                if tag not in expected and match < UNEXPECTED:
+                    continue
+                square = corners_of(origin + pixel * (step, -step), size * scale, facing)
+                corners = camera.image_from_table(square)
+                if (np.hypot(*(taken - corners.mean(axis=0)).T) < 0.7 * side_by_area(corners)).any():
+                    continue
+                if reading := confirm(grey, family, tag, corners):
+                    found.append(reading)
+                    taken = np.vstack([taken, reading.centre])
     return found[already:]
-
-
-def _step(family: str, size: float) -> float:
-    """Inches to a pixel of the redrawn picture."""
-    return size / FAMILIES[family].outlined / PITCH
-
-
-def _sift(
-    grey: Pixels, camera: Camera, family: str, size: float, tile: Box
-) -> list[tuple[int, Floats, float]]:
-    """The tag, corners in the camera's picture, and match of each suspect in one tile."""
-    step = _step(family, size)
-    origin = np.array([tile[0] - REACH * step, tile[3] + REACH * step])
-    redrawn = _redraw(grey, camera, origin, tile, step)
-    if redrawn is None:
-        return []
-    return [
-        (
-            tag,
-            camera.image_from_table(corners_of(origin + pixel * (step, -step), size * scale, facing)),
-            match,
-        )
-        for tag, pixel, scale, facing, match in _suspects(redrawn, family)
-    ]
 
 
 def _passes(sizes: Iterable[float]) -> Iterator[float]:

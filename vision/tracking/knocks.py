@@ -12,6 +12,7 @@ from vision.tags.reading import Reading, confirm, read_tags
 from vision.tracking.spots import Spot
 
 WITNESSES = 5
+MARKS = 24  # tags from end to end of the table, which fix a pose as well as all of them would
 AGREES, FITS = 0.06, 0.02  # inches: from a tag to its old place, and the same for the median tag
 
 
@@ -34,7 +35,7 @@ def is_steady(
 def recover(
     frame: Frame, family: str, camera: Camera, spots: Sequence[Spot], anchors: Collection[int]
 ) -> tuple[Camera, dict[Spot, Reading]] | None:
-    """The new pose, with the spots that are still in their places. None if no pose of this lens fits."""
+    """The new pose, with the spots that were read in their places. None if no pose of this lens fits."""
     resting = [spot for spot in spots if spot.resting]
     marks = _reread(frame, family, camera, [spot for spot in resting if spot.tag in anchors])
     for read in (glance, read_tags):
@@ -48,7 +49,8 @@ def recover(
     if len(marks) < 3:
         return None
     camera = _fitted(camera, marks)
-    marks |= _reread(frame, family, camera, [spot for spot in resting if spot not in marks])
+    others = sorted((spot for spot in resting if spot not in marks), key=lambda spot: spot.corners[0, 0])
+    marks |= _reread(frame, family, camera, others[:: len(others) // MARKS + 1])
     camera = _fitted(camera, marks)
     misses = {
         spot: float(

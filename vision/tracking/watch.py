@@ -226,21 +226,25 @@ class Watch:
                 spot.observe(spot.reading, frame.grey, self.placer.camera, self._sway, frame.time)
             elif spot.corners.any():
                 corners = self.placer.camera.image_from_table(spot.corners, spot.height)
-                spot.reading, spot.resting, spot.in_view = replace(spot.reading, corners=corners), True, False
+                spot.reading, spot.resting = replace(spot.reading, corners=corners), True
             else:
                 self.spots.remove(spot)
         self.revision += 1
         self.changes = self._new_changes(frame)
+        for spot, match in zip(self.spots, likeness(self.spots, frame.grey), strict=True):
+            spot.in_view = spot in readings or bool(match > SAME)
         if self._wanted():
             self.changes.sweep()
 
-    def _wanted(self) -> bool:
-        in_view = {spot.tag for spot in self.spots if spot.in_view}
-        return not self.placer.mounts or not in_view >= self.placer.mounts.keys() | self._anchors
+    def _wanted(self, since: float = math.inf) -> bool:
+        """Whether any tag is out of view, and has been since then."""
+        found = {spot.tag for spot in self.spots if spot.in_view or spot.seen_at > since}
+        return not self.placer.mounts or not found >= self.placer.mounts.keys() | self._anchors
 
     def _search(self, frame: Frame) -> None:
         now = self._searched_at = frame.time
-        if now - self._swept_at > SWEEP_EVERY and self._wanted():
+        # A tag that has only just vanished is in a hand, and will be found where the table changes.
+        if now - self._swept_at > SWEEP_EVERY and self._wanted(since=now - SWEEP_EVERY):
             self._swept_at = now
             self.changes.sweep(rows=2)
         vanished = [s.reading.centre for s in self.spots if not s.in_view and now - s.seen_at < CHASE_FOR]

@@ -166,6 +166,20 @@ def test_a_move_during_a_knock_is_still_a_move():
     assert {move.stand: move.distance for move in game.moves} == pytest.approx({"s4": 2}, abs=0.03)
 
 
+def test_a_knock_is_mended_from_a_few_tags_and_the_rest_follow(monkeypatch):
+    monkeypatch.setattr("vision.tracking.knocks.MARKS", 2)
+    game, world = Game(), knocked(WORLD, 0.05)
+    game.show(world, seconds=1.5)
+    assert game.unseen() == {}
+    game.assert_nothing_moved()
+    for stand in WORLD.places:
+        world = world.moved(stand, *at(stand, 1))
+        game.show(world)
+    assert {move.stand: move.distance for move in game.moves} == pytest.approx(
+        dict.fromkeys(WORLD.places, 1), abs=0.03
+    )
+
+
 def test_a_whole_army_moved_together_is_not_a_knock():
     game, world = Game(), WORLD
     for stand in WORLD.places:
