@@ -1,6 +1,7 @@
 """Remembers what the bare table looks like, to tell a place that is empty from one that is covered."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import cv2
 import numpy as np
@@ -38,9 +39,9 @@ class Look:
             self._origin + np.stack(np.meshgrid(across, along), axis=-1) * self._step
         )
         where = cv2.resize(knots.astype(np.float32), None, fx=coarse, fy=coarse)
-        self.in_view = np.asarray(((where >= 0) & (where < camera.size)).all(axis=-1))
+        self.in_view = np.asarray(cv2.inRange(where, np.zeros(2), np.subtract(camera.size, 1.0)) > 0)
         colour = cv2.remap(frame.colour(), where, None, cv2.INTER_LINEAR)
-        self._lit = colour.max(axis=-1) > TOO_DARK
+        self._lit = _greatest(colour) > TOO_DARK
         smooth = cv2.GaussianBlur(colour.astype(np.float32), (3, 3), 0)
         self.shades = np.asarray(cv2.transform(cv2.log(smooth + 12), _SHADES), np.float32)
 
@@ -103,8 +104,13 @@ class Ground:
         return np.asarray(np.median(differences, axis=0) if len(differences) else np.zeros(3), np.float32)
 
 
+def _greatest(channels: NDArray[Any]) -> NDArray[Any]:
+    """Of three. NumPy's `max` is ten times slower along so short an axis."""
+    return np.asarray(np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2]))
+
+
 def _alike(one: Singles, other: Singles) -> NDArray[np.bool_]:
-    return np.asarray(np.abs(one - other).max(axis=-1) < 1)
+    return np.asarray(_greatest(np.abs(one - other)) < 1)
 
 
 def _is_common(shades: Singles, samples: Singles) -> NDArray[np.bool_]:
@@ -117,4 +123,4 @@ def _is_blend(shades: Singles, samples: Singles) -> NDArray[np.bool_]:
     if not len(common):
         return np.zeros(len(shades), bool)
     blends = np.linspace(common[common[:, 0].argmin()], common[common[:, 0].argmax()], 12, dtype=np.float32)
-    return np.asarray((np.abs(shades[:, None] - blends).max(axis=-1) < 0.6).any(axis=1))
+    return np.asarray((_greatest(np.abs(shades[:, None] - blends)) < 0.6).any(axis=1))
