@@ -59,11 +59,13 @@ class Standpoint:
         self.yours = self.prompt is not None and seat in (UMPIRE, self.prompt.by)
         self.putting = self.prompt if isinstance(self.prompt, PutDown) else None
         self.asked_for = {stand.id: stand for stand in self.putting.stands} if self.putting else {}
+        in_the_dark = asked is not None and self.prompt is None  # the secret may be an order to move
         self.astray = {
             key: distance
             for key, distance in engine.strays(self.book, self.places).items()
             if self.book.turn
             and self.play.settings.flag_moves
+            and not in_the_dark
             and key not in self.asked_for
             and self.book.table.stands[key].unit in self.cards
         }

@@ -263,3 +263,14 @@ def test_every_card_is_shown_when_the_game_is_over():
     state = game(*UNITS, cards=[("ammunition", "red-1")])
     assert not RULES.summary(state, PUBLIC).notices
     assert "Low ammunition" in RULES.summary(act(state, None, "stop", allow=True), PUBLIC).notices[0]
+
+
+def test_a_secret_move_under_way_is_not_called_out_of_turn(tmp_path):
+    with red_to_move(tmp_path / "a", "cold") as battle:
+        battle.declare("red-1", battle.revision, "r1", "move")
+        stand = battle.state.table.of("r1")[0]
+        battle.place("red-1", {stand.id: Place(stand.at.x + 3, stand.at.y, stand.at.facing)})
+        assert battle.view("white-1").strays == []
+        battle.undo("red-1", battle.revision)
+        battle.place("red-1", {stand.id: Place(stand.at.x + 3, stand.at.y, stand.at.facing)})
+        assert [stray.unit for stray in battle.view("white-1").strays] == ["r1"]
