@@ -72,7 +72,11 @@ class Hall:
             return Path(self._scratch.name) / f"demo-{secrets.token_hex(3)}{SUFFIX}"
 
     def admit(self, battle: Battle) -> Room:
-        room = Room(_id_of(battle.path), battle)
+        try:
+            room = Room(_id_of(battle.path), battle)
+        except BaseException:  # such as for footage from a newer Vedette
+            battle.close()
+            raise
         with self._lock:
             self.put_away_idle()
             self._elsewhere[room.id] = battle.path

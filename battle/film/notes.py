@@ -1,6 +1,7 @@
 """The notes kept beside a game's footage: one JSON line for each thing that happened, on the journal's clock."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -15,13 +16,14 @@ FORMAT = 1
 FileName = Annotated[str, Field(pattern=r"^[\w-]+\.nut$")]
 
 
+class _Versioned(BaseModel):
+    """The file's first line. Whatever else a later format puts there, it keeps this."""
+
+    format: int = FORMAT
+
+
 class Timed(BaseModel, frozen=True, allow_inf_nan=False):
     time: float
-
-
-class Opened(Timed, frozen=True):
-    kind: Literal["opened"] = "opened"
-    format: int = FORMAT
 
 
 class Reel(Timed, frozen=True):
@@ -48,7 +50,7 @@ class Rolling(Timed, frozen=True):
     stirred: bool = False  # something moved in the picture
 
 
-Note = Opened | Reel | Aimed | Rolling
+Note = Reel | Aimed | Rolling
 _NOTE: TypeAdapter[Note] = TypeAdapter(Annotated[Note, Field(discriminator="kind")])
 
 
@@ -56,7 +58,7 @@ def write_note(folder: Path, note: Note) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "notes.jsonl").open("a", encoding="utf-8") as file:
         # The line break comes first, so that a line torn by a crash spoils no other.
-        header = "" if file.tell() else Opened(time=note.time).model_dump_json()
+        header = "" if file.tell() else _Versioned().model_dump_json()
         file.write(f"{header}\n{note.model_dump_json()}")
 
 
@@ -65,14 +67,14 @@ def read_notes(folder: Path) -> Iterator[Note]:
     if not path.is_file():
         return
     with path.open("rb") as file:
+        with suppress(ValidationError):
+            if _Versioned.model_validate_json(file.readline()).format > FORMAT:
+                raise Refused(f"The footage in {folder} is from a newer Vedette. Upgrade to use it.")
         for line in file:
             try:
-                note = _NOTE.validate_json(line)
+                yield _NOTE.validate_json(line)
             except ValidationError:
                 continue
-            if isinstance(note, Opened) and note.format > FORMAT:
-                raise Refused(f"The footage in {folder} is from a newer Vedette. Upgrade to use it.")
-            yield note
 
 
 def spans(times: list[float], gap: float) -> list[tuple[float, float]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from battle.lock import ONE_AT_A_TIME
 from battle.positions import Positions
-from battle.saved.chosen_sources import keep_sources, recall_sources
+from battle.saved.chosen_sources import check_replaceable, keep_sources, recall_sources
 from battle.saved.chronicle import Chronicle
 from battle.survey import priors
 from calibration.errors import PictureError
@@ -35,6 +35,7 @@ class Watching:
             self.trouble = f"{problem} Play goes on from the last positions."
 
     def watch(self, sources: Sequence[str], loop: bool, paused: bool) -> None:
+        check_replaceable(self._journal.path)
         self._use(sources, loop, paused)
         self._keep_photo(None)
         keep_sources(self._journal.path, sources)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from battle.library import Stored, read_stored, write_stored
+from battle.library import Damaged, Stored, read_stored, write_stored
 
 
 class _Chosen(Stored):
@@ -22,6 +22,12 @@ def sources_path(game: Path) -> Path:
 def recall_sources(game: Path) -> list[str]:
     path = sources_path(game)
     return read_stored(path, _Chosen).sources if path.exists() else []
+
+
+def check_replaceable(game: Path) -> None:
+    """A damaged choice may be made afresh, but one from a newer Vedette is refused."""
+    with suppress(Damaged):
+        recall_sources(game)
 
 
 def keep_sources(game: Path, sources: Sequence[str]) -> None:

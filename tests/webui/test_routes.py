@@ -202,3 +202,14 @@ def test_deleting_a_game_takes_its_cameras_and_unfinished_files(client, room):
         path.with_suffix(suffix).write_text("[]", encoding="utf-8")
     client.delete(f"/api/games/{room.id}").raise_for_status()
     assert not list(path.parent.glob(f"{path.stem}.*"))
+
+
+def test_a_game_with_newer_footage_says_so_each_time_and_is_left_free(client, hall, umpire, room):
+    hall.put_away(room.id)
+    (footage := room.battle.path.with_suffix(".footage")).mkdir()
+    (footage / "notes.jsonl").write_bytes(newer := b'{"format": 2, "kind": "of another shape"}')
+    for _ in range(2):
+        assert "newer Vedette" in client.get(f"{umpire.base}/view").json()["detail"]
+    assert (footage / "notes.jsonl").read_bytes() == newer
+    with Battle(room.battle.path) as free:
+        assert free.revision == 1

@@ -1,5 +1,6 @@
 import json
 from contextlib import closing
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import ifaddr
@@ -57,6 +58,11 @@ def test_a_seat_outlasts_a_restart_but_the_door_reopens_only_that_night(
         again.open(room.id)
         assert bool(again.door.urls) == door_opens
         assert Script(restarted, room.id).view()["seat"] == "russian"
+
+
+def test_invitations_of_format_1_still_hold():
+    kept = seats.Seats(Path(__file__).parents[1] / "battle/files-format-1/game.seats")
+    assert (kept.port, kept.exchange("a-token")) == (8813, ("french", "a-cookie"))
 
 
 def test_newer_invitations_are_refused_unharmed(tmp_path):

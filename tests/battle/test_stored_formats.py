@@ -1,0 +1,93 @@
+"""Files of format 1. They are never made again: every later release must read every value in them."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from battle.film.footage import Footage
+from battle.film.notes import read_notes
+from battle.library import SHELVES, read_stored
+from battle.live.game import Battle
+from battle.prepare.draft import Draft
+from battle.saved.chosen_sources import recall_sources
+from battle.saved.chronicle import Chronicle
+from battle.setup import load_setup
+from rules.errors import Refused
+from tests.battle.film.stage import number_on
+
+HERE = Path(__file__).parent
+FILES, LIBRARY, GAMES = (HERE / f"{kind}-format-1" for kind in ("files", "library", "games"))
+
+
+def assert_holds(loaded, stored, where="file"):
+    """Whatever was stored is still there. Fields may have been added."""
+    if isinstance(stored, dict):
+        for key, value in stored.items():
+            assert key in loaded, f"{where} > {key}"
+            assert_holds(loaded[key], value, f"{where} > {key}")
+    elif isinstance(stored, list):
+        for number, (now, was) in enumerate(zip(loaded, stored, strict=True)):
+            assert_holds(now, was, f"{where} > {number}")
+    else:
+        assert loaded == stored, where
+
+
+def assert_read(model, text):
+    assert_holds(model.model_dump(mode="json"), json.loads(text))
+
+
+def test_a_set_up_and_its_house_rules():
+    stored = tomllib.loads((FILES / "set-up.toml").read_text(encoding="utf-8"))
+    del stored["house_rules"]
+    setup = load_setup(FILES / "set-up.toml")
+    assert_holds(setup.model_dump(mode="json"), stored)
+    assert setup.charts["artillery"]["light"] == {"ball_range": 20}
+
+
+@pytest.mark.parametrize(("shelf", "model"), [*SHELVES.items(), ("draft", Draft)])
+def test_the_library_and_the_draft(shelf, model):
+    [path] = (LIBRARY / shelf).iterdir()
+    assert_read(read_stored(path, model), path.read_bytes())
+
+
+@pytest.mark.parametrize("rules", ["retreat", "boxer", "civil-war", "club"])
+def test_every_note_action_state_and_verdict_of_a_game(rules, tmp_path):
+    with Chronicle(Path(shutil.copy(GAMES / f"{rules}.vedette", tmp_path))) as saved:
+        journal = saved.journal
+        assert_read(saved.setup, journal.note("setup"))
+        assert_read(saved.settings, journal.note("settings"))
+        told = dict(journal._rows("SELECT id, entry FROM entries"))
+        for entry in saved.entries():
+            assert_read(entry, told[entry.id])
+            assert_read(saved.state(entry.id), journal.snapshot(entry.id))
+        assert_read(saved.verdicts()[-1][0], journal.verdicts()[-1][0])
+
+
+def test_footage():
+    folder = FILES / "game.footage"
+    _, *lines = (folder / "notes.jsonl").read_bytes().splitlines()
+    for note, line in zip(read_notes(folder), lines, strict=True):
+        assert_read(note, line)
+    with Footage(folder) as footage:
+        [view] = footage.views_at(1001.05)
+        assert (number_on(view.frame.colour()), view.camera.position) == (10, (36, 24, 60))
+
+
+def test_a_games_cameras():
+    assert recall_sources(FILES / "game.vedette") == ["camera:Club webcam", "rtsp://127.0.0.1/live"]
+
+
+def test_newer_cameras_are_refused_unharmed_and_damaged_ones_can_be_chosen_afresh(tmp_path):
+    path, sources = Path(shutil.copy(GAMES / "club.vedette", tmp_path)), tmp_path / "club.sources"
+    sources.write_bytes(newer := b'{"format": 2, "cameras": {}}')
+    with Battle(path) as game:
+        assert "newer Vedette" in game.view("umpire").warnings[0]
+        with pytest.raises(Refused, match="newer Vedette"):
+            game.watch([])
+        assert sources.read_bytes() == newer
+        sources.write_bytes(b"torn")
+        game.watch([])
+    assert recall_sources(path) == []
