@@ -155,6 +155,23 @@ def test_a_bad_set_up_exits_with_the_file_place_and_cure(vedette, table, command
     )
 
 
+def test_the_json_keeps_its_documented_keys(vedette, table):
+    place = {"x", "y", "facing", "error", "facing_error"}
+    measured = json.loads(vedette("measure", table, "line", "near", "--json"))
+    assert measured.keys() == {"distance", "error", "bearing", "sight", "sight_is_close", "woods", "unseen"}
+    assert json.loads(vedette("shots", table, "--json"))["shots"][0].keys() == {
+        *("firer", "target", "weapon", "legal", "reasons", "close_call"),
+        *("expected_hits", "distance", "error", "odds", "house"),
+    }
+    sample = SAMPLES / "retreat/setup.toml", SAMPLES / "retreat/table.jpg"
+    located = json.loads(vedette("locate", *sample, "--json"))
+    assert located.keys() == {"stands", "missing", "unknown", "duplicates", "anchors_left_out", "warnings"}
+    assert {frozenset(stand) for stand in located["stands"].values()} == {frozenset(place)}
+    step = json.loads(vedette("track", *sample, "--jsonl").splitlines()[0])
+    assert step.keys() == {"t", "stands", "moves"}
+    assert {frozenset(stand) for stand in step["stands"].values()} == {frozenset(place | {"state"})}
+
+
 def test_every_command_and_flag_is_in_the_manual():
     manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
     for name, command in get_command(app).commands.items():

@@ -1,0 +1,73 @@
+"""`public.txt` is what releases have promised. A line may be added or gain an item, and never lose one."""
+
+import inspect
+import json
+import pkgutil
+import re
+from pathlib import Path
+
+from typer.main import get_command
+
+from vedette.main import app
+from webui.app import create_app
+from webui.hall import Hall
+
+NAMES = (
+    *("battle.setup:load_setup", "battle.setup:parse_setup", "battle.setup:dump_setup"),
+    *("battle.survey:survey", "battle.report:report"),
+)
+PAGES_OWN_TAGS = {"set-up", "live"}
+PAGES_OWN_ROUTES = {"/api/demos/{key}/picture"}
+PAGES_OWN_FIELDS = {"overlay", "marks", "spotlight"}
+
+
+def commands():
+    for name, command in get_command(app).commands.items():
+        flags = [
+            flag
+            for option in command.params
+            for flag in (*option.opts, *option.secondary_opts)
+            if "-" in flag
+        ]
+        yield f"vedette {name}", flags
+
+
+def models_in(part):
+    return re.findall(r"#/components/schemas/([\w-]+)", json.dumps(part))
+
+
+def routes_and_their_models():
+    document, waiting, models = create_app(Hall(list)).openapi(), [], {}
+    for path, methods in document["paths"].items():
+        for method, route in methods.items():
+            if path not in PAGES_OWN_ROUTES and not PAGES_OWN_TAGS & set(route["tags"]):
+                queries = [each["name"] for each in route.get("parameters", []) if each["in"] == "query"]
+                yield f"{method.upper()} {path}", queries
+                waiting += models_in(route)
+    while waiting:
+        if (name := waiting.pop()) not in models:
+            fields = document["components"]["schemas"][name].get("properties", {})
+            models[name] = {key: field for key, field in fields.items() if key not in PAGES_OWN_FIELDS}
+            waiting += models_in(models[name])
+    yield from ((f"model {name}", fields) for name, fields in models.items())
+
+
+def functions():
+    for name in NAMES:
+        yield f"python {name}", inspect.signature(pkgutil.resolve_name(name)).parameters
+
+
+def surface():
+    parts = [*commands(), *routes_and_their_models(), *functions()]
+    return sorted(" ".join([f"{name}:", *items]) for name, items in parts)
+
+
+def test_the_public_surface_is_as_promised():
+    assert surface() == Path(__file__).with_name("public.txt").read_text(encoding="utf-8").splitlines()
+
+
+def test_the_manuals_python_locates_stands(capsys, monkeypatch):
+    monkeypatch.chdir(root := Path(__file__).parents[2])
+    manual = (root / "docs" / "commands.md").read_text(encoding="utf-8")
+    exec(manual.partition("```python")[2].partition("```")[0], {})
+    assert re.fullmatch(r"([\w-]+: [\d.]+, [\d.]+ ± 0\.\d\d in\n){10,}", capsys.readouterr().out)
