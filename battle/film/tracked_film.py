@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from battle.files import same_file
 from battle.film.mp4 import LONGEST_FRAME, Progress, clock, write_mp4
 from battle.film.panel import Caption
 from battle.film.screen import Screen
@@ -37,7 +38,7 @@ def film_videos(
             raise Refused(
                 f"{source.name} is a {source.kind}, not a video file. Record a live camera on the game's page."
             )
-        if path.exists() and path.samefile(text):
+        if same_file(path, text):
             raise Refused(f"The film would replace {source.name}. Give it another name.")
     length = max(source.length() or 0 for source in sources)
     screen, hills, commentary = (

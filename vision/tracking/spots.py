@@ -42,7 +42,6 @@ def looks(grey: Pixels, corners: Floats) -> Singles:
 class Spot:
     reading: Reading  # the latest, or the mean of several once at rest
     look: Singles  # when it was last read
-    found_at: float
     seen_at: float
     since: float  # when it last shifted
     in_view: bool = True
@@ -58,7 +57,7 @@ class Spot:
 
     @classmethod
     def of(cls, reading: Reading, grey: Pixels, now: float) -> "Spot":
-        return cls(reading, looks(grey, reading.corners[None])[0], now, now, now)
+        return cls(reading, looks(grey, reading.corners[None])[0], now, now)
 
     @property
     def tag(self) -> int:
