@@ -1,14 +1,18 @@
-"""Settings of the whole process that suit our work. Each must be made before the libraries are loaded."""
+"""Settings of the whole process that suit our work."""
 
 import ctypes
+import gc
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _M_ARENA_MAX = -8
 
 
 def prepare() -> None:
+    """To be called before the libraries are loaded."""
     # Our matrices are small, so BLAS threads would only spin against the video decoder.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them reads every package
@@ -17,3 +21,14 @@ def prepare() -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         # glibc gives each thread a heap, and each would keep the room for the most pictures that it ever held.
         mallopt(_M_ARENA_MAX, 1)
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Modules last as long as the process, so looking for garbage among them only slows its start and exit."""
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.enable()
