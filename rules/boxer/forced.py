@@ -34,7 +34,6 @@ from rules.table.ranges import turn_between
 from rules.words import inches
 
 STEP = 0.25  # inches between the places tried along a move
-SLIGHT = 0.05  # inches that would read as 0.0
 
 
 def escorts(state: Game, piece: Troops | Leader) -> list[Stand]:
@@ -240,7 +239,7 @@ def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:
     )
     way = (
         f"Move {unit.name} back {inches(plan.distance, 1)}"
-        if plan.distance >= SLIGHT
+        if plan.distance >= orders.SHORTEST
         else f"Leave {unit.name} in place"
     )
     order = f"{'Limber up. ' * unit.gun}{way}{facing}, as shown."
@@ -248,7 +247,7 @@ def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:
     stopped = halted(state, ask, unit, before)
     after = state.trays(unit)
     gone = math.dist(middle(before).point, middle(after).point)
-    did = f"fell back {inches(gone, 1)}" if gone >= SLIGHT else "had no room to fall back"
+    did = f"fell back {inches(gone, 1)}" if gone >= orders.SHORTEST else "had no room to fall back"
     text = f"{unit.name} {did}{facing}."
     if plan.blocked and not stopped:
         losses.lose_stands(state, unit, 1)
