@@ -105,7 +105,7 @@ class Ground:
 
 
 def _greatest(channels: NDArray[Any]) -> NDArray[Any]:
-    """Of three. NumPy's `max` is ten times slower along so short an axis."""
+    """Of three. NumPy's `max` is slow along so short an axis."""
     return np.asarray(np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2]))
 
 
