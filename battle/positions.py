@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from rules.table.pieces import Place, Point
 from rules.table.ranges import turn_between
-from vision.lookout import Lookout
+from vision.live_tracker import LiveTracker
 from vision.roster import Fix
 
 Whereabouts = Literal["seen", "held", "gone", "hand"]
@@ -36,15 +36,15 @@ def place_of(fix: Fix) -> Place:
 
 
 class Positions:
-    def __init__(self, lookout: Lookout) -> None:
-        self.lookout = lookout
+    def __init__(self, live_tracker: LiveTracker) -> None:
+        self.live_tracker = live_tracker
         self.by_hand: dict[str, ByHand] = {}
         self.recalled = False  # the picture is from before the game was put away
         self._paths: dict[str, tuple[Point, ...]] = {}
 
     def sightings(self) -> dict[str, Sighting]:
-        now, fixes = self.lookout.now(), self.lookout.fixes
-        self._paths |= {move.stand: move.path for move in self.lookout.take_moves()}
+        now, fixes = self.live_tracker.now(), self.live_tracker.fixes
+        self._paths |= {move.stand: move.path for move in self.live_tracker.take_moves()}
         self.by_hand = {key: hand for key, hand in self.by_hand.items() if not _moved(hand, fixes.get(key))}
         seen = {
             key: Sighting(
@@ -59,7 +59,7 @@ class Positions:
 
     def with_hand(self, places: Mapping[str, Place]) -> dict[str, ByHand]:
         """What `by_hand` becomes when these stands are placed."""
-        fixes = self.lookout.fixes
+        fixes = self.live_tracker.fixes
         return self.by_hand | {
             key: ByHand(place=place, instead_of=place_of(fixes[key]) if key in fixes else None)
             for key, place in places.items()

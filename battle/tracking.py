@@ -79,17 +79,17 @@ def _recorded(setup: Setup, files: ReadAhead) -> Iterator[Step]:
 
 
 def _live(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
-    from vision.lookout import Lookout
+    from vision.live_tracker import LiveTracker
 
-    with Lookout(setup.roster(), list(sources), priors(setup, sources)) as lookout:
-        lookout.wait_ready(FIRST_FRAME)
-        if lost := [status.problem for status in lookout.statuses if status.state == "lost"]:
+    with LiveTracker(setup.roster(), list(sources), priors(setup, sources)) as live_tracker:
+        live_tracker.wait_ready(FIRST_FRAME)
+        if lost := [status.problem for status in live_tracker.statuses if status.state == "lost"]:
             raise PictureError("\n".join(lost))
-        start, shown = lookout.now(), None
+        start, shown = live_tracker.now(), None
         while True:
-            if (revisions := (lookout.revision, lookout.picture_revision)) == shown:
+            if (revisions := (live_tracker.revision, live_tracker.picture_revision)) == shown:
                 time.sleep(POLL)
                 continue
             shown = revisions
-            now, moves = round(lookout.now() - start, 3), lookout.take_moves()
-            yield Step(now, lookout.fixes, moves, lookout.warnings, lookout.views())
+            now, moves = round(live_tracker.now() - start, 3), live_tracker.take_moves()
+            yield Step(now, live_tracker.fixes, moves, live_tracker.warnings, live_tracker.views())

@@ -30,7 +30,7 @@ from battle.film.reels import ReelWriter, h264_stream
 from battle.film.tracked_film import film_videos
 from battle.setup import load_setup
 from benchmarks.sample_game import CLIP, SAMPLE, play_sample
-from vision.lookout import Lookout
+from vision.live_tracker import LiveTracker
 from vision.sources import open_source
 from vision.sources.arrival import Arrival, Packet
 
@@ -42,13 +42,13 @@ LOOPS = 6
 def watching(folder: Path | None) -> float:
     """CPU seconds for each second of the clip played live, and recorded if there is a folder."""
     length = open_source(str(CLIP)).length() or 0
-    with Lookout(load_setup(SAMPLE / "setup.toml").roster(), [str(CLIP)], paused=True) as lookout:
-        lookout.wait_ready(120)
-        recorder = Recorder(folder, lookout) if folder else None
+    with LiveTracker(load_setup(SAMPLE / "setup.toml").roster(), [str(CLIP)], paused=True) as live_tracker:
+        live_tracker.wait_ready(120)
+        recorder = Recorder(folder, live_tracker) if folder else None
         if recorder:
             recorder.start()
         used = time.process_time()
-        lookout.pause(False)
+        live_tracker.pause(False)
         time.sleep(length)
         if recorder:
             recorder.stop()

@@ -21,9 +21,9 @@ from queue import SimpleQueue
 
 from battle.live.game import Battle
 from battle.live.play import Play
-from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Declaration, Progress
 from battle.saved.journal import Journal
+from battle.saved.saved_game import SavedGame
 from battle.setup import load_setup
 from benchmarks.random_player import MOST_ACTIONS, answer_at_random, legal_action
 from rules import catalogue
@@ -40,7 +40,7 @@ def play_and_undo(game: str, seed: int, folder: Path) -> int:
     path = folder / "game.vedette"
     Battle.create(path, load_setup(rules.scenario)).close()
     with Journal(path, writing=True) as journal:
-        play, earlier = Play(Chronicle(journal), lambda state: None, seed), []
+        play, earlier = Play(SavedGame(journal), lambda state: None, seed), []
         while not play.state.result:
             assert len(earlier) < MOST_ACTIONS, "The game does not end"
             earlier.append(play.state)

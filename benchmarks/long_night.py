@@ -29,7 +29,7 @@ from websockets.uri import parse_uri
 
 from battle.film.footage import footage_folder
 from battle.film.notes import Rolling, read_notes
-from battle.saved.chronicle import Chronicle
+from battle.saved.saved_game import SavedGame
 from benchmarks.sample_game import CLIP, SAMPLE
 from tests.vision.sources.media import PhoneCamera
 from vision.sources import open_source
@@ -182,7 +182,7 @@ def night(folder: Path, minutes: float) -> bool:
         status = server.wait(30)
 
     game = next(folder.rglob("*.vedette"))
-    with Chronicle(game) as saved:
+    with SavedGame(game) as saved:
         kept = saved.journal.record().revision
     noted = [note.time for note in read_notes(footage_folder(game)) if isinstance(note, Rolling)]
     peaks = [max(mb for at, mb in memory if int(4 * at / (60 * minutes)) == quarter) for quarter in range(4)]

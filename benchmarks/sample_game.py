@@ -18,7 +18,7 @@ from battle.tracking import Step, track
 from calibration.camera import Camera
 from rules.prompts import Answer
 from vision.frame import Frame
-from vision.lookout import Lookout, Tap
+from vision.live_tracker import LiveTracker, Tap
 from vision.roster import Fix
 from vision.sources.ahead import ReadAhead
 from vision.sources.arrival import Arrival
@@ -85,9 +85,9 @@ def play_sample(path: Path, every: int = 1) -> None:
     """Leaves a saved game and its footage, with one frame in `every`."""
     setup, script = load_setup(SAMPLE / "setup.toml"), list(SCRIPT)
     with Battle.create(path, setup, [str(CLIP)], paused=True, seed=SEED) as game:
-        game.lookout.wait_ready(120)
+        game.live_tracker.wait_ready(120)
         rehearsal = Rehearsal()
-        recorder = Recorder(footage_folder(path), cast(Lookout, rehearsal), rehearsal.time)
+        recorder = Recorder(footage_folder(path), cast(LiveTracker, rehearsal), rehearsal.time)
 
         def advance(elapsed: float, step: Step) -> None:
             rehearsal.show(elapsed, step)

@@ -10,17 +10,17 @@ from starlette.requests import HTTPConnection
 from rules.errors import NotYours, Refused
 from rules.story import PUBLIC, UMPIRE
 from webui.guard import is_guest
-from webui.hall import Hall
+from webui.open_games import OpenGames
 from webui.problems import NoSeat
-from webui.room import Room
+from webui.served_game import ServedGame
 
 
-async def _hall(connection: HTTPConnection) -> Hall:
-    hall: Hall = connection.app.state.hall
-    return hall
+async def _open_games(connection: HTTPConnection) -> OpenGames:
+    open_games: OpenGames = connection.app.state.open_games
+    return open_games
 
 
-TheHall = Annotated[Hall, Depends(_hall)]
+TheOpenGames = Annotated[OpenGames, Depends(_open_games)]
 
 
 async def laptop_only(connection: HTTPConnection) -> None:
@@ -35,7 +35,7 @@ def cookie_name(game: str) -> str:
 
 @dataclass(frozen=True)
 class Visitor:
-    room: Room
+    served: ServedGame
     held: str  # the seat that it has a right to
     seat: str  # the seat that it is sitting in
     cookie: str | None  # None on the laptop
@@ -43,31 +43,31 @@ class Visitor:
     @property
     def welcome(self) -> bool:
         """Whether its seat is still its own."""
-        return self.cookie is None or self.room.seats.seat_of(self.cookie) == self.held
+        return self.cookie is None or self.served.seats.seat_of(self.cookie) == self.held
 
 
 def visitor(
     connection: HTTPConnection,
-    hall: TheHall,
+    open_games: TheOpenGames,
     game: str,
     seat: Annotated[
         str | None, Query(description="The umpire may take any seat, and anyone `public`.")
     ] = None,
 ) -> Visitor:
     if is_guest(connection.scope):
-        room, cookie = hall.rooms.get(game), connection.cookies.get(cookie_name(game), "")
-        if room is None and cookie:
+        served, cookie = open_games.served_games.get(game), connection.cookies.get(cookie_name(game), "")
+        if served is None and cookie:
             raise HTTPException(409, "That game is not open. It goes on when the umpire opens it again.")
-        if room is None or (held := room.seats.seat_of(cookie)) is None:
+        if served is None or (held := served.seats.seat_of(cookie)) is None:
             raise NoSeat
-        room.used = time.monotonic()
+        served.used = time.monotonic()
     else:
-        room, held, cookie = hall.open(game), UMPIRE, None
+        served, held, cookie = open_games.open(game), UMPIRE, None
     if seat not in (None, held, PUBLIC) and held != UMPIRE:
         raise NotYours("That is not this device's seat.")
-    if (seat or held) not in room.names:
-        raise Refused(f"This game's seats are: {', '.join(room.names)}.")
-    return Visitor(room, held, seat or held, cookie)
+    if (seat or held) not in served.names:
+        raise Refused(f"This game's seats are: {', '.join(served.names)}.")
+    return Visitor(served, held, seat or held, cookie)
 
 
 Anyone = Annotated[Visitor, Depends(visitor)]
@@ -79,11 +79,11 @@ async def _player(who: Anyone) -> Visitor:
     return who
 
 
-async def _umpire(who: Anyone) -> Room:
+async def _umpire(who: Anyone) -> ServedGame:
     if who.seat != UMPIRE:
         raise NotYours("That is for the umpire.")
-    return who.room
+    return who.served
 
 
 Player = Annotated[Visitor, Depends(_player)]  # or the umpire
-UmpiresRoom = Annotated[Room, Depends(_umpire)]
+UmpiresGame = Annotated[ServedGame, Depends(_umpire)]

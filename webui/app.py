@@ -14,8 +14,8 @@ from starlette.websockets import WebSocketClose
 
 from webui import routes
 from webui.guard import Guard
-from webui.hall import Hall
 from webui.limits import BODY_BYTES
+from webui.open_games import OpenGames
 from webui.problems import Problem, explain_refusals
 
 STATIC = Path(__file__).parent / "static"
@@ -29,7 +29,7 @@ class _Guarded(FastAPI):
         return Guard(super().build_middleware_stack())
 
 
-def create_app(hall: Hall) -> FastAPI:
+def create_app(open_games: OpenGames) -> FastAPI:
     app = _Guarded(
         title="Vedette",
         version=version("vedette"),
@@ -41,7 +41,7 @@ def create_app(hall: Hall) -> FastAPI:
         responses={"4XX": {"model": Problem, "description": "Refused, with the cause and cure"}},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.hall, hall.door.app = hall, app
+    app.state.open_games, open_games.phone_listener.app = open_games, app
     explain_refusals(app)
     for module in pkgutil.iter_modules(routes.__path__):
         if router := getattr(importlib.import_module(f"{routes.__name__}.{module.name}"), "router", None):

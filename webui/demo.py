@@ -17,8 +17,8 @@ from rules.charts import Strict
 from rules.errors import Refused
 from rules.prompts import Aim, Answer, Call, Choose, Prompt, PutDown
 from rules.story import UMPIRE
-from webui.hall import Hall
-from webui.room import Room
+from webui.open_games import OpenGames
+from webui.served_game import ServedGame
 
 SAMPLES = Path(str(files("sample_footage")))
 READ_SECONDS = 120  # for the first look at the table, on a slow and busy laptop
@@ -70,10 +70,10 @@ def thumbnail(key: str) -> bytes:
     return jpeg.getvalue()
 
 
-def open_demo(hall: Hall, key: str) -> Room:
+def open_demo(open_games: OpenGames, key: str) -> ServedGame:
     folder, opening = sample_folder(key), openings()[key]
     battle = Battle.create(
-        hall.scratch_file(),
+        open_games.scratch_file(),
         load_setup(folder / "setup.toml"),
         [str(folder / opening.source)],
         # The hands in a clip move whatever they moved when it was made, whoever's turn it is.
@@ -83,17 +83,17 @@ def open_demo(hall: Hall, key: str) -> Room:
         seed=opening.seed,
     )
     try:
-        if not battle.lookout.wait_ready(READ_SECONDS):
+        if not battle.live_tracker.wait_ready(READ_SECONDS):
             raise Refused("The sample picture took too long to read. Close other programs and try again.")
         for move in opening.moves:
             play(battle, move)
     except BaseException:
         battle.close()
         raise
-    room = hall.admit(battle)
-    room.demo, room.hint = True, opening.hint
-    threading.Thread(target=_run_clip, args=(room, battle.revision), name="demo", daemon=True).start()
-    return room
+    served = open_games.admit(battle)
+    served.demo, served.hint = True, opening.hint
+    threading.Thread(target=_run_clip, args=(served, battle.revision), name="demo", daemon=True).start()
+    return served
 
 
 def play(battle: Battle, move: Move) -> None:
@@ -116,13 +116,13 @@ def _likeliest(prompt: Prompt) -> Answer | None:
     return None
 
 
-def _run_clip(room: Room, opened: int) -> None:
+def _run_clip(served: ServedGame, opened: int) -> None:
     """Plays the clip while anyone is watching. Once they start to play, it stops with every stand in view."""
-    lookout = room.battle.lookout
-    while not room.closed.wait(0.25):
-        lookout.pause(not room.pages)
-        if room.battle.revision != opened:
-            room.hint = ""
-            if all(fix.state == "seen" for fix in lookout.fixes.values()):
-                lookout.pause(True)
+    live_tracker = served.battle.live_tracker
+    while not served.closed.wait(0.25):
+        live_tracker.pause(not served.pages)
+        if served.battle.revision != opened:
+            served.hint = ""
+            if all(fix.state == "seen" for fix in live_tracker.fixes.values()):
+                live_tracker.pause(True)
                 return

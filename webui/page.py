@@ -29,14 +29,14 @@ _FROM_PAGE: TypeAdapter[Got | Look] = TypeAdapter(Got | Look)
 
 class Page:
     def __init__(self, socket: WebSocket, who: Visitor) -> None:
-        self._socket, self._who, self._room = socket, who, who.room
+        self._socket, self._who, self._served = socket, who, who.served
         self._look: Look | None = None
         self._looked = asyncio.Event()
         self._taken = {"view": asyncio.Event(), "picture": asyncio.Event()}
 
     async def serve(self) -> Signal | None:
         """Runs until the page leaves, or gives the reason to send it away."""
-        self._room.pages[self] = None if self._who.cookie is None else self._who.held
+        self._served.pages[self] = None if self._who.cookie is None else self._who.held
         jobs = [
             asyncio.create_task(job())
             for job in (self._listen, self._guard, self._beats, self._views, self._pictures)
@@ -44,15 +44,15 @@ class Page:
         try:
             finished, _ = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
             problem = next(filter(None, [job.exception() for job in finished]), None)
-            if self._room.closed.is_set() or not self._who.welcome:
+            if self._served.closed.is_set() or not self._who.welcome:
                 return self._farewell()
             if problem is None or isinstance(problem, WebSocketDisconnect):
                 return None if problem else finished.pop().result()
             log.error("A page could not be kept up to date.", exc_info=problem)
             return Signal(kind="wait", detail="Vedette hit a fault in showing that. The game is safe.")
         finally:
-            del self._room.pages[self]
-            self._room.used = time.monotonic()
+            del self._served.pages[self]
+            self._served.used = time.monotonic()
             for job in jobs:
                 # A job that failed as the page left has nothing to add, but asyncio would print it.
                 job.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
@@ -66,7 +66,7 @@ class Page:
         return Signal(kind=kind, detail="The umpire has put this game away.")
 
     async def _guard(self) -> None:
-        while self._who.welcome and not self._room.closed.is_set():
+        while self._who.welcome and not self._served.closed.is_set():
             await asyncio.sleep(4 * TICK)
 
     async def _listen(self) -> Signal | None:
@@ -91,7 +91,7 @@ class Page:
             await self._socket.send_text(Signal(kind="beat").model_dump_json())
 
     async def _views(self) -> None:
-        battle, sent, rested, ageing = self._room.battle, "", 0.0, False
+        battle, sent, rested, ageing = self._served.battle, "", 0.0, False
         taps: object = None
         news: object = None
         while True:
@@ -101,7 +101,7 @@ class Page:
             if (look := self._look) is None:
                 continue
             began = time.monotonic()
-            latest = battle.pulse, self._room.pages.copy(), self._room.hint, ageing and int(began / BEAT)
+            latest = battle.pulse, self._served.pages.copy(), self._served.hint, ageing and int(began / BEAT)
             # Taps are shown at once. The camera's news waits its turn, so as to leave tracking most of the CPU.
             if taps == (look, battle.revision) and (latest == news or began < rested):
                 continue
@@ -118,12 +118,12 @@ class Page:
     async def _pictures(self) -> None:
         shown, sent = None, None
         while True:
-            began, lookout = time.monotonic(), self._room.battle.lookout
+            began, live_tracker = time.monotonic(), self._served.battle.live_tracker
             width = self._look.width if self._look else 0
-            wanted = lookout, lookout.picture_revision, width, int(began / BEAT)
+            wanted = live_tracker, live_tracker.picture_revision, width, int(began / BEAT)
             cost = 0.0
             if width and wanted != shown:
-                shown, jpeg = wanted, await run_in_threadpool(self._room.pictures.jpeg, lookout, width)
+                shown, jpeg = wanted, await run_in_threadpool(self._served.pictures.jpeg, live_tracker, width)
                 cost = time.monotonic() - began
                 if jpeg and jpeg is not sent and self._who.welcome:
                     await self._socket.send_bytes(sent := jpeg)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.lookout import Lookout
+from vision.live_tracker import LiveTracker
 
 WIDTHS = (800, 1280, 1920, 2880, 4096)
 STILL_SECONDS = 3.0  # between pictures of a table where nothing moves
@@ -16,7 +16,7 @@ _STEP, _NOISE = 16, 24  # pixels between samples, and the grey levels by which o
 @dataclass(frozen=True)
 class _Made:
     jpeg: bytes
-    revision: tuple[Lookout, int]
+    revision: tuple[LiveTracker, int]
     time: float
     samples: list[np.ndarray]
 
@@ -26,10 +26,10 @@ class Pictures:
         self._made: dict[int, _Made] = {}
         self._lock = threading.Lock()
 
-    def jpeg(self, lookout: Lookout, wanted: int) -> bytes | None:
+    def jpeg(self, live_tracker: LiveTracker, wanted: int) -> bytes | None:
         """At about the width wanted. It is the very same object for as long as the table looks the same."""
         with self._lock:
-            revision, views = (lookout, lookout.picture_revision), lookout.views()
+            revision, views = (live_tracker, live_tracker.picture_revision), live_tracker.views()
             if not views:
                 return None
             sharpest = sum(max(view.camera.size) for view in views)
@@ -40,7 +40,7 @@ class Pictures:
             samples = [view.frame.grey[::_STEP, ::_STEP].astype(np.int16) for view in views]
             if old and time.monotonic() - old.time < STILL_SECONDS and _alike(old.samples, samples):
                 return old.jpeg
-            if (picture := lookout.overhead(width)) is None:
+            if (picture := live_tracker.overhead(width)) is None:
                 return None
             self._made[width] = _Made(picture.jpeg(80), revision, time.monotonic(), samples)
             return self._made[width].jpeg

@@ -13,34 +13,34 @@ from battle.saved.journal import SUFFIX
 from battle.setup import load_setup
 from webui.app import create_app
 from webui.demo import open_demo, openings
-from webui.hall import Hall
 from webui.listener import DEFAULT_PORT, LOOPBACK, Listener, bind
-from webui.room import Room
+from webui.open_games import OpenGames
+from webui.served_game import ServedGame
 
 _STOPS = signal.SIGINT, signal.SIGTERM
 
 
 def serve_home(port: int | None = None, browser: bool = True) -> None:
-    _serve(lambda hall: None, port, browser)
+    _serve(lambda open_games: None, port, browser)
 
 
 def serve_demo(key: str | None, port: int | None, browser: bool) -> None:
     print("Reading the sample table.", file=sys.stderr)
-    _serve(lambda hall: open_demo(hall, key or next(iter(openings()))), port, browser)
+    _serve(lambda open_games: open_demo(open_games, key or next(iter(openings()))), port, browser)
 
 
 def serve_file(path: Path, sources: Sequence[str], port: int | None, browser: bool) -> None:
     """Resumes a saved game, or starts a new one from a set-up file."""
 
-    def start(hall: Hall) -> Room:
+    def start(open_games: OpenGames) -> ServedGame:
         if path.suffix.lower() != SUFFIX:
-            room = hall.create(load_setup(path), sources)
-            print(f"This game is saved as {room.battle.path}", file=sys.stderr)
-            return room
-        room = hall.admit(Battle(path))
+            served = open_games.create(load_setup(path), sources)
+            print(f"This game is saved as {served.battle.path}", file=sys.stderr)
+            return served
+        served = open_games.admit(Battle(path))
         if sources:
-            room.watch(sources)
-        return room
+            served.watch(sources)
+        return served
 
     _serve(start, port, browser)
 
@@ -52,7 +52,7 @@ def _stop(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _serve(start: Callable[[Hall], Room | None], port: int | None, browser: bool) -> None:
+def _serve(start: Callable[[OpenGames], ServedGame | None], port: int | None, browser: bool) -> None:
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
         for stop in _STOPS:
             stack.callback(signal.signal, stop, signal.signal(stop, _stop))
@@ -60,11 +60,11 @@ def _serve(start: Callable[[Hall], Room | None], port: int | None, browser: bool
         bound = stack.enter_context(
             bind(LOOPBACK, DEFAULT_PORT if port is None else port, exact=port is not None)
         )
-        hall = stack.enter_context(contextlib.closing(Hall()))
-        app = create_app(hall)
-        room = start(hall)
+        open_games = stack.enter_context(contextlib.closing(OpenGames()))
+        app = create_app(open_games)
+        served = start(open_games)
         listener = stack.enter_context(contextlib.closing(Listener(app, bound)))
-        address = f"{listener.url}/game/{room.id}" if room else f"{listener.url}/"
+        address = f"{listener.url}/game/{served.id}" if served else f"{listener.url}/"
         print(address, flush=True)
         print("Open that address in a browser. Ctrl-C stops Vedette.", file=sys.stderr)
         if browser:  # some browsers don't return until they are closed

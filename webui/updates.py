@@ -56,23 +56,23 @@ class Signal(BaseModel, frozen=True):
 
 
 def _venue(who: Visitor) -> Venue:
-    room, umpire = who.room, who.seat == UMPIRE
+    served, umpire = who.served, who.seat == UMPIRE
     return Venue(
         held=who.held,
         laptop=who.cookie is None,
-        names=room.names,
-        joined=sorted(filter(None, room.pages.copy().values())) if umpire else [],
-        measuring=room.battle.setup.rules is None,
-        demo=room.demo,
-        hint=room.hint if umpire else "",
-        recording=room.recorder.status() if umpire else None,
+        names=served.names,
+        joined=sorted(filter(None, served.pages.copy().values())) if umpire else [],
+        measuring=served.battle.setup.rules is None,
+        demo=served.demo,
+        hint=served.hint if umpire else "",
+        recording=served.recorder.status() if umpire else None,
     )
 
 
 def update(who: Visitor, look: Look) -> Update:
-    battle, frame = who.room.battle, None
+    battle, frame = who.served.battle, None
     view = battle.view(who.seat, look.focus)
-    if look.camera is not None and (seen := battle.lookout.raw(look.camera)) and (camera := seen[1]):
+    if look.camera is not None and (seen := battle.live_tracker.raw(look.camera)) and (camera := seen[1]):
         overlay, frame = CameraOverlay(camera, battle.setup.roster().hills), camera.size
         view = view.model_copy(update={"overlay": [overlay.bend(shape) for shape in view.overlay]})
     return Update(serial=look.serial, view=view, venue=_venue(who), frame=frame)

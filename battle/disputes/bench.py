@@ -25,7 +25,7 @@ TAP_ERROR = 0.1  # inches that a tapped point may be from what was meant, on top
 class Bench:
     def __init__(self, play: Play) -> None:
         self._play = play
-        heard = play.chronicle.verdicts()
+        heard = play.saved_game.verdicts()
         self.verdicts = [verdict for verdict, _ in heard]
         self._photos = {verdict.id: photo for verdict, photo in heard}
 
@@ -36,8 +36,8 @@ class Bench:
         check_points(state.table, [thing for thing in (a, b) if not isinstance(thing, str)])
         table = state.table.following(positions.places())
         names = {card.id: card.name for card in rules.summary(state, PUBLIC).units}
-        errors = [fix.error for fix in positions.lookout.fixes.values()]
-        point_error = TAP_ERROR + max(errors, default=0.0) if positions.lookout.views() else 0.0
+        errors = [fix.error for fix in positions.live_tracker.fixes.values()]
+        point_error = TAP_ERROR + max(errors, default=0.0) if positions.live_tracker.views() else 0.0
         return measure(
             table, rules.sight(state), find(table, a, names, point_error), find(table, b, names, point_error)
         )
@@ -82,11 +82,11 @@ class Bench:
 
     def _evidence(self, positions: Positions, verdict: Verdict) -> bytes:
         """The ground around the line as it is now, enlarged, with the line on it."""
-        chronicle, state = self._play.chronicle, self._play.state
+        saved_game, state = self._play.saved_game, self._play.state
         region = Region.around(verdict.measurement.line, 3.5, PHOTO_ASPECT)
-        photo = positions.lookout.overhead(PHOTO_WIDTH, region)
-        scene = chronicle.scene(state.on(state.table.following(positions.places())), drawn=photo is None)
-        scene = replace(scene, marks=chronicle.worded_marks(verdict.marks))
+        photo = positions.live_tracker.overhead(PHOTO_WIDTH, region)
+        scene = saved_game.scene(state.on(state.table.following(positions.places())), drawn=photo is None)
+        scene = replace(scene, marks=saved_game.worded_marks(verdict.marks))
         return encoded(
             illustrated(photo.pixels if photo else blank(region, PHOTO_WIDTH), region, scene, SHOWN_WIDTH)
         )

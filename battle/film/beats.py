@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from battle.film import panel
-from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Entry
+from battle.saved.saved_game import SavedGame
 from rules.story import Line
 
 Span = tuple[float, float]
@@ -43,14 +43,14 @@ def _pages(lines: Sequence[Line]) -> Iterator[list[Line]]:
     yield page
 
 
-def beats_of(chronicle: Chronicle, entries: Sequence[Entry]) -> list[Beat]:
+def beats_of(saved_game: SavedGame, entries: Sequence[Entry]) -> list[Beat]:
     """Only what the public seat was told. An action that was wholly secret leaves no trace, not even a pause."""
-    verdicts = [verdict for verdict, _ in chronicle.verdicts()]
+    verdicts = [verdict for verdict, _ in saved_game.verdicts()]
     beats = [Beat(entries[0].ended, entries[0].turn, ("action", entries[0].id), entries[0], (), 0)]
     for before, entry in pairwise([entries[0], *entries]):
         told: tuple[Line, ...] = ()
         own = []
-        for time, lines in groupby(chronicle.lines(entry), lambda line: line.time):
+        for time, lines in groupby(saved_game.lines(entry), lambda line: line.time):
             for page in _pages(list(lines)):
                 told += tuple(page)
                 shown = entry if time >= entry.ended else before
@@ -70,17 +70,17 @@ def beats_of(chronicle: Chronicle, entries: Sequence[Entry]) -> list[Beat]:
         beats += own
         for verdict in verdicts:
             if verdict.entry == entry.id:
-                marks = chronicle.worded_marks(verdict.marks)
+                marks = saved_game.worded_marks(verdict.marks)
                 said = (
-                    Line(text=chronicle.worded(verdict.sentence), topic="verdict", marks=marks, weight=1),
+                    Line(text=saved_game.worded(verdict.sentence), topic="verdict", marks=marks, weight=1),
                 )
                 beats.append(Beat(verdict.time, entry.turn, ("verdict", verdict.id), entry, said, 1))
     return sorted(beats, key=lambda beat: beat.time)
 
 
-def taken_back(chronicle: Chronicle, entries: Sequence[Entry]) -> list[Span]:
+def taken_back(saved_game: SavedGame, entries: Sequence[Entry]) -> list[Span]:
     """The stretches between two actions in which another was played and undone."""
-    journal, last = chronicle.journal, chronicle.journal.record()
+    journal, last = saved_game.journal, saved_game.journal.record()
     heads, begun = {entry.id for entry in entries}, {entry.began for entry in entries}
     if last.progress:
         begun.add(last.progress.steps[0].time)

@@ -22,8 +22,8 @@ from battle.film.screen import Screen, mixed
 from battle.film.steady import SteadyOverhead
 from battle.overlay.illustration import decoded
 from battle.overlay.scene import Scene
-from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Entry
+from battle.saved.saved_game import SavedGame
 from rules.errors import Refused
 from rules.story import PUBLIC
 from rules.table.pieces import Place
@@ -52,10 +52,10 @@ def film_game(
 ) -> list[Chapter]:
     """Writes the film and returns its chapters. The game may still be in play."""
     check_minutes(minutes)
-    with Chronicle(game) as chronicle, Footage(footage_folder(game)) as footage:
-        entries = chronicle.entries()
-        beats, undone = beats_of(chronicle, entries), taken_back(chronicle, entries)
-        if not footage.recorded and len(beats) > 1 and chronicle.picture(beats[1].entry.id):
+    with SavedGame(game) as saved_game, Footage(footage_folder(game)) as footage:
+        entries = saved_game.entries()
+        beats, undone = beats_of(saved_game, entries), taken_back(saved_game, entries)
+        if not footage.recorded and len(beats) > 1 and saved_game.picture(beats[1].entry.id):
             beats[0] = replace(beats[0], entry=beats[1].entry)  # the set-up was saved before any picture
         if cut == "full":
             cuttings = cuts.full_game(beats, cuts.without(footage.recorded, undone))
@@ -65,7 +65,7 @@ def film_game(
             raise Refused(
                 f"Nothing has happened yet in {game.name}, so it has no highlights. Play a turn first."
             )
-        projection, chapters = _Projection(chronicle, footage, height), cuts.chapters_of(cuttings)
+        projection, chapters = _Projection(saved_game, footage, height), cuts.chapters_of(cuttings)
 
         def frames() -> Iterator[tuple[float, Pixels]]:
             for time, pixels in projection.frames(cuttings, entries):
@@ -77,13 +77,13 @@ def film_game(
 
 
 class _Projection:
-    def __init__(self, chronicle: Chronicle, footage: Footage, height: int) -> None:
-        self.screen = Screen(chronicle.planned.size, height)
-        self._chronicle, self._footage = chronicle, footage
-        self._hills = chronicle.setup.roster().hills
+    def __init__(self, saved_game: SavedGame, footage: Footage, height: int) -> None:
+        self.screen = Screen(saved_game.planned.size, height)
+        self._saved_game, self._footage = saved_game, footage
+        self._hills = saved_game.setup.roster().hills
         self._steady = SteadyOverhead(self.screen.whole, self.screen.picture_size, self._hills)
-        self._sides = [(name, chronicle.colours[side]) for side, name in chronicle.sides.items()]
-        self._state = lru_cache(2)(chronicle.state)
+        self._sides = [(name, saved_game.colours[side]) for side, name in saved_game.sides.items()]
+        self._state = lru_cache(2)(saved_game.state)
         self._photo = lru_cache(1)(self._read_photo)
         self._staged: object = None  # what the scene was made from
         self._drawn: object = None  # and the frame
@@ -139,7 +139,7 @@ class _Projection:
             self._staged, self._scene = (beat, places, drawn), self._scene_of(beat, places, drawn)
         self._steady.show(views)
         if (wanted := (self._steady.revision, self._staged, region)) != self._drawn:
-            caption = Caption(self._chronicle.title, cuts.turn_name(beat.turn), beat.lines, self._sides)
+            caption = Caption(self._saved_game.title, cuts.turn_name(beat.turn), beat.lines, self._sides)
             self._drawn = wanted
             steady = views and region == self.screen.whole
             picture = self._steady.pixels if steady else self._picture(beat, views, region)
@@ -154,7 +154,7 @@ class _Projection:
 
     def _scene_of(self, beat: Beat, places: dict[str, Place], drawn: bool) -> Scene:
         state = self._state(beat.entry.id)
-        scene = self._chronicle.scene(state.on(state.table.following(places)), PUBLIC, drawn=drawn)
+        scene = self._saved_game.scene(state.on(state.table.following(places)), PUBLIC, drawn=drawn)
         marks = {repr(mark): mark for line in beat.lines for mark in line.marks}  # lines may repeat one
         chosen = frozenset(unit for line in beat.lines for unit in line.units)
         bare = {
@@ -163,8 +163,8 @@ class _Projection:
         return replace(scene, marks=[*scene.marks, *marks.values()], chosen=chosen, captions=bare)
 
     def _read_photo(self, entry: int) -> Overhead | None:
-        jpeg = self._chronicle.picture(entry)
-        return Overhead(decoded(jpeg), Region.of_table(self._chronicle.planned.size)) if jpeg else None
+        jpeg = self._saved_game.picture(entry)
+        return Overhead(decoded(jpeg), Region.of_table(self._saved_game.planned.size)) if jpeg else None
 
     def _close_up(self, beat: Beat) -> Region:
         table = self._state(beat.entry.id).table
@@ -194,13 +194,15 @@ class _Projection:
         return carded(np.asarray(cv2.resize(picture[trim : height - trim], self.screen.size), np.uint8), card)
 
     def _title(self, first: Entry) -> Card:
-        chronicle, day = self._chronicle, datetime.fromtimestamp(first.began)
-        rules = [chronicle.rules.title] if chronicle.rules.title != chronicle.title else []
-        return Card(chronicle.title, " v ".join(chronicle.sides.values()), [*rules, f"{day.day} {day:%B %Y}"])
+        saved_game, day = self._saved_game, datetime.fromtimestamp(first.began)
+        rules = [saved_game.rules.title] if saved_game.rules.title != saved_game.title else []
+        return Card(
+            saved_game.title, " v ".join(saved_game.sides.values()), [*rules, f"{day.day} {day:%B %Y}"]
+        )
 
     def _result(self, last: Entry) -> Card:
         state = self._state(last.id)
-        standing = [f"{each.label}: {each.value}" for each in self._chronicle.summary(state).standing]
-        if result := self._chronicle.result(state):
+        standing = [f"{each.label}: {each.value}" for each in self._saved_game.summary(state).standing]
+        if result := self._saved_game.result(state):
             return Card(result.title, result.text, standing)
         return Card("To be continued", f"The game stands at {cuts.turn_name(state.turn).lower()}.", standing)

@@ -19,7 +19,7 @@ from battle.film.reels import COPIED, ReelWriter
 from calibration.camera import Camera
 from rules.errors import Refused
 from rules.table.pieces import Place
-from vision.lookout import Lookout
+from vision.live_tracker import LiveTracker
 from vision.sources.arrival import Arrival
 
 log = logging.getLogger(__name__)
@@ -42,8 +42,10 @@ class Recording(BaseModel, frozen=True):
 class Recorder:
     """`clock` must be the journal's. Every method may be called from any thread."""
 
-    def __init__(self, folder: Path, lookout: Lookout, clock: Callable[[], float] = time.time) -> None:
-        self._folder, self._lookout, self._clock = folder, lookout, clock
+    def __init__(
+        self, folder: Path, live_tracker: LiveTracker, clock: Callable[[], float] = time.time
+    ) -> None:
+        self._folder, self._live_tracker, self._clock = folder, live_tracker, clock
         rolled = [note.time for note in read_notes(folder) if isinstance(note, Rolling)]
         self._earlier = sum(end - start for start, end in spans(rolled, 3 * NOTE_SECONDS))
         self._take: _Take | None = None
@@ -60,7 +62,7 @@ class Recorder:
             if problem := _short_of_room(self._folder):
                 raise Refused(f"Recording can't start: {problem}")
             self._earlier += self._take.seconds if self._take else 0
-            self._take = _Take(self._folder, self._lookout, self._clock)
+            self._take = _Take(self._folder, self._live_tracker, self._clock)
             self._take.start()
 
     def stop(self) -> None:
@@ -79,7 +81,7 @@ class Recorder:
         )
 
     def _possible(self) -> bool:
-        return any(status.state != "photo" for status in self._lookout.statuses)
+        return any(status.state != "photo" for status in self._live_tracker.statuses)
 
 
 def _free_bytes(folder: Path) -> int:
@@ -100,12 +102,12 @@ def _short_of_room(folder: Path) -> str:
 class _Take(threading.Thread):
     """One stretch of recording, from start to stop."""
 
-    def __init__(self, folder: Path, lookout: Lookout, clock: Callable[[], float]) -> None:
+    def __init__(self, folder: Path, live_tracker: LiveTracker, clock: Callable[[], float]) -> None:
         super().__init__(name="recorder", daemon=True)
         self.seconds, self.warning = 0.0, ""
-        self._folder, self._lookout, self._clock = folder, lookout, clock
+        self._folder, self._live_tracker, self._clock = folder, live_tracker, clock
         self._began = clock()
-        self._writers = [ReelWriter(folder, source) for source in range(len(lookout.statuses))]
+        self._writers = [ReelWriter(folder, source) for source in range(len(live_tracker.statuses))]
         # Each item is a source, a time, a delivery, and whether it holds a decoded frame. None ends the take.
         self._waiting: queue.SimpleQueue[tuple[int, float, Arrival, bool] | None] = queue.SimpleQueue()
         self._frames = threading.Semaphore(MOST_FRAMES)
@@ -114,12 +116,12 @@ class _Take(threading.Thread):
         self._cameras: dict[int, Camera] = {}
         self._places: dict[str, Place] = {}
         self._noted_at = -math.inf
-        for source, status in enumerate(lookout.statuses):
+        for source, status in enumerate(live_tracker.statuses):
             # A paused video or a photo delivers nothing, so its picture is fetched.
-            if status.state != "live" and (newest := lookout.raw(source)):
+            if status.state != "live" and (newest := live_tracker.raw(source)):
                 height, width = newest[0].grey.shape
                 self._offer(source, 0, Arrival(partial(replace, newest[0]), (width, height)))
-        self._untap = lookout.tap(self._offer)
+        self._untap = live_tracker.tap(self._offer)
 
     def finish(self) -> None:
         self._untap()
@@ -181,12 +183,12 @@ class _Take(threading.Thread):
     def _note(self) -> None:
         now = self._clock()
         for source in range(len(self._writers)):
-            newest = self._lookout.raw(source)
+            newest = self._live_tracker.raw(source)
             if newest and (camera := newest[1]) and camera != self._cameras.get(source):
                 self._cameras[source] = camera
                 write_note(self._folder, Aimed(time=now, source=source, camera=camera))
         moved = {}
-        for stand, fix in self._lookout.fixes.items():
+        for stand, fix in self._live_tracker.fixes.items():
             last = self._places.get(stand)
             if (
                 not last

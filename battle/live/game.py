@@ -8,20 +8,20 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from battle.disputes.bench import Bench
 from battle.disputes.verdict import Verdict
-from battle.live.hands import Hands
+from battle.live.game_cameras import GameCameras
+from battle.live.hand_placements import HandPlacements
 from battle.live.placing import as_they_stand, check_points, placed_by_hand, traced
 from battle.live.play import Play
-from battle.live.standpoint import Moment, Shared
+from battle.live.seat_context import Moment, Shared
 from battle.live.view import look
-from battle.live.watching import Watching
 from battle.live.wire import Focus, View
 from battle.lock import ONE_AT_A_TIME
 from battle.measuring import Measurement, Thing
 from battle.saved.beginning import write_beginning
 from battle.saved.chosen_sources import sources_path
-from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Declaration, Edit, Settings
 from battle.saved.journal import Journal
+from battle.saved.saved_game import SavedGame
 from battle.setup import Setup
 from rules import engine
 from rules.errors import NotYours, Refused
@@ -30,7 +30,7 @@ from rules.prompts import Answer, Draw, PutDown, Roll
 from rules.state import State
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place, Point
-from vision.lookout import Lookout
+from vision.live_tracker import LiveTracker
 
 PICTURE_WIDTH = 1600  # of the picture kept with an action
 
@@ -59,19 +59,19 @@ class Battle:
         self._journal = Journal(path, writing=True)
         with ExitStack() as on_failure:
             on_failure.enter_context(self._journal)
-            chronicle = self._chronicle = Chronicle(self._journal)
-            self.setup, self.rules, self.title = chronicle.setup, chronicle.rules, chronicle.title
+            saved_game = self._saved_game = SavedGame(self._journal)
+            self.setup, self.rules, self.title = saved_game.setup, saved_game.rules, saved_game.title
             self._changes = 0  # of those that make no revision
             self._shared = Shared()
-            self._watching = Watching(chronicle)
-            self._positions = self._watching.positions
-            on_failure.callback(self.lookout.close)
+            self._game_cameras = GameCameras(saved_game)
+            self._positions = self._game_cameras.positions
+            on_failure.callback(self.live_tracker.close)
             with ONE_AT_A_TIME:
-                self._play = Play(chronicle, self._photograph, seed)
-            self._hands = Hands(self._play, self._positions)
+                self._play = Play(saved_game, self._photograph, seed)
+            self._hand_placements = HandPlacements(self._play, self._positions)
             self._bench = Bench(self._play)
             self._laying_out = self._play.record.revision > 1
-            self._watching.resume()
+            self._game_cameras.resume()
             on_failure.pop_all()
 
     @classmethod
@@ -106,7 +106,7 @@ class Battle:
         """From now on, whatever is asked of it is refused."""
         with ONE_AT_A_TIME:
             self._journal.close()
-        self.lookout.close()
+        self.live_tracker.close()
 
     def __enter__(self) -> Self:
         return self
@@ -115,8 +115,8 @@ class Battle:
         self.close()
 
     @property
-    def lookout(self) -> Lookout:
-        return self._positions.lookout
+    def live_tracker(self) -> LiveTracker:
+        return self._positions.live_tracker
 
     @property
     def revision(self) -> int:
@@ -130,7 +130,7 @@ class Battle:
     @property
     def pulse(self) -> tuple[int, int, int]:
         """Changes whenever a view might have. It is cheap to read."""
-        return self.revision, self._changes, self.lookout.revision
+        return self.revision, self._changes, self.live_tracker.revision
 
     @_alone
     def seats(self) -> dict[str, str]:
@@ -145,7 +145,12 @@ class Battle:
     def view(self, seat: str, focus: Focus | None = None) -> View:
         """All that a seat may know, with the overlay drawn for what it has tapped."""
         moment = Moment(
-            self._play, self._positions, self._bench, self._laying_out, self._watching.trouble, self._shared
+            self._play,
+            self._positions,
+            self._bench,
+            self._laying_out,
+            self._game_cameras.trouble,
+            self._shared,
         )
         return look(moment, seat, focus or Focus())
 
@@ -230,7 +235,7 @@ class Battle:
         movable = {stand.id for stand in self.view(seat).stands if stand.movable}
         if others := places.keys() - movable:
             raise NotYours(f"This seat can't move {', '.join(sorted(others))}.")
-        self._hands.place(placed_by_hand(self.state.table, places))
+        self._hand_placements.place(placed_by_hand(self.state.table, places))
         self._changes += 1
 
     @_alone
@@ -282,13 +287,13 @@ class Battle:
                 else Refused("There is nothing to undo.")
             )
         self._play.undo()
-        self._hands.after_rewind()
+        self._hand_placements.after_rewind()
 
     @_alone
     def redo(self, revision: int) -> None:
         self._play.expect(revision)
         self._play.redo()
-        self._hands.after_rewind()
+        self._hand_placements.after_rewind()
 
     @_alone
     def change_settings(self, settings: Settings) -> None:
@@ -296,17 +301,17 @@ class Battle:
             raise Refused(f"There is no seat {', '.join(sorted(strangers))}.")
         with self._journal.saving():
             self._journal.set_note("settings", settings.model_dump_json())
-        self._chronicle.settings = settings
+        self._saved_game.settings = settings
         self._changes += 1
 
     def watch(self, sources: Sequence[str], *, loop: bool = False, paused: bool = False) -> None:
         """Use these cameras, streams or files from now on. `loop` and `paused` are for video files."""
-        self._watching.watch(sources, loop, paused)
+        self._game_cameras.watch(sources, loop, paused)
         self._changes += 1
 
     def send_photo(self, photo: bytes) -> None:
         """Take the stands' places from a photo, which is kept for when the game is reopened."""
-        self._watching.send_photo(photo)
+        self._game_cameras.send_photo(photo)
         self._changes += 1
 
     @_alone
@@ -335,7 +340,7 @@ class Battle:
     def _after_step(
         self, given: Mapping[str, Place] | None = None, *, finished_laying_out: bool = False
     ) -> None:
-        self._hands.after_step(given or {})
+        self._hand_placements.after_step(given or {})
         self._laying_out &= not finished_laying_out
 
     def _photograph(self, state: State) -> bytes | None:
@@ -343,7 +348,7 @@ class Battle:
         play = self._play
         if _layout(state) == _layout(play.settled) and self._journal.picture_of(play.record.head):
             return None
-        picture = self.lookout.overhead(PICTURE_WIDTH)
+        picture = self.live_tracker.overhead(PICTURE_WIDTH)
         return picture.jpeg(80) if picture else None
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from battle.live.chance import by_chance
-from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Declaration, Entry, Progress, Settings, Step, Told, timed
 from battle.saved.journal import Record
+from battle.saved.saved_game import SavedGame
 from rules import engine
 from rules.ask import Ask, Outdated, Supply
 from rules.errors import Refused
@@ -33,9 +33,9 @@ class Play:
     run: engine.Run[Any] | None  # the open action
 
     def __init__(
-        self, chronicle: Chronicle, photograph: Callable[[State], bytes | None], seed: int | None
+        self, saved_game: SavedGame, photograph: Callable[[State], bytes | None], seed: int | None
     ) -> None:
-        self.chronicle, self.journal, self.rules = chronicle, chronicle.journal, chronicle.rules
+        self.saved_game, self.journal, self.rules = saved_game, saved_game.journal, saved_game.rules
         self.dice = random.SystemRandom() if seed is None else random.Random(seed)
         self.restarted = ""  # the label of an open action that an upgrade made start again
         self._photograph = photograph
@@ -43,7 +43,7 @@ class Play:
 
     @property
     def settings(self) -> Settings:
-        return self.chronicle.settings
+        return self.saved_game.settings
 
     @property
     def state(self) -> State:
@@ -105,7 +105,7 @@ class Play:
     def _go_to(self, record: Record) -> None:
         self.record, self.run = record, None
         self.recent = self.journal.history(record.head, RECENT)
-        self.settled = self.chronicle.state(record.head)
+        self.settled = self.saved_game.state(record.head)
         if (progress := record.progress) is None:
             return
         try:

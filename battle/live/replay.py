@@ -6,9 +6,9 @@ from pydantic import BaseModel
 
 from battle.overlay.drawing import draw
 from battle.overlay.shapes import Shape
-from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Told
 from battle.saved.journal import NotFound
+from battle.saved.saved_game import SavedGame
 from rules.offers import Summary
 
 
@@ -27,30 +27,30 @@ class ReplayFrame(BaseModel, frozen=True):
     has_picture: bool  # `Chronicle.picture(entry)` gives it
 
 
-def steps(chronicle: Chronicle, seat: str) -> list[ReplayStep]:
+def steps(saved_game: SavedGame, seat: str) -> list[ReplayStep]:
     """The actions that the seat saw anything of. Once the game is over, that is all of them."""
-    reader = chronicle.reader(seat)
+    reader = saved_game.reader(seat)
     return [
-        ReplayStep(entry=entry.id, turn=entry.turn, time=entry.ended, title=chronicle.worded(title))
-        for entry in chronicle.entries()
+        ReplayStep(entry=entry.id, turn=entry.turn, time=entry.ended, title=saved_game.worded(title))
+        for entry in saved_game.entries()
         if (title := entry.title(reader))
     ]
 
 
-def frame(chronicle: Chronicle, seat: str, entry: int, scale: float = 16.0) -> ReplayFrame:
-    reader = chronicle.reader(seat)
-    found = next((each for each in chronicle.entries() if each.id == entry and each.title(reader)), None)
+def frame(saved_game: SavedGame, seat: str, entry: int, scale: float = 16.0) -> ReplayFrame:
+    reader = saved_game.reader(seat)
+    found = next((each for each in saved_game.entries() if each.id == entry and each.title(reader)), None)
     if found is None:
         raise NotFound("That action is not part of this game.")
-    state, lines = chronicle.state(entry), chronicle.lines(found, reader)
-    has_picture = chronicle.journal.picture_of(entry) is not None
-    scene = chronicle.scene(state, reader, drawn=not has_picture)
+    state, lines = saved_game.state(entry), saved_game.lines(found, reader)
+    has_picture = saved_game.journal.picture_of(entry) is not None
+    scene = saved_game.scene(state, reader, drawn=not has_picture)
     scene = replace(
         scene,
         marks=[*scene.marks, *(mark for line in lines for mark in line.marks)],
         chosen=frozenset(unit for line in lines for unit in line.units),
     )
-    summary = chronicle.summary(state, reader)
+    summary = saved_game.summary(state, reader)
     return ReplayFrame(
         entry=entry, lines=lines, summary=summary, overlay=draw(scene, scale), has_picture=has_picture
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from battle.live.standpoint import Standpoint
+from battle.live.seat_context import SeatContext
 from battle.overlay.scene import Ghost, Scene
 from rules import engine
 from rules.marks import Mark
@@ -12,7 +12,7 @@ BRIEFLY = 2.0  # seconds that a hand may cover a stand before its age is shown
 
 
 def scene_for(
-    at: Standpoint,
+    at: SeatContext,
     card: UnitCard | None,
     chosen: Action | None,
     actions: list[Action],
@@ -31,8 +31,8 @@ def scene_for(
     return Scene(
         replace(table, stands={stand.id: stand for stand in at.stands}),
         at.summary.units,
-        at.play.chronicle.colours,
-        at.play.chronicle.worded_marks(drawn),
+        at.play.saved_game.colours,
+        at.play.saved_game.worded_marks(drawn),
         drawn=not at.has_picture,
         ghosts=_ghosts(at),
         doubts={
@@ -46,7 +46,7 @@ def scene_for(
     )
 
 
-def _ghosts(at: Standpoint) -> list[Ghost]:
+def _ghosts(at: SeatContext) -> list[Ghost]:
     table = at.book.table
     if at.laying_out:
         there = ("hand",) if at.moment.positions.recalled else ("seen", "hand")
@@ -58,7 +58,7 @@ def _ghosts(at: Standpoint) -> list[Ghost]:
     ghosts = [Ghost(table.stands[key]) for key in at.astray]
     if not at.book.turn:
         unseen = {key for key, stand in at.state.table.stands.items() if stand.in_play and not stand.place}
-        ghosts += [Ghost(stand) for stand in at.play.chronicle.planned.placed if stand.id in unseen]
+        ghosts += [Ghost(stand) for stand in at.play.saved_game.planned.placed if stand.id in unseen]
     if at.putting:
         goal = at.putting.proposals[0].places if at.putting.proposals else {}
         for key, stand in at.asked_for.items():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from battle.disputes import findings
 from battle.live.placing import as_they_stand, check_points, traced
 from battle.live.scene import scene_for
-from battle.live.standpoint import Moment, Standpoint
+from battle.live.seat_context import Moment, SeatContext
 from battle.live.wire import CameraView, Focus, Rewind, Side, StandView, Stray, View
 from battle.positions import Whereabouts
 from battle.saved.entries import Progress, Told
@@ -23,12 +23,12 @@ LOG_LINES = 80
 
 def look(moment: Moment, seat: str, focus: Focus) -> View:
     view = _Looking(moment, seat, focus).view()
-    return moment.play.chronicle.worded_model(view, leaving="overlay")
+    return moment.play.saved_game.worded_model(view, leaving="overlay")
 
 
-class _Looking(Standpoint):
+class _Looking(SeatContext):
     def view(self) -> View:
-        play, lookout = self.play, self.moment.positions.lookout
+        play, live_tracker = self.play, self.moment.positions.live_tracker
         card = self.cards.get(self.focus.unit or "")
         idle = not play.record.progress and self.seat != PUBLIC
         unit_actions = self._unit_actions(card) if card and idle else []
@@ -38,16 +38,17 @@ class _Looking(Standpoint):
         told = [] if card or tape else self._latest_marks()
         asked = [*(self.prompt.marks if self.prompt else ()), *(check.marks if check else ())]
         scene = scene_for(self, card, chosen, unit_actions, [*told, *asked, *tape_marks])
-        names = play.chronicle.sides
+        names = play.saved_game.sides
         return View(
             revision=play.record.revision,
             seat=self.seat,
-            title=play.chronicle.title,
+            title=play.saved_game.title,
             rules=self.rules.title,
             credit=self.rules.credit,
             size=self.state.table.size,
             sides={
-                key: Side(name=names.get(key, key), colour=hue) for key, hue in play.chronicle.colours.items()
+                key: Side(name=names.get(key, key), colour=hue)
+                for key, hue in play.saved_game.colours.items()
             },
             seats=self.seats,
             settings=play.settings,
@@ -74,7 +75,7 @@ class _Looking(Standpoint):
             verdict=self.moment.bench.verdicts[-1] if self.moment.bench.verdicts else None,
             cameras=[
                 CameraView(name=s.name, state=s.state, size=s.size, rate=s.rate, problem=s.problem or "")
-                for s in (lookout.statuses if self.seat == UMPIRE else ())
+                for s in (live_tracker.statuses if self.seat == UMPIRE else ())
             ],
             has_picture=self.has_picture,
             warnings=self._warnings() if self.seat == UMPIRE else [],
@@ -212,7 +213,9 @@ class _Looking(Standpoint):
             self.play.restarted
             and f'An upgrade changed the rules of "{self.play.restarted}", so it starts again.'
         )
-        return list(filter(None, [self.moment.trouble, restarted, *self.moment.positions.lookout.warnings]))
+        return list(
+            filter(None, [self.moment.trouble, restarted, *self.moment.positions.live_tracker.warnings])
+        )
 
     def _spotlight(self, shown: Sequence[Mark]) -> list[tuple[float, float]]:
         action = self.open_action

@@ -11,11 +11,11 @@ from pydantic import Field
 
 from battle.folders import data_folder
 from battle.library import Damaged, read_stored, write_stored, write_whole
-from battle.prepare import cameras, deploying, forces, ground, house, stock, tags
+from battle.prepare import cameras, deploying, forces, ground, house, kept_parts, tags
 from battle.prepare.draft import Draft
+from battle.prepare.draft_cameras import DraftCameras
 from battle.prepare.sight import Sight
 from battle.prepare.view import DraftView, view_of
-from battle.prepare.watch import Watch
 from battle.setup import Setup, parse_setup
 from battle.setup.ruling import house_charts
 from calibration.errors import PictureError
@@ -48,7 +48,7 @@ AnyEdit = Annotated[
     | deploying.DeployUnit
     | house.SetOptions
     | house.SetChart
-    | stock.UseKept,
+    | kept_parts.UseKept,
     Field(discriminator="do"),
 ]
 
@@ -57,7 +57,7 @@ class Preparation:
     """Every method may be called from any thread."""
 
     def __init__(self, free_cameras: Callable[[], None] = lambda: None) -> None:
-        self.watch = Watch(self._stored_photo, free_cameras)
+        self.draft_cameras = DraftCameras(self._stored_photo, free_cameras)
         self.photo_token: str | None = None  # lets one phone send photos, and do nothing else
         self._lock = threading.RLock()
         self._draft: Draft | None = None
@@ -74,13 +74,13 @@ class Preparation:
             return self._view(note) if self._current() else None
 
     def sight(self) -> Sight:
-        return self.watch.sight(self.draft)
+        return self.draft_cameras.sight(self.draft)
 
-    def begin(self, beginning: stock.Beginning) -> DraftView:
+    def begin(self, beginning: kept_parts.Beginning) -> DraftView:
         return self._replace(beginning.draft())
 
     def import_setup(self, content: bytes, name: str) -> DraftView:
-        return self._replace(stock.draft_of(parse_setup(content, name)))
+        return self._replace(kept_parts.draft_of(parse_setup(content, name)))
 
     def import_house_rules(self, content: bytes, name: str) -> DraftView:
         def adopt(draft: Draft) -> str:
@@ -100,7 +100,7 @@ class Preparation:
                 raise Refused(
                     "The set-up was changed on another screen just then. Look again, and repeat that."
                 )
-            return self._change(lambda draft: edit.apply(draft, self.watch.seen(draft)))
+            return self._change(lambda draft: edit.apply(draft, self.draft_cameras.seen(draft)))
 
     def undo(self) -> DraftView:
         with self._lock:
@@ -115,10 +115,10 @@ class Preparation:
         read_picture(photo)
         draft, note = self.draft.model_copy(update={"seen_by": "photos"}), None
         try:
-            self.watch.send_photo(draft, photo)
+            self.draft_cameras.send_photo(draft, photo)
         except PictureError as refusal:
-            if self.watch.seen(draft).cameras:
-                self.watch.close()
+            if self.draft_cameras.seen(draft).cameras:
+                self.draft_cameras.close()
                 raise PictureError(f"{refusal} The last photo is still in use.") from None
             note = str(refusal)
         with self._lock:
@@ -136,7 +136,7 @@ class Preparation:
             if draft.seen_by == "photos" and not draft.photo:
                 raise Refused("There is no photo of the table yet. Take one, or play on the drawn map.")
             photo = self._stored_photo() if draft.seen_by == "photos" else None
-            self.watch.close()  # a camera serves one reader at a time
+            self.draft_cameras.close()  # a camera serves one reader at a time
             game = open_game(setup, draft.live_sources(), photo)
             with suppress(Refused):  # the game has begun, whether or not this can be noted
                 self._store(draft.model_copy(update={"started": True, "photo": False}))

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from battle.prepare.draft import Draft, SeenTag
 from rules.words import inches
 from vision.aiming import Aim
-from vision.lookout import Lookout
+from vision.live_tracker import LiveTracker
 from vision.roster import Fix
 from vision.sources.feed import Status
 
@@ -38,10 +38,10 @@ class CameraAim(BaseModel):
     advice: list[str]
 
 
-def seen_tags(draft: Draft, lookout: Lookout) -> dict[int, SeenTag]:
-    tags = {tag.tag: SeenTag(tag.tag, tag.x, tag.y, tag.facing, tag.size) for tag in lookout.unknown}
+def seen_tags(draft: Draft, live_tracker: LiveTracker) -> dict[int, SeenTag]:
+    tags = {tag.tag: SeenTag(tag.tag, tag.x, tag.y, tag.facing, tag.size) for tag in live_tracker.unknown}
     for stand in draft.bound().stands:
-        if stand.tags and (fix := lookout.fixes.get(stand.id)) and fix.state != "gone":
+        if stand.tags and (fix := live_tracker.fixes.get(stand.id)) and fix.state != "gone":
             tags.setdefault(stand.tags[0].id, SeenTag(stand.tags[0].id, fix.x, fix.y, fix.facing, 0.0))
     return tags
 

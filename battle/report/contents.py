@@ -10,8 +10,8 @@ from battle.disputes.card import verdict_photo
 from battle.film.screen import Screen
 from battle.overlay.illustration import blank, decoded, encoded, illustrated
 from battle.report.losses import Tally, losses_chart
-from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Entry, Told
+from battle.saved.saved_game import SavedGame
 from rules.offers import Standing
 from rules.state import Result
 from rules.story import PUBLIC
@@ -79,17 +79,17 @@ class Contents:
         return [*(p for turn in self.turns for p in (turn.map, *turn.photos)), self.losses, *self.disputes]
 
 
-def gather(chronicle: Chronicle) -> Contents:
-    seat, entries = chronicle.reader(PUBLIC), chronicle.entries()
-    told = {entry.id: chronicle.lines(entry, seat) for entry in entries}
+def gather(saved_game: SavedGame) -> Contents:
+    seat, entries = saved_game.reader(PUBLIC), saved_game.entries()
+    told = {entry.id: saved_game.lines(entry, seat) for entry in entries}
     by_turn = {turn: list(group) for turn, group in itertools.groupby(entries, lambda entry: entry.turn)}
     tally, lost_by_turn = Tally(), {0: Counter[str]()}
     for entry in entries:
-        summary = chronicle.summary(chronicle.state(entry.id), seat)
+        summary = saved_game.summary(saved_game.state(entry.id), seat)
         tally.count(summary.units)
         if entry.parent and entry.turn:
             lost_by_turn[entry.turn] = tally.lost.copy()
-    last = chronicle.state(entries[-1].id)
+    last = saved_game.state(entries[-1].id)
     stories = _stories(entries, told)
     weights = {
         entry: sum(line.weight for line in lines)
@@ -100,7 +100,7 @@ def gather(chronicle: Chronicle) -> Contents:
     forces = [
         Force(
             name,
-            chronicle.colours[side],
+            saved_game.colours[side],
             [
                 Troops(
                     card.name,
@@ -113,15 +113,15 @@ def gather(chronicle: Chronicle) -> Contents:
                 if card.side == side
             ],
         )
-        for side, name in chronicle.sides.items()
+        for side, name in saved_game.sides.items()
     ]
-    chart = losses_chart(lost_by_turn, chronicle.sides, chronicle.colours)
+    chart = losses_chart(lost_by_turn, saved_game.sides, saved_game.colours)
     return Contents(
-        title=chronicle.title,
-        rules=chronicle.rules.title,
-        credit=chronicle.rules.credit,
+        title=saved_game.title,
+        rules=saved_game.rules.title,
+        credit=saved_game.rules.credit,
         date=f"{datetime.fromtimestamp(entries[0].began):%d %B %Y}".lstrip("0"),
-        result=chronicle.result(last),
+        result=saved_game.result(last),
         standing=summary.standing,
         forces=[force for force in forces if force.troops],
         turns=[
@@ -129,28 +129,28 @@ def gather(chronicle: Chronicle) -> Contents:
                 turn,
                 # A camera's places are first written down by the action that follows the set-up.
                 _map(
-                    chronicle,
+                    saved_game,
                     seat,
                     turn,
                     group[-1] if turn else entries[min(len(group), len(entries) - 1)],
                     stories[turn],
                 ),
-                [photo for e in group if e.id in key and (photo := _photo(chronicle, seat, e, told[e.id]))],
+                [photo for e in group if e.id in key and (photo := _photo(saved_game, seat, e, told[e.id]))],
                 [kept for lines in stories[turn] if (kept := [line for line in lines if not line.minor])],
             )
             for turn, group in by_turn.items()
         ],
         losses=Picture("losses.png", encoded(chart, ".png"), "Each side's losses by the end of each turn."),
-        fortunes=_fortunes(chronicle, [line for lines in told.values() for line in lines]),
+        fortunes=_fortunes(saved_game, [line for lines in told.values() for line in lines]),
         disputes=[
             Picture(
                 f"dispute-{verdict.id}.jpg",
-                verdict_photo(chronicle, verdict.id),
-                chronicle.worded(
+                verdict_photo(saved_game, verdict.id),
+                saved_game.worded(
                     " ".join([f"{verdict.when.capitalize()}.", verdict.sentence, *verdict.details])
                 ),
             )
-            for verdict, _ in chronicle.verdicts()
+            for verdict, _ in saved_game.verdicts()
         ],
     )
 
@@ -168,8 +168,8 @@ def _stories(entries: list[Entry], told: dict[int, list[Told]]) -> dict[int, lis
     return stories
 
 
-def _map(chronicle: Chronicle, seat: str, turn: int, last: Entry, story: list[list[Told]]) -> Picture:
-    scene = chronicle.scene(chronicle.state(last.id), seat, drawn=True)
+def _map(saved_game: SavedGame, seat: str, turn: int, last: Entry, story: list[list[Told]]) -> Picture:
+    scene = saved_game.scene(saved_game.state(last.id), seat, drawn=True)
     arrows = [
         mark.model_copy(update={"text": ""})
         for line in itertools.chain(*story)
@@ -185,27 +185,27 @@ def _map(chronicle: Chronicle, seat: str, turn: int, last: Entry, story: list[li
     return Picture(f"turn-{turn}.jpg", encoded(pixels), caption if turn else "The table as it was set up.")
 
 
-def _photo(chronicle: Chronicle, seat: str, entry: Entry, lines: list[Told]) -> Picture | None:
+def _photo(saved_game: SavedGame, seat: str, entry: Entry, lines: list[Told]) -> Picture | None:
     """A close-up of an action, where there was a camera."""
-    state, units = chronicle.state(entry.id), frozenset(unit for line in lines for unit in line.units)
+    state, units = saved_game.state(entry.id), frozenset(unit for line in lines for unit in line.units)
     drawn = [mark for line in lines for mark in line.marks]
     points = [stand.at.point for unit in units for stand in state.table.of(unit)]
     points += [point for mark in drawn if mark.shape != "area" for point in mark.points[0]]
-    if not points or (jpeg := chronicle.picture(entry.id)) is None:
+    if not points or (jpeg := saved_game.picture(entry.id)) is None:
         return None
     screen = Screen(state.table.size, 1080)
     region = screen.close_on(points)
     pixels = screen.cropped(Overhead(decoded(jpeg), Region.of_table(state.table.size)), region)
-    scene = replace(chronicle.scene(state, seat), marks=drawn, chosen=units)
+    scene = replace(saved_game.scene(state, seat), marks=drawn, chosen=units)
     caption = max(lines, key=lambda line: line.weight).text
     return Picture(
         f"moment-{entry.id}.jpg", encoded(illustrated(pixels, region, scene, SHOWN_WIDTH)), caption
     )
 
 
-def _fortunes(chronicle: Chronicle, lines: list[Told]) -> list[Fortune]:
+def _fortunes(saved_game: SavedGame, lines: list[Told]) -> list[Fortune]:
     fortunes = []
-    for side, name in chronicle.sides.items():
+    for side, name in saved_game.sides.items():
         if rolls := [luck for line in lines for luck in line.luck if luck.side == side]:
             expected, got = sum(luck.expected for luck in rolls), sum(luck.got for luck in rolls)
             spread = math.sqrt(sum(luck.variance for luck in rolls))

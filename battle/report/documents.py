@@ -14,8 +14,8 @@ from typing import Any, Literal, get_args
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from battle.report.contents import Picture, gather
-from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Told
+from battle.saved.saved_game import SavedGame
 from rules.errors import Refused
 from rules.story import PUBLIC
 
@@ -34,21 +34,21 @@ def report(game: str | Path, form: Form = "html") -> Document:
     """A saved game's report. It holds no secret until the game is over. Markdown comes zipped with its pictures."""
     if form not in get_args(Form):
         raise Refused(f'A report can\'t be "{form}". Use one of: {", ".join(get_args(Form))}.')
-    with Chronicle(Path(game)) as chronicle:
-        stem = re.sub(r"\W+", "-", chronicle.title).strip("-")[:60].lower() or "battle"
+    with SavedGame(Path(game)) as saved_game:
+        stem = re.sub(r"\W+", "-", saved_game.title).strip("-")[:60].lower() or "battle"
         if form == "json":
             log = {
                 "format": LOG_FORMAT,
-                "title": chronicle.title,
-                "rules": chronicle.rules.key,
-                "log": _log(chronicle),
+                "title": saved_game.title,
+                "rules": saved_game.rules.key,
+                "log": _log(saved_game),
             }
             return Document(
                 f"{stem}-log.json", "application/json", json.dumps(log, ensure_ascii=False, indent=1).encode()
             )
         if form == "csv":
-            return Document(f"{stem}-log.csv", "text/csv", _spreadsheet(_log(chronicle)))
-        contents = gather(chronicle)
+            return Document(f"{stem}-log.csv", "text/csv", _spreadsheet(_log(saved_game)))
+        contents = gather(saved_game)
     if form == "html":
         page = _templates(autoescape=True).get_template("report.html.jinja").render(vars(contents))
         return Document(f"{stem}-report.html", "text/html", page.encode())
@@ -87,12 +87,12 @@ def _markdown(value: object) -> str:
     return re.sub(r"^(\d*)([-+=.)])(?=\s|$|[-=])", r"\1\\\2", text)
 
 
-def _log(chronicle: Chronicle) -> list[dict[str, Any]]:
-    seat = chronicle.reader(PUBLIC)
-    lines = [(entry.turn, line) for entry in chronicle.entries() for line in chronicle.lines(entry, seat)]
+def _log(saved_game: SavedGame) -> list[dict[str, Any]]:
+    seat = saved_game.reader(PUBLIC)
+    lines = [(entry.turn, line) for entry in saved_game.entries() for line in saved_game.lines(entry, seat)]
     lines += [
-        (v.turn, Told(text=chronicle.worded(v.sentence), topic="verdict", time=v.time))
-        for v, _ in chronicle.verdicts()
+        (v.turn, Told(text=saved_game.worded(v.sentence), topic="verdict", time=v.time))
+        for v, _ in saved_game.verdicts()
     ]
     return [
         {

@@ -8,8 +8,8 @@ from tests.battle import duel
 
 @pytest.fixture
 def camera(monkeypatch):
-    puppet = type("Puppet", (duel.PuppetLookout,), {})
-    monkeypatch.setattr("battle.live.watching.Lookout", puppet)
+    puppet = type("Puppet", (duel.ScriptedTracker,), {})
+    monkeypatch.setattr("battle.live.game_cameras.Lookout", puppet)
     return puppet
 
 

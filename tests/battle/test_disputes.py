@@ -9,8 +9,8 @@ from battle.disputes import findings
 from battle.disputes.card import verdict_card
 from battle.live.game import Battle
 from battle.overlay.illustration import decoded
-from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Settings
+from battle.saved.saved_game import SavedGame
 from battle.setup import check_setup
 from rules.errors import NotYours, Refused
 from rules.offers import Limit
@@ -38,7 +38,7 @@ def test_a_verdict_is_kept_with_its_evidence_even_in_the_middle_of_an_action(gam
     verdict = game.dispute("red", "blue", "r")
     assert math.dist(*verdict.measurement.line) == pytest.approx(verdict.measurement.distance)
     assert log(game, "public") == ["Blue to red: 11.5 ± 0.1 in. Within the limit of 12 in (gun, D-1)."]
-    with Chronicle(game.path) as saved:
+    with SavedGame(game.path) as saved:
         card = decoded(verdict_card(saved, verdict.id))
     assert card.shape[1] == 1280
     yellow = abs(card[:720].astype(int) - (0x42, 0xE4, 0xF0)).sum(axis=2) < 90

@@ -14,8 +14,8 @@ from battle.live import replay
 from battle.overlay.illustration import decoded
 from battle.report import report
 from battle.report.losses import Tally
-from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Settings
+from battle.saved.saved_game import SavedGame
 from rules.errors import Refused
 from rules.offers import UnitCard
 from tests.battle.live.test_game import answer, declare
@@ -76,7 +76,7 @@ def test_the_log_is_data_and_no_cell_is_a_formula(played):
 
 def test_secrets_appear_only_once_the_game_is_over(played):
     def told():
-        with Chronicle(played.path) as saved:
+        with SavedGame(played.path) as saved:
             frames = [replay.frame(saved, "red", step.entry) for step in replay.steps(saved, "red")]
         texts = [report(played.path, form).content.decode() for form in ("html", "json", "csv")]
         return ["The plan is" in text for text in (*texts, str(frames))]
@@ -109,7 +109,7 @@ def test_a_move_made_again_after_an_undo_gets_its_own_picture(game, camera):
     move(200, 15)
     game.undo("umpire", game.revision)
     move(200, 15)
-    with Chronicle(game.path) as saved:
+    with SavedGame(game.path) as saved:
         assert decoded(saved.picture(saved.entries()[-1].id)).mean() == pytest.approx(200, abs=2)
 
 
@@ -117,7 +117,7 @@ def test_the_result_and_the_replays_books_follow_the_clubs_units(game):
     game.change_settings(Settings(units="cm"))
     declare(game, "win", None)
     assert "By 25.4\u00a0cm." in report(game.path).content.decode()
-    with Chronicle(game.path) as saved:
+    with SavedGame(game.path) as saved:
         assert replay.frame(saved, "red", 1).summary.hint == "Close to 25.4\u00a0cm."
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from battle.live.game import Battle
 from battle.report import report
-from battle.saved.chronicle import Chronicle
+from battle.saved.saved_game import SavedGame
 
 SAVED = Path(__file__).parent / "games-format-1"
 AS_SAVED = json.loads((SAVED / "as-saved.json").read_text(encoding="utf-8"))
@@ -17,7 +17,7 @@ AS_SAVED = json.loads((SAVED / "as-saved.json").read_text(encoding="utf-8"))
 @pytest.mark.parametrize("rules", AS_SAVED)
 def test_a_format_1_game_opens_whole_and_plays_on(rules, tmp_path):
     path = Path(shutil.copy(SAVED / f"{rules}.vedette", tmp_path))
-    with Chronicle(path) as saved:
+    with SavedGame(path) as saved:
         turns = [saved.state(entry.id).turn == entry.turn for entry in saved.entries()]
     assert len(turns) > 10
     assert all(turns)

@@ -13,7 +13,7 @@ from battle.library import SHELVES, read_stored
 from battle.live.game import Battle
 from battle.prepare.draft import Draft
 from battle.saved.chosen_sources import recall_sources
-from battle.saved.chronicle import Chronicle
+from battle.saved.saved_game import SavedGame
 from battle.setup import load_setup
 from rules.errors import Refused
 from tests.battle.film.stage import number_on
@@ -55,7 +55,7 @@ def test_the_library_and_the_draft(shelf, model):
 
 @pytest.mark.parametrize("rules", ["retreat", "boxer", "civil-war", "club"])
 def test_every_note_action_state_and_verdict_of_a_game(rules, tmp_path):
-    with Chronicle(Path(shutil.copy(GAMES / f"{rules}.vedette", tmp_path))) as saved:
+    with SavedGame(Path(shutil.copy(GAMES / f"{rules}.vedette", tmp_path))) as saved:
         journal = saved.journal
         assert_read(saved.setup, journal.note("setup"))
         assert_read(saved.settings, journal.note("settings"))

@@ -89,4 +89,4 @@ def test_a_saved_game_does_not_say_where_its_photo_was_taken(pixels, tmp_path):
     Battle.create(path, SETUP, photo=photo.getvalue()).close()
     assert b"Acacia" not in path.read_bytes()
     with Battle(path) as game:
-        assert max(WORLD.miss(key, fix) for key, fix in game.lookout.fixes.items()) < 0.05
+        assert max(WORLD.miss(key, fix) for key, fix in game.live_tracker.fixes.items()) < 0.05

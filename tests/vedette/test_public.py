@@ -10,7 +10,7 @@ from typer.main import get_command
 
 from vedette.main import app
 from webui.app import create_app
-from webui.hall import Hall
+from webui.open_games import OpenGames
 
 NAMES = (
     *("battle.setup:load_setup", "battle.setup:parse_setup", "battle.setup:dump_setup"),
@@ -37,7 +37,7 @@ def models_in(part):
 
 
 def routes_and_their_models():
-    document, waiting, models = create_app(Hall(list)).openapi(), [], {}
+    document, waiting, models = create_app(OpenGames(list)).openapi(), [], {}
     for path, methods in document["paths"].items():
         for method, route in methods.items():
             if path not in PAGES_OWN_ROUTES and not PAGES_OWN_TAGS & set(route["tags"]):

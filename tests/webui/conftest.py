@@ -9,8 +9,8 @@ from battle.setup import parse_setup
 from tests.webui.skirmish import SETUP, Script
 from webui.app import create_app
 from webui.guard import for_guests
-from webui.hall import Hall
 from webui.listener import LOOPBACK, Listener, bind
+from webui.open_games import OpenGames
 
 SCREENS = {
     "laptop": {"viewport": {"width": 1366, "height": 768}},
@@ -20,22 +20,22 @@ SCREENS = {
 
 
 @pytest.fixture
-def hall():
-    hall = Hall(addresses=lambda: [LOOPBACK])
-    yield hall
-    hall.close()
+def open_games():
+    open_games = OpenGames(addresses=lambda: [LOOPBACK])
+    yield open_games
+    open_games.close()
 
 
 @pytest.fixture(scope="session")
 def built_app():
-    return create_app(Hall(list))
+    return create_app(OpenGames(list))
 
 
 @pytest.fixture
-def app(built_app, hall):
+def app(built_app, open_games):
     """Building the routes takes half a second, so tests share them and get all else afresh."""
-    built_app.state, built_app.middleware_stack = State({"hall": hall}), None
-    hall.door.app = built_app
+    built_app.state, built_app.middleware_stack = State({"open_games": open_games}), None
+    open_games.phone_listener.app = built_app
     return built_app
 
 
@@ -53,14 +53,14 @@ def guest(app):
 
 
 @pytest.fixture
-def room(hall):
+def served(open_games):
     """A small game on the drawn map."""
-    return hall.create(parse_setup(SETUP, "skirmish.toml"))
+    return open_games.create(parse_setup(SETUP, "skirmish.toml"))
 
 
 @pytest.fixture
-def umpire(client, room):
-    return Script(client, room.id)
+def umpire(client, served):
+    return Script(client, served.id)
 
 
 @pytest.fixture

@@ -34,32 +34,32 @@ def let_in(found):
     return {name for name, status in found.items() if status not in (401, 403)}
 
 
-def test_a_phone_with_no_seat_can_only_join(app, guest, room):
-    assert let_in(statuses(app, guest, room.id)) == {"join"}
+def test_a_phone_with_no_seat_can_only_join(app, guest, served):
+    assert let_in(statuses(app, guest, served.id)) == {"join"}
 
 
-def test_a_made_up_cookie_is_no_seat(app, guest, umpire, room):
+def test_a_made_up_cookie_is_no_seat(app, guest, umpire, served):
     token = umpire.links()["french"].partition("#")[2]
     for cookie in ("french", token):
-        guest.cookies.set(f"seat-{room.id}", cookie)
+        guest.cookies.set(f"seat-{served.id}", cookie)
         assert guest.get(f"{umpire.base}/view").status_code == 401
 
 
 @pytest.mark.parametrize("seat", ALLOWED)
-def test_each_seat_reaches_only_its_own_routes(app, umpire, room, seat):
+def test_each_seat_reaches_only_its_own_routes(app, umpire, served, seat):
     phone = seated(app, umpire.links()[seat])
-    assert let_in(statuses(app, phone, room.id)) == ALLOWED[seat] | {"join"}
+    assert let_in(statuses(app, phone, served.id)) == ALLOWED[seat] | {"join"}
 
 
 @pytest.mark.parametrize("wanted", ["umpire", "russian"])
-def test_a_player_cannot_ask_for_another_seat(app, umpire, room, wanted):
+def test_a_player_cannot_ask_for_another_seat(app, umpire, served, wanted):
     phone = seated(app, umpire.links()["french"])
-    assert let_in(statuses(app, phone, room.id, params={"seat": wanted})) == {"join"}
+    assert let_in(statuses(app, phone, served.id, params={"seat": wanted})) == {"join"}
 
 
-def test_a_seat_is_for_one_game(app, hall, umpire, room):
-    phone, other = seated(app, umpire.links()["umpire"]), hall.create(room.battle.setup)
-    phone.cookies.set(f"seat-{other.id}", phone.cookies[f"seat-{room.id}"])
+def test_a_seat_is_for_one_game(app, open_games, umpire, served):
+    phone, other = seated(app, umpire.links()["umpire"]), open_games.create(served.battle.setup)
+    phone.cookies.set(f"seat-{other.id}", phone.cookies[f"seat-{served.id}"])
     assert let_in(statuses(app, phone, other.id)) == {"join"}
 
 
@@ -75,9 +75,9 @@ def test_a_seat_is_for_one_game(app, hall, umpire, room):
     ],
     ids=str,
 )
-def test_every_route_and_socket_refuses_other_sites(app, client, umpire, room, headers):
+def test_every_route_and_socket_refuses_other_sites(app, client, umpire, served, headers):
     for device in (client, seated(app, umpire.links()["umpire"])):
-        assert set(statuses(app, device, room.id, headers=headers).values()) == {403}
+        assert set(statuses(app, device, served.id, headers=headers).values()) == {403}
         with (
             pytest.raises(WebSocketDisconnect),
             device.websocket_connect(f"ws://127.0.0.1{umpire.base}/live", headers=dict(headers)),
@@ -85,10 +85,10 @@ def test_every_route_and_socket_refuses_other_sites(app, client, umpire, room, h
             pass
 
 
-def test_a_player_cannot_act_for_the_other_side_or_as_the_umpire(app, umpire, room):
+def test_a_player_cannot_act_for_the_other_side_or_as_the_umpire(app, umpire, served):
     umpire.open_fire()
     links = umpire.links()
-    french, russian = (Script(seated(app, links[seat]), room.id) for seat in ("french", "russian"))
+    french, russian = (Script(seated(app, links[seat]), served.id) for seat in ("french", "russian"))
     assert russian.attempt("declare", **VOLLEY).status_code == 403
     assert french.attempt("declare", **VOLLEY, allow=True).status_code == 403
     place = {"places": {"line-a": {"x": 5, "y": 5}}}

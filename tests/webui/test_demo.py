@@ -20,29 +20,29 @@ def test_every_game_with_sample_footage_is_offered(client):
 
 
 @pytest.mark.parametrize("key", openings())
-def test_a_demo_opens_on_a_shot_read_from_its_picture_and_saves_nothing(client, hall, key):
+def test_a_demo_opens_on_a_shot_read_from_its_picture_and_saves_nothing(client, open_games, key):
     game = Script(client, client.post(f"/api/demos/{key}").json()["id"])
-    view, (room,) = game.view(), hall.rooms.values()
+    view, (served,) = game.view(), open_games.served_games.values()
     assert view["has_picture"] and any(stand["state"] == "seen" for stand in view["stands"])
     assert any(
         action.shot and not action.reasons
         for card in view["summary"]["units"]
-        if card["ready"] and card["name"] in room.hint
-        for action in room.battle.view("umpire", Focus(unit=card["id"])).unit_actions
+        if card["ready"] and card["name"] in served.hint
+        for action in served.battle.view("umpire", Focus(unit=card["id"])).unit_actions
     ), "the hint names no unit that can fire"
     assert client.get(f"{game.base}/picture").content.startswith(b"\xff\xd8")
     assert client.get("/api/games").json() == []
-    assert_the_overlay_lies_on_the_cameras_picture(game, room)
-    hall.close()
-    assert not room.battle.path.parent.exists()
+    assert_the_overlay_lies_on_the_cameras_picture(game, served)
+    open_games.close()
+    assert not served.battle.path.parent.exists()
 
 
-def assert_the_overlay_lies_on_the_cameras_picture(game, room):
+def assert_the_overlay_lies_on_the_cameras_picture(game, served):
     update = game.client.post(f"{game.base}/live", json={"camera": 0}).json()
-    camera = room.battle.lookout.raw(0)[1]
+    camera = served.battle.live_tracker.raw(0)[1]
     assert tuple(update["frame"]) == camera.size
-    hills = [piece for piece in room.battle.state.table.terrain if piece.height]
-    for stand in room.battle.state.table.placed:
+    hills = [piece for piece in served.battle.state.table.terrain if piece.height]
+    for stand in served.battle.state.table.placed:
         ring = next(shape["rings"][0] for shape in update["view"]["overlay"] if shape["stand"] == stand.id)
         x, y = (np.min(ring, axis=0) + np.max(ring, axis=0)) / 2
         height = max((hill.height for hill in hills if hill.holds(stand)), default=0)

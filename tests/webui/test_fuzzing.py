@@ -41,7 +41,7 @@ def opener(monkeypatch, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::hypothesis.errors.HypothesisWarning")
-def test_no_request_is_met_with_a_fault(opener, app, hall, server, client, umpire, room):
+def test_no_request_is_met_with_a_fault(opener, app, open_games, server, client, umpire, served):
     umpire.open_fire()
     client.post("/api/draft", json={"rules": "retreat", "scenario": True}).raise_for_status()
     heard = set()
@@ -50,12 +50,12 @@ def test_no_request_is_met_with_a_fault(opener, app, hall, server, client, umpir
         """Without this, nearly every request would stop at the door."""
         if "game" in case.path_parameters:
             case.path_parameters["game"] = (
-                hall.create(room.battle.setup) if name == "delete_game" else room
+                open_games.create(served.battle.setup) if name == "delete_game" else served
             ).id
             case.query.pop("seat", None)
         body = case.body if isinstance(case.body, dict) else {}
         if "revision" in body:
-            body["revision"] = None if name == "edit_draft" else hall.open(room.id).battle.revision
+            body["revision"] = None if name == "edit_draft" else open_games.open(served.id).battle.revision
         if name == "create_game" and body.get("sources"):
             body["setup"] = SETUP
 

@@ -41,7 +41,7 @@ def begin(server, request, headers):
     return link
 
 
-def test_it_stops_quietly_though_a_page_never_reads(listening, umpire, room, monkeypatch):
+def test_it_stops_quietly_though_a_page_never_reads(listening, umpire, served, monkeypatch):
     sending, send_bytes = threading.Event(), WebSocket.send_bytes
 
     async def noted(self, data):
@@ -49,14 +49,14 @@ def test_it_stops_quietly_though_a_page_never_reads(listening, umpire, room, mon
         sending.set()
 
     monkeypatch.setattr(WebSocket, "send_bytes", noted)
-    monkeypatch.setattr(room.pictures, "jpeg", lambda *_: bytes(30_000_000))  # more than a socket holds
+    monkeypatch.setattr(served.pictures, "jpeg", lambda *_: bytes(30_000_000))  # more than a socket holds
     with begin(listening, f"GET {umpire.base}/live", UPGRADE) as link:
         assert b"101" in link.recv(20)
         for message in ('{"width": 800}', '{"got": "view"}'):
             link.sendall(Frame(Opcode.TEXT, message.encode()).serialize(mask=True))
         assert sending.wait(60)
         listening.close()
-    assert room.pages == {}
+    assert served.pages == {}
 
 
 def test_it_stops_quietly_though_an_upload_has_stalled(listening, umpire):

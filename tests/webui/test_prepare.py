@@ -1,7 +1,7 @@
 import pypdfium2
 import pytest
 
-from battle.saved.chronicle import Chronicle
+from battle.saved.saved_game import SavedGame
 from battle.setup import parse_setup
 from tests.battle.prepare.drafting import SMALL_TABLE, jpeg, picture
 from tests.vision.sources.media import PhoneCamera
@@ -33,16 +33,16 @@ def test_with_no_draft_each_route_says_so(client):
         assert "No game is being set up" in client.get(f"/api/draft/{path}").json()["detail"]
 
 
-def test_a_scenario_on_the_map_becomes_a_game_in_centimetres(client, hall):
+def test_a_scenario_on_the_map_becomes_a_game_in_centimetres(client, open_games):
     key = client.get("/api/rule-sets").json()[0]["key"]
     client.post("/api/draft", json={"rules": key, "scenario": True})
     edit(client, "describe", name="Club night", seen_by="map")
     exported = parse_setup(client.get("/api/draft/set-up.toml").content)
     game = client.post("/api/draft/start", json={"centimetres": True}).json()["id"]
     assert [card["name"] for card in client.get("/api/games").json()] == ["Club night"]
-    battle = hall.open(game).battle
-    with Chronicle(battle.path) as chronicle:
-        assert (battle.setup, chronicle.settings.units) == (exported, "cm")
+    battle = open_games.open(game).battle
+    with SavedGame(battle.path) as saved_game:
+        assert (battle.setup, saved_game.settings.units) == (exported, "cm")
 
 
 def test_an_imported_files_faults_come_together_under_its_name(client):
@@ -82,9 +82,9 @@ def test_a_cameras_password_opens_it_and_never_comes_back(client):
     assert not any("hunter2" in reply.text for reply in replies)
 
 
-def test_a_phone_with_the_code_can_send_photos_until_the_game_starts(client, guest, hall):
+def test_a_phone_with_the_code_can_send_photos_until_the_game_starts(client, guest, open_games):
     client.post("/api/draft", json={"layout": SMALL_TABLE})
-    assert hall.door.urls == []
+    assert open_games.phone_listener.urls == []
     [link] = client.post("/api/draft/photo-link").json()
     token = link["url"].partition("#")[2]
 
@@ -97,14 +97,14 @@ def test_a_phone_with_the_code_can_send_photos_until_the_game_starts(client, gue
     assert (send(token).json(), client.get("/api/draft").json()["seen_by"]) == (None, "photos")
     assert guest.get("/api/draft", headers={"Photo-Token": token}).status_code == 403
     assert client.post("/api/draft/start", json={}).status_code == 200
-    assert (send(token).status_code, hall.door.urls) == (403, [])
+    assert (send(token).status_code, open_games.phone_listener.urls) == (403, [])
 
 
-def test_putting_a_game_away_leaves_the_photo_code_working(client, hall, room):
+def test_putting_a_game_away_leaves_the_photo_code_working(client, open_games, served):
     client.post("/api/draft", json={"layout": SMALL_TABLE})
     [link] = client.post("/api/draft/photo-link").json()
-    hall.put_away(room.id)
-    assert [link["url"].partition("/photo")[0]] == hall.door.urls
+    open_games.put_away(served.id)
+    assert [link["url"].partition("/photo")[0]] == open_games.phone_listener.urls
 
 
 def test_the_planner_answers_or_says_why_not(client):

@@ -34,25 +34,25 @@ READINGS = ["picture", "films", "films/full", "replay", "replay/1", "report/csv"
 
 
 @pytest.fixture(params=["put_away", "delete"])
-def overtaken(request, app, hall, umpire, room, monkeypatch):
+def overtaken(request, app, open_games, umpire, served, monkeypatch):
     assert umpire.open_fire()["revision"] == 5
-    who = access.Visitor(room, "umpire", "umpire", None)
+    who = access.Visitor(served, "umpire", "umpire", None)
     monkeypatch.setitem(app.dependency_overrides, access.visitor, lambda: who)
-    getattr(hall, request.param)(room.id)
+    getattr(open_games, request.param)(served.id)
 
 
-def test_a_late_change_is_refused_and_leaves_nothing_behind(overtaken, client, hall, umpire, room):
+def test_a_late_change_is_refused_and_leaves_nothing_behind(overtaken, client, open_games, umpire, served):
     def running():
         return {thread for thread in threading.enumerate() if "AnyIO" not in thread.name}
 
     def files():
-        return {path: path.read_bytes() for path in room.battle.path.parent.iterdir()}
+        return {path: path.read_bytes() for path in served.battle.path.parent.iterdir()}
 
     before, threads = files(), running()
     for method, route, body in CHANGES:
         reply = client.request(method, f"{umpire.base}/{route}", json=body)
         assert (reply.status_code, "put away" in reply.text) == (409, True), route
-    assert (files(), hall.door.urls) == (before, [])
+    assert (files(), open_games.phone_listener.urls) == (before, [])
     assert running() <= threads
 
 
@@ -61,9 +61,11 @@ def test_a_late_reading_is_answered_or_refused(overtaken, client, umpire):
         assert client.get(f"{umpire.base}/{route}").status_code < 500, route
 
 
-def test_a_photo_that_was_being_read_is_refused(client, hall, monkeypatch):
+def test_a_photo_that_was_being_read_is_refused(client, open_games, monkeypatch):
     setup = (SAMPLES / "retreat" / "setup.toml").read_text(encoding="utf-8")
-    room = hall.open(client.post("/api/games", json={"setup": setup}).json()["id"])
-    monkeypatch.setattr(room.battle.lookout, "send_photo", lambda photo: hall.put_away(room.id))
+    served = open_games.open(client.post("/api/games", json={"setup": setup}).json()["id"])
+    monkeypatch.setattr(
+        served.battle.live_tracker, "send_photo", lambda photo: open_games.put_away(served.id)
+    )
     photo = (SAMPLES / "retreat" / "table.jpg").read_bytes()
-    assert client.post(f"/api/games/{room.id}/photo", content=photo).status_code == 409
+    assert client.post(f"/api/games/{served.id}/photo", content=photo).status_code == 409

@@ -12,7 +12,7 @@ from battle.saved.chosen_sources import keep_sources, recall_sources
 from battle.setup import load_setup
 from tests.webui.skirmish import SETUP, VOLLEY, Script, seated
 from vision.sources.limits import PHOTO_BYTES
-from webui import room as rooms
+from webui import served_game
 from webui.demo import SAMPLES
 from webui.limits import BODY_BYTES, BURST, MESSAGE_BYTES, MOST_PAGES, PER_SECOND, Allowance
 
@@ -67,11 +67,11 @@ def test_whatever_does_not_exist_is_a_404(client, umpire):
     assert client.post("/api/demos/chess").status_code == 404
 
 
-def test_the_manuals_script_fires_a_volley(server, hall, capsys):
+def test_the_manuals_script_fires_a_volley(server, open_games, capsys):
     script = MANUAL.partition("```python")[2].partition("```")[0]
     exec(script.replace("http://127.0.0.1:8812", server), {})
-    (room,) = hall.rooms.values()
-    log = [line.text for line in room.battle.view("umpire").log]
+    (served,) = open_games.served_games.values()
+    log = [line.text for line in served.battle.view("umpire").log]
     assert capsys.readouterr().out.strip() == log[-1]
     assert any("muskets at Jägers" in line for line in log)
 
@@ -106,8 +106,8 @@ def test_a_photo_may_be_larger_and_a_bad_one_changes_nothing(client, umpire):
     assert umpire.view()["stands"] == before
 
 
-def test_a_players_photo_puts_the_stands_on_the_map(app, client, hall):
-    umpire = Script(client, hall.create(load_setup(SAMPLES / "retreat" / "setup.toml")).id)
+def test_a_players_photo_puts_the_stands_on_the_map(app, client, open_games):
+    umpire = Script(client, open_games.create(load_setup(SAMPLES / "retreat" / "setup.toml")).id)
     phone = seated(app, umpire.links()["russian"])
     assert phone.get(f"{umpire.base}/picture").status_code == 404
     phone.post(
@@ -144,14 +144,14 @@ def test_a_cameras_password_reaches_no_page(app, client, umpire, caplog):
     assert "hunter2" not in "".join(told) + caplog.text
 
 
-def test_a_camera_whose_name_could_be_no_file_is_kept(room):
-    keep_sources(room.battle.path, sources := ["camera:" + "x" * 300])
-    assert recall_sources(room.battle.path) == sources
+def test_a_camera_whose_name_could_be_no_file_is_kept(served):
+    keep_sources(served.battle.path, sources := ["camera:" + "x" * 300])
+    assert recall_sources(served.battle.path) == sources
 
 
-def test_a_game_open_in_another_copy_is_neither_opened_nor_deleted(client, hall, umpire, room):
-    hall.put_away(room.id)
-    with Battle(room.battle.path):
+def test_a_game_open_in_another_copy_is_neither_opened_nor_deleted(client, open_games, umpire, served):
+    open_games.put_away(served.id)
+    with Battle(served.battle.path):
         for reply in (client.get(f"{umpire.base}/view"), client.delete(umpire.base)):
             assert "open in another copy of Vedette" in reply.json()["detail"]
     assert umpire.view()["revision"] == 1
@@ -169,9 +169,9 @@ def test_the_manual_states_the_limits():
         assert limit in MANUAL
 
 
-def test_games_are_listed_even_beside_a_spoilt_and_a_newer_one(client, hall, room):
-    hall.put_away(room.id)
-    path = room.battle.path
+def test_games_are_listed_even_beside_a_spoilt_and_a_newer_one(client, open_games, served):
+    open_games.put_away(served.id)
+    path = served.battle.path
     path.with_name("not a game.vedette").write_text("hello")
     (newer := path.with_name("newer.vedette")).write_bytes(path.read_bytes())
     with closing(sqlite3.connect(newer)) as database:
@@ -181,35 +181,35 @@ def test_games_are_listed_even_beside_a_spoilt_and_a_newer_one(client, hall, roo
     assert problems["not a game"] and "newer Vedette" in problems["newer"]
 
 
-def test_deleting_a_game_leaves_nothing(client, umpire, room):
+def test_deleting_a_game_leaves_nothing(client, umpire, served):
     umpire.links()
     assert client.delete(umpire.base).status_code == 204
-    assert list(room.battle.path.parent.iterdir()) == []
+    assert list(served.battle.path.parent.iterdir()) == []
     assert client.get(f"{umpire.base}/view").status_code == 404
 
 
-def test_opening_a_game_frees_one_that_nobody_has_open(hall, umpire, room, monkeypatch):
-    monkeypatch.setattr(rooms, "IDLE_SECONDS", -1)
+def test_opening_a_game_frees_one_that_nobody_has_open(open_games, umpire, served, monkeypatch):
+    monkeypatch.setattr(served_game, "IDLE_SECONDS", -1)
     revision = umpire.open_fire()["revision"]
-    other = hall.create(room.battle.setup)
-    assert list(hall.rooms) == [other.id]
+    other = open_games.create(served.battle.setup)
+    assert list(open_games.served_games) == [other.id]
     assert umpire.view()["revision"] == revision
 
 
-def test_deleting_a_game_takes_its_cameras_and_unfinished_files(client, room):
-    path = room.battle.path
+def test_deleting_a_game_takes_its_cameras_and_unfinished_files(client, served):
+    path = served.battle.path
     for suffix in (".sources", ".full.part"):
         path.with_suffix(suffix).write_text("[]", encoding="utf-8")
-    client.delete(f"/api/games/{room.id}").raise_for_status()
+    client.delete(f"/api/games/{served.id}").raise_for_status()
     assert not list(path.parent.glob(f"{path.stem}.*"))
 
 
-def test_a_game_with_newer_footage_says_so_each_time_and_is_left_free(client, hall, umpire, room):
-    hall.put_away(room.id)
-    (footage := room.battle.path.with_suffix(".footage")).mkdir()
+def test_a_game_with_newer_footage_says_so_each_time_and_is_left_free(client, open_games, umpire, served):
+    open_games.put_away(served.id)
+    (footage := served.battle.path.with_suffix(".footage")).mkdir()
     (footage / "notes.jsonl").write_bytes(newer := b'{"format": 2, "kind": "of another shape"}')
     for _ in range(2):
         assert "newer Vedette" in client.get(f"{umpire.base}/view").json()["detail"]
     assert (footage / "notes.jsonl").read_bytes() == newer
-    with Battle(room.battle.path) as free:
+    with Battle(served.battle.path) as free:
         assert free.revision == 1

@@ -11,27 +11,27 @@ from rules.errors import Refused
 from tests.webui.skirmish import Script, seated
 from webui import seats
 from webui.app import create_app
-from webui.door import hall_addresses
 from webui.guard import for_guests
-from webui.hall import Hall
 from webui.listener import LOOPBACK
+from webui.open_games import OpenGames
+from webui.phone_listener import network_addresses
 
 
-def test_the_door_is_open_only_while_phones_are_invited(hall, client, umpire):
-    assert client.get(f"{umpire.base}/invitations").json() == [] == hall.door.urls
+def test_phones_are_listened_for_only_while_phones_are_invited(open_games, client, umpire):
+    assert client.get(f"{umpire.base}/invitations").json() == [] == open_games.phone_listener.urls
     link = umpire.links()["french"]
-    assert hall.door.urls == [f"http://{urlsplit(link).netloc}"]
+    assert open_games.phone_listener.urls == [f"http://{urlsplit(link).netloc}"]
     client.delete(f"{umpire.base}/invitations")
-    assert hall.door.urls == []
+    assert open_games.phone_listener.urls == []
 
 
-def test_a_token_is_exchanged_for_a_cookie_that_scripts_and_other_sites_cannot_use(guest, umpire, room):
+def test_a_token_is_exchanged_for_a_cookie_that_scripts_and_other_sites_cannot_use(guest, umpire, served):
     token = umpire.links()["french"].partition("#")[2]
     reply = guest.post("/api/join", json={"token": token})
-    assert reply.json() == {"game": room.id, "seat": "french"}
+    assert reply.json() == {"game": served.id, "seat": "french"}
     cookie = reply.headers["Set-Cookie"]
     assert "HttpOnly" in cookie and "SameSite=strict" in cookie and token not in cookie
-    assert token.encode() not in room.battle.path.read_bytes()
+    assert token.encode() not in served.battle.path.read_bytes()
 
 
 def test_revoking_turns_out_one_seat_and_its_code(app, client, guest, umpire):
@@ -44,20 +44,20 @@ def test_revoking_turns_out_one_seat_and_its_code(app, client, guest, umpire):
     assert seated(app, umpire.links()["french"]).get(f"{umpire.base}/view").status_code == 200
 
 
-@pytest.mark.parametrize(("hours_later", "door_opens"), [(0, True), (25, False)])
-def test_a_seat_outlasts_a_restart_but_the_door_reopens_only_that_night(
-    app, hall, guest, umpire, room, monkeypatch, hours_later, door_opens
+@pytest.mark.parametrize(("hours_later", "listener_opens"), [(0, True), (25, False)])
+def test_a_seat_outlasts_a_restart_but_phones_are_let_in_again_only_that_night(
+    app, open_games, guest, umpire, served, monkeypatch, hours_later, listener_opens
 ):
     phone = seated(app, umpire.links()["russian"])
-    hall.close()
+    open_games.close()
     monkeypatch.setattr(seats, "EVENING", seats.EVENING - hours_later * 3600)
-    with closing(Hall(lambda: [LOOPBACK])) as again:
+    with closing(OpenGames(lambda: [LOOPBACK])) as again:
         restarted = TestClient(for_guests(create_app(again)), base_url=guest.base_url)
         restarted.cookies = phone.cookies
         assert "umpire opens it again" in restarted.get(f"{umpire.base}/view").json()["detail"]
-        again.open(room.id)
-        assert bool(again.door.urls) == door_opens
-        assert Script(restarted, room.id).view()["seat"] == "russian"
+        again.open(served.id)
+        assert bool(again.phone_listener.urls) == listener_opens
+        assert Script(restarted, served.id).view()["seat"] == "russian"
 
 
 def test_invitations_of_format_1_still_hold():
@@ -75,7 +75,7 @@ def test_newer_invitations_are_refused_unharmed(tmp_path):
 
 def test_with_no_network_the_umpire_is_told_what_to_do():
     with pytest.raises(Refused, match="same Wi-Fi"):
-        Hall(list).door.open(0)
+        OpenGames(list).phone_listener.open(0)
 
 
 def test_the_halls_network_comes_first_and_a_public_address_never():
@@ -88,4 +88,4 @@ def test_the_halls_network_comes_first_and_a_public_address_never():
     }
     adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in named.items()]
     adapters.append(ifaddr.Adapter("v6", "v6", [ifaddr.IP(("fe80::1", 0, 0), 64, "v6")]))
-    assert hall_addresses(adapters) == ["192.168.1.20", "172.17.0.1"]
+    assert network_addresses(adapters) == ["192.168.1.20", "172.17.0.1"]

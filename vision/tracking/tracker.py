@@ -14,8 +14,8 @@ from vision.roster import Fix, Move, Roster, Stray
 from vision.surveying import Picture, placers_for, read_quickly, read_thoroughly
 from vision.tracking.resting import Report, Resting, Witness
 from vision.tracking.spots import Spot
+from vision.tracking.tag_follower import SHAKING, TagFollower
 from vision.tracking.vacancy import CALM, Vacancy
-from vision.tracking.watch import SHAKING, Watch
 
 MOST = 0.9  # of the tags
 
@@ -36,7 +36,7 @@ class _Eye:
     name: str
     prior: Prior
     vacancy: Vacancy
-    watch: Watch | None = None
+    follower: TagFollower | None = None
     problem: str = ""
     failing_since: float | None = None
     retry_at: float = -math.inf
@@ -60,16 +60,20 @@ class Tracker:
         self._stands: dict[str, Resting] = {}
         self._seen_at: dict[str, float] = {}
         self._tag_warnings: list[str] = []
-        self._revisions: list[tuple[Watch, int]] = []
+        self._revisions: list[tuple[TagFollower, int]] = []
 
     @property
     def cameras(self) -> dict[int, Camera]:
-        return {index: watch.placer.camera for index, watch in self._watches().items() if index is not None}
+        return {
+            index: follower.placer.camera
+            for index, follower in self._followers().items()
+            if index is not None
+        }
 
     @property
     def photo_camera(self) -> Camera | None:
-        watch = self._watches().get(None)
-        return watch.placer.camera if watch else None
+        follower = self._followers().get(None)
+        return follower.placer.camera if follower else None
 
     @property
     def problems(self) -> list[str]:
@@ -78,7 +82,7 @@ class Tracker:
 
     @property
     def warnings(self) -> list[str]:
-        found = [text for w in self._watches().values() for text in w.placer.calibration.findings.warnings]
+        found = [text for w in self._followers().values() for text in w.placer.calibration.findings.warnings]
         return list(dict.fromkeys([*self.problems, *found, *self._tag_warnings]))
 
     def update(self, index: int, frame: Frame) -> list[Move]:
@@ -88,31 +92,37 @@ class Tracker:
             prior = self._priors[index] if index < len(self._priors) else Prior()
             self._eyes[index] = _Eye(name, prior, Vacancy(self._roster))
         eye, now = self._eyes[index], frame.time
-        watch = eye.watch
-        if watch and watch.placer.camera.size != frame.grey.shape[::-1]:
-            watch = eye.watch = None
-        if watch:
-            watch.update(frame)
-        if watch and watch.adrift_since is None:
+        follower = eye.follower
+        if follower and follower.placer.camera.size != frame.grey.shape[::-1]:
+            follower = eye.follower = None
+        if follower:
+            follower.update(frame)
+        if follower and follower.adrift_since is None:
             eye.problem, eye.failing_since = "", None
-            self._improve(eye, watch)
-        elif not watch or (now - (watch.adrift_since or 0) > START_AFRESH and watch.changes.motion < SHAKING):
+            self._improve(eye, follower)
+        elif not follower or (
+            now - (follower.adrift_since or 0) > START_AFRESH and follower.changes.motion < SHAKING
+        ):
             self._start(index, frame)
-        if (photo := self._watches().get(None)) and now - self._eyes[None].checked_at > PHOTO_LASTS and watch:
+        if (
+            (photo := self._followers().get(None))
+            and now - self._eyes[None].checked_at > PHOTO_LASTS
+            and follower
+        ):
             photo.blind()
         moves = self._gather(now)
-        if eye.watch and eye.watch.adrift_since is None and now - eye.checked_at >= CHECK_EVERY:
-            self._check_places(index, eye.watch, frame)
+        if eye.follower and eye.follower.adrift_since is None and now - eye.checked_at >= CHECK_EVERY:
+            self._check_places(index, eye.follower, frame)
         return moves
 
     def photo(self, frame: Frame, now: float) -> list[Move]:
         """Takes a photo from any viewpoint as the settled truth. One that can't be used changes nothing."""
         frame = replace(frame, time=now)
         picture = read_thoroughly(self._roster, frame, Prior(), "the photo")
-        live = [watch.picture() for index, watch in self._watches().items() if index is not None]
+        live = [follower.picture() for index, follower in self._followers().items() if index is not None]
         placer = placers_for(self._roster, [picture, *live])[0]
         eye = self._eyes.setdefault(None, _Eye("the photo", Prior(), Vacancy(self._roster)))
-        eye.watch, eye.checked_at = Watch(self._roster, picture, placer, frame), now
+        eye.follower, eye.checked_at = TagFollower(self._roster, picture, placer, frame), now
         for stand in self._stands.values():
             stand.forget(None)
         moves = self._gather(now)
@@ -126,16 +136,16 @@ class Tracker:
 
     def lose(self, index: int) -> None:
         """A camera is down, so whatever only it could see is held."""
-        if watch := self._watches().get(index):
-            watch.blind()
+        if follower := self._followers().get(index):
+            follower.blind()
             # With one camera fewer, a stand that the rest agree on may have moved. The next frame reports it.
-            in_view = {s.tag for other in self._watches().values() for s in other.spots if s.in_view}
+            in_view = {s.tag for other in self._followers().values() for s in other.spots if s.in_view}
             visible = {mount.stand for mount in self._roster.mounts if mount.tag in in_view}
             self._hold([name for name in self._stands if name not in visible])
             self._publish()
 
-    def _watches(self) -> dict[int | None, Watch]:
-        return {index: eye.watch for index, eye in self._eyes.items() if eye.watch}
+    def _followers(self) -> dict[int | None, TagFollower]:
+        return {index: eye.follower for index, eye in self._eyes.items() if eye.follower}
 
     def _present(self) -> list[tuple[str, Fix]]:
         return [(name, fix) for name, fix in self.fixes.items() if fix.state != "gone"]
@@ -160,25 +170,25 @@ class Tracker:
 
     def _calibrate(self, index: int | None, picture: Picture, frame: Frame | None) -> None:
         """Fits one camera together with the other live ones. With no frame, its watch carries on."""
-        others = {i: watch for i, watch in self._watches().items() if i not in (index, None)}
-        placers = placers_for(self._roster, [picture, *(watch.picture() for watch in others.values())])
+        others = {i: follower for i, follower in self._followers().items() if i not in (index, None)}
+        placers = placers_for(self._roster, [picture, *(follower.picture() for follower in others.values())])
         eye = self._eyes[index]
         if frame:
-            eye.watch = Watch(self._roster, picture, placers[0], frame)
-        elif eye.watch:
-            eye.watch.use(placers[0])
+            eye.follower = TagFollower(self._roster, picture, placers[0], frame)
+        elif eye.follower:
+            eye.follower.use(placers[0])
         eye.calibrated_on = {reading.tag for reading in picture.readings}
-        for watch, placer in zip(others.values(), placers[1:], strict=True):
-            watch.use(placer)
+        for follower, placer in zip(others.values(), placers[1:], strict=True):
+            follower.use(placer)
         for stand in self._stands.values():
             for camera in (index, *others):
                 stand.forget(camera)
 
-    def _improve(self, eye: _Eye, watch: Watch) -> None:
+    def _improve(self, eye: _Eye, follower: TagFollower) -> None:
         """Calibrates again when there is much more to go on, as when armies are laid out on a bare table."""
-        if (watch, watch.revision) in self._revisions:
+        if (follower, follower.revision) in self._revisions:
             return
-        picture = watch.picture()
+        picture = follower.picture()
         tags = {reading.tag for reading in picture.readings}
         anchors = {anchor.tag for anchor in self._roster.anchors}
         if (tags - eye.calibrated_on) & anchors or len(tags) > 1.5 * len(eye.calibrated_on) + 2:
@@ -189,20 +199,20 @@ class Tracker:
 
     def _gather(self, now: float) -> list[Move]:
         """Brings each stand up to date with what the cameras say of its tags."""
-        watches = self._watches()
-        revisions = [(watch, watch.revision) for watch in watches.values()]
+        followers = self._followers()
+        revisions = [(follower, follower.revision) for follower in followers.values()]
         if revisions == self._revisions:
             return []
         self._revisions = revisions
         reports: dict[str, dict[Witness, Report]] = defaultdict(dict)
         stirring, misshapen, strays = set(), set(), {}
-        copies = set().union(*(w.duplicates for w in watches.values() if any(s.in_view for s in w.spots)))
+        copies = set().union(*(w.duplicates for w in followers.values() if any(s.in_view for s in w.spots)))
         anchors = {anchor.tag for anchor in self._roster.anchors}
-        for index, watch in watches.items():
-            for spot in watch.spots:
-                mount = watch.placer.mounts.get(spot.tag)
+        for index, follower in followers.items():
+            for spot in follower.spots:
+                mount = follower.placer.mounts.get(spot.tag)
                 if not mount and spot.resting and spot.tag not in anchors:
-                    strays[spot.tag] = watch.placer.stray(spot.reading)
+                    strays[spot.tag] = follower.placer.stray(spot.reading)
                 if not mount or not spot.in_view or spot.tag in copies:
                     continue
                 if not spot.resting:
@@ -238,7 +248,9 @@ class Tracker:
         for name in names:
             stand = self._stands[name]
             if stand.fix.state == "seen":
-                spots = [(index, spot) for index, watch in self._watches().items() for spot in watch.spots]
+                spots = [
+                    (index, spot) for index, follower in self._followers().items() for spot in follower.spots
+                ]
                 times = [spot.seen_at for index, spot in spots if (index, spot.tag) in stand.latest]
                 stand.hold(max(times, default=self._seen_at[name]))
 
@@ -247,12 +259,12 @@ class Tracker:
         if fixes != self.fixes:
             self.fixes = fixes
 
-    def _check_places(self, index: int, watch: Watch, frame: Frame) -> None:
+    def _check_places(self, index: int, follower: TagFollower, frame: Frame) -> None:
         """Looks for empty ground where a stand, or one copy of a repeated tag, was last seen."""
         eye, now = self._eyes[index], frame.time
         eye.checked_at = now
-        wait = MISSED if now - watch.changes.moved_at() > CALM else CARRIED
-        in_view = {spot.sighting.mount.stand for spot in watch.spots if spot.in_view and spot.sighting}
+        wait = MISSED if now - follower.changes.moved_at() > CALM else CARRIED
+        in_view = {spot.sighting.mount.stand for spot in follower.spots if spot.in_view and spot.sighting}
         asked: dict[Resting | Spot, tuple[str, Fix]] = {}
         for name, stand in self._stands.items():
             # A camera that never saw it there may always have had something in its way.
@@ -260,14 +272,14 @@ class Tracker:
             missed = stand.fix.state == "held" and now - stand.fix.seen_at > wait and name not in in_view
             if missed and index in witnesses:
                 asked[stand] = name, stand.fix
-        copies = watch.duplicates
-        for spot in watch.spots:
+        copies = follower.duplicates
+        for spot in follower.spots:
             if spot.tag in copies and spot.sighting and not spot.in_view:
                 asked[spot] = spot.sighting.mount.stand, spot.sighting.fix
-        for left in eye.vacancy.review(frame, watch, asked):
+        for left in eye.vacancy.review(frame, follower, asked):
             if isinstance(left, Spot):
-                watch.forget(left)
+                follower.forget(left)
             else:
                 left.clear()
         self._publish()
-        eye.vacancy.keep_fresh(frame, watch, self._present())
+        eye.vacancy.keep_fresh(frame, follower, self._present())

@@ -11,7 +11,7 @@ from vision.placing import Placer
 from vision.roster import Fix, Roster
 from vision.surveying import OVERHANG
 from vision.tracking.ground import Ground, Look
-from vision.tracking.watch import Watch
+from vision.tracking.tag_follower import TagFollower
 
 Key = TypeVar("Key")
 
@@ -38,26 +38,26 @@ class Vacancy:
             self._ground = Ground(look, taken)
         self.learnt_at = frame.time
 
-    def keep_fresh(self, frame: Frame, watch: Watch, fixes: Iterable[tuple[str, Fix]]) -> None:
+    def keep_fresh(self, frame: Frame, follower: TagFollower, fixes: Iterable[tuple[str, Fix]]) -> None:
         """Learns the ground at first sight, and again now and then once play has paused."""
-        now, moved_at = frame.time, watch.changes.moved_at()
+        now, moved_at = frame.time, follower.changes.moved_at()
         if not self._ground or (self.learnt_at < min(moved_at, now - RELEARN) and now - moved_at > PAUSE):
-            self.learn(frame, watch.placer, fixes)
+            self.learn(frame, follower.placer, fixes)
 
-    def review(self, frame: Frame, watch: Watch, asked: Mapping[Key, tuple[str, Fix]]) -> list[Key]:
+    def review(self, frame: Frame, follower: TagFollower, asked: Mapping[Key, tuple[str, Fix]]) -> list[Key]:
         """Like `vacated`, for a live camera: a place is judged once it is calm, and again when it changes."""
         due = {}
         self._judged_at = {key: self._judged_at.get(key, -np.inf) for key in asked}
         for key, (stand, fix) in asked.items():
-            pixels = np.array([pixel for pixel, _ in self._places(watch.placer, stand, fix)])
-            tiles = watch.tiles_near(pixels, BY_IT)
-            stirred = watch.changes.moved_at(tiles)
+            pixels = np.array([pixel for pixel, _ in self._places(follower.placer, stand, fix)])
+            tiles = follower.tiles_near(pixels, BY_IT)
+            stirred = follower.changes.moved_at(tiles)
             if (
                 frame.time - stirred > CALM
-                and max(stirred, watch.changes.read_at(tiles)) > self._judged_at[key]
+                and max(stirred, follower.changes.read_at(tiles)) > self._judged_at[key]
             ):
                 due[key], self._judged_at[key] = (stand, fix), frame.time
-        return self.vacated(frame, watch.placer, due)
+        return self.vacated(frame, follower.placer, due)
 
     def vacated(self, frame: Frame, placer: Placer, asked: Mapping[Key, tuple[str, Fix]]) -> list[Key]:
         """Those of these stands whose places are in plain view and empty."""

@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from webui.app import STATIC, create_app
-from webui.hall import Hall
+from webui.open_games import OpenGames
 
 CLIENT = Path(__file__).parent
 
@@ -27,7 +27,7 @@ def run(program: str, *arguments: str, given: str = "") -> None:
 
 def stale_files(folder: Path) -> list[Path]:
     """Builds into a folder, and lists what differs from the files that are served."""
-    run("node", "bundle.mjs", str(folder), given=json.dumps(create_app(Hall()).openapi()))
+    run("node", "bundle.mjs", str(folder), given=json.dumps(create_app(OpenGames()).openapi()))
     served = {file: STATIC / file.name for file in sorted(folder.iterdir())}
     return [new for new, old in served.items() if not old.exists() or old.read_bytes() != new.read_bytes()]
 

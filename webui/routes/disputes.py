@@ -6,9 +6,9 @@ from pydantic import Field
 from battle.disputes.card import verdict_card, verdict_photo
 from battle.disputes.verdict import Verdict
 from battle.measuring import Measurement, Thing
-from battle.saved.chronicle import Chronicle
+from battle.saved.saved_game import SavedGame
 from rules.charts import Strict
-from webui.access import Anyone, Player, UmpiresRoom
+from webui.access import Anyone, Player, UmpiresGame
 
 router = APIRouter(prefix="/games/{game}", tags=["disputes"])
 
@@ -33,26 +33,26 @@ class Settlement(Strict):
 
 @router.post("/measure")
 def measure(who: Anyone, between: Between) -> Measurement:
-    return who.room.battle.measure(who.seat, between.a, between.b)
+    return who.served.battle.measure(who.seat, between.a, between.b)
 
 
 @router.post("/disputes")
 def dispute(who: Player, asked: Dispute) -> Verdict:
     """Measures for all to see, and enters the verdict in the journal."""
-    return who.room.battle.dispute(who.seat, asked.a, asked.b, asked.limit)
+    return who.served.battle.dispute(who.seat, asked.a, asked.b, asked.limit)
 
 
 @router.post("/disputes/{verdict}/settle")
-def settle(room: UmpiresRoom, verdict: int, settlement: Settlement) -> Verdict:
+def settle(served: UmpiresGame, verdict: int, settlement: Settlement) -> Verdict:
     """By a tape's reading, or by the umpire's ruling."""
-    return room.battle.settle(verdict, tape=settlement.tape, within=settlement.within)
+    return served.battle.settle(verdict, tape=settlement.tape, within=settlement.within)
 
 
 @router.get("/disputes/{verdict}/card", response_class=Response)
 def card(who: Anyone, verdict: int) -> Response:
     """The verdict with its frozen photo, as a PNG."""
-    with Chronicle(who.room.battle.path) as chronicle:
-        png = verdict_card(chronicle, verdict)
+    with SavedGame(who.served.battle.path) as saved_game:
+        png = verdict_card(saved_game, verdict)
     headers = {"Content-Disposition": f'inline; filename="verdict-{verdict}.png"'}
     return Response(png, media_type="image/png", headers=headers)
 
@@ -60,5 +60,5 @@ def card(who: Anyone, verdict: int) -> Response:
 @router.get("/disputes/{verdict}/photo", response_class=Response)
 def photo(who: Anyone, verdict: int) -> Response:
     """The frozen photo alone, with the measured line on it."""
-    with Chronicle(who.room.battle.path) as chronicle:
-        return Response(verdict_photo(chronicle, verdict), media_type="image/jpeg")
+    with SavedGame(who.served.battle.path) as saved_game:
+        return Response(verdict_photo(saved_game, verdict), media_type="image/jpeg")

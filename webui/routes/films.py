@@ -10,8 +10,8 @@ from battle.film.game_film import Cut
 from battle.film.job import Filming, film_path
 from battle.film.recorder import Recording
 from rules.charts import Strict
-from webui.access import Anyone, UmpiresRoom
-from webui.room import Room
+from webui.access import Anyone, UmpiresGame
+from webui.served_game import ServedGame
 
 router = APIRouter(prefix="/games/{game}", tags=["films"])
 
@@ -30,37 +30,37 @@ class Film(BaseModel):
     job: Filming | None = Field(description="The last attempt since the game was opened.")
 
 
-def _film(room: Room, cut: Cut) -> Film:
-    job, path = room.films.get(cut), film_path(room.battle.path, cut)
+def _film(served: ServedGame, cut: Cut) -> Film:
+    job, path = served.films.get(cut), film_path(served.battle.path, cut)
     status = job.status() if job else None
     return Film(cut=cut, made=path.stat().st_mtime if path.exists() else None, job=status)
 
 
 @router.put("/recording")
-def set_recording(room: UmpiresRoom, wanted: Rolling) -> Recording:
-    room.record(wanted.recording)
-    return room.recorder.status()
+def set_recording(served: UmpiresGame, wanted: Rolling) -> Recording:
+    served.record(wanted.recording)
+    return served.recorder.status()
 
 
 @router.get("/films")
-def list_films(room: UmpiresRoom) -> list[Film]:
-    return [_film(room, cut) for cut in get_args(Cut)]
+def list_films(served: UmpiresGame) -> list[Film]:
+    return [_film(served, cut) for cut in get_args(Cut)]
 
 
 @router.post("/films/{cut}/job", status_code=202)
-def make_film(room: UmpiresRoom, cut: Cut, order: FilmOrder) -> Film:
-    room.film(cut, order.minutes)
-    return _film(room, cut)
+def make_film(served: UmpiresGame, cut: Cut, order: FilmOrder) -> Film:
+    served.film(cut, order.minutes)
+    return _film(served, cut)
 
 
 @router.delete("/films/{cut}/job", status_code=204)
-def cancel_film(room: UmpiresRoom, cut: Cut) -> None:
-    if job := room.films.get(cut):
+def cancel_film(served: UmpiresGame, cut: Cut) -> None:
+    if job := served.films.get(cut):
         job.cancel()
 
 
 @router.get("/films/{cut}", response_class=FileResponse)
 def fetch_film(who: Anyone, cut: Cut) -> FileResponse:
-    if not (path := film_path(who.room.battle.path, cut)).exists():
+    if not (path := film_path(who.served.battle.path, cut)).exists():
         raise HTTPException(404, "That film has not been made yet.")
     return FileResponse(path, media_type="video/mp4", filename=path.name, content_disposition_type="inline")

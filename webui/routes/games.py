@@ -5,9 +5,9 @@ from pydantic import BaseModel, Field
 
 from battle.setup import parse_setup
 from rules.charts import Strict
-from webui.access import TheHall, UmpiresRoom, laptop_only
+from webui.access import TheOpenGames, UmpiresGame, laptop_only
 from webui.demo import DemoCard, open_demo, openings, thumbnail
-from webui.hall import GameCard
+from webui.open_games import GameCard
 
 router = APIRouter(tags=["games"], dependencies=[Depends(laptop_only)])
 
@@ -25,30 +25,30 @@ class Opened(BaseModel):
 
 
 @router.get("/games")
-def list_games(hall: TheHall) -> list[GameCard]:
-    return hall.list()
+def list_games(open_games: TheOpenGames) -> list[GameCard]:
+    return open_games.list()
 
 
 @router.post("/games")
-def create_game(hall: TheHall, new: NewGame) -> Opened:
-    return Opened(id=hall.create(parse_setup(new.setup, "The set-up"), new.sources).id)
+def create_game(open_games: TheOpenGames, new: NewGame) -> Opened:
+    return Opened(id=open_games.create(parse_setup(new.setup, "The set-up"), new.sources).id)
 
 
 @router.delete("/games/{game}", status_code=204)
-def delete_game(hall: TheHall, game: str) -> None:
+def delete_game(open_games: TheOpenGames, game: str) -> None:
     """Erases a game with its recordings and films."""
-    hall.delete(game)
+    open_games.delete(game)
 
 
 @router.post("/games/{game}/put-away", status_code=204)
-def put_game_away(hall: TheHall, game: str) -> None:
+def put_game_away(open_games: TheOpenGames, game: str) -> None:
     """Frees its cameras and its file. The laptop's next request about it opens it again."""
-    hall.put_away(game)
+    open_games.put_away(game)
 
 
 @router.put("/games/{game}/sources", status_code=204)
-def change_sources(room: UmpiresRoom, watched: Watched) -> None:
-    room.watch(watched.sources)
+def change_sources(served: UmpiresGame, watched: Watched) -> None:
+    served.watch(watched.sources)
 
 
 @router.get("/demos")
@@ -57,8 +57,8 @@ def list_demos() -> list[DemoCard]:
 
 
 @router.post("/demos/{key}")
-def start_demo(hall: TheHall, key: str) -> Opened:
-    return Opened(id=open_demo(hall, key).id)
+def start_demo(open_games: TheOpenGames, key: str) -> Opened:
+    return Opened(id=open_demo(open_games, key).id)
 
 
 @router.get("/demos/{key}/picture", response_class=Response)

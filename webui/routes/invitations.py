@@ -7,8 +7,8 @@ from fastapi import APIRouter, Depends, HTTPException, Path, Response
 from pydantic import BaseModel, Field
 
 from rules.charts import Strict
-from webui.access import TheHall, UmpiresRoom, cookie_name, laptop_only
-from webui.room import Room
+from webui.access import TheOpenGames, UmpiresGame, cookie_name, laptop_only
+from webui.served_game import ServedGame
 
 router = APIRouter(tags=["seats"])
 _INVITATIONS, _LAPTOP = "/games/{game}/invitations", [Depends(laptop_only)]
@@ -39,54 +39,54 @@ class Joined(BaseModel):
     seat: str
 
 
-def _invitations(room: Room, urls: list[str]) -> list[Invitation]:
+def _invitations(served: ServedGame, urls: list[str]) -> list[Invitation]:
     def links(seat: str) -> list[Link]:
         # After the hash, a token stays out of requests and their logs.
-        return [link(f"{url}/join#{room.seats.token(seat)}") for url in urls]
+        return [link(f"{url}/join#{served.seats.token(seat)}") for url in urls]
 
-    names = room.names.items() if room.seats.invited and urls else ()
+    names = served.names.items() if served.seats.invited and urls else ()
     return [Invitation(seat=seat, name=name, links=links(seat)) for seat, name in names]
 
 
 @router.get(_INVITATIONS, dependencies=_LAPTOP)
-def list_invitations(hall: TheHall, room: UmpiresRoom) -> list[Invitation]:
+def list_invitations(open_games: TheOpenGames, served: UmpiresGame) -> list[Invitation]:
     """Empty until phones have been invited."""
-    with room.kept_open():
-        return _invitations(room, hall.door.urls)
+    with served.kept_open():
+        return _invitations(served, open_games.phone_listener.urls)
 
 
 @router.post(_INVITATIONS, dependencies=_LAPTOP)
-def invite(hall: TheHall, room: UmpiresRoom) -> list[Invitation]:
+def invite(open_games: TheOpenGames, served: UmpiresGame) -> list[Invitation]:
     """Starts to listen on the local network, and gives each seat's link."""
-    with room.kept_open():
-        room.seats.invite(list(room.names), hall.door.open(room.seats.port))
-        return _invitations(room, hall.door.urls)
+    with served.kept_open():
+        served.seats.invite(list(served.names), open_games.phone_listener.open(served.seats.port))
+        return _invitations(served, open_games.phone_listener.urls)
 
 
 @router.delete(_INVITATIONS, dependencies=_LAPTOP, status_code=204)
-def revoke_all(hall: TheHall, room: UmpiresRoom) -> None:
+def revoke_all(open_games: TheOpenGames, served: UmpiresGame) -> None:
     """Turns out every device, and stops listening on the local network."""
-    with room.kept_open():
-        room.seats.revoke_all()
-    room.see_guests_off()
-    hall.shut_unused_door()
+    with served.kept_open():
+        served.seats.revoke_all()
+    served.see_guests_off()
+    open_games.stop_unused_listener()
 
 
 @router.delete(_INVITATIONS + "/{invited}", dependencies=_LAPTOP, status_code=204)
-def revoke(room: UmpiresRoom, invited: Annotated[str, Path(description="A seat's key.")]) -> None:
+def revoke(served: UmpiresGame, invited: Annotated[str, Path(description="A seat's key.")]) -> None:
     """Turns out every device in one seat, and gives it a new link."""
-    with room.kept_open():
-        room.seats.revoke(invited)
+    with served.kept_open():
+        served.seats.revoke(invited)
 
 
 @router.post("/join")
-def join(hall: TheHall, given: Token, response: Response) -> Joined:
+def join(open_games: TheOpenGames, given: Token, response: Response) -> Joined:
     """Exchanges the token of a link for its seat's cookie."""
-    for room in hall.rooms.values():
-        if found := room.seats.exchange(given.token):
+    for served in open_games.served_games.values():
+        if found := served.seats.exchange(given.token):
             seat, cookie = found
             response.set_cookie(
-                cookie_name(room.id), cookie, COOKIE_SECONDS, httponly=True, samesite="strict"
+                cookie_name(served.id), cookie, COOKIE_SECONDS, httponly=True, samesite="strict"
             )
-            return Joined(game=room.id, seat=seat)
+            return Joined(game=served.id, seat=seat)
     raise HTTPException(401, "That invitation is no longer good. Ask the umpire for a new QR code.")

@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException, WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
 
 from rules.errors import Refused
-from webui.access import Anyone, TheHall, visitor
+from webui.access import Anyone, TheOpenGames, visitor
 from webui.limits import MOST_PAGES
 from webui.page import Page
 from webui.updates import Got, Look, Signal, Update, update
@@ -21,18 +21,18 @@ def look_once(who: Anyone, look: Look | Got) -> Update | Signal:
 
 
 @router.websocket("/live")
-async def live(socket: WebSocket, hall: TheHall, game: str, seat: str | None = None) -> None:
+async def live(socket: WebSocket, open_games: TheOpenGames, game: str, seat: str | None = None) -> None:
     # A browser hides the reason for a failed handshake, so a refusal is sent as a message.
     await socket.accept()
     parting: Signal | None
     try:
-        who = await run_in_threadpool(visitor, socket, hall, game, seat)
+        who = await run_in_threadpool(visitor, socket, open_games, game, seat)
     except Refused as refusal:
         parting = Signal(kind="refused", detail=str(refusal))
     except HTTPException as delay:
         parting = Signal(kind="wait", detail=delay.detail)
     else:
-        full = who.cookie is not None and len(who.room.pages) >= MOST_PAGES
+        full = who.cookie is not None and len(who.served.pages) >= MOST_PAGES
         crowded = Signal(kind="wait", detail=f"This game is open on {MOST_PAGES} pages, which is the limit.")
         parting = crowded if full else await Page(socket, who).serve()
     if parting:

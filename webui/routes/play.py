@@ -11,7 +11,7 @@ from rules.prompts import Answer
 from rules.table.pieces import Place, Point
 from webui.access import Anyone, Player
 from webui.pictures import WIDTHS
-from webui.room import Room
+from webui.served_game import ServedGame
 from webui.transfers import TAKES_PHOTO, Photo
 
 router = APIRouter(prefix="/games/{game}", tags=["play"])
@@ -47,8 +47,8 @@ class Done(BaseModel):
     revision: int
 
 
-def done(room: Room) -> Done:
-    return Done(revision=room.battle.revision)
+def done(served: ServedGame) -> Done:
+    return Done(revision=served.battle.revision)
 
 
 @router.get("/view")
@@ -57,7 +57,7 @@ def view(
     unit: Annotated[str | None, Query(max_length=200, description="Fills `unit_actions`.")] = None,
 ) -> View:
     """All that this seat may know."""
-    seen = who.room.battle.view(who.seat, Focus(unit=unit))
+    seen = who.served.battle.view(who.seat, Focus(unit=unit))
     if unit and all(card.id != unit for card in seen.summary.units):
         raise HTTPException(404, "There is no such unit. The view's summary lists their ids.")
     return seen
@@ -66,7 +66,7 @@ def view(
 @router.get("/picture", response_class=Response)
 def picture(who: Anyone, width: Annotated[int, Query(ge=1, le=WIDTHS[-1])] = 1920) -> Response:
     """A JPEG of the table from above, with a margin of 2 inches."""
-    if (jpeg := who.room.pictures.jpeg(who.room.battle.lookout, width)) is None:
+    if (jpeg := who.served.pictures.jpeg(who.served.battle.live_tracker, width)) is None:
         raise HTTPException(404, "This game has no picture of its table.")
     return Response(jpeg, media_type="image/jpeg")
 
@@ -74,35 +74,35 @@ def picture(who: Anyone, width: Annotated[int, Query(ge=1, le=WIDTHS[-1])] = 192
 @router.post("/declare")
 def declare(who: Player, asked: Declare) -> Done:
     """Declares one of the view's `actions` or `unit_actions`."""
-    battle = who.room.battle
+    battle = who.served.battle
     battle.declare(
         who.seat, asked.revision, asked.unit, asked.key, allow=asked.allow, app_dice=asked.app_dice
     )
-    return done(who.room)
+    return done(who.served)
 
 
 @router.post("/answer")
 def answer(who: Player, reply: Reply) -> Done:
     """Answers the view's `prompt`."""
-    who.room.battle.answer(who.seat, reply.revision, reply.answer, path=reply.path)
-    return done(who.room)
+    who.served.battle.answer(who.seat, reply.revision, reply.answer, path=reply.path)
+    return done(who.served)
 
 
 @router.post("/place")
 def place(who: Player, placing: Placing) -> Done:
     """Moves stands by hand, as a player moves miniatures."""
-    who.room.battle.place(who.seat, placing.places)
-    return done(who.room)
+    who.served.battle.place(who.seat, placing.places)
+    return done(who.served)
 
 
 @router.post("/undo")
 def undo(who: Player, change: Change) -> Done:
-    who.room.battle.undo(who.seat, change.revision)
-    return done(who.room)
+    who.served.battle.undo(who.seat, change.revision)
+    return done(who.served)
 
 
 @router.post("/photo", **TAKES_PHOTO)
 def send_photo(who: Player, photo: Photo) -> Done:
     """Takes the stands' places from a JPEG, PNG or HEIC photo, which is the whole body."""
-    who.room.battle.send_photo(photo)
-    return done(who.room)
+    who.served.battle.send_photo(photo)
+    return done(who.served)

@@ -5,18 +5,18 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Depends, Query, Response
 
 from battle.prepare.house import ChartView, chart_views, house_file
+from battle.prepare.kept_parts import Beginning
 from battle.prepare.preparation import AnyEdit, Preparation
-from battle.prepare.stock import Beginning
 from battle.prepare.view import DraftView, GameChoice, game_choices
 from battle.setup import dump_setup
 from rules.charts import Strict
-from webui.access import TheHall, laptop_only
+from webui.access import TheOpenGames, laptop_only
 from webui.routes.games import Opened
 from webui.transfers import download
 
 
-async def _preparation(hall: TheHall) -> Preparation:
-    return hall.preparation
+async def _preparation(open_games: TheOpenGames) -> Preparation:
+    return open_games.preparation
 
 
 ThePreparation = Annotated[Preparation, Depends(_preparation)]
@@ -95,10 +95,10 @@ def import_house_rules(
 
 
 @router.post("/draft/start")
-def start_draft(start: DraftStart, preparation: ThePreparation, hall: TheHall) -> Opened:
-    room = preparation.start(
-        lambda setup, sources, photo: hall.create(setup, sources, photo, start.centimetres)
+def start_draft(start: DraftStart, preparation: ThePreparation, open_games: TheOpenGames) -> Opened:
+    served = preparation.start(
+        lambda setup, sources, photo: open_games.create(setup, sources, photo, start.centimetres)
     )
     preparation.photo_token = None
-    hall.shut_unused_door()
-    return Opened(id=room.id)
+    open_games.stop_unused_listener()
+    return Opened(id=served.id)

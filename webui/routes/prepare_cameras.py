@@ -32,16 +32,16 @@ def read_sight(preparation: ThePreparation) -> Sight:
 @router.get("/draft/aim")
 def read_aim(preparation: ThePreparation) -> list[CameraAim]:
     """The anchors that each camera sees, with advice."""
-    return preparation.watch.aims(preparation.draft)
+    return preparation.draft_cameras.aims(preparation.draft)
 
 
 @router.get("/draft/preview", response_class=Response)
 def read_preview(preparation: ThePreparation, camera: Annotated[int | None, Query(ge=0)] = None) -> Response:
     """A camera's own picture or, with no camera named, the photo."""
-    return Response(preparation.watch.preview(preparation.draft, camera), media_type="image/jpeg")
+    return Response(preparation.draft_cameras.preview(preparation.draft, camera), media_type="image/jpeg")
 
 
 @router.get("/draft/picture", response_class=Response)
 def read_draft_picture(preparation: ThePreparation, flat: bool = False) -> Response:
     """The table from above, with a margin of two inches."""
-    return Response(preparation.watch.picture(preparation.draft, flat), media_type="image/jpeg")
+    return Response(preparation.draft_cameras.picture(preparation.draft, flat), media_type="image/jpeg")

@@ -4,8 +4,8 @@ from fastapi import APIRouter, Depends, Response
 
 from battle import library
 from battle.library import Kept, Shelf
+from battle.prepare.kept_parts import Keeping
 from battle.prepare.printing import PrintCount, PrintOrder
-from battle.prepare.stock import Keeping
 from battle.setup.model import TableEntry
 from calibration.planner import CAMERA_KINDS, TABLE_HEIGHT, CameraKind, Plan, plan
 from rules.charts import Strict

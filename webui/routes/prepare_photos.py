@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Header, HTTPException
 
 from battle.prepare.view import DraftView
-from webui.access import TheHall, laptop_only
+from webui.access import TheOpenGames, laptop_only
 from webui.routes.invitations import Link, link
 from webui.routes.prepare import ThePreparation
 from webui.transfers import TAKES_PHOTO, Photo
@@ -27,18 +27,18 @@ def send_draft_photo(photo: Photo, preparation: ThePreparation) -> DraftView:
 
 
 @router.post("/draft/photo-link", dependencies=_LAPTOP)
-def open_photo_link(preparation: ThePreparation, hall: TheHall) -> list[Link]:
+def open_photo_link(preparation: ThePreparation, open_games: TheOpenGames) -> list[Link]:
     """Listens on the local network until the game starts. A phone with the link can send photos, and no more."""
-    if not hall.door.urls:
-        hall.door.open(0)
+    if not open_games.phone_listener.urls:
+        open_games.phone_listener.open(0)
     preparation.photo_token = preparation.photo_token or secrets.token_urlsafe(16)
-    return [link(f"{url}/photo#{preparation.photo_token}") for url in hall.door.urls]
+    return [link(f"{url}/photo#{preparation.photo_token}") for url in open_games.phone_listener.urls]
 
 
 @router.delete("/draft/photo-link", dependencies=_LAPTOP, status_code=204)
-def close_photo_link(preparation: ThePreparation, hall: TheHall) -> None:
+def close_photo_link(preparation: ThePreparation, open_games: TheOpenGames) -> None:
     preparation.photo_token = None
-    hall.shut_unused_door()
+    open_games.stop_unused_listener()
 
 
 @router.put("/draft/phone-photo", dependencies=[Depends(_has_token)], **TAKES_PHOTO)

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path, Query, Response
 
 from battle.live import replay
-from battle.saved.chronicle import Chronicle
+from battle.saved.saved_game import SavedGame
 from webui.access import Anyone
 
 router = APIRouter(prefix="/games/{game}/replay", tags=["replay"])
@@ -14,23 +14,23 @@ EntryId = Annotated[int, Path(ge=1, le=2**31)]
 
 @router.get("")
 def replay_steps(who: Anyone) -> list[replay.ReplayStep]:
-    with Chronicle(who.room.battle.path) as chronicle:
-        return replay.steps(chronicle, who.seat)
+    with SavedGame(who.served.battle.path) as saved_game:
+        return replay.steps(saved_game, who.seat)
 
 
 @router.get("/{entry}")
 def replay_frame(
     who: Anyone, entry: EntryId, scale: Annotated[float, Query(ge=1, le=400)] = 16
 ) -> replay.ReplayFrame:
-    with Chronicle(who.room.battle.path) as chronicle:
-        return replay.frame(chronicle, who.seat, entry, scale)
+    with SavedGame(who.served.battle.path) as saved_game:
+        return replay.frame(saved_game, who.seat, entry, scale)
 
 
 @router.get("/{entry}/picture", response_class=Response)
 def replay_picture(who: Anyone, entry: EntryId) -> Response:
-    with Chronicle(who.room.battle.path) as chronicle:
+    with SavedGame(who.served.battle.path) as saved_game:
         # Whether an action has a picture must not tell of one that this seat never saw.
-        seen = any(step.entry == entry for step in replay.steps(chronicle, who.seat))
-        if not (seen and (jpeg := chronicle.picture(entry))):
+        seen = any(step.entry == entry for step in replay.steps(saved_game, who.seat))
+        if not (seen and (jpeg := saved_game.picture(entry))):
             raise HTTPException(404, "That action has no picture.")
     return Response(jpeg, media_type="image/jpeg")

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from battle.saved.entries import Settings
 from rules.table.pieces import Place
-from webui.access import UmpiresRoom
+from webui.access import UmpiresGame
 from webui.routes.play import Change, Done, done
 
 router = APIRouter(prefix="/games/{game}", tags=["umpire"])
@@ -26,24 +26,24 @@ class Correction(Ruling):
 
 
 @router.post("/redo")
-def redo(room: UmpiresRoom, change: Change) -> Done:
-    room.battle.redo(change.revision)
-    return done(room)
+def redo(served: UmpiresGame, change: Change) -> Done:
+    served.battle.redo(change.revision)
+    return done(served)
 
 
 @router.post("/edit")
-def edit_books(room: UmpiresRoom, edit: BookEdit) -> Done:
-    room.battle.edit(edit.revision, edit.unit, edit.key, edit.value, edit.note)
-    return done(room)
+def edit_books(served: UmpiresGame, edit: BookEdit) -> Done:
+    served.battle.edit(edit.revision, edit.unit, edit.key, edit.value, edit.note)
+    return done(served)
 
 
 @router.post("/correct")
-def correct_places(room: UmpiresRoom, correction: Correction) -> Done:
-    room.battle.correct(correction.revision, correction.places, correction.note)
-    return done(room)
+def correct_places(served: UmpiresGame, correction: Correction) -> Done:
+    served.battle.correct(correction.revision, correction.places, correction.note)
+    return done(served)
 
 
 @router.put("/settings")
-def change_settings(room: UmpiresRoom, settings: Settings) -> Done:
-    room.battle.change_settings(settings)
-    return done(room)
+def change_settings(served: UmpiresGame, settings: Settings) -> Done:
+    served.battle.change_settings(settings)
+    return done(served)

@@ -16,7 +16,7 @@ from battle.film.footage import Footage, footage_folder
 from battle.film.game_film import film_game
 from battle.film.job import FilmJob
 from battle.overlay.palette import MARKS, YELLOW
-from battle.saved.chronicle import Chronicle
+from battle.saved.saved_game import SavedGame
 from benchmarks.sample_game import CLIP, SAMPLE, play_sample
 from tests.battle.film.screening import Film
 from vedette.main import main
@@ -91,15 +91,15 @@ def test_the_highlights_hurry_the_hands_and_close_in_on_the_volley(game, tmp_pat
 def test_footage_of_an_undone_action_is_cut_out(game, tmp_path):
     copy = tmp_path / "copy.vedette"
     copy.write_bytes(game.read_bytes())
-    with Chronicle(copy) as chronicle, Footage(footage_folder(game)) as footage:
-        *_, card, dragoons = chronicle.entries()[:4]
-        with chronicle.journal.saving():
-            chronicle.journal.add_record(dragoons.ended + 30, card.id, None)
-        entries = chronicle.entries()
-        kept = cuts.without(footage.recorded, taken_back(chronicle, entries))
+    with SavedGame(copy) as saved_game, Footage(footage_folder(game)) as footage:
+        *_, card, dragoons = saved_game.entries()[:4]
+        with saved_game.journal.saving():
+            saved_game.journal.add_record(dragoons.ended + 30, card.id, None)
+        entries = saved_game.entries()
+        kept = cuts.without(footage.recorded, taken_back(saved_game, entries))
         assert footage.recorded[-1][1] > dragoons.ended
         assert (
-            max(cutting.end for cutting in cuts.full_game(beats_of(chronicle, entries), kept)) == card.ended
+            max(cutting.end for cutting in cuts.full_game(beats_of(saved_game, entries), kept)) == card.ended
         )
 
 

@@ -7,4 +7,4 @@ from tests.battle.prepare.drafting import Umpire
 def umpire():
     umpire = Umpire()
     yield umpire
-    umpire.watch.close()
+    umpire.draft_cameras.close()

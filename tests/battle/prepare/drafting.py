@@ -6,8 +6,8 @@ from functools import cache
 import cv2
 from pydantic import TypeAdapter
 
+from battle.prepare.kept_parts import Beginning, Keeping
 from battle.prepare.preparation import AnyEdit, Preparation
-from battle.prepare.stock import Beginning, Keeping
 from calibration.mounts import standard_mounting
 from calibration.planner import standard_anchors
 from tests.calibration.aiming import looking_at

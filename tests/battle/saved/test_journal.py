@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from battle.live.game import Battle
-from battle.saved.chronicle import Chronicle
 from battle.saved.journal import Journal, NotSaved
+from battle.saved.saved_game import SavedGame
 from rules import catalogue
 from rules.errors import Refused
 from rules.table.pieces import Place
@@ -73,7 +73,7 @@ def test_a_full_disk_is_named_and_loses_nothing_accepted(game):
     assert game.view("umpire") == accepted
     database.execute("PRAGMA max_page_count = 100000")
     declare(game, "draw", None, app_dice=True)
-    with Chronicle(game.path) as saved:
+    with SavedGame(game.path) as saved:
         assert len(saved.entries()) == accepted.revision + 1
 
 
@@ -150,7 +150,7 @@ def test_a_game_passed_on_holds_no_password_and_opens_no_camera(game, camera, tm
 
 
 def test_a_game_played_from_photos_reopens_with_the_last_one(game, camera, monkeypatch):
-    monkeypatch.setattr("battle.live.watching.stripped_photo", bytes)
+    monkeypatch.setattr("battle.live.game_cameras.stripped_photo", bytes)
 
     def send_photo(self, photo):
         self.fixes = {"b": Fix(float(photo), 10, 0.0, 0.05, 0.0)}
@@ -178,6 +178,6 @@ def test_a_game_with_a_spoilt_note_is_refused_by_name(game, note):
     game.close()
     with closing(sqlite3.connect(game.path)) as database, database:
         database.execute("UPDATE notes SET value = '{' WHERE key = ?", (note,))
-    for reader in (Battle, Chronicle):
+    for reader in (Battle, SavedGame):
         with pytest.raises(Refused, match=r"duel 0\.vedette is damaged"):
             reader(game.path)

@@ -54,7 +54,7 @@ def test_leaving_early_stops_the_decoder(reel):
     assert reel.decoded <= 7
 
 
-def test_a_live_camera_is_left_to_the_lookout(reel):
+def test_a_live_camera_is_left_to_the_live_tracker(reel):
     with ReadAhead([__file__, "camera:Club webcam"]) as cameras:
         assert cameras.live
     assert reel.decoded == 0

@@ -11,12 +11,12 @@ def on_screen(page, point):
     return page.evaluate(_SCREEN, list(point))
 
 
-def place_of(room, unit):
-    return next(stand.place for stand in room.battle.view("umpire").stands if stand.unit == unit)
+def place_of(served, unit):
+    return next(stand.place for stand in served.battle.view("umpire").stands if stand.unit == unit)
 
 
-def tap_unit(page, room, unit):
-    page.mouse.click(*on_screen(page, place_of(room, unit).point))
+def tap_unit(page, served, unit):
+    page.mouse.click(*on_screen(page, place_of(served, unit).point))
 
 
 def drag(page, start, end):

@@ -17,14 +17,14 @@ UNITS = [
 
 
 @pytest.fixture
-def room(hall):
+def served(open_games):
     setup = {"format": 1, "rules": "boxer", "table": {"size": [72, 48]}, "units": UNITS}
-    return hall.create(check_setup(setup | {"terrain": [ground("crops", 50, 36, 66, 44)]}), [])
+    return open_games.create(check_setup(setup | {"terrain": [ground("crops", 50, 36, 66, 44)]}), [])
 
 
-def test_a_hiding_place_is_checked_as_it_is_tapped(room, open_page):
-    room.battle.declare("chinese", room.battle.revision, "tigers", "hide")
-    phone = open_page(f"/game/{room.id}?seat=chinese", "phone")
+def test_a_hiding_place_is_checked_as_it_is_tapped(served, open_page):
+    served.battle.declare("chinese", served.battle.revision, "tigers", "hide")
+    phone = open_page(f"/game/{served.id}?seat=chinese", "phone")
     check = region(phone, "Question").get_by_role("status")
     phone.touchscreen.tap(*on_screen(phone, (58, 34)))
     expect(check).to_contain_text("must be in the shaded cover")
@@ -34,8 +34,8 @@ def test_a_hiding_place_is_checked_as_it_is_tapped(room, open_page):
     expect(region(phone, "Question")).to_contain_text("to face")
 
 
-def test_a_full_turn(room, open_page):
-    page, western = open_page(f"/game/{room.id}"), open_page(f"/game/{room.id}?seat=western", "phone")
+def test_a_full_turn(served, open_page):
+    page, western = open_page(f"/game/{served.id}"), open_page(f"/game/{served.id}?seat=western", "phone")
     question, latest = region(page, "Question"), region(page, "Just now")
 
     def now(banner):
@@ -49,7 +49,7 @@ def test_a_full_turn(room, open_page):
         button(question, f"Score {die}").click()
 
     def pick(key, name):
-        tap_unit(page, room, key)
+        tap_unit(page, served, key)
         expect(page.get_by_role("heading", name=name)).to_be_visible()
 
     press("Start the game")
@@ -94,7 +94,7 @@ def test_a_full_turn(room, open_page):
     button(western, "Move up to 8", exact=False).click()
     button(region(western, "Question"), "Straight back").click()
     now("Chinese defensive fire")
-    assert place_of(room, "platoon").y < 12
+    assert place_of(served, "platoon").y < 12
     press("Cease fire")
     now("Western fire")
     press("Cease fire")

@@ -14,19 +14,19 @@ UNITS = [
 ]
 
 
-def test_a_full_turn(hall, open_page):
+def test_a_full_turn(open_games, open_page):
     setup = {"format": 1, "rules": "civil-war", "table": {"size": [72, 48]}, "terrain": RIVER, "units": UNITS}
-    room = hall.create(check_setup(setup | {"options": {"card_chance": 7}}), [])
-    room.battle.edit(room.battle.revision, "cossacks", "card:ice", 1)
-    page = open_page(f"/game/{room.id}")
-    boris, anna = (open_page(f"/game/{room.id}?seat={seat}", "phone") for seat in ("white-2", "white-1"))
+    served = open_games.create(check_setup(setup | {"options": {"card_chance": 7}}), [])
+    served.battle.edit(served.battle.revision, "cossacks", "card:ice", 1)
+    page = open_page(f"/game/{served.id}")
+    boris, anna = (open_page(f"/game/{served.id}?seat={seat}", "phone") for seat in ("white-2", "white-1"))
     question = region(page, "Question")
 
     def now(banner):
         expect(page.get_by_text(banner).first).to_be_visible()
 
     def pick(unit, name):
-        tap_unit(page, room, unit)
+        tap_unit(page, served, unit)
         expect(page.get_by_role("heading", name=name)).to_be_visible()
 
     button(page, "Start the game").click()
@@ -45,7 +45,7 @@ def test_a_full_turn(hall, open_page):
     button(question, "Roll 5d6").click()
     button(question, "Half ahead").click()
     expect(region(page, "Just now")).to_contain_text("Hammer moved")
-    assert place_of(room, "train").x > 12
+    assert place_of(served, "train").x > 12
     now("White fire in the Red half")  # nothing else can move
     button(page, "End enemy fire").click()
     now("Red late fire")
@@ -62,7 +62,7 @@ def test_a_full_turn(hall, open_page):
     button(region(boris, "Question"), "Over the ice").click()
     expect(region(page, "Just now")).to_contain_text("by the ice bridge")
     expect(anna.get_by_text("Ice bridge").first).to_be_visible()
-    assert place_of(room, "cossacks").x < 34
+    assert place_of(served, "cossacks").x < 34
     button(anna, "End my movement").click()
     now("Red fire in the White half")
     button(page, "End enemy fire").click()
@@ -74,4 +74,4 @@ def test_a_full_turn(hall, open_page):
     expect(question).to_contain_text("Cadets must fall back 9")
     button(question, "As shown").click()
     now("Turn 2 of 8 · Red opening fire")
-    assert round(place_of(room, "cadets").x) > 50
+    assert round(place_of(served, "cadets").x) > 50

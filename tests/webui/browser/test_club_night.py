@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 from tests.webui.browser.driving import button, region, tap_unit
 
 
-def test_an_umpire_two_phones_and_a_tv(hall, umpire, room, open_page):
+def test_an_umpire_two_phones_and_a_tv(open_games, umpire, served, open_page):
     umpire.open_fire()
-    laptop = open_page(f"/game/{room.id}")
+    laptop = open_page(f"/game/{served.id}")
     button(laptop, "Phones and TV").click()
     button(laptop, "Let phones join").click()
 
@@ -49,14 +49,14 @@ def test_an_umpire_two_phones_and_a_tv(hall, umpire, room, open_page):
     assert not any("5 hits" in line["text"] for line in umpire.view()["log"])
 
     button(laptop, "Dispute").click()
-    tap_unit(laptop, room, "line")
-    tap_unit(laptop, room, "jaegers")
+    tap_unit(laptop, served, "line")
+    tap_unit(laptop, served, "jaegers")
     expect(tv.get_by_alt_text("Verdict: 5.0")).to_be_visible()
     expect(russian.get_by_role("dialog")).to_contain_text("Within the limit of 6")
 
-    room.seats.revoke("french")
+    served.seats.revoke("french")
     expect(french.get_by_text("This device has no seat")).to_be_visible()
 
     # This shuts the door, which must not leave the others merely reconnecting.
-    hall.put_away(room.id)
+    open_games.put_away(served.id)
     expect(tv.get_by_text("The umpire has put this game away.")).to_be_visible()

@@ -31,8 +31,8 @@ SHAPES = [
 ]
 
 
-def test_the_browser_and_the_film_draw_the_same_overlay(hall, open_page):
-    room = hall.create(check_setup({"format": 1, "table": {"size": [72, 48]}}))
+def test_the_browser_and_the_film_draw_the_same_overlay(open_games, open_page):
+    served = open_games.create(check_setup({"format": 1, "table": {"size": [72, 48]}}))
     shapes = TypeAdapter(list[Shape]).dump_python(SHAPES, mode="json")
 
     def with_our_shapes(page_end):
@@ -46,7 +46,7 @@ def test_the_browser_and_the_film_draw_the_same_overlay(hall, open_page):
 
     page = open_page("/")
     page.route_web_socket("**/api/**", with_our_shapes)
-    page.goto(f"/game/{room.id}")
+    page.goto(f"/game/{served.id}")
     expect(page.locator(".overlay text")).to_have_text("Jägers · Казаки")
     scale, x, y = page.locator(".overlay").evaluate(
         "g => { const m = g.getScreenCTM(); return [m.a, m.e, m.f] }"

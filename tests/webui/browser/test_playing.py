@@ -10,14 +10,14 @@ TOO_SMALL = """() => [...document.querySelectorAll("button, a.button, select, su
     .map(([each]) => each.outerHTML)"""
 
 
-def test_a_volley_in_the_demo_with_real_dice(hall, open_page):
-    room = open_demo(hall, "retreat")
-    page = open_page(f"/game/{room.id}")
+def test_a_volley_in_the_demo_with_real_dice(open_games, open_page):
+    served = open_demo(open_games, "retreat")
+    page = open_page(f"/game/{served.id}")
     expect(page.get_by_text("Try a volley")).to_be_visible()
     expect(page.locator(".canvas-surface img")).to_be_visible()
-    tap_unit(page, room, "line-1")
+    tap_unit(page, served, "line-1")
     expect(region(page, "Targets").get_by_role("button").first).to_contain_text("Jägers")
-    tap_unit(page, room, "jaegers")
+    tap_unit(page, served, "jaegers")
     button(page, "Use my own dice").click()
     button(page, "Enter each die").click()
     page.keyboard.type("661111111111")
@@ -27,14 +27,14 @@ def test_a_volley_in_the_demo_with_real_dice(hall, open_page):
         button(page, f"Score {score}").click()
     button(page, "Use these dice").click()
     expect(region(page, "Just now").locator(".pip.hurt")).to_have_count(2)
-    assert not any("out of turn" in line.text for line in room.battle.view("umpire").log)
+    assert not any("out of turn" in line.text for line in served.battle.view("umpire").log)
 
 
-def test_a_move_is_checked_as_it_is_dragged_and_can_be_undone(umpire, room, open_page):
+def test_a_move_is_checked_as_it_is_dragged_and_can_be_undone(umpire, served, open_page):
     umpire.open_fire()
-    page = open_page(f"/game/{room.id}")
+    page = open_page(f"/game/{served.id}")
     expect(page.get_by_text("Skirmish <b>& Co</b>")).to_be_visible()
-    tap_unit(page, room, "line")
+    tap_unit(page, served, "line")
     button(page, "Move", exact=False).click()
     expect(region(page, "Question")).to_be_visible()
     drag(page, (20, 15), (40, 15))
@@ -45,16 +45,16 @@ def test_a_move_is_checked_as_it_is_dragged_and_can_be_undone(umpire, room, open
     button(page, "Turn right").click()
     button(page, "Done").click()
     expect(button(page, "Done")).to_be_hidden()
-    moved = place_of(room, "line")
+    moved = place_of(served, "line")
     assert (moved.x, moved.y, moved.facing) == pytest.approx((28, 15, 15), abs=0.1)
     page.keyboard.press("Control+z")
     expect(page.get_by_text("Undone:")).to_be_visible()
-    assert place_of(room, "line").point == (20, 15)
+    assert place_of(served, "line").point == (20, 15)
 
 
-def test_a_shot_takes_three_taps_on_a_phone_whose_buttons_all_fit_a_finger(umpire, room, open_page):
+def test_a_shot_takes_three_taps_on_a_phone_whose_buttons_all_fit_a_finger(umpire, served, open_page):
     umpire.open_fire()
-    page = open_page(f"/game/{room.id}?seat=french", "phone")
+    page = open_page(f"/game/{served.id}?seat=french", "phone")
     for target in (
         button(page, "Line", exact=False),
         button(page, "Fire muskets", exact=False),
@@ -68,9 +68,9 @@ def test_a_shot_takes_three_taps_on_a_phone_whose_buttons_all_fit_a_finger(umpir
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_a_shared_screen_goes_back_to_the_public_view_between_players(umpire, room, open_page):
+def test_a_shared_screen_goes_back_to_the_public_view_between_players(umpire, served, open_page):
     umpire.open_fire()
-    page = open_page(f"/game/{room.id}?seat=public&shared=1")
+    page = open_page(f"/game/{served.id}?seat=public&shared=1")
     button(region(page, "Hand over"), "French").click()
     button(page, "Line", exact=False).click()
     button(page, "Pass").click()

@@ -18,9 +18,9 @@ SETUP = {
 }
 
 
-def test_two_full_turns(hall, open_page):
-    room = hall.create(check_setup(SETUP))
-    page = open_page(f"/game/{room.id}")
+def test_two_full_turns(open_games, open_page):
+    served = open_games.create(check_setup(SETUP))
+    page = open_page(f"/game/{served.id}")
     panel, question = page.get_by_role("tabpanel"), region(page, "Question")
 
     def press(name):
@@ -67,7 +67,7 @@ def test_two_full_turns(hall, open_page):
     asked("must fall back 6")
     press("As shown")
     expect(region(page, "Just now")).to_contain_text("failed a morale test")
-    assert round(place_of(room, "line").y) == 18
+    assert round(place_of(served, "line").y) == 18
     press("Pass with Ney")
 
     banner("Turn 2 · Event card")
@@ -79,14 +79,14 @@ def test_two_full_turns(hall, open_page):
     asked("Ney passed within range")
     press("Hold fire")
     banner("Turn 2 · Russians to act")
-    assert place_of(room, "ney").x > 20
+    assert place_of(served, "ney").x > 20
     page.keyboard.press("Control+z")
     expect(page.get_by_text("Undone:")).to_be_visible()
-    assert place_of(room, "ney").point == (14, 21)
+    assert place_of(served, "ney").point == (14, 21)
     press("Pass with all 2 units")
     press("Pass with Russian infantry")
 
     banner("Turn 3 · Event card")
-    state = room.battle.state
+    state = served.battle.state
     assert (state.units["line"].rounds, len(state.deck)) == (84, 50)
     assert [sum(man.hits for man in unit.men) for unit in state.active()] == [2, 0, 2]

@@ -58,7 +58,7 @@ def bind(page, name, tags):
     expect(page.locator(".pick", has_text=name)).to_contain_text(f"{len(tags)} of {len(tags)} seen")
 
 
-def test_from_the_home_page_to_a_first_shot_on_a_photo(open_page, hall):
+def test_from_the_home_page_to_a_first_shot_on_a_photo(open_page, open_games):
     page = open_page()
     begin(page, "Retreat", "Empty table", "Photos")
 
@@ -106,10 +106,10 @@ def test_from_the_home_page_to_a_first_shot_on_a_photo(open_page, hall):
     step(page, "Start")
     press(page, "Open the table")
     page.get_by_role("button", name="Start the game").click()
-    [room] = hall.rooms.values()
+    [served] = open_games.served_games.values()
     truth = json.loads((SAMPLE / "table.truth.json").read_bytes())["stands"]
     names = ["line-1a", "line-1b", "jaegers-a", "jaegers-b", "jaegers-c"]
-    found = sorted((fix.x, fix.y) for fix in room.battle.lookout.fixes.values())
+    found = sorted((fix.x, fix.y) for fix in served.battle.live_tracker.fixes.values())
     for place, true in zip(
         found, sorted((truth[name]["x"], truth[name]["y"]) for name in names), strict=True
     ):

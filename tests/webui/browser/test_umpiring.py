@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from battle.setup import check_setup
 from rules.prompts import Answer
-from tests.battle.duel import PuppetLookout
+from tests.battle.duel import ScriptedTracker
 from tests.rules.retreat.field import ROAD, french, officer, russian
 from tests.webui.browser.driving import button, drag, draw_card, on_screen, place_of, region, tap_unit
 from vision.roster import Fix
@@ -17,16 +17,18 @@ LINE = french("line", 20, men=4, size=(3, 1.5), hurt=1, facing=0, name="18th Lin
 
 @pytest.fixture
 def camera(monkeypatch):
-    puppet = type("Puppet", (PuppetLookout,), {"picture_revision": 0})
-    monkeypatch.setattr("battle.live.watching.Lookout", puppet)
+    puppet = type("Puppet", (ScriptedTracker,), {"picture_revision": 0})
+    monkeypatch.setattr("battle.live.game_cameras.Lookout", puppet)
     return puppet
 
 
-def started(hall, *units, spares=()):
+def started(open_games, *units, spares=()):
     setup = {"format": 1, "rules": "retreat", "table": {"size": [72, 48]}, "terrain": [ROAD]}
-    room = hall.create(check_setup(setup | {"units": [*units, officer("ney", 14, 21)], "spares": [*spares]}))
-    room.battle.declare("umpire", room.battle.revision, None, "start")
-    return room
+    served = open_games.create(
+        check_setup(setup | {"units": [*units, officer("ney", 14, 21)], "spares": [*spares]})
+    )
+    served.battle.declare("umpire", served.battle.revision, None, "start")
+    return served
 
 
 def quiet_card(battle):
@@ -35,10 +37,10 @@ def quiet_card(battle):
         battle.answer("umpire", battle.revision, answer)
 
 
-def test_twenty_cossacks_arrive_on_spare_stands_from_a_real_card(hall, open_page, camera):
+def test_twenty_cossacks_arrive_on_spare_stands_from_a_real_card(open_games, open_page, camera):
     spares = [{"id": f"spare-{n}", "size": [1, 1], "tags": [{"id": 40 + n, "size": 0.6}]} for n in range(3)]
-    room = started(hall, LINE, spares=spares)
-    page = open_page(f"/game/{room.id}", "phone")
+    served = started(open_games, LINE, spares=spares)
+    page = open_page(f"/game/{served.id}", "phone")
     question = region(page, "Question")
 
     draw_card(page, "2", "hearts")
@@ -56,18 +58,18 @@ def test_twenty_cossacks_arrive_on_spare_stands_from_a_real_card(hall, open_page
     expect(question).to_contain_text("All 3 stands are in the zone")
     button(question, "Done").click()
     expect(region(page, "Just now")).to_contain_text("Cossacks (20 men) arrive")
-    stands = room.battle.state.table.of("cossacks")
+    stands = served.battle.state.table.of("cossacks")
     assert {stand.id for stand in stands} == {spare["id"] for spare in spares}
     assert sum(stand.figures for stand in stands) == 20
 
 
-def test_a_traced_detour_overruns_and_the_umpire_allows_it(hall, open_page):
-    room = started(hall, LINE)
-    quiet_card(room.battle)
-    page = open_page(f"/game/{room.id}")
+def test_a_traced_detour_overruns_and_the_umpire_allows_it(open_games, open_page):
+    served = started(open_games, LINE)
+    quiet_card(served.battle)
+    page = open_page(f"/game/{served.id}")
     question = region(page, "Question")
 
-    tap_unit(page, room, "line")
+    tap_unit(page, served, "line")
     button(page, "Move Up to", exact=False).click()
     expect(question).to_contain_text("It has not moved yet")
     drag(page, (20, 24), (24, 24))
@@ -80,16 +82,16 @@ def test_a_traced_detour_overruns_and_the_umpire_allows_it(hall, open_page):
     expect(button(question, "Done")).to_be_disabled()
     button(question, "Allow anyway").click()
     expect(region(page, "Just now")).to_contain_text("The umpire allows it")
-    assert place_of(room, "line").x == pytest.approx(24, abs=0.1)
+    assert place_of(served, "line").x == pytest.approx(24, abs=0.1)
 
 
-def test_a_tape_settles_a_close_call_with_ranges_hidden_and_in_centimetres(hall, open_page, camera):
+def test_a_tape_settles_a_close_call_with_ranges_hidden_and_in_centimetres(open_games, open_page, camera):
     jaegers = russian("jaegers", 20, 37.5, men=4, size=(3, 1.5), facing=180, name="Jägers")
     jaegers["stands"][0]["tags"] = [{"id": 20, "size": 0.6}]
     camera.fixes = {"jaegers-a": Fix(20, 37.5, 180, 0.15, 0, "seen", math.inf)}
-    room = started(hall, LINE, jaegers)
-    quiet_card(room.battle)
-    page = open_page(f"/game/{room.id}")
+    served = started(open_games, LINE, jaegers)
+    quiet_card(served.battle)
+    page = open_page(f"/game/{served.id}")
     question = region(page, "Question")
 
     button(page, "Menu").click()
@@ -100,8 +102,8 @@ def test_a_tape_settles_a_close_call_with_ranges_hidden_and_in_centimetres(hall,
     expect(page.get_by_role("switch", name="Hide ranges")).to_be_checked()
     page.keyboard.press("Escape")
 
-    tap_unit(page, room, "line")
-    tap_unit(page, room, "jaegers")
+    tap_unit(page, served, "line")
+    tap_unit(page, served, "jaegers")
     expect(page.get_by_role("heading", name="Fire muskets at Jägers")).to_be_visible()
     expect(page.get_by_role("tabpanel")).not_to_contain_text("cm")
     button(page, "Use my own dice").click()

@@ -1,6 +1,6 @@
 import type { Wire } from "../api";
 import { Badge, Empty, Icon } from "../ui";
-import type { Desk } from "./desk";
+import type { ScreenState } from "./screenState";
 import type { View } from "./session";
 
 type Card = Wire["UnitCard"];
@@ -73,8 +73,8 @@ export function Standing({ standing }: { standing: Wire["Standing"][] }) {
   );
 }
 
-export function Forces({ desk }: { desk: Desk }) {
-  const { view } = desk.session;
+export function Forces({ ui }: { ui: ScreenState }) {
+  const { view } = ui.session;
   const { units, standing } = view.summary;
   if (!units.length) return <Empty icon="flag" title="This table has no units" />;
   return (
@@ -89,7 +89,7 @@ export function Forces({ desk }: { desk: Desk }) {
             .filter((card) => card.side === side)
             .sort((a, b) => Number(a.lost) - Number(b.lost))
             .map((card) => (
-              <button class={card.lost ? "item lost" : "item"} onClick={() => desk.select(card.id)}>
+              <button class={card.lost ? "item lost" : "item"} onClick={() => ui.select(card.id)}>
                 <span class="row">
                   <b class="grow">{card.name}</b>
                   {card.ready ? (

@@ -6,7 +6,7 @@ import { useLocation, useRoute } from "preact-iso/router";
 import { Button, Tabs } from "../ui";
 import { Forces } from "./Books";
 import { Connected } from "./Connected";
-import { Desk, type Tab, type Tool } from "./desk";
+import { ScreenState, type Tab, type Tool } from "./screenState";
 import { bare, useKeys } from "./keys";
 import { Menu, type Opened } from "./menu/Menu";
 import { Status } from "./menu/Status";
@@ -31,18 +31,18 @@ export function Game() {
 }
 
 function Playing({ session }: { session: Session }) {
-  const [desk] = useState(() => new Desk(session));
+  const [ui] = useState(() => new ScreenState(session));
   const { view, venue } = session;
   const [opened, setOpened] = useState<Opened>(null);
   const panel = useRef<HTMLDivElement>(null);
-  const tab = desk.tab.value;
+  const tab = ui.tab.value;
   const { unit, action } = session.focus.value;
 
-  useLayoutEffect(() => desk.clear(), [view.revision]);
+  useLayoutEffect(() => ui.clear(), [view.revision]);
   useEffect(() => {
     if (view.prompt?.by !== view.seat) return;
-    desk.tab.value = "play";
-    if (desk.tool !== "play") desk.use(null);
+    ui.tab.value = "play";
+    if (ui.tool !== "play") ui.use(null);
   }, [view.revision]);
   useLayoutEffect(() => {
     panel.current!.scrollTop = tab === "log" ? panel.current!.scrollHeight : 0;
@@ -51,8 +51,8 @@ function Playing({ session }: { session: Session }) {
   }, [tab, unit, action, view.revision]);
   useKeys((event) => {
     const tool = SHORTCUTS[bare(event)];
-    if (event.key === "Escape") desk.back();
-    else if (tool) desk.use(desk.tool === tool ? null : tool);
+    if (event.key === "Escape") ui.back();
+    else if (tool) ui.use(ui.tool === tool ? null : tool);
     else return false;
     return true;
   });
@@ -60,7 +60,7 @@ function Playing({ session }: { session: Session }) {
   return (
     <div class="game">
       <header class="bar">
-        <Menu desk={desk} opened={opened} open={setOpened} />
+        <Menu ui={ui} opened={opened} open={setOpened} />
         <div class="banner" style={{ borderColor: session.actingColour ?? "transparent" }}>
           <h1>{view.summary.banner}</h1>
           <small>
@@ -70,13 +70,13 @@ function Playing({ session }: { session: Session }) {
         <Status session={session} open={setOpened} />
         {view.seat !== PUBLIC && <Rewind session={session} />}
       </header>
-      <Table desk={desk} />
+      <Table ui={ui} />
       <aside>
-        <Tabs label="Panel" tabs={TABS} value={tab} onChange={(key) => (desk.tab.value = key)} />
+        <Tabs label="Panel" tabs={TABS} value={tab} onChange={(key) => (ui.tab.value = key)} />
         <div class="panel stack" ref={panel} role="tabpanel" tabIndex={-1}>
           <HandOver session={session} />
-          {tab === "play" && <PlayPanel desk={desk} />}
-          {tab === "forces" && <Forces desk={desk} />}
+          {tab === "play" && <PlayPanel ui={ui} />}
+          {tab === "forces" && <Forces ui={ui} />}
           {tab === "log" && (
             <>
               <Button icon="play" href={`/game/${session.game}/replay${location.search}`}>
@@ -87,11 +87,11 @@ function Playing({ session }: { session: Session }) {
           )}
         </div>
       </aside>
-      {view.verdict && view.verdict.id !== desk.dismissed.value && (
+      {view.verdict && view.verdict.id !== ui.dismissed.value && (
         <VerdictDialog
           session={session}
           verdict={view.verdict}
-          onClose={() => (desk.dismissed.value = view.verdict?.id)}
+          onClose={() => (ui.dismissed.value = view.verdict?.id)}
         />
       )}
     </div>

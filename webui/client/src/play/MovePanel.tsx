@@ -1,15 +1,15 @@
 import type { Wire } from "../api";
 import { Button } from "../ui";
-import type { Desk } from "./desk";
+import type { ScreenState } from "./screenState";
 import { RunningCheck } from "./RunningCheck";
 import { HandControls } from "./ToolPanels";
 import type { Place, Places } from "./stands";
 
 const alike = (a: Place, b?: Place | null) => !!b && Math.hypot(a.x - b.x, a.y - b.y) < 0.1;
 
-function howTo({ tool, hand }: Desk, { arrival }: Wire["PutDown"], watched: boolean): string {
+function howTo({ tool, dragger }: ScreenState, { arrival }: Wire["PutDown"], watched: boolean): string {
   if (tool === "path") return "Tap each bend of the way that they went, in order.";
-  if (hand.lifting)
+  if (dragger.lifting)
     return watched
       ? "Take the miniatures off the table, and the camera checks."
       : "Drag the stands that are lost well away from their unit.";
@@ -20,11 +20,11 @@ function howTo({ tool, hand }: Desk, { arrival }: Wire["PutDown"], watched: bool
 }
 
 /** Stands are being moved or put down: the rule's running check, and the ways to finish. */
-export function MovePanel({ desk, prompt }: { desk: Desk; prompt: Wire["PutDown"] }) {
-  const { session, hand } = desk;
+export function MovePanel({ ui, prompt }: { ui: ScreenState; prompt: Wire["PutDown"] }) {
+  const { session, dragger } = ui;
   const { check, has_picture, stands } = session.view;
   const { path } = session.focus.value;
-  const now = stands.filter((stand) => hand.asked.includes(stand.id));
+  const now = stands.filter((stand) => dragger.asked.includes(stand.id));
   const watched = has_picture && (prompt.arrival || now.some((stand) => stand.state !== "hand"));
   const starts = new Map(prompt.stands.map(({ id, place }) => [id, place]));
   const unbegun =
@@ -32,12 +32,12 @@ export function MovePanel({ desk, prompt }: { desk: Desk; prompt: Wire["PutDown"
     now.length > 0 &&
     !path.length &&
     now.every(({ id, place }) => !place || alike(place, starts.get(id)));
-  const measuring = Object.keys(hand.draft.value).length > 0;
+  const measuring = Object.keys(dragger.draft.value).length > 0;
   const finish = async (answer?: Partial<Wire["Answer"]>) => {
-    await hand.settled();
+    await dragger.settled();
     await session.answer(answer);
   };
-  const preview = (places: Places | null) => () => (desk.preview.value = hand.lifting ? null : places);
+  const preview = (places: Places | null) => () => (ui.preview.value = dragger.lifting ? null : places);
   const proposals = (
     <div class="actions">
       {prompt.proposals.map(({ label, places }, index) => (
@@ -49,7 +49,7 @@ export function MovePanel({ desk, prompt }: { desk: Desk; prompt: Wire["PutDown"
         >
           <Button
             kind={unbegun && !watched && !index ? "primary" : "plain"}
-            onClick={() => hand.settled().then(() => session.answer({ places }, []))}
+            onClick={() => dragger.settled().then(() => session.answer({ places }, []))}
           >
             {label}
           </Button>
@@ -57,7 +57,7 @@ export function MovePanel({ desk, prompt }: { desk: Desk; prompt: Wire["PutDown"
       ))}
     </div>
   );
-  const tracing = desk.tool === "path";
+  const tracing = ui.tool === "path";
   // With no miniatures to move, a move that the rules dictate is best made in one tap.
   const dictated = prompt.forced && !watched && prompt.proposals.length > 0;
   return (
@@ -82,7 +82,7 @@ export function MovePanel({ desk, prompt }: { desk: Desk; prompt: Wire["PutDown"
           </div>
         </>
       )}
-      <small>{howTo(desk, prompt, watched)}</small>
+      <small>{howTo(ui, prompt, watched)}</small>
       {!dictated && prompt.proposals.length > 0 && (
         <>
           <h3 class="caption">Or in one tap{watched && ", on the screen only"}</h3>
@@ -90,9 +90,9 @@ export function MovePanel({ desk, prompt }: { desk: Desk; prompt: Wire["PutDown"
         </>
       )}
       <div class="row">
-        {!hand.lifting && <HandControls desk={desk} />}
+        {!dragger.lifting && <HandControls ui={ui} />}
         {prompt.stands.some((stand) => stand.place) && !prompt.forced && (
-          <Button icon="path" pressed={tracing} onClick={() => desk.use(tracing ? null : "path")}>
+          <Button icon="path" pressed={tracing} onClick={() => ui.use(tracing ? null : "path")}>
             Trace the path
           </Button>
         )}

@@ -1,14 +1,14 @@
 import { length } from "../lengths";
 import { Button, Notice } from "../ui";
-import type { Desk } from "./desk";
+import type { ScreenState } from "./screenState";
 
 const LIFTED = 20; // seconds for which a missing stand is taken to be in someone's hand
 
 const words = (text: string) => text.replace(/[.:]/g, "");
 
 /** Where the table and the books disagree, and what the camera can't see. */
-export function Notices({ desk }: { desk: Desk }) {
-  const { session } = desk;
+export function Notices({ ui }: { ui: ScreenState }) {
+  const { session } = ui;
   const { view, venue } = session;
   const accept = session.umpire && !view.waiting && (
     <Button onClick={() => session.acceptPlaces()}>Accept them as they are</Button>
@@ -22,7 +22,7 @@ export function Notices({ desk }: { desk: Desk }) {
           stand.movable &&
           (!stand.place || stand.age > LIFTED),
       );
-      const ids = stands.map((stand) => stand.id).filter((id) => !desk.hand.asked.includes(id));
+      const ids = stands.map((stand) => stand.id).filter((id) => !ui.dragger.asked.includes(id));
       return ids.length ? [{ card, ids }] : [];
     });
   const [unseen, gone] = [unitsWith("unseen"), unitsWith("gone")];
@@ -57,7 +57,7 @@ export function Notices({ desk }: { desk: Desk }) {
           </p>
           <div class="row">
             {unseen.map(({ card, ids }) => (
-              <Button icon="move" onClick={() => desk.placeByHand(ids)}>
+              <Button icon="move" onClick={() => ui.placeByHand(ids)}>
                 {card.name}
               </Button>
             ))}

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Button } from "../ui";
 import { Figures, SideMark, Standing } from "./Books";
-import type { Desk } from "./desk";
+import type { ScreenState } from "./screenState";
 import { Films } from "./menu/Films";
 import { Notices } from "./Notices";
 import { PromptPanel } from "./PromptPanel";
@@ -40,8 +40,8 @@ function FilmsButton({ session }: { session: Session }) {
 }
 
 /** Nothing is open or tapped: what to do next. */
-function Next({ desk }: { desk: Desk }) {
-  const { session } = desk;
+function Next({ ui }: { ui: ScreenState }) {
+  const { session } = ui;
   const { view, venue } = session;
   const open = view.actions.filter((action) => !action.reasons.length);
   const side = view.seats.find((seat) => seat.key === view.seat)?.side;
@@ -79,7 +79,7 @@ function Next({ desk }: { desk: Desk }) {
       {ready.length > 0 && (
         <section class="ready" aria-label="Still to act">
           {ready.map((card) => (
-            <Button onClick={() => desk.select(card.id)}>
+            <Button onClick={() => ui.select(card.id)}>
               <SideMark view={view} side={card.side} /> {card.name}
             </Button>
           ))}
@@ -95,29 +95,29 @@ function Next({ desk }: { desk: Desk }) {
   );
 }
 
-export function PlayPanel({ desk }: { desk: Desk }) {
-  const { session, tool } = desk;
+export function PlayPanel({ ui }: { ui: ScreenState }) {
+  const { session, tool } = ui;
   const { view } = session;
   const card = session.card(session.focus.value.unit);
   if (tool === "measure" || tool === "dispute" || tool === "hand") {
     return (
       <>
-        {tool === "hand" ? <HandPanel desk={desk} /> : <TapePanel desk={desk} />}
-        <Notices desk={desk} />
+        {tool === "hand" ? <HandPanel ui={ui} /> : <TapePanel ui={ui} />}
+        <Notices ui={ui} />
       </>
     );
   }
   return (
     <>
-      {view.waiting && <PromptPanel desk={desk} />}
+      {view.waiting && <PromptPanel ui={ui} />}
       {card ? (
-        <UnitPanel key={card.id} desk={desk} card={card} />
+        <UnitPanel key={card.id} ui={ui} card={card} />
       ) : view.waiting ? (
         <Latest session={session} />
       ) : (
-        <Next desk={desk} />
+        <Next ui={ui} />
       )}
-      {!card && <Notices desk={desk} />}
+      {!card && <Notices ui={ui} />}
       {!card && (
         <Forbidden session={session} actions={view.actions.filter((action) => action.reasons.length)} />
       )}

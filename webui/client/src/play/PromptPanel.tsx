@@ -1,7 +1,7 @@
 import type { Wire } from "../api";
 import { length } from "../lengths";
 import { Badge, Button } from "../ui";
-import type { Desk } from "./desk";
+import type { ScreenState } from "./screenState";
 import { MovePanel } from "./MovePanel";
 import { OwnCard } from "./OwnCard";
 import { OwnDice } from "./OwnDice";
@@ -23,7 +23,7 @@ function Options({ session, options }: { session: Session; options: Wire["Option
   );
 }
 
-function PickPoint({ desk: { session, aim: point } }: { desk: Desk }) {
+function PickPoint({ ui: { session, aim: point } }: { ui: ScreenState }) {
   const { check } = session.view;
   const failed = check?.ok === false;
   return (
@@ -42,8 +42,8 @@ function PickPoint({ desk: { session, aim: point } }: { desk: Desk }) {
   );
 }
 
-function Answers({ desk, prompt }: { desk: Desk; prompt: Prompt }) {
-  const { session } = desk;
+function Answers({ ui, prompt }: { ui: ScreenState; prompt: Prompt }) {
+  const { session } = ui;
   switch (prompt.kind) {
     case "roll":
       return (
@@ -84,15 +84,15 @@ function Answers({ desk, prompt }: { desk: Desk; prompt: Prompt }) {
         </>
       );
     case "place":
-      return <MovePanel desk={desk} prompt={prompt} />;
+      return <MovePanel ui={ui} prompt={prompt} />;
     case "point":
-      return <PickPoint desk={desk} />;
+      return <PickPoint ui={ui} />;
   }
 }
 
 /** The open question, with the means to answer it if it is this seat's. */
-export function PromptPanel({ desk }: { desk: Desk }) {
-  const { view, venue } = desk.session;
+export function PromptPanel({ ui }: { ui: ScreenState }) {
+  const { view, venue } = ui.session;
   const { prompt } = view;
   return (
     <section class={view.yours ? "prompt yours stack" : "prompt stack"} aria-label="Question">
@@ -104,7 +104,7 @@ export function PromptPanel({ desk }: { desk: Desk }) {
       </div>
       {prompt && <p class="question">{prompt.text}</p>}
       {prompt && view.yours ? (
-        <Answers key={view.revision} desk={desk} prompt={prompt} />
+        <Answers key={view.revision} ui={ui} prompt={prompt} />
       ) : (
         view.check && <p class="muted">{view.check.text}</p>
       )}

@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 import { around, pathOf, type Point, type Region, tableRegion } from "../table/geometry";
 import { TableCanvas } from "../table/TableCanvas";
 import { Button, type IconName } from "../ui";
-import type { Desk, Tool } from "./desk";
+import type { ScreenState, Tool } from "./screenState";
 import { Overlay } from "./Overlay";
 import { PUBLIC } from "./session";
 import { type Place, outline } from "./stands";
@@ -18,7 +18,7 @@ const onPhone = () => matchMedia("(max-width: 760px), (max-height: 500px)").matc
 const pointsOf = (places: Place[]) => places.map(({ x, y }): Point => [x, y]);
 
 /** A phone shows too little of the table to play on whole, so it closes in on the business in hand. */
-function closeUp({ session }: Desk): Region | null {
+function closeUp({ session }: ScreenState): Region | null {
   if (!onPhone()) return null;
   const { stands, unit_actions, prompt, spotlight } = session.view;
   const { unit, action } = session.focus.value;
@@ -37,27 +37,27 @@ function closeUp({ session }: Desk): Region | null {
 }
 
 /** It moves only when the business changes, so that the table stays still under a finger. */
-function useCloseUp(desk: Desk): Region | null {
-  const { view, focus, current } = desk.session;
-  const playing = desk.tool === "play" || desk.tool === "path";
+function useCloseUp(ui: ScreenState): Region | null {
+  const { view, focus, current } = ui.session;
+  const playing = ui.tool === "play" || ui.tool === "path";
   const key = JSON.stringify([focus.value.unit, focus.value.action, view.revision, playing]);
   const shown = useRef({ key: "", region: null as Region | null });
   if (current && key !== shown.current.key) {
     // A question with no place of its own belongs to the business that is already in view.
     const kept = view.waiting && view.prompt?.kind !== "point" ? shown.current.region : null;
-    shown.current = { key, region: playing ? (closeUp(desk) ?? kept) : null };
+    shown.current = { key, region: playing ? (closeUp(ui) ?? kept) : null };
   }
   return shown.current.region;
 }
 
-export function Table({ desk }: { desk: Desk }) {
-  const { session, hand } = desk;
+export function Table({ ui }: { ui: ScreenState }) {
+  const { session, dragger } = ui;
   const { view } = session;
   const region = tableRegion(view.size);
-  const close = useCloseUp(desk);
+  const close = useCloseUp(ui);
   const shifts: Record<string, [Place, Place]> = {};
   for (const { id, place } of view.stands) {
-    const to = hand.draft.value[id];
+    const to = dragger.draft.value[id];
     if (place && to) shifts[id] = [place, to];
   }
   const mayMeasure = session.umpire || !view.settings.hide_ranges;
@@ -71,14 +71,14 @@ export function Table({ desk }: { desk: Desk }) {
         region={region}
         focus={close}
         picture={view.has_picture ? session.picture.value : null}
-        onTap={(point, pixel) => desk.tap(point, pixel)}
-        onGrab={(point, pixel) => desk.grab(point, pixel)}
+        onTap={(point, pixel) => ui.tap(point, pixel)}
+        onGrab={(point, pixel) => ui.grab(point, pixel)}
         onScale={(pixel) => session.zoom((onPhone() ? 1.2 : 1) / pixel, (region.right - region.left) / pixel)}
       >
         {(pixel) => (
           <>
             <Overlay shapes={view.overlay} shifts={shifts} />
-            <Sketches desk={desk} pixel={pixel} />
+            <Sketches ui={ui} pixel={pixel} />
           </>
         )}
       </TableCanvas>
@@ -87,8 +87,8 @@ export function Table({ desk }: { desk: Desk }) {
           <Button
             icon={icon}
             label={name}
-            pressed={desk.tool === tool}
-            onClick={() => desk.use(desk.tool === tool ? null : tool)}
+            pressed={ui.tool === tool}
+            onClick={() => ui.use(ui.tool === tool ? null : tool)}
           >
             {name}
           </Button>
@@ -99,23 +99,23 @@ export function Table({ desk }: { desk: Desk }) {
 }
 
 /** What this screen is in the middle of, and the server does not know yet. */
-function Sketches({ desk, pixel }: { desk: Desk; pixel: number }) {
-  const { hand, session } = desk;
+function Sketches({ ui, pixel }: { ui: ScreenState; pixel: number }) {
+  const { dragger, session } = ui;
   const { prompt, stands } = session.view;
-  const from = desk.from.value;
+  const from = ui.from.value;
   const sizes = new Map(
     [...stands, ...(prompt?.kind === "place" ? prompt.stands : [])].map(({ id, size }) => [id, size]),
   );
   const starts = stands.flatMap(({ id, unit, place }) =>
     unit === from && place ? [[id, place] as const] : [],
   );
-  const held = desk.tool === "hand" || hand.single.value ? hand.places : {};
-  const outlines = [...Object.entries({ ...held, ...desk.preview.value }), ...starts].flatMap(
-    ([id, place]) => (sizes.has(id) ? [outline(sizes.get(id)!, place)] : []),
+  const held = ui.tool === "hand" || dragger.single.value ? dragger.places : {};
+  const outlines = [...Object.entries({ ...held, ...ui.preview.value }), ...starts].flatMap(([id, place]) =>
+    sizes.has(id) ? [outline(sizes.get(id)!, place)] : [],
   );
-  const handle = desk.tool === "play" || desk.tool === "hand" ? hand.handle(pixel) : null;
+  const handle = ui.tool === "play" || ui.tool === "hand" ? dragger.handle(pixel) : null;
   const { path } = session.focus.value;
-  const dots = [...(desk.aim ? [desk.aim] : path), ...(from && typeof from !== "string" ? [from] : [])];
+  const dots = [...(ui.aim ? [ui.aim] : path), ...(from && typeof from !== "string" ? [from] : [])];
   const lines = pathOf(outlines, true) + pathOf([path, handle ?? []], false);
   return (
     <g class="sketch">

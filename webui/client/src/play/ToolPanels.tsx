@@ -1,30 +1,30 @@
 import { useState } from "preact/hooks";
 import { typed, unitName } from "../lengths";
 import { Button, NumberField, TextField } from "../ui";
-import type { Desk } from "./desk";
+import type { ScreenState } from "./screenState";
 import { PUBLIC } from "./session";
 
-function Heading({ desk, title }: { desk: Desk; title: string }) {
+function Heading({ ui, title }: { ui: ScreenState; title: string }) {
   return (
     <div class="row">
       <h2 class="grow">{title}</h2>
-      {(!desk.session.venue.measuring || desk.tool !== "measure") && (
-        <Button kind="quiet" icon="close" label="Back to the game" onClick={() => desk.use(null)} />
+      {(!ui.session.venue.measuring || ui.tool !== "measure") && (
+        <Button kind="quiet" icon="close" label="Back to the game" onClick={() => ui.use(null)} />
       )}
     </div>
   );
 }
 
-export function TapePanel({ desk }: { desk: Desk }) {
-  const { session } = desk;
+export function TapePanel({ ui }: { ui: ScreenState }) {
+  const { session } = ui;
   const [limit, setLimit] = useState<number | null>(null);
-  const [from, ends] = [desk.from.value, session.focus.value.tape];
+  const [from, ends] = [ui.from.value, session.focus.value.tape];
   const [value, ...details] = ends && session.current ? session.view.tape : [];
   const name = (end: unknown) => (typeof end === "string" && session.card(end)?.name) || "the point";
-  const disputing = desk.tool === "dispute";
+  const disputing = ui.tool === "dispute";
   return (
     <>
-      <Heading desk={desk} title={disputing ? "Settle a dispute" : "Measure"} />
+      <Heading ui={ui} title={disputing ? "Settle a dispute" : "Measure"} />
       {ends && value ? (
         <section class="prompt stack" aria-label="Reading">
           <h3 class="caption">
@@ -47,7 +47,7 @@ export function TapePanel({ desk }: { desk: Desk }) {
               />
               <Button
                 icon="flag"
-                onClick={() => desk.dispute(...ends, limit && typed(limit, session.centimetres))}
+                onClick={() => ui.dispute(...ends, limit && typed(limit, session.centimetres))}
               >
                 Get a verdict
               </Button>
@@ -63,18 +63,18 @@ export function TapePanel({ desk }: { desk: Desk }) {
   );
 }
 
-export function HandControls({ desk: { hand } }: { desk: Desk }) {
-  const none = !Object.keys(hand.places).length;
+export function HandControls({ ui: { dragger } }: { ui: ScreenState }) {
+  const none = !Object.keys(dragger.places).length;
   const toggle = () => {
-    hand.single.value = !hand.single.value;
-    hand.take([]);
+    dragger.single.value = !dragger.single.value;
+    dragger.take([]);
   };
   return (
     <>
-      <Button icon="left" label="Turn left" disabled={none} onClick={() => hand.turn(-15)} />
-      <Button icon="right" label="Turn right" disabled={none} onClick={() => hand.turn(15)} />
-      {hand.asked.length !== 1 && (
-        <Button pressed={hand.single.value} onClick={toggle}>
+      <Button icon="left" label="Turn left" disabled={none} onClick={() => dragger.turn(-15)} />
+      <Button icon="right" label="Turn right" disabled={none} onClick={() => dragger.turn(15)} />
+      {dragger.asked.length !== 1 && (
+        <Button pressed={dragger.single.value} onClick={toggle}>
           One stand
         </Button>
       )}
@@ -82,23 +82,23 @@ export function HandControls({ desk: { hand } }: { desk: Desk }) {
   );
 }
 
-export function HandPanel({ desk }: { desk: Desk }) {
-  const { session, hand } = desk;
+export function HandPanel({ ui }: { ui: ScreenState }) {
+  const { session, dragger } = ui;
   const { view } = session;
   const [note, setNote] = useState("");
-  const name = session.card(hand.held[0]?.unit)?.name;
+  const name = session.card(dragger.held[0]?.unit)?.name;
   const correct = async () => {
-    await hand.settled();
-    if (await session.acceptPlaces(note)) desk.use(null);
+    await dragger.settled();
+    if (await session.acceptPlaces(note)) ui.use(null);
   };
   return (
     <>
-      <Heading desk={desk} title="Place by hand" />
+      <Heading ui={ui} title="Place by hand" />
       <p class="question">
         {name ? `Drag ${name}, or tap where it goes.` : "Drag a unit, or tap it and then its place."}
       </p>
       <div class="row">
-        <HandControls desk={desk} />
+        <HandControls ui={ui} />
       </div>
       {view.has_picture && (
         <p class="muted">A tagged stand goes back to the camera when it is next seen to move.</p>

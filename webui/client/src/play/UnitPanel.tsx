@@ -3,7 +3,7 @@ import type { Wire } from "../api";
 import { length } from "../lengths";
 import { Badge, Button, Notice } from "../ui";
 import { Counters, Figures, SideMark } from "./Books";
-import type { Desk } from "./desk";
+import type { ScreenState } from "./screenState";
 import { EditBooks } from "./EditBooks";
 import { type Action, type Session, UMPIRE } from "./session";
 import { Provenance } from "./Story";
@@ -162,8 +162,8 @@ function Aimed({ session, action }: { session: Session; action: Action }) {
   );
 }
 
-export function UnitPanel({ desk, card }: { desk: Desk; card: Wire["UnitCard"] }) {
-  const { session } = desk;
+export function UnitPanel({ ui, card }: { ui: ScreenState; card: Wire["UnitCard"] }) {
+  const { session } = ui;
   const { view } = session;
   const [editing, setEditing] = useState(false);
   const actions = view.unit_actions.filter((action) => session.current || action.unit === card.id);
@@ -210,7 +210,7 @@ export function UnitPanel({ desk, card }: { desk: Desk; card: Wire["UnitCard"] }
       <Counters card={card} />
       {barred && <Notice>{barred}</Notice>}
       {unseen.length > 0 && (
-        <Button icon="move" onClick={() => desk.placeByHand(unseen.map((stand) => stand.id))}>
+        <Button icon="move" onClick={() => ui.placeByHand(unseen.map((stand) => stand.id))}>
           Place its unseen stands
         </Button>
       )}

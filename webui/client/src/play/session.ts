@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { api, attempt, type Wire } from "../api";
-import { Line } from "./line";
+import { Connection } from "./connection";
 import { News } from "./news";
 
 export type View = Wire["View"];
@@ -28,7 +28,7 @@ export class Session {
   private serial = 0;
   private picked = signal(0); // the serial that asked for what is in focus
   private width = 0;
-  private line: Line;
+  private connection: Connection;
   private waiting: { serial: number; resolve: () => void }[] = [];
 
   constructor(
@@ -37,7 +37,7 @@ export class Session {
     private camera?: number,
   ) {
     const query = seat ? `?${new URLSearchParams({ seat })}` : "";
-    this.line = new Line(`/api/games/${encodeURIComponent(game)}/live${query}`, this.look(), {
+    this.connection = new Connection(`/api/games/${encodeURIComponent(game)}/live${query}`, this.look(), {
       update: (update) => this.take(update),
       picture: (jpeg) => this.hang(jpeg),
       dropped: () => this.pick(),
@@ -86,7 +86,7 @@ export class Session {
   }
 
   close() {
-    this.line.close();
+    this.connection.close();
     if (this.picture.value) URL.revokeObjectURL(this.picture.value);
   }
 
@@ -147,7 +147,7 @@ export class Session {
   refresh(): Promise<void> {
     // Calls in one turn of the event loop share a message.
     const serial = ++this.serial;
-    queueMicrotask(() => serial === this.serial && this.line.show(this.look()));
+    queueMicrotask(() => serial === this.serial && this.connection.show(this.look()));
     return new Promise((resolve) => {
       this.waiting.push({ serial, resolve });
       setTimeout(resolve, CATCH_UP);

@@ -1,7 +1,7 @@
 import { useLocation } from "preact-iso/router";
 import { api, attempt, useLoad } from "../../api";
 import { Button, Dialog, type IconName, SelectField } from "../../ui";
-import type { Desk } from "../desk";
+import type { ScreenState } from "../screenState";
 import { PUBLIC, type Session, UMPIRE } from "../session";
 import { sharedAddress } from "../SharedScreen";
 import { Cameras, SendPhoto } from "./Cameras";
@@ -12,7 +12,7 @@ import { Settings } from "./Settings";
 export type Opened = "menu" | "settings" | "invitations" | "cameras" | "films" | null;
 
 interface Props {
-  desk: Desk;
+  ui: ScreenState;
   opened: Opened;
   open: (dialog: Opened) => void;
 }
@@ -42,8 +42,8 @@ function OtherDemos({ session }: { session: Session }) {
   );
 }
 
-function Entries({ desk, open }: Props) {
-  const { session } = desk;
+function Entries({ ui, open }: Props) {
+  const { session } = ui;
   const { view, venue, game, umpire } = session;
   const { query, route } = useLocation();
   const entry = (dialog: Opened, icon: IconName, name: string) => (
@@ -54,7 +54,7 @@ function Entries({ desk, open }: Props) {
   const sit = (seat: string) =>
     route(seat === SHARED ? sharedAddress(session) : `/game/${game}?${new URLSearchParams({ seat })}`, true);
   const showVerdict = () => {
-    desk.dismissed.value = undefined;
+    ui.dismissed.value = undefined;
     open(null);
   };
   const putAway = async () => {
@@ -107,13 +107,13 @@ function Entries({ desk, open }: Props) {
 }
 
 export function Menu(props: Props) {
-  const { desk, opened, open } = props;
-  const dialog = { session: desk.session, onClose: () => open(null) };
+  const { ui, opened, open } = props;
+  const dialog = { session: ui.session, onClose: () => open(null) };
   return (
     <>
       <Button kind="quiet" icon="menu" label="Menu" onClick={() => open("menu")} />
       {opened === "menu" && (
-        <Dialog title={desk.session.view.title} onClose={dialog.onClose}>
+        <Dialog title={ui.session.view.title} onClose={dialog.onClose}>
           <Entries {...props} />
         </Dialog>
       )}

@@ -19,13 +19,13 @@ IDLE_SECONDS = 5.0
 PARTING_SECONDS = 2.0
 
 
-class Room:
+class ServedGame:
     def __init__(self, id: str, battle: Battle) -> None:
         self.id, self.battle = id, battle
         self.names = battle.seats()
         self.seats = Seats(battle.path.with_suffix(".seats"))
         self.pictures = Pictures()
-        self.recorder = Recorder(footage_folder(battle.path), battle.lookout)
+        self.recorder = Recorder(footage_folder(battle.path), battle.live_tracker)
         self.films: dict[Cut, FilmJob] = {}
         self.pages: dict[object, str | None] = {}  # each open page, with its seat if it is a guest's
         self.demo = False
@@ -70,7 +70,7 @@ class Room:
             self.battle.watch(sources)
             recording = self.recorder.status().recording
             self.recorder.stop()
-            self.recorder = Recorder(footage_folder(self.battle.path), self.battle.lookout)
+            self.recorder = Recorder(footage_folder(self.battle.path), self.battle.live_tracker)
             if recording and self.recorder.status().possible:
                 self.recorder.start()
 

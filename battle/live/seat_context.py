@@ -40,7 +40,7 @@ class Moment:
     shared: Shared
 
 
-class Standpoint:
+class SeatContext:
     def __init__(self, moment: Moment, seat: str, focus: Focus) -> None:
         self.moment, self.seat, self.focus = moment, seat, focus
         self.play, self.rules = moment.play, moment.play.rules
@@ -51,7 +51,7 @@ class Standpoint:
         self.summary = self.rules.summary(self.state, seat)
         self.cards = {card.id: card for card in self.summary.units}
         self.seats = self.rules.seats(self.state)
-        self.has_picture = bool(moment.positions.lookout.views())
+        self.has_picture = bool(moment.positions.live_tracker.views())
         asked = self.play.waiting
         self.prompt = (
             asked.prompt if asked and (not asked.prompt.secret or seat in (UMPIRE, asked.prompt.by)) else None

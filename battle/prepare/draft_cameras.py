@@ -18,7 +18,7 @@ from calibration.errors import PictureError
 from rules.errors import Refused
 from vision.aiming import Aim, judge_aim
 from vision.frame import Frame
-from vision.lookout import Lookout
+from vision.live_tracker import LiveTracker
 from vision.overhead import Region, overhead
 from vision.roster import Roster
 
@@ -28,11 +28,11 @@ _PREVIEW_WIDTH = 1280
 _PICTURE_WIDTH = 2600
 
 
-class Watch:
+class DraftCameras:
     def __init__(self, stored_photo: Callable[[], bytes], free_cameras: Callable[[], None]) -> None:
         self._stored_photo, self._free_cameras = stored_photo, free_cameras
         self._lock, self._aiming = threading.RLock(), threading.Lock()
-        self._lookout: Lookout | None = None
+        self._live_tracker: LiveTracker | None = None
         self._opened_for: tuple[str, list[str]] | None = None
         self._opening = ""  # tells this lookout's pictures from an earlier one's in a browser's cache
         self._wanted_at = 0.0
@@ -40,45 +40,47 @@ class Watch:
 
     def close(self) -> None:
         with self._lock:
-            lookout, self._lookout, self._aims = self._lookout, None, {}
-            if lookout:
-                lookout.close()
+            live_tracker, self._live_tracker, self._aims = self._live_tracker, None, {}
+            if live_tracker:
+                live_tracker.close()
 
     def seen(self, draft: Draft) -> Seen:
         """Opens no camera."""
-        lookout = self._lookout
-        if lookout is None or draft.seen_by == "map":
+        live_tracker = self._live_tracker
+        if live_tracker is None or draft.seen_by == "map":
             return Seen()
-        return Seen([view.camera for view in lookout.views()], seen_tags(draft, lookout))
+        return Seen([view.camera for view in live_tracker.views()], seen_tags(draft, live_tracker))
 
     def sight(self, draft: Draft) -> Sight:
         if draft.seen_by == "map":
             self.close()
             return Sight(revision=draft.revision, outlines=[piece.outline for piece in draft.setup.terrain])
-        lookout = self._follow(draft)
-        busy, cameras = not lookout.wait_ready(0.25), [view.camera for view in lookout.views()]
+        live_tracker = self._follow(draft)
+        busy, cameras = not live_tracker.wait_ready(0.25), [view.camera for view in live_tracker.views()]
         stands = {stand.id for stand in draft.bound().stands if stand.tags}
         used = {mount.tag for mount in draft.bound().roster().mounts}
         return Sight(
             revision=draft.revision,
             busy=busy,
-            picture=f"{self._opening}-{lookout.picture_revision}" if cameras else None,
-            cameras=lookout.statuses,
+            picture=f"{self._opening}-{live_tracker.picture_revision}" if cameras else None,
+            cameras=live_tracker.statuses,
             fixes={
-                stand: fix for stand, fix in lookout.fixes.items() if stand in stands and fix.state != "gone"
+                stand: fix
+                for stand, fix in live_tracker.fixes.items()
+                if stand in stands and fix.state != "gone"
             },
-            unknown=[tag for tag in seen_tags(draft, lookout).values() if tag.tag not in used],
-            warnings=lookout.warnings,
+            unknown=[tag for tag in seen_tags(draft, live_tracker).values() if tag.tag not in used],
+            warnings=live_tracker.warnings,
             outlines=[as_pictured(piece, cameras) for piece in draft.setup.terrain],
         )
 
     def aims(self, draft: Draft) -> list[CameraAim]:
         if draft.seen_by == "map":
             return []
-        lookout, roster = self._follow(draft), draft.setup.roster()
+        live_tracker, roster = self._follow(draft), draft.setup.roster()
         found = []
         for camera in [None] if draft.seen_by == "photos" else range(len(draft.sources)):
-            if raw := lookout.raw(camera):
+            if raw := live_tracker.raw(camera):
                 aim = self._aim(camera, raw[0], roster)
                 found.append(
                     CameraAim(
@@ -123,32 +125,32 @@ class Watch:
             self._aims[camera] = frame, roster, time.monotonic(), aim
             return aim
 
-    def _follow(self, draft: Draft) -> Lookout:
+    def _follow(self, draft: Draft) -> LiveTracker:
         sources, setup = draft.live_sources(), draft.bound()
         with self._lock:
             self._wanted_at = time.monotonic()
-            if self._lookout and self._opened_for == (draft.seen_by, sources):
-                self._lookout.set_roster(setup.roster(), priors(setup, sources))
-                return self._lookout
+            if self._live_tracker and self._opened_for == (draft.seen_by, sources):
+                self._live_tracker.set_roster(setup.roster(), priors(setup, sources))
+                return self._live_tracker
             self.close()
             if sources:
                 self._free_cameras()
-            lookout = self._lookout = Lookout(setup.roster(), sources, priors(setup, sources))
+            live_tracker = self._live_tracker = LiveTracker(setup.roster(), sources, priors(setup, sources))
             self._opened_for, self._opening = (draft.seen_by, sources), secrets.token_hex(4)
-            self._close_when_idle(lookout)
+            self._close_when_idle(live_tracker)
             if draft.seen_by == "photos" and draft.photo:
                 with suppress(PictureError):  # it is still previewed, with advice
-                    lookout.send_photo(self._stored_photo())
-            return lookout
+                    live_tracker.send_photo(self._stored_photo())
+            return live_tracker
 
-    def _close_when_idle(self, lookout: Lookout) -> None:
+    def _close_when_idle(self, live_tracker: LiveTracker) -> None:
         with self._lock:
-            if self._lookout is not lookout:
+            if self._live_tracker is not live_tracker:
                 return
             left = self._wanted_at + IDLE_SECONDS - time.monotonic()
             if left <= 0:
                 self.close()
                 return
-            timer = threading.Timer(left, self._close_when_idle, [lookout])
+            timer = threading.Timer(left, self._close_when_idle, [live_tracker])
             timer.daemon = True
             timer.start()

@@ -43,7 +43,7 @@ class _Sight:
     states: tuple[tuple[str, str], ...] = ()
 
 
-class Lookout:
+class LiveTracker:
     """Every method may be called from any thread. With no roster it gives previews only."""
 
     def __init__(

@@ -37,7 +37,7 @@ WOBBLE = 0.5  # for which a swaying camera is waited for, before it is taken to 
 FIRST_HEAL, SLOWEST_HEAL = 0.2, 3.0
 
 
-class Watch:
+class TagFollower:
     def __init__(self, roster: Roster, picture: Picture, placer: Placer, frame: Frame) -> None:
         self.spots = [Spot.of(reading, frame.grey, frame.time) for reading in picture.readings]
         self.adrift_since: float | None = None  # the picture no longer fits the calibration

@@ -3,7 +3,7 @@ import time
 import numpy as np
 import pytest
 
-from battle.prepare import watch
+from battle.prepare import draft_cameras
 from calibration.errors import PictureError
 from rules.errors import Refused
 from tests.battle.prepare.drafting import CAMERA, LINE, SMALL_TABLE, Umpire, jpeg, picture
@@ -72,7 +72,7 @@ def test_the_photo_outlives_a_restart_and_a_worse_photo(umpire):
         umpire.send_photo(b"not a picture")
     restarted = Umpire()
     assert restarted.settled().picture
-    [aim] = restarted.watch.aims(restarted.draft)
+    [aim] = restarted.draft_cameras.aims(restarted.draft)
     assert (sorted(anchor.tag for anchor in aim.anchors), aim.advice) == (list(range(6)), [])
     assert restarted.started()[2] == jpeg(picture())
 
@@ -81,8 +81,8 @@ def test_a_first_photo_that_cannot_be_measured_is_shown_with_advice(umpire):
     umpire.new(layout=SMALL_TABLE)
     assert umpire.send_photo(BLANK).note
     assert umpire.settled().picture is None
-    assert "No anchor card" in umpire.watch.aims(umpire.draft)[0].advice[0]
-    assert umpire.watch.preview(umpire.draft, None).startswith(b"\xff\xd8")
+    assert "No anchor card" in umpire.draft_cameras.aims(umpire.draft)[0].advice[0]
+    assert umpire.draft_cameras.preview(umpire.draft, None).startswith(b"\xff\xd8")
 
 
 def test_a_live_camera_runs_only_while_someone_looks(umpire, monkeypatch):
@@ -91,12 +91,12 @@ def test_a_live_camera_runs_only_while_someone_looks(umpire, monkeypatch):
         umpire.do("add-camera", source=phone.address)
         assert phone.asked == []
         assert umpire.settled().cameras[0].size == CAMERA.size
-        umpire.watch.close()
-        monkeypatch.setattr(watch, "IDLE_SECONDS", 1.0)
+        umpire.draft_cameras.close()
+        monkeypatch.setattr(draft_cameras, "IDLE_SECONDS", 1.0)
         umpire.sight()
         deadline, sent = time.monotonic() + 30, None
         while sent != phone.sent or len(phone.asked) < 2:
             assert time.monotonic() < deadline
             sent = phone.sent
             time.sleep(0.5)
-        assert not umpire.watch.seen(umpire.draft).cameras
+        assert not umpire.draft_cameras.seen(umpire.draft).cameras

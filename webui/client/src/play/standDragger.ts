@@ -19,7 +19,7 @@ export const FINGER = 22; // pixels from a thing's edge that still count as on i
 const RESEND = 200; // milliseconds between reports of a drag, each of which brings a fresh check of the move
 
 /** Moves stands on the screen. They follow the finger at once, and the server catches up. */
-export class Hand {
+export class StandDragger {
   readonly draft = signal<Places>({});
   /** Drags one stand in place of its whole unit. */
   readonly single = signal(false);

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { api } from "../api";
 import type { Point } from "../table/geometry";
-import { FINGER, Hand } from "./hand";
+import { FINGER, StandDragger } from "./standDragger";
 import type { Session } from "./session";
 import { type Places, unitAt } from "./stands";
 
@@ -11,8 +11,8 @@ export type Tab = "play" | "forces" | "log";
 export type Thing = string | Point;
 
 /** What one player is in the middle of on this screen, and what each tap means because of it. */
-export class Desk {
-  readonly hand: Hand;
+export class ScreenState {
+  readonly dragger: StandDragger;
   readonly tab = signal<Tab>("play");
   /** The first end of a tape. */
   readonly from = signal<Thing | null>(null);
@@ -23,7 +23,7 @@ export class Desk {
   private chosen = signal<Tool | null>(null);
 
   constructor(readonly session: Session) {
-    this.hand = new Hand(session);
+    this.dragger = new StandDragger(session);
     const { verdict } = session.view;
     this.dismissed.value = verdict?.id;
   }
@@ -44,15 +44,15 @@ export class Desk {
     this.chosen.value = tool;
     this.tab.value = "play";
     this.from.value = tool === "measure" || tool === "dispute" ? (unit ?? null) : null;
-    this.hand.take([]);
+    this.dragger.take([]);
     this.session.pick({ path });
   }
 
   /** A new prompt, or none: what was picked for the last one no longer holds. */
   clear() {
     this.preview.value = null;
-    this.hand.single.value = false;
-    this.hand.take([]);
+    this.dragger.single.value = false;
+    this.dragger.take([]);
     if (this.tool === "path") this.chosen.value = null;
   }
 
@@ -65,7 +65,7 @@ export class Desk {
 
   placeByHand(stands: string[]) {
     this.use("hand");
-    this.hand.take(stands);
+    this.dragger.take(stands);
   }
 
   /** Steps back by one tap. */
@@ -79,24 +79,24 @@ export class Desk {
     const { turn, has_picture } = this.session.view;
     // Otherwise a drag that was meant to pan would move a unit out of turn.
     const any =
-      this.tool === "hand" || (this.tool === "play" && !turn && !has_picture && !this.hand.asked.length);
-    return any || this.tool === "play" ? this.hand.grab(point, pixel, any) : null;
+      this.tool === "hand" || (this.tool === "play" && !turn && !has_picture && !this.dragger.asked.length);
+    return any || this.tool === "play" ? this.dragger.grab(point, pixel, any) : null;
   }
 
   tap(point: Point, pixel: number) {
-    const { session, hand, tool } = this;
+    const { session, dragger, tool } = this;
     const { view, focus } = session;
     const unit = unitAt(view, point, FINGER * pixel * (tool === "play" ? 1 : 0.5));
     this.tab.value = "play";
     if (tool === "measure" || tool === "dispute") this.addEnd(unit || point);
     else if (tool === "path") session.pick({ path: [...focus.value.path, point].slice(0, 200) });
     else if (tool === "hand") {
-      if (!hand.takeAt(point, pixel, true)) hand.putAt(point);
+      if (!dragger.takeAt(point, pixel, true)) dragger.putAt(point);
     } else if (view.yours && view.prompt?.kind === "point") session.pick({ path: [point] });
-    else if (hand.asked.length) {
+    else if (dragger.asked.length) {
       // A stray tap must not overrule the camera.
-      if (!hand.takeAt(point, pixel, false) && hand.held.every((stand) => stand.state !== "seen"))
-        hand.putAt(point);
+      if (!dragger.takeAt(point, pixel, false) && dragger.held.every((stand) => stand.state !== "seen"))
+        dragger.putAt(point);
     } else void this.tapUnit(unit);
   }
 
@@ -112,7 +112,7 @@ export class Desk {
     // A quick second tap can come before the first unit's targets have.
     if (!session.current) await session.refresh();
     const { unit } = session.focus.value;
-    this.hand.take([]);
+    this.dragger.take([]);
     if (!tapped || tapped === unit) return session.pick();
     const { unit_actions, settings } = session.view;
     const ways = unit_actions.filter((action) => action.unit === unit && action.target === tapped);

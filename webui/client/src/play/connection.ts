@@ -13,7 +13,7 @@ const SILENCE = 9000; // milliseconds; the server beats every two seconds
 const LOST = "Reconnecting to the umpire's laptop…";
 
 /** The page's WebSocket. It mends itself, even where a sleeping phone dropped it without a word. */
-export class Line {
+export class Connection {
   private socket?: WebSocket;
   private timer?: number;
   private failures = 0;

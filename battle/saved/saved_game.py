@@ -39,7 +39,7 @@ class Synopsis(BaseModel, frozen=True):
     result: Result | None
 
 
-class Chronicle:
+class SavedGame:
     """Reads a game as it stands, even while it is being played. Use it from one thread."""
 
     def __init__(self, source: Path | Journal) -> None:

@@ -27,7 +27,7 @@ _VIRTUAL = (
 )
 
 
-def hall_addresses(adapters: Iterable[ifaddr.Adapter] | None = None) -> list[str]:
+def network_addresses(adapters: Iterable[ifaddr.Adapter] | None = None) -> list[str]:
     """This machine's addresses on local networks, the likeliest first. Nothing is sent to find them."""
     found = [
         (adapter.nice_name.lower().startswith(_VIRTUAL), not address.is_private, str(address))
@@ -39,7 +39,7 @@ def hall_addresses(adapters: Iterable[ifaddr.Adapter] | None = None) -> list[str
     return [address for *_, address in sorted(found)]
 
 
-class Door:
+class PhoneListener:
     app: ASGIApp  # which hangs the door when it is created
 
     def __init__(self, addresses: Callable[[], list[str]]) -> None:

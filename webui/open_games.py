@@ -24,14 +24,14 @@ from battle.folders import data_folder
 from battle.live.game import Battle
 from battle.prepare.preparation import Preparation
 from battle.saved.chosen_sources import sources_path
-from battle.saved.chronicle import Chronicle
 from battle.saved.entries import Settings
 from battle.saved.journal import SUFFIX
+from battle.saved.saved_game import SavedGame
 from battle.setup import Setup
 from rules.errors import Refused
-from webui.door import Door, hall_addresses
+from webui.phone_listener import PhoneListener, network_addresses
 from webui.problems import NoSuchGame
-from webui.room import Room
+from webui.served_game import ServedGame
 
 
 class GameCard(BaseModel, frozen=True):
@@ -44,20 +44,20 @@ class GameCard(BaseModel, frozen=True):
     problem: str = ""  # why it can't be opened
 
 
-class Hall:
+class OpenGames:
     """Thread-safe. Opening and closing games is slow, so it is done off the event loop."""
 
-    def __init__(self, addresses: Callable[[], list[str]] = hall_addresses) -> None:
-        self.door = Door(addresses)
+    def __init__(self, addresses: Callable[[], list[str]] = network_addresses) -> None:
+        self.phone_listener = PhoneListener(addresses)
         self.preparation = Preparation(self.put_away_idle)
-        self.rooms: dict[str, Room] = {}  # replaced whole, so that readers need no lock
+        self.served_games: dict[str, ServedGame] = {}  # replaced whole, so that readers need no lock
         self._elsewhere: dict[str, Path] = {}  # games outside the data folder, demos among them
         self._scratch: TemporaryDirectory[str] | None = None
         self._lock = threading.RLock()
 
     def create(
         self, setup: Setup, sources: Sequence[str] = (), photo: bytes | None = None, centimetres: bool = False
-    ) -> Room:
+    ) -> ServedGame:
         name = re.sub(
             r"[^a-z0-9]+", "-", f"{date.today()} {setup.name or setup.rules or 'measuring'}".lower()
         )
@@ -71,46 +71,50 @@ class Hall:
             self._scratch = self._scratch or TemporaryDirectory(prefix="vedette-", ignore_cleanup_errors=True)
             return Path(self._scratch.name) / f"demo-{secrets.token_hex(3)}{SUFFIX}"
 
-    def admit(self, battle: Battle) -> Room:
+    def admit(self, battle: Battle) -> ServedGame:
         try:
-            room = Room(_id_of(battle.path), battle)
+            served = ServedGame(_id_of(battle.path), battle)
         except BaseException:  # such as for footage from a newer Vedette
             battle.close()
             raise
         with self._lock:
             self.put_away_idle()
-            self._elsewhere[room.id] = battle.path
-            self.rooms = self.rooms | {room.id: room}
-            if room.seats.invited:
+            self._elsewhere[served.id] = battle.path
+            self.served_games = self.served_games | {served.id: served}
+            if served.seats.invited:
                 with contextlib.suppress(Refused):  # with no network, the game still opens on the laptop
-                    self.door.open(room.seats.port)
-        return room
+                    self.phone_listener.open(served.seats.port)
+        return served
 
-    def open(self, game: str) -> Room:
+    def open(self, game: str) -> ServedGame:
         with self._lock:
-            room = self.rooms.get(game) or self.admit(Battle(self._path(game)))
-            room.used = time.monotonic()
-            return room
+            served = self.served_games.get(game) or self.admit(Battle(self._path(game)))
+            served.used = time.monotonic()
+            return served
 
     def put_away(self, game: str) -> None:
         with self._lock:
-            if room := self.rooms.get(game):
-                self.rooms = {key: other for key, other in self.rooms.items() if other is not room}
-                room.close()
-                if room.demo:
-                    _erase(room.battle.path)
-        self.shut_unused_door()
+            if served := self.served_games.get(game):
+                self.served_games = {
+                    key: other for key, other in self.served_games.items() if other is not served
+                }
+                served.close()
+                if served.demo:
+                    _erase(served.battle.path)
+        self.stop_unused_listener()
 
     def put_away_idle(self) -> None:
         """Frees the cameras of games that nobody has open."""
         with self._lock:
-            for room in self.rooms.values():
-                if room.idle:
-                    self.put_away(room.id)
+            for served in self.served_games.values():
+                if served.idle:
+                    self.put_away(served.id)
 
-    def shut_unused_door(self) -> None:
-        if not (self.preparation.photo_token or any(room.seats.invited for room in self.rooms.values())):
-            self.door.close()
+    def stop_unused_listener(self) -> None:
+        if not (
+            self.preparation.photo_token or any(served.seats.invited for served in self.served_games.values())
+        ):
+            self.phone_listener.close()
 
     def delete(self, game: str) -> None:
         with self._lock:
@@ -119,9 +123,9 @@ class Hall:
             _erase(path)
 
     def close(self) -> None:
-        self.door.close()
-        self.preparation.watch.close()
-        for game in self.rooms:
+        self.phone_listener.close()
+        self.preparation.draft_cameras.close()
+        for game in self.served_games:
             self.put_away(game)
         if self._scratch:
             self._scratch.cleanup()
@@ -154,8 +158,8 @@ def _id_of(path: Path) -> str:
 
 def _card(game: str, path: Path) -> GameCard:
     try:
-        with Chronicle(path) as chronicle:
-            told = chronicle.synopsis()
+        with SavedGame(path) as saved_game:
+            told = saved_game.synopsis()
     except (Refused, ValueError) as problem:  # one bad file must not hide the others
         return GameCard(id=game, name=path.stem, played=path.stat().st_mtime, problem=str(problem))
     result = told.result.title if told.result else None

@@ -5,21 +5,21 @@ from collections.abc import Sequence
 from battle.lock import ONE_AT_A_TIME
 from battle.positions import Positions
 from battle.saved.chosen_sources import check_replaceable, keep_sources, recall_sources
-from battle.saved.chronicle import Chronicle
+from battle.saved.saved_game import SavedGame
 from battle.survey import priors
 from calibration.errors import PictureError
 from rules.errors import Refused
-from vision.lookout import Lookout
+from vision.live_tracker import LiveTracker
 from vision.sources import open_sources
 from vision.sources.pictures import stripped_photo
 
 
-class Watching:
+class GameCameras:
     """Thread-safe. Pictures are read outside the lock, so that play goes on meanwhile."""
 
-    def __init__(self, chronicle: Chronicle) -> None:
-        self._setup, self._journal = chronicle.setup, chronicle.journal
-        self.positions = Positions(Lookout(self._setup.roster(), []))
+    def __init__(self, saved_game: SavedGame) -> None:
+        self._setup, self._journal = saved_game.setup, saved_game.journal
+        self.positions = Positions(LiveTracker(self._setup.roster(), []))
         self.trouble = ""  # why the game was reopened without its cameras
 
     def resume(self) -> None:
@@ -27,7 +27,7 @@ class Watching:
         try:
             sources, photo = recall_sources(self._journal.path), self._journal.last_photo()
             if photo and all(source.kind == "photo" for source in open_sources(sources)):
-                self.positions.lookout.send_photo(photo)
+                self.positions.live_tracker.send_photo(photo)
                 self.positions.recalled = True
             else:
                 self._use(sources)
@@ -41,15 +41,17 @@ class Watching:
         keep_sources(self._journal.path, sources)
 
     def send_photo(self, photo: bytes) -> None:
-        self.positions.lookout.send_photo(photo)
+        self.positions.live_tracker.send_photo(photo)
         self._keep_photo(stripped_photo(photo))  # games get passed around
 
     def _use(self, sources: Sequence[str], loop: bool = False, paused: bool = False) -> None:
-        spare = Lookout(self._setup.roster(), sources, priors(self._setup, sources), loop=loop, paused=paused)
+        spare = LiveTracker(
+            self._setup.roster(), sources, priors(self._setup, sources), loop=loop, paused=paused
+        )
         try:
             with ONE_AT_A_TIME:
                 self._journal.check_open()
-                spare, self.positions.lookout, self.trouble = self.positions.lookout, spare, ""
+                spare, self.positions.live_tracker, self.trouble = self.positions.live_tracker, spare, ""
         finally:
             spare.close()
 

@@ -13,7 +13,7 @@ from rules.table.pieces import Place
 _BY_HAND = TypeAdapter(dict[str, ByHand])
 
 
-class Hands:
+class HandPlacements:
     def __init__(self, play: Play, positions: Positions) -> None:
         self._play, self._positions = play, positions
         self._saved = _BY_HAND.validate_json(play.journal.note("by hand", "{}"))
@@ -31,14 +31,14 @@ class Hands:
 
     def after_step(self, given: Mapping[str, Place]) -> None:
         """Stands that the rules have lifted are forgotten, and those put down by a tap stay where they were put."""
-        stands, hands = self._play.state.table.stands, self._positions.with_hand(given)
-        self._follow({key: hand for key, hand in hands.items() if key in stands and stands[key].in_play})
+        stands, by_hand = self._play.state.table.stands, self._positions.with_hand(given)
+        self._follow({key: hand for key, hand in by_hand.items() if key in stands and stands[key].in_play})
 
     def after_rewind(self) -> None:
         """Stands placed by hand jump back. Real ones are shown ghosts to return to."""
-        book, hands = self._book(), self._positions.by_hand
+        book, by_hand = self._book(), self._positions.by_hand
         self._follow(
-            {key: hands[key].model_copy(update={"place": book[key]}) for key in hands if key in book}
+            {key: by_hand[key].model_copy(update={"place": book[key]}) for key in by_hand if key in book}
         )
 
     def _book(self) -> dict[str, Place]:
