@@ -1,6 +1,6 @@
 """Reads TOML as people's editors save it."""
 
-import codecs
+import json
 import re
 import tomllib
 import unicodedata
@@ -46,16 +46,11 @@ def parse_toml(content: bytes | str, name: str) -> dict[str, Any]:
 
 
 def _decode(content: bytes, name: str) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    else:
-        encoding = {0: "utf-16-be", 1: "utf-16-le"}.get(content[:2].find(0), "utf-8")
+    encoding = json.detect_encoding(content)
     try:
         return content.decode(encoding)
     except UnicodeDecodeError as problem:
-        if encoding == "utf-8" and b"\0" in content:
+        if encoding.startswith("utf-8") and b"\0" in content:
             raise Refused(f"{name} is not a text file. Name the TOML file here.") from None
         # A Windows code page could be Western or Cyrillic, and a guess would garble names.
         line = content.count(b"\n", 0, problem.start) + 1
