@@ -29,7 +29,7 @@ from battle.film.recorder import Recorder
 from battle.film.reels import ReelWriter, h264_stream
 from battle.film.tracked_film import film_videos
 from battle.setup import load_setup
-from benchmarks.sample_game import CLIP, SAMPLE, play_sample
+from support.sample_game import CLIP, SAMPLE, play_sample
 from vision.live_tracker import LiveTracker
 from vision.sources import open_source
 from vision.sources.arrival import Arrival, Packet

@@ -25,8 +25,8 @@ from battle.saved.entries import Declaration, Progress
 from battle.saved.journal import Journal
 from battle.saved.saved_game import SavedGame
 from battle.setup import load_setup
-from benchmarks.random_player import MOST_ACTIONS, answer_at_random, legal_action
 from rules import catalogue
+from support.random_player import MOST_ACTIONS, answer_at_random, legal_action
 
 PROGRESS = 10  # games between two lines of progress
 GRACE = 2.0  # seconds after the limit, in which a hung game prints where it is
@@ -36,7 +36,7 @@ def play_and_undo(game: str, seed: int, folder: Path) -> int:
     """Play one game through a real journal, checking its invariants and every undo. Gives its actions."""
     gc.set_threshold(100_000)  # every state of the game is kept, and would be scanned again and again
     rules, generator = catalogue.rule_set(game), random.Random(seed)
-    check = importlib.import_module(f"benchmarks.invariants.{rules.folder.name}").check
+    check = importlib.import_module(f"support.invariants.{rules.folder.name}").check
     path = folder / "game.vedette"
     Battle.create(path, load_setup(rules.scenario)).close()
     with Journal(path, writing=True) as journal:

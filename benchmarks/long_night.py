@@ -30,8 +30,8 @@ from websockets.uri import parse_uri
 from battle.film.footage import footage_folder
 from battle.film.notes import Rolling, read_notes
 from battle.saved.saved_game import SavedGame
-from benchmarks.sample_game import CLIP, SAMPLE
-from tests.vision.sources.media import PhoneCamera
+from support.media import PhoneCamera
+from support.sample_game import CLIP, SAMPLE
 from vision.sources import open_source
 
 GROWTH = 1.1  # in the server's memory, from the second quarter of the night to the last

@@ -8,7 +8,7 @@ import numpy as np
 from calibration.camera import Prior
 from calibration.planner import LIMIT_PIXELS_PER_CELL
 from calibration.tags import FAMILIES
-from tests.vision.pictures import expose, half_buried, render, small_world
+from support.pictures import expose, half_buried, render, small_world
 from vision.locate import locate
 from vision.tags.detector import detect
 from vision.tags.search import search

@@ -9,7 +9,7 @@ from tests.battle import duel
 @pytest.fixture
 def camera(monkeypatch):
     puppet = type("Puppet", (duel.ScriptedTracker,), {})
-    monkeypatch.setattr("battle.live.game_cameras.Lookout", puppet)
+    monkeypatch.setattr("battle.live.game_cameras.LiveTracker", puppet)
     return puppet
 
 

@@ -16,7 +16,7 @@ from calibration.mounts import standard_mounting
 from calibration.planner import standard_anchors
 from calibration.sheets.pages import lay_out
 from rules.errors import Refused
-from tests.calibration.aiming import looking_at
+from support.aiming import looking_at
 from vision.frame import Frame
 from vision.locate import locate
 from vision.tags.reading import read_tags

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from calibration.errors import PictureError
-from tests.vision.pictures import render, small_world
+from support.pictures import render, small_world
 from vedette.main import app
 
 SAMPLES = files("sample_footage") / "retreat"

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from calibration.camera import Camera, Lens, matrix
 from calibration.errors import PictureError
-from tests.calibration.aiming import looking_at
+from support.aiming import looking_at
 
 CAMERA = looking_at((36, 24), (30, 10, 60), (1920, 1080), 1200, (-0.2, 0.05, -0.004), roll=3)
 

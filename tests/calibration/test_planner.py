@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from calibration.errors import PictureError
 from calibration.planner import CAMERA_KINDS, LIMIT_PIXELS_PER_CELL, CameraKind, plan, standard_anchors
 from calibration.tags import FAMILIES
-from tests.calibration.aiming import looking_at
+from support.aiming import looking_at
 
 WEBCAM_4K, WEBCAM_1080 = CameraKind("", (3840, 2160), 90), CameraKind("", (1920, 1080), 78)
 

@@ -14,8 +14,8 @@ from typer.testing import CliRunner
 from battle.live.game import Battle
 from battle.setup import check_setup, dump_setup
 from calibration.errors import PictureError
-from tests.vision.pictures import render, small_world
-from tests.vision.sources.media import card, write_video
+from support.media import card, write_video
+from support.pictures import render, small_world
 from vedette.main import app
 from vision.sources import open_source
 

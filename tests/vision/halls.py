@@ -7,8 +7,8 @@ import numpy as np
 from calibration.anchors import Anchor
 from calibration.camera import Prior
 from calibration.squares import corners_of, side_by_area
-from tests.calibration.aiming import looking_at
-from tests.vision.pictures import World
+from support.aiming import looking_at
+from support.pictures import World
 from vision.locate import survey_of
 from vision.roster import Mount, Roster
 from vision.surveying import picture_of

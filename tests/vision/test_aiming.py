@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.pictures import expose, render, small_world
+from support.pictures import expose, render, small_world
 from vision.aiming import Aim, judge_aim
 
 WORLD = small_world(size=(24, 16), pixels=(1200, 800), grid=(2, 1), tag_size=0.6)

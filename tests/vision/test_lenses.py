@@ -13,8 +13,8 @@ from calibration.errors import PictureError
 from calibration.lens_file import load_lens, save_lens
 from calibration.lens_fit import BoardView, fit_lens
 from calibration.sheets.pages import pdf
-from tests.calibration.aiming import looking_at
-from tests.vision.sources.media import write_video
+from support.aiming import looking_at
+from support.media import write_video
 from vision.lenses import calibrate, lens_for
 from vision.sources import open_source
 

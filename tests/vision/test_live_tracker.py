@@ -9,8 +9,8 @@ from calibration.anchors import Anchor
 from calibration.camera import Prior
 from calibration.errors import PictureError
 from calibration.tags import bitmap
-from tests.calibration.aiming import looking_at
-from tests.vision.sources.media import PhoneCamera, card, until, write_video
+from support.aiming import looking_at
+from support.media import PhoneCamera, card, until, write_video
 from vision.live_tracker import LiveTracker
 from vision.roster import Mount, Roster
 from vision.sources import feed

@@ -4,7 +4,7 @@ import pytest
 
 from calibration.camera import Prior
 from calibration.errors import PictureError
-from tests.vision.pictures import COAT, Card, photograph, small_world, tag_card
+from support.pictures import COAT, Card, photograph, small_world, tag_card
 from vision.locate import locate
 from vision.roster import Mount
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from calibration.errors import PictureError
-from tests.calibration.aiming import looking_at
+from support.aiming import looking_at
 from vision.frame import Frame
 from vision.overhead import LONGEST_SIDE, Region, View, overhead, recast
 from vision.roster import Hill

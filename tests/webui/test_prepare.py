@@ -3,8 +3,8 @@ import pytest
 
 from battle.saved.saved_game import SavedGame
 from battle.setup import parse_setup
+from support.media import PhoneCamera
 from tests.battle.prepare.drafting import SMALL_TABLE, jpeg, picture
-from tests.vision.sources.media import PhoneCamera
 from webui.routes import prepare, prepare_cameras, prepare_club, prepare_photos
 
 RAW = {"Content-Type": "application/octet-stream"}

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from tests.calibration.aiming import looking_at
+from support.aiming import looking_at
 from vision.frame import Frame
 from vision.sources.arrival import Arrival
 

@@ -17,7 +17,7 @@ from battle.film.game_film import film_game
 from battle.film.job import FilmJob
 from battle.overlay.palette import MARKS, YELLOW
 from battle.saved.saved_game import SavedGame
-from benchmarks.sample_game import CLIP, SAMPLE, play_sample
+from support.sample_game import CLIP, SAMPLE, play_sample
 from tests.battle.film.screening import Film
 from vedette.main import main
 

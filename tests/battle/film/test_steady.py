@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 
 from battle.film.steady import SteadyOverhead
+from support.aiming import looking_at
 from tests.battle.film.stage import arrival
-from tests.calibration.aiming import looking_at
 from vision.overhead import Region, View, overhead
 
 REGION, SIZE = Region(0, 0, 72, 48), (360, 240)

@@ -10,8 +10,8 @@ from battle.prepare.kept_parts import Beginning, Keeping
 from battle.prepare.preparation import AnyEdit, Preparation
 from calibration.mounts import standard_mounting
 from calibration.planner import standard_anchors
-from tests.calibration.aiming import looking_at
-from tests.vision.pictures import World, render
+from support.aiming import looking_at
+from support.pictures import World, render
 from vision.roster import Mount, Roster
 
 EDIT = TypeAdapter(AnyEdit)

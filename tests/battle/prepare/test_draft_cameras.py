@@ -6,8 +6,8 @@ import pytest
 from battle.prepare import draft_cameras
 from calibration.errors import PictureError
 from rules.errors import Refused
+from support.media import PhoneCamera
 from tests.battle.prepare.drafting import CAMERA, LINE, SMALL_TABLE, Umpire, jpeg, picture
-from tests.vision.sources.media import PhoneCamera
 
 BLANK = jpeg(np.full((200, 300, 3), 120, np.uint8))
 

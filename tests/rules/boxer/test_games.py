@@ -4,12 +4,12 @@ import pytest
 
 from battle.setup import load_setup
 from battle.setup.ruling import starting_state
-from benchmarks.invariants.boxer import check
-from benchmarks.random_player import play_out
 from rules.boxer.changes import _turned_about
 from rules.boxer.game import RULES
 from rules.boxer.victory import result
 from rules.table.pieces import Place, middle
+from support.invariants.boxer import check
+from support.random_player import play_out
 from tests.rules import playing
 from tests.rules.boxer.field import act, band, battle, behind_platoon, during, ground, platoon, unit
 

@@ -8,8 +8,6 @@ import pytest
 
 from battle.setup import load_setup
 from battle.setup.ruling import starting_state
-from benchmarks.invariants.civil_war import check
-from benchmarks.random_player import play_out
 from rules import engine
 from rules.civil_war import melee, morale
 from rules.civil_war.game import RULES
@@ -17,6 +15,8 @@ from rules.civil_war.state import Phase
 from rules.errors import Faults, Refused
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place
+from support.invariants.civil_war import check
+from support.random_player import play_out
 from tests.rules.civil_war.tables import (
     RIVER,
     act,

@@ -12,7 +12,6 @@ from battle.live.game import Battle
 from battle.live.wire import Focus
 from battle.saved.entries import Settings
 from battle.setup import check_setup
-from benchmarks.random_player import answer_at_random, legal_action, play_out
 from rules import engine
 from rules.civil_war.deck import NAMES
 from rules.civil_war.game import RULES
@@ -21,6 +20,7 @@ from rules.errors import Refused
 from rules.prompts import Answer
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place
+from support.random_player import answer_at_random, legal_action, play_out
 from tests.rules.civil_war.tables import RIVER, act, box, deployed, game, offers, red, run, said, white
 
 UNITS = [

@@ -11,12 +11,12 @@ import pytest
 
 from battle.setup import load_setup
 from battle.setup.ruling import house_charts, starting_state
-from benchmarks.invariants.club import check
-from benchmarks.random_player import play_out
 from rules.club.game import RULES
 from rules.errors import Refused
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place
+from support.invariants.club import check
+from support.random_player import play_out
 from tests.rules import playing
 
 GAME = {

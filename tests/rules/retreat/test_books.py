@@ -6,10 +6,10 @@ import pytest
 
 from battle.setup import load_setup
 from battle.setup.ruling import starting_state
-from benchmarks.invariants.retreat import check
-from benchmarks.random_player import play_out
 from rules.retreat.game import RULES
 from rules.story import UMPIRE
+from support.invariants.retreat import check
+from support.random_player import play_out
 from tests.rules.retreat.field import act, card, edit, french, game, offers, officer, plain, russian, why_not
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from battle.setup import load_setup
 from battle.setup.ruling import starting_state
-from benchmarks.random_player import play_out
 from rules.retreat.game import RULES
+from support.random_player import play_out
 
 
 @pytest.mark.parametrize("seed", range(2))

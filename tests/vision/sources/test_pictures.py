@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageOps
 
 from calibration.errors import PictureError
-from tests.vision.sources.media import card, is_card
+from support.media import card, is_card
 from vision.sources import limits, open_source, read_picture
 from vision.sources.pictures import stripped_photo
 

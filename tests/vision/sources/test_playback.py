@@ -1,7 +1,7 @@
 import time
 from contextlib import closing
 
-from tests.vision.sources.media import card, until, write_video
+from support.media import card, until, write_video
 from vision.sources import open_source
 from vision.sources.playback import Playback
 

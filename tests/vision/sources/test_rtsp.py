@@ -11,7 +11,7 @@ import av
 import pytest
 
 from calibration.errors import PictureError
-from tests.vision.sources.media import card, is_card, until
+from support.media import card, is_card, until
 from vision.sources import open_source
 from vision.sources.feed import Feed
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.vision.sources.media import card, write_video
+from support.media import card, write_video
 from vision.sources import open_source
 
 

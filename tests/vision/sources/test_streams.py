@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from calibration.errors import PictureError
-from tests.vision.sources.media import PhoneCamera, card, is_card, until
+from support.media import PhoneCamera, card, is_card, until
 from vision.sources import feed as feeds
 from vision.sources import open_source
 from vision.sources.arrival import Arrival

@@ -9,7 +9,7 @@ import cv2_enumerate_cameras
 import pytest
 
 from calibration.errors import PictureError
-from tests.vision.sources.media import card, is_card
+from support.media import card, is_card
 from vision.sources import open_source, usb
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from calibration.errors import PictureError
-from tests.vision.sources.media import PhoneCamera, card, is_card, write_video
+from support.media import PhoneCamera, card, is_card, write_video
 from vision.sources import limits, open_source
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from calibration.squares import corners_of
 from calibration.tags import FAMILIES, bitmap
-from tests.vision.pictures import COAT, Card, half_buried, photograph, small_world, tag_card
+from support.pictures import COAT, Card, half_buried, photograph, small_world, tag_card
 from vision.frame import Frame
 from vision.tags.detector import detect
 from vision.tags.reading import read_tags

@@ -5,8 +5,8 @@ import pytest
 
 from calibration.camera import Prior
 from calibration.errors import PictureError
-from tests.calibration.aiming import looking_at
-from tests.vision.pictures import Card, expose, hand, photograph, render, small_world, tag_card
+from support.aiming import looking_at
+from support.pictures import Card, expose, hand, photograph, render, small_world, tag_card
 from vision.tracking.tracker import Tracker
 
 RATE = 10

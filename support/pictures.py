@@ -10,7 +10,7 @@ from calibration.anchors import Anchor
 from calibration.camera import Camera
 from calibration.squares import corners_of
 from calibration.tags import FAMILIES, bitmap
-from tests.calibration.aiming import looking_at
+from support.aiming import looking_at
 from vision.frame import Frame
 from vision.roster import Mount, Roster
 

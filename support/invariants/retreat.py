@@ -21,9 +21,7 @@ def check(state: Retreat) -> None:
             stand = state.table.stands[man.stand]
             assert stand.unit == unit.id and stand.in_play and man.slot < stand.figures, unit.id
         if unit.gun:
-            assert (
-                min(unit.gun.kept_parts.values()) >= 0 and state.table.stands[unit.gun.stand].unit == unit.id
-            )
+            assert min(unit.gun.stock.values()) >= 0 and state.table.stands[unit.gun.stand].unit == unit.id
         elif unit.side != FRENCH:
             assert 2 * len(unit.living) >= len(unit.men), f"{unit.id} should have broken"
     for stand in state.table.placed:

@@ -1,0 +1,1 @@
+"""What must hold after every action, a module for each rule set."""
