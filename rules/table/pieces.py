@@ -15,6 +15,18 @@ Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
+class ErrorParts:
+    """What a measured place's error is made of, as standard deviations in thousandths of an inch.
+
+    Places from one calibration share its causes of error, so most of a cause cancels in a range between them.
+    """
+
+    calibration: int
+    own: tuple[int, int, int]  # a, b, c: one cause moves this place alone by (a, b), and another by (0, c)
+    shared: tuple[int, ...] = ()  # x, y, x, y ...: how far each shared cause moves it
+
+
+@dataclass(frozen=True)
 class Place:
     """The centre and facing of a footprint, each with a 95% bound on its error."""
 
@@ -23,6 +35,13 @@ class Place:
     facing: float = 0.0
     error: float = 0.0
     facing_error: float = 0.0
+    by_hand: bool = False  # a person or a rule put it here, and no camera measured it
+    height: float | None = None  # of the ground under it, where a camera measured that
+    parts: ErrorParts | None = None
+
+    def __post_init__(self) -> None:
+        if not self.error:  # all that older games and callers say of a place given by hand
+            object.__setattr__(self, "by_hand", True)
 
     @property
     def point(self) -> Point:

@@ -1,6 +1,5 @@
 """The table at one moment."""
 
-import math
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -9,6 +8,7 @@ from typing import Any
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.table.accuracy import bearing_error, range_error
 from rules.table.pieces import Place, Point, Stand, Terrain
 
 
@@ -98,15 +98,14 @@ class Table:
             )
         return tables
 
-    def stretch(self, distance: float, *ends: Stand) -> float:
-        """A range between these stands, as this table leans."""
-        leaned = distance + self.taped - (self.lean and self.lean * sum(end.slack for end in ends))
+    def stretch(self, distance: float, a: Stand, b: Stand | None = None) -> float:
+        """A range between two stands, or from one to a point on the table, as this table leans."""
+        leaned = distance + self.taped - (self.lean and self.lean * (range_error(a, b) if b else a.slack))
         return round(max(leaned, 0.0), 6)
 
     def widen(self, angle: float, distance: float, firer: Stand, target: Stand) -> float:
         """The angle to each side of a firer's facing that reaches a target, as this table leans."""
-        sideways = math.degrees(math.atan2(firer.slack + target.slack, distance))
-        return angle + self.lean * (firer.at.facing_error + sideways) + 1e-7
+        return angle + (self.lean and self.lean * bearing_error(firer, target, distance)) + 1e-7
 
     def with_stands(self, stands: Iterable[Stand]) -> "Table":
         """Add stands, or replace those with the same ids."""

@@ -14,6 +14,9 @@ export const placeAt = ([x, y]: Point, facing: number): Place => ({
   facing,
   error: 0,
   facing_error: 0,
+  by_hand: true,
+  height: null,
+  parts: null,
 });
 
 /** The table point at these distances in a place's own frame. */
