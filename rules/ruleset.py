@@ -1,8 +1,8 @@
 """What a rule set is to the rest of the program."""
 
 import tomllib
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -19,6 +19,7 @@ from rules.table.pieces import Point
 from rules.table.table import Table
 
 S = TypeVar("S", bound=State)
+Migration = Callable[[dict[str, Any]], None]  # changes stored JSON in place
 
 
 class Unit(Strict):
@@ -84,6 +85,8 @@ class RuleSet(Generic[S]):
     limits: Callable[[S, str], list[Limit]]  # the ranges that matter to a unit, for disputes
     edit: Callable[[S, str, str, int, Ask], None]  # set a unit's counter or figure, given by its key
     own_charts: bool = False  # a club's charts replace the shipped ones whole instead of amending them
+    # For each earlier format of the saved game, what brings a stored state from it to the next.
+    migrations: Mapping[int, Migration] = field(default_factory=dict)
 
     @cached_property
     def shipped_charts(self) -> dict[str, Any]:

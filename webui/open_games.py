@@ -14,7 +14,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from battle.film.footage import footage_folder
@@ -27,6 +26,7 @@ from battle.saved.chosen_sources import sources_path
 from battle.saved.entries import Settings
 from battle.saved.journal import SUFFIX
 from battle.saved.saved_game import SavedGame
+from battle.saved.writer_lock import lock_path, sole_writer
 from battle.setup import Setup
 from rules.errors import Refused
 from webui.phone_listener import PhoneListener, network_addresses
@@ -169,16 +169,14 @@ def _card(game: str, path: Path) -> GameCard:
 
 
 def _erase(path: Path) -> None:
-    lock = Path(f"{path}.lock")
+    lock = lock_path(path)
     try:
-        with FileLock(lock, timeout=0):
+        with sole_writer(path):
             films = [film_path(path, cut) for cut in get_args(Cut)]
             unfinished = list(path.parent.glob(f"{glob.escape(path.stem)}.*.part"))
             for file in (path, path.with_suffix(".seats"), sources_path(path), *films, *unfinished):
                 file.unlink(missing_ok=True)
             shutil.rmtree(footage_folder(path), ignore_errors=True)
         lock.unlink(missing_ok=True)
-    except Timeout:
-        raise Refused(f"{path.name} is open in another copy of Vedette. Close that one first.") from None
     except OSError as error:
         raise Refused(f"Can't delete {path}: {error.strerror}.") from None

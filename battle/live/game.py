@@ -256,7 +256,9 @@ class Battle:
             raise Refused(f"{label} can be from 0 to {most}.")
         edit = Edit(unit=unit, key=key, value=value)
         said = f"The umpire's note: {note}" if note else ""
-        self._play.declare(Declaration(label=f"Edit {card.name}: {label}", by=UMPIRE, edit=edit, note=said))
+        self._play.declare(
+            Declaration(label=f"Edit {card.name}: {label}", by=UMPIRE, edits=[edit], note=said)
+        )
         self._after_step()
 
     @_alone

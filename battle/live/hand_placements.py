@@ -16,7 +16,8 @@ _BY_HAND = TypeAdapter(dict[str, ByHand])
 class HandPlacements:
     def __init__(self, play: Play, positions: Positions) -> None:
         self._play, self._positions = play, positions
-        self._saved = _BY_HAND.validate_json(play.journal.note("by hand", "{}"))
+        with play.journal.reading():
+            self._saved = _BY_HAND.validate_json(play.journal.note("by hand", "{}"))
         positions.by_hand = dict(self._saved)
         revision = str(play.record.revision)
         if play.journal.note("by hand at", revision) != revision:

@@ -181,7 +181,7 @@ def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask],
 
     def by_decree(state: State, ask: Ask) -> None:
         state.table = state.table.following(declaration.places)
-        if edit := declaration.edit:
+        for edit in declaration.edits:
             rules.edit(state, edit.unit, edit.key, edit.value, ask)
         if declaration.note:
             # A note on a secret entry in the books is as secret as the edit's own line, which is its first.

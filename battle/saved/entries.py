@@ -29,12 +29,12 @@ class Edit(BaseModel, frozen=True):
 
 
 class Declaration(BaseModel, frozen=True):
-    """What was declared: a rule set's action, an edit of the books, a correction of places, or only a note."""
+    """What was declared: a rule set's action, edits of the books, a correction of places, or only a note."""
 
     label: str
     by: str
     action: Action | None = None
-    edit: Edit | None = None
+    edits: list[Edit] = []
     places: dict[str, Place] = {}  # the table as it stood, or the places being corrected
     note: str = ""
     flag_moves: bool = True

@@ -1,13 +1,10 @@
 """A saved game for reading: the replay, the film and the report are all made from one."""
 
-import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from battle.disputes.verdict import Verdict
 from battle.lock import ONE_AT_A_TIME
@@ -17,7 +14,6 @@ from battle.saved.entries import Entry, Settings, Told
 from battle.saved.journal import Journal
 from battle.setup import Setup
 from battle.setup.ruling import rules_of
-from rules.errors import Refused
 from rules.marks import Mark
 from rules.offers import Summary
 from rules.state import Result, State
@@ -26,6 +22,7 @@ from rules.table.table import Table
 from rules.words import in_centimetres
 
 Model = TypeVar("Model", bound=BaseModel)
+_NAMES = TypeAdapter(dict[str, str])
 
 
 class Synopsis(BaseModel, frozen=True):
@@ -45,10 +42,10 @@ class SavedGame:
     def __init__(self, source: Path | Journal) -> None:
         self.journal = source if isinstance(source, Journal) else Journal(source)
         try:
-            with self._reading():
+            with self.journal.reading():
                 self.setup = Setup.model_validate_json(self.journal.note("setup"))
                 self.settings = Settings.model_validate_json(self.journal.note("settings"))
-                self.sides: dict[str, str] = json.loads(self.journal.note("sides"))  # the name of each
+                self.sides = _NAMES.validate_json(self.journal.note("sides"))  # the name of each
             self.rules = rules_of(self.setup.rules)
         except BaseException:
             self.journal.close()
@@ -69,8 +66,7 @@ class SavedGame:
 
     def entries(self) -> list[Entry]:
         """Every action that stands, oldest first, starting with the set-up."""
-        with self._reading():
-            return self.journal.history(self.journal.record().head)
+        return self.journal.history(self.journal.record().head)
 
     def reader(self, seat: str) -> str:
         """The seat whose eyes to read with. Secrets are everyone's once the game is over."""
@@ -107,8 +103,9 @@ class SavedGame:
 
     def state(self, entry: int) -> State:
         """The game as that action left it."""
-        with self._reading():
-            state: State = self.rules.state.model_validate_json(self.journal.snapshot(entry))
+        stored = self.journal.snapshot(entry, self.rules.migrations)
+        with self.journal.reading():
+            state: State = self.rules.state.model_validate_json(stored)
         return state
 
     def picture(self, entry: int) -> bytes | None:
@@ -122,7 +119,7 @@ class SavedGame:
 
     def verdicts(self) -> list[tuple[Verdict, int | None]]:
         """Each dispute's last verdict, with the number of its photo in the journal."""
-        with self._reading():
+        with self.journal.reading():
             found = [(Verdict.model_validate_json(text), photo) for text, photo in self.journal.verdicts()]
         replaced = {verdict.replaces for verdict, _ in found}
         return [(verdict, picture) for verdict, picture in found if verdict.id not in replaced]
@@ -139,15 +136,6 @@ class SavedGame:
             turn=state.turn,
             result=state.result,
         )
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except ValueError:
-            raise Refused(
-                f"{self.journal.path} is damaged, or from a newer Vedette. Upgrade, or open a copy of it."
-            ) from None
 
 
 def _converted(data: Any) -> Any:

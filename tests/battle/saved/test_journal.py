@@ -1,10 +1,13 @@
+import random
 import sqlite3
-from contextlib import closing
+import sys
+from contextlib import closing, nullcontext
 from dataclasses import replace
 
 import pytest
 
 from battle.live.game import Battle
+from battle.report import report
 from battle.saved.journal import Journal, NotSaved
 from battle.saved.saved_game import SavedGame
 from rules import catalogue
@@ -80,7 +83,7 @@ def test_a_full_disk_is_named_and_loses_nothing_accepted(game):
 def test_a_newer_file_is_refused_unharmed(game):
     game.close()
     with closing(sqlite3.connect(game.path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     before = game.path.read_bytes()
     with pytest.raises(Refused, match="newer Vedette"):
         Battle(game.path)
@@ -101,6 +104,65 @@ def test_a_file_that_is_no_game_is_refused_unharmed(game, spoil):
 def test_a_second_copy_is_told_that_the_game_is_open(game):
     with pytest.raises(Refused, match="open in another copy"):
         Battle(game.path)
+
+
+@pytest.mark.parametrize("naming", ["symlink_to", "hardlink_to", "renamed"])
+def test_a_second_copy_is_kept_out_under_any_name_but_may_read(game, tmp_path, naming):
+    (other := tmp_path / "elsewhere" / "other.vedette").parent.mkdir()
+    try:
+        game.path.rename(other) if naming == "renamed" else getattr(other, naming)(game.path)
+    except OSError:
+        pytest.skip("This system does not allow it.")
+    with pytest.raises(Refused, match="open in another copy"):
+        Battle(other)
+    assert report(other, "csv").content
+    game.close()
+    Battle(other).close()
+
+
+def test_a_writer_that_got_past_the_locks_loses_nobodys_action(game, monkeypatch):
+    monkeypatch.setattr("battle.saved.journal.sole_writer", nullcontext)
+    with Battle(game.path) as second:
+        declare(second, "draw", None, app_dice=True)
+        accepted = log(second)
+    with pytest.raises(NotSaved, match="another copy of Vedette has played on"):
+        declare(game, "fire", app_dice=True)
+    with Battle(game.path) as resumed:
+        assert log(resumed) == accepted
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows can't rename an open file.")
+def test_a_renamed_game_is_told_to_be_put_back(game, tmp_path):
+    moved = game.path.rename(tmp_path / "renamed.vedette")
+    with pytest.raises(NotSaved, match=r"renamed, moved or deleted\. Put it back"):
+        declare(game, "draw", None, app_dice=True)
+    moved.rename(game.path)
+    declare(game, "draw", None, app_dice=True)
+    assert game.revision == 2
+
+
+def test_a_flipped_bit_anywhere_opens_or_is_refused_by_name(game, tmp_path):
+    game.place("red", {"r": Place(10, 20.75)})
+    game.dispute("blue", "b", "r")
+    declare(game, "fire", app_dice=True)
+    declare(game, "fire")
+    game.close()
+    with closing(sqlite3.connect(game.path)) as database, database:
+        database.execute("DELETE FROM pictures")
+        database.commit()
+        database.execute("VACUUM")
+    whole, chance, refusals = game.path.read_bytes(), random.Random(0), []
+    for at in chance.sample([at for at, byte in enumerate(whole) if byte], 250):
+        spoilt = bytearray(whole)
+        spoilt[at] ^= 1 << chance.randrange(8)
+        (path := tmp_path / "spoilt.vedette").write_bytes(spoilt)
+        try:
+            with Battle(path) as opened:
+                opened.view("umpire").model_dump_json()
+        except Refused as refusal:
+            refusals.append(str(refusal))
+    assert len(refusals) > 50
+    assert [text for text in refusals if "spoilt.vedette" not in text] == []
 
 
 def test_a_game_has_no_file_until_its_beginning_is_whole(new_duel, tmp_path, monkeypatch):
@@ -173,11 +235,11 @@ def test_a_game_played_from_photos_reopens_with_the_last_one(game, camera, monke
         assert green_ghosts(resumed.view("umpire")) == 1
 
 
-@pytest.mark.parametrize("note", ["setup", "settings", "sides"])
+@pytest.mark.parametrize("note", ["setup", "settings", "sides", "by hand"])
 def test_a_game_with_a_spoilt_note_is_refused_by_name(game, note):
     game.close()
     with closing(sqlite3.connect(game.path)) as database, database:
-        database.execute("UPDATE notes SET value = '{' WHERE key = ?", (note,))
-    for reader in (Battle, SavedGame):
+        database.execute("INSERT OR REPLACE INTO notes VALUES (?, '{')", (note,))
+    for reader in [Battle] if note == "by hand" else [Battle, SavedGame]:
         with pytest.raises(Refused, match=r"duel 0\.vedette is damaged"):
             reader(game.path)
