@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Literal
 
 from battle.setup import Setup
 from battle.survey import placed_by_hand, priors
@@ -30,10 +29,7 @@ class Step:
 
 
 def track(setup: Setup, cameras: ReadAhead) -> Iterator[Step]:
-    """Files go as fast as they can, in step with each other. Live cameras go on until stopped.
-
-    The step of a frame that was passed over repeats the one before.
-    """
+    """Files go as fast as they can, in step with each other. Live cameras go on until stopped."""
     by_hand = placed_by_hand(setup)
     tracked, fixes = None, by_hand
     for step in _live(setup, cameras.texts) if cameras.live else _recorded(setup, cameras):
@@ -44,19 +40,16 @@ def track(setup: Setup, cameras: ReadAhead) -> Iterator[Step]:
 
 def _recorded(setup: Setup, files: ReadAhead) -> Iterator[Step]:
     cameras = files.sources
-    hasty = all(camera.skim and camera.kind == "video" for camera in cameras)
-    tracker = Tracker(
-        setup.roster(), priors(setup, files.texts), [camera.name for camera in cameras], hasty=hasty
-    )
+    tracker = Tracker(setup.roster(), priors(setup, files.texts), [camera.name for camera in cameras])
 
-    def numbered(index: int) -> Iterator[tuple[float, int, Frame | Literal["passed over", "ended"]]]:
+    def numbered(index: int) -> Iterator[tuple[float, int, Frame | None]]:
+        """Each frame with its time and camera. None follows the end of a video."""
         last = step = 0.0
         for frame in files.frames(index):
-            yield from ((round(passed, 3), index, "passed over") for passed in frame.passed_over)
             last, step = frame.time, frame.time - last
             yield round(last, 3), index, frame
         if cameras[index].kind == "video":
-            yield round(last + max(step, 0.001), 3), index, "ended"
+            yield round(last + max(step, 0.001), 3), index, None
 
     calibrated = False
     latest: dict[int, Frame] = {}
@@ -64,12 +57,12 @@ def _recorded(setup: Setup, files: ReadAhead) -> Iterator[Step]:
     for now, entries in groupby(merged, key=lambda entry: entry[0]):
         moves, shown = [], False
         for _, index, frame in entries:
-            if isinstance(frame, Frame):
+            if frame:
                 moves += tracker.update(index, frame)
                 latest[index] = frame
-            elif frame == "ended":
+            else:
                 tracker.lose(index)
-            shown = shown or frame != "ended"
+            shown = shown or frame is not None
         calibrated = calibrated or bool(tracker.cameras)
         if shown:
             views = [View(latest[index], camera) for index, camera in sorted(tracker.cameras.items())]

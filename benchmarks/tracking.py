@@ -37,7 +37,7 @@ from vision.tags.detector import detect
 from vision.tracking.tracker import Tracker
 
 SAMPLES = Path(str(files("sample_footage"))) / "retreat"
-BARS = {"pupil-apriltags": 30, "OpenCV aruco": 4}  # times as fast, on a 4K clip
+BARS = {"pupil-apriltags": 25, "OpenCV aruco": 2.5}  # times as fast, on a 4K clip
 MOST_MB, MOST_IDLE, MOST_GROWTH_MB, MOST_ERROR = 800, 1.5, 30, 0.04
 PEER_FRAMES, IDLE_FRAMES, IDLE_LOOPS = 5, 45, 8
 
@@ -82,7 +82,7 @@ def decoding(clip: Path) -> tuple[int, float]:
 
 def vedette(setup: Path, clip: Path) -> Result:
     start, peak, moves = time.perf_counter(), 0.0, 0
-    with ReadAhead([str(clip)], skim=True) as cameras:
+    with ReadAhead([str(clip)]) as cameras:
         for step in track(load_setup(setup), cameras):
             moves += len(step.moves)
             peak = max(peak, megabytes())

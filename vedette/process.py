@@ -1,12 +1,9 @@
 """Settings of the whole process that suit our work."""
 
 import ctypes
-import gc
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 _M_ARENA_MAX = -8
 
@@ -21,14 +18,3 @@ def prepare() -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         # glibc gives each thread a heap, and each would keep the room for the most pictures that it ever held.
         mallopt(_M_ARENA_MAX, 1)
-
-
-@contextmanager
-def loading() -> Iterator[None]:
-    """Modules last as long as the process, so looking for garbage among them only slows its start and exit."""
-    gc.disable()
-    try:
-        yield
-        gc.freeze()
-    finally:
-        gc.enable()

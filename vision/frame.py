@@ -17,4 +17,3 @@ class Frame:
     colour: Callable[[], Pixels]  # BGR
     time: float = 0.0  # seconds from the source's first frame
     focal: float | None = None  # pixels, where the file says
-    passed_over: tuple[float, ...] = ()  # the times of the frames just before it, in a video that is skimmed

@@ -92,10 +92,8 @@ def read_thoroughly(roster: Roster, frame: Frame, prior: Prior, name: str) -> Pi
     return read_table(roster, frame, prior, name, read_tags(frame, roster.family))
 
 
-def read_quickly(
-    roster: Roster, frame: Frame, prior: Prior, name: str, persist: bool, enough: float
-) -> Picture:
-    """Spares the library's slow pass if `enough` of the tags are found without it, or if it need not `persist`."""
+def read_quickly(roster: Roster, frame: Frame, prior: Prior, name: str, persist: bool) -> Picture:
+    """Spares the library's slow pass if every tag is found without it, or if it need not `persist`."""
     try:
         picture = read_table(roster, frame, prior, name, glance(frame, roster.family))
     except PictureError:
@@ -104,7 +102,7 @@ def read_quickly(
         return read_thoroughly(roster, frame, prior, name)
     known = list(picture.readings)
     wanted = {mount.tag for mount in roster.mounts}
-    if wanted and len(wanted & {reading.tag for reading in known}) >= enough * len(wanted):
+    if wanted and wanted <= {reading.tag for reading in known}:
         return picture
     more = read_at(frame.grey, roster.family, full_scale(frame.grey), picture.camera.mirrored, known)
     return replace(picture, readings=(*known, *more))

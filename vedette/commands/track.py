@@ -1,9 +1,8 @@
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from vedette import process
 from vedette.terminal import SetupFile, setup_for
 
 
@@ -15,18 +14,14 @@ def command(
     jsonl: Annotated[bool, typer.Option("--jsonl", help="Print a line of JSON for every frame.")] = False,
 ) -> None:
     """Follow the stands and report their moves. Ctrl-C stops a live camera."""
-    with suppress(KeyboardInterrupt), ExitStack() as stack:
-        with process.loading():
-            import cv2
+    import cv2
 
-            from vision.sources.ahead import ReadAhead
+    from battle.listing import step_json, step_lines, warned
+    from battle.tracking import track
+    from vision.sources.ahead import ReadAhead
 
-            cv2.setNumThreads(0)  # the decoder needs the other cores more than our small pictures do
-            # A video is already being decoded while the rest of the program loads.
-            cameras = stack.enter_context(ReadAhead(sources, skim=True))
-            from battle.listing import step_json, step_lines, warned
-            from battle.tracking import track
-
-            steps = warned(track(setup_for(setup, sources), cameras))
+    cv2.setNumThreads(0)  # the decoder needs the other cores more than our small pictures do
+    with suppress(KeyboardInterrupt), ReadAhead(sources) as cameras:
+        steps = warned(track(setup_for(setup, sources), cameras))
         for line in step_json(steps) if jsonl else step_lines(steps):
             print(line, flush=True)

@@ -5,22 +5,21 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 from typing import Self
 
 from vision.frame import Frame
 from vision.sources.source import Source, open_sources
 
-MOST_PIXELS = 250_000_000  # waiting to be read: 30 frames of 4K, in 370 MB
+MOST_PIXELS = 200_000_000  # waiting to be read: 24 frames of 4K, in 300 MB
 MOST_FRAMES = 32  # of one file
 
 
 class ReadAhead:
-    """Starts decoding at once, unless a source is live. With `skim`, a 4K video's frame may go undecoded."""
+    """Starts decoding at once, unless a source is live."""
 
-    def __init__(self, texts: Sequence[str], *, skim: bool = False) -> None:
+    def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
-        self.sources = [replace(source, skim=skim) for source in open_sources(texts)]
+        self.sources = open_sources(texts)
         self.live = any(source.live for source in self.sources)
         self._changed, self._closed = threading.Condition(), False
         self._waiting: list[deque[Frame | None]] = [deque() for _ in self.sources]

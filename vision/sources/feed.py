@@ -17,10 +17,13 @@ log = logging.getLogger(__name__)
 
 State = Literal["connecting", "live", "lost", "paused", "ended", "photo"]
 
-SILENCE_SECONDS = 2.5  # after this long without a picture, a camera has hung
+SILENCE_SECONDS = 2.5  # after this long without a decoded picture, a camera has hung
+_CHECK_SECONDS, _RECHECK_SECONDS = 1.0, 0.1  # between pictures decoded only to see that they can be
 _CONNECT_SECONDS = 12.0
 _RETRY_SECONDS = 0.5
 _MOST_HUNG_READERS = 4
+_SILENT = "is sending no pictures. Check its cable, power or Wi-Fi."
+_SPOILT = "is sending pictures that can't be decoded. Restart it, or choose a lower resolution."
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,10 @@ class Status:
 
 
 class Feed:
-    """Reads a camera on a thread of its own, notices when it hangs, and connects again until closed."""
+    """Reads a camera on a thread of its own, notices when it hangs, and connects again until closed.
+
+    Only a decoded picture is a sign of life. While nobody takes any, the feed decodes one now and then itself.
+    """
 
     def __init__(
         self,
@@ -47,7 +53,8 @@ class Feed:
         self._waiting: tuple[Arrival, float] | None = None
         self._arrived: deque[float] = deque(maxlen=30)
         self._reader: threading.Thread | None = None
-        self._due = 0.0
+        self._due = self._check_at = 0.0
+        self._spoilt = False  # the last picture that was checked
         self._closed = False
         self._watcher = threading.Thread(target=self._watch, name=f"watch {name}", daemon=True)
         self._watcher.start()
@@ -69,6 +76,8 @@ class Feed:
             return None
         with self._changed:  # a phone that is turned changes size in mid-stream
             self._status = replace(self._status, size=(frame.grey.shape[1], frame.grey.shape[0]))
+            if self._status.state == "live":
+                self._note_life(waiting[1])
         return replace(frame, time=waiting[1])
 
     def close(self) -> None:
@@ -96,8 +105,9 @@ class Feed:
                 self._changed.wait(0.1)
 
     def _lose(self, problem: str) -> None:
-        problem = problem or f"{self._status.name} is sending no pictures. Check its cable, power or Wi-Fi."
+        problem = problem or f"{self._status.name} {_SPOILT if self._spoilt else _SILENT}"
         self._status = replace(self._status, state="lost", problem=problem)
+        self._waiting, self._spoilt, self._check_at = None, False, 0.0
         self._reader, self._due = None, time.monotonic() + _RETRY_SECONDS
         self._arrived.clear()
 
@@ -108,8 +118,7 @@ class Feed:
                 for arrival in arrivals:
                     if self._reader is not threading.current_thread():
                         return
-                    if arrival.size[0]:
-                        self._accept(arrival)
+                    self._accept(arrival)
         except PictureError as refusal:
             problem = str(refusal)
         except Exception as fault:  # a driver's fault must not end the game; its text may hold the address
@@ -120,11 +129,25 @@ class Feed:
 
     def _accept(self, arrival: Arrival) -> None:
         now = time.monotonic()
+        checked = now >= self._check_at
+        frame = arrival.frame() if checked else None
         with self._changed:
-            if self._status.state != "live":
-                self._status = Status(self._status.name, "live", arrival.size)
-            self._waiting, self._due = (arrival, now), now + SILENCE_SECONDS
-            self._arrived.append(now)
-            self._changed.notify_all()
-        if self._tap:
+            if self._reader is not threading.current_thread():
+                return
+            if frame:
+                if self._status.state != "live":
+                    self._status = Status(
+                        self._status.name, "live", (frame.grey.shape[1], frame.grey.shape[0])
+                    )
+                self._note_life(now)
+            elif checked:
+                self._spoilt, self._check_at = True, now + _RECHECK_SECONDS
+            if self._status.state == "live":
+                self._waiting = arrival, now
+                self._arrived.append(now)
+                self._changed.notify_all()
+        if self._tap and arrival.size[0]:
             self._tap(arrival)
+
+    def _note_life(self, arrived: float) -> None:
+        self._due, self._check_at, self._spoilt = arrived + SILENCE_SECONDS, arrived + _CHECK_SECONDS, False

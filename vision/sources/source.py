@@ -28,7 +28,6 @@ class Source:
     kind: Literal["photo", "video", "camera", "stream"]
     name: str  # safe to show
     place: str = field(repr=False)  # a path, a camera's name, or an address that may hold a password
-    skim: bool = False  # a 4K video may pass over every other frame
 
     @property
     def live(self) -> bool:
@@ -48,7 +47,7 @@ class Source:
         elif self.kind == "video":
             from vision.sources.video import video_frames
 
-            yield from video_frames(Path(self.place), self.skim)
+            yield from video_frames(Path(self.place))
         else:
             yield from self._newest_frames()
 

@@ -1,7 +1,6 @@
 """One connection to an RTSP or HTTP MJPEG camera."""
 
 from collections.abc import Generator
-from functools import partial
 
 import av
 
@@ -9,7 +8,8 @@ from calibration.errors import PictureError
 from vision.frame import Frame
 from vision.sources.addresses import checked_address, redact
 from vision.sources.arrival import Arrival, Packet
-from vision.sources.decoding import DECODER_OPTIONS, decode_jpeg, upright, video_stream
+from vision.sources.decoding import DECODER_OPTIONS, upright, video_stream
+from vision.sources.jpegs import jpeg_arrival
 
 _OPEN_SECONDS, _READ_SECONDS = 4.0, 2.5
 _RTSP = {
@@ -50,7 +50,7 @@ def stream_arrivals(address: str) -> Generator[Arrival]:
 def _arrival(packet: "av.Packet[av.VideoStream]", stream: av.VideoStream) -> Arrival:
     codec, data = stream.codec_context, bytes(packet)
     if codec.name == "mjpeg":
-        return Arrival(partial(decode_jpeg, data, 0.0), (codec.width, codec.height), Packet(data, "mjpeg"))
+        return jpeg_arrival(data)
     try:
         decoded = stream.decode(packet)
     except av.FFmpegError:  # the next key frame mends it

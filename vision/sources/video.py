@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import av
@@ -11,7 +10,6 @@ import av
 from calibration.errors import PictureError
 from vision.frame import Frame
 from vision.sources.decoding import DECODER_OPTIONS, upright, video_stream
-from vision.sources.skimming import Skimmer
 
 log = logging.getLogger(__name__)
 
@@ -56,25 +54,20 @@ def _length(container: av.container.InputContainer, stream: av.VideoStream) -> f
     return container.duration / av.time_base if container.duration else None
 
 
-def video_frames(path: Path, skim: bool = False) -> Generator[Frame]:
+def video_frames(path: Path) -> Generator[Frame]:
     with _opened(path) as (container, stream):
         stream.thread_type = "AUTO"
-        skimmer = Skimmer(stream, skim)
-        stream.codec_context.options = {**DECODER_OPTIONS, "skip_loop_filter": skimmer.unsmoothed}
         step = 1 / float(stream.average_rate or 30)
         faults: list[Exception] = []
         start, time = None, -step
-        for decoded in _decoded(container, stream, faults, skimmer):
+        for decoded in _decoded(container, stream, faults):
             stamp = time + step + (start or 0) if decoded.pts is None else decoded.time
             if start is None:
                 start = stamp
             elif stamp - start <= time:  # joined clips start their clocks again
                 start = stamp - time - step
-            passed = tuple(
-                each - start for each in skimmer.passed_before(stamp) if each - start > max(time, 0)
-            )
             time = stamp - start
-            yield replace(upright(decoded, time), passed_over=passed)
+            yield upright(decoded, time)
         if start is None:
             raise PictureError(f"{path} has no frame that can be decoded. Copy it from the camera again.")
         if faults or time < (_length(container, stream) or 0) - max(1.0, 3 * step):
@@ -82,14 +75,14 @@ def video_frames(path: Path, skim: bool = False) -> Generator[Frame]:
 
 
 def _decoded(
-    container: av.container.InputContainer, stream: av.VideoStream, faults: list[Exception], skimmer: Skimmer
+    container: av.container.InputContainer, stream: av.VideoStream, faults: list[Exception]
 ) -> Iterator[av.VideoFrame]:
     """Every frame that can be had: a bad packet is skipped, and a bad container ends the video."""
     try:
         for packet in container.demux(stream):
             if packet.size and packet.is_corrupt:
                 faults.append(EOFError())
-            elif packet.size and not skimmer.passes_over(packet):
+            elif packet.size:
                 try:
                     yield from stream.decode(packet)
                 except av.FFmpegError as fault:

@@ -17,8 +17,6 @@ from vision.tracking.spots import Spot
 from vision.tracking.tag_follower import SHAKING, TagFollower
 from vision.tracking.vacancy import CALM, Vacancy
 
-MOST = 0.9  # of the tags
-
 # Seconds.
 FIRST_RETRY, SLOWEST_RETRY = 0.4, 3.0  # between attempts to calibrate
 PERSIST_EVERY = 8.0  # between attempts that read the whole picture at full size
@@ -48,11 +46,7 @@ class _Eye:
 class Tracker:
     """One caller at a time. Frames carry times from one rising clock."""
 
-    def __init__(
-        self, roster: Roster, priors: Sequence[Prior] = (), names: Sequence[str] = (), *, hasty: bool = False
-    ) -> None:
-        """A `hasty` tracker is sure of more frames, so it may leave the last few tags to its slow sweep."""
-        self._enough = MOST if hasty else 1.0
+    def __init__(self, roster: Roster, priors: Sequence[Prior] = (), names: Sequence[str] = ()) -> None:
         self.fixes: dict[str, Fix] = {}  # replaced, never changed, so it can be kept and compared
         self.unknown: tuple[Stray, ...] = ()
         self._roster, self._priors, self._names = roster, priors, names
@@ -158,9 +152,7 @@ class Tracker:
         if persist := now >= eye.persist_at:
             eye.persist_at = now + PERSIST_EVERY
         try:
-            self._calibrate(
-                index, read_quickly(self._roster, frame, eye.prior, eye.name, persist, self._enough), frame
-            )
+            self._calibrate(index, read_quickly(self._roster, frame, eye.prior, eye.name, persist), frame)
         except PictureError as problem:
             eye.problem = str(problem)
             eye.failing_since = now if eye.failing_since is None else eye.failing_since

@@ -2,6 +2,8 @@ import threading
 import traceback
 from contextlib import closing
 
+import cv2
+import numpy as np
 import pytest
 
 from calibration.errors import PictureError
@@ -10,7 +12,12 @@ from vision.sources import feed as feeds
 from vision.sources import open_source
 from vision.sources.arrival import Arrival
 from vision.sources.feed import Feed
+from vision.sources.jpegs import jpeg_arrival
 from vision.sources.trial import camera_report
+
+
+def jpeg(picture):
+    return cv2.imencode(".jpg", picture)[1].tobytes()
 
 
 def feed_of(address, tap=None):
@@ -58,7 +65,7 @@ def test_a_read_that_never_returns_is_left_behind(monkeypatch):
 
     def connect():
         connections.append(1)
-        yield Arrival(lambda: None, (160, 96))
+        yield jpeg_arrival(jpeg(card()))
         driver.wait()
 
     with closing(Feed("webcam", connect)) as feed:
@@ -76,6 +83,49 @@ def test_a_spoilt_jpeg_is_skipped():
         assert feed.take() is None
         camera.show(card())
         assert is_card(until(feed.take))
+
+
+WHOLE = jpeg(card())
+SIZE_AT = WHOLE.index(b"\xff\xc0") + 5
+UNDECODABLE = {
+    "random": (np.random.default_rng(0).bytes(3000), "can't be decoded"),
+    "cut": (WHOLE[: len(WHOLE) * 3 // 4], "can't be decoded"),
+    "cut and closed": (WHOLE[: len(WHOLE) * 3 // 4] + WHOLE[-2:], "can't be decoded"),
+    "huge": (WHOLE[:SIZE_AT] + (6000).to_bytes(2) + (8000).to_bytes(2) + WHOLE[SIZE_AT + 4 :], "8000×6000"),
+}
+
+
+@pytest.mark.parametrize("fault", UNDECODABLE)
+def test_only_a_decoded_picture_is_a_sign_of_life(fault, monkeypatch):
+    monkeypatch.setattr(feeds, "SILENCE_SECONDS", 1.2)
+    with PhoneCamera(card()) as camera, feed_of(camera.address) as feed:
+        until(lambda: feed.status.state == "live")
+        camera.jpeg, said = UNDECODABLE[fault]
+        until(lambda: said in feed.status.problem)
+        assert (feed.status.state, feed.take()) == ("lost", None)
+        camera.show(card())
+        assert is_card(until(feed.take))
+
+
+def test_a_camera_is_not_live_until_a_picture_of_it_is_decoded():
+    asked, release = [], threading.Event()
+
+    def connect():
+        yield Arrival(lambda: asked.append(1), (160, 96))
+        asked.append(2)
+        release.wait()
+
+    with closing(Feed("webcam", connect)) as feed:
+        until(lambda: 2 in asked)
+        assert (asked, feed.status.state) == ([1, 2], "connecting")
+        release.set()
+
+
+@pytest.mark.parametrize(
+    "data", [WHOLE[:-2] + bytes(20) + WHOLE[-2:], WHOLE + bytes(20)], ids=["in", "after"]
+)
+def test_a_webcams_padding_spoils_nothing(data):
+    assert is_card(jpeg_arrival(data).frame())
 
 
 def test_a_password_with_odd_characters_works_and_is_never_shown():
