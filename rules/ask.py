@@ -30,11 +30,15 @@ from rules.prompts import (
 from rules.state import State
 from rules.story import UMPIRE, Die, Line, Luck, Topic
 from rules.table.pieces import Point, Stand
+from rules.table.rulings import Ruling
 from rules.table.table import Table
 from rules.words import inches
 
 Supply = Callable[[Asked], Answer | None]
 Verdict = TypeVar("Verdict", bound=Hashable)
+
+_CHOICES = {"measured": None, "for": True, "against": False}
+_LEANS = {None: 0, True: 1, False: -1}
 
 
 class Suspended(Exception):
@@ -273,13 +277,21 @@ class Ask:
         distance: float | None = None,
         error: float = 0.0,
         marks: Sequence[Mark] = (),
+        between: tuple[str, str] | None = None,
     ) -> Table:
-        """The table to measure on. Where the error could change the verdict, that takes a close call."""
+        """The table to measure on. Where the error could change the verdict, that takes a close call.
+
+        A call `between` two units holds until either moves, so the same question is not asked again.
+        """
         table = self._state.table
         if not is_close(table, verdict):
             return table
-        tables = {"measured": table, "for": table.leaning(1), "against": table.leaning(-1)}
-        labels = {key: describe(verdict(leaning)) for key, leaning in tables.items()}
+        if between and (held := table.ruling("call", *between, about=rule)):
+            table = table.leaning(_LEANS[held.yes])
+            said = f"Close call. {text} The earlier ruling holds: {describe(verdict(table))}."
+            self.say(said, "verdict", rule=rule, marks=marks, minor=True)
+            return table
+        labels = {key: describe(verdict(table.leaning(_LEANS[yes]))) for key, yes in _CHOICES.items()}
         labels["measured"] = f"As measured: {labels['measured']}"
         prompt = Call(
             text=text,
@@ -291,15 +303,31 @@ class Ask:
             error=error,
         )
         answer = self._answer(prompt)
+        ruling = Ruling("call", between or ("", ""), table.places_of(*between or ()), about=rule)
         if answer.tape is not None and distance is not None:
-            table, how = replace(table, taped=answer.tape - distance), f"The tape reads {inches(answer.tape)}"
+            correction, reading = answer.tape - distance, inches(answer.tape, 2)
+            earlier = table.ruling("range", *ruling.units)
+            total = correction + (earlier.correction if earlier else 0.0)
+            rulings = [ruling, replace(ruling, matter="range", correction=total, about="")]
+            table, how = replace(table, taped=correction), f"The tape reads {reading}"
+            marks = [
+                mark.model_copy(update={"text": reading}) if mark.shape == "line" and mark.text else mark
+                for mark in marks
+            ]
         else:
-            table = tables[answer.choice or "measured"]
-            how = "Taken as measured" if answer.choice == "measured" else "The umpire rules"
+            yes = _CHOICES[answer.choice or "measured"]
+            table, rulings = table.leaning(_LEANS[yes]), [replace(ruling, yes=yes)]
+            how = "Taken as measured" if yes is None else "The umpire rules"
+            if yes is None and distance is not None:
+                how += f", {inches(distance, 2)}"
             if answer.dice:
                 self._dice[False].append(Die(sides=6, score=answer.dice[0]))
                 how = f"A die decides ({answer.dice[0]})"
+        if between:
+            self._state.table = self._state.table.with_rulings([*self._state.table.rulings, *rulings])
         self.say(f"Close call. {text} {how}: {describe(verdict(table))}.", "verdict", rule=rule, marks=marks)
+        if answer.unasked:
+            self.lines[-1] = self.lines[-1].model_copy(update={"call": self._asked - 1})
         return table
 
     def _answer(

@@ -88,6 +88,7 @@ class Answer(Strict):
     places: dict[str, Place] | None = None
     paths: dict[str, list[Point]] = {}  # from start to end, for stands that were seen on the way
     allow: bool = False  # the umpire lets a failed check stand
+    unasked: bool = False  # the camera's reading stood on a close call, and may be challenged
 
 
 class Check(BaseModel, frozen=True):

@@ -43,6 +43,7 @@ class Line(BaseModel, frozen=True):
     only: list[str] | None = None  # for a secret, the seats that may read it besides the umpire
     minor: bool = False  # the working of a result, which the log keeps and the report leaves out
     reveals: bool = False  # it gives a secret away, which no undo can take back
+    call: int | None = None  # for a close call that may be challenged, its answer's number in the action
 
     def open_to(self, seat: str) -> bool:
         return self.only is None or seat == UMPIRE or seat in self.only

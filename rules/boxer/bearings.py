@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 import shapely
 
 from rules.boxer.forces import WESTERN, other
-from rules.boxer.formations import EXACT
+from rules.boxer.formations import EXACT, front_of
 from rules.boxer.paths import core, on_table, units_under
 from rules.boxer.state import Aspect, Game, Troops
-from rules.table.pieces import Place, Point, Stand, middle
+from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import gap, heading
 from rules.table.table import Table
+from rules.table.zones import aspect_of
 
 _FACING_FROM_EDGE = {"south": 0, "west": 90, "north": 180, "east": 270}
 
@@ -59,22 +60,17 @@ def left_to_right(state: Game, side: str, units: Iterable[Troops]) -> list[Troop
     return sorted(units, key=order)
 
 
-def aspect(state: Game, target: Troops, point: Point, error: float = 0.0) -> Aspect:
-    """The side of a unit's box that a point lies on. `error` is the point's own."""
-    if target.formation == "square":
-        return "front"
-    trays = state.trays(target)[:1] if target.gun else state.trays(target)
-    frame = middle(trays)
-    corners = shapely.get_coordinates([tray.footprint for tray in trays]).tolist()
-    rights, aheads = zip(*(frame.relative(corner) for corner in corners), strict=True)
-    right, ahead = frame.relative(point)
-    sideways = max(min(rights) - right, right - max(rights))
-    before, behind = ahead - max(aheads), min(aheads) - ahead
-    swing = math.hypot(right, ahead) * math.radians(frame.facing_error)
-    doubt = state.table.lean * math.sqrt(2) * math.hypot(error, frame.error, swing)
-    if before >= behind:
-        return "front" if before >= sideways + doubt - EXACT else "flank"
-    return "rear" if behind > sideways - doubt + EXACT else "flank"
+def box_of(state: Game, unit: Troops) -> Sequence[Stand]:
+    """The trays that have a front, flanks and rear. A Square is all front."""
+    if unit.formation == "square":
+        return ()
+    return state.trays(unit)[:1] if unit.gun else state.trays(unit)
+
+
+def aspect(state: Game, target: Troops, trays: Sequence[Stand]) -> Aspect:
+    """The side of a unit's box that the middle of these trays' front lies on."""
+    box = box_of(state, target)
+    return aspect_of(state.table, trays, front_of(trays), box) if box else "front"
 
 
 def has_room(state: Game, stands: Sequence[Stand], own: Iterable[str] = ()) -> bool:

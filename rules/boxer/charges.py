@@ -76,7 +76,7 @@ def goes_in(state: Game, total: int) -> float:
 
 def struck_from(state: Game, charger: Troops, target: Troops) -> Aspect:
     front = front_rank(state, charger)
-    return aspect(state, target, front_of(front), max(tray.slack for tray in front))
+    return aspect(state, target, front)
 
 
 def declare(state: Game, ask: Ask, assault: Assault, *, allowed: bool = False) -> Assault | None:
@@ -92,7 +92,15 @@ def declare(state: Game, ask: Ask, assault: Assault, *, allowed: bool = False) -
     gap, a, b = nearest(state.table, state.trays(charger), state.trays(target))
     text, drawn = f"Can {charger.name} charge {target.name}, and where?", [marks.line("tape", tape(a, b))]
     view = settled(
-        state, ask, text, verdict, rule="B-CHG-1", distance=gap, error=a.slack + b.slack, marks=drawn
+        state,
+        ask,
+        text,
+        verdict,
+        rule="B-CHG-1",
+        distance=gap,
+        error=a.slack + b.slack,
+        marks=drawn,
+        between=(charger.id, target.id),
     )
     assault = replace(assault, state=view)
     if not allowed and (obstacle := assault.obstacle()):

@@ -173,6 +173,7 @@ def _measure(state: Game, ask: Ask, firer: Troops, target: Troops, allowed: bool
         rule="B-FIRE-3",
         distance=shot.distance,
         error=shot.error,
+        between=(firer.id, target.id),
         marks=measured.marks,
     )
     return at_unit(view, firer, target, regardless=allowed)

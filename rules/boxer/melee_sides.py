@@ -10,7 +10,7 @@ from rules.boxer.bearings import aspect, left_to_right, near
 from rules.boxer.chart_parts import row_for
 from rules.boxer.charts import Charts, MeleeRow
 from rules.boxer.command import attached_guns, attached_leaders, host
-from rules.boxer.formations import fighting_trays, front_of, stands_on
+from rules.boxer.formations import fighting_trays, stands_on
 from rules.boxer.ground import defences, height
 from rules.boxer.modifiers import Modifiers
 from rules.boxer.state import Charge, Game, Troops
@@ -141,7 +141,7 @@ def _supported(state: Game, melee: Melee, unit: Troops) -> bool:
         and friend not in melee.attackers
         and not state.engaged(friend)
         and near(state, state.trays(unit), trays := state.trays(friend), state.charts.measures.support)
-        and aspect(state, unit, front_of(trays), max(tray.slack for tray in trays)) == "rear"
+        and aspect(state, unit, trays) == "rear"
         for friend in state.seen(unit.side)
     )
 

@@ -72,6 +72,7 @@ def settled(
     distance: float | None = None,
     error: float = 0.0,
     marks: Sequence[Mark] = (),
+    between: tuple[str, str] | None = None,
 ) -> Game:
     """The game to measure on, after a close call if the measuring error could change the verdict."""
     table = ask.settle(
@@ -82,5 +83,6 @@ def settled(
         distance=distance,
         error=error,
         marks=marks,
+        between=between,
     )
     return state.model_copy(update={"table": table})

@@ -109,8 +109,7 @@ def at_unit(state: Game, firer: Troops, target: Troops, *, regardless: bool = Fa
     volley = _opening(state, firer, state.trays(target), regardless)
     if volley.blocked:
         return volley
-    origin = front_of([seen.tray for seen in volley.sightings])
-    side = aspect(state, target, origin, max(seen.tray.slack for seen in volley.sightings))
+    side = aspect(state, target, [seen.tray for seen in volley.sightings])
     if side == "flank":
         volley.multipliers["enfilade"] = state.charts.fire_multipliers.flank
     if side == "rear":

@@ -22,6 +22,7 @@ def fire(state: War, ask: Ask, unit: Force, mount: Mount, target: Force, *, allo
             distance=aimed.line.distance,
             error=aimed.line.error,
             marks=[marks.line("tape", aimed.line.points)],
+            between=(unit.id, target.id),
         )
         if table is not state.table:
             aimed = aiming.aim(state, table, unit, mount, target)

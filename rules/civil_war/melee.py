@@ -73,6 +73,7 @@ def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
         distance=distance,
         error=own.slack + theirs.slack,
         marks=drawn,
+        between=(attacker.id, defender.id),
     )
     if not touching(state, table, attacker, defender):
         return

@@ -79,6 +79,7 @@ def lead(state: War, ask: Ask, officer: Force, unit: Force, *, allowed: bool = F
             distance=distance,
             error=own.slack + theirs.slack,
             marks=[marks.line("tape", tape(own, theirs))],
+            between=(officer.id, unit.id),
         )
         if apart(table, officer, unit) > chart.within:
             return

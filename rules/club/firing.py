@@ -126,6 +126,7 @@ def fire(state: Club, ask: Ask, unit: Body, key: str, target: Body, *, allowed: 
             distance=aimed.line.distance,
             error=aimed.line.error,
             marks=[marks.line("tape", aimed.line.points)],
+            between=(unit.id, target.id),
         )
         if (aimed := aim(state, table, unit, key, target)).reasons:
             return

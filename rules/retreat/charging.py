@@ -101,6 +101,7 @@ def charge(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, allowed: b
             distance=run.distance,
             error=run.error,
             marks=[run.line],
+            between=(unit.id, target.id),
         )
         if not possible(state.on(table), unit, target):
             ask.say(

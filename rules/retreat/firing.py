@@ -37,6 +37,7 @@ def fire(
             distance=None if weapon == "canister" else volley.distance,
             error=volley.error,
             marks=fire_marks(state, volley),
+            between=(firer.id, target.id),
         )
         if table is not state.table:
             volley = aim(state.on(table), firer, target, weapon)

@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from rules.table.accuracy import bearing_error, range_error
 from rules.table.pieces import Place, Point, Stand, Terrain
+from rules.table.rulings import Matter, Ruling, unmoved
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Table:
     stands: dict[str, Stand] = field(default_factory=dict)
     lean: int = 0
     taped: float = 0.0  # a tape's reading less the camera's, added to every range
+    rulings: tuple[Ruling, ...] = ()  # oldest first; what has been ruled is in no doubt, so it does not lean
 
     @cached_property
     def placed(self) -> tuple[Stand, ...]:
@@ -100,12 +102,43 @@ class Table:
 
     def stretch(self, distance: float, a: Stand, b: Stand | None = None) -> float:
         """A range between two stands, or from one to a point on the table, as this table leans."""
+        if self.rulings and b and (ruled := self.ruling("range", a.unit, b.unit)):
+            return round(max(distance + self.taped + ruled.correction, 0.0), 6)
         leaned = distance + self.taped - (self.lean and self.lean * (range_error(a, b) if b else a.slack))
         return round(max(leaned, 0.0), 6)
 
     def widen(self, angle: float, distance: float, firer: Stand, target: Stand) -> float:
         """The angle to each side of a firer's facing that reaches a target, as this table leans."""
+        if self.rulings and (ruled := self.ruling("arc", firer.unit, target.unit)):
+            return angle - ruled.correction + 1e-7
         return angle + (self.lean and self.lean * bearing_error(firer, target, distance)) + 1e-7
+
+    def ruling(self, matter: Matter, start: str, end: str, about: str | None = None) -> Ruling | None:
+        """The latest that still holds between two units."""
+        for ruling in reversed(self._holding):
+            if ruling.matter == matter and ruling.is_between(start, end) and about in (None, ruling.about):
+                return ruling
+        return None
+
+    @cached_property
+    def _holding(self) -> list[Ruling]:
+        return [ruling for ruling in self.rulings if ruling.places == self.places_of(*ruling.units)]
+
+    def places_of(self, *units: str) -> tuple[tuple[str, Place], ...]:
+        return tuple((stand.id, stand.at) for unit in units for stand in self.of(unit))
+
+    def still_at(self, places: Iterable[tuple[str, Place]]) -> bool:
+        """Whether none of these stands has moved from its place."""
+        return all(key in self.stands and unmoved(place, self.stands[key].place) for key, place in places)
+
+    def with_rulings(self, rulings: Iterable[Ruling]) -> "Table":
+        """Keep those whose units have not moved, with the stands exactly where the latest found them."""
+        kept = [ruling for ruling in rulings if self.still_at(ruling.places)]
+        if not kept and not self.rulings:
+            return self
+        found = {key: place for ruling in kept for key, place in ruling.places}
+        kept = [replace(each, places=tuple((key, found[key]) for key, _ in each.places)) for each in kept]
+        return replace(self.with_places(found), rulings=tuple(kept))
 
     def with_stands(self, stands: Iterable[Stand]) -> "Table":
         """Add stands, or replace those with the same ids."""
@@ -122,7 +155,7 @@ class Table:
             for key, place in places.items()
             if (stand := self.stands.get(key)) and stand.in_play and stand.place != place
         }
-        return self.with_places(moved) if moved else self
+        return self.with_places(moved).with_rulings(self.rulings) if moved else self
 
     def lifting(self, stands: Iterable[str]) -> "Table":
         """Take stands out of play. They stay with their unit, so that an umpire's edit can bring them back."""

@@ -5,6 +5,7 @@ import pytest
 from rules.boxer.bearings import aspect
 from rules.boxer.volley import at_unit, column_bonus
 from rules.table.moves import shifted
+from rules.table.pieces import spot
 from tests.rules.boxer.field import (
     DISMOUNTED,
     act,
@@ -58,7 +59,7 @@ def test_bc_09_arc_tray_by_tray():
 def test_bc_10_aspect():
     state = battle(platoon(front=(4.5, 0.75)))
     points = [(4, 10), (13, 4.75), (13, 4.5), (15, 0.5), (13, -4), (13, -4.25)]
-    found = [aspect(state, state.troops["platoon"], point) for point in points]
+    found = [aspect(state, state.troops["platoon"], [spot(point)]) for point in points]
     assert found == ["front", "front", "flank", "flank", "flank", "rear"]
 
 
