@@ -19,6 +19,7 @@ class Form(BaseModel):
     help: str = ""
     default: Any = None
     optional: bool = False
+    length: bool = False  # a number of inches
     least: float | None = None  # of a number, or of a list's length
     most: float | None = None
     choices: list[Any] = []  # for a map, the keys that it may have
@@ -56,7 +57,7 @@ def _form(schema: dict[str, Any], key: str, models: dict[str, Any], within: tupl
         words = [word for each in choices for word in inner(each).choices or [True, False]]
         shape = {"kind": "choice", "choices": words}
     elif schema.get("type") in _SCALARS:
-        shape = {"kind": _SCALARS[schema["type"]], **_bounds(schema)}
+        shape = {"kind": _SCALARS[schema["type"]], "length": "x-unit" in schema, **_bounds(schema)}
     elif "properties" in schema and not isinstance(schema.get("additionalProperties"), dict):
         shape = {
             "kind": "record",

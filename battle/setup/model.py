@@ -8,6 +8,7 @@ from calibration.anchors import Anchor
 from rules.charts import Strict
 from rules.table.pieces import Place, Stand, Terrain
 from rules.table.table import Table
+from rules.typed_lengths import LENGTH
 from vision.roster import Hill, Mount, Roster
 
 FORMAT = 1
@@ -18,13 +19,13 @@ MOST_OUTLINE_POINTS = 500
 _ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=80, pattern=_ONE_LINE)]
 Id = Annotated[Name, Field(min_length=1)]
-Length = Annotated[float, Field(ge=0.01, le=1000)]
-Height = Annotated[float, Field(ge=0, le=24)]
-Coordinate = Annotated[float, Field(ge=-1000, le=2000)]
+Length = Annotated[float, Field(ge=0.01, le=1000), LENGTH]
+Height = Annotated[float, Field(ge=0, le=24), LENGTH]
+Coordinate = Annotated[float, Field(ge=-1000, le=2000), LENGTH]
 Point = tuple[Coordinate, Coordinate]
 Angle = Annotated[float, Field(ge=-720, le=720)]
 TagId = Annotated[int, Field(ge=0)]
-TagSize = Annotated[float, Field(ge=0.1, le=24)]
+TagSize = Annotated[float, Field(ge=0.1, le=24), LENGTH]
 
 
 class TableEntry(Strict):

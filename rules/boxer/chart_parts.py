@@ -7,14 +7,15 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, Field
 
 from rules.charts import Strict
+from rules.typed_lengths import LENGTH
 
 Bonus = Annotated[int, Field(ge=-20, le=20)]
 Score = Annotated[int, Field(ge=-99, le=99)]
 Count = Annotated[int, Field(ge=0, le=99)]
 Some = Annotated[int, Field(ge=1, le=99)]
 Pips = Annotated[int, Field(ge=0, le=10)]
-Inches = Annotated[float, Field(ge=0.01, le=200)]
-Distance = Annotated[float, Field(ge=0, le=200)]
+Inches = Annotated[float, Field(ge=0.01, le=200), LENGTH]
+Distance = Annotated[float, Field(ge=0, le=200), LENGTH]
 Degrees = Annotated[float, Field(ge=1, le=89)]
 Factor = Annotated[float, Field(ge=0.01, le=1000)]
 Cost = Annotated[float, Field(ge=1, le=20)]

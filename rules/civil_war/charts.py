@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.charts import Chart, Strict
+from rules.typed_lengths import LENGTH
 
-Inches = Annotated[float, Field(gt=0, le=500)]
-Penalty = Annotated[float, Field(ge=0, le=500)]
+Inches = Annotated[float, Field(gt=0, le=500), LENGTH]
+Penalty = Annotated[float, Field(ge=0, le=500), LENGTH]
 Count = Annotated[int, Field(ge=1, le=100)]
 Men = Annotated[int, Field(ge=0, le=100)]
 Score = Annotated[int, Field(ge=1, le=7)]  # to reach on a d6, so 7 is never
@@ -133,7 +134,7 @@ class Train(Chart):
 
 class TrainFittings(Chart):
     machine_guns: int = Field(ge=0, le=8)
-    get_off_within: float = Field(ge=1, le=500, title="Infantry get off within (in)")
+    get_off_within: Annotated[float, LENGTH] = Field(ge=1, le=500, title="Infantry get off within (in)")
 
 
 class Boat(Chart):

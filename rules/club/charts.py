@@ -9,12 +9,13 @@ from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from rules.charts import Chart, Strict
 from rules.story import PUBLIC, UMPIRE
+from rules.typed_lengths import LENGTH
 
 MOST_ENTRIES = 100
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60, pattern=r"^[^\x00-\x1f\x7f]*$")]
 Names = Annotated[list[Name], Field(max_length=MOST_ENTRIES)]
-Inches = Annotated[float, Field(ge=0, le=1000)]
-Side = Annotated[float, Field(ge=0.1, le=100)]
+Inches = Annotated[float, Field(ge=0, le=1000), LENGTH]
+Side = Annotated[float, Field(ge=0.1, le=100), LENGTH]
 Count = Annotated[int, Field(ge=1, le=100)]
 Sight = Literal["clear", "limited", "blocks"]
 Source = Literal["printed", "house", "club"]
@@ -43,7 +44,7 @@ class Troop(Named):
 
 
 class Band(Named):
-    to: float = Field(gt=0, le=1000, title="Out to (in)")
+    to: Annotated[float, LENGTH] = Field(gt=0, le=1000, title="Out to (in)")
     hit: int = Field(ge=1, le=200, title="Hits on")
 
 

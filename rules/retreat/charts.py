@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints, field_validator
 
 from rules.charts import Chart, Strict
+from rules.typed_lengths import LENGTH
 
-Inches = Annotated[float, Field(gt=0, le=200)]
+Inches = Annotated[float, Field(gt=0, le=200), LENGTH]
 Count = Annotated[int, Field(ge=0, le=99)]
 Several = Annotated[int, Field(ge=1, le=99)]
 Score = Annotated[int, Field(ge=1, le=7)]
@@ -111,12 +112,12 @@ class Victory(Chart):
 class Distances(Chart):
     """Distances that the printed rules leave open, in inches."""
 
-    contact: float = Field(ge=0.05, le=2, description="Stands this near are in contact.")
-    merge: float = Field(
+    contact: Annotated[float, LENGTH] = Field(ge=0.05, le=2, description="Stands this near are in contact.")
+    merge: Annotated[float, LENGTH] = Field(
         ge=0.25, le=12, description="A unit this near can join another, or clear a barricade."
     )
     straggling: Inches = Field(description="A French unit further than this from all others draws a warning.")
-    zone: float = Field(
+    zone: Annotated[float, LENGTH] = Field(
         ge=0.25, le=12, description="Newcomers may be this much nearer or further than their card says."
     )
 

@@ -1,11 +1,12 @@
 """What a set-up file may say: the house options, and a unit's own keys."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from rules.charts import Strict
 from rules.ruleset import Unit
+from rules.typed_lengths import LENGTH
 
 Round = Literal["ball", "canister"]
 
@@ -23,7 +24,7 @@ class Options(Strict):
     russian_crew: int = Field(5, ge=1, le=20, description="Men with a Russian gun that a card brings on.")
     rounds_per_man: int = Field(8, ge=0, le=99, description="Rounds for each French musket or pistol.")
     arrival_chips: int = Field(1, ge=0, le=12, description="Chips for each Frenchman that a card brings on.")
-    officer_present_range: float = Field(
+    officer_present_range: Annotated[float, LENGTH] = Field(
         3, gt=0, le=100, description="How near an officer must be to count as present, in inches."
     )
     canister_load_turns: int = Field(1, ge=1, le=2, description="Turns to load a single round of canister.")
@@ -31,8 +32,8 @@ class Options(Strict):
     firing_ranks: int | None = Field(
         None, ge=1, le=100, description="Only this many ranks, the nearest to the target, may fire."
     )
-    fog_range: float | None = Field(
-        None, gt=0, le=1000, description="Nothing is seen beyond this many inches."
+    fog_range: Annotated[float, Field(gt=0, le=1000), LENGTH] | None = Field(
+        None, description="Nothing is seen beyond this many inches."
     )
     turn_limit: int | None = Field(None, ge=1, le=999, description="Play ends after this turn.")
     card_per_activation: bool = Field(

@@ -1,8 +1,16 @@
 /** Lengths are inches everywhere but on the screen and under the player's fingers. */
 
-export const unitName = (centimetres: boolean) => (centimetres ? "cm" : "in");
-export const shown = (inches: number, centimetres: boolean) => (centimetres ? inches * 2.54 : inches);
-export const typed = (value: number, centimetres: boolean) => (centimetres ? value / 2.54 : value);
+export type LengthUnit = "in" | "cm" | "mm";
+
+const PER_INCH = { in: 1, cm: 2.54, mm: 25.4 };
+const DECIMALS = { in: 3, cm: 2, mm: 1 };
+
+export const unitName = (centimetres: boolean): LengthUnit => (centimetres ? "cm" : "in");
+export const shown = (inches: number, centimetres: boolean) => inches * PER_INCH[unitName(centimetres)];
+
+/** The number alone, as finely as anyone types it. */
+export const inUnit = (inches: number, unit: LengthUnit) =>
+  Number((inches * PER_INCH[unit]).toFixed(DECIMALS[unit]));
 
 /** Such as "11.9 in". */
 export function length(inches: number, centimetres: boolean, decimals = 1): string {

@@ -6,7 +6,8 @@ import { LocationProvider, Route, Router } from "preact-iso/router";
 import { playRoutes } from "./play/routes";
 import { prepareRoutes } from "./prepare/routes";
 import { Button, Empty, Page } from "./ui";
-import { Toasts } from "./ui/Toasts";
+import { ignoreDoubleTaps } from "./ui/doubleTaps";
+import { dismissToastsOnTap, Toasts } from "./ui/Toasts";
 
 function NotFound() {
   return (
@@ -18,6 +19,8 @@ function NotFound() {
   );
 }
 
+ignoreDoubleTaps();
+dismissToastsOnTap();
 render(
   // Links into the API and static files are downloads, so the router leaves them to the browser.
   <LocationProvider scope={/^\/(?!api\/|static\/)/}>

@@ -105,7 +105,7 @@ function EachDie({ roll: { count, sides, needs }, send }: Props) {
             whole
             value={typed}
             onChange={setTyped}
-            onFault={() => setTyped(null)}
+            onBlank={() => setTyped(null)}
           />
           <Button disabled={!typed} onClick={() => add(typed!)}>
             Enter

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { typed, unitName } from "../lengths";
-import { Button, NumberField } from "../ui";
+import { unitName } from "../lengths";
+import { Button, LengthField } from "../ui";
 
 /** Takes a real tape's reading, and gives it in inches. */
 export function TapeEntry({
@@ -11,20 +11,20 @@ export function TapeEntry({
   onRead: (inches: number) => unknown;
 }) {
   const [value, setValue] = useState<number | null>(null);
-  const send = () => value !== null && onRead(typed(value, centimetres));
+  const send = () => value !== null && onRead(value);
   return (
     <div
       class="row ends"
       onKeyDown={(event) => event.key === "Enter" && event.target instanceof HTMLInputElement && send()}
     >
-      <NumberField
+      <LengthField
         label="Or what the tape reads"
         unit={unitName(centimetres)}
         min={0}
         max={1000}
         value={value}
         onChange={setValue}
-        onFault={() => setValue(null)}
+        onBlank={() => setValue(null)}
       />
       <Button disabled={value === null} onClick={send}>
         Use the tape

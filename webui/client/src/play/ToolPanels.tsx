@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { typed, unitName } from "../lengths";
-import { Button, NumberField, TextField } from "../ui";
+import { unitName } from "../lengths";
+import { Button, LengthField, TextField } from "../ui";
 import type { ScreenState } from "./screenState";
 import { PUBLIC } from "./session";
 
@@ -36,19 +36,16 @@ export function TapePanel({ ui }: { ui: ScreenState }) {
           <p>{details.join(" ")}</p>
           {details.length > 0 && session.view.seat !== PUBLIC && (
             <div class="row ends">
-              <NumberField
+              <LengthField
                 label="Limit, if any"
                 unit={unitName(session.centimetres)}
                 min={0.1}
                 max={1000}
                 value={limit}
                 onChange={setLimit}
-                onFault={() => setLimit(null)}
+                onBlank={() => setLimit(null)}
               />
-              <Button
-                icon="flag"
-                onClick={() => ui.dispute(...ends, limit && typed(limit, session.centimetres))}
-              >
+              <Button icon="flag" usesFields onClick={() => ui.dispute(...ends, limit)}>
                 Get a verdict
               </Button>
             </div>

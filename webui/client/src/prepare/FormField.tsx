@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Wire } from "../api";
-import { Button, NumberField, SelectField, Switch, TextField } from "../ui";
+import { Button, LengthField, NumberField, SelectField, Switch, TextField } from "../ui";
 import { Settled } from "./inputs";
 
 type Form = Wire["Form"];
@@ -78,6 +78,7 @@ function Present(props: Props) {
         max: form.most ?? undefined,
         whole: form.kind === "whole",
       };
+      if (form.length) return <LengthField {...shared} {...bounds} unit="in" value={value as number} />;
       return <NumberField {...shared} {...bounds} value={value as number} />;
     }
     case "text":

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { shown, typed, unitName } from "../lengths";
-import { Icon, type IconName, NumberField } from "../ui";
+import { unitName } from "../lengths";
+import { Icon, type IconName, LengthField as AnyLengthField, type NumberProps } from "../ui";
 import { centimetres } from "./units";
 
 interface SettledProps<T> {
@@ -39,29 +39,9 @@ export function Settled<T>({ value, onSettle, children }: SettledProps<T>) {
   );
 }
 
-interface LengthProps {
-  label: string;
-  hint?: string;
-  value: number | null;
-  min?: number;
-  max?: number;
-  onChange: (inches: number) => void;
-}
-
-/** Its value and bounds are inches, whatever it shows. */
-export function LengthField({ value, min = 0.01, max = 1000, onChange, ...props }: LengthProps) {
-  const metric = centimetres.value;
-  const rounded = (inches: number) => Number(shown(inches, metric).toFixed(2));
-  return (
-    <NumberField
-      {...props}
-      unit={unitName(metric)}
-      value={value === null ? null : rounded(value)}
-      min={rounded(min)}
-      max={rounded(max)}
-      onChange={(number) => onChange(Number(typed(number, metric).toFixed(3)))}
-    />
-  );
+/** A length in the unit that the set-up is shown in. */
+export function LengthField<T extends number | null>(props: NumberProps<T>) {
+  return <AnyLengthField {...props} unit={unitName(centimetres.value)} />;
 }
 
 interface TileProps {

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { stoppedByFault } from "./fields";
 import { Icon, type IconName } from "./Icon";
 
 interface Look {
@@ -19,6 +20,8 @@ interface Props extends Look {
   download?: boolean;
   submit?: boolean;
   pressed?: boolean;
+  /** It acts on what is typed, so it waits until a mistyped field is mended. A primary button always does. */
+  usesFields?: boolean;
 }
 
 /** A handler that can't be started twice at once, and whether it is running. */
@@ -38,10 +41,17 @@ export function Button({ kind = "plain", icon, label, children, ...props }: Prop
   const [run, busy] = useBusy(props.onClick);
   const shared = { class: `button ${kind}${children ? "" : " square"}`, title: label, "aria-label": label };
   const inside = [icon && <Icon name={icon} />, children && <span>{children}</span>];
+  const stopped = (event: Event) => (props.usesFields ?? kind === "primary") && stoppedByFault(event);
   if (props.href && !props.disabled) {
     const target = props.newTab ? "_blank" : undefined;
     return (
-      <a {...shared} href={props.href} target={target} download={props.download ? "" : undefined}>
+      <a
+        {...shared}
+        href={props.href}
+        target={target}
+        download={props.download ? "" : undefined}
+        onClick={stopped}
+      >
         {inside}
       </a>
     );
@@ -53,7 +63,7 @@ export function Button({ kind = "plain", icon, label, children, ...props }: Prop
       disabled={props.disabled}
       aria-pressed={props.pressed}
       aria-busy={busy}
-      onClick={run}
+      onClick={(event) => stopped(event) || run()}
     >
       {inside}
     </button>

@@ -12,6 +12,17 @@ function dismiss(gone: Toast) {
   toasts.value = toasts.value.filter((other) => other !== gone);
 }
 
+/** Taps go through a toast to what it covers, and clear it away. */
+export function dismissToastsOnTap() {
+  document.addEventListener("pointerdown", ({ clientX: x, clientY: y }) => {
+    const under = [...document.querySelectorAll(".toasts")].some((each) => {
+      const { left, right, top, bottom } = each.getBoundingClientRect();
+      return left < x && x < right && top < y && y < bottom;
+    });
+    if (under) toasts.value = [];
+  });
+}
+
 /** A passing message, which stays long enough to be read. */
 export function toast(text: string, tone: Toast["tone"] = "good") {
   const fresh = { text, tone };
@@ -23,10 +34,10 @@ export function Toasts() {
   return (
     <div class="toasts" role="status">
       {toasts.value.map((item) => (
-        <button key={item.text} class={`toast ${item.tone}`} onClick={() => dismiss(item)}>
+        <div key={item.text} class={`toast ${item.tone}`}>
           <Icon name={item.tone === "bad" ? "warning" : "check"} />
           {item.text}
-        </button>
+        </div>
       ))}
     </div>
   );

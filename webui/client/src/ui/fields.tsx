@@ -1,5 +1,4 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 
 interface Props<T> {
   label: string;
@@ -8,16 +7,35 @@ interface Props<T> {
   onChange: (value: T) => void;
 }
 
-function Field({ label, hint, children }: { label: string; hint?: string; children: ComponentChildren }) {
+interface FieldProps {
+  label: string;
+  hint?: string;
+  fault?: string;
+  children: ComponentChildren;
+}
+
+export function Field({ label, hint, fault, children }: FieldProps) {
   return (
     <div class="field">
       <label>
         <span>{label}</span>
         {children}
       </label>
-      {hint && <small>{hint}</small>}
+      {fault ? <small class="fault">{fault}</small> : hint && <small>{hint}</small>}
     </div>
   );
+}
+
+/** Stops a click that would carry on past a mistyped field in the same dialog or page, and leads to that field. */
+export function stoppedByFault(event: Event): boolean {
+  const within = (event.currentTarget as Element).closest("dialog, body");
+  const field = within?.querySelector<HTMLElement>('[aria-invalid="true"]');
+  if (!field) return false;
+  event.preventDefault();
+  event.stopPropagation();
+  field.closest("details")?.setAttribute("open", "");
+  field.focus();
+  return true;
 }
 
 export function TextField(props: Props<string> & { placeholder?: string; maxLength?: number }) {
@@ -29,47 +47,6 @@ export function TextField(props: Props<string> & { placeholder?: string; maxLeng
         placeholder={props.placeholder}
         maxLength={props.maxLength ?? 80}
         onInput={(event) => props.onChange(event.currentTarget.value)}
-      />
-    </Field>
-  );
-}
-
-interface Bounds {
-  min?: number;
-  max?: number;
-  whole?: boolean;
-  unit?: string;
-}
-
-function faultOf(text: string, { min = -Infinity, max = Infinity, whole }: Bounds): string {
-  const value = Number(text);
-  if (!text.trim() || !Number.isFinite(value)) return "Type a number.";
-  if (whole && !Number.isInteger(value)) return "Type a whole number.";
-  return value < min ? `The least is ${min}.` : value > max ? `The most is ${max}.` : "";
-}
-
-/** Reports only numbers within its bounds, and takes a decimal comma. */
-export function NumberField(
-  props: Omit<Props<number>, "value"> & Bounds & { value: number | null; onFault?: () => void },
-) {
-  const [draft, setDraft] = useState<string | null>(null);
-  const fault = draft === null ? "" : faultOf(draft.replace(",", "."), props);
-  const type = (text: string) => {
-    setDraft(text);
-    const plain = text.replace(",", ".");
-    if (faultOf(plain, props)) props.onFault?.();
-    else props.onChange(Number(plain));
-  };
-  return (
-    <Field label={props.unit ? `${props.label} (${props.unit})` : props.label} hint={fault || props.hint}>
-      <input
-        type="text"
-        // A phone's number pad has no minus sign.
-        inputMode={(props.min ?? -1) < 0 ? "text" : props.whole ? "numeric" : "decimal"}
-        value={draft ?? (props.value === null ? "" : String(Number(props.value.toFixed(3))))}
-        aria-invalid={!!fault}
-        onInput={(event) => type(event.currentTarget.value)}
-        onBlur={() => setDraft(null)}
       />
     </Field>
   );

@@ -1,7 +1,8 @@
 export { Button, FileButton } from "./Button";
 export { Dialog } from "./Dialog";
-export { NumberField, SelectField, Switch, TextField } from "./fields";
+export { SelectField, Switch, TextField } from "./fields";
 export { Icon, type IconName } from "./Icon";
 export { Badge, Card, Notice, Page, Tabs } from "./layout";
+export { LengthField, NumberField, type NumberProps } from "./NumberField";
 export { Empty, ErrorState, Loading, Spinner } from "./states";
 export { toast } from "./Toasts";

@@ -43,7 +43,11 @@ function Film({ session, film, reload }: { session: Session; film: Wire["Film"];
   const button = running ? (
     <Button onClick={() => attempt(api.DELETE(route, { params })).then(reload)}>Cancel</Button>
   ) : (
-    <Button icon="film" onClick={() => attempt(api.POST(route, { params, body: { minutes } })).then(reload)}>
+    <Button
+      icon="film"
+      usesFields
+      onClick={() => attempt(api.POST(route, { params, body: { minutes } })).then(reload)}
+    >
       {made ? "Make it again" : "Make it"}
     </Button>
   );
