@@ -4,41 +4,14 @@ A unit's name may be singular or plural, as "4th Line" or "Cossacks". So a sente
 takes a verb that fits both: the past tense, or "must", "may" or "will".
 """
 
-import re
 from collections.abc import Iterable
 
-# The unbreakable space marks a length, so that "2 in the cone" is never taken for one.
-_LENGTH = re.compile(r"(?P<value>\d+(?:\.(?P<decimals>\d+))?)(?: ± (?P<error>\d+(?:\.\d+)?))?\u00a0in\b")
-_RULED_ON = ("limit of ", "limit of under ")  # in a verdict, whose reading is shown apart from it
-_NEAR = 0.05  # inches from a limit, within which rounding the limit could put a reading on its other side
+from rules.lengths import Length
 
 
-def inches(length: float, decimals: int | None = None) -> str:
-    """A length such as "6 in". Give `decimals` for a measured one."""
-    return f"{round(length, 2):g}\u00a0in" if decimals is None else f"{length:.{decimals}f}\u00a0in"
-
-
-def in_centimetres(text: str) -> str:
-    """The same text with each length converted, to as many decimals as it had.
-
-    Whole inches go to the millimetre, but stay exact where a fine reading is judged against them.
-    """
-    fine = [
-        (float(found["value"]), float(found["error"] or 0))
-        for found in _LENGTH.finditer(text)
-        if len(found["decimals"] or "") > 1
-    ]
-
-    def convert(found: re.Match[str]) -> str:
-        value = float(found["value"])
-        if decimals := len(found["decimals"] or ""):
-            error = f" ± {float(found['error']) * 2.54:.{decimals}f}" if found["error"] else ""
-            return f"{value * 2.54:.{decimals}f}{error}\u00a0cm"
-        near = any(abs(reading - value) <= error + _NEAR for reading, error in fine)
-        exact = near or text.endswith(_RULED_ON, 0, found.start())
-        return f"{round(value * 2.54, 2 if exact else 1):g}\u00a0cm"
-
-    return _LENGTH.sub(convert, text)
+def inches(length: float, decimals: int | None = None, *, error: float = 0.0, exact: bool = False) -> str:
+    """A length for a sentence, which reads as "6 in" once it is shown. Give `decimals` for a measured one."""
+    return Length(length, decimals, error, exact).field
 
 
 def count(number: int, one: str, many: str = "") -> str:

@@ -29,12 +29,13 @@ _STATUSES = {NoSeat: 401, NotYours: 403, NotFound: 404, Stale: 409, PutAway: 409
 class Problem(BaseModel):
     detail: str
     faults: list[str] = []
+    detail_cm: str = ""  # the same sentence with its lengths in centimetres, if it has any
 
 
-def refusal(status: int, detail: str, faults: list[str] | None = None) -> JSONResponse:
+def refusal(status: int, detail: str, faults: list[str] | None = None, detail_cm: str = "") -> JSONResponse:
     # A fault may quote a lone surrogate from the request, which has no encoding.
-    texts = [text.encode(errors="replace").decode() for text in (detail, *(faults or []))]
-    return JSONResponse(Problem(detail=texts[0], faults=texts[1:]).model_dump(), status)
+    texts = [text.encode(errors="replace").decode() for text in (detail, detail_cm, *(faults or []))]
+    return JSONResponse(Problem(detail=texts[0], detail_cm=texts[1], faults=texts[2:]).model_dump(), status)
 
 
 def explain_refusals(app: FastAPI) -> None:
@@ -42,7 +43,9 @@ def explain_refusals(app: FastAPI) -> None:
     @app.exception_handler(PictureError)
     async def refused(_: Request, error: Exception) -> JSONResponse:
         status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
-        return refusal(status, str(error), error.faults if isinstance(error, Faults) else None)
+        metric = error.message("cm") if isinstance(error, Refused) else ""
+        faults = error.faults if isinstance(error, Faults) else None
+        return refusal(status, str(error), faults, "" if metric == str(error) else metric)
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:

@@ -86,7 +86,7 @@ class Bench:
         region = Region.around(verdict.measurement.line, 3.5, PHOTO_ASPECT)
         photo = positions.live_tracker.overhead(PHOTO_WIDTH, region)
         scene = saved_game.scene(state.on(state.table.following(positions.places())), drawn=photo is None)
-        scene = replace(scene, marks=saved_game.worded_marks(verdict.marks))
+        scene = replace(scene, marks=saved_game.worded(verdict.marks))
         return encoded(
             illustrated(photo.pixels if photo else blank(region, PHOTO_WIDTH), region, scene, SHOWN_WIDTH)
         )

@@ -10,16 +10,15 @@ from rules.words import inches
 
 def is_within(distance: float, limit: Limit) -> bool:
     """Ranges are read to a hundredth of an inch."""
-    return round(distance, 2) <= limit.inches if limit.inclusive else round(distance, 2) < limit.inches
+    reading, bound = round(distance, 2), round(limit.inches, 2)
+    return reading <= bound if limit.inclusive else reading < bound
 
 
 def reading(distance: float, error: float, limit: Limit | None, *, exact: bool = False) -> str:
     """A length with its error, given a second decimal wherever one would blur the verdict."""
     blurred = limit is not None and abs(distance - limit.inches) < error + 0.25
     decimals = 2 if exact or blurred or 0 < error < 0.05 else 1
-    if not error:
-        return inches(distance, decimals)
-    return f"{distance:.{decimals}f} ± {inches(_rounded_up(error, decimals), decimals)}"
+    return inches(distance, decimals, error=error)
 
 
 def outcome(distance: float, error: float, limit: Limit | None) -> Outcome:
@@ -36,7 +35,7 @@ def finding(result: Outcome, limit: Limit | None, how: str = "") -> str:
     if limit is None:
         return ""
     words = {"within": "Within", "beyond": "Beyond", "close": "Too close to call against"}[result]
-    bound = inches(limit.inches) if limit.inclusive else f"under {inches(limit.inches)}"
+    bound = ("" if limit.inclusive else "under ") + inches(limit.inches, exact=True)
     about = ", ".join(filter(None, (limit.name, limit.rule)))
     return f"{how} {words} the limit of {bound}{f' ({about})' if about else ''}.".strip()
 

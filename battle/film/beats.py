@@ -70,7 +70,7 @@ def beats_of(saved_game: SavedGame, entries: Sequence[Entry]) -> list[Beat]:
         beats += own
         for verdict in verdicts:
             if verdict.entry == entry.id:
-                marks = saved_game.worded_marks(verdict.marks)
+                marks = saved_game.worded(verdict.marks)
                 said = (
                     Line(text=saved_game.worded(verdict.sentence), topic="verdict", marks=marks, weight=1),
                 )

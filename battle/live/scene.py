@@ -32,7 +32,7 @@ def scene_for(
         replace(table, stands={stand.id: stand for stand in at.stands}),
         at.summary.units,
         at.play.saved_game.colours,
-        at.play.saved_game.worded_marks(drawn),
+        at.play.saved_game.worded(drawn),
         drawn=not at.has_picture,
         ghosts=_ghosts(at),
         doubts={

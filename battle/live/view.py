@@ -23,7 +23,9 @@ LOG_LINES = 80
 
 def look(moment: Moment, seat: str, focus: Focus) -> View:
     view = _Looking(moment, seat, focus).view()
-    return moment.play.saved_game.worded_model(view, leaving="overlay")
+    # The overlay's labels were put in words before they were placed.
+    worded = moment.play.saved_game.worded(view.model_copy(update={"overlay": []}))
+    return worded.model_copy(update={"overlay": view.overlay})
 
 
 class _Looking(SeatContext):

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self
 
 from pydantic import BaseModel, TypeAdapter
 
@@ -11,17 +11,16 @@ from battle.lock import ONE_AT_A_TIME
 from battle.overlay.palette import side_colours
 from battle.overlay.scene import Scene
 from battle.saved.entries import Entry, Settings, Told
+from battle.saved.format_1_lengths import with_fields
 from battle.saved.journal import Journal
 from battle.setup import Setup
 from battle.setup.ruling import rules_of
-from rules.marks import Mark
+from rules.lengths import Worded, each_text, shown
 from rules.offers import Summary
 from rules.state import Result, State
 from rules.story import PUBLIC, UMPIRE
 from rules.table.table import Table
-from rules.words import in_centimetres
 
-Model = TypeVar("Model", bound=BaseModel)
 _NAMES = TypeAdapter(dict[str, str])
 
 
@@ -72,34 +71,22 @@ class SavedGame:
         """The seat whose eyes to read with. Secrets are everyone's once the game is over."""
         return UMPIRE if self.state(self.journal.record().head).result else seat
 
-    def worded(self, text: str) -> str:
-        """Text with its lengths in the club's units."""
-        return in_centimetres(text) if self.settings.units == "cm" else text
+    def worded(self, worded: Worded) -> Worded:
+        """A text, or all the text in a model or list, with its lengths in the club's units."""
+        if self.settings.units == "cm":
+            worded = each_text(worded, with_fields)
+        return shown(worded, self.settings.units)
 
     def lines(self, entry: Entry, seat: str = PUBLIC) -> list[Told]:
         """The lines of an action that a seat may read, in the club's units."""
-        return [
-            line.model_copy(update={"text": self.worded(line.text), "marks": self.worded_marks(line.marks)})
-            for line in entry.lines
-            if line.open_to(seat)
-        ]
-
-    def worded_marks(self, marks: list[Mark]) -> list[Mark]:
-        return [mark.model_copy(update={"text": self.worded(mark.text)}) for mark in marks]
-
-    def worded_model(self, model: Model, leaving: str = "") -> Model:
-        """A model with all its text in the club's units, but for one field that is in them already."""
-        if self.settings.units == "in":
-            return model
-        kept = {name: value for name, value in model if name == leaving}
-        return model.model_validate(_converted(model.model_dump(exclude={leaving})) | kept)
+        return self.worded([line for line in entry.lines if line.open_to(seat)])
 
     def summary(self, state: State, seat: str = PUBLIC) -> Summary:
         with ONE_AT_A_TIME:
-            return self.worded_model(self.rules.summary(state, seat))
+            return self.worded(self.rules.summary(state, seat))
 
     def result(self, state: State) -> Result | None:
-        return state.result and self.worded_model(state.result)
+        return self.worded(state.result)
 
     def state(self, entry: int) -> State:
         """The game as that action left it."""
@@ -136,11 +123,3 @@ class SavedGame:
             turn=state.turn,
             result=state.result,
         )
-
-
-def _converted(data: Any) -> Any:
-    if isinstance(data, dict):
-        return {key: _converted(value) for key, value in data.items()}
-    if isinstance(data, list):
-        return [_converted(item) for item in data]
-    return in_centimetres(data) if isinstance(data, str) else data

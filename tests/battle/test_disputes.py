@@ -12,9 +12,9 @@ from battle.overlay.illustration import decoded
 from battle.saved.entries import Settings
 from battle.saved.saved_game import SavedGame
 from battle.setup import check_setup
+from rules import lengths
 from rules.errors import NotYours, Refused
 from rules.offers import Limit
-from rules.words import in_centimetres
 from tests.battle import duel
 from tests.battle.live.test_game import declare, log
 
@@ -23,7 +23,7 @@ from tests.battle.live.test_game import declare, log
 def test_the_number_shown_never_disagrees_with_the_verdict(distance, error, inclusive, metric):
     limit = Limit(name="", inches=12, inclusive=inclusive)
     text, outcome = findings.reading(distance, error, limit), findings.outcome(distance, error, limit)
-    shown, margin = [*map(float, re.findall(r"[\d.]+", in_centimetres(text) if metric else text)), 0][:2]
+    shown, margin = [*map(float, re.findall(r"[\d.]+", lengths.shown(text, "cm" if metric else "in"))), 0][:2]
     bound = 30.48 if metric else 12
     if outcome == "close":
         assert abs(shown - bound) <= margin + 1e-9

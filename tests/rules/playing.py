@@ -1,8 +1,11 @@
 """Plays actions with scripted answers."""
 
+from dataclasses import replace
+
 from battle.setup import check_setup
 from battle.setup.ruling import starting_state
 from rules import engine
+from rules.lengths import shown
 from rules.prompts import Aim, Answer, PutDown, Roll
 from rules.story import UMPIRE
 
@@ -41,7 +44,7 @@ def resolve(state, rule, dice=(), choices=(), places=(), finish=True):
     run = engine.run(state, rule, [], supply)
     assert not (finish and run.waiting), f"Unanswered: {run.waiting.prompt.text}"
     assert not (dice or choices or places), f"Left over: {dice} {choices} {places}"
-    return run
+    return replace(run, lines=shown(run.lines))
 
 
 def act(rules, state, unit, key, allow=False, **script):

@@ -17,6 +17,7 @@ def command(
     from battle.disputes import findings
     from battle.measuring import find, measure
     from rules.errors import Refused
+    from rules.lengths import shown
 
     rules, state, names = table_as_seen(setup, sources)
     try:
@@ -35,7 +36,5 @@ def command(
         if found.unseen:
             typer.echo(findings.details(found)[-1], err=True)
     else:
-        print(
-            f"{' to '.join(found.names)}: {findings.reading(found.distance, found.error, None, exact=True)}"
-        )
-        print(*findings.details(found), sep="\n")
+        reading = findings.reading(found.distance, found.error, None, exact=True)
+        print(*shown([f"{' to '.join(found.names)}: {reading}", *findings.details(found)]), sep="\n")

@@ -22,6 +22,7 @@ def command(
     from battle.disputes.findings import reading
     from battle.setup.faults import suggestion
     from rules.errors import Refused
+    from rules.lengths import shown
 
     rules, state, names = table_as_seen(setup, sources)
     if not rules.key:
@@ -29,7 +30,7 @@ def command(
     if unit is not None and (unit := as_filed(unit)) not in names:
         raise Refused(f'{setup} has no unit "{unit}". {suggestion(unit, names)}')
     shots = [
-        shot
+        shown(shot)
         for firer in ([unit] if unit else names)
         for shot in sorted(rules.shots(state, firer), key=lambda shot: (not shot.legal, -shot.expected_hits))
     ]
@@ -44,7 +45,9 @@ def command(
             + (shot.reasons or [shot.odds])
             + ["(house values)"] * bool(shot.house)
         )
-        distance = "" if shot.distance is None else reading(shot.distance, shot.error, None, exact=True)
+        distance = (
+            "" if shot.distance is None else shown(reading(shot.distance, shot.error, None, exact=True))
+        )
         hits = f"{shot.expected_hits:.2f}" if shot.legal else "-"
         table.add_row(
             names[shot.firer],

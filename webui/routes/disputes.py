@@ -8,6 +8,7 @@ from battle.disputes.verdict import Verdict
 from battle.measuring import Measurement, Thing
 from battle.saved.saved_game import SavedGame
 from rules.charts import Strict
+from rules.lengths import shown
 from webui.access import Anyone, Player, UmpiresGame
 
 router = APIRouter(prefix="/games/{game}", tags=["disputes"])
@@ -39,13 +40,13 @@ def measure(who: Anyone, between: Between) -> Measurement:
 @router.post("/disputes")
 def dispute(who: Player, asked: Dispute) -> Verdict:
     """Measures for all to see, and enters the verdict in the journal."""
-    return who.served.battle.dispute(who.seat, asked.a, asked.b, asked.limit)
+    return shown(who.served.battle.dispute(who.seat, asked.a, asked.b, asked.limit))
 
 
 @router.post("/disputes/{verdict}/settle")
 def settle(served: UmpiresGame, verdict: int, settlement: Settlement) -> Verdict:
     """By a tape's reading, or by the umpire's ruling."""
-    return served.battle.settle(verdict, tape=settlement.tape, within=settlement.within)
+    return shown(served.battle.settle(verdict, tape=settlement.tape, within=settlement.within))
 
 
 @router.get("/disputes/{verdict}/card", response_class=Response)

@@ -49,7 +49,7 @@ def test_tags_printed_at_another_size_are_measured(umpire):
     unit = photographed(umpire, tag_size=1.1)
     umpire.do("unbind")
     umpire.settled()
-    assert "They measure 1.1" in umpire.do("bind", unit=unit, tags=[100, 101, 102]).note
+    assert "They measure ⟦1.1" in umpire.do("bind", unit=unit, tags=[100, 101, 102]).note
     assert {stand.tags[0].size for stand in umpire.draft.unit(unit).stands} == {1.1}
 
 

@@ -8,6 +8,7 @@ from rules.boxer.formations import front_of, front_rank
 from rules.boxer.game import RULES
 from rules.boxer.sequence import carry_on
 from rules.boxer.state import Charge, Orders
+from rules.lengths import shown
 from rules.table.pieces import Place, middle
 from tests.rules import playing
 
@@ -134,7 +135,7 @@ def fight(state, *dice, **script):
 
 
 def offer(state, key, action):
-    return next(each for each in RULES.actions(state, "umpire", key) if each.key == action)
+    return shown(next(each for each in RULES.actions(state, "umpire", key) if each.key == action))
 
 
 def shot(state, firer="platoon", target="band"):

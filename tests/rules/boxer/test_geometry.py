@@ -11,6 +11,7 @@ from rules.errors import Refused
 from rules.prompts import Answer
 from rules.table.moves import shifted
 from rules.table.pieces import Place
+from rules.words import inches
 from tests.rules.boxer.field import (
     SQUARE,
     SUPPORTED,
@@ -57,7 +58,7 @@ def test_friends_block_fire_and_leaders_do_not():
     assert not shot(battle(platoon(), unit("b", "platoon", (30, 20.75)), band())).legal
     assert "4 trays" in offer(battle(platoon(), band(), leader((30, 21))), "platoon", "fire:band").detail
     assert shot(battle(platoon(), unit("b", "platoon", (30, 28)), band())).reasons == [
-        "No line of sight within 24\u00a0in."
+        f"No line of sight within {inches(24)}."
     ]
 
 

@@ -7,6 +7,7 @@ from rules.boxer.game import RULES
 from rules.errors import Refused
 from rules.table.moves import carried, formed, shifted
 from rules.table.pieces import Place
+from rules.words import inches
 from tests.rules.boxer.field import (
     SQUARE,
     SUPPORTED,
@@ -96,7 +97,7 @@ def test_foot_change_from_any_formation_to_any_other(kind, start):
 
 
 @pytest.mark.parametrize(
-    ("die", "label"), [(2, None), (5, "Move up to 5\u00a0in"), (8, "Move up to 10\u00a0in")]
+    ("die", "label"), [(2, None), (5, f"Move up to {inches(5)}"), (8, f"Move up to {inches(10)}")]
 )
 def test_a_change_costs_what_the_roll_says(die, label):
     state = act(roll(battle(platoon(), band(30)), "platoon", die).state, "platoon", "change:column").state

@@ -15,6 +15,7 @@ from rules.civil_war.state import Phase
 from rules.errors import Faults, Refused
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place
+from rules.words import inches
 from support.invariants.civil_war import check
 from support.random_player import play_out
 from tests.rules.civil_war.tables import (
@@ -165,7 +166,7 @@ def test_dismounting_takes_the_move_and_halves_the_rate():
     state = act(game(red("cavalry", 10), white("infantry", 30), phase=Phase.MOVEMENT), "r", "dismount")
     assert refused(at(state, 1, "red", Phase.MOVEMENT), "r", "move")
     assert offers(at(state, 1, "red", Phase.LATE_FIRE), "r")["fire:rifles:w"].shot.odds.startswith("3 dice")
-    assert offers(at(state, 2, "red", Phase.MOVEMENT), "r")["move"].detail == "Up to 9\u00a0in"
+    assert offers(at(state, 2, "red", Phase.MOVEMENT), "r")["move"].detail == f"Up to {inches(9)}"
 
 
 def two_reds(**more):

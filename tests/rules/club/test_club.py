@@ -13,6 +13,7 @@ from battle.setup import load_setup
 from battle.setup.ruling import house_charts, starting_state
 from rules.club.game import RULES
 from rules.errors import Refused
+from rules.lengths import shown
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place
 from support.invariants.club import check
@@ -63,7 +64,7 @@ def move(state, y, x=20):
 
 def verdict(state):
     shot = RULES.shots(state, "b")[0]
-    return (shot.odds if shot.legal else " ".join(shot.reasons)).replace("\u00a0", " ")
+    return shown(shot.odds if shot.legal else " ".join(shot.reasons)).replace("\u00a0", " ")
 
 
 def test_the_how_to_works_as_written(tmp_path):

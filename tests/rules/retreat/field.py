@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rules import engine
+from rules.lengths import shown
 from rules.retreat.cards.deck import CARDS
 from rules.retreat.game import RULES
 from rules.story import UMPIRE
@@ -138,7 +139,7 @@ def at(state, unit):
 
 
 def plain(text):
-    return text.replace("\u00a0", " ")
+    return shown(text).replace("\u00a0", " ")
 
 
 def told(finished):

@@ -16,8 +16,13 @@ export class Refusal extends Error {
     message: string,
     readonly status: number,
     readonly faults: string[] = [],
+    private readonly metric = "",
   ) {
     super(message);
+  }
+
+  worded(centimetres: boolean): string {
+    return (centimetres && this.metric) || this.message;
   }
 }
 
@@ -28,15 +33,23 @@ export async function unwrap<T>(reply: Reply<T>): Promise<T> {
   });
   if (response.ok) return data as T;
   const problem = (typeof error === "object" && error ? error : {}) as Partial<Wire["Problem"]>;
-  throw new Refusal(problem.detail ?? `That failed (${response.status}).`, response.status, problem.faults);
+  throw new Refusal(
+    problem.detail ?? `That failed (${response.status}).`,
+    response.status,
+    problem.faults,
+    problem.detail_cm,
+  );
 }
 
 /** The data of a reply (null if it has none), or undefined once its refusal has been shown in a toast. */
-export async function attempt<T>(reply: Reply<T>): Promise<NonNullable<T> | null | undefined> {
+export async function attempt<T>(
+  reply: Reply<T>,
+  centimetres = false,
+): Promise<NonNullable<T> | null | undefined> {
   try {
     return (await unwrap(reply)) ?? null;
   } catch (refusal) {
-    toast((refusal as Refusal).message, "bad");
+    toast((refusal as Refusal).worded(centimetres), "bad");
     return undefined;
   }
 }

@@ -113,7 +113,7 @@ export class Session {
 
   /** Sends a change, and resolves once the page shows it. False if it was refused. */
   async change(reply: Parameters<typeof attempt>[0]): Promise<boolean> {
-    const accepted = (await attempt(reply)) !== undefined;
+    const accepted = (await attempt(reply, this.centimetres)) !== undefined;
     await this.refresh();
     return accepted;
   }
@@ -122,7 +122,8 @@ export class Session {
     const { revision, actions } = this.view;
     const unit = actions.includes(action) ? null : this.focus.value.unit;
     const body = { revision, unit, key: action.key, allow: action.reasons.length > 0, app_dice };
-    if (await attempt(api.POST("/api/games/{game}/declare", { params: this.params, body }))) this.pick();
+    if (await attempt(api.POST("/api/games/{game}/declare", { params: this.params, body }), this.centimetres))
+      this.pick();
     await this.refresh();
   }
 

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { api, type Loaded, type Refusal, unwrap, type Wire } from "../api";
 import { toast } from "../ui";
-import { worded } from "./units";
+import { centimetres, worded } from "./units";
 
 export type Draft = Wire["DraftView"];
 export type Edit = Wire["DraftEdit"]["edit"];
@@ -25,7 +25,7 @@ export const refresh = () => inTurn(async () => (current.value = await unwrap(ap
 /** Sends a request that answers with the draft. Gives undefined once a refusal has been shown. */
 export function send(
   request: () => Parameters<typeof unwrap<Draft>>[0],
-  show = (refusal: Refusal) => toast(worded(refusal.message), "bad"),
+  show = (refusal: Refusal) => toast(refusal.worded(centimetres.value), "bad"),
 ): Promise<Draft | undefined> {
   return inTurn(async () => {
     const draft = await unwrap(request()).catch((refusal: Refusal) => void show(refusal));

@@ -13,11 +13,19 @@ export const measured = (inches: number, decimals = 1) => length(inches, centime
 export const stated = (inches: number) =>
   `${Number(shown(inches, centimetres.value).toFixed(centimetres.value ? 1 : 2))}\u00a0${unitName(centimetres.value)}`;
 
-/** A sentence from the server, which marks each length with an unbreakable space. */
-export const worded = (text: string) =>
-  centimetres.value
-    ? text.replace(/(\d+(?:\.\d+)?)\u00a0in\b/g, (_, inches) => stated(Number(inches)))
-    : text;
+/** A sentence from the server, in which each length is still a number of inches: "⟦0.6⟧", or "⟦5.25|1⟧" for a reading. */
+export function worded(text: string): string {
+  const [first, ...rest] = text.split("⟦");
+  const filled = rest.map((piece) => {
+    const end = piece.indexOf("⟧");
+    const [inches = NaN, decimals = NaN] = piece.slice(0, Math.max(end, 0)).split("|").map(parseFloat);
+    if (Number.isNaN(inches)) return `⟦${piece}`;
+    return (
+      (decimals >= 0 && decimals <= 6 ? measured(inches, decimals) : stated(inches)) + piece.slice(end + 1)
+    );
+  });
+  return first + filled.join("");
+}
 
 export const counted = (count: number, one: string) => `${count} ${one}${count === 1 ? "" : "s"}`;
 
