@@ -16,7 +16,7 @@ export interface NumberProps<T> extends Bounds {
   unit?: string;
   value: T;
   /** Gives the number typed. While the text is at fault, it gives back the value from before the first key. */
-  onChange: (value: number | T) => void;
+  onChange: (value: number | NoInfer<T>) => void;
   /** Lets the field be empty. It is called instead of `onChange` while the field holds no number. */
   onBlank?: () => void;
 }
