@@ -4,10 +4,13 @@ import inspect
 import json
 import pkgutil
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 from typer.main import get_command
 
+import vedette
 from vedette.main import app
 from webui.app import create_app
 from webui.open_games import OpenGames
@@ -64,6 +67,21 @@ def surface():
 
 def test_the_public_surface_is_as_promised():
     assert surface() == Path(__file__).with_name("public.txt").read_text(encoding="utf-8").splitlines()
+
+
+def test_import_vedette_offers_the_same_objects_as_their_first_paths():
+    paths = [*NAMES, "rules.errors:Refused", "calibration.errors:PictureError"]
+    promised = {path.partition(":")[2]: pkgutil.resolve_name(path) for path in paths}
+    assert {name: getattr(vedette, name) for name in vedette.__all__} == promised
+    assert promised.keys() <= set(dir(vedette))
+    assert not hasattr(vedette, "Battle")
+
+
+def test_import_vedette_loads_nothing_until_a_name_is_used():
+    code = (
+        "import sys, vedette; sys.exit(bool({'battle', 'rules', 'numpy', 'pydantic'} & sys.modules.keys()))"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_the_manuals_python_locates_stands(capsys, monkeypatch):
