@@ -3,16 +3,16 @@
 from typing import Any
 
 from rules import marks
-from rules.boxer.bearings import near
 from rules.boxer.changes import changes
+from rules.boxer.charge_reach import Assault, cannot_charge
 from rules.boxer.charges import charge_modifiers, goes_in, struck_from
 from rules.boxer.command import attached_leaders
-from rules.boxer.contact import Assault, cannot_charge
 from rules.boxer.forces import SIDES, other
 from rules.boxer.hiding import uncovered
 from rules.boxer.manoeuvre import cannot_share, chances
 from rules.boxer.melee_sides import both_sides, largest, melee_of, pending, result_odds
-from rules.boxer.paths import full_move
+from rules.boxer.move_rates import full_move
+from rules.boxer.positions import near
 from rules.boxer.sequence import acting, leader_may_move
 from rules.boxer.state import Charge, Game, Leader, Troops
 from rules.boxer.targets import aim, can_fire_at, out_of_ammo, silenced, spared, suspect_spot

@@ -7,8 +7,7 @@ from dataclasses import replace
 from rules import marks
 from rules.ask import Ask, Placement
 from rules.boxer import losses
-from rules.boxer.bearings import has_room, near
-from rules.boxer.forced import about_faced, escorted, escorts, halted, send
+from rules.boxer.forced_moves import about_faced, escorted, escorts, halted, send
 from rules.boxer.forces import FORMATIONS, Formation
 from rules.boxer.formations import (
     allowed,
@@ -23,6 +22,7 @@ from rules.boxer.formations import (
 )
 from rules.boxer.layouts import layouts
 from rules.boxer.movement import misplaced, stayed
+from rules.boxer.positions import has_room, near
 from rules.boxer.state import Game, Troops
 from rules.prompts import Check, Proposal
 from rules.table.moves import Places, places_of, put

@@ -8,16 +8,16 @@ from itertools import islice
 from rules import marks
 from rules.ask import Ask, Placement
 from rules.boxer import losses
-from rules.boxer.bearings import aspect, near
+from rules.boxer.charge_reach import Assault
 from rules.boxer.chart_parts import row_for
 from rules.boxer.charts import TargetRow
 from rules.boxer.command import attached_leaders, has_officer
-from rules.boxer.contact import Assault
-from rules.boxer.forced import Rebuff, advance, escorted, escorts, halted, report, retreat, send
+from rules.boxer.forced_moves import Rebuff, advance, escorted, escorts, halted, report, retreat, send
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.ground import cover, height, in_rough
 from rules.boxer.modifiers import Modifiers, Verdict, settled
-from rules.boxer.paths import Paths, affordable, cost, room, straight, to_edge
+from rules.boxer.move_rates import Paths, affordable, cost, room, straight, to_edge
+from rules.boxer.positions import aspect, near
 from rules.boxer.state import Aspect, Charge, Game, Troops
 from rules.prompts import Check, Proposal
 from rules.story import Luck

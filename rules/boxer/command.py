@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from rules.boxer.bearings import apart, near
 from rules.boxer.forces import Rank
+from rules.boxer.positions import apart, near
 from rules.boxer.state import Game, Leader, Troops
 
 

@@ -7,12 +7,12 @@ import shapely
 from rules import marks
 from rules.ask import Ask
 from rules.boxer import losses
-from rules.boxer.bearings import apart
 from rules.boxer.charts import Effect
 from rules.boxer.command import attached_leaders
 from rules.boxer.forces import other
 from rules.boxer.hiding import hidden_trays, reveal, uncovered
 from rules.boxer.modifiers import settled
+from rules.boxer.positions import apart
 from rules.boxer.state import Game, Troops
 from rules.boxer.targets import aim, can_fire_at, could_join, out_of_ammo, suspect_spot
 from rules.boxer.volley import Volley, at_point, at_unit, effect_of, loss_odds, stands_lost, weigh_target

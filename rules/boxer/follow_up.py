@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from rules.ask import Ask
 from rules.boxer import losses
+from rules.boxer.charge_reach import Assault, cannot_charge
 from rules.boxer.charges import declare, holds_works, press_home
-from rules.boxer.contact import Assault, cannot_charge
-from rules.boxer.forced import advance
+from rules.boxer.forced_moves import advance
 from rules.boxer.forces import other
 from rules.boxer.manoeuvre import settled_modifiers
 from rules.boxer.melee import Win, fight
-from rules.boxer.paths import affordable, full_move
+from rules.boxer.move_rates import affordable, full_move
 from rules.boxer.state import Charge, Game, Troops
 from rules.table.pieces import Place, middle
 from rules.words import inches

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import shapely
 
-from rules import marks, orders
+from rules import marks
 from rules.ask import Ask
-from rules.boxer.bearings import apart, forwards, has_room
 from rules.boxer.forces import other
 from rules.boxer.ground import pieces, sight_rules
-from rules.boxer.paths import on_table
+from rules.boxer.move_rates import on_table
+from rules.boxer.positions import apart, forwards, has_room
 from rules.boxer.state import Game, Leader, Troops
+from rules.kit import orders
 from rules.prompts import Check
 from rules.table.moves import carried, formed, places_of, put, shifted
 from rules.table.obstacles import SightRules

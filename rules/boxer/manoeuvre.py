@@ -3,15 +3,15 @@
 from rules import odds
 from rules.ask import Ask
 from rules.boxer import losses
-from rules.boxer.bearings import near, nearest_enemy
 from rules.boxer.chart_parts import row_for
 from rules.boxer.charts import ManoeuvreRow
 from rules.boxer.command import attached_leaders, lost_own_leaders, superior_in_radius
-from rules.boxer.forced import Rebuff, retreat
+from rules.boxer.forced_moves import Rebuff, retreat
 from rules.boxer.forces import other
 from rules.boxer.formations import reform
 from rules.boxer.hiding import reveal, uncovered
 from rules.boxer.modifiers import Modifiers, Verdict, settled
+from rules.boxer.positions import near, nearest_enemy
 from rules.boxer.state import Game, Orders, Troops
 from rules.boxer.targets import out_of_ammo
 from rules.words import count, inches, listed

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from rules import marks, odds
 from rules.ask import Ask
 from rules.boxer import losses
-from rules.boxer.bearings import away_from, left_to_right, near
 from rules.boxer.charts import MeleeRow
 from rules.boxer.command import attached_leaders
-from rules.boxer.forced import Rebuff, plan_retreat, retreat
+from rules.boxer.forced_moves import Rebuff, plan_retreat, retreat
 from rules.boxer.manoeuvre import steady_gun
 from rules.boxer.melee_sides import TIE, Melee, both_sides, largest, melee_of, result_of
 from rules.boxer.modifiers import Verdict, settled, signed
+from rules.boxer.positions import away_from, left_to_right, near
 from rules.boxer.state import Charge, Game, Troops
 from rules.story import Luck
 from rules.table.pieces import Stand, middle

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rules import odds
-from rules.boxer.bearings import aspect, left_to_right, near
 from rules.boxer.chart_parts import row_for
 from rules.boxer.charts import Charts, MeleeRow
 from rules.boxer.command import attached_guns, attached_leaders, host
 from rules.boxer.formations import fighting_trays, stands_on
 from rules.boxer.ground import defences, height
 from rules.boxer.modifiers import Modifiers
+from rules.boxer.positions import aspect, left_to_right, near
 from rules.boxer.state import Charge, Game, Troops
 from rules.boxer.targets import out_of_ammo
 

@@ -8,11 +8,10 @@ import shapely
 
 from rules import marks
 from rules.ask import Ask, Placement
-from rules.boxer.bearings import apart, nearest_enemy
-from rules.boxer.forced import escorted, escorts, halted, report
+from rules.boxer.forced_moves import escorted, escorts, halted, report
 from rules.boxer.forces import FORMATIONS, WESTERN, other
 from rules.boxer.formations import recognise, reform
-from rules.boxer.paths import (
+from rules.boxer.move_rates import (
     GRAZE,
     Paths,
     affordable,
@@ -25,6 +24,7 @@ from rules.boxer.paths import (
     to_edge,
     units_under,
 )
+from rules.boxer.positions import apart, nearest_enemy
 from rules.boxer.state import Game, Leader, Troops
 from rules.boxer.victory import yard
 from rules.prompts import Check, Proposal

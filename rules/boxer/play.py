@@ -3,13 +3,13 @@
 from rules.ask import Ask
 from rules.boxer import charges, fire, manoeuvre, sequence
 from rules.boxer.changes import change
-from rules.boxer.contact import Assault
+from rules.boxer.charge_reach import Assault
 from rules.boxer.follow_up import resolve
 from rules.boxer.forces import SIDES
 from rules.boxer.hiding import choose_hiding_place
 from rules.boxer.melee_sides import pending
+from rules.boxer.move_rates import full_move
 from rules.boxer.movement import move
-from rules.boxer.paths import full_move
 from rules.boxer.state import Game, Orders, Troops
 from rules.offers import Action
 from rules.state import Result

@@ -6,7 +6,7 @@ from rules import marks
 from rules.boxer.formations import front_rank
 from rules.boxer.hiding import uncovered
 from rules.boxer.modifiers import number
-from rules.boxer.paths import full_move
+from rules.boxer.move_rates import full_move
 from rules.boxer.state import Game
 from rules.marks import Mark
 from rules.offers import Limit

@@ -2,15 +2,15 @@
 
 from rules.ask import Ask, Placement
 from rules.boxer import victory
-from rules.boxer.bearings import left_to_right, near
 from rules.boxer.command import note_attachments
 from rules.boxer.forces import CHINESE, SIDES, WESTERN, other
 from rules.boxer.formations import reform
 from rules.boxer.hiding import discover
 from rules.boxer.melee_sides import pending
 from rules.boxer.modifiers import signed
+from rules.boxer.move_rates import core, units_under
 from rules.boxer.movement import beside
-from rules.boxer.paths import core, units_under
+from rules.boxer.positions import left_to_right, near
 from rules.boxer.state import Game, Leader, Phase
 from rules.boxer.targets import has_target, suspect_spot
 from rules.prompts import Check, Proposal

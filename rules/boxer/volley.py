@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from rules import marks, odds
-from rules.boxer.bearings import aspect
 from rules.boxer.charts import Charts, Effect
 from rules.boxer.formations import front_of, front_rank, stands_on
 from rules.boxer.ground import cover
 from rules.boxer.modifiers import Modifiers, Verdict, number
+from rules.boxer.positions import aspect
 from rules.boxer.sighting import Sighting, faces, sightings, straight_at
 from rules.boxer.state import Aspect, Game, Troops
 from rules.marks import Mark

@@ -10,7 +10,7 @@ from rules.ask import Ask, Placement
 from rules.civil_war import ground
 from rules.civil_war.muster import vocabulary
 from rules.civil_war.state import Force, War
-from rules.marching import misplaced
+from rules.kit.movement import misplaced
 from rules.prompts import Check, Proposal
 from rules.table.moves import Places, formed, put
 from rules.table.pieces import Place, Point, Stand

@@ -7,14 +7,14 @@ from functools import lru_cache
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules import orders
 from rules.ask import Ask
 from rules.civil_war import arrivals, ground
-from rules.civil_war.course import centre_line
 from rules.civil_war.damage import move_dice
 from rules.civil_war.state import Force, Vehicle, War
-from rules.marching import STILL, March, along
-from rules.table.moves import Places, places_of
+from rules.kit import orders
+from rules.kit.movement import STILL, March
+from rules.table.centre_line import centre_line
+from rules.table.moves import Places, along, places_of
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import gap, turn_between, within
 from rules.words import count, inches

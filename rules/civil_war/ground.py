@@ -7,9 +7,9 @@ from statistics import fmean
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules.civil_war.course import centre_line
 from rules.civil_war.state import Force, War
-from rules.marching import along
+from rules.table.centre_line import centre_line
+from rules.table.moves import along
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand, Terrain, middle
 from rules.table.ranges import nearest

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import shapely
 
-from rules import orders
 from rules.ask import Ask
 from rules.civil_war import ground, losses
 from rules.civil_war.deck import is_secret, reveal
 from rules.civil_war.state import Card, Force, War
-from rules.marching import Made, March, misplaced, order_together
+from rules.kit import orders
+from rules.kit.movement import Made, March, misplaced, order_together
 from rules.table.moves import Places, shifted
 from rules.table.pieces import Point, Stand
 from rules.table.ranges import heading, nearest

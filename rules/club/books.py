@@ -2,7 +2,7 @@
 
 from rules.ask import Ask
 from rules.casualties import take_off, thinned
-from rules.club import firing, moving, turns
+from rules.club import firing, movement, turns
 from rules.club.charts import USUAL_TERRAIN, Charts
 from rules.club.state import Body, Club
 from rules.errors import Faults
@@ -111,7 +111,7 @@ def reach(state: Club, seat: str, unit_id: str) -> list[Mark]:
     if unit is None or not state.table.of(unit_id):
         return []
     return firing.fields(state, unit) + (
-        [] if turns.move_reasons(state, unit) else [moving.march(state, unit).reach()]
+        [] if turns.move_reasons(state, unit) else [movement.march(state, unit).reach()]
     )
 
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from rules.ask import Ask
-from rules.club import firing, moving
+from rules.club import firing, movement
 from rules.club.state import Body, Club
 from rules.offers import UNSEEN, Action
 from rules.state import Result
@@ -121,9 +121,9 @@ def play(state: Club, action: Action, ask: Ask) -> None:
             state, ask, state.units[action.unit], action.shot.weapon, target, allowed=bool(action.reasons)
         )
     elif action.unit:
-        moving.move(state, ask, state.units[action.unit])
+        movement.move(state, ask, state.units[action.unit])
     elif action.kind == "moves":
-        moving.move_together(state, ask, _movers(state))
+        movement.move_together(state, ask, _movers(state))
     elif action.kind == "stop":
         _finish(state, ask)
     else:

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rules.offers import UNSEEN, Action, Shot
-from rules.retreat import charging, drill, duties, guns, halts, moving
+from rules.retreat import charges, duties, guns, halts, marches, on_the_spot
 from rules.retreat.aiming import WEAPONS, Volley, short_handed
+from rules.retreat.distances import foes
 from rules.retreat.firing import fire_marks
-from rules.retreat.move import STEP, Move
-from rules.retreat.nearness import foes
+from rules.retreat.move_rates import allowance
+from rules.retreat.movement import STEP, Move
 from rules.retreat.options import Round
-from rules.retreat.pace import allowance
 from rules.retreat.road import road
 from rules.retreat.shots import leaned, rank, shot, volleys
 from rules.retreat.state import FRENCH, RUSSIAN, SIDES, Gun, Retreat, Troops, other
@@ -101,7 +101,7 @@ class Choices:
         self.foes = foes(state, unit)
         self.duty = duties.duty(state, unit) if self.stands else None
         self.halts = halts.on(state, unit)
-        self.pace = allowance(state, unit)
+        self.rate = allowance(state, unit)
         # A unit in melee may always stand and fight.
         optional = unit.order and unit.order.optional
         bound = self.duty and not (optional or self.foes)
@@ -135,7 +135,7 @@ class Choices:
 
     def _stuck(self) -> list[str]:
         gun = self.unit.gun
-        if gun and not self.pace.road:
+        if gun and not self.rate.road:
             return ["The gun is wrecked." if gun.wrecked else "Too few men are left to haul the gun."]
         return []
 
@@ -158,8 +158,8 @@ class Choices:
         if self.unit.side != FRENCH or not (self.state.turn and self.stands):
             return False
         line = road(self.state)
-        near = min(line.to_go(stand.at.point) for stand in self.stands) <= self.pace.fastest + 0.01
-        return near and moving.way_out(Move(self.state, self.unit, self.pace)) is not None
+        near = min(line.to_go(stand.at.point) for stand in self.stands) <= self.rate.fastest + 0.01
+        return near and marches.way_out(Move(self.state, self.unit, self.rate)) is not None
 
     def all(self) -> Iterator[Action]:
         yield from self._movement()
@@ -182,14 +182,14 @@ class Choices:
             yield self._action(
                 "exit", "Leave by the far edge", barred + ordered, moves=True, impossible=unseen
             )
-        if moving.may_close_up(state, unit) and self.stands:
-            closed = ["It has no gap to close."] * (moving.room_to_close(state, unit) < STEP)
+        if marches.may_close_up(state, unit) and self.stands:
+            closed = ["It has no gap to close."] * (marches.room_to_close(state, unit) < STEP)
             reasons = self._pinned() + self._stuck() + self._in_melee() + closed
             yield self._action("close-up", "Close up", reasons, moves=True, impossible=unseen)
-        label, detail = "Flee" if self.foes else "Move", f"Up to {self.pace}."
+        label, detail = "Flee" if self.foes else "Move", f"Up to {self.rate}."
         yield self._action("move", label, barred + ordered, detail=detail, moves=True, impossible=unseen)
         if len(self.stands) > 1:
-            reasons = self._in_melee() + ([] if moving.may_close_up(state, unit) else self._stopped())
+            reasons = self._in_melee() + ([] if marches.may_close_up(state, unit) else self._stopped())
             yield self._action("formation", "Change formation", reasons, moves=True)
 
     def _gunnery(self, gun: Gun) -> Iterator[Action]:
@@ -224,7 +224,7 @@ class Choices:
             yield self._action(
                 f"crew:{deserted.id}", f"Take over {deserted.name}", self._in_melee(), detail=detail
             )
-        if drill.barricade_at_hand(state, unit):
+        if on_the_spot.barricade_at_hand(state, unit):
             yield self._action("clear", "Clear the barricade", self._in_melee())
         if unit.holds_chips:
             reasons = self._stopped() + self._in_melee()
@@ -263,14 +263,14 @@ class Choices:
 
     def _charge(self, target: Troops) -> tuple[float, Action, bool]:
         state, unit = self.state, self.unit
-        key, label, run = f"charge:{target.id}", f"Charge {target.name}", charging.run_up(state, unit, target)
+        key, label, run = f"charge:{target.id}", f"Charge {target.name}", charges.run_up(state, unit, target)
         if isinstance(run, str):
             return float("inf"), self._action(key, label, [run], target=target.id, impossible=True), False
         # Contact that no charge has made is a unit that was pushed in before its charge was declared.
         early = self.foes == [target] and not (unit.attacking or unit.id in target.attacking)
-        reasons = charging.barred(state, unit) + self._stopped() + ([] if early else self._in_melee())
+        reasons = charges.barred(state, unit) + self._stopped() + ([] if early else self._in_melee())
         if run.reason and not (
-            state.table.slack and charging.possible(state.on(state.table.leaning(1)), unit, target)
+            state.table.slack and charges.possible(state.on(state.table.leaning(1)), unit, target)
         ):
             reasons.append(run.reason)
         action = self._action(

@@ -10,7 +10,7 @@ import shapely
 
 from rules import odds
 from rules.offers import UNSEEN
-from rules.retreat.nearness import line_of_sight, measured, sight_rules, touching
+from rules.retreat.distances import line_of_sight, measured, sight_rules, touching
 from rules.retreat.state import Gun, Man, Retreat, Troops
 from rules.retreat.words import names
 from rules.table.obstacles import SightRules

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from rules.ask import Ask
-from rules.retreat import guns, halts, merging, moving
-from rules.retreat.move import STEP, Move, Way
-from rules.retreat.nearness import apart, sees_enemy
-from rules.retreat.pace import allowance, pace
+from rules.retreat import guns, halts, marches, merging
+from rules.retreat.distances import apart, sees_enemy
+from rules.retreat.move_rates import allowance, move_rate
+from rules.retreat.movement import STEP, Move, Way
 from rules.retreat.road import position, road
 from rules.retreat.state import Order, Retreat, Troops
 from rules.table.moves import put
@@ -22,7 +22,7 @@ def waits_for_gun(state: Retreat, unit: Troops) -> Troops | None:
     if not (unit.order and unit.order.kind == "crew"):
         return None
     crew = state.units[unit.order.unit]
-    comes = pace(state, crew).road and position(state, crew) <= position(state, unit)
+    comes = move_rate(state, crew).road and position(state, crew) <= position(state, unit)
     return crew if comes else None
 
 
@@ -74,7 +74,7 @@ def obey(state: Retreat, ask: Ask, unit: Troops) -> None:
         return
     if order.flank and unit.gun:
         guns.leave(state, ask, unit)
-    rate = pace(state, unit).times(2) if order.kind == "bolt" else allowance(state, unit)
+    rate = move_rate(state, unit).times(2) if order.kind == "bolt" else allowance(state, unit)
     move = Move(state, unit, rate)
     if order.flank:
         _to_the_flank(state, ask, move, order, text)
@@ -85,18 +85,18 @@ def obey(state: Retreat, ask: Ask, unit: Troops) -> None:
 
 
 def _ahead(state: Retreat, ask: Ask, move: Move, order: Order, text: str) -> None:
-    if found := moving.way_out(move):
-        moving.march_off(state, ask, move, *found, lost=order.kind != "bolt")
+    if found := marches.way_out(move):
+        marches.march_off(state, ask, move, *found, lost=order.kind != "bolt")
         return
-    proposals = moving.proposed(moving.onwards(move))
-    full_rate = moving.at_least(move, proposals, road(state).position, "It must go at full rate.")
+    proposals = marches.proposed(marches.onwards(move))
+    full_rate = marches.at_least(move, proposals, road(state).position, "It must go at full rate.")
 
     def goal(after: Retreat) -> str | None:
         fault = full_rate(after)
         return None if fault and order.kind == "scout" and sees_enemy(after, move.unit) else fault
 
-    moving.make(
-        state, ask, move, f"{text} Move it {move.pace}.", proposals, goal=goal, rule=f"R-CARD-{order.card}"
+    marches.make(
+        state, ask, move, f"{text} Move it {move.rate}.", proposals, goal=goal, rule=f"R-CARD-{order.card}"
     )
 
 
@@ -104,49 +104,49 @@ def _to_the_flank(state: Retreat, ask: Ask, move: Move, order: Order, text: str)
     line, centre = road(state), middle(move.stands)
     outwards = Place(*centre.point, line.place(line.locate(centre.point)[0]).facing + 90 * order.flank)
     ways: list[Way] = [move.straight(outwards.facing + turn) for turn in (0, 30, -30)]
-    distance = move.limit(ways[0], move.pace.off_road)
+    distance = move.limit(ways[0], move.rate.off_road)
     if order.kind == "recall":
         for stand in put(move.stands, ways[0](distance)):
             if not state.table.holds(stand.at.point):
                 start = state.table.stands[stand.id]
-                moving.march_off(
+                marches.march_off(
                     state, ask, move, start, move.going.along([start.at.point, stand.at.point]), lost=True
                 )
                 return
-    places = next(filter(None, (move.furthest(way, move.pace.off_road) for way in ways)), None)
-    proposals = moving.proposed([(f"To the {FLANKS[order.flank]}", places)])
+    places = next(filter(None, (move.furthest(way, move.rate.off_road) for way in ways)), None)
+    proposals = marches.proposed([(f"To the {FLANKS[order.flank]}", places)])
 
     def progress(stands: Sequence[Stand]) -> float:
         return outwards.relative(middle(stands).point)[1]
 
-    goal = moving.at_least(
+    goal = marches.at_least(
         move, proposals, progress, f"It must go to the {FLANKS[order.flank]} at full rate."
     )
-    text = f"{text} Move it {inches(move.pace.off_road)}, square to the road."
-    moving.make(state, ask, move, text, proposals, goal=goal, rule=f"R-CARD-{order.card}")
+    text = f"{text} Move it {inches(move.rate.off_road)}, square to the road."
+    marches.make(state, ask, move, text, proposals, goal=goal, rule=f"R-CARD-{order.card}")
 
 
 def _join(state: Retreat, ask: Ask, unit: Troops) -> None:
     target, reach = merging.host(state, unit), state.charts.distances.merge
     assert target is not None
-    if not merging.in_reach(state, unit, target) and moving.dares_to_move(state, ask, unit):
+    if not merging.in_reach(state, unit, target) and marches.dares_to_move(state, ask, unit):
         move = Move(state, unit, allowance(state, unit))
-        places = moving.towards(move, target, min(reach, STEP))
+        places = marches.towards(move, target, min(reach, STEP))
         if places is None and unit.gun:  # the gun can get no nearer, so its crew go on without it
             guns.leave(state, ask, unit)
             move = Move(state, unit, allowance(state, unit))
-            places = moving.towards(move, target, min(reach, STEP))
-        proposals = moving.proposed([(f"To {target.name}", places)])
+            places = marches.towards(move, target, min(reach, STEP))
+        proposals = marches.proposed([(f"To {target.name}", places)])
         best = nearest(state.table, put(move.stands, places or move.staying()), state.stands(target))[0]
 
         def goal(after: Retreat) -> str | None:
             left = apart(after, unit, target)
-            if merging.in_reach(after, unit, target) or reach < round(best, 2) >= left - moving.LEEWAY:
+            if merging.in_reach(after, unit, target) or reach < round(best, 2) >= left - marches.LEEWAY:
                 return None
             return f"It is {inches(left, 1)} from {target.name}, and must get as near as it can."
 
         text = (
-            f"Move {unit.name} to within {inches(reach)} of {target.name}, or as near as it can: {move.pace}."
+            f"Move {unit.name} to within {inches(reach)} of {target.name}, or as near as it can: {move.rate}."
         )
-        moving.make(state, ask, move, text, proposals, goal=goal, rule="R-MOR-5")
+        marches.make(state, ask, move, text, proposals, goal=goal, rule="R-MOR-5")
     merging.merge_if_near(state, ask, unit)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rules.offers import Seat
-from rules.retreat import actions, editing, forces, nearness, play, shots, summary
+from rules.retreat import actions, distances, editing, forces, play, shots, summary
 from rules.retreat.charts import Charts
 from rules.retreat.options import Entry, Options
 from rules.retreat.state import SIDES, Retreat
@@ -21,7 +21,7 @@ RULES = RuleSet(
     vocabulary=forces.vocabulary,
     muster=forces.muster,
     seats=lambda state: [Seat(key=side, name=name, side=side) for side, name in SIDES.items()],
-    sight=nearness.sight_rules,
+    sight=distances.sight_rules,
     summary=summary.summary,
     actions=actions.actions,
     play=play.play,

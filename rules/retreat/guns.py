@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules import orders
 from rules.ask import Ask
+from rules.kit import orders
 from rules.retreat import forces
-from rules.retreat.nearness import measured
+from rules.retreat.distances import measured
 from rules.retreat.options import Round
 from rules.retreat.room import ELBOW, roomy
 from rules.retreat.state import Gun, Man, Retreat, Troops

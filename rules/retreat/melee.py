@@ -12,7 +12,7 @@ from rules.ask import Ask
 from rules.retreat import firing
 from rules.retreat.aiming import Victim
 from rules.retreat.casualties import Toll
-from rules.retreat.nearness import touching
+from rules.retreat.distances import touching
 from rules.retreat.state import FRENCH, Retreat
 from rules.retreat.words import who
 from rules.story import Luck

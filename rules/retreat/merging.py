@@ -5,7 +5,7 @@ from dataclasses import replace
 from rules.ask import Ask
 from rules.retreat import guns
 from rules.retreat.casualties import retire
-from rules.retreat.nearness import apart, closest
+from rules.retreat.distances import apart, closest
 from rules.retreat.state import FRENCH, Retreat, Troops
 from rules.words import count
 

@@ -2,10 +2,11 @@
 
 from fractions import Fraction
 
-from rules import odds, orders
+from rules import odds
 from rules.ask import Ask
+from rules.kit import orders
 from rules.retreat import guns, halts
-from rules.retreat.nearness import apart, officers_within
+from rules.retreat.distances import apart, officers_within
 from rules.retreat.room import roomy
 from rules.retreat.state import FRENCH, Retreat, Troops
 from rules.story import Luck

@@ -13,8 +13,8 @@ from rules.marks import Mark
 from rules.prompts import Check
 from rules.retreat import firing
 from rules.retreat.aiming import WEAPONS, Volley, aim, gun_arc, longest_range, unready, weapons
-from rules.retreat.move import Move, told
-from rules.retreat.nearness import touching
+from rules.retreat.distances import touching
+from rules.retreat.movement import Move, told
 from rules.retreat.routes import Route, part_way
 from rules.retreat.state import Retreat, Troops, other
 from rules.table.moves import Places, places_of

@@ -2,7 +2,7 @@
 
 from rules.ask import Ask
 from rules.offers import Action
-from rules.retreat import charging, drill, duties, firing, guns, melee, moving, searching, turn
+from rules.retreat import charges, duties, firing, guns, marches, melee, on_the_spot, searching, turn
 from rules.retreat.actions import column, may_pass
 from rules.retreat.cards import deck
 from rules.retreat.road import lead_first
@@ -11,13 +11,13 @@ from rules.retreat.words import names
 from rules.state import Result
 
 _PLAIN = {
-    "move": moving.move_freely,
-    "exit": moving.leave_the_table,
-    "close-up": moving.close_up,
+    "move": marches.move_freely,
+    "exit": marches.leave_the_table,
+    "close-up": marches.close_up,
     "obey": duties.obey,
-    "formation": drill.change_formation,
-    "pivot": drill.pivot,
-    "clear": drill.clear_barricade,
+    "formation": on_the_spot.change_formation,
+    "pivot": on_the_spot.pivot,
+    "clear": on_the_spot.clear_barricade,
     "search": searching.search,
 }
 
@@ -47,11 +47,11 @@ def _play_main(state: Retreat, action: Action, ask: Ask) -> None:
             melee.fight_all(state, ask)
             turn.end_turn(state, ask)
         case "march":
-            moving.march(state, ask, column(state)[1])
+            marches.march(state, ask, column(state)[1])
             turn.carry_on(state, ask, FRENCH)
         case "march-off":
             for unit in lead_first(state, column(state)[0]):
-                moving.leave_the_table(state, ask, unit)
+                marches.leave_the_table(state, ask, unit)
             turn.carry_on(state, ask, FRENCH)
         case "pass-rest":
             _pass(ask, may_pass(state, action.by))
@@ -79,7 +79,7 @@ def _activate(state: Retreat, action: Action, ask: Ask, unit: Troops) -> bool:
         case "fire":
             return firing.fire(state, ask, unit, state.units[action.target or ""], terms[0], allowed=allowed)
         case "charge":
-            return charging.charge(state, ask, unit, state.units[action.target or ""], allowed=allowed)
+            return charges.charge(state, ask, unit, state.units[action.target or ""], allowed=allowed)
         case "load":
             assert unit.gun is not None
             if terms:

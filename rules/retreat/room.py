@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import shapely
 
-from rules.retreat.nearness import measured
+from rules.retreat.distances import measured
 from rules.retreat.state import Retreat
 from rules.table.pieces import Stand
 

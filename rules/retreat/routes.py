@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules.retreat.pace import Pace
+from rules.retreat.move_rates import MoveRate
 from rules.table.lines import Floats, Lines, edges_of
 from rules.table.obstacles import HAIR
 from rules.table.pieces import Point
@@ -32,13 +32,13 @@ class Route:
     off_road: float
     blocked: bool = False
 
-    def share(self, pace: Pace) -> float:
+    def share(self, pace: MoveRate) -> float:
         """How much of a whole move it takes. For a gun, which may not leave the road, only the length counts."""
         if not pace.road:
             return math.inf if self.length > 0.005 else 0.0
         return self.road / pace.road + self.off_road / (pace.off_road or pace.road)
 
-    def overrun(self, pace: Pace) -> float:
+    def overrun(self, pace: MoveRate) -> float:
         """Inches too far, at the slowest pace that it uses. Negative for inches to spare."""
         if not pace.road:
             return self.length
@@ -73,7 +73,7 @@ class Going:
             by_road = 0.0
         return Route(path, by_road, max(length - by_road, 0.0), bool(self._walls_at(line, path[0])))
 
-    def best(self, start: Point, end: Point, pace: Pace) -> Route:
+    def best(self, start: Point, end: Point, pace: MoveRate) -> Route:
         """Routes much longer than a whole move are not looked for."""
         straight = self.along([start, end])
         if not pace.road or (not straight.blocked and straight.off_road < 0.005):
@@ -90,7 +90,7 @@ class Going:
         walls = self._walls_at(shapely.LineString([start, end]).buffer(most / 2, 2), start)
         return self._search(start, end, pace, most, walls) or straight
 
-    def at_least(self, start: Point, end: Point, pace: Pace) -> float:
+    def at_least(self, start: Point, end: Point, pace: MoveRate) -> float:
         """A quick bound on the share of a move that any route takes."""
         length = math.dist(start, end)
         if not pace.off_road or pace.off_road >= pace.road:
@@ -101,7 +101,7 @@ class Going:
         return min(length / pace.off_road, to_road / pace.off_road + max(length - to_road, 0) / pace.road)
 
     def _search(
-        self, start: Point, end: Point, pace: Pace, most: float, walls: Sequence[BaseGeometry]
+        self, start: Point, end: Point, pace: MoveRate, most: float, walls: Sequence[BaseGeometry]
     ) -> Route | None:
         """Roughly first, and then closely about the points at which that route meets the verge."""
         ends, road = np.array([start, end]), _edges(self.road, VERGE)

@@ -5,8 +5,8 @@ from rules.retreat import chips, halts
 from rules.retreat.aiming import Victim
 from rules.retreat.casualties import Toll, strike
 from rules.retreat.charts import FightRow
+from rules.retreat.distances import officer_present, sees_enemy
 from rules.retreat.lots import pick_man, pick_men
-from rules.retreat.nearness import officer_present, sees_enemy
 from rules.retreat.state import FRENCH, Halt, Man, Retreat, Troops
 from rules.words import count, listed
 

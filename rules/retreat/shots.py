@@ -7,7 +7,7 @@ from rules.charts import Chart, house_titles
 from rules.marks import Mark
 from rules.offers import Limit, Shot
 from rules.retreat.aiming import WEAPONS, Volley, aim, gun_arc, longest_range, sight_for, unready, weapons
-from rules.retreat.pace import pace
+from rules.retreat.move_rates import move_rate
 from rules.retreat.state import FRENCH, Retreat, Troops
 from rules.table.ranges import cone, within
 from rules.words import inches
@@ -130,7 +130,7 @@ def limits(state: Retreat, key: str) -> list[Limit]:
             Limit(name="ball", inches=state.calibre(unit.gun).ball_range, rule="R-FIRE-3"),
         ]
     elif unit.active:
-        charge = pace(state, unit).times(charts.movement.charge)
+        charge = move_rate(state, unit).times(charts.movement.charge)
         found += [
             Limit(name="charge off the road", inches=charge.off_road, rule="R-MOV-1"),
             Limit(name="charge by road", inches=charge.road, rule="R-MOV-1"),

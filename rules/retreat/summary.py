@@ -8,9 +8,9 @@ from rules.marks import Mark
 from rules.offers import Figure, Summary, UnitCard
 from rules.retreat import duties, guns, halts, victory
 from rules.retreat.cards.deck import CARDS, NAMES
+from rules.retreat.distances import foes, stragglers
 from rules.retreat.editing import counters
 from rules.retreat.forces import TYPES
-from rules.retreat.nearness import foes, stragglers
 from rules.retreat.road import direction_of_march, road
 from rules.retreat.state import FRENCH, LIVES, RUSSIAN, SIDES, Retreat, Troops
 from rules.retreat.words import names

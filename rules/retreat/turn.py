@@ -3,7 +3,7 @@
 from rules.ask import Ask
 from rules.retreat import duties, halts, melee, merging, victory
 from rules.retreat.cards.deck import CARDS
-from rules.retreat.nearness import foes
+from rules.retreat.distances import foes
 from rules.retreat.road import direction_of_march
 from rules.retreat.state import FRENCH, Retreat, other
 from rules.retreat.words import names

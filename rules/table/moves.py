@@ -8,6 +8,7 @@ from dataclasses import replace
 import shapely
 
 from rules.table.pieces import Place, Point, Stand, middle
+from rules.table.ranges import heading
 from rules.table.table import Table
 
 Places = dict[str, Place]
@@ -85,3 +86,10 @@ def legs(table: Table, path: Sequence[Point], kinds: Sequence[str]) -> list[tupl
     return [
         (kind, sum(length for _, length in run)) for kind, run in itertools.groupby(found, lambda leg: leg[0])
     ]
+
+
+def along(line: shapely.LineString, distance: float) -> Place:
+    """The place at a distance along a line, facing the way that it runs."""
+    spots = [min(max(distance + step, 0), line.length) for step in (-0.5, 0, 0.5)]
+    back, here, on = shapely.get_coordinates(shapely.line_interpolate_point(line, spots)).tolist()
+    return Place(here[0], here[1], heading((back[0], back[1]), (on[0], on[1])))

@@ -1,6 +1,6 @@
 """What must hold after every action of Banners & Bullets."""
 
-from rules.boxer.paths import core, on_table, units_under
+from rules.boxer.move_rates import core, on_table, units_under
 from rules.boxer.state import Game
 
 

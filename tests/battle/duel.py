@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import shapely
 
-from rules import marks, orders, tape
+from rules import marks, tape
+from rules.kit import orders
 from rules.offers import Action, Counter, Limit, Seat, Shot, Summary, UnitCard
 from rules.prompts import Check, Proposal
 from rules.state import Result, State

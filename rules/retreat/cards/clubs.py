@@ -5,8 +5,8 @@ from rules.retreat import forces, guns, lots, merging
 from rules.retreat.aiming import figures
 from rules.retreat.cards.card import Card, Suit, Void, healthy, wounded
 from rules.retreat.casualties import clear_away, strike
+from rules.retreat.distances import closest, sees_enemy
 from rules.retreat.duties import waits_for_gun
-from rules.retreat.nearness import closest, sees_enemy
 from rules.retreat.options import Round
 from rules.retreat.road import road
 from rules.retreat.state import FRENCH, Man, Order, Troops

@@ -6,7 +6,7 @@ from rules import marks
 from rules.retreat import aiming, firing, guns, halts, searching
 from rules.retreat.cards.card import Card, Suit, Void
 from rules.retreat.casualties import place_hits, strike
-from rules.retreat.nearness import line_of_sight, measured, sight_rules
+from rules.retreat.distances import line_of_sight, measured, sight_rules
 from rules.retreat.options import Entry
 from rules.retreat.shots import cone_mark
 from rules.retreat.state import FRENCH, RUSSIAN, Gun, Order, Troops

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.boxer.bearings import aspect
+from rules.boxer.positions import aspect
 from rules.boxer.volley import at_unit, column_bonus
 from rules.table.moves import shifted
 from rules.table.pieces import spot

@@ -7,11 +7,11 @@ import pytest
 import shapely
 
 from rules.civil_war import damage, ground, movement
-from rules.civil_war.course import centre_line
 from rules.civil_war.game import RULES
 from rules.civil_war.state import Card, Phase
 from rules.errors import Refused
 from rules.story import PUBLIC, UMPIRE
+from rules.table.centre_line import centre_line
 from rules.table.pieces import Place
 from tests.rules.civil_war.tables import (
     RIVER,

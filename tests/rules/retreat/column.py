@@ -1,7 +1,7 @@
 """A short French column for the cards to happen to."""
 
 from rules.retreat import halts
-from rules.retreat.nearness import apart
+from rules.retreat.distances import apart
 from tests.rules.retreat.field import (
     french,
     game,

@@ -8,7 +8,7 @@ from rules import odds
 from rules.errors import Refused
 from rules.prompts import Answer
 from rules.retreat.aiming import aim
-from rules.retreat.pace import Pace, pace
+from rules.retreat.move_rates import MoveRate, move_rate
 from tests.rules.retreat.field import (
     act,
     at,
@@ -101,7 +101,7 @@ def test_rc_07_horses():
     after = act(state, "x", "fire:musket:a", dice=[Answer(hits=4), 2, 6, 4, 1, 1, 1])
     troopers = after.units["a"]
     assert [(man.hits, man.horse) for man in troopers.men] == [(0, 2), (1, 1), (0, 0)]
-    assert (pace(after, troopers), troopers.tally, troopers.chips) == (Pace(12, 6), 0, 10)
+    assert (move_rate(after, troopers), troopers.tally, troopers.chips) == (MoveRate(12, 6), 0, 10)
 
 
 @pytest.mark.parametrize(

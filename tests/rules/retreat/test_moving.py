@@ -11,9 +11,9 @@ from battle.setup import load_setup
 from battle.setup.ruling import starting_state
 from rules.errors import Refused
 from rules.prompts import Answer
+from rules.retreat.distances import apart, foes
 from rules.retreat.game import RULES
-from rules.retreat.nearness import apart, foes
-from rules.retreat.pace import Pace
+from rules.retreat.move_rates import MoveRate
 from rules.retreat.road import direction_of_march
 from rules.retreat.routes import Going
 from rules.table.pieces import Place
@@ -41,7 +41,7 @@ from tests.rules.retreat.field import (
     with_stand,
 )
 
-FOOT = Pace(12, 6)
+FOOT = MoveRate(12, 6)
 STRAIGHT = Going(shapely.box(0, 22, 72, 26), [])
 
 

@@ -10,9 +10,9 @@ from battle.setup.ruling import starting_state
 from rules.errors import Refused
 from rules.prompts import Answer
 from rules.retreat import melee, morale, victory
+from rules.retreat.distances import apart, foes
 from rules.retreat.game import RULES
-from rules.retreat.nearness import apart, foes
-from rules.retreat.pace import Pace, pace
+from rules.retreat.move_rates import MoveRate, move_rate
 from rules.table.pieces import Place
 from tests.rules.retreat.field import (
     act,
@@ -95,7 +95,7 @@ def test_rc_13_charge_limits(kind, y, limit):
 @pytest.mark.parametrize(("men", "inches"), [(8, 12), (5, 12), (4, 8), (3, 4), (2, 0)])
 def test_rc_14_hauling(men, inches):
     state = game(french("a", 10, men=men, type="light-gun"), officer())
-    assert pace(state, state.units["a"]) == Pace(inches, 0)
+    assert move_rate(state, state.units["a"]) == MoveRate(inches, 0)
     if inches:
         assert at(move(state, "a", 10 + inches), "a") == (10 + inches, 24)
     with pytest.raises(Refused, match=r"too far|Too few men"):

@@ -9,12 +9,13 @@ from functools import lru_cache
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules import marks, orders
+from rules import marks
 from rules.ask import Ask, Placement
+from rules.kit import orders
 from rules.marks import Mark
 from rules.prompts import Check, Proposal
 from rules.table.fire_line import beyond
-from rules.table.moves import Places, carried, kept_on_table, legs, places_of, put, shifted
+from rules.table.moves import Places, along, carried, kept_on_table, legs, places_of, put, shifted
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import heading, nearest, tape, turn_between, within
 from rules.table.routes import route
@@ -229,13 +230,6 @@ def misplaced(table: Table, stand: Stand, place: Place) -> str:
         if other.unit != stand.unit and footprint.buffer(-depth).intersects(other.footprint):
             return "A stand is on top of another unit."
     return ""
-
-
-def along(line: shapely.LineString, distance: float) -> Place:
-    """The place at a distance along a line, facing the way that it runs."""
-    spots = [min(max(distance + step, 0), line.length) for step in (-0.5, 0, 0.5)]
-    back, here, on = shapely.get_coordinates(shapely.line_interpolate_point(line, spots)).tolist()
-    return Place(here[0], here[1], heading((back[0], back[1]), (on[0], on[1])))
 
 
 @lru_cache(maxsize=64)

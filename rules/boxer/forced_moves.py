@@ -6,14 +6,12 @@ from dataclasses import dataclass
 
 import shapely
 
-from rules import orders
 from rules.ask import Ask
 from rules.boxer import losses
-from rules.boxer.bearings import away_from, forwards, has_room
 from rules.boxer.command import attached_leaders
 from rules.boxer.formations import front_first
 from rules.boxer.hiding import found_by, reveal
-from rules.boxer.paths import (
+from rules.boxer.move_rates import (
     Paths,
     affordable,
     core,
@@ -26,8 +24,10 @@ from rules.boxer.paths import (
     to_edge,
     units_under,
 )
+from rules.boxer.positions import away_from, forwards, has_room
 from rules.boxer.state import Game, Leader, Troops
 from rules.charts import Chart
+from rules.kit import orders
 from rules.table.moves import Places, carried, places_of, put, shifted
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import turn_between

@@ -7,7 +7,7 @@ from rules.words import inches
 
 
 @dataclass(frozen=True)
-class Pace:
+class MoveRate:
     """A whole move, in inches. A path that mixes the two uses a share of each."""
 
     road: float
@@ -17,8 +17,8 @@ class Pace:
     def fastest(self) -> float:
         return max(self.road, self.off_road)
 
-    def times(self, factor: float) -> "Pace":
-        return Pace(self.road * factor, self.off_road * factor)
+    def times(self, factor: float) -> "MoveRate":
+        return MoveRate(self.road * factor, self.off_road * factor)
 
     def __str__(self) -> str:
         return f"{inches(self.road)} by road" + (
@@ -26,20 +26,20 @@ class Pace:
         )
 
 
-def on_foot(state: Retreat) -> Pace:
-    return Pace(state.charts.movement.foot.road, state.charts.movement.foot.off_road)
+def on_foot(state: Retreat) -> MoveRate:
+    return MoveRate(state.charts.movement.foot.road, state.charts.movement.foot.off_road)
 
 
-def pace(state: Retreat, unit: Troops) -> Pace:
+def move_rate(state: Retreat, unit: Troops) -> MoveRate:
     movement, men = state.charts.movement, unit.living
     if unit.gun:
         short = max(movement.haulers - len(men), 0)
-        return Pace(0 if unit.gun.wrecked else max(movement.foot.road - short * movement.man_short, 0), 0)
+        return MoveRate(0 if unit.gun.wrecked else max(movement.foot.road - short * movement.man_short, 0), 0)
     if all(man.mounted for man in men):
-        return Pace(movement.mounted.road, movement.mounted.off_road)
+        return MoveRate(movement.mounted.road, movement.mounted.off_road)
     return on_foot(state)
 
 
-def allowance(state: Retreat, unit: Troops) -> Pace:
+def allowance(state: Retreat, unit: Troops) -> MoveRate:
     """Its ordinary move this turn."""
-    return pace(state, unit).times(2 if unit.id in state.moving_twice else 1)
+    return move_rate(state, unit).times(2 if unit.id in state.moving_twice else 1)

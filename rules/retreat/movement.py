@@ -8,10 +8,10 @@ from shapely.geometry.base import BaseGeometry
 
 from rules import marks
 from rules.ask import Placement
+from rules.kit.orders import SHORTEST
 from rules.marks import Mark
-from rules.orders import SHORTEST
 from rules.prompts import Check
-from rules.retreat.pace import Pace
+from rules.retreat.move_rates import MoveRate
 from rules.retreat.road import road
 from rules.retreat.room import clash, roomy
 from rules.retreat.routes import Going, Route
@@ -29,20 +29,20 @@ def barricade_shapes(state: Retreat) -> list[BaseGeometry]:
 
 
 class Move:
-    def __init__(self, state: Retreat, unit: Troops, pace: Pace, *, charging: bool = False) -> None:
+    def __init__(self, state: Retreat, unit: Troops, pace: MoveRate, *, charging: bool = False) -> None:
         # The table is kept as it is now, since the state's own is replaced once the stands are put down.
-        self.state, self.unit, self.pace, self.charging = state.model_copy(), unit, pace, charging
+        self.state, self.unit, self.rate, self.charging = state.model_copy(), unit, pace, charging
         self.stands = state.stands(unit)
         enemies = [stand.footprint for each in state.active(other(unit.side)) for stand in state.stands(each)]
         self.going = Going(state.table.ground("road"), [*barricade_shapes(state), *enemies])
         self._best: dict[tuple[str, Point], Route] = {}
 
-    def pace_of(self, stand: Stand) -> Pace:
+    def pace_of(self, stand: Stand) -> MoveRate:
         """Only the gun itself must keep to the road. Its crew's other stands may walk beside it."""
         gun, foot = self.unit.gun, self.state.charts.movement.foot
         if gun is None or stand.id == gun.stand:
-            return self.pace
-        return Pace(self.pace.road, self.pace.road * foot.off_road / foot.road)
+            return self.rate
+        return MoveRate(self.rate.road, self.rate.road * foot.off_road / foot.road)
 
     def best(self, stand: Stand, end: Point) -> Route:
         if (stand.id, end) not in self._best:
@@ -111,7 +111,7 @@ class Move:
 
     def reach(self) -> list[Mark]:
         """About where the stands can end up. The check has the last word."""
-        pace, ground, discs = self.pace, self.going.road, []
+        pace, ground, discs = self.rate, self.going.road, []
         for stand in dict.fromkeys([self.stands[0], self.stands[-1]]):
             centre, body = shapely.Point(stand.at.point), min(stand.size) / 2
             discs.append(centre.buffer(pace.off_road + body, quad_segs=8))
@@ -150,7 +150,7 @@ class Move:
 
     def limit(self, way: Way, most: float = math.inf) -> float:
         """How far the unit's pace takes it along a way, whoever may be standing there."""
-        distance = min(most, self.pace.fastest)
+        distance = min(most, self.rate.fastest)
         while distance > 0.01 and not self.fits(places := way(distance)):
             share = max(
                 self.going.along([s.at.point, places[s.id].point]).share(self.pace_of(s)) for s in self.stands
@@ -172,7 +172,7 @@ class Move:
         return places_of(self.stands)
 
 
-def told(route: Route, pace: Pace) -> str:
+def told(route: Route, pace: MoveRate) -> str:
     if not pace.off_road or route.off_road < SHORTEST:
         return f"{inches(route.length, 1)} of {inches(pace.road)} by road"
     if route.road < SHORTEST:

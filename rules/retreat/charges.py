@@ -7,10 +7,10 @@ from rules.ask import Ask
 from rules.marks import Mark
 from rules.offers import UNSEEN
 from rules.prompts import Proposal
-from rules.retreat import firing, morale, moving
-from rules.retreat.move import Move
-from rules.retreat.nearness import foes, measured, officer_present
-from rules.retreat.pace import pace
+from rules.retreat import firing, marches, morale
+from rules.retreat.distances import foes, measured, officer_present
+from rules.retreat.move_rates import move_rate
+from rules.retreat.movement import Move
 from rules.retreat.room import ELBOW, clash, roomy
 from rules.retreat.state import FRENCH, Retreat, Troops
 from rules.table.moves import Places, put, shifted
@@ -42,7 +42,7 @@ def barred(state: Retreat, unit: Troops) -> list[str]:
 
 
 def _move(state: Retreat, unit: Troops) -> Move:
-    return Move(state, unit, pace(state, unit).times(state.charts.movement.charge), charging=True)
+    return Move(state, unit, move_rate(state, unit).times(state.charts.movement.charge), charging=True)
 
 
 def _pairs(move: Move, target: Troops) -> list[tuple[float, Stand, Stand]]:
@@ -59,7 +59,7 @@ def _way_in(own: Stand, theirs: Stand) -> float:
 
 
 def _reaches(move: Move, distance: float, own: Stand, theirs: Stand) -> bool:
-    if distance > move.pace.fastest:
+    if distance > move.rate.fastest:
         return False
     end = Place(*own.at.point, _way_in(own, theirs)).offset(0, distance)
     return move.reaches(own, end)
@@ -71,7 +71,7 @@ def run_up(state: Retreat, unit: Troops, target: Troops) -> Run | str:
         if not state.stands(each):
             return UNSEEN.format(each.name)
     distance, own, theirs = nearest(state.table, state.stands(unit), state.stands(target))
-    reach, reason = pace(state, unit).times(state.charts.movement.charge), None
+    reach, reason = move_rate(state, unit).times(state.charts.movement.charge), None
     if unit.side == FRENCH and not officer_present(state, unit):
         reason = f"No officer is within {inches(state.options.officer_present_range)}."
     elif round(distance, 2) > reach.fastest or not any(
@@ -130,10 +130,10 @@ def charge(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, allowed: b
 def _go_in(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, ruled_in: bool) -> None:
     move = _move(state, unit)
     if ruled_in:  # by the umpire or a close call, so the move must not be refused for its length
-        stretch = max(1.0, (_pairs(move, target)[0][0] + 1) / move.pace.off_road)
-        move = Move(state, unit, move.pace.times(stretch), charging=True)
+        stretch = max(1.0, (_pairs(move, target)[0][0] + 1) / move.rate.off_road)
+        move = Move(state, unit, move.rate.times(stretch), charging=True)
     home = _home(move, target)
-    short = None if home else moving.towards(move, target, 2 * state.charts.distances.contact)
+    short = None if home else marches.towards(move, target, 2 * state.charts.distances.contact)
     proposals = [
         Proposal(label=label, places=at)
         for label, at in (("Into contact", home), ("As far as it goes", short))
@@ -158,8 +158,8 @@ def _go_in(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, ruled_in: 
         if home
         else f"Move {unit.name} as far as possible after {target.name}"
     )
-    arrived = moving.make(
-        state, ask, move, f"{text}: up to {move.pace}.", proposals, goal=goal, rule="R-MOV-3", verb="charged"
+    arrived = marches.make(
+        state, ask, move, f"{text}: up to {move.rate}.", proposals, goal=goal, rule="R-MOV-3", verb="charged"
     )
     if arrived and met(state):
         unit.charging, unit.attacking = True, [target.id]

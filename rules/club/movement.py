@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 from rules.ask import Ask
 from rules.charts import Chart
 from rules.club.state import Body, Club
-from rules.marching import Made, March, order_together
+from rules.kit.movement import Made, March, order_together
 from rules.table.moves import Places
 from rules.table.pieces import middle
 from rules.table.ranges import nearest

@@ -8,11 +8,9 @@ from functools import cached_property
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules.boxer.bearings import apart, away_from, has_room
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.ground import lines, pieces
-from rules.boxer.movement import name_of
-from rules.boxer.paths import (
+from rules.boxer.move_rates import (
     Paths,
     best_pace,
     cost,
@@ -21,6 +19,8 @@ from rules.boxer.paths import (
     travel,
     units_under,
 )
+from rules.boxer.movement import name_of
+from rules.boxer.positions import apart, away_from, has_room
 from rules.boxer.sighting import faces, sightings
 from rules.boxer.state import Game, Troops
 from rules.prompts import Check

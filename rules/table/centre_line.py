@@ -7,7 +7,7 @@ import shapely
 import shapely.ops
 from shapely.geometry.base import BaseGeometry
 
-from rules.marching import along
+from rules.table.moves import along
 from rules.table.pieces import Point
 
 MOST_STEPS = 400

@@ -7,7 +7,7 @@ import shapely
 
 from rules.boxer.forces import WESTERN, other
 from rules.boxer.formations import EXACT, front_of
-from rules.boxer.paths import core, on_table, units_under
+from rules.boxer.move_rates import core, on_table, units_under
 from rules.boxer.state import Aspect, Game, Troops
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import gap, heading

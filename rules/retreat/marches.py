@@ -3,15 +3,15 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from rules import orders
 from rules.ask import Ask, Placement
 from rules.engine import NUDGE
+from rules.kit import orders
 from rules.prompts import Check, Proposal
 from rules.retreat import halts, morale
 from rules.retreat.casualties import retire
-from rules.retreat.move import STEP, Move, told
-from rules.retreat.nearness import apart, closest
-from rules.retreat.pace import allowance, on_foot
+from rules.retreat.distances import apart, closest
+from rules.retreat.move_rates import allowance, on_foot
+from rules.retreat.movement import STEP, Move, told
 from rules.retreat.passing_fire import run_the_gauntlet
 from rules.retreat.road import lead_first, position, road
 from rules.retreat.routes import Route
@@ -171,7 +171,7 @@ def move_freely(state: Retreat, ask: Ask, unit: Troops) -> None:
     if not dares_to_move(state, ask, unit):
         return
     move = Move(state, unit, allowance(state, unit))
-    text = f"Move {unit.name}: up to {move.pace}."
+    text = f"Move {unit.name}: up to {move.rate}."
     if unit.side == FRENCH and not state.officer_lives:
         proposals = proposed(onwards(move))
         goal = at_least(
@@ -228,7 +228,7 @@ def way_out(move: Move) -> tuple[Stand, Route] | None:
     line, gun = road(move.state), move.unit.gun
     stands = [stand for stand in move.stands if gun is None or stand.id == gun.stand]
     stand = min(stands, key=lambda stand: line.to_go(stand.at.point), default=None)
-    if stand is None or (to_go := max(line.to_go(stand.at.point), 0)) > move.pace.fastest + 0.005:
+    if stand is None or (to_go := max(line.to_go(stand.at.point), 0)) > move.rate.fastest + 0.005:
         return None
     along, right = line.locate(stand.at.point)
     ends = [Place(*stand.at.point, move.state.march).offset(0, to_go)]
@@ -318,7 +318,7 @@ def _filing(state: Retreat, moves: Sequence[Move], most: float) -> Places:
     """Each unit in turn goes as far as it can, into the room left by those ahead."""
     table, places = state.table, Places()
     for move in moves:
-        filing = Move(state.on(table), move.unit, move.pace)
+        filing = Move(state.on(table), move.unit, move.rate)
         own = filing.furthest(filing.up_the_road(), most) or filing.staying()
         places |= own
         table = table.with_places(own)

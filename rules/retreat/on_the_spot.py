@@ -8,7 +8,7 @@ import shapely
 from rules.ask import Ask, Placement
 from rules.engine import NUDGE
 from rules.prompts import Check, Proposal
-from rules.retreat.nearness import closest
+from rules.retreat.distances import closest
 from rules.retreat.room import clash
 from rules.retreat.state import Retreat, Troops, other
 from rules.table.moves import Places, formed, kept_on_table, places_of, put
