@@ -14,6 +14,7 @@ from rules.state import State
 from rules.story import UMPIRE, Line
 from rules.table.pieces import Place
 from rules.table.ranges import turn_between
+from rules.table.rulings import Ruling
 from rules.words import inches
 
 # A stand that is bumped less than this has not moved.
@@ -71,7 +72,11 @@ def offered(
 
 
 def declared(
-    rules: RuleSet[S], action: Action, places: Mapping[str, Place], flag_moves: bool = True
+    rules: RuleSet[S],
+    action: Action,
+    places: Mapping[str, Place],
+    flag_moves: bool = True,
+    rulings: Sequence[Ruling] = (),
 ) -> Callable[[S, Ask], None]:
     """An action as a rule to `run`, on the table as it stood when the action was declared."""
 
@@ -82,6 +87,7 @@ def declared(
         movers = _movers(rules, state, action) if astray else set()
         early = {stand for stand, unit in units.items() if unit in movers}
         state.table = state.table.following({key: place for key, place in places.items() if key not in early})
+        state.table = state.table.with_disputes(rulings)
         if late := astray.keys() - early:
             for card in rules.summary(state, UMPIRE).units:
                 if moved := [astray[stand] for stand in late if units[stand] == card.id]:

@@ -77,7 +77,7 @@ def open_demo(open_games: OpenGames, key: str) -> ServedGame:
         load_setup(folder / "setup.toml"),
         [str(folder / opening.source)],
         # The hands in a clip move whatever they moved when it was made, whoever's turn it is.
-        settings=Settings(flag_moves=False),
+        settings=Settings(flag_moves=False, close_calls="measured"),
         loop=True,
         paused=True,
         seed=opening.seed,

@@ -56,13 +56,16 @@ class OpenGames:
         self._lock = threading.RLock()
 
     def create(
-        self, setup: Setup, sources: Sequence[str] = (), photo: bytes | None = None, centimetres: bool = False
+        self,
+        setup: Setup,
+        sources: Sequence[str] = (),
+        photo: bytes | None = None,
+        settings: Settings | None = None,
     ) -> ServedGame:
         name = re.sub(
             r"[^a-z0-9]+", "-", f"{date.today()} {setup.name or setup.rules or 'measuring'}".lower()
         )
         path = data_folder("games") / f"{name[:40].strip('-')}-{secrets.token_hex(3)}{SUFFIX}"
-        settings = Settings(units="cm" if centimetres else "in")
         return self.admit(Battle.create(path, setup, sources, photo=photo, settings=settings))
 
     def scratch_file(self) -> Path:

@@ -26,7 +26,7 @@ from battle.setup import Setup
 from rules import engine
 from rules.errors import NotYours, Refused
 from rules.offers import Limit
-from rules.prompts import Answer, Draw, PutDown, Roll
+from rules.prompts import Answer, Call, Draw, PutDown, Roll
 from rules.state import State
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place, Point
@@ -208,7 +208,11 @@ class Battle:
         if (waiting := self._play.waiting) is None:
             raise Refused("Nothing is being asked.")
         prompt = waiting.prompt
-        _only(seat, UMPIRE if answer and answer.allow else prompt.by)
+        challenged = bool(self._play.record.progress and self._play.record.progress.challenger)
+        taped = (
+            isinstance(prompt, Call) and prompt.distance is not None and answer and answer.tape is not None
+        )
+        _only(seat, UMPIRE if answer and answer.allow else seat if challenged and taped else prompt.by)
         given = dict(answer.places or {}) if answer else {}
         if answer:
             check_points(
@@ -228,6 +232,16 @@ class Battle:
             raise Refused("This needs an answer from a player.")
         self._play.answer(answer, seat if answer is None else None)
         self._after_step(given if isinstance(prompt, PutDown) else {})
+        if challenged:
+            self._hand_placements.after_rewind()
+
+    @_alone
+    def challenge_call(self, seat: str, revision: int, call: int) -> None:
+        """Either side may have a tape or the umpire decide a close call on which the camera's reading stood."""
+        self._play.expect(revision)
+        _only(seat, seat)
+        self._play.challenge(seat, call)
+        self._hand_placements.after_rewind()
 
     @_alone
     def place(self, seat: str, places: Mapping[str, Place]) -> None:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from battle.live.challenges import challenge_of, given_before
 from battle.live.chance import by_chance
 from battle.saved.entries import Declaration, Entry, Progress, Settings, Step, Told, timed
 from battle.saved.journal import Record
@@ -64,27 +65,63 @@ class Play:
     def declare(self, declaration: Declaration, rolls_for: str | None = None) -> None:
         if self.record.progress:
             raise Refused("An action is still open. Finish it or undo it first.")
-        self._advance(Progress(declaration=declaration), self._supply(None, rolls_for))
+        progress = Progress(declaration=declaration, rolls_for=rolls_for)
+        self._advance(progress, self._supply(progress, None))
 
     def answer(self, answer: Answer | None, rolls_for: str | None = None) -> None:
         """Answer the open prompt. The app takes any dice and cards that follow for the seat `rolls_for`."""
-        assert self.record.progress
-        self._advance(self.record.progress, self._supply(answer, rolls_for))
+        assert self.record.progress and self.waiting
+        progress = self.record.progress
+        # A close call only interrupts a roll that a seat has already asked for.
+        if not isinstance(self.waiting.prompt, Call):
+            progress = progress.model_copy(update={"rolls_for": rolls_for})
+        self._advance(progress, self._supply(progress, answer))
+
+    def challengeable(self) -> list[Told]:
+        """The close calls on which the camera's reading stood, in the open action or else the last one."""
+        progress = self.record.progress
+        lines = self.open_lines() if progress else self.recent[-1].lines
+        return [] if progress and progress.challenger else [line for line in lines if line.call is not None]
+
+    def challenge(self, seat: str, call: int) -> None:
+        """Take an action back to a close call, which then waits for a tape or the umpire."""
+        if all(line.call != call for line in self.challengeable()):
+            raise Refused("That call can't be challenged any more. The umpire can still undo.")
+        head, progress = self.record.head, self.record.progress
+        if progress is None:
+            head, progress = self.recent[-1].parent or head, self.journal.progress_of(head)
+        before, rule = self.saved_game.state(head), _rule(self.rules, progress.declaration)
+        answers = progress.answers[:call]
+        lines = engine.run(before, rule, answers, lambda _: None).lines
+        reopened = Progress(
+            declaration=progress.declaration,
+            answers=answers,
+            steps=[Step(time=time.time(), answers=call, lines=len(lines))],
+            challenge=challenge_of(before, rule, progress, call, seat, self.record.revision),
+        )
+        self._move_head(head, reopened, None)
 
     def may_undo(self, seat: str) -> bool:
         progress = self.record.progress
         if seat == UMPIRE:
             return progress is not None or self.recent[-1].parent is not None
-        return progress is not None and progress.declaration.by == seat and not progress.answers
+        return (
+            progress is not None
+            and progress.declaration.by == seat
+            and not (progress.answers or progress.challenge)
+        )
 
     def undo(self) -> None:
         """Take back the last answer of an open action, or else the last action."""
         head, progress = self.record.head, self.record.progress
         if progress and len(progress.steps) > 1:
             steps = progress.steps[:-1]
-            progress = Progress(
-                declaration=progress.declaration, answers=progress.answers[: steps[-1].answers], steps=steps
+            progress = progress.model_copy(
+                update={"answers": progress.answers[: steps[-1].answers], "steps": steps}
             )
+        elif progress and progress.challenge:
+            unchallenged = self.journal.record(progress.challenge.revision)
+            head, progress = unchallenged.head, unchallenged.progress
         elif progress:
             progress = None
         else:
@@ -125,20 +162,22 @@ class Play:
             self._move_head(self.record.head, None, None)
         self.restarted = declaration.label
 
-    def _supply(self, given: Answer | None, rolls_for: str | None) -> Supply:
+    def _supply(self, progress: Progress, given: Answer | None) -> Supply:
         first = [given] if given else []
 
         def supply(asked: Asked) -> Answer | None:
             prompt = asked.prompt
             if first:
                 return first.pop()
+            if progress.challenge and (earlier := given_before(progress.challenge, asked)):
+                return earlier
             if isinstance(prompt, Call) and self.settings.close_calls == "measured":
-                return Answer(choice="measured")
+                return Answer(choice="measured", unasked=True)
             if isinstance(prompt, Call) and self.settings.close_calls == "die":
                 score = self.dice.randint(1, 6)
                 return Answer(choice="for" if score >= 4 else "against", dice=[score])
             unseen = prompt.secret and not self.settings.real_secret_dice
-            if unseen or rolls_for in (UMPIRE, prompt.by) or prompt.by in self.settings.app_dice:
+            if unseen or progress.rolls_for in (UMPIRE, prompt.by) or prompt.by in self.settings.app_dice:
                 return by_chance(prompt, self.dice)
             return None
 
@@ -149,7 +188,7 @@ class Play:
         run = engine.run(self.settled, _rule(self.rules, declaration), progress.answers, supply)
         now = time.time()
         steps = [*progress.steps, Step(time=now, answers=len(run.answers), lines=len(run.lines))]
-        progress = Progress(declaration=declaration, answers=run.answers, steps=steps)
+        progress = progress.model_copy(update={"answers": run.answers, "steps": steps})
         if run.waiting:
             with self.journal.saving():
                 record = self.journal.add_record(now, self.record.head, progress)
@@ -177,7 +216,9 @@ class Play:
 
 def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask], None]:
     if declaration.action:
-        return engine.declared(rules, declaration.action, declaration.places, declaration.flag_moves)
+        return engine.declared(
+            rules, declaration.action, declaration.places, declaration.flag_moves, declaration.rulings
+        )
 
     def by_decree(state: State, ask: Ask) -> None:
         state.table = state.table.following(declaration.places)

@@ -9,6 +9,7 @@ from rules.offers import Action
 from rules.prompts import Answer
 from rules.story import UMPIRE, Line
 from rules.table.pieces import Place
+from rules.table.rulings import Ruling
 
 
 class Settings(Strict):
@@ -38,6 +39,7 @@ class Declaration(BaseModel, frozen=True):
     places: dict[str, Place] = {}  # the table as it stood, or the places being corrected
     note: str = ""
     flag_moves: bool = True
+    rulings: list[Ruling] = []  # those of disputes that still held
 
 
 class Step(BaseModel, frozen=True):
@@ -48,12 +50,29 @@ class Step(BaseModel, frozen=True):
     lines: int
 
 
+class Challenge(BaseModel, frozen=True):
+    """A close call that a seat would not leave to the camera."""
+
+    by: str
+    call: int  # its answer's number in the action
+    revision: int  # of the game just before
+    later: list[Answer]  # the answers that had followed it
+    needs: dict[str, list[int] | None]  # the scores that each of their rolls had needed, by its key
+
+
 class Progress(BaseModel, frozen=True):
     """An action with its answers so far."""
 
     declaration: Declaration
     answers: list[Answer] = []
     steps: list[Step] = []
+    rolls_for: str | None = None  # the seat whose dice the app was rolling when it had to stop and ask
+    challenge: Challenge | None = None
+
+    @property
+    def challenger(self) -> str | None:
+        """The seat whose challenge waits for a ruling."""
+        return self.challenge.by if self.challenge and len(self.answers) == self.challenge.call else None
 
     def time_of(self, line: int) -> float:
         return next((step.time for step in self.steps if line < step.lines), self.steps[-1].time)

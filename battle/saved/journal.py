@@ -262,6 +262,12 @@ class Journal:
         with self.reading():
             return _unpack(self._row("SELECT * FROM entries WHERE id = ?", entry), "snapshot", migrations)
 
+    def progress_of(self, entry: int) -> Progress:
+        """A finished action's declaration and answers."""
+        row = self._row("SELECT * FROM entries WHERE id = ?", entry)
+        with self.reading():
+            return Progress.model_validate_json(_unpack(row, "progress", PROGRESS_MIGRATIONS))
+
     def picture_of(self, entry: int) -> int | None:
         picture: int | None = self._one("SELECT picture FROM entries WHERE id = ?", entry)
         return picture

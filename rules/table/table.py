@@ -1,6 +1,6 @@
 """The table at one moment."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -139,6 +139,12 @@ class Table:
         found = {key: place for ruling in kept for key, place in ruling.places}
         kept = [replace(each, places=tuple((key, found[key]) for key, _ in each.places)) for each in kept]
         return replace(self.with_places(found), rulings=tuple(kept))
+
+    def with_disputes(self, rulings: Sequence[Ruling]) -> "Table":
+        """Take the rulings of disputes as they now stand, keeping those of close calls."""
+        standing, known = ({ruling.dispute for ruling in some} for some in (rulings, self.rulings))
+        kept = [ruling for ruling in self.rulings if ruling.dispute is None or ruling.dispute in standing]
+        return self.with_rulings([*kept, *(ruling for ruling in rulings if ruling.dispute not in known)])
 
     def with_stands(self, stands: Iterable[Stand]) -> "Table":
         """Add stands, or replace those with the same ids."""

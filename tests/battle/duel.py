@@ -59,7 +59,13 @@ def play(state, action, ask):
     unit = action.unit
     if action.key == "fire":
         gap = distance(state.table, unit)
-        table = ask.settle("In range?", lambda table: distance(table, unit) <= 12, str, distance=gap)
+        table = ask.settle(
+            "In range?",
+            lambda table: distance(table, unit) <= 12,
+            str,
+            distance=gap,
+            between=(unit, action.target),
+        )
         hits, _ = ask.hits("To hit", unit, [4 if distance(table, unit) <= 12 else 6] * 2, side=unit)
         state.men[action.target] -= hits
         line = marks.line("fire", [state.table.of(each)[0].at.point for each in (unit, action.target)])

@@ -11,7 +11,7 @@ WATCHERS = {
     *("view", "picture", "look_once", "measure", "card", "photo", "fetch_film", "fetch_report"),
     *("replay_steps", "replay_frame", "replay_picture"),
 }
-PLAYERS = WATCHERS | {"declare", "answer", "place", "undo", "send_photo", "dispute"}
+PLAYERS = WATCHERS | {"declare", "answer", "place", "undo", "send_photo", "dispute", "challenge_call"}
 UMPIRES = PLAYERS | {
     *("redo", "edit_books", "correct_places", "change_settings", "settle"),
     *("set_recording", "list_films", "make_film", "cancel_film"),

@@ -37,6 +37,10 @@ class Reply(Change):
     path: list[Point] = Field([], max_length=200, description="The turns that the stands took on their way.")
 
 
+class CallChallenge(Change):
+    call: int = Field(description="The `call` of one of the view's `challenges`.")
+
+
 class Placing(Strict):
     places: dict[str, Place]
 
@@ -85,6 +89,13 @@ def declare(who: Player, asked: Declare) -> Done:
 def answer(who: Player, reply: Reply) -> Done:
     """Answers the view's `prompt`."""
     who.served.battle.answer(who.seat, reply.revision, reply.answer, path=reply.path)
+    return done(who.served)
+
+
+@router.post("/challenge")
+def challenge_call(who: Player, asked: CallChallenge) -> Done:
+    """Takes the action back to a close call, for a tape or the umpire. Dice already rolled are kept."""
+    who.served.battle.challenge_call(who.seat, asked.revision, asked.call)
     return done(who.served)
 
 

@@ -8,6 +8,7 @@ from battle.prepare.house import ChartView, chart_views, house_file
 from battle.prepare.kept_parts import Beginning
 from battle.prepare.preparation import AnyEdit, Preparation
 from battle.prepare.view import DraftView, GameChoice, game_choices
+from battle.saved.entries import Settings
 from battle.setup import dump_setup
 from rules.charts import Strict
 from webui.access import TheOpenGames, laptop_only
@@ -96,8 +97,9 @@ def import_house_rules(
 
 @router.post("/draft/start")
 def start_draft(start: DraftStart, preparation: ThePreparation, open_games: TheOpenGames) -> Opened:
+    settings = Settings(units="cm" if start.centimetres else "in", close_calls="measured")
     served = preparation.start(
-        lambda setup, sources, photo: open_games.create(setup, sources, photo, start.centimetres)
+        lambda setup, sources, photo: open_games.create(setup, sources, photo, settings)
     )
     preparation.photo_token = None
     open_games.stop_unused_listener()
