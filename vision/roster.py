@@ -33,6 +33,7 @@ class Roster:
     mounts: tuple[Mount, ...]
     hills: tuple[Hill, ...] = ()
     family: str = "tag36h11"
+    tape_check: tuple[float, float] | None = None  # one length, going by the anchors' places and by a tape
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Fix:
     facing_error: float
     state: Literal["seen", "held", "gone"] = "seen"
     seen_at: float = 0.0  # when it was last in view, on the tracker's clock
+    ground: float = 0.0  # the height of what it stands on, above the table's surface
 
 
 @dataclass(frozen=True)
