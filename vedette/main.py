@@ -32,9 +32,9 @@ def home(
 ) -> None:
     """A camera umpire for miniature wargames. With no command, opens the home page."""
     if context.invoked_subcommand is None:
-        from webui.serving import serve_home
+        from webui.serving import ServingOptions, serve_home
 
-        serve_home()
+        serve_home(ServingOptions())
 
 
 def main() -> None:

@@ -17,3 +17,4 @@ class Frame:
     colour: Callable[[], Pixels]  # BGR
     time: float = 0.0  # seconds from the source's first frame
     focal: float | None = None  # pixels, where the file says
+    lens: str = ""  # which of its lenses a phone used; after a change, the camera's fit no longer holds

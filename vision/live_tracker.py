@@ -55,6 +55,7 @@ class LiveTracker:
         paused: bool = False,
     ) -> None:
         opened = open_sources(sources)
+        self.sources = tuple(sources)  # these may hold passwords
         self.revision = 0  # rises when fixes, moves, warnings, unknown tags or a camera's state change
         self.picture_revision = 0
         self._started = time.monotonic()

@@ -1,5 +1,6 @@
 """Keeps other web sites, and other names for this machine, away from the server."""
 
+import re
 from collections import defaultdict
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -7,14 +8,15 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from vision.sources.limits import PHOTO_BYTES
-from webui.limits import BODY_BYTES, Allowance
+from webui.limits import BODY_BYTES, FRAME_BYTES, Allowance
 from webui.problems import refusal
 
-_GUEST = "vedette.guest"
+_GUEST, _CAMERA = "vedette.guest", "vedette.camera"
+_CAMERA_PATHS = re.compile(r"/camera|/static/[\w.-]+|/api/camera/\w+")
 _LAPTOP_NAMES = {"127.0.0.1", "localhost"}
 _TOO_LARGE = (
-    f"That is over the limit: {PHOTO_BYTES // 10**6} MB for a photo, and {BODY_BYTES // 10**6} MB for anything "
-    "else. Send a smaller file."
+    f"That is over the limit: {PHOTO_BYTES // 10**6} MB for a photo, {FRAME_BYTES // 10**6} MB for a live camera's "
+    f"picture, and {BODY_BYTES // 10**6} MB for anything else. Send a smaller file."
 )
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -34,6 +36,19 @@ def for_guests(app: ASGIApp) -> ASGIApp:
         await app({**scope, _GUEST: True}, receive, send)
 
     return marked
+
+
+def for_cameras(app: ASGIApp) -> ASGIApp:
+    """The app as it is served over HTTPS, where even a seat's cookie opens nothing."""
+
+    async def marked(scope: Scope, receive: Receive, send: Send) -> None:
+        await app({**scope, _CAMERA: True}, receive, send)
+
+    return for_guests(marked)
+
+
+def is_camera(scope: Scope) -> bool:
+    return _CAMERA in scope
 
 
 def is_guest(scope: Scope) -> bool:
@@ -73,14 +88,19 @@ class Guard:
         host = headers.get("host", "")
         name, _, port = host.partition(":")
         names = {scope["server"][0]} if is_guest(scope) else _LAPTOP_NAMES
-        if name not in names or (port and not port.isdecimal()):
+        # No cookie counts on the cameras' listener, so another name for it gives a web site nothing.
+        known = re.fullmatch(r"[\w.-]+", name) if is_camera(scope) else name in names
+        if not known or (port and not port.isdecimal()):
             return refusal(403, "Vedette is not served under that name. Use the address that it gave you.")
         # Another site may link to a page, but not to the API, where a visit alone can start work.
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
-        if headers.get("origin", f"http://{host}") != f"http://{host}" or (
-            foreign and scope["path"].startswith("/api/")
-        ):
+        origin = f"{'https' if is_camera(scope) else 'http'}://{host}"
+        if headers.get("origin", origin) != origin or (foreign and scope["path"].startswith("/api/")):
             return refusal(403, "Vedette takes no requests from other web sites.")
+        if is_camera(scope) and not _CAMERA_PATHS.fullmatch(scope["path"]):
+            return refusal(
+                403, "This address is only for a phone that is a camera. Scan the camera's QR code."
+            )
         if is_guest(scope) and not self._allowances[scope["client"][0]].spend():
             return refusal(429, "Too many requests from this device. Wait a moment.")
         return None

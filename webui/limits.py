@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 
 BODY_BYTES = 4_000_000
+FRAME_BYTES = 12_000_000  # one picture from a phone that is a camera; at 4K it takes one or two
+FRAMES_PER_SECOND = 15
 MESSAGE_BYTES = 256_000
 PER_SECOND = 40  # requests from one phone, or messages on one socket
 BURST = 200
@@ -13,12 +15,19 @@ MOST_PAGES = 64  # open on one game
 class Allowance:
     """A token bucket."""
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock, self._left, self._counted = clock, float(BURST), clock()
+    def __init__(
+        self,
+        clock: Callable[[], float] = time.monotonic,
+        per_second: float = PER_SECOND,
+        burst: float = BURST,
+    ) -> None:
+        self._per_second, self._burst = per_second, burst
+        self._clock, self._left, self._counted = clock, burst, clock()
 
     def spend(self) -> bool:
         now = self._clock()
-        self._left, self._counted = min(BURST, self._left + (now - self._counted) * PER_SECOND), now
+        self._left = min(self._burst, self._left + (now - self._counted) * self._per_second)
+        self._counted = now
         if self._left < 1:
             return False
         self._left -= 1

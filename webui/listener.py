@@ -5,6 +5,7 @@ import errno
 import socket
 import threading
 import time
+from pathlib import Path
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -19,16 +20,16 @@ GOODBYE_SECONDS = 1.0  # for replies to go out once the server is stopping
 _WORK_SECONDS = 30  # for the requests under way to finish their work
 
 
-def bind(address: str, port: int, exact: bool = True) -> socket.socket:
+def bind(address: str, port: int, exact: bool = True, flag: str = "--port") -> socket.socket:
     """A listening socket on this port or, unless it must be `exact`, the first free one after it."""
-    reason = ""
+    reason = "there is no such port"
     for number in range(port, min(port + (1 if exact else _PORTS_TO_TRY), 2**16)):
         try:
             return socket.create_server((address, number))
         except OSError as error:
             busy = error.errno == errno.EADDRINUSE
             reason = "it is in use, perhaps by another copy of Vedette" if busy else str(error.strerror)
-    raise Refused(f"Can't listen on port {port} of {address}: {reason}. Choose another with --port.")
+    raise Refused(f"Can't listen on port {port} of {address}: {reason}. Choose another with {flag}.")
 
 
 class _Server(uvicorn.Server):
@@ -43,14 +44,16 @@ class _Server(uvicorn.Server):
 
 
 class Listener:
-    def __init__(self, app: ASGIApp, bound: socket.socket) -> None:
+    def __init__(self, app: ASGIApp, bound: socket.socket, certificate: Path | None = None) -> None:
+        """With a certificate, in a PEM file that also holds its key, it speaks HTTPS."""
         self.port: int = bound.getsockname()[1]
-        self.url = f"http://{bound.getsockname()[0]}:{self.port}"
+        self.url = f"{'https' if certificate else 'http'}://{bound.getsockname()[0]}:{self.port}"
         # Sockets accepted from this one inherit it. Without it, each small reply waits 40 ms.
         bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         config = uvicorn.Config(
             app,
             lifespan="off",
+            ssl_certfile=certificate,
             log_level="error",
             access_log=False,
             proxy_headers=False,

@@ -29,7 +29,9 @@ from battle.saved.saved_game import SavedGame
 from battle.saved.writer_lock import lock_path, sole_writer
 from battle.setup import Setup
 from rules.errors import Refused
-from webui.phone_listener import PhoneListener, network_addresses
+from webui.network import PhonePort, network_addresses
+from webui.phone_cameras import PhoneCameras
+from webui.phone_listener import CameraListener, PhoneListener
 from webui.problems import NoSuchGame
 from webui.served_game import ServedGame
 
@@ -47,10 +49,18 @@ class GameCard(BaseModel, frozen=True):
 class OpenGames:
     """Thread-safe. Opening and closing games is slow, so it is done off the event loop."""
 
-    def __init__(self, addresses: Callable[[], list[str]] = network_addresses) -> None:
-        self.phone_listener = PhoneListener(addresses)
+    def __init__(
+        self, addresses: Callable[[], list[str]] = network_addresses, port: PhonePort | None = None
+    ) -> None:
+        port = port or PhonePort()
+        self.phone_listener = PhoneListener(addresses, port)
         self.preparation = Preparation(self.put_away_idle)
         self.served_games: dict[str, ServedGame] = {}  # replaced whole, so that readers need no lock
+        self.phone_cameras = PhoneCameras(
+            CameraListener(addresses, port, lambda: self.phone_listener.app),
+            lambda: self.served_games.values(),
+            self.preparation,
+        )
         self._elsewhere: dict[str, Path] = {}  # games outside the data folder, demos among them
         self._scratch: TemporaryDirectory[str] | None = None
         self._lock = threading.RLock()
@@ -127,6 +137,7 @@ class OpenGames:
 
     def close(self) -> None:
         self.phone_listener.close()
+        self.phone_cameras.listener.close()
         self.preparation.draft_cameras.close()
         for game in self.served_games:
             self.put_away(game)

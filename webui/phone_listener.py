@@ -1,47 +1,20 @@
-"""The way in from the hall's network. It stays shut until the umpire invites phones."""
+"""The ways in from the hall's network. Each stays shut until the umpire invites phones."""
 
 import threading
-from collections.abc import Callable, Iterable
-from ipaddress import IPv4Address
+from collections.abc import Callable
+from functools import partial
 
-import ifaddr
 from starlette.types import ASGIApp
 
 from rules.errors import Refused
-from webui.guard import for_guests
-from webui.listener import DEFAULT_PORT, Listener, bind
+from webui.guard import for_cameras, for_guests
+from webui.listener import Listener, bind
+from webui.network import PhonePort
 
-# Adapters that belong to containers, virtual machines and tunnels lead to no phone in the hall.
-_VIRTUAL = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vbox",
-    "vmnet",
-    "utun",
-    "tun",
-    "virtualbox",
-    "vmware",
-    "hyper-v",
-)
+_FLAG = "--phone-port"
 
 
-def network_addresses(adapters: Iterable[ifaddr.Adapter] | None = None) -> list[str]:
-    """This machine's addresses on local networks, the likeliest first. Nothing is sent to find them."""
-    found = [
-        (adapter.nice_name.lower().startswith(_VIRTUAL), not address.is_private, str(address))
-        for adapter in (ifaddr.get_adapters() if adapters is None else adapters)
-        for ip in adapter.ips
-        if isinstance(ip.ip, str)
-        and not ((address := IPv4Address(ip.ip)).is_loopback or address.is_link_local or address.is_global)
-    ]
-    return [address for *_, address in sorted(found)]
-
-
-class PhoneListener:
-    app: ASGIApp  # which hangs the door when it is created
-
+class _OnEachAddress:
     def __init__(self, addresses: Callable[[], list[str]]) -> None:
         self._addresses = addresses
         self._listeners: dict[str, Listener] = {}
@@ -51,7 +24,7 @@ class PhoneListener:
     def urls(self) -> list[str]:
         return [listener.url for listener in self._listeners.values()]
 
-    def open(self, port: int) -> int:
+    def _open(self, listen: Callable[[str], Listener]) -> int:
         """Listens on every local address, following a change of network. Gives the port that it got."""
         trouble = Refused(
             "This laptop is on no local network. Join the same Wi-Fi as the phones, or one phone's "
@@ -62,7 +35,7 @@ class PhoneListener:
             old = dict(self._listeners)
             for address in self._addresses():
                 try:
-                    new[address] = old.pop(address) if address in old else self._listen(address, port)
+                    new[address] = old.pop(address) if address in old else listen(address)
                 except Refused as refusal:  # such as an adapter that is down
                     trouble = refusal
             self._listeners = new
@@ -72,11 +45,45 @@ class PhoneListener:
             raise trouble
         return next(iter(new.values())).port
 
-    def _listen(self, address: str, port: int) -> Listener:
-        return Listener(for_guests(self.app), bind(address, port or DEFAULT_PORT, exact=False))
-
     def close(self) -> None:
         with self._lock:
             old, self._listeners = self._listeners, {}
         for listener in old.values():
             listener.close()
+
+
+class PhoneListener(_OnEachAddress):
+    """Plain HTTP, for seats and photos."""
+
+    app: ASGIApp  # set by the app as it is created
+
+    def __init__(self, addresses: Callable[[], list[str]], port: PhonePort) -> None:
+        super().__init__(addresses)
+        self._port = port
+
+    def open(self, earlier_port: int) -> int:
+        """`earlier_port` is the one in the links that phones already have, or 0."""
+        port = earlier_port if earlier_port and not self._port.chosen else self._port.number
+        return self._open(partial(self._listen, port))
+
+    def _listen(self, port: int, address: str) -> Listener:
+        return Listener(for_guests(self.app), bind(address, port, self._port.exact, _FLAG))
+
+
+class CameraListener(_OnEachAddress):
+    """HTTPS, for phones that are cameras. It serves their page and takes their pictures, and nothing else."""
+
+    def __init__(
+        self, addresses: Callable[[], list[str]], port: PhonePort, app: Callable[[], ASGIApp]
+    ) -> None:
+        super().__init__(addresses)
+        self._port, self._app = port.number + 1 if port.number else 0, app
+
+    def open(self) -> None:
+        self._open(self._listen)
+
+    def _listen(self, address: str) -> Listener:
+        from webui.certificate import kept_certificate  # most games never need `cryptography` in memory
+
+        certificate = kept_certificate(address)
+        return Listener(for_cameras(self._app()), bind(address, self._port, False, _FLAG), certificate)

@@ -10,14 +10,18 @@ from pydantic import BaseModel, Field, ValidationError
 from battle.files import replacing
 from rules.errors import Refused
 
-FORMAT = 1
+FORMAT = 2
 EVENING = 24 * 3600  # seconds for which a reopened game lets its phones back in unasked
+
+
+def _new_token() -> str:
+    return secrets.token_urlsafe(16)
 
 
 class Ticket(BaseModel, frozen=True):
     """The token in a seat's QR code, and the cookie that it is exchanged for."""
 
-    token: str = Field(default_factory=lambda: secrets.token_urlsafe(16))
+    token: str = Field(default_factory=_new_token)
     cookie: str = Field(default_factory=lambda: secrets.token_urlsafe(32))
 
 
@@ -26,9 +30,10 @@ class _Versioned(BaseModel, frozen=True):
 
 
 class _Stored(_Versioned, frozen=True):
-    invited: float = 0.0  # when; 0 once the umpire has closed the door
+    invited: float = 0.0  # when; 0 once the umpire has turned everyone out
     port: int = 0  # that the phones were given
     tickets: dict[str, Ticket] = {}
+    camera: str = Field(default_factory=_new_token)  # since format 2; it gives no seat, so it has no cookie
 
 
 class Seats:
@@ -49,6 +54,10 @@ class Seats:
     def port(self) -> int:
         return self._stored.port
 
+    @property
+    def camera_token(self) -> str:
+        return self._stored.camera
+
     def token(self, seat: str) -> str:
         return self._stored.tickets[seat].token
 
@@ -64,23 +73,29 @@ class Seats:
                 raise Refused("Nobody has been invited to that seat.")
             self._save(tickets=self._stored.tickets | {seat: Ticket()})
 
+    def revoke_camera(self) -> None:
+        with self._lock:
+            self._save(camera=_new_token())
+
     def revoke_all(self) -> None:
         with self._lock:
-            self._save(invited=0.0, tickets={})
+            self._save(invited=0.0, tickets={}, camera=_new_token())
 
     def exchange(self, token: str) -> tuple[str, str] | None:
         """The seat that a token is for, and its cookie."""
         tickets = self._stored.tickets.items()
-        return next(((seat, ticket.cookie) for seat, ticket in tickets if _same(ticket.token, token)), None)
+        return next(
+            ((seat, ticket.cookie) for seat, ticket in tickets if same_secret(ticket.token, token)), None
+        )
 
     def seat_of(self, cookie: str) -> str | None:
         tickets = self._stored.tickets.items()
-        return next((seat for seat, ticket in tickets if _same(ticket.cookie, cookie)), None)
+        return next((seat for seat, ticket in tickets if same_secret(ticket.cookie, cookie)), None)
 
     def _save(self, **changes: object) -> None:
         if self._stored.format > FORMAT:
             raise Refused(f"{self._path} is from a newer Vedette. Upgrade, or delete it to invite afresh.")
-        stored = self._stored.model_copy(update=changes)
+        stored = self._stored.model_copy(update=changes | {"format": FORMAT})
         try:
             with replacing(self._path) as unfinished:
                 unfinished.touch(mode=0o600)
@@ -90,5 +105,5 @@ class Seats:
         self._stored = stored
 
 
-def _same(secret: str, given: str) -> bool:
+def same_secret(secret: str, given: str) -> bool:
     return secrets.compare_digest(secret.encode(), given.encode(errors="replace"))

@@ -10,6 +10,7 @@ from battle.film.game_film import Cut
 from battle.film.job import FilmJob
 from battle.film.recorder import Recorder
 from battle.live.game import Battle
+from battle.prepare.cameras import is_live, with_camera
 from battle.saved.journal import PutAway
 from rules.errors import Refused
 from webui.pictures import Pictures
@@ -73,6 +74,16 @@ class ServedGame:
             self.recorder = Recorder(footage_folder(self.battle.path), self.battle.live_tracker)
             if recording and self.recorder.status().possible:
                 self.recorder.start()
+
+    def add_source(self, source: str) -> None:
+        """A photo or video gives way, since it would disagree with a live camera at the first move."""
+        self.watch(with_camera([each for each in self.battle.live_tracker.sources if is_live(each)], source))
+
+    def remove_source(self, camera: int) -> None:
+        sources = self.battle.live_tracker.sources
+        if camera >= len(sources):
+            raise Refused("That camera has been removed.")
+        self.watch([*sources[:camera], *sources[camera + 1 :]])
 
     def see_guests_off(self) -> None:
         """Waits for phones that are being sent away to hear why, before the door is shut on them."""

@@ -12,7 +12,26 @@ from rules.errors import Refused
 from vision.sources import open_source
 from vision.sources.addresses import is_address
 from vision.sources.limits import MOST_SOURCES
+from vision.sources.phones import phone_name
 from vision.sources.usb import PREFIX
+
+
+def is_live(source: str) -> bool:
+    return is_address(source) or source.startswith(PREFIX) or phone_name(source) is not None
+
+
+def with_camera(sources: list[str], source: str) -> list[str]:
+    if not is_live(source):
+        raise Refused(
+            "A camera's address starts with http:// or rtsp://. Copy it from the camera's app; "
+            "it looks like http://192.168.1.20:8080/video."
+        )
+    name = open_source(source).name
+    if source in sources:
+        raise Refused(f"{name} has been added already.")
+    if len(sources) == MOST_SOURCES:
+        raise Refused(f"{MOST_SOURCES} cameras is the limit. Remove one first.")
+    return [*sources, source]
 
 
 def _entries(draft: Draft) -> list[CameraEntry]:
@@ -50,18 +69,7 @@ class AddCamera(Edit):
     source: Annotated[str, Field(max_length=2000)]
 
     def apply(self, draft: Draft, seen: Seen) -> None:
-        source = self.source.strip()
-        if not (is_address(source) or source.startswith(PREFIX)):
-            raise Refused(
-                "A camera's address starts with http:// or rtsp://. Copy it from the camera's app; "
-                "it looks like http://192.168.1.20:8080/video."
-            )
-        name = open_source(source).name
-        if source in draft.sources:
-            raise Refused(f"{name} has been added already.")
-        if len(draft.sources) == MOST_SOURCES:
-            raise Refused(f"{MOST_SOURCES} cameras is the limit. Remove one first.")
-        draft.sources = [*draft.sources, source]
+        draft.sources = with_camera(draft.sources, self.source.strip())
 
 
 class RemoveCamera(Edit):

@@ -12,7 +12,7 @@ import numpy as np
 from battle.overlay.illustration import encoded
 from battle.prepare.draft import Draft, Seen
 from battle.prepare.ground import as_pictured
-from battle.prepare.sight import CameraAim, FoundAnchor, Sight, advice, seen_tags
+from battle.prepare.sight import CameraAim, Sight, camera_aim, seen_tags
 from battle.survey import priors
 from calibration.errors import PictureError
 from rules.errors import Refused
@@ -81,18 +81,7 @@ class DraftCameras:
         found = []
         for camera in [None] if draft.seen_by == "photos" else range(len(draft.sources)):
             if raw := live_tracker.raw(camera):
-                aim = self._aim(camera, raw[0], roster)
-                found.append(
-                    CameraAim(
-                        camera=camera,
-                        size=(raw[0].grey.shape[1], raw[0].grey.shape[0]),
-                        anchors=[
-                            FoundAnchor(tag=r.tag, corners=r.corners.round(1).tolist()) for r in aim.anchors
-                        ],
-                        smallest_tag=aim.smallest_tag,
-                        advice=advice(aim, [mount.size for mount in roster.mounts]),
-                    )
-                )
+                found.append(camera_aim(camera, raw[0], self._aim(camera, raw[0], roster), roster))
         return found
 
     def preview(self, draft: Draft, camera: int | None) -> bytes:

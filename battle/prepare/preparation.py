@@ -12,7 +12,7 @@ from pydantic import Field
 from battle.folders import data_folder
 from battle.library import Damaged, read_stored, write_stored, write_whole
 from battle.prepare import cameras, deploying, forces, ground, house, kept_parts, tags
-from battle.prepare.draft import Draft
+from battle.prepare.draft import Draft, Seen
 from battle.prepare.draft_cameras import DraftCameras
 from battle.prepare.sight import Sight
 from battle.prepare.view import DraftView, view_of
@@ -109,6 +109,17 @@ class Preparation:
             self._store(self._earlier[-1].model_copy(update={"photo": self.draft.photo}))
             self._earlier.pop()
             return self._view(None)
+
+    def forget_sources(self, sources: list[str]) -> None:
+        """So that a phone turned out of a game does not come back with the next set-up."""
+        with self._lock, suppress(Refused):
+            draft = self.draft.model_copy()
+            for source in set(sources) & set(draft.sources):
+                cameras.RemoveCamera(do="remove-camera", camera=draft.sources.index(source)).apply(
+                    draft, Seen()
+                )
+            if draft != self.draft:
+                self._store(draft)
 
     def send_photo(self, photo: bytes) -> DraftView:
         """A photo that can't be measured is kept, to show why, unless that would lose one that could be."""

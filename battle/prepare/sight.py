@@ -7,8 +7,9 @@ from pydantic import BaseModel
 from battle.prepare.draft import Draft, SeenTag
 from rules.words import inches
 from vision.aiming import Aim
+from vision.frame import Frame
 from vision.live_tracker import LiveTracker
-from vision.roster import Fix
+from vision.roster import Fix, Roster
 from vision.sources.feed import Status
 
 LEAST_ANCHORS = 4
@@ -44,6 +45,18 @@ def seen_tags(draft: Draft, live_tracker: LiveTracker) -> dict[int, SeenTag]:
         if stand.tags and (fix := live_tracker.fixes.get(stand.id)) and fix.state != "gone":
             tags.setdefault(stand.tags[0].id, SeenTag(stand.tags[0].id, fix.x, fix.y, fix.facing, 0.0))
     return tags
+
+
+def camera_aim(camera: int | None, frame: Frame, aim: Aim, roster: Roster) -> CameraAim:
+    return CameraAim(
+        camera=camera,
+        size=(frame.grey.shape[1], frame.grey.shape[0]),
+        anchors=[
+            FoundAnchor(tag=found.tag, corners=found.corners.round(1).tolist()) for found in aim.anchors
+        ],
+        smallest_tag=aim.smallest_tag,
+        advice=advice(aim, [mount.size for mount in roster.mounts]),
+    )
 
 
 def advice(aim: Aim, tag_sizes: Sequence[float]) -> list[str]:

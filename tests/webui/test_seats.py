@@ -13,8 +13,8 @@ from webui import seats
 from webui.app import create_app
 from webui.guard import for_guests
 from webui.listener import LOOPBACK
+from webui.network import network_addresses
 from webui.open_games import OpenGames
-from webui.phone_listener import network_addresses
 
 
 def test_phones_are_listened_for_only_while_phones_are_invited(open_games, client, umpire):
@@ -67,7 +67,7 @@ def test_invitations_of_format_1_still_hold():
 
 def test_newer_invitations_are_refused_unharmed(tmp_path):
     path = tmp_path / "game.seats"
-    path.write_text(text := json.dumps({"format": 2, "tickets": ["of", "another", "shape"]}))
+    path.write_text(text := json.dumps({"format": 3, "tickets": ["of", "another", "shape"]}))
     with pytest.raises(Refused, match="newer Vedette"):
         seats.Seats(path).invite(["french"], 1)
     assert path.read_text() == text

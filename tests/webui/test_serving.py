@@ -16,7 +16,7 @@ import pytest
 from rules.errors import Refused
 from tests.webui.skirmish import SETUP
 from webui.listener import LOOPBACK, bind
-from webui.serving import serve_file
+from webui.serving import ServingOptions, serve_file
 
 KILLS = 3
 
@@ -91,7 +91,7 @@ def test_every_acknowledged_answer_survives_a_kill(tmp_path, data_folder):
     with serving(path) as (process, ask):
         assert ask("view")["revision"] - acknowledged in (0, 1)
         with pytest.raises(Refused, match="open in another copy"):
-            serve_file(path, [], 0, browser=False)
+            serve_file(path, [], ServingOptions(0, browser=False))
         if sys.platform != "win32":  # where a test can't press Ctrl-C for another process
             process.send_signal(signal.SIGINT)
             assert process.wait(30) == 0
@@ -103,7 +103,7 @@ def test_a_busy_port_is_explained_and_starts_no_game(tmp_path, data_folder):
     with socket.create_server((LOOPBACK, 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(Refused, match=f"port {port}.*in use.*--port"):
-            serve_file(path, [], port, browser=False)
+            serve_file(path, [], ServingOptions(port, browser=False))
         with bind(LOOPBACK, port, exact=False) as next_free:
             assert next_free.getsockname()[1] > port
     assert not list(data_folder.rglob("*.vedette"))

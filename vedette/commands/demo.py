@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from vedette.serving_options import Browser, Port
+from vedette.serving_options import Browser, Listen, PhonePortOption, Port
 
 
 def command(
@@ -12,8 +12,10 @@ def command(
     ] = None,
     port: Port = None,
     browser: Browser = True,
+    listen: Listen = None,
+    phone_port: PhonePortOption = None,
 ) -> None:
     """Try a game on rendered sample footage. Nothing is saved."""
-    from webui.serving import serve_demo
+    from webui.serving import ServingOptions, serve_demo
 
-    serve_demo(game, port, browser)
+    serve_demo(game, ServingOptions(port, browser, listen, phone_port))

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from vedette.serving_options import Browser, Port
+from vedette.serving_options import Browser, Listen, PhonePortOption, Port
 
 
 def command(
@@ -17,11 +17,14 @@ def command(
     ] = None,
     port: Port = None,
     browser: Browser = True,
+    listen: Listen = None,
+    phone_port: PhonePortOption = None,
 ) -> None:
     """Play a game in the browser. With no file, serves the home page."""
-    from webui.serving import serve_file, serve_home
+    from webui.serving import ServingOptions, serve_file, serve_home
 
+    options = ServingOptions(port, browser, listen, phone_port)
     if setup is None:
-        serve_home(port, browser)
+        serve_home(options)
     else:
-        serve_file(setup, sources or [], port, browser)
+        serve_file(setup, sources or [], options)

@@ -13,6 +13,7 @@ from vision.sources import limits, usb
 from vision.sources.addresses import checked_address, is_address, redact
 from vision.sources.arrival import Arrival
 from vision.sources.feed import Feed
+from vision.sources.phones import inbox, phone_name
 from vision.sources.pictures import is_picture, read_picture, read_start
 
 log = logging.getLogger(__name__)
@@ -25,13 +26,13 @@ class Source:
     FFmpeg is imported only for the kinds that need it, which keeps reading a photo quick.
     """
 
-    kind: Literal["photo", "video", "camera", "stream"]
+    kind: Literal["photo", "video", "camera", "stream", "phone"]
     name: str  # safe to show
-    place: str = field(repr=False)  # a path, a camera's name, or an address that may hold a password
+    place: str = field(repr=False)  # a path, a camera's name, or an address or phone that may hold a password
 
     @property
     def live(self) -> bool:
-        return self.kind in ("camera", "stream")
+        return self.kind in ("camera", "stream", "phone")
 
     def length(self) -> float | None:
         """A video's seconds, where its file says."""
@@ -55,6 +56,8 @@ class Source:
         """One connection to a live source."""
         if self.kind == "camera":
             return usb.usb_arrivals(self.place)
+        if self.kind == "phone":
+            return inbox(self.place).arrivals()
         from vision.sources.streams import stream_arrivals
 
         return stream_arrivals(self.place)
@@ -92,6 +95,8 @@ def open_source(text: str | Path) -> Source:
     if is_address(text.strip()):
         checked_address(text.strip())
         return Source("stream", redact(text.strip()), text.strip())
+    if phone := phone_name(text):
+        return Source("phone", phone, text)
     if text.startswith(usb.PREFIX):
         name = text.removeprefix(usb.PREFIX).strip()
         return Source("camera", name, name)

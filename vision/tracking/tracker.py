@@ -35,6 +35,7 @@ class _Eye:
     prior: Prior
     vacancy: Vacancy
     follower: TagFollower | None = None
+    lens: str = ""
     problem: str = ""
     failing_since: float | None = None
     retry_at: float = -math.inf
@@ -87,8 +88,9 @@ class Tracker:
             self._eyes[index] = _Eye(name, prior, Vacancy(self._roster))
         eye, now = self._eyes[index], frame.time
         follower = eye.follower
-        if follower and follower.placer.camera.size != frame.grey.shape[::-1]:
+        if follower and (follower.placer.camera.size != frame.grey.shape[::-1] or frame.lens != eye.lens):
             follower = eye.follower = None
+        eye.lens = frame.lens
         if follower:
             follower.update(frame)
         if follower and follower.adrift_since is None:

@@ -1,5 +1,6 @@
 """Letting phones and TVs in, and turning them out."""
 
+import logging
 from typing import Annotated
 
 import segno
@@ -7,12 +8,17 @@ from fastapi import APIRouter, Depends, HTTPException, Path, Response
 from pydantic import BaseModel, Field
 
 from rules.charts import Strict
+from rules.errors import Refused
 from webui.access import TheOpenGames, UmpiresGame, cookie_name, laptop_only
+from webui.open_games import OpenGames
 from webui.served_game import ServedGame
+
+log = logging.getLogger(__name__)
 
 router = APIRouter(tags=["seats"])
 _INVITATIONS, _LAPTOP = "/games/{game}/invitations", [Depends(laptop_only)]
 COOKIE_SECONDS = 90 * 24 * 3600
+CAMERA = "camera"
 
 
 class Link(BaseModel):
@@ -28,6 +34,7 @@ class Invitation(BaseModel):
     seat: str
     name: str
     links: list[Link] = Field(description="One for each of the laptop's networks, the likeliest first.")
+    camera: bool = Field(False, description="It makes a phone a camera, and gives no seat in the game.")
 
 
 class Token(Strict):
@@ -39,44 +46,65 @@ class Joined(BaseModel):
     seat: str
 
 
-def _invitations(served: ServedGame, urls: list[str]) -> list[Invitation]:
+def _invitations(open_games: OpenGames, served: ServedGame) -> list[Invitation]:
+    urls = open_games.phone_listener.urls
+    if not (served.seats.invited and urls):
+        return []
+
     def links(seat: str) -> list[Link]:
         # After the hash, a token stays out of requests and their logs.
         return [link(f"{url}/join#{served.seats.token(seat)}") for url in urls]
 
-    names = served.names.items() if served.seats.invited and urls else ()
-    return [Invitation(seat=seat, name=name, links=links(seat)) for seat, name in names]
+    found = [Invitation(seat=seat, name=name, links=links(seat)) for seat, name in served.names.items()]
+    if for_camera := [link(url) for url in open_games.phone_cameras.links(served.seats.camera_token)]:
+        found.append(Invitation(seat=CAMERA, name="Camera", links=for_camera, camera=True))
+    return found
 
 
 @router.get(_INVITATIONS, dependencies=_LAPTOP)
 def list_invitations(open_games: TheOpenGames, served: UmpiresGame) -> list[Invitation]:
     """Empty until phones have been invited."""
     with served.kept_open():
-        return _invitations(served, open_games.phone_listener.urls)
+        return _invitations(open_games, served)
 
 
 @router.post(_INVITATIONS, dependencies=_LAPTOP)
 def invite(open_games: TheOpenGames, served: UmpiresGame) -> list[Invitation]:
-    """Starts to listen on the local network, and gives each seat's link."""
+    """Starts to listen on the local network, and gives each seat's link and the camera's."""
     with served.kept_open():
         served.seats.invite(list(served.names), open_games.phone_listener.open(served.seats.port))
-        return _invitations(served, open_games.phone_listener.urls)
+        try:
+            open_games.phone_cameras.invite(served)
+        except Refused as refusal:  # the players' phones can do without it
+            log.warning("No phone can be a camera. %s", refusal)
+        return _invitations(open_games, served)
 
 
 @router.delete(_INVITATIONS, dependencies=_LAPTOP, status_code=204)
 def revoke_all(open_games: TheOpenGames, served: UmpiresGame) -> None:
-    """Turns out every device, and stops listening on the local network."""
+    """Turns out every device, cameras included, and stops listening on the local network."""
     with served.kept_open():
         served.seats.revoke_all()
+    open_games.phone_cameras.turn_out(served)
+    open_games.phone_cameras.follow_need()
     served.see_guests_off()
     open_games.stop_unused_listener()
 
 
 @router.delete(_INVITATIONS + "/{invited}", dependencies=_LAPTOP, status_code=204)
-def revoke(served: UmpiresGame, invited: Annotated[str, Path(description="A seat's key.")]) -> None:
+def revoke(
+    open_games: TheOpenGames,
+    served: UmpiresGame,
+    invited: Annotated[str, Path(description="A seat's key, or `camera`.")],
+) -> None:
     """Turns out every device in one seat, and gives it a new link."""
     with served.kept_open():
-        served.seats.revoke(invited)
+        if invited == CAMERA:
+            served.seats.revoke_camera()
+        if invited != CAMERA or CAMERA in served.names:  # a club's own game may have a side of that name
+            served.seats.revoke(invited)
+    if invited == CAMERA:
+        open_games.phone_cameras.turn_out(served)
 
 
 @router.post("/join")
