@@ -12,11 +12,11 @@ from rules.boxer.hiding import uncovered
 from rules.boxer.manoeuvre import cannot_share, chances
 from rules.boxer.melee_sides import both_sides, largest, melee_of, pending, result_odds
 from rules.boxer.move_rates import full_move
-from rules.boxer.positions import near
 from rules.boxer.sequence import acting, leader_may_move
 from rules.boxer.state import Charge, Game, Leader, Troops
 from rules.boxer.targets import aim, can_fire_at, out_of_ammo, silenced, spared, suspect_spot
 from rules.charts import house_titles
+from rules.kit.units import near
 from rules.offers import Action
 from rules.story import UMPIRE
 from rules.table.pieces import middle
@@ -189,7 +189,8 @@ def _sharing(state: Game, unit: Troops) -> list[Action]:
             reasons=cannot_share(state, unit, friend),
         )
         for friend in state.seen(unit.side)
-        if friend not in state.parts(unit) and near(hopeful, state.trays(unit), state.trays(friend), touching)
+        if friend not in state.parts(unit)
+        and near(hopeful.table, state.trays(unit), state.trays(friend), touching)
     ]
 
 

@@ -22,9 +22,10 @@ from rules.boxer.formations import (
 )
 from rules.boxer.layouts import layouts
 from rules.boxer.movement import misplaced, stayed
-from rules.boxer.positions import has_room, near
 from rules.boxer.state import Game, Troops
+from rules.kit.units import near
 from rules.prompts import Check, Proposal
+from rules.table.footprints import has_room
 from rules.table.moves import Places, places_of, put
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import within
@@ -52,7 +53,7 @@ def changes(state: Game, unit: Troops) -> dict[str, str]:
     if unit.on_foot:
         found |= {"stand": "Stand up"} if unit.prone else {"lie": "Lie down"}
     if scouts := _scouts(state, unit):
-        if near(state.on(state.table.leaning(1)), trays, state.trays(scouts), state.charts.formations.open):
+        if near(state.table.leaning(1), trays, state.trays(scouts), state.charts.formations.open):
             found["recall"] = "Take the scouts back in"
     elif (
         unit.kind.arm == "foot"
@@ -101,7 +102,7 @@ def _turned_about(state: Game, unit: Troops) -> Places:
     """Ranks change places only where there is room. Otherwise each tray turns where it stands."""
     trays = state.trays(unit)
     places = about_faced(unit, trays)
-    if has_room(state, put(trays, places), [unit.id, *state.leaders]):
+    if has_room(state.table, put(trays, places), [unit.id, *state.leaders]):
         return places
     return {tray.id: Place(*tray.at.point, places[tray.id].facing) for tray in trays}
 

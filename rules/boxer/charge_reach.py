@@ -10,20 +10,14 @@ from shapely.geometry.base import BaseGeometry
 
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.ground import lines, pieces
-from rules.boxer.move_rates import (
-    Paths,
-    best_pace,
-    cost,
-    straight,
-    swept,
-    travel,
-    units_under,
-)
+from rules.boxer.move_rates import best_pace, cost, straight
 from rules.boxer.movement import name_of
-from rules.boxer.positions import apart, away_from, has_room
+from rules.boxer.positions import away_from
 from rules.boxer.sighting import faces, sightings
 from rules.boxer.state import Game, Troops
+from rules.kit.units import apart
 from rules.prompts import Check
+from rules.table.footprints import Paths, on_table, to_touch, units_crossed, units_under
 from rules.table.moves import Places, carried, put, shifted
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import heading, turn_between, within
@@ -89,7 +83,7 @@ class Assault:
         """Straight across the gap, whatever it costs and whatever is in the way."""
         trays, targets = self.state.trays(self.charger), self.state.trays(self.target)
         direction = away_from(targets, trays)
-        distance = travel([t.footprint for t in trays], direction, [t.footprint for t in targets])
+        distance = to_touch([t.footprint for t in trays], direction, [t.footprint for t in targets])
         if distance == math.inf:
             distance = apart(self.state.table.leaning(0), trays, targets)
         return Approach(shifted(trays, direction, distance), direction, distance)
@@ -107,9 +101,9 @@ class Assault:
                 ok=False, text=f"Out of reach: it takes {inches(paid, 1)} of {inches(self.allowance)}."
             )
         own = [self.charger.id, *state.leaders]
-        if crossed := units_under(state, swept(trays, after, paths), [*own, self.target.id]):
+        if crossed := units_crossed(state.table, trays, after, paths, [*own, self.target.id]):
             return Check(ok=False, text=f"It cannot charge through {name_of(state, crossed[0])}.")
-        if not has_room(state, after, own):
+        if units_under(state.table, after, own) or not on_table(state.table, after):
             return Check(ok=False, text="There is no room for it there.")
         reach = state.charts.measures.touching + slack
         goals = [*(tray.footprint for tray in targets), *self.walls]
@@ -135,7 +129,7 @@ class Assault:
         for facing in dict.fromkeys(round(each % 360, 3) for each in (flush, centre.facing)):
             turned = put(trays, carried(trays, Place(*centre.point, facing)))
             for direction in dict.fromkeys(round(each % 360, 3) for each in headings):
-                distance = travel([tray.footprint for tray in turned], direction, goals)
+                distance = to_touch([tray.footprint for tray in turned], direction, goals)
                 if distance < math.inf:
                     yield Approach(shifted(turned, direction, distance), direction, distance)
 

@@ -16,11 +16,13 @@ from rules.boxer.forced_moves import Rebuff, advance, escorted, escorts, halted,
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.ground import cover, height, in_rough
 from rules.boxer.modifiers import Modifiers, Verdict, settled
-from rules.boxer.move_rates import Paths, affordable, cost, room, straight, to_edge
-from rules.boxer.positions import aspect, near
+from rules.boxer.move_rates import affordable, cost, room, straight
+from rules.boxer.positions import aspect
 from rules.boxer.state import Aspect, Charge, Game, Troops
+from rules.kit.units import near
 from rules.prompts import Check, Proposal
 from rules.story import Luck
+from rules.table.footprints import Paths, to_edge
 from rules.table.moves import places_of, shifted
 from rules.table.pieces import Point, Stand, middle
 from rules.table.ranges import heading, nearest, tape
@@ -53,7 +55,9 @@ def charge_modifiers(state: Game, unit: Troops, enemy: Troops, *, charging: bool
     own = [part.id for part in state.parts(unit)]
     others = [friend for friend in state.seen(unit.side) if friend.id not in own]
     friends = {
-        f.scouting_for or f.id for f in others if near(state, trays, state.trays(f), chart.friends_within)
+        f.scouting_for or f.id
+        for f in others
+        if near(state.table, trays, state.trays(f), chart.friends_within)
     }
     add("friends near", chart.friend * min(len(friends), chart.most_friends))
     if charging:
@@ -246,7 +250,9 @@ def _meet(state: Game, ask: Ask, assault: Assault) -> bool:
     charger, target, run = assault.charger, assault.target, assault.head_on()
     trays, back = state.trays(target), (run.heading + 180) % 360
     alone = state.on(state.table.lifting(tray.id for tray in state.trays(charger)))
-    half = affordable(state, target, back, min(run.distance / 2, to_edge(state, trays, back)), free=True)
+    half = affordable(
+        state, target, back, min(run.distance / 2, to_edge(state.table, trays, back)), free=True
+    )
     half = room(alone, target, trays, back, half, friends=True)
     met = replace(assault, state=state.on(assault.state.table.with_places(shifted(trays, back, half))))
     ways = list(islice(met.approaches(), 3))

@@ -3,8 +3,8 @@
 from typing import get_args
 
 from rules.boxer.forces import Rank
-from rules.boxer.positions import apart, near
 from rules.boxer.state import Game, Leader, Troops
+from rules.kit.units import apart, near
 
 
 def host(state: Game, piece: Leader | Troops) -> Troops | None:
@@ -32,7 +32,7 @@ def attached_leaders(state: Game, unit: Troops) -> list[Leader]:
         leader
         for leader in state.leaders.values()
         if leader.side == unit.side
-        and near(hopeful, state.trays(leader), state.trays(unit), state.charts.measures.touching)
+        and near(hopeful.table, state.trays(leader), state.trays(unit), state.charts.measures.touching)
         and host(state, leader) is unit
     ]
     return sorted(found, key=lambda leader: -get_args(Rank).index(leader.rank))
@@ -50,7 +50,7 @@ def superior_in_radius(state: Game, unit: Troops) -> Leader | None:
             for leader in state.leaders.values()
             if leader.side == unit.side
             and (not leader.commands or main.id in leader.commands)
-            and near(state, state.trays(leader), state.trays(unit), state.charts.leaders.radius)
+            and near(state.table, state.trays(leader), state.trays(unit), state.charts.leaders.radius)
         ),
         None,
     )

@@ -12,11 +12,11 @@ from rules.boxer.command import attached_leaders
 from rules.boxer.forces import other
 from rules.boxer.hiding import hidden_trays, reveal, uncovered
 from rules.boxer.modifiers import settled
-from rules.boxer.positions import apart
 from rules.boxer.state import Game, Troops
 from rules.boxer.targets import aim, can_fire_at, could_join, out_of_ammo, suspect_spot
 from rules.boxer.volley import Volley, at_point, at_unit, effect_of, loss_odds, stands_lost, weigh_target
 from rules.errors import Refused
+from rules.kit.units import apart
 from rules.prompts import Check
 from rules.story import Luck
 from rules.table.pieces import Point, middle, spot

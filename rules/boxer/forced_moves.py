@@ -11,23 +11,21 @@ from rules.boxer import losses
 from rules.boxer.command import attached_leaders
 from rules.boxer.formations import front_first
 from rules.boxer.hiding import found_by, reveal
-from rules.boxer.move_rates import (
-    Paths,
-    affordable,
-    core,
-    cost,
-    full_move,
-    on_table,
-    room,
-    straight,
-    swept,
-    to_edge,
-    units_under,
-)
-from rules.boxer.positions import away_from, forwards, has_room
+from rules.boxer.move_rates import affordable, cost, full_move, room, straight
+from rules.boxer.positions import away_from, forwards
 from rules.boxer.state import Game, Leader, Troops
 from rules.charts import Chart
 from rules.kit import orders
+from rules.table.footprints import (
+    GRAZE,
+    Paths,
+    has_room,
+    on_table,
+    overlap,
+    to_edge,
+    units_crossed,
+    units_under,
+)
 from rules.table.moves import Places, carried, places_of, put, shifted
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import turn_between
@@ -53,7 +51,7 @@ def escorted(trays: Sequence[Stand], leaders: Sequence[Stand], places: Places) -
             behind = -(rear.size[1] + leader.size[1]) / 2
             spots += [rear.at.offset(side * leader.size[0], behind) for side in (0, -1, 1)]
         poses = [leader.put(Place(*spot, to.facing)) for spot in spots]
-        free = (pose for pose in poses if not any(core(pose).intersects(each.footprint) for each in taken))
+        free = (pose for pose in poses if not any(overlap(pose, each, GRAZE) for each in taken))
         taken.append(next(free, poses[0]))
         places[leader.id] = taken[-1].at
     return places
@@ -119,7 +117,7 @@ def halted(
         )
         poses = (pose(share - n / steps) for n in range(int(share * steps) + 1))
         own = [piece.id, *state.leaders]
-        stop = next((each for each in poses if has_room(state, each, own)), before)
+        stop = next((each for each in poses if has_room(state.table, each, own)), before)
         leaders, order = escorts(state, piece), f"Hidden enemy! Move {piece.name} back to the place shown."
         places = escorted(after, leaders, places_of(stop))
         orders.send(ask, order, piece.side, [*after, *leaders], places, rule="B-HIDE-1")
@@ -162,7 +160,9 @@ def advance(
 ) -> None:
     """Go straight forward without making contact, stopping short of friends, barred ground and the edge."""
     trays = state.trays(unit)
-    distance = min(affordable(state, unit, heading, distance, free=True), to_edge(state, trays, heading))
+    distance = min(
+        affordable(state, unit, heading, distance, free=True), to_edge(state.table, trays, heading)
+    )
     distance = room(state, unit, trays, heading, distance, friends=True, closing=closing)
     if distance < STEP / 2:
         ask.say(f"{unit.name} had no room to advance.", "move", rule=rule, units=[unit.id])
@@ -208,13 +208,15 @@ def plan_retreat(state: Game, unit: Troops, rebuff: Rebuff) -> Retreat:
     places, gone = places_of(trays), 0.0
     for far in onwards + backwards:
         there = shifted(turned, heading, far)
-        if not units_under(state, [core(tray) for tray in put(trays, there)], own):
+        if not units_under(state.table, put(trays, there), own, GRAZE):
             places, gone = there, far
             break
-    lane = swept(trays, put(trays, shifted(trays, heading, gone)))
-    crossed = [state.troops[key] for key in units_under(state, lane, own)]
+    end = put(trays, shifted(trays, heading, gone))
+    crossed = [state.troops[key] for key in units_crossed(state.table, trays, end, own=own)]
     friends = [each for each in crossed if each.side == unit.side]
-    return Retreat(places, gone, blocked or gone < start, not on_table(state, put(trays, places)), friends)
+    return Retreat(
+        places, gone, blocked or gone < start, not on_table(state.table, put(trays, places)), friends
+    )
 
 
 def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:

@@ -8,11 +8,12 @@ from rules import marks
 from rules.ask import Ask
 from rules.boxer.forces import other
 from rules.boxer.ground import pieces, sight_rules
-from rules.boxer.move_rates import on_table
-from rules.boxer.positions import apart, forwards, has_room
+from rules.boxer.positions import forwards
 from rules.boxer.state import Game, Leader, Troops
 from rules.kit import orders
+from rules.kit.units import apart
 from rules.prompts import Check
+from rules.table.footprints import has_room, on_table
 from rules.table.moves import carried, formed, places_of, put, shifted
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Place, Point, Stand, middle
@@ -55,7 +56,7 @@ def reveal(state: Game, ask: Ask, unit: Troops, text: str) -> None:
     trays = hidden_trays(state, unit) or _paraded(state, unit)
     # Friends may have walked onto its place, since nothing stood there.
     steps = (shifted(trays, turn, far) for far in range(13) for turn in range(0, 360, 90))
-    places = next((each for each in steps if has_room(state, put(trays, each))), shifted(trays, 0, 0))
+    places = next((each for each in steps if has_room(state.table, put(trays, each))), shifted(trays, 0, 0))
     unit.hiding = None
     spot = marks.spot("note", middle(trays).point, unit.name)
     used = [state.charts.concealment]
@@ -91,7 +92,7 @@ def choose_hiding_place(state: Game, ask: Ask, unit: Troops) -> None:
         poses = (posed(centre, facing) for facing in facings)
         if centre == start.point and start.facing in facings:
             return Check(ok=True, text="It stays where it is.")
-        if found := next((pose for pose in poses if on_table(state, pose) and concealed(pose)), None):
+        if found := next((pose for pose in poses if on_table(state.table, pose) and concealed(pose)), None):
             return Check(ok=True, text="Every tray is out of sight.", marks=[outline(found, unit.name)])
         where = "the shaded cover" if given else "woods, crops or a building, or behind a crest"
         return Check(ok=False, text=f"Every tray must be in {where}.")

@@ -11,9 +11,10 @@ from rules.boxer.forces import other
 from rules.boxer.formations import reform
 from rules.boxer.hiding import reveal, uncovered
 from rules.boxer.modifiers import Modifiers, Verdict, settled
-from rules.boxer.positions import near, nearest_enemy
+from rules.boxer.positions import nearest_enemy
 from rules.boxer.state import Game, Orders, Troops
 from rules.boxer.targets import out_of_ammo
+from rules.kit.units import near
 from rules.words import count, inches, listed
 
 
@@ -133,7 +134,9 @@ def steady_gun(state: Game, ask: Ask, gun: Troops) -> None:
 
     def verdict(view: Game) -> Verdict:
         enemies = [enemy for enemy in view.seen(other(gun.side)) if not enemy.gun]
-        under_fire = any(near(view, view.trays(gun), view.trays(e), view.weapon(e).reach) for e in enemies)
+        under_fire = any(
+            near(view.table, view.trays(gun), view.trays(e), view.weapon(e).reach) for e in enemies
+        )
         return Verdict(under_fire, "still in range" if under_fire else "out of range")
 
     if not verdict(
@@ -146,7 +149,9 @@ def steady_gun(state: Game, ask: Ask, gun: Troops) -> None:
 
 def cannot_share(state: Game, giver: Troops, taker: Troops) -> list[str]:
     both, clear = [*state.trays(giver), *state.trays(taker)], state.charts.ammunition.sharing_clear_of_enemy
-    threatened = any(near(state, both, state.trays(enemy), clear) for enemy in state.seen(other(giver.side)))
+    threatened = any(
+        near(state.table, both, state.trays(enemy), clear) for enemy in state.seen(other(giver.side))
+    )
     reasons = {
         f"An enemy is within {inches(clear)}.": threatened,
         "It has shared already in this half-turn.": giver.shared,

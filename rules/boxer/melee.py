@@ -12,8 +12,9 @@ from rules.boxer.forced_moves import Rebuff, plan_retreat, retreat
 from rules.boxer.manoeuvre import steady_gun
 from rules.boxer.melee_sides import TIE, Melee, both_sides, largest, melee_of, result_of
 from rules.boxer.modifiers import Verdict, settled, signed
-from rules.boxer.positions import away_from, left_to_right, near
+from rules.boxer.positions import away_from, left_to_right
 from rules.boxer.state import Charge, Game, Troops
+from rules.kit.units import near
 from rules.story import Luck
 from rules.table.pieces import Stand, middle
 from rules.table.ranges import nearest, tape
@@ -210,11 +211,11 @@ def _rating_rolls(state: Game, ask: Ask, losers: list[Troops], exempt: list[Troo
     ]
 
     def verdict(view: Game) -> Verdict:
-        shaken = [unit for unit in others if near(view, trays, view.trays(unit), reach)]
+        shaken = [unit for unit in others if near(view.table, trays, view.trays(unit), reach)]
         return Verdict(tuple(unit.id for unit in shaken), listed(unit.name for unit in shaken) or "nobody")
 
     view = settled(state, ask, "Who is near enough to be shaken by the rout?", verdict, rule="B-MEL-5")
-    for unit in (unit for unit in others if near(view, trays, view.trays(unit), reach)):
+    for unit in (unit for unit in others if near(view.table, trays, view.trays(unit), reach)):
         need = state.charts.ratings.needs[unit.rating]
         text = f"Rating roll for {unit.name}: {need} or more to stay steady."
         passed, (die,) = ask.hits(text, side, [need], 10, side=side, rule="B-EFF-2", each=True)

@@ -12,9 +12,10 @@ from rules.boxer.command import attached_guns, attached_leaders, host
 from rules.boxer.formations import fighting_trays, stands_on
 from rules.boxer.ground import defences, height
 from rules.boxer.modifiers import Modifiers
-from rules.boxer.positions import aspect, left_to_right, near
+from rules.boxer.positions import aspect, left_to_right
 from rules.boxer.state import Charge, Game, Troops
 from rules.boxer.targets import out_of_ammo
+from rules.kit.units import near
 
 TIE = "Desperate Struggle"
 
@@ -140,7 +141,7 @@ def _supported(state: Game, melee: Melee, unit: Troops) -> bool:
         not friend.gun
         and friend not in melee.attackers
         and not state.engaged(friend)
-        and near(state, state.trays(unit), trays := state.trays(friend), state.charts.measures.support)
+        and near(state.table, state.trays(unit), trays := state.trays(friend), state.charts.measures.support)
         and aspect(state, unit, trays) == "rear"
         for friend in state.seen(unit.side)
     )

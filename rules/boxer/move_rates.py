@@ -1,24 +1,18 @@
 """What a move costs, and what stands in its way."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import shapely
-from shapely.geometry.base import BaseGeometry
 
 from rules.boxer.charts import Gait
 from rules.boxer.state import Game, Leader, Troops
-from rules.table.lines import Floats, Lines, edges_of
+from rules.table.footprints import GRAZE, Paths, to_touch, trimmed
 from rules.table.moves import Places, legs
 from rules.table.pieces import Place, Point, Stand
-
-Paths = Mapping[str, Sequence[Point]]
-_edges = lru_cache(maxsize=1024)(edges_of)
-GRAZE = 0.05  # inches by which trays may overlap, or overhang the table, and only be touching
 
 
 @dataclass(frozen=True)
@@ -122,57 +116,6 @@ def straight(stands: Iterable[Stand], places: Places) -> dict[str, list[Point]]:
     return {stand.id: [stand.at.point, places[stand.id].point] for stand in stands}
 
 
-@lru_cache(maxsize=4096)
-def core(stand: Stand, margin: float = GRAZE) -> shapely.Polygon:
-    """A footprint less its measuring error and a margin, so that touching is not overlapping."""
-    trim = min(2 * (margin + 2 * stand.slack), min(stand.size) * 0.8)
-    return replace(stand, size=(stand.size[0] - trim, stand.size[1] - trim)).footprint
-
-
-def units_under(state: Game, shapes: Sequence[BaseGeometry], own: Iterable[str]) -> list[str]:
-    """The other units that any of these shapes overlap."""
-    table, own = state.table, set(own)
-    hits = sorted(set(table.tree.query(shapes, "intersects")[1].tolist())) if shapes else []
-    return [unit for unit in dict.fromkeys(table.placed[index].unit for index in hits) if unit not in own]
-
-
-def swept(before: Sequence[Stand], after: Sequence[Stand], paths: Paths | None = None) -> list[BaseGeometry]:
-    """The ground that trays pass over."""
-    shapes: list[BaseGeometry] = []
-    for start, end in zip(before, after, strict=True):
-        between = paths[start.id][1:-1] if paths else []
-        steps = [start, *(start.put(replace(start.at, x=x, y=y)) for x, y in between), end]
-        shapes += [shapely.geometrycollections(pair).convex_hull for pair in pairwise(map(core, steps))]
-    return shapes
-
-
-def on_table(state: Game, stands: Sequence[Stand]) -> bool:
-    """Whether every tray's centre is. A base may overhang the edge."""
-    return all(state.table.holds(stand.at.point) for stand in stands)
-
-
-def to_edge(state: Game, stands: Sequence[Stand], heading: float) -> float:
-    """How far stands can go along a heading and be wholly on the table."""
-    corners = shapely.get_coordinates([stand.footprint for stand in stands])
-    step = np.array(Place(0, 0, heading).offset(0, 1))
-    room = np.where(step > 0, np.array(state.table.size) - corners.max(axis=0), corners.min(axis=0))
-    return max(float((room[abs(step) > 1e-9] / abs(step[abs(step) > 1e-9])).min()), 0.0)
-
-
-def travel(movers: Sequence[BaseGeometry], heading: float, blockers: Sequence[BaseGeometry]) -> float:
-    """How far shapes slide along a heading before they first touch others. Infinite if they never do."""
-    if not blockers:
-        return math.inf
-    step = np.array(Place(0, 0, heading).offset(0, 1))
-    ours, theirs = (np.concatenate([_edges(shape) for shape in shapes]) for shapes in (movers, blockers))
-
-    def first(corners: Floats, direction: Floats, edges: Floats) -> float:
-        places, signs = Lines(corners, np.tile(direction, (len(corners), 1))).crossings(edges)
-        return float(np.where((signs < 0) & (places > -GRAZE), places, np.inf).min(initial=np.inf))
-
-    return max(min(first(ours[:, 0], step, theirs), first(theirs[:, 0], -step, ours)), 0.0)
-
-
 def room(
     state: Game,
     unit: Troops | Leader,
@@ -207,6 +150,6 @@ def room(
             return 0.0
         else:
             others.append(stand.footprint)
-    solid = travel([core(tray, GRAZE / 4) for tray in trays], heading, others)
+    solid = to_touch([trimmed(tray, GRAZE / 4) for tray in trays], heading, others)
     slack = GRAZE / 4 + 2 * max(tray.slack for tray in trays)
-    return max(min(limit, solid - slack, travel([tray.footprint for tray in trays], heading, enemies)), 0.0)
+    return max(min(limit, solid - slack, to_touch([tray.footprint for tray in trays], heading, enemies)), 0.0)

@@ -11,23 +11,22 @@ from rules.ask import Ask, Placement
 from rules.boxer.forced_moves import escorted, escorts, halted, report
 from rules.boxer.forces import FORMATIONS, WESTERN, other
 from rules.boxer.formations import recognise, reform
-from rules.boxer.move_rates import (
-    GRAZE,
-    Paths,
-    affordable,
-    core,
-    cost,
-    on_table,
-    room,
-    straight,
-    swept,
-    to_edge,
-    units_under,
-)
-from rules.boxer.positions import apart, nearest_enemy
+from rules.boxer.move_rates import affordable, cost, room, straight
+from rules.boxer.positions import nearest_enemy
 from rules.boxer.state import Game, Leader, Troops
 from rules.boxer.victory import yard
+from rules.kit.units import apart
 from rules.prompts import Check, Proposal
+from rules.table.footprints import (
+    GRAZE,
+    Paths,
+    has_room,
+    on_table,
+    overlap,
+    to_edge,
+    units_crossed,
+    units_under,
+)
 from rules.table.moves import Places, carried, places_of, put, shifted
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import heading, turn_between, within
@@ -42,9 +41,9 @@ def name_of(state: Game, key: str) -> str:
 
 def misplaced(state: Game, piece: Troops | Leader, after: Sequence[Stand], along: Sequence[Stand]) -> str:
     """What is wrong with where a unit ends a move or a change, if anything."""
-    if not on_table(state, after):
+    if not on_table(state.table, after):
         return "A tray is off the table."
-    if under := units_under(state, [core(tray) for tray in after], [piece.id, *(s.unit for s in along)]):
+    if under := units_under(state.table, after, [piece.id, *(s.unit for s in along)]):
         return f"It overlaps {name_of(state, under[0])}."
     keep, cautious = state.charts.measures.keep_from_enemy, state.table.leaning(-1)
     body = shapely.multipolygons([tray.footprint for tray in after])
@@ -81,7 +80,7 @@ class Move:
         paid = cost(state, piece, paths, error)
         if paid.inches == math.inf:
             return Check(ok=False, text="It cannot enter that ground.")
-        crossed = units_under(state, swept(self.trays, after, paths), [piece.id, *state.leaders])
+        crossed = units_crossed(state.table, self.trays, after, paths, state.leaders)
         if enemies := [key for key in crossed if state.troops[key].side != piece.side]:
             return Check(ok=False, text=f"It cannot pass through {name_of(state, enemies[0])}.")
         spent = paid.inches + state.charts.movement.through_friends * len(crossed)
@@ -109,14 +108,19 @@ class Move:
         return isinstance(self.piece, Troops) and self.piece.emplaced
 
     def passes(self, places: Places) -> bool:
-        return self.check(put(self.trays, places), straight(self.trays, places)).ok
+        after = put(self.trays, places)
+        return self.check(after, straight(self.trays, places)).ok and has_room(
+            self.state.table, after, [stand.unit for stand in self.leaders]
+        )
 
     def farthest(self, direction: float, facing: float | None, limit: float = math.inf) -> Places | None:
         """The longest legal move found along a direction, wheeling to a facing if one is given."""
         state, trays = self.state, self.trays
         turned = trays if facing is None else put(trays, carried(trays, Place(*middle(trays).point, facing)))
         far = min(
-            affordable(state, self.piece, direction, self.allowance), to_edge(state, turned, direction), limit
+            affordable(state, self.piece, direction, self.allowance),
+            to_edge(state.table, turned, direction),
+            limit,
         )
         far = room(state, self.piece, turned, direction, far, friends=False)
         swing = max(math.dist(a.at.point, b.at.point) for a, b in zip(trays, turned, strict=True))
@@ -171,7 +175,7 @@ def beside(leader: Stand, trays: Sequence[Stand]) -> list[Place]:
     behind = [
         Place(*tray.at.offset(0, -(tray.size[1] + leader.size[1]) / 2), tray.at.facing) for tray in trays
     ]
-    free = [p for p in behind if not any(core(leader.put(p)).intersects(tray.footprint) for tray in trays)]
+    free = [p for p in behind if not any(overlap(leader.put(p), tray, GRAZE) for tray in trays)]
     return sorted(free, key=lambda place: math.dist(place.point, middle(trays).point))
 
 

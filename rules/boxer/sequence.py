@@ -8,13 +8,14 @@ from rules.boxer.formations import reform
 from rules.boxer.hiding import discover
 from rules.boxer.melee_sides import pending
 from rules.boxer.modifiers import signed
-from rules.boxer.move_rates import core, units_under
 from rules.boxer.movement import beside
-from rules.boxer.positions import left_to_right, near
+from rules.boxer.positions import left_to_right
 from rules.boxer.state import Game, Leader, Phase
 from rules.boxer.targets import has_target, suspect_spot
+from rules.kit.units import near
 from rules.prompts import Check, Proposal
 from rules.state import Result
+from rules.table.footprints import has_room
 
 _AFTER: dict[Phase, Phase] = {
     "manoeuvre": "defensive_fire",
@@ -144,14 +145,14 @@ def replace_leader(state: Game, ask: Ask, leader: Leader) -> None:
         unit.name: place
         for unit in units
         for place in reversed(beside(stand, state.trays(unit)))
-        if not units_under(state, [core(stand.put(place))], ())
+        if has_room(state.table, [stand.put(place)])
     }
     if not spots:
         return
     friends, view = [tray for unit in units for tray in state.trays(unit)], state.on(state.table.leaning(1))
 
     def check(placement: Placement) -> Check:
-        if near(view, placement.stands, friends, state.charts.leaders.radius):
+        if near(view.table, placement.stands, friends, state.charts.leaders.radius):
             return Check(ok=True, text="He is with his troops.")
         return Check(ok=False, text="Put him within command radius of one of his units.")
 

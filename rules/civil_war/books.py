@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from rules.ask import Ask
-from rules.casualties import take_off, thinned
 from rules.civil_war import aiming, cards, losses
 from rules.civil_war.deck import NAMES, readers
 from rules.civil_war.state import Card, CardKey, Force, Vehicle, War
+from rules.kit.units import take_off, thinned
 from rules.offers import Counter
 
 Entry = tuple[Counter, Callable[[int], None]]  # with what sets it

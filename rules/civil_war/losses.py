@@ -2,9 +2,9 @@
 
 from rules import marks
 from rules.ask import Ask
-from rules.casualties import take_off, thinned
 from rules.charts import Chart
 from rules.civil_war.state import Force, War
+from rules.kit.units import take_off, thinned
 from rules.words import count
 
 

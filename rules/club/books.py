@@ -1,11 +1,11 @@
 """Mustering a club's game, showing its books, and the umpire's edits."""
 
 from rules.ask import Ask
-from rules.casualties import take_off, thinned
 from rules.club import firing, movement, turns
 from rules.club.charts import USUAL_TERRAIN, Charts
 from rules.club.state import Body, Club
 from rules.errors import Faults
+from rules.kit.units import take_off, thinned
 from rules.marks import Mark
 from rules.offers import Counter, Seat, Standing, Summary, UnitCard
 from rules.ruleset import Muster, TroopType, Vocabulary

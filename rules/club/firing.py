@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from rules import marks, odds
 from rules.ask import Ask, is_close
-from rules.casualties import take_off, thinned
 from rules.charts import Chart, house_titles
 from rules.club.charts import Modifier, Weapon
 from rules.club.state import Body, Club, sight_rules
+from rules.kit.units import take_off, thinned
 from rules.marks import Mark
 from rules.offers import UNSEEN, Limit, Shot
 from rules.table.fire_line import FireLine, field_of_fire, line_of_fire, mostly_in

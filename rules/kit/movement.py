@@ -15,6 +15,7 @@ from rules.kit import orders
 from rules.marks import Mark
 from rules.prompts import Check, Proposal
 from rules.table.fire_line import beyond
+from rules.table.footprints import on_table, units_under
 from rules.table.moves import Places, along, carried, kept_on_table, legs, places_of, put, shifted
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import heading, nearest, tape, turn_between, within
@@ -22,7 +23,6 @@ from rules.table.routes import route
 from rules.table.table import Table
 from rules.words import inches
 
-OVERLAP = 0.15  # how deep one stand may lie in another, as bases seldom meet exactly
 STILL, STRAIGHT = 0.1, 5.0  # a unit that shifts fewer inches, and turns fewer degrees, has not moved
 BERTH = 1.0  # how wide of blocked ground a proposed move keeps, where it can
 
@@ -222,14 +222,9 @@ def misplaced(table: Table, stand: Stand, place: Place) -> str:
     """Why a stand cannot be put down here, or nothing."""
     if stand.place and math.dist(stand.at.point, place.point) <= stand.at.error + place.error:
         return ""
-    if not table.holds(place.point):
+    if not on_table(table, [stand.put(place)]):
         return "A stand is off the table."
-    footprint = stand.put(place).footprint
-    for other in table.near(footprint):
-        depth = OVERLAP + place.error + other.at.error
-        if other.unit != stand.unit and footprint.buffer(-depth).intersects(other.footprint):
-            return "A stand is on top of another unit."
-    return ""
+    return "A stand is on top of another unit." if units_under(table, [stand.put(place)]) else ""
 
 
 @lru_cache(maxsize=64)

@@ -1,14 +1,14 @@
 """Who is near whom, who is in contact, and who sees whom (R-SET-2, R-SEQ-3, R-SEQ-4, R-FIRE-5)."""
 
-import math
 from collections.abc import Sequence
 
 from shapely.geometry.base import BaseGeometry
 
+from rules.kit import units
 from rules.retreat.state import FRENCH, Retreat, Troops, other
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand
-from rules.table.ranges import gap, nearest
+from rules.table.ranges import gap
 from rules.table.sight import sight
 from rules.table.table import Table
 from rules.words import inches
@@ -20,13 +20,11 @@ def measured(table: Table, a: Stand, b: Stand) -> float:
 
 def apart(state: Retreat, one: Troops, another: Troops) -> float:
     """The gap between two units, which is endless while either is unseen."""
-    these, those = state.stands(one), state.stands(another)
-    return round(nearest(state.table, these, those)[0], 2) if these and those else math.inf
+    return round(units.apart(state.table, state.stands(one), state.stands(another)), 2)
 
 
 def closest(state: Retreat, unit: Troops, others: Sequence[Troops]) -> Troops | None:
-    seen = [each for each in others if each is not unit and state.stands(each)]
-    return min(seen, key=lambda each: apart(state, unit, each), default=None) if state.stands(unit) else None
+    return units.closest(state.table, state.stands(unit), (each for each in others if each is not unit))
 
 
 def officers_within(state: Retreat, unit: Troops, reach: float) -> list[Troops]:
@@ -37,28 +35,10 @@ def officer_present(state: Retreat, unit: Troops) -> bool:
     return bool(officers_within(state, unit, state.options.officer_present_range))
 
 
-def _neighbours(table: Table, reach: float) -> dict[str, list[tuple[Stand, Stand]]]:
-    """For each unit, the pairs of its own and others' stands that are within reach. Found once for a table."""
-    key = "neighbours", reach
-    if key not in table.memo:
-        pairs: dict[str, list[tuple[Stand, Stand]]] = {}
-        found = (
-            table.tree.query(table.tree.geometries, "dwithin", distance=reach).T.tolist()
-            if table.placed
-            else []
-        )
-        for own, near in ((table.placed[first], table.placed[second]) for first, second in sorted(found)):
-            if own.unit != near.unit:
-                pairs.setdefault(own.unit, []).append((own, near))
-        table.memo[key] = pairs
-    known: dict[str, list[tuple[Stand, Stand]]] = table.memo[key]
-    return known
-
-
 def touching(state: Retreat, unit: Troops) -> list[tuple[Stand, Stand]]:
     """Each of a unit's stands with each enemy stand that it is in contact with."""
     table, contact, pairs = state.table, state.charts.distances.contact, []
-    for stand, theirs in _neighbours(table, contact + 2 * table.slack + 0.02).get(unit.id, ()):
+    for stand, theirs in units.neighbours(table, unit.id, contact + 2 * table.slack + 0.02):
         enemy = state.units.get(theirs.unit)
         if enemy and enemy.side != unit.side and enemy.active and unit.active:
             # Once a charge has gone home, the camera's error alone must not part the two.
@@ -79,8 +59,12 @@ def foes(state: Retreat, unit: Troops) -> list[Troops]:
 def stragglers(state: Retreat) -> list[Troops]:
     """The French units that are too far from all the others."""
     french = {unit.id: unit for unit in state.active(FRENCH) if state.stands(unit)}
-    near = _neighbours(state.table, state.charts.distances.straggling + 0.005)
-    alone = [unit for key, unit in french.items() if not any(b.unit in french for _, b in near.get(key, ()))]
+    reach = state.charts.distances.straggling + 0.005
+    alone = [
+        unit
+        for key, unit in french.items()
+        if not any(other.unit in french for _, other in units.neighbours(state.table, key, reach))
+    ]
     return alone if len(french) > 1 else []
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-import shapely
-
 from rules.retreat.distances import measured
 from rules.retreat.state import Retreat
+from rules.table.footprints import GRAZE, on_table, overlap
 from rules.table.pieces import Stand
 
 ELBOW = 0.05  # inches that a proposal leaves between stands
@@ -18,7 +17,7 @@ def clash(state: Retreat, stands: Sequence[Stand], side: str, *, contact: bool =
         for near in table.near(stand.footprint, reach + 0.01):
             if near.unit == stand.unit or (unit := state.units.get(near.unit)) is None:
                 continue
-            if shapely.contains_xy(near.footprint, *stand.at.point):
+            if overlap(stand, near):
                 return f"That is on top of {unit.name}."
             if not contact and unit.side != side and unit.active and measured(table, stand, near) <= reach:
                 return f"That touches {unit.name}, and only a charge may make contact."
@@ -30,13 +29,13 @@ def roomy(state: Retreat, stands: Sequence[Stand], side: str, *, contact: bool =
     table, keep_off = state.table, ELBOW if contact else state.charts.distances.contact + 2 * ELBOW
     buildings = table.ground("building")
     for stand in stands:
-        if not table.holds(stand.at.point) or buildings.intersects(stand.footprint):
+        if not on_table(table, [stand]) or buildings.intersects(stand.footprint):
             return False
         for near in table.near(stand.footprint, keep_off):
             unit = state.units.get(near.unit)
             if near.unit == stand.unit or unit is None:
                 continue
             hostile = unit.side != side and unit.active
-            if (hostile and not contact) or stand.footprint.intersects(near.footprint):
+            if (hostile and not contact) or overlap(stand, near, GRAZE):
                 return False
     return True

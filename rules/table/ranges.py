@@ -21,11 +21,12 @@ def _core(stand: Stand) -> tuple[BaseGeometry, float]:
 
 def gap(table: Table, a: Stand, b: Stand) -> float:
     """The distance between the nearest edges of two stands."""
-    return table.stretch(_gap(a, b), a, b)
+    return table.stretch(edge_gap(a, b), a, b)
 
 
 @lru_cache(maxsize=65536)
-def _gap(a: Stand, b: Stand) -> float:
+def edge_gap(a: Stand, b: Stand) -> float:
+    """As measured, whatever the table's lean or rulings: for places that are only being tried."""
     (core_a, radius_a), (core_b, radius_b) = _core(a), _core(b)
     return max(float(shapely.distance(core_a, core_b)) - radius_a - radius_b, 0.0)
 

@@ -1,7 +1,7 @@
 """What must hold after every action of Banners & Bullets."""
 
-from rules.boxer.move_rates import core, on_table, units_under
 from rules.boxer.state import Game
+from rules.table.footprints import on_table, units_under
 
 
 def check(state: Game) -> None:
@@ -17,8 +17,8 @@ def check(state: Game) -> None:
             continue
         assert unit.gun or len(trays) == state.trays_due(unit), f"{name} has the wrong number of trays"
         assert not unit.prone or (unit.on_foot and unit.disorder), f"{name} cannot be prone like this"
-        assert on_table(state, trays), f"{name} is off the table"
-        under = units_under(state, [core(tray, 0.15) for tray in trays], [unit.id, *state.leaders])
+        assert on_table(state.table, trays), f"{name} is off the table"
+        under = units_under(state.table, trays, state.leaders)
         assert not under, f"{name} overlaps {under}"
     for leader in state.leaders.values():
         assert bool(leader.fate) != bool(state.trays(leader)), f"{leader.name} is lost or on the table"

@@ -1,0 +1,95 @@
+"""Units as groups of stands: how far apart they are, and which stands their losses take."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Protocol, TypeVar
+
+from rules.table.pieces import Place, Stand
+from rules.table.ranges import gap
+from rules.table.table import Table
+
+
+class HasId(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+U = TypeVar("U", bound=HasId)
+
+
+def apart(table: Table, these: Sequence[Stand], those: Sequence[Stand], limit: float = math.inf) -> float:
+    """The gap between two groups. Infinite if either is unseen, and perhaps if they are beyond `limit`."""
+    best = math.inf
+    for least, a, b in sorted(((_at_least(a, b), a, b) for a in these for b in those), key=lambda p: p[0]):
+        if least + table.taped > min(best, limit) and not table.rulings:
+            break
+        best = min(best, gap(table, a, b))
+    return best
+
+
+def _at_least(a: Stand, b: Stand) -> float:
+    radii = (math.hypot(*a.size) + math.hypot(*b.size)) / 2
+    return math.dist(a.at.point, b.at.point) - radii - a.slack - b.slack - 1e-6
+
+
+def near(table: Table, these: Sequence[Stand], those: Sequence[Stand], limit: float) -> bool:
+    """Whether two groups are within a limit, which includes its own value."""
+    return apart(table, these, those, limit) <= limit
+
+
+def closest(table: Table, stands: Sequence[Stand], units: Iterable[U]) -> U | None:
+    """The nearest of these units that has been seen, and the first of any that are as near."""
+    best, found = math.inf, None
+    for unit in units:
+        if (distance := apart(table, stands, table.of(unit.id), best)) < best:
+            best, found = distance, unit
+    return found
+
+
+def neighbours(table: Table, unit: str, reach: float) -> list[tuple[Stand, Stand]]:
+    """Each of a unit's stands with each stand of another that is within reach, as measured."""
+    key = neighbours, reach
+    if key not in table.memo:
+        pairs: dict[str, list[tuple[Stand, Stand]]] = {}
+        tree = table.tree
+        found = tree.query(tree.geometries, "dwithin", distance=reach).T.tolist() if table.placed else []
+        for own, other in ((table.placed[first], table.placed[second]) for first, second in sorted(found)):
+            if own.unit != other.unit:
+                pairs.setdefault(own.unit, []).append((own, other))
+        table.memo[key] = pairs
+    known: dict[str, list[tuple[Stand, Stand]]] = table.memo[key]
+    return known.get(unit, [])
+
+
+def thinned(table: Table, unit: str, figures: int) -> tuple[Table, list[Stand]]:
+    """The table with just the stands that this many figures need, and those that were lifted, as they stood.
+
+    Losses come off the last stand first.
+    """
+    needed, spent, counted = [], [], 0
+    for stand in table.all_of(unit):
+        if counted < figures or (figures and not stand.figures):
+            needed.append(stand)
+        elif stand.in_play:
+            spent.append(stand)
+        counted += stand.figures
+    if spent:
+        table = table.lifting(stand.id for stand in spent)
+    for stand in needed:
+        if not stand.in_play:  # the umpire has given figures back
+            table = table.with_stands([replace(stand, in_play=True, place=_behind(table.of(unit), stand))])
+    return table, spent
+
+
+def _behind(others: tuple[Stand, ...], stand: Stand) -> Place | None:
+    if not others:
+        return None
+    last = others[-1]
+    return Place(*last.at.offset(0, -(last.size[1] + stand.size[1]) / 2), last.at.facing)
+
+
+def take_off(spent: list[Stand]) -> str:
+    """The sentence that tells the players which stands to lift, after a space, or nothing."""
+    names = ", ".join(stand.id for stand in spent)
+    return f" Take off {'stand' if len(spent) == 1 else 'stands'} {names}." if spent else ""
