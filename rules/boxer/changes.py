@@ -21,11 +21,11 @@ from rules.boxer.formations import (
     stands_on,
 )
 from rules.boxer.layouts import layouts
-from rules.boxer.movement import misplaced, stayed
+from rules.boxer.movement import misplaced
 from rules.boxer.state import Game, Troops
 from rules.kit.units import near
 from rules.prompts import Check, Proposal
-from rules.table.footprints import has_room
+from rules.table.footprints import has_room, moved
 from rules.table.moves import Places, places_of, put
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import within
@@ -117,10 +117,10 @@ def _form(state: Game, ask: Ask, unit: Troops, formation: Formation, trays: Sequ
         if len(after) > 1 and not matches(state.charts, after, formation, 1):
             found = recognise(state.charts, unit, after)
             return f"That is {FORMATIONS[found]}, not {name}." if found else f"That is not yet {name}."
-        moved = view.on(view.table.with_stands(replace(tray, unit=unit.id) for tray in after))
+        formed = view.on(view.table.with_stands(replace(tray, unit=unit.id) for tray in after))
         anchors = [
             (middle(own).point, middle(after).point),
-            (front_of(front_rank(view, unit)), front_of(front_rank(moved, aspirant))),
+            (front_of(front_rank(view, unit)), front_of(front_rank(formed, aspirant))),
             (own[0].front, after[0].front),
             (
                 front_first(own)[0].front,
@@ -135,11 +135,9 @@ def _form(state: Game, ask: Ask, unit: Troops, formation: Formation, trays: Sequ
         after = placement.stands[: len(trays)]
         if not (wrong := fault(after)):
             return Check(ok=True, text=f"That is {name}.")
-        return (
-            Check(ok=True, text="Nothing has changed yet.")
-            if stayed(trays, after)
-            else Check(ok=False, text=wrong)
-        )
+        if moved(trays, after):
+            return Check(ok=False, text=wrong)
+        return Check(ok=True, text="Nothing has changed yet.")
 
     offers: dict[str, Places] = {}
     for label, places in layouts(state, unit, trays, formation):
@@ -155,7 +153,7 @@ def _form(state: Game, ask: Ask, unit: Troops, formation: Formation, trays: Sequ
     after = ask.place(
         text + hint, unit.side, [*trays, *leaders], proposals, check, rule="B-FORM-1", marks=drawn
     ).stands
-    if stayed(trays, after[: len(trays)]) and fault(after[: len(trays)]):
+    if not moved(trays, after[: len(trays)]) and fault(after[: len(trays)]):
         ask.say(f"{unit.name} stayed in {FORMATIONS[unit.formation]}.", units=[unit.id], minor=True)
         return False
     unit.formation, unit.untidy = formation, False

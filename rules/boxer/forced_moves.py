@@ -20,6 +20,7 @@ from rules.table.footprints import (
     GRAZE,
     Paths,
     has_room,
+    moved,
     on_table,
     overlap,
     to_edge,
@@ -77,13 +78,9 @@ def send(state: Game, ask: Ask, unit: Troops, places: Places, order: str, rule: 
     """Have a unit put in a given place with its leaders. Gives its trays as they stood before."""
     trays, leaders = state.trays(unit), escorts(state, unit)
     everyone = escorted(trays, leaders, places)
-    if any(_differs(tray.at, places[tray.id]) for tray in trays):
+    if moved(trays, put(trays, places)):
         orders.send(ask, order, unit.side, [*trays, *leaders], everyone, rule=rule)
     return list(trays)
-
-
-def _differs(a: Place, b: Place) -> bool:
-    return math.dist(a.point, b.point) > STEP / 2 or abs(turn_between(a.facing, b.facing)) > 1
 
 
 def halted(

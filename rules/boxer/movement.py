@@ -21,6 +21,7 @@ from rules.table.footprints import (
     GRAZE,
     Paths,
     has_room,
+    moved,
     on_table,
     overlap,
     to_edge,
@@ -226,13 +227,15 @@ def move(state: Game, ask: Ask, piece: Troops | Leader, allowance: float) -> Non
 
     def check(placement: Placement) -> Check:
         after, paths = own(placement)
-        return Check(ok=True, text="It has not moved.") if stayed(trays, after) else plan.check(after, paths)
+        return (
+            Check(ok=True, text="It has not moved.") if not moved(trays, after) else plan.check(after, paths)
+        )
 
     placement = ask.place(
         text, piece.side, [*trays, *leaders], proposals, check, rule="B-MOVE-3", marks=reach
     )
     after, paths = own(placement)
-    if stayed(trays, after):
+    if not moved(trays, after):
         ask.say(f"{piece.name} stayed put.", "move", rule="B-MAN-2", units=[piece.id], minor=True)
         return
     piece.moved = True
@@ -245,11 +248,3 @@ def move(state: Game, ask: Ask, piece: Troops | Leader, allowance: float) -> Non
         return
     disorders = cost(state, piece, paths, plan.error(after)).disorders
     report(state, ask, piece, trays, "moved", "B-MOVE-1", disorders=disorders, charts=[state.charts.movement])
-
-
-def stayed(before: Sequence[Stand], after: Sequence[Stand]) -> bool:
-    return all(
-        math.dist(a.at.point, b.at.point) <= a.at.error + b.at.error + GRAZE
-        and abs(turn_between(a.at.facing, b.at.facing)) <= a.at.facing_error + b.at.facing_error + 1
-        for a, b in zip(before, after, strict=True)
-    )

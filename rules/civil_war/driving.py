@@ -12,8 +12,9 @@ from rules.civil_war import arrivals, ground
 from rules.civil_war.damage import move_dice
 from rules.civil_war.state import Force, Vehicle, War
 from rules.kit import orders
-from rules.kit.movement import STILL, March
+from rules.kit.movement import March
 from rules.table.centre_line import centre_line
+from rules.table.footprints import STILL
 from rules.table.moves import Places, along, places_of
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import gap, turn_between, within

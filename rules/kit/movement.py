@@ -15,15 +15,14 @@ from rules.kit import orders
 from rules.marks import Mark
 from rules.prompts import Check, Proposal
 from rules.table.fire_line import beyond
-from rules.table.footprints import on_table, units_under
+from rules.table.footprints import moved, on_table, units_under
 from rules.table.moves import Places, along, carried, kept_on_table, legs, places_of, put, shifted
 from rules.table.pieces import Place, Point, Stand, middle
-from rules.table.ranges import heading, nearest, tape, turn_between, within
+from rules.table.ranges import heading, nearest, tape, within
 from rules.table.routes import route
 from rules.table.table import Table
 from rules.words import inches
 
-STILL, STRAIGHT = 0.1, 5.0  # a unit that shifts fewer inches, and turns fewer degrees, has not moved
 BERTH = 1.0  # how wide of blocked ground a proposed move keeps, where it can
 
 
@@ -167,11 +166,7 @@ class March:
         used = self.used(places_of(ends), placement.paths)
         if used == math.inf:  # only with the umpire's leave
             used = max(math.dist(a.at.point, b.at.point) for a, b in zip(self.stands, ends, strict=True))
-        stirred = any(
-            math.dist(a.at.point, b.at.point) > STILL + a.at.error + b.at.error
-            or (not a.round and abs(turn_between(a.at.facing, b.at.facing)) > STRAIGHT + b.at.facing_error)
-            for a, b in zip(self.stands, ends, strict=True)
-        )
+        stirred = moved(self.stands, ends)
         return Made(ends, used, stirred, orders.trail(self.stands, ends) if stirred else [])
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rules.ask import Ask, Placement
-from rules.engine import NUDGE
 from rules.kit import orders
 from rules.prompts import Check, Proposal
 from rules.retreat import halts, morale
@@ -16,9 +15,10 @@ from rules.retreat.passing_fire import run_the_gauntlet
 from rules.retreat.road import lead_first, position, road
 from rules.retreat.routes import Route
 from rules.retreat.state import FRENCH, Retreat, Troops, other
+from rules.table.footprints import moved
 from rules.table.moves import Places, places_of, put
 from rules.table.pieces import Place, Stand, middle
-from rules.table.ranges import heading, nearest, tape, turn_between
+from rules.table.ranges import heading, nearest, tape
 from rules.words import count, inches
 
 Goal = Callable[[Retreat], str | None]  # given the state after a move, what it fails to do
@@ -27,7 +27,7 @@ LEEWAY = 1.0  # inches by which a move at full rate may fall short
 
 
 def has_moved(before: Sequence[Stand], placement: Placement) -> bool:
-    return any(math.dist(s.at.point, placement.table.stands[s.id].at.point) >= NUDGE * 0.8 for s in before)
+    return moved(before, [placement.table.stands[stand.id] for stand in before])
 
 
 def make(
@@ -162,11 +162,6 @@ def at_least(
     return goal
 
 
-def _unmoved(start: Place, end: Place) -> bool:
-    turned = abs(turn_between(start.facing, end.facing)) > 1 + start.facing_error + end.facing_error
-    return not turned and math.dist(start.point, end.point) <= 0.05 + start.error + end.error
-
-
 def move_freely(state: Retreat, ask: Ask, unit: Troops) -> None:
     if not dares_to_move(state, ask, unit):
         return
@@ -181,7 +176,7 @@ def move_freely(state: Retreat, ask: Ask, unit: Troops) -> None:
         return
 
     def has_left_its_place(after: Retreat) -> str | None:
-        if all(_unmoved(stand.at, after.table.stands[stand.id].at) for stand in move.stands):
+        if not moved(move.stands, after.stands(unit)):
             hurried = unit.side == FRENCH and state.in_haste
             return "It has not moved yet." + " Nobody may stop just now." * hurried
         return None
