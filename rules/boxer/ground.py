@@ -27,6 +27,7 @@ def sight_rules(state: Game) -> SightRules:
         woods_limit=state.charts.terrain.see_into,
         woods=tuple(key for key, ground in kinds.items() if ground.sight == "thick"),
         solid=tuple(key for key, ground in kinds.items() if ground.sight == "solid"),
+        hills=tuple(key for key, ground in kinds.items() if ground.high),
     )
 
 

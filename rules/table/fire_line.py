@@ -1,18 +1,19 @@
 """Whether a unit that fires as one can reach another: some stand must have one in range, arc and sight."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.table.accuracy import range_error
 from rules.table.obstacles import SightRules
-from rules.table.openings import screened
 from rules.table.pieces import Point, Stand
 from rules.table.ranges import cone, gap, part_in_arc, tape, within
-from rules.table.sight import sight
+from rules.table.sight import Sight, in_sight, screened, sight
 from rules.table.table import Table
 from rules.words import inches
 
@@ -25,16 +26,16 @@ class FireLine:
     distance: float  # between the nearest pair that passed, or else the nearest of all
     firer: Stand
     target: Stand
-    seen_along: tuple[Point, Point] | None = None
+    seen: Callable[[], Sight] | None = field(default=None, compare=False)  # few lines are ever drawn
     hopeless: bool = False  # no measuring error could mend the fault
 
     @property
     def error(self) -> float:
-        return self.firer.slack + self.target.slack
+        return range_error(self.firer, self.target)
 
     @property
     def points(self) -> tuple[Point, Point]:
-        return self.seen_along or tape(self.firer, self.target)
+        return (self.seen().line if self.seen else None) or tape(self.firer, self.target)
 
     def reasons(self, reach: float) -> list[str]:
         if self.fault == "range":
@@ -101,10 +102,10 @@ def _line(
             fault = "arc" if fault == "range" else fault
             continue
         fault = "sight"
-        if screened(table, firers, targets, rules):
+        if len(pairs) > 1 and screened(table, firers, targets, rules):
             return FireLine(fault, *pairs[0], hopeless=True)
-        if (seen := sight(table, a, b, rules, end=part)).clear:
-            return FireLine("", distance, a, b, seen.line)
+        if in_sight(table, a, b, rules, part):
+            return FireLine("", distance, a, b, partial(sight, table, a, b, rules, end=part))
     return FireLine(fault, *pairs[0], hopeless=pairs[0][0] > reach + 2 * table.slack)
 
 

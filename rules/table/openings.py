@@ -1,170 +1,196 @@
-"""A quick proof that one group of stands cannot see another, which spares `sight` its search at long range.
+"""The lines between two convex shapes that nothing solid blocks.
 
-A line between the groups is a point (u, v): its heights where it leaves one and reaches the other. Any bar
-that lies inside an obstacle cuts a band out of that plane. If nothing is left, every line is blocked.
+The frame has the shortest line between the shapes along its x axis. A line is then a point (slope, height), and
+the lines that meet both shapes fill a few convex cells. Try a line from a cell: if an obstacle blocks it, so it
+does every line that passes between that obstacle's top and its foot, and those are cut out. What is left is open.
 """
 
 import itertools
-import math
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 
-import numpy as np
 import shapely
 
-from rules.table.obstacles import SightRules
-from rules.table.pieces import Stand, Terrain
-from rules.table.table import Table
+from rules.table.obstacles import HAIR, Outline, outlines
+from rules.table.pieces import Point
 
-Cell = list[tuple[float, float]]  # a convex set of lines
-Spot = tuple[float, float]  # how far along, from 0 to 1, and how high
-Bar = tuple[complex, complex]
+Line = tuple[float, float]  # slope, and height where x is 0
+Cell = list[Line]  # the corners of a convex set of lines
+Bar = tuple[complex, complex]  # the top and foot of something that blocks
+Side = tuple[complex, complex]  # a point on the table and the normal that faces the other end
 
-DIRECTIONS = 8  # of the bars laid across each piece of terrain
-MOST_CELLS = 60  # beyond this the view is so open that no proof is likely
-
-
-def screened(table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules) -> bool:
-    """True only if every line is blocked, however the table leans. False proves nothing."""
-    key = (screened, *these, *those, rules)
-    if key not in table.memo:
-        table.memo[key] = _screened(table, these, those, rules)
-    found: bool = table.memo[key]
-    return found
+DIRECT: Line = (0.0, 0.0)
 
 
-def _screened(table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules) -> bool:
-    near, far = ([corner for stand in group for corner in _box(stand)] for group in (these, those))
-    origin = sum(near) / len(near)
-    way = sum(far) / len(far) - origin
-    if abs(way) < 1:
-        return False
-    turn = way.conjugate() / abs(way)
-    near, far = ([(corner - origin) * turn for corner in group] for group in (near, far))
-    start = max(corner.real for corner in near)
-    length = min(corner.real for corner in far) - start
-    if length < 1:
-        return False
-    ends = [[((corner.real - start) / length, corner.imag) for corner in group] for group in (near, far)]
-    cell = _all_lines(*ends)
+class Openings:
+    def __init__(self, a: Outline, b: Outline, solid: Iterable[tuple[Outline, float]]) -> None:
+        """Each solid thing comes with how far to widen it on either side, or to narrow it."""
+        self.ends = a, b
+        start, end = (
+            shapely.get_coordinates(shapely.shortest_line(a.shape, b.shape)).view(complex)[:, 0].tolist()
+        )
+        self._origin: complex = start
+        self.gap: float = abs(end - start)
+        self.touching = self.gap < 10 * HAIR
+        self._turn: complex = 1 if self.touching else (end - start).conjugate() / self.gap
+        near = []
+        for outline, growth in [] if self.touching else solid:
+            centre, radius = outline.circle
+            near.append((self.local(centre), radius + growth + HAIR, outline, growth))
+        self._near = sorted(near, key=lambda each: abs(each[0].imag) - each[1])
+        self._corners: dict[Outline, tuple[list[complex], bool]] = {}
+        self._met: list[tuple[Outline, Bar, float]] = []
 
-    bars, owners = _bars(table, rules)
-    local = (bars - origin) * turn
-    along, high = (local.real - start) / length, local.imag
-    floor, ceiling = (np.interp(along, (0, 1), line) for line in (cell[0], cell[2]))
-    hidden = np.ptp(((high - floor) / (ceiling - floor)).clip(0, 1), axis=0)  # each bar's share of the view
-    found = (((along > 0) & (along < 1)).all(axis=0) & (hidden > 0)).nonzero()[0]
-    ignored = {these[0].unit, those[0].unit, *rules.see_through}
+    def local(self, point: complex) -> complex:
+        return (point - self._origin) * self._turn
 
-    cells = [cell]
-    for index in found[np.argsort(-hidden[found])].tolist():  # those that hide most first
-        owner = owners[index]
-        if owner in ignored if isinstance(owner, str) else any(map(owner.holds, (*these, *those))):
-            continue
-        one, other = zip(along[:, index].tolist(), high[:, index].tolist(), strict=True)
-        cells = [part for cell in cells for part in _beside(cell, one, other)]
-        if not cells or len(cells) > MOST_CELLS:
-            break
-    return all(any(_misses(cell, end) for end in ends) for cell in cells)
+    def on_table(self, point: complex) -> Point:
+        point = point * self._turn.conjugate() + self._origin
+        return point.real, point.imag
+
+    def segment(self, line: Line) -> tuple[Point, Point]:
+        """A line on the table, from where it leaves one end to where it meets the other."""
+        (start, _), (end, _) = ((0.0, None), (self.gap, None)) if line is DIRECT else self._leaves(line)
+        first, last = (self.on_table(complex(x, line[1] + line[0] * x)) for x in (start, end))
+        return first, last
+
+    @cached_property
+    def sides(self) -> list[list[tuple[complex, float, Side]]]:
+        """For each end, each side's outward normal and offset in the frame. No end reaches into the gap."""
+        back = self._turn.conjugate()
+        inner = (self._origin, back), (self._origin + self.gap * back, -back)
+        found: list[list[tuple[complex, float, Side]]] = [[], []]
+        for sides, end, last in zip(found, self.ends, inner, strict=True):
+            for side in (*end.sides, last):
+                normal = side[1] * self._turn
+                sides.append((normal, (self.local(side[0]) * normal.conjugate()).real + HAIR / 2, side))
+        return found
+
+    def _leaves(self, line: Line) -> tuple[tuple[float, Side], tuple[float, Side]]:
+        """The x and the side at which a line leaves each end, on its way to the other."""
+        slope, height = line
+        found = []
+        for sides, sign in zip(self.sides, (1, -1), strict=True):
+            nearest, first = 1e300, sides[-1][2]
+            for normal, offset, side in sides:
+                rate = sign * (normal.real + normal.imag * slope)
+                if rate > 1e-12 and (x := (offset - normal.imag * height) / rate) < nearest:
+                    nearest, first = x, side
+            found.append((sign * nearest, first))
+        return found[0], found[1]
+
+    def cells(self) -> list[Cell]:
+        """All lines that meet both ends. Within a cell, the same sides of each end face the other."""
+        ends = [[self.local(corner) for corner in end.corners] for end in self.ends]
+        near, far = ([corner.imag for corner in end] for end in ends)
+        least, most = (min(far) - max(near) - HAIR) / self.gap, (max(far) - min(near) + HAIR) / self.gap
+        steps = [q - p for end in ends for p, q in zip(end, end[1:] + end[:1], strict=True)]
+        turns = {round(step.imag / step.real, 12) for step in steps if step.real}
+        cells = []
+        for low, high in itertools.pairwise([least, *sorted(t for t in turns if least < t < most), most]):
+            middle = (low + high) / 2
+            (top, foot), (far_top, far_foot) = (_extremes(end, middle, HAIR / 4) for end in ends)
+            cell = [
+                (slope, corner.imag - slope * corner.real)
+                for slope, corner in ((low, foot), (high, foot), (high, top), (low, top))
+            ]
+            if cell := _passing(_passing(cell, far_top, -1), far_foot, 1):
+                cells.append(cell)
+        return cells
+
+    def blocker(self, line: Line) -> Bar | None:
+        """A bar across a line, inside something that blocks it."""
+        slope, height = line
+        stretch, sides = (1 + slope * slope) ** 0.5, None
+        for centre, radius, outline, growth in self._near:
+            if abs(height + slope * centre.real - centre.imag) > radius * stretch:
+                continue
+            bar, in_gap = self._bar(outline, growth, line)
+            if bar and not in_gap:  # some of it may be behind an end, where it blocks nothing
+                sides = sides or self._leaves(line)
+                parts = (
+                    part for ahead in _beyond(outline, sides[0][1]) for part in _beyond(ahead, sides[1][1])
+                )
+                bar = next(filter(None, (self._bar(part, growth, line)[0] for part in parts)), None)
+            if bar:
+                self._met.append((outline, bar, growth))
+                return bar
+        return None
+
+    def corners_met(self, outline: Outline) -> list[Point]:
+        """The corners of an obstacle by which it has blocked lines so far."""
+        return [
+            self.on_table(corner)
+            for met, (top, foot), growth in self._met
+            if met is outline
+            for corner in (top - growth * 1j, foot + growth * 1j)
+        ]
+
+    def _bar(self, outline: Outline, growth: float, line: Line) -> tuple[Bar | None, bool]:
+        if outline not in self._corners:
+            corners = [(corner - self._origin) * self._turn for corner in outline.corners]
+            along = [corner.real for corner in corners]
+            self._corners[outline] = corners, min(along) > 0 and max(along) < self.gap
+        corners, in_gap = self._corners[outline]
+        slope, height = line
+        top, foot = _extremes(corners, slope, growth + HAIR)
+        # A line along the edge of a cut is open, so the test is a little kinder than the cut.
+        across = foot.imag - slope * foot.real + HAIR / 2 < height < top.imag - slope * top.real - HAIR / 2
+        return ((top, foot) if across else None), in_gap
+
+    def opened(self, cells: Iterable[Cell]) -> Iterator[tuple[Cell, Line]]:
+        """Cuts these cells down until each has an open line in its middle. No open line is lost."""
+        waiting = list(cells)
+        while waiting:
+            cell = waiting.pop()
+            slopes, heights = zip(*cell, strict=True)
+            line = sum(slopes) / len(cell), sum(heights) / len(cell)
+            if bar := self.blocker(line):
+                waiting += beside(cell, bar)
+            else:
+                yield cell, line
 
 
-def _all_lines(near: list[Spot], far: list[Spot]) -> Cell:
-    """A cell that holds every line through both ends. Its first corner is the lowest, and its third the highest."""
-    (low_u, high_u), (low_v, high_v) = (
-        (min(y for _, y in end), max(y for _, y in end)) for end in (near, far)
-    )
-    steepest = max(high_v - low_u, high_u - low_v)
-    before, after = -min(t for t, _ in near) * steepest, (max(t for t, _ in far) - 1) * steepest
-    low_u, high_u, low_v, high_v = low_u - before, high_u + before, low_v - after, high_v + after
-    return [(low_u, low_v), (high_u, low_v), (high_u, high_v), (low_u, high_v)]
+def beside(cell: Cell, bar: Bar) -> list[Cell]:
+    """The lines of a cell that pass over a bar's top, or under its foot."""
+    return [part for part in (_passing(cell, bar[0], 1), _passing(cell, bar[1], -1)) if part]
 
 
-def _beside(cell: Cell, one: Spot, other: Spot) -> list[Cell]:
-    """The lines of a cell that do not cross a bar: those that pass over both its ends, or under both."""
-    heights = [u + (v - u) * t - y for t, y in (one, other) for u, v in cell]
-    if min(heights) >= 0 or max(heights) <= 0:
-        return [cell]
-    foot, top = (one, other) if heights[0] > heights[len(cell)] else (other, one)
-    parts = (_clipped(_clipped(cell, top, 1), foot, 1), _clipped(_clipped(cell, foot, -1), top, -1))
-    return [part for part in parts if len(part) > 2]
+def _extremes(corners: list[complex], slope: float, growth: float) -> Bar:
+    """The corners that lines of a slope touch from above and from below, moved apart by the growth."""
+    heights = [corner.imag - slope * corner.real for corner in corners]
+    return corners[heights.index(max(heights))] + growth * 1j, corners[
+        heights.index(min(heights))
+    ] - growth * 1j
 
 
-def _clipped(cell: Cell, spot: Spot, side: int) -> Cell:
-    """The lines that pass over a spot, or with -1 under it."""
-    t, y = spot
-    clearances = [side * (u + (v - u) * t - y) for u, v in cell]
-    if min(clearances, default=1) > 0:
-        return cell
-    if max(clearances) <= 0:
+def _passing(cell: Cell, point: complex, side: int) -> Cell:
+    """The lines of a cell that pass over a point, or with -1 under it."""
+    x, y = point.real, point.imag
+    clearances = [side * (height + slope * x - y) for slope, height in cell]
+    if not cell or max(clearances) <= 0:
         return []
-    kept = []
-    for index, (line, clear) in enumerate(zip(cell, clearances, strict=True)):
-        last, was = cell[index - 1], clearances[index - 1]
+    kept, last, was = [], cell[-1], clearances[-1]
+    for line, clear in zip(cell, clearances, strict=True):
         if (clear > 0) != (was > 0):
             share = was / (was - clear)
             kept.append((last[0] + (line[0] - last[0]) * share, last[1] + (line[1] - last[1]) * share))
         if clear > 0:
             kept.append(line)
+        last, was = line, clear
     return kept
 
 
-def _misses(cell: Cell, end: list[Spot]) -> bool:
-    heights = [u + (v - u) * t - y for u, v in cell for t, y in end]
-    return min(heights) > 1e-4 or max(heights) < -1e-4
-
-
-@lru_cache(maxsize=4096)
-def _box(stand: Stand, inset: float = 0.0) -> list[complex]:
-    """The corners of a box round a stand or, given an inset, of one well inside it."""
-    scale = math.sqrt(0.49) if inset and stand.round else 1
-    right, ahead = (max(side / 2 * scale - inset, 0) for side in stand.size)
-    return [
-        complex(*stand.at.offset(x * right, y * ahead)) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))
-    ] * bool(right and ahead)
-
-
-def _bars(table: Table, rules: SightRules) -> tuple[np.ndarray, list[str | Terrain]]:
-    """Bars that block whatever the errors are, as a row of starts and a row of ends, and what each lies in."""
-    key = (_bars, rules.solid)
-    if key not in table.memo:
-        inset = math.ceil(table.slack * 50) / 50 + 1e-9  # rounded, so that the caches outlast a tremor
-        bars = [(bar, unit) for unit, stands in table.units.items() for bar in _unit_bars(stands, inset)]
-        solid = [
-            (bar, piece)
-            for piece in table.terrain
-            if piece.kind in rules.solid
-            for bar in _chords(piece, inset)
-        ]
-        owned: list[tuple[Bar, str | Terrain]] = [*bars, *solid]
-        table.memo[key] = (
-            np.array([bar for bar, _ in owned], complex).reshape(-1, 2).T.copy(),
-            [owner for _, owner in owned],
-        )
-    found: tuple[np.ndarray, list[str | Terrain]] = table.memo[key]
-    return found
-
-
-@lru_cache(maxsize=4096)
-def _unit_bars(stands: tuple[Stand, ...], inset: float) -> list[Bar]:
-    """Each stand's diagonals, and the seams that `sight` closes between stands that most likely touch."""
-    boxes = [box for stand in stands if (box := _box(stand, inset + stand.slack))]
-    return [(box[corner], box[corner + 2]) for box in boxes for corner in (0, 1)] + [
-        (complex(*a.at.point), complex(*b.at.point))
-        for a, b in itertools.combinations(stands, 2)
-        if a.footprint.distance(b.footprint) < a.slack + b.slack
-    ]
-
-
-@lru_cache(maxsize=512)
-def _chords(piece: Terrain, inset: float) -> list[Bar]:
-    """Bars between a piece's outermost points in a few directions, where they keep inside it."""
-    inner = piece.shape.buffer(-inset, join_style="mitre")
-    points = shapely.get_coordinates(inner) @ np.array([1, 1j])
-    bars = []
-    for step in range(DIRECTIONS if len(points) else 0):
-        order = (points * np.exp(1j * math.pi * step / DIRECTIONS)).real
-        chord = shapely.LineString([(end.real, end.imag) for end in points[[order.argmin(), order.argmax()]]])
-        for part in shapely.get_parts(chord.intersection(inner)):
-            if part.length:
-                bars.append((complex(*part.coords[0]), complex(*part.coords[-1])))
-    return list(dict.fromkeys(bars))
+@lru_cache(maxsize=8192)
+def _beyond(outline: Outline, side: Side) -> list[Outline]:
+    """The pieces of a shape that lie beyond one side of an end."""
+    point, normal = side[0] + side[1] * (HAIR / 2), side[1]
+    depths = [((corner - point) / normal).real for corner in outline.corners]
+    if min(depths) >= 0:
+        return [outline]
+    if max(depths) <= 0:
+        return []
+    centre, radius = outline.circle
+    reach = normal * (abs(centre - point) + radius + 1)
+    box = [point + reach * step for step in (-1j, 1 - 1j, 1 + 1j, 1j)]
+    return outlines(shapely.intersection(outline.shape, shapely.polygons([(z.real, z.imag) for z in box])))

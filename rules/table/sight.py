@@ -3,22 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules.table.lines import Floats
-from rules.table.obstacles import HAIR, SightRules
-from rules.table.openings import screened
+from rules.table.accuracy import range_error
+from rules.table.best_line import best_line
+from rules.table.obstacles import HAIR, TRACED, Obstacle, Outline, Scenery, SightRules, stand_obstacles
+from rules.table.openings import DIRECT, Cell, Line, Openings
 from rules.table.pieces import Point, Stand
 from rules.table.ranges import gap
-from rules.table.screens import outline, screens, stand_outline
-from rules.table.search import Found, least_woods
 from rules.table.table import Table
-
-FAR = 12.0  # inches, beyond which it pays to try the quick proof that sight is blocked
-_SPECK = outline(np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * HAIR / 4)[0]
 
 
 @dataclass(frozen=True)
@@ -38,59 +34,37 @@ def sight(
     start: BaseGeometry | None = None,
     end: BaseGeometry | None = None,
     least: bool = False,
+    past: tuple[Stand, ...] = (),
 ) -> Sight:
     """Sight from one stand to another. `start` or `end` narrows a footprint to a point or convex part of it.
 
-    The search stops at the first line that will do, unless the one with the `least` woods is wanted.
+    The line is the shortest that will do, unless the one with the `least` woods is wanted. `past` are stands of
+    the first one's own unit that are in its way.
     """
     if any(part is not None and part.is_empty for part in (start, end)):
         return Sight(False)
-    end = None if end is b.footprint else end
-    found = _past_obstacles(table, a, b, rules, start, end, least or rules.whole_line)
-    if found.line and found.woods and rules.whole_line:
-        shortest = _past_obstacles(table, a, b, replace(rules, woods=()), start, end, True).line or found.line
-        found = replace(
-            found, clear=table.stretch(math.dist(*shortest), a, b) <= rules.woods_limit, line=shortest
-        )
-    if found.clear and rules.fog is not None:
-        distance = gap(table, a, b) if end is None else table.stretch(a.footprint.distance(end), a, b)
-        found = replace(found, clear=distance <= rules.fog, fogged=distance > rules.fog)
+    return Look.on(table, a, b, rules, table.lean, start, end, past).sight(least)
+
+
+def in_sight(table: Table, a: Stand, b: Stand, rules: SightRules, end: BaseGeometry | None = None) -> bool:
+    """Whether `sight` is clear, which is quicker to tell than along which line."""
+
+    def clear(lean: int) -> bool:
+        return Look.on(table, a, b, rules, lean, None, end).clear
+
+    # Most pairs are far from any doubt, and then one look answers for every lean.
+    return clear(1) and (table.lean == 1 or clear(-1) or (table.lean == 0 and clear(0)))
+
+
+def screened(table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules) -> bool:
+    """True only if every line between two groups is blocked, however the table leans. False proves nothing."""
+    key = (screened, *these, *those, rules)
+    if key not in table.memo:
+        ends = _hull(tuple(these)), _hull(tuple(those))
+        openings = Openings(*ends, _widened(_solid(table, these, those, rules, 1, ends), these, those, 1))
+        table.memo[key] = not (openings.touching or any(openings.opened(openings.cells())))
+    found: bool = table.memo[key]
     return found
-
-
-def _past_obstacles(
-    table: Table,
-    a: Stand,
-    b: Stand,
-    rules: SightRules,
-    start: BaseGeometry | None,
-    end: BaseGeometry | None,
-    least: bool,
-) -> Sight:
-    if not least and math.dist(a.at.point, b.at.point) > FAR and screened(table, [a], [b], rules):
-        return Sight(False)
-    slack = a.slack + b.slack
-    known: dict[int, Found | None] = table.memo.setdefault((a, b, rules, start, end, least), {})
-
-    def leaning(lean: int) -> Found | None:
-        if lean not in known:
-            enough = 0.0 if least else max(rules.woods_limit - slack, 0.0)
-            known[lean] = _search(table.leaning(lean), a, b, rules, start, end, enough)
-        return known[lean]
-
-    def seen(found: Found | None, lean: int) -> Sight:
-        if found is None:
-            return Sight(False)
-        woods = round(max(found.woods - lean * slack, 0.0), 4) if found.woods > 10 * HAIR else 0.0
-        return Sight(woods <= rules.woods_limit, woods, found.line)
-
-    # Most pairs are far from any doubt, and then one search answers for every lean.
-    if table.slack and not least:
-        if leaning(1) is None:
-            return Sight(False)
-        if seen(leaning(-1), -1).clear:
-            return seen(leaning(-1), table.lean)
-    return seen(leaning(table.lean), table.lean)
 
 
 def best_sight(table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules) -> Sight:
@@ -112,34 +86,145 @@ def woods_along(table: Table, line: Sequence[Point], rules: SightRules) -> float
     return shapely.LineString(line).intersection(table.ground(*rules.woods)).length
 
 
-def _search(
+class Look:
+    """Sight between two ends, with every error taken `lean` times in its favour."""
+
+    def __init__(
+        self,
+        table: Table,
+        a: Stand,
+        b: Stand,
+        rules: SightRules,
+        lean: float,
+        start: BaseGeometry | None = None,
+        end: BaseGeometry | None = None,
+        past: tuple[Stand, ...] = (),
+    ) -> None:
+        self._table, self._a, self._b, self._rules, self._lean = table, a, b, rules, lean
+        self._ends = (
+            _hull((a,)) if start is None else Outline(start),
+            _hull((b,)) if end is None else Outline(end),
+        )
+        self.solid = _solid(table, [a], [b], rules, lean, self._ends) + (
+            stand_obstacles(past) if past else []
+        )
+        self.openings = Openings(*self._ends, _widened(self.solid, [a], [b], lean))
+        self._shorter = lean and lean * range_error(a, b)
+        self._sights: dict[bool, Sight] = {}
+
+    @staticmethod
+    def on(
+        table: Table,
+        a: Stand,
+        b: Stand,
+        rules: SightRules,
+        lean: int,
+        start: BaseGeometry | None,
+        end: BaseGeometry | None,
+        past: tuple[Stand, ...] = (),
+    ) -> "Look":
+        end = None if end is b.footprint else end
+        key = (Look, a, b, rules, lean, start, end, past, table.taped)
+        if key not in table.memo:
+            table.memo[key] = Look(table, a, b, rules, lean, start, end, past)
+        look: Look = table.memo[key]
+        return look
+
+    @cached_property
+    def clear(self) -> bool:
+        if self._rules.whole_line or self._rules.fog is not None:
+            return self.sight(least=False).clear
+        openings, enough = self.openings, self._rules.woods_limit + self._shorter
+        if openings.touching:
+            return True
+        cells = []
+        for cell, line in openings.opened(openings.cells()):
+            if self._woods_on(line) <= enough:
+                return True
+            cells.append(cell)
+        return bool(cells) and self._seen(best_line(openings, cells, self._woods, enough)).clear
+
+    def sight(self, least: bool) -> Sight:
+        if least not in self._sights:
+            self._sights[least] = self._sight(least)
+        return self._sights[least]
+
+    def _sight(self, least: bool) -> Sight:
+        rules = self._rules
+        enough = 0.0 if least or rules.whole_line else max(rules.woods_limit + self._shorter, 0.0)
+        found = self._seen(self._best(enough))
+        if found.woods and rules.whole_line:
+            line = self._seen(self._best(1e6)).line or ((0, 0), (0, 0))
+            found = replace(found, clear=self._leaned(math.dist(*line)) <= rules.woods_limit, line=line)
+        if found.clear and rules.fog is not None:
+            whole = self._ends[1].shape is self._b.footprint
+            distance = (
+                gap(self._table.leaning(0), self._a, self._b) - self._table.taped
+                if whole
+                else self._a.footprint.distance(self._ends[1].shape)
+            )
+            fogged = self._leaned(distance) > rules.fog
+            found = replace(found, clear=not fogged, fogged=fogged)
+        return found
+
+    def _leaned(self, distance: float) -> float:
+        return round(distance + self._table.taped - self._shorter, 6)
+
+    def _best(self, enough: float) -> tuple[float, Line] | None:
+        openings = self.openings
+        if openings.touching:
+            return 0.0, DIRECT
+        if not openings.blocker(DIRECT) and (woods := self._woods_on(DIRECT)) <= enough + 10 * HAIR:
+            return woods, DIRECT
+        cells: list[Cell] = [cell for cell, _ in openings.opened(openings.cells())]
+        return best_line(openings, cells, self._woods, enough + 10 * HAIR) if cells else None
+
+    def _seen(self, found: tuple[float, Line] | None) -> Sight:
+        if found is None:
+            return Sight(False)
+        woods = round(max(found[0] - self._shorter, 0.0), 4) if found[0] > 10 * HAIR else 0.0
+        return Sight(woods <= self._rules.woods_limit, woods, self.openings.segment(found[1]))
+
+    @cached_property
+    def _woods(self) -> list[Outline]:
+        # Rounded, so that many pairs of stands share one grown outline.
+        error = round(math.hypot(TRACED, max(self._a.slack, self._b.slack)) * 20) / 20
+        return Scenery.of(self._table, self._rules).woods(-self._lean * error, _near(self._ends))
+
+    def _woods_on(self, line: Line) -> float:
+        if not self._woods:
+            return 0.0
+        path = shapely.linestrings(self.openings.segment(line))
+        return float(shapely.length(shapely.intersection(path, [wood.shape for wood in self._woods])).sum())
+
+
+@lru_cache(maxsize=8192)
+def _hull(stands: tuple[Stand, ...]) -> Outline:
+    if len(stands) == 1:
+        return Outline(stands[0].footprint)
+    return Outline(shapely.convex_hull(shapely.geometrycollections([stand.footprint for stand in stands])))
+
+
+def _near(ends: tuple[Outline, Outline]) -> tuple[complex, complex, float]:
+    """A line, and a distance from it, that hold every line between two ends."""
+    (start, one), (end, other) = ends[0].circle, ends[1].circle
+    return start, end, max(one, other)
+
+
+def _solid(
     table: Table,
-    a: Stand,
-    b: Stand,
+    these: Sequence[Stand],
+    those: Sequence[Stand],
     rules: SightRules,
-    start: BaseGeometry | None,
-    end: BaseGeometry | None,
-    enough: float,
-) -> Found | None:
-    shortest = shapely.shortest_line(
-        a.footprint if start is None else start, b.footprint if end is None else end
-    )
-    (ax, ay), (bx, by) = shapely.get_coordinates(shortest).tolist()
-    direct = Found(0.0, ((ax, ay), (bx, by)))
-    between = screens(table, rules, a, b)
-    if math.hypot(bx - ax, by - ay) < 10 * HAIR or not len(between.corners):
-        return direct
-    return least_woods(_end(a, start), _end(b, end), between, direct.line, enough)
+    lean: float,
+    ends: tuple[Outline, Outline],
+) -> list[Obstacle]:
+    return list(Scenery.of(table, rules).solid(rules, these, those, lean, _near(ends)))
 
 
-def _end(stand: Stand, part: BaseGeometry | None) -> tuple[Floats, Floats]:
-    """The corners of an end, and its edges grown a little so that a line through a corner meets it."""
-    if part is None:
-        edges = stand_outline(stand)
-    elif part.geom_type == "Point":
-        corners = shapely.get_coordinates(part)
-        return corners, _SPECK + corners
-    else:
-        body = part if part.area else part.buffer(HAIR / 4, quad_segs=1)
-        edges = outline(shapely.get_coordinates(shapely.orient_polygons(body.convex_hull))[:-1])
-    return edges[0, :, 0], edges[0] + edges[1] * (HAIR / 4)
+def _widened(
+    solid: list[Obstacle], these: Sequence[Stand], those: Sequence[Stand], lean: float
+) -> list[tuple[Outline, float]]:
+    """An error in the ends moves the line, which is the same as moving every obstacle."""
+    ends = max(stand.slack for stand in (*these, *those))
+    return [(each.outline, -lean * math.hypot(each.error, ends)) for each in solid]

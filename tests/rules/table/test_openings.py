@@ -1,9 +1,8 @@
 import random
 
 from rules.table.obstacles import SightRules
-from rules.table.openings import screened
 from rules.table.pieces import Place, Stand, Terrain
-from rules.table.sight import sight
+from rules.table.sight import screened, sight
 from rules.table.table import Table
 
 

@@ -9,7 +9,8 @@ from rules.table.dead_ground import seen_area
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Place, Terrain, spot
 from rules.table.ranges import gap
-from rules.table.sight import best_sight, sight, woods_along
+from rules.table.sight import best_sight, in_sight, sight, woods_along
+from rules.table.sight_margin import sight_margin
 from tests.rules.table.shapes import AWKWARD, box, stand, table, tables
 
 RULES = SightRules()
@@ -164,7 +165,11 @@ def test_dead_ground_lies_behind_buildings_and_deep_in_woods():
 def test_the_short_cuts_agree_with_the_full_search(laid, error, lean):
     laid = laid.with_places({s.id: replace(s.at, error=error) for s in laid.placed}).leaning(lean)
     a, b = laid.stands["a"], laid.stands["b"]
-    assert sight(laid, a, b, RULES).clear == sight(laid, a, b, RULES, least=True).clear
+    assert (
+        in_sight(laid, a, b, RULES)
+        == sight(laid, a, b, RULES).clear
+        == sight(laid, a, b, RULES, least=True).clear
+    )
 
 
 def test_fog_and_a_limit_on_the_whole_line():
@@ -181,3 +186,86 @@ def test_fog_and_a_limit_on_the_whole_line():
 
 def test_an_empty_part_of_a_stand_is_not_seen():
     assert not sight(table(A, B), A, B, RULES, end=shapely.LineString()).clear
+
+
+def leanings(*pieces, **ends):
+    return [between(*pieces, **ends, lean=lean).clear for lean in (-1, 0, 1)]
+
+
+def test_traced_terrain_has_an_error_even_between_stands_placed_by_hand():
+    hairline = box("building", 0, 15, 10, 16), box("building", 10.01, 15, 20, 16)
+    assert leanings(*hairline) == [False, True, True]
+    assert leanings(box("building", 0, 15, 9.8, 16), box("building", 10.2, 15, 20, 16)) == [True] * 3
+    assert leanings(box("woods", 0, 11, 10.95, 20)) == [False, True, True]
+    assert leanings(box("woods", 0, 11, 11.05, 20)) == [False, False, True]
+
+
+def test_a_thin_wall_square_across_the_line_is_no_close_call():
+    assert leanings(box("building", 0, 15, 20, 15.05)) == [False] * 3
+
+
+def test_standing_on_the_very_edge_of_a_hill_is_a_close_call():
+    assert leanings(box("hill", 0, 10.05, 20, 16)) == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("kind", "heights", "clear"),
+    [
+        ("hill", (6, 0.25, 6), True),
+        ("hill", (2, 2, 6), True),
+        ("hill", (2, 2.1, 6), False),
+        ("hill", (6, 0, 6), False),
+        ("building", (6, 0.25, 6), False),
+    ],
+)
+def test_a_hill_no_higher_than_both_ends_is_seen_over(kind, heights, clear):
+    pieces = box("hill", 0, 5, 20, 12), box(kind, 0, 14, 20, 16), box("hill", 0, 19, 20, 25)
+    hills = [replace(piece, height=height) for piece, height in zip(pieces, heights, strict=True)]
+    assert leanings(*hills) == [clear] * 3
+
+
+def test_a_stand_part_way_up_a_slope_sees_from_its_measured_height():
+    pieces = box("hill", 0, 5, 20, 12), box("hill", 0, 14, 20, 16), box("hill", 0, 19, 20, 25)
+    hills = [replace(piece, height=height) for piece, height in zip(pieces, (3, 1, 3), strict=True)]
+    assert [between(*hills, a=A.put(replace(A.at, height=height))).clear for height in (0.5, 1.5)] == [
+        False,
+        True,
+    ]
+
+
+def test_what_is_behind_an_end_blocks_nothing_and_what_lies_over_both_does():
+    assert between(box("building", 0, 5, 20, 9.9), box("building", 0, 21.1, 20, 25)).clear
+    assert not between(box("building", 0, 10.1, 20, 20.9)).clear
+
+
+@pytest.mark.parametrize(
+    ("pieces", "cause", "margin", "corner"),
+    [
+        ([box("building", 0, 15, 10.94, 15.01)], "corner", 0.06, (10.94, 15)),
+        ([box("building", 0, 15, 11.3, 15.01)], "corner", -0.3, (11.3, 15)),
+        ([box("woods", 0, 12, 20, 17.9)], "woods", 0.1, None),
+        ([box("woods", 0, 12, 20, 18.3)], "woods", -0.3, None),
+        ([box("woods", 0, 11, 11.05, 20)], "corner", -0.05, (11.05, 15.5)),
+        ([box("hill", 0, 10.05, 20, 16)], "standing", -0.05, (10, 10.05)),
+        ([box("building", 0, 15, 20, 16)], "plain", -0.6, None),
+        ([], "plain", 0.6, None),
+    ],
+)
+def test_a_verdict_says_by_how_much_and_where(pieces, cause, margin, corner):
+    found = sight_margin(table(A, B, *pieces), [A], [B], RULES)
+    assert (found.clear, found.cause) == (margin > 0, cause)
+    assert found.margin == pytest.approx(margin, abs=0.005)
+    assert found.corner == (corner and pytest.approx(corner, abs=0.1))
+
+
+@settings(max_examples=25)
+@given(tables())
+def test_a_margin_is_inside_its_error_just_when_the_leaning_tables_disagree(laid):
+    laid = laid.with_places({s.id: replace(s.at, error=0.05) for s in laid.placed})
+    a, b = laid.stands["a"], laid.stands["b"]
+    found, (against, measured, towards) = (
+        sight_margin(laid, [a], [b], RULES),
+        (sight(laid.leaning(lean), a, b, RULES).clear for lean in (-1, 0, 1)),
+    )
+    assert found.clear == measured == (found.margin > 0)
+    assert (abs(found.margin) < found.error) == (against != towards)
