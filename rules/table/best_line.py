@@ -46,18 +46,18 @@ class _Ranking:
         ]
         self._edges, self._corners = np.empty((0, 2), complex), np.empty(0, complex)
         if woods:
-            ends = shapely.geometrycollections([end.shape for end in openings.ends])
-            trees = shapely.intersection(
-                shapely.multipolygons([wood.shape for wood in woods]),
-                ends.convex_hull.buffer(0.01, join_style="bevel"),
-            )
+            ends = shapely.GeometryCollection([end.shape for end in openings.ends])
+            around = ends.convex_hull.buffer(0.01, join_style="bevel")
+            trees = shapely.MultiPolygon([wood.shape for wood in woods]).intersection(around)
             # Corners stand just outside the woods, and count too where a wood's edge crosses an end's.
             outer = trees.buffer(2 * HAIR, join_style="mitre", mitre_limit=100)
             for end in openings.ends:
                 outer = outer.difference(end.shape)
             corners = np.unique(shapely.get_coordinates(outer).view(complex))
-            self._corners = openings.local(corners[:: math.ceil(len(corners) / MOST_CORNERS) or 1])  # type: ignore[arg-type, assignment]
-            self._edges = openings.local(edges_of(trees).view(complex)[..., 0])  # type: ignore[arg-type, assignment]
+            square = [corner for end in openings.ends if len(end.corners) < 8 for corner in end.corners]
+            step = math.ceil(len(corners) / MOST_CORNERS) or 1
+            self._corners = openings.local(np.union1d(corners[::step], square))
+            self._edges = openings.local(edges_of(trees).view(complex)[..., 0])
 
     def best_in(self, cells: Sequence[Cell]) -> list[tuple[float, float, Line]]:
         """For each cell, its best line's rank and woods, and that line."""

@@ -8,8 +8,11 @@ does every line that passes between that obstacle's top and its foot, and those 
 import itertools
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from rules.table.obstacles import HAIR, Outline, outlines
 from rules.table.pieces import Point
@@ -18,6 +21,8 @@ Line = tuple[float, float]  # slope, and height where x is 0
 Cell = list[Line]  # the corners of a convex set of lines
 Bar = tuple[complex, complex]  # the top and foot of something that blocks
 Side = tuple[complex, complex]  # a point on the table and the normal that faces the other end
+
+Points = TypeVar("Points", complex, NDArray[np.complex128])
 
 DIRECT: Line = (0.0, 0.0)
 
@@ -41,7 +46,7 @@ class Openings:
         self._corners: dict[Outline, tuple[list[complex], bool]] = {}
         self._met: list[tuple[Outline, Bar, float]] = []
 
-    def local(self, point: complex) -> complex:
+    def local(self, point: Points) -> Points:
         return (point - self._origin) * self._turn
 
     def on_table(self, point: complex) -> Point:
