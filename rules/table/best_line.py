@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from rules.table.lines import Floats, edges_of
 from rules.table.obstacles import HAIR, Outline
@@ -48,9 +49,9 @@ class _Ranking:
         if woods:
             ends = shapely.GeometryCollection([end.shape for end in openings.ends])
             around = ends.convex_hull.buffer(0.01, join_style="bevel")
-            trees = shapely.MultiPolygon([wood.shape for wood in woods]).intersection(around)
+            trees = shapely.union_all([wood.shape.intersection(around) for wood in woods])
             # Corners stand just outside the woods, and count too where a wood's edge crosses an end's.
-            outer = trees.buffer(2 * HAIR, join_style="mitre", mitre_limit=100)
+            outer: BaseGeometry = trees.buffer(2 * HAIR, join_style="mitre", mitre_limit=100)
             for end in openings.ends:
                 outer = outer.difference(end.shape)
             corners = np.unique(shapely.get_coordinates(outer).view(complex))

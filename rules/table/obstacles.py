@@ -4,12 +4,13 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.caching import game_cache
 from rules.table.accuracy import range_error
 from rules.table.ground import height_under
 from rules.table.pieces import Point, Stand, Terrain
@@ -67,7 +68,7 @@ def outlines(shape: BaseGeometry) -> list[Outline]:
     return [Outline(part) for part in shapely.get_parts(shape) if part.area]
 
 
-@lru_cache(maxsize=4096)
+@game_cache(maxsize=4096)
 def stand_obstacles(stands: tuple[Stand, ...]) -> list[Obstacle]:
     """One unit's stands. A gap narrower than its error is closed, because those stands most likely touch."""
     seams = [
@@ -82,18 +83,18 @@ def stand_obstacles(stands: tuple[Stand, ...]) -> list[Obstacle]:
     return [Obstacle(outline, error, stands[0].unit) for outline in outlines(whole)]
 
 
-@lru_cache(maxsize=1024)
+@game_cache(maxsize=1024)
 def _terrain_obstacles(piece: Terrain) -> list[Obstacle]:
     return [Obstacle(outline, TRACED, piece) for outline in outlines(piece.shape)]
 
 
-@lru_cache(maxsize=256)
+@game_cache(maxsize=256)
 def _woods(pieces: tuple[Terrain, ...], growth: float) -> list[Outline]:
     whole = shapely.union_all([piece.shape for piece in pieces])
     return outlines(whole.buffer(growth + HAIR, join_style="mitre", mitre_limit=5 if growth else 100))
 
 
-@lru_cache(maxsize=4096)
+@game_cache(maxsize=4096)
 def _depth(piece: Terrain, point: Point) -> float:
     """How far inside a piece a point is, or less than 0 for how far outside."""
     spot = shapely.Point(point)

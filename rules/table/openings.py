@@ -7,13 +7,14 @@ does every line that passes between that obstacle's top and its foot, and those 
 
 import itertools
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from rules.caching import game_cache
 from rules.table.obstacles import HAIR, Outline, outlines
 from rules.table.pieces import Point
 
@@ -186,7 +187,7 @@ def _passing(cell: Cell, point: complex, side: int) -> Cell:
     return kept
 
 
-@lru_cache(maxsize=8192)
+@game_cache(maxsize=8192)
 def _beyond(outline: Outline, side: Side) -> list[Outline]:
     """The pieces of a shape that lie beyond one side of an end."""
     point, normal = side[0] + side[1] * (HAIR / 2), side[1]

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.caching import game_cache
 from rules.table.accuracy import range_error
 from rules.table.best_line import best_line
 from rules.table.obstacles import HAIR, TRACED, Obstacle, Outline, Scenery, SightRules, stand_obstacles
 from rules.table.openings import DIRECT, Cell, Line, Openings
 from rules.table.pieces import Point, Stand
-from rules.table.ranges import gap
+from rules.table.ranges import tape
 from rules.table.table import Table
 
 
@@ -41,13 +42,18 @@ def sight(
     The line is the shortest that will do, unless the one with the `least` woods is wanted. `past` are stands of
     the first one's own unit that are in its way.
     """
-    if any(part is not None and part.is_empty for part in (start, end)):
+    lean, ruled = table.lean, table.ruling("sight", a.unit, b.unit) if table.rulings else None
+    if ruled:
+        lean = 1 if ruled.yes else 0
+    if (ruled and ruled.yes is False) or any(part is not None and part.is_empty for part in (start, end)):
         return Sight(False)
-    return Look.on(table, a, b, rules, table.lean, start, end, past).sight(least)
+    return Look.on(table, a, b, rules, lean, start, end, past).sight(least)
 
 
 def in_sight(table: Table, a: Stand, b: Stand, rules: SightRules, end: BaseGeometry | None = None) -> bool:
     """Whether `sight` is clear, which is quicker to tell than along which line."""
+    if table.rulings:
+        return sight(table, a, b, rules, end=end).clear
 
     def clear(lean: int) -> bool:
         return Look.on(table, a, b, rules, lean, None, end).clear
@@ -124,7 +130,7 @@ class Look:
         past: tuple[Stand, ...] = (),
     ) -> "Look":
         end = None if end is b.footprint else end
-        key = (Look, a, b, rules, lean, start, end, past, table.taped)
+        key = (Look, a, b, rules, lean, start, end, past)
         if key not in table.memo:
             table.memo[key] = Look(table, a, b, rules, lean, start, end, past)
         look: Look = table.memo[key]
@@ -159,7 +165,7 @@ class Look:
         if found.clear and rules.fog is not None:
             whole = self._ends[1].shape is self._b.footprint
             distance = (
-                gap(self._table.leaning(0), self._a, self._b) - self._table.taped
+                math.dist(*tape(self._a, self._b))
                 if whole
                 else self._a.footprint.distance(self._ends[1].shape)
             )
@@ -168,7 +174,8 @@ class Look:
         return found
 
     def _leaned(self, distance: float) -> float:
-        return round(distance + self._table.taped - self._shorter, 6)
+        shorter = 0.0 if self._table.ruling("range", self._a.unit, self._b.unit) else self._shorter
+        return round(self._table.leaning(0).stretch(distance, self._a, self._b) - shorter, 6)
 
     def _best(self, enough: float) -> tuple[float, Line] | None:
         openings = self.openings
@@ -198,7 +205,7 @@ class Look:
         return float(shapely.length(shapely.intersection(path, [wood.shape for wood in self._woods])).sum())
 
 
-@lru_cache(maxsize=8192)
+@game_cache(maxsize=8192)
 def _hull(stands: tuple[Stand, ...]) -> Outline:
     if len(stands) == 1:
         return Outline(stands[0].footprint)

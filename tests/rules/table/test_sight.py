@@ -9,6 +9,7 @@ from rules.table.dead_ground import seen_area
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Place, Terrain, spot
 from rules.table.ranges import gap
+from rules.table.rulings import Ruling
 from rules.table.sight import best_sight, in_sight, sight, woods_along
 from rules.table.sight_margin import sight_margin
 from tests.rules.table.shapes import AWKWARD, box, stand, table, tables
@@ -269,3 +270,12 @@ def test_a_margin_is_inside_its_error_just_when_the_leaning_tables_disagree(laid
     )
     assert found.clear == measured == (found.margin > 0)
     assert (abs(found.margin) < found.error) == (against != towards)
+
+
+@pytest.mark.parametrize(
+    ("edge", "yes", "clear"), [(11.05, True, True), (10.95, False, False), (10.95, None, True)]
+)
+def test_a_ruling_on_sight_leaves_no_doubt_either_way(edge, yes, clear):
+    laid = table(A, B, box("building", 0, 15, edge, 16))
+    laid = laid.with_rulings([Ruling("sight", ("a", "b"), laid.places_of("a", "b"), yes=yes)])
+    assert {in_sight(laid.leaning(lean), B, A, RULES) for lean in (-1, 0, 1)} == {clear}
