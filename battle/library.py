@@ -5,12 +5,14 @@ import json
 import os
 import unicodedata
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Final, Literal, TypeVar
 
 from pydantic import BaseModel
 
 from battle.files import replacing
 from battle.folders import data_folder
+from battle.saved.journal import NotSaved
+from battle.setup.bounds import out_of_bounds
 from battle.setup.faults import checked
 from battle.setup.model import AnchorEntry, Id, TableEntry, TerrainEntry, UnitEntry
 from battle.setup.text import read_bytes
@@ -19,7 +21,7 @@ from rules.errors import Faults, Refused
 from rules.words import count, inches
 from vision.sources import redact
 
-FORMAT = 1
+FORMAT: Final = 2  # only adds fields, whose defaults mean what format 1 meant
 MOST_ON_A_SHELF = 200
 MOST_BYTES = 20_000_000  # room for the largest set-up, which takes more as JSON than as TOML
 
@@ -27,7 +29,7 @@ Shelf = Literal["armies", "tables", "house-rules"]
 
 
 class Stored(BaseModel, extra="forbid", allow_inf_nan=False):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = FORMAT
 
 
 class Army(Stored):
@@ -90,6 +92,8 @@ def read_stored(path: Path, model: type[S]) -> S:
         data = json.loads(read_bytes(path, MOST_BYTES))
         if isinstance(data["format"], int) and data["format"] > FORMAT:
             raise Refused(f"{path} is from a newer Vedette. Upgrade to open it.")
+        if too_much := out_of_bounds(data):
+            raise Faults(str(path), [too_much])
         return checked(model, data, str(path))
     except Faults as found:
         fault = redact(found.faults[0])  # it quotes the file, which may hold a camera's password
@@ -101,7 +105,7 @@ def read_stored(path: Path, model: type[S]) -> S:
 
 
 def write_stored(path: Path, stored: Stored) -> None:
-    write_whole(path, stored.model_dump_json(indent=1).encode())
+    write_whole(path, stored.model_copy(update={"format": FORMAT}).model_dump_json(indent=1).encode())
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -114,7 +118,7 @@ def write_whole(path: Path, content: bytes) -> None:
                 file.flush()
                 os.fsync(file.fileno())
     except OSError as problem:
-        raise Refused(
+        raise NotSaved(
             f"{path} can't be written: {problem.strerror}. Free some disk space and try again. "
             "What was saved before is unharmed."
         ) from None

@@ -39,10 +39,9 @@ def save_sheets(content: bytes, path: Path) -> None:
 
 def cut_outs(setup: Setup, paper: str, spares: int = 0) -> list[Piece]:
     family, room = setup.table.tag_family, room_on(paper)
-    # The font has no Chinese, for one. An id is more use than a row of boxes.
     stands = [
-        _tagged(unit.name if unit.name and printable(unit.name) else unit.id, stand)
-        for unit in setup.units
+        _tagged(_legible(unit.name, unit.id, f"Unit {number}"), stand)
+        for number, unit in enumerate(setup.units, 1)
         for stand in unit.stands
     ]
     stands += [_tagged("Spare", stand) for stand in setup.spares]
@@ -52,10 +51,15 @@ def cut_outs(setup: Setup, paper: str, spares: int = 0) -> list[Piece]:
     return cards + sorted(pieces, key=lambda piece: piece.kind)  # rows of like height waste less card
 
 
+def _legible(*names: str) -> str:
+    """The first that can be printed. An id is more use than a row of boxes, or a name set backwards."""
+    return next(name for name in names if name and printable(name))
+
+
 def _tagged(name: str, entry: StandEntry) -> TaggedStand:
     tags = (StandTag(Tag(t.id, t.size, t.at, t.turn), t.height, t.mount == "sabot") for t in entry.tags)
     stand = entry.stand()
-    return TaggedStand(name, entry.id, stand.size, stand.round, tuple(tags))
+    return TaggedStand(name, _legible(entry.id, name), stand.size, stand.round, tuple(tags))
 
 
 def _spares(setup: Setup, stands: list[TaggedStand], count: int) -> list[TaggedStand]:

@@ -16,6 +16,10 @@ class Chart(Strict):
     title: str
     source: Literal["printed", "house", "club"]
 
+    def contradiction(self) -> str | None:
+        """Why its numbers can't start a game. Unlike a validator, this never keeps a saved game from opening."""
+        return None
+
 
 def house_titles(charts: Iterable[Chart]) -> list[str]:
     """The titles of those charts whose numbers are not from the printed rules."""

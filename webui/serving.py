@@ -12,7 +12,9 @@ from pathlib import Path
 from battle.live.game import Battle
 from battle.saved.journal import SUFFIX
 from battle.setup import load_setup
+from battle.setup.doubts import doubted_sizes
 from rules.errors import Refused
+from rules.lengths import shown
 from webui.app import create_app
 from webui.demo import open_demo, openings
 from webui.listener import DEFAULT_PORT, LOOPBACK, Listener, bind
@@ -58,7 +60,10 @@ def serve_file(path: Path, sources: Sequence[str], options: ServingOptions) -> N
 
     def start(open_games: OpenGames) -> ServedGame:
         if path.suffix.lower() != SUFFIX:
-            served = open_games.create(load_setup(path), sources)
+            setup = load_setup(path)
+            for doubt in shown(doubted_sizes(setup)):
+                print(f"Warning: {path}: {doubt}", file=sys.stderr)
+            served = open_games.create(setup, sources)
             print(f"This game is saved as {served.battle.path}", file=sys.stderr)
             return served
         served = open_games.admit(Battle(path))

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from battle.prepare.draft import Draft, Edit, Seen, SeenBy, TapeCheck
+from battle.prepare.draft import Draft, Edit, Seen
 from battle.prepare.ground import layout_of
 from battle.prepare.tags import renumber_clashes
-from battle.setup.model import CameraEntry, Length, Name
+from battle.setup.model import CameraEntry, Length, Name, SeenBy, TapeCheck
 from rules.errors import Refused
 from vision.sources import open_source
 from vision.sources.addresses import is_address

@@ -3,15 +3,16 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
 from pydantic_core import to_jsonable_python
 
 from battle.library import Stored
+from battle.prepare.printed import Printed
 from battle.setup import Setup, check_setup
 from battle.setup.faults import checked
-from battle.setup.model import TERRAIN, Length, Point, StandEntry, TagSize, UnitEntry
+from battle.setup.model import FORMAT, TERRAIN, SeenBy, StandEntry, TagSize, TapeCheck, UnitEntry
 from battle.setup.ruling import charts_of, rules_of, starting_state
 from calibration.camera import Camera
 from rules.charts import Strict
@@ -19,19 +20,11 @@ from rules.errors import Faults, Refused
 from rules.ruleset import RuleSet, Vocabulary
 from vision.sources.limits import MOST_SOURCES
 
-SeenBy = Literal["cameras", "photos", "map"]
-
-
-class TapeCheck(Strict):
-    """Two points on the picture, and what a tape reads between them."""
-
-    ends: list[Point] = Field([], max_length=2)
-    reading: Length | None = None
-
 
 class Draft(Stored):
     """Each part of `setup` is sound in itself, but the parts need not agree until the game starts."""
 
+    id: str = ""  # tells one set-up from the next
     revision: int = 0
     setup: Setup
     seen_by: SeenBy = "cameras"
@@ -40,6 +33,7 @@ class Draft(Stored):
     tag_size: TagSize = 0.8  # for new stands
     unbound: list[str] = []  # stands that keep their tags' design, but whose ids are not known yet
     tape: TapeCheck = TapeCheck()
+    printed: Printed = Printed()
     started: bool = False
 
     @property
@@ -80,13 +74,21 @@ class Draft(Stored):
         raise Refused(f'There is no stand "{key}" in this set-up. It may have just been removed.')
 
     def bound(self) -> Setup:
-        """The set-up without the tags whose ids are not known."""
-        return _each_stand(
-            self.setup, lambda s: s.model_copy(update={"tags": []}) if s.id in self.unbound else s
+        """The set-up with only the holders of those tags whose ids are not known."""
+
+        def emptied(stand: StandEntry) -> StandEntry:
+            return stand.model_copy(update={"tags": [], "holders": [tag.holder() for tag in stand.tags]})
+
+        return _each_stand(self.setup, lambda stand: emptied(stand) if stand.id in self.unbound else stand)
+
+    def exported(self) -> Setup:
+        """All that a set-up file can hold, which is all but the cameras' addresses and the photo."""
+        return self.bound().model_copy(
+            update={"format": FORMAT, "seen_by": self.seen_by, "tape_check": self.tape}
         )
 
     def checked(self) -> Setup:
-        return check_setup(self.bound().model_dump(mode="json", exclude_defaults=True))
+        return check_setup(self.exported().model_dump(mode="json", exclude_defaults=True))
 
     def faults(self) -> list[str]:
         try:

@@ -8,7 +8,8 @@ import shapely
 from pydantic import Field
 
 from battle.prepare.deploying import centre_of
-from battle.prepare.draft import Draft, Edit, Seen, TapeCheck
+from battle.prepare.draft import Draft, Edit, Seen
+from battle.prepare.printed import Printed
 from battle.prepare.tags import refitted, renumber_clashes
 from battle.setup.faults import suggestion
 from battle.setup.model import (
@@ -21,6 +22,7 @@ from battle.setup.model import (
     Point,
     TableEntry,
     TagSize,
+    TapeCheck,
     TerrainEntry,
 )
 from calibration.camera import Camera
@@ -91,6 +93,7 @@ class LayTable(Edit):
     def apply(self, draft: Draft, seen: Seen) -> str | None:
         old, new = layout_of(draft), self.layout
         own_anchors = draft.setup.anchors and not any(anchor.slides for anchor in draft.setup.anchors)
+        before = Printed().including(draft.setup)
         resize(draft, new.table)
         if new.tag_size != old.tag_size:
             draft.tag_size = new.tag_size
@@ -102,13 +105,18 @@ class LayTable(Edit):
                     for s in draft.setup.stands
                 ]
             )
-            if draft.setup.anchors and new == old.model_copy(update={"tag_size": new.tag_size}):
-                return "Every stand's tag now has that size. Print them again if they had another."
-        draft.amend(anchors=new.anchors())
+        only_tags = new.tag_size != old.tag_size and new == old.model_copy(update={"tag_size": new.tag_size})
+        keeps_anchors = only_tags and draft.setup.anchors
+        if not keeps_anchors:
+            draft.amend(anchors=new.anchors())
         notes = [
-            own_anchors and "Standard anchor cards have replaced the file's own. Lay them as shown.",
+            own_anchors
+            and not keeps_anchors
+            and "Standard anchor cards have replaced the file's own. Lay them as shown.",
             renumber_clashes(draft),
         ]
+        if draft.seen_by != "map" and (changed := before.outdated(draft.bound())):
+            notes.append(f"That changes {changed}. If you have printed them, print them again.")
         return " ".join(note for note in notes if note) or None
 
 
@@ -140,6 +148,8 @@ class TraceTerrain(Edit):
             piece = TerrainEntry.model_construct(
                 kind=self.kind, outline=list(outline), height=self.height, name=self.name
             )
+        if piece and (tangle := piece.tangle()):
+            raise Refused(f"That outline {tangle}")
         if piece is None or piece.piece().shape.area < _LEAST_AREA:
             raise Refused(f"An outline needs 3 to {MOST_OUTLINE_POINTS} points that enclose some ground.")
         if self.piece is None:

@@ -10,10 +10,10 @@ from battle.prepare.draft import Draft, Edit, Seen
 from battle.prepare.forms import Form, form_of
 from battle.setup.faults import checked, suggestion
 from battle.setup.model import Id
-from battle.setup.ruling import HOUSE_FORMAT, charts_of
+from battle.setup.ruling import HOUSE_FORMAT, charts_of, contradictions
 from rules.charts import amended
 from rules.errors import Refused
-from rules.words import count
+from rules.words import capital, count, listed
 
 _HEADING = frozenset({"title", "source"})
 
@@ -73,8 +73,21 @@ def adopt_charts(draft: Draft, changes: dict[str, Any]) -> str | None:
         "terrain piece": len(draft.setup.terrain) - len(terrain),
     }
     draft.amend(units=units, terrain=terrain)
-    listed = " and ".join(count(number, what) for what, number in dropped.items() if number)
-    return f"Took off {listed} that these rules don't have." if listed else None
+    taken = " and ".join(count(number, what) for what, number in dropped.items() if number)
+    return f"Took off {taken} that these rules don't have." if taken else None
+
+
+def add_charts(draft: Draft, changes: dict[str, Any]) -> str | None:
+    """Lays a file's or the library's numbers over those that the club has changed already."""
+    if draft.rules.own_charts:  # two games can't be mixed
+        replaced = draft.setup.charts not in ({}, changes)
+        said = "It replaces the game that was here, which Undo brings back." if replaced else ""
+    else:
+        others = [chart.title for chart in chart_views(draft) if chart.changed and chart.key not in changes]
+        said = f"Your changes to {listed(others)} still hold." if others else ""
+        changes = amended(draft.setup.charts, changes)
+    notes = [said, adopt_charts(draft, changes)]
+    return " ".join(note for note in notes if note) or None
 
 
 def adopt_options(draft: Draft, options: dict[str, Any]) -> None:
@@ -109,7 +122,10 @@ class SetChart(Edit):
         if not rules.own_charts:
             if needed := next(_emptied(self.values, rules.shipped_charts.get(self.chart)), None):
                 raise Refused(f"{needed} can't be left out of this chart. Give it a value.")
-            return adopt_charts(draft, changes | {self.chart: self.values and _numbers(self.values)})
+            changes = _without_nulls(changes | {self.chart: self.values and _numbers(self.values)})
+            if fault := contradictions(charts_of(rules, changes)).get(self.chart):
+                raise Refused(capital(fault))
+            return adopt_charts(draft, changes)
         changes = changes or dict(rules.shipped_charts)
         heading = {key: value for key, value in (charts[self.chart] or {}).items() if key in _HEADING}
         chart = rules.shipped_charts.get(self.chart) if self.values is None else heading | self.values

@@ -7,15 +7,16 @@ from battle.library import Army, HouseRules, KeptTable, Shelf
 from battle.prepare.draft import Draft, Edit, Seen
 from battle.prepare.forces import enlist
 from battle.prepare.ground import Layout, LayTable, layout_of, resize
-from battle.prepare.house import adopt_charts, adopt_options
-from battle.prepare.tags import renumber_clashes
+from battle.prepare.house import add_charts, adopt_options
+from battle.prepare.tags import fill_holders, renumber_clashes
 from battle.setup import Setup, load_setup
 from battle.setup.faults import suggestion
-from battle.setup.model import Id, TableEntry
+from battle.setup.model import FORMAT, Id, TableEntry, TapeCheck
 from battle.setup.ruling import rules_of
 from rules import catalogue
 from rules.charts import Strict
 from rules.errors import Refused
+from rules.words import count
 
 USUAL_LAYOUT = Layout(table=TableEntry(size=(72, 48)))
 
@@ -31,7 +32,7 @@ class Beginning(Strict):
         rules = rules_of(self.rules)
         if self.scenario and not rules.scenario.is_file():
             raise Refused(f"{rules.title} has no scenario. Start with an empty table.")
-        empty = Setup(format=1, rules=self.rules, table=USUAL_LAYOUT.table)
+        empty = Setup(format=FORMAT, rules=self.rules, table=USUAL_LAYOUT.table)
         draft = draft_of(load_setup(rules.scenario) if self.scenario else empty)
         draft.seen_by = "cameras"
         # A scenario's anchors have fixed places. The standard cards need no measuring.
@@ -41,8 +42,14 @@ class Beginning(Strict):
 
 
 def draft_of(setup: Setup) -> Draft:
-    draft = Draft(setup=setup, seen_by="cameras" if setup.anchors else "map")
-    if sizes := [tag.size for stand in setup.stands for tag in stand.tags]:
+    seen_by = setup.seen_by or ("cameras" if setup.anchors else "map")
+    draft = Draft(setup=setup, seen_by=seen_by, tape=setup.tape_check)
+    draft.amend(seen_by=None, tape_check=TapeCheck())
+    if seen_by != "map" and not setup.anchors:
+        draft.amend(anchors=layout_of(draft).anchors())
+        renumber_clashes(draft)
+    fill_holders(draft)
+    if sizes := [tag.size for stand in draft.setup.stands for tag in stand.tags]:
         draft.tag_size = max(sorted(set(sizes)), key=sizes.count)
     return draft
 
@@ -71,11 +78,12 @@ class Keeping(Strict):
 
 
 class UseKept(Edit):
-    """Take a table, house rules or an army from the library. An army replaces its side's units."""
+    """Take a table, house rules or an army from the library. An army replaces a side's units."""
 
     do: Literal["use-kept"]
     shelf: Shelf
     key: Id
+    side: Id | None = None  # that takes the army, if not the side that it was kept from
 
     def apply(self, draft: Draft, seen: Seen) -> str | None:
         item = library.fetch(self.shelf, self.key)
@@ -84,35 +92,47 @@ class UseKept(Edit):
         if item.rules != draft.setup.rules:
             raise Refused(f"{item.name} was kept for another game, so it can't be used in this one.")
         if isinstance(item, Army):
-            return _muster(draft, item)
-        adopt_options(draft, item.options)
-        return adopt_charts(draft, item.charts)
+            return _muster(draft, item, self.side)
+        adopt_options(draft, draft.setup.options | item.options)
+        return add_charts(draft, item.charts)
 
 
 def _lay(draft: Draft, kept: KeptTable) -> str | None:
     kinds = draft.vocabulary().terrain
+    replaced = len(draft.setup.terrain)
     resize(draft, kept.table)
     draft.amend(anchors=kept.anchors, terrain=[piece for piece in kept.terrain if piece.kind in kinds])
     foreign = sorted({piece.kind for piece in kept.terrain} - kinds.keys())
     notes = [
+        replaced
+        and f"{kept.name} takes the place of {count(replaced, 'terrain piece')}, which Undo brings back.",
         foreign and f"Left out terrain that this game lacks: {', '.join(foreign)}.",
         renumber_clashes(draft),
     ]
     return " ".join(note for note in notes if note) or None
 
 
-def _muster(draft: Draft, army: Army) -> str | None:
+def _muster(draft: Draft, army: Army, side: str | None) -> str | None:
     if army.tag_family != draft.setup.table.tag_family:
         raise Refused(f"{army.name} carries {army.tag_family} tags. Choose that family under Table first.")
-    words, sides = draft.vocabulary(), {unit.side for unit in army.units}
+    units = [unit.model_copy(update={"side": side or unit.side}) for unit in army.units]
+    words, sides, faults = draft.vocabulary(), {unit.side for unit in units}, draft.faults()
     lacking = {unit.type for unit in army.units if words.types} - words.types.keys()
     if lacking := lacking | (sides - words.sides.keys() if words.sides else set()):
         raise Refused(f"These rules have no {', '.join(sorted(lacking))}. Load that army's own rules first.")
+    replaced = sum(unit.side in sides for unit in draft.setup.units)
     draft.amend(units=[unit for unit in draft.setup.units if unit.side not in sides])
     others = draft.setup
-    for unit in army.units:
+    for unit in units:
         enlist(draft, unit)
+    fill_holders(draft)
     # The army's tags are on its figures already, so in a clash it is the others that change.
     mustered = draft.setup.units[len(others.units) :]
     draft.amend(units=[*mustered, *others.units])
-    return renumber_clashes(draft)
+    notes = [
+        replaced and f"{army.name} takes the place of {count(replaced, 'unit')}, which Undo brings back.",
+        renumber_clashes(draft),
+    ]
+    if units != army.units and (fault := next((each for each in draft.faults() if each not in faults), None)):
+        raise Refused(f"{army.name} was kept for another side, and can't fight for this one. {fault}")
+    return " ".join(note for note in notes if note) or None

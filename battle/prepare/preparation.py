@@ -1,5 +1,6 @@
 """The one draft that a club is working on. Every change is on disk before anyone is told of it."""
 
+import secrets
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from battle.prepare.draft import Draft, Seen
 from battle.prepare.draft_cameras import DraftCameras
 from battle.prepare.sight import Sight
 from battle.prepare.view import DraftView, view_of
+from battle.saved.journal import NotSaved
 from battle.setup import Setup, parse_setup
 from battle.setup.ruling import house_charts
 from calibration.errors import PictureError
@@ -79,6 +81,21 @@ class Preparation:
     def begin(self, beginning: kept_parts.Beginning) -> DraftView:
         return self._replace(beginning.draft())
 
+    def last_played(self) -> Draft | None:
+        """The set-up of the last game that was started. Just measuring leaves it alone."""
+        with self._lock:
+            return read_stored(path, Draft) if (path := self._path("last-game.json")).exists() else None
+
+    def begin_again(self) -> DraftView:
+        if last := self.last_played():
+            return self._replace(last)
+        raise Refused("No game has been set up here yet. Start a new one.")
+
+    def note_printed(self, sheets: Setup) -> None:
+        """No edit, so the draft's revision stays."""
+        with self._lock, suppress(NotSaved):  # the sheets are of use all the same
+            self._write(self.draft.model_copy(update={"printed": self.draft.printed.including(sheets)}))
+
     def import_setup(self, content: bytes, name: str) -> DraftView:
         return self._replace(kept_parts.draft_of(parse_setup(content, name)))
 
@@ -88,7 +105,7 @@ class Preparation:
                 raise Refused(
                     "Just measuring uses no house rules. Start a new game with the rules that they are for."
                 )
-            note = house.adopt_charts(draft, house_charts(content, name, draft.setup.rules))
+            note = house.add_charts(draft, house_charts(content, name, draft.setup.rules))
             return f"Loaded {name}. {note or ''}".strip()
 
         return self._change(adopt)
@@ -106,7 +123,9 @@ class Preparation:
         with self._lock:
             if not self._earlier:
                 raise Refused("There is nothing to undo.")
-            self._store(self._earlier[-1].model_copy(update={"photo": self.draft.photo}))
+            earlier, now = self._earlier[-1], self.draft
+            done = {"photo": now.photo, "printed": now.printed} if earlier.id == now.id else {}
+            self._store(earlier.model_copy(update=done))
             self._earlier.pop()
             return self._view(None)
 
@@ -133,8 +152,14 @@ class Preparation:
                 raise PictureError(f"{refusal} The last photo is still in use.") from None
             note = str(refusal)
         with self._lock:
-            write_whole(self._path("photo"), photo)
-            self._store(self.draft.model_copy(update={"seen_by": "photos", "photo": True}))
+            try:
+                write_whole(self._path("photo"), photo)
+                self._store(self.draft.model_copy(update={"seen_by": "photos", "photo": True}))
+            except NotSaved:
+                self.draft_cameras.close()  # so that they go back to the stored photo
+                raise
+            for earlier in self._earlier:
+                earlier.photo = False  # its own has just been written over
             return self._view(note)
 
     def start(self, open_game: Callable[[Setup, list[str], bytes | None], T]) -> T:
@@ -151,6 +176,7 @@ class Preparation:
             game = open_game(setup, draft.live_sources(), photo)
             with suppress(Refused):  # the game has begun, whether or not this can be noted
                 self._store(draft.model_copy(update={"started": True, "photo": False}))
+                self._keep_as_last(self.draft)
             return game
 
     def _current(self) -> Draft | None:
@@ -173,7 +199,7 @@ class Preparation:
             return self._view(note)
 
     def _replace(self, draft: Draft) -> DraftView:
-        """The cameras that the umpire chose last time are still over the table."""
+        """Nothing carries over but the cameras, which are still over the table."""
         with self._lock:
             try:
                 old = self._current()
@@ -181,16 +207,26 @@ class Preparation:
                 old = None
                 self._path("draft.json").replace(self._path("draft.damaged"))
             if old:
-                draft.sources, draft.photo = old.sources, old.photo and not old.started
-                draft.seen_by = old.seen_by if draft.setup.anchors else "map"
+                self._keep_as_last(old)
+                draft.sources = old.sources
                 draft.amend(cameras=draft.setup.cameras or old.setup.cameras)
+            draft.id = secrets.token_hex(4)
             self._store(draft)
             self._earlier.extend([old] if old else [])
             return self._view(None)
 
+    def _keep_as_last(self, draft: Draft) -> None:
+        if draft.started and draft.setup.rules:
+            write_stored(self._path("last-game.json"), draft)
+
     def _store(self, draft: Draft) -> None:
         draft.revision = self._draft.revision + 1 if self._draft else 1
+        self._write(draft)
+
+    def _write(self, draft: Draft) -> None:
         write_stored(self._path("draft.json"), draft)
+        if self._draft and self._draft.id != draft.id:
+            self.draft_cameras.close()  # they hold the other set-up's pictures
         self._draft = draft
 
     def _stored_photo(self) -> bytes:

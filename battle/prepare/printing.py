@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from battle.prepare.draft import Draft
 from battle.prepare.ground import Layout
 from battle.setup import Setup
-from battle.setup.model import AnchorEntry
+from battle.setup.model import FORMAT, AnchorEntry
 from battle.sheets import MOST_SPARES, cut_outs, sheets
 from calibration.sheets.pages import lay_out
 from rules.charts import Strict
@@ -30,18 +30,18 @@ class PrintOrder(Strict):
     board: bool = False
 
     def count(self, subject: Draft | Layout) -> PrintCount:
-        setup = self._wanted(subject)
+        setup = self.wanted(subject)
         pages = len(lay_out(cut_outs(setup, self.paper, self.spares), self.paper)) + self.board
         tags = sum(len(stand.tags) for stand in setup.stands) + self.spares
         return PrintCount(pages=pages, anchors=setup.anchors, tags=tags)
 
     def pdf(self, subject: Draft | Layout) -> bytes:
-        return sheets(self._wanted(subject), self.paper, self.spares, self.board)
+        return sheets(self.wanted(subject), self.paper, self.spares, self.board)
 
-    def _wanted(self, subject: Draft | Layout) -> Setup:
+    def wanted(self, subject: Draft | Layout) -> Setup:
         if isinstance(subject, Draft):
             setup = subject.bound()
         else:
-            setup = Setup(format=1, table=subject.table, anchors=subject.anchors())
+            setup = Setup(format=FORMAT, table=subject.table, anchors=subject.anchors())
         parts = {"anchors": self.anchors, "units": self.tags, "spares": self.tags}
         return setup.model_copy(update={part: [] for part, wanted in parts.items() if not wanted})

@@ -51,6 +51,14 @@ def refitted(draft: Draft, old: StandEntry, new: StandEntry, tag: TagEntry, size
     return tag.model_copy(update={"size": size, "at": at})
 
 
+def fill_holders(draft: Draft) -> None:
+    """A draft keeps a holder as a tag with a passing id, on a stand that is listed as unbound."""
+    fresh, stands = free_tags(draft), [stand for stand in draft.setup.stands if stand.holders]
+    tags = {s.id: [TagEntry(id=next(fresh), **holder.model_dump()) for holder in s.holders] for s in stands}
+    draft.unbound = [*draft.unbound, *tags]
+    draft.amend_stands([stand.model_copy(update={"tags": tags[stand.id], "holders": []}) for stand in stands])
+
+
 def renumber_clashes(draft: Draft) -> str | None:
     """Anchors keep their ids, and so does the first stand to have each one."""
     used, fresh = {anchor.tag for anchor in draft.setup.anchors}, free_tags(draft)

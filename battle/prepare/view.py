@@ -3,10 +3,13 @@
 from pydantic import BaseModel
 
 from battle.overlay.palette import side_colours, terrain_colour
-from battle.prepare.draft import Draft, SeenBy, TapeCheck
+from battle.prepare.cautions import cautions
+from battle.prepare.draft import Draft
 from battle.prepare.forms import Form, form_of
 from battle.prepare.ground import Layout, layout_of
 from battle.setup import Setup
+from battle.setup.doubts import doubted_sizes
+from battle.setup.model import SeenBy, TapeCheck
 from rules import catalogue
 from rules.ruleset import Unit, Vocabulary
 from vision.sources import open_source
@@ -21,6 +24,7 @@ class GameChoice(BaseModel):
 
 
 class DraftView(BaseModel):
+    id: str
     revision: int
     note: str | None = None  # about the change just made
     can_undo: bool
@@ -41,6 +45,8 @@ class DraftView(BaseModel):
     options: list[Form]
     unit_keys: list[Form]
     faults: list[str]  # these stop the game from starting
+    cautions: list[str]
+    doubted_sizes: list[str]
 
 
 def game_choices() -> list[GameChoice]:
@@ -60,6 +66,7 @@ def game_choices() -> list[GameChoice]:
 def view_of(draft: Draft, can_undo: bool, note: str | None) -> DraftView:
     rules, words = draft.rules, draft.vocabulary()
     return DraftView(
+        id=draft.id,
         revision=draft.revision,
         note=note,
         can_undo=can_undo,
@@ -80,4 +87,6 @@ def view_of(draft: Draft, can_undo: bool, note: str | None) -> DraftView:
         options=form_of(rules.options),
         unit_keys=form_of(rules.unit, leave_out=frozenset(Unit.model_fields)),
         faults=draft.faults(),
+        cautions=cautions(draft),
+        doubted_sizes=doubted_sizes(draft.setup),
     )

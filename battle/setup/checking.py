@@ -70,7 +70,8 @@ def check_setup(data: dict[str, Any], name: str = "The set-up") -> Setup:
     for where, camera in _sound(faults, CameraEntry, data, "cameras"):
         if camera.height and camera.height < LOWEST_LENS:
             faults.add(
-                [*where, "height"], f"{camera.height:g} in is too low to see a table. Give it in inches."
+                [*where, "height"],
+                f"{camera.height:g} in is too low to see a table. Give it in inches, or with its unit.",
             )
     faults.raise_any()
     setup = checked(Setup, data | {"terrain": terrain}, name)
@@ -99,8 +100,10 @@ def _check_terrain(
     data: dict[str, Any], kinds: list[str], table: TableEntry | None, faults: FaultList
 ) -> Iterator[dict[str, Any]]:
     for where, entry in _sound(faults, TerrainEntry, data, "terrain"):
-        kind, shape = faults.word([*where, "kind"], entry.kind, kinds), entry.piece().shape
-        if shape.area < 1e-4:
+        kind = faults.word([*where, "kind"], entry.kind, kinds)
+        if tangle := entry.tangle():
+            faults.add([*where, "outline"], tangle)
+        elif (shape := entry.piece().shape).area < 1e-4:
             faults.add([*where, "outline"], "encloses no ground. Trace around the piece, even a thin one.")
         elif table and _beyond(table, shape) > OVERHANG:
             faults.add([*where, "outline"], f"is off {_named(table)}. Check both, in inches.")

@@ -155,6 +155,19 @@ def _unknown_key(where: Where, schema: dict[str, Any]) -> str:
     return f"is not a known key. {suggestion(key, _keys_at(schema, where[:-1], shared))}"
 
 
+def _only_quoted(error: ErrorDetails) -> bool:
+    """Whether a number, true or false was written as text."""
+    pattern = {"bool_type": "true|false", "float_type": r"-?\d{1,9}(\.\d{1,9})?"}.get(
+        error["type"], r"-?\d{1,9}"
+    )
+    wants_words = error["type"] == "literal_error" and _choices(error)
+    return (
+        not wants_words
+        and isinstance(error["input"], str)
+        and bool(re.fullmatch(pattern, error["input"].strip()))
+    )
+
+
 def _explain(error: ErrorDetails, model: type[BaseModel]) -> str:
     typed = json.dumps(error["input"], ensure_ascii=False, default=str)[:60]
     match error["type"]:
@@ -166,6 +179,8 @@ def _explain(error: ErrorDetails, model: type[BaseModel]) -> str:
             return f"should be one heading with keys under it, in single brackets, not {typed}."
         case "too_long" if isinstance(error["input"], list):
             return f"should have at most {error['ctx']['max_length']} items, not {len(error['input'])}."
+        case "int_type" | "float_type" | "bool_type" | "literal_error" if _only_quoted(error):
+            return f"should have no quotes. Write {error['input'].strip()}, not {typed}."
         case "missing":
             return "is missing. Add it."
         case "literal_error" | "enum" if _choices(error):

@@ -1,7 +1,10 @@
 """The set-up file's models, and what vision and the rules each take from it."""
 
+import math
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
+import shapely
 from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from calibration.anchors import Anchor
@@ -11,10 +14,11 @@ from rules.table.table import Table
 from rules.typed_lengths import LENGTH
 from vision.roster import Hill, Mount, Roster
 
-FORMAT = 1
+FORMAT = 2  # adds `seen_by`, `tape_check` and a stand's `holders`, so format 1 is read as it is
 TERRAIN = {kind: kind.title() for kind in ("woods", "hill", "building", "road", "river", "wall")}
 MOST_STANDS = 2000
 MOST_OUTLINE_POINTS = 500
+MOST_CROSSINGS = 50  # of an outline with itself. Each makes a further piece for every sight line to pass.
 
 _ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=80, pattern=_ONE_LINE)]
@@ -26,6 +30,7 @@ Point = tuple[Coordinate, Coordinate]
 Angle = Annotated[float, Field(ge=-720, le=720)]
 TagId = Annotated[int, Field(ge=0)]
 TagSize = Annotated[float, Field(ge=0.1, le=24), LENGTH]
+SeenBy = Literal["cameras", "photos", "map"]
 
 
 class TableEntry(Strict):
@@ -54,14 +59,44 @@ class TerrainEntry(Strict):
     def piece(self) -> Terrain:
         return Terrain(self.kind, tuple(self.outline), self.height, self.name)
 
+    def tangle(self) -> str | None:
+        """What is wrong with an outline that crosses itself far more often than a slip of the hand would."""
+        edges = shapely.linestrings(list(pairwise([*self.outline, self.outline[0]])))
+        crossings = shapely.STRtree(edges).query(edges, "crosses").shape[1] // 2
+        if crossings <= MOST_CROSSINGS:
+            return None
+        return f"crosses itself {crossings} times, and the limit is {MOST_CROSSINGS}. Trace once around the piece."
 
-class TagEntry(Strict):
-    id: TagId
+
+class TapeCheck(Strict):
+    """Two points on the picture, and what a tape reads between them."""
+
+    ends: list[Point] = Field([], max_length=2)
+    reading: Length | None = None
+
+    def lengths(self) -> tuple[float, float] | None:
+        """By the picture and by the tape, once both are known."""
+        pictured = math.dist(*self.ends) if len(self.ends) == 2 else 0
+        return (pictured, self.reading) if pictured and self.reading else None
+
+
+class HolderEntry(Strict):
+    """A tag's size and place on its stand."""
+
     size: TagSize
     at: Point = (0.0, 0.0)
     height: Height = 0.0
     turn: Angle = 0.0
     mount: Literal["tab", "sabot", "flag"] | None = None  # how it is printed
+
+
+class _Numbered(Strict):
+    id: TagId
+
+
+class TagEntry(HolderEntry, _Numbered):
+    def holder(self) -> HolderEntry:
+        return HolderEntry(**self.model_dump(exclude={"id"}))
 
 
 class StandEntry(Strict):
@@ -72,6 +107,7 @@ class StandEntry(Strict):
     ranks: int = Field(1, ge=1, le=100)
     wounded: int = Field(0, ge=0)
     tags: list[TagEntry] = Field([], max_length=8)
+    holders: list[HolderEntry] = Field([], max_length=8)  # for tags whose ids are not known yet
     at: Point | None = None
     facing: Angle = 0.0
 
@@ -82,6 +118,7 @@ class StandEntry(Strict):
             != (self.diameter is None),
             f"has {self.wounded} wounded but {self.figures} figures": self.wounded <= self.figures,
             f"has {self.ranks} ranks but {self.figures} figures": self.ranks <= max(self.figures, 1),
+            "has both tags and holders: remove the holders": not (self.tags and self.holders),
             "has a facing but no place: add at = [x, y]": self.at is not None or not self.facing,
         }
         if broken := [fault for fault, holds in rules.items() if not holds]:
@@ -118,6 +155,8 @@ class Setup(Strict):
     rules: Name | None = None
     options: dict[str, Any] = {}
     charts: dict[str, Any] = {}  # the club's own numbers
+    seen_by: SeenBy | None = None  # for the guided set-up
+    tape_check: TapeCheck = TapeCheck()
     table: TableEntry
     cameras: list[CameraEntry] = Field([], max_length=8)
     anchors: list[AnchorEntry] = Field([], max_length=100)
@@ -141,6 +180,7 @@ class Setup(Strict):
             ),
             tuple(Hill(tuple(hill.outline), hill.height) for hill in self.terrain if hill.height),
             self.table.tag_family,
+            self.tape_check.lengths(),
         )
 
     def laid_out(self) -> Table:

@@ -8,8 +8,8 @@ from battle.setup.faults import FaultList, checked, spelt_as, suggestion
 from battle.setup.model import Setup, UnitEntry
 from battle.setup.text import parse_toml
 from rules import catalogue
-from rules.charts import Strict, amended
-from rules.errors import Refused
+from rules.charts import Chart, Strict, amended
+from rules.errors import Faults, Refused
 from rules.ruleset import Muster, RuleSet, Unit
 from rules.state import State
 from rules.table.table import Table
@@ -28,6 +28,13 @@ def charts_of(rules: RuleSet[Any], changes: dict[str, Any], name: str = "The hou
     return checked(rules.charts, _amended_charts(rules, changes), name)
 
 
+def contradictions(charts: Strict) -> dict[str, str]:
+    """By the key of the chart that has each."""
+    return {
+        key: fault for key, chart in charts if isinstance(chart, Chart) and (fault := chart.contradiction())
+    }
+
+
 def _amended_charts(rules: RuleSet[Any], changes: dict[str, Any]) -> dict[str, Any]:
     return amended({} if rules.own_charts and changes else rules.shipped_charts, changes)
 
@@ -36,6 +43,8 @@ def house_charts(content: bytes | str, name: str, rules: object) -> dict[str, An
     """The charts in a house-rule file, checked against the rule set that it is for."""
     data = parse_toml(content, name)
     version, meant = data.pop("format", None), data.pop("rules", None)
+    if version == str(HOUSE_FORMAT):
+        raise Refused(f'{name}: format should have no quotes. Write {version}, not "{version}".')
     if version != HOUSE_FORMAT or isinstance(version, bool):
         newer = isinstance(version, int) and version > HOUSE_FORMAT
         raise Refused(
@@ -58,7 +67,8 @@ def house_charts(content: bytes | str, name: str, rules: object) -> dict[str, An
             f"{name}: [{misplaced[0]}] belongs in a set-up file. "
             "A house-rule file has only charts, each under its own name."
         )
-    charts_of(rules_of(key), data, name)
+    if found := contradictions(charts_of(rules_of(key), data, name)):
+        raise Faults(name, [f"{chart}: {fault}" for chart, fault in found.items()])
     return data
 
 
@@ -76,6 +86,8 @@ def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any]
     charts = None
     if isinstance(changes, dict):
         charts = faults.parse(rules.charts, _amended_charts(rules, changes), ["charts"])
+    for chart, fault in contradictions(charts).items() if charts else ():
+        faults.add(["charts", chart], fault)
     words = rules.vocabulary(charts or charts_of(rules, {}))
     units = []
     for number, entry in enumerate(data["units"] if isinstance(data.get("units"), list) else []):

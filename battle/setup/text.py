@@ -7,9 +7,11 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
+from battle.setup.bounds import check_toml_keys, out_of_bounds
 from rules.errors import Refused
 
 MOST_BYTES = 2_000_000
+_READ_OF_A_LINE = 500  # in looking for a cure
 
 # What word processors and phones put in place of TOML's own characters.
 _LOOKALIKES = {
@@ -37,12 +39,16 @@ def parse_toml(content: bytes | str, name: str) -> dict[str, Any]:
         )
     text = content if isinstance(content, str) else _decode(content, name)
     text = unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a")))
+    check_toml_keys(text, name)
     try:
-        return tomllib.loads(text)
+        data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as problem:
         raise Refused(f"{name} is not valid TOML: {problem}.{_cure(text, str(problem))}") from None
     except (RecursionError, ValueError):
         raise Refused(f"{name} has a number or nested list too long to read.") from None
+    if fault := out_of_bounds(data):
+        raise Refused(f"{name}: {fault}")
+    return data
 
 
 def _decode(content: bytes, name: str) -> str:
@@ -62,14 +68,16 @@ def _decode(content: bytes, name: str) -> str:
 def _cure(text: str, problem: str) -> str:
     found = re.search(r"line (\d+)", problem)
     lines = text.split("\n")
-    line = lines[min(int(found[1]), len(lines)) - 1].strip() if found else ""
+    line = lines[min(int(found[1]), len(lines)) - 1].strip()[:_READ_OF_A_LINE] if found else ""
     cures = [f"Type {cure}." for characters, cure in _LOOKALIKES.items() if set(characters) & set(line)]
     if problem.startswith(("Cannot overwrite", "Cannot declare")):
         cures.append("That is given twice. Remove one, or add the [[heading]] that should come before it.")
     elif re.search(r'"[^"]*\\', line):
         cures.append("Use / between folders, not a backslash.")
-    elif re.search(r"""=[\s\[\d.,-]*\d\s*(["'”]|(in|inch|inches|ft|cm|mm|x\s*\d+)\b)""", line):
-        cures.append("Write lengths as plain numbers of inches, as in 2.5 or [72, 48].")
+    elif re.search(r"""=[\s\[\d.,-]*(\d\s*(["'”/]|(in|inch|inches|ft|cm|mm|m|x\s*\d+)\b)|[¼-¾⅐-⅞])""", line):
+        cures.append(
+            'Write lengths as plain numbers of inches, or in quotes, as in [72, 48] or ["40 mm", "3/4"].'
+        )
     elif re.search(r"=\s*-?\d+,\d+\s*$", line):
         cures.append("Write decimals with a point, as in 2.5.")
     elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):

@@ -12,8 +12,8 @@ def dump_setup(setup: Setup) -> str:
     for stand in [stand for unit in data.get("units", []) for stand in unit["stands"]] + data.get(
         "spares", []
     ):
-        if "tags" in stand:
-            tags = tomlkit.array()
-            tags.extend(stand["tags"])
-            stand["tags"] = tags
+        for key in stand.keys() & {"tags", "holders"}:
+            in_one_line = tomlkit.array()
+            in_one_line.extend(stand[key])
+            stand[key] = in_one_line
     return tomlkit.dumps(data)

@@ -14,6 +14,7 @@ from calibration.tags import bitmap, family_named
 
 POINTS = 72  # to the inch
 _SMALLEST_TYPE = 4.5
+_FROM_THE_RIGHT = {"R", "AL", "RLE", "RLO", "RLI"}
 _STROKES = {"cut": (0.5, 0.35, []), "fold": (0.5, 0.35, [0.04, 0.03]), "guide": (0.3, 0.6, [])}
 
 
@@ -26,7 +27,11 @@ def font() -> TTFont:
 
 
 def printable(text: str) -> bool:
-    return all(ord(letter) in font().face.charToGlyph for letter in _plain(text))
+    """Letters are set one by one from the left, so a script that runs from the right would read backwards."""
+    return all(
+        ord(letter) in font().face.charToGlyph and unicodedata.bidirectional(letter) not in _FROM_THE_RIGHT
+        for letter in _plain(text)
+    )
 
 
 def _plain(text: str) -> str:

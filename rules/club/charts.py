@@ -176,7 +176,7 @@ class Charts(Strict):
     @model_validator(mode="after")
     def _agrees(self) -> Self:
         if not self.troops.entries:
-            raise ValueError("troops: there are none. Add a type, such as [troops.infantry] with move = 6")
+            raise ValueError("troops: there are none. Add a type, such as infantry, and give it a move")
         if faults := list(self._undefined()):
             raise ValueError("\n  charts > ".join(faults))
         return self
@@ -206,4 +206,4 @@ class Charts(Strict):
                         if word not in known[kind]:
                             near = difflib.get_close_matches(word.casefold(), known[kind], 1)
                             cure = f'Write "{near[0]}", or add' if near else "Add"
-                            yield f'{chart} > {key} > {field}: "{word}" is not defined. {cure} [{kind}.{word}].'
+                            yield f'{chart} > {key} > {field}: "{word}" is not defined. {cure} it under {kind}.'

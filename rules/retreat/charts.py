@@ -6,6 +6,7 @@ from pydantic import Field, StringConstraints, field_validator
 
 from rules.charts import Chart, Strict
 from rules.typed_lengths import LENGTH
+from rules.words import inches
 
 Inches = Annotated[float, Field(gt=0, le=200), LENGTH]
 Count = Annotated[int, Field(ge=0, le=99)]
@@ -55,6 +56,14 @@ class SmallArms(Chart):
         description="Added to the roll of a wounded man, or of a gun short of unwounded crew."
     )
     woods: Inches = Field(description="Inches of woods that can be seen through.")
+
+    def contradiction(self) -> str | None:
+        close, long = self.musket_close.range, self.musket_long.range
+        if close <= long:
+            return None
+        return (
+            f"a musket's close range, {inches(close)}, is beyond its long range, {inches(long)}. Change one."
+        )
 
 
 class Calibre(Strict):

@@ -82,7 +82,7 @@ def test_a_games_cameras():
 
 def test_newer_cameras_are_refused_unharmed_and_damaged_ones_can_be_chosen_afresh(tmp_path):
     path, sources = Path(shutil.copy(GAMES / "club.vedette", tmp_path)), tmp_path / "club.sources"
-    sources.write_bytes(newer := b'{"format": 2, "cameras": {}}')
+    sources.write_bytes(newer := b'{"format": 3, "cameras": {}}')
     with Battle(path) as game:
         assert "newer Vedette" in game.view("umpire").warnings[0]
         with pytest.raises(Refused, match="newer Vedette"):

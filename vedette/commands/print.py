@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from vedette.terminal import setup_for
+
 
 def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.pdf", help="The PDF to write.")],
@@ -14,8 +16,7 @@ def command(
     ] = False,
 ) -> None:
     """Write true-size sheets of anchor cards and stand tags."""
-    from battle.setup import load_setup
     from battle.sheets import save_sheets, sheets
 
-    save_sheets(sheets(load_setup(setup) if setup else None, paper, spares, board), output)
+    save_sheets(sheets(setup_for(setup, None) if setup else None, paper, spares, board), output)
     print(f"Wrote {output}. Print it at 100% on matt card, and check its ruler with a tape.")

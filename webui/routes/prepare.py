@@ -54,6 +54,18 @@ def begin_draft(beginning: Beginning, preparation: ThePreparation) -> DraftView:
     return preparation.begin(beginning)
 
 
+@router.get("/draft/last-game")
+def read_last_game(preparation: ThePreparation) -> str | None:
+    """The name of the last set-up that a game was started from."""
+    last = preparation.last_played()
+    return (last.setup.name or last.rules.title) if last else None
+
+
+@router.post("/draft/last-game")
+def begin_last_game_again(preparation: ThePreparation) -> DraftView:
+    return preparation.begin_again()
+
+
 @router.patch("/draft")
 def edit_draft(change: DraftEdit, preparation: ThePreparation) -> DraftView:
     return preparation.edit(change.edit, change.revision)
@@ -67,7 +79,7 @@ def undo_draft(preparation: ThePreparation) -> DraftView:
 @router.get("/draft/set-up.toml", response_class=Response)
 def export_setup(preparation: ThePreparation) -> Response:
     """The draft as a set-up file. It names no camera."""
-    return download(dump_setup(preparation.draft.bound()), "set-up.toml", _TOML)
+    return download(dump_setup(preparation.draft.exported()), "set-up.toml", _TOML)
 
 
 @router.put("/draft/set-up.toml")

@@ -42,7 +42,11 @@ def count_sheets(order: PrintOrder, preparation: ThePreparation) -> PrintCount:
 
 @router.post("/sheets", response_class=Response)
 def print_sheets(order: PrintOrder, preparation: ThePreparation) -> Response:
-    return download(order.pdf(order.layout or preparation.draft), "vedette-sheets.pdf", "application/pdf")
+    subject = order.layout or preparation.draft
+    pdf = order.pdf(subject)
+    if not order.layout:
+        preparation.note_printed(order.wanted(subject))
+    return download(pdf, "vedette-sheets.pdf", "application/pdf")
 
 
 @router.get("/library")

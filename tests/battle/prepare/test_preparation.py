@@ -77,10 +77,10 @@ def test_a_full_disk_refuses_the_edit_and_keeps_the_draft(umpire, monkeypatch, d
 def test_a_newer_draft_is_left_alone_and_a_damaged_one_is_set_aside(umpire, data_folder):
     Preparation().view()
     path = data_folder / "draft" / "draft.json"
-    path.write_text('{"format": 2}', encoding="utf-8")
+    path.write_text('{"format": 3}', encoding="utf-8")
     with pytest.raises(Refused, match="newer Vedette"):
         umpire.new()
-    assert json.loads(path.read_bytes()) == {"format": 2}
+    assert json.loads(path.read_bytes()) == {"format": 3}
     path.write_bytes(b'{"form')
     with pytest.raises(Refused, match="damaged"):
         umpire.view()

@@ -131,7 +131,7 @@ def test_every_fault_is_reported_together_with_its_place_and_cure():
     [
         *(
             ("[72, 48]", f"[72, {size}]", "table > size 2")
-            for size in ("nan", "inf", "-1", "0", "true", '"48"', "1e9")
+            for size in ("nan", "inf", "-1", "0", "true", '"48 yards"', "1e9")
         ),
         ("format = 1\n", "", "format: is missing"),
         ("format = 1\n", "format = true\n", "format: "),
@@ -175,7 +175,7 @@ def test_a_fault_names_its_cause(old, new, fault):
 @pytest.mark.parametrize(
     ("saved", "message"),
     [
-        (CLEAN.replace("format = 1", "format = 2").encode(), "from a newer Vedette"),
+        (CLEAN.replace("format = 1", "format = 3").encode(), "from a newer Vedette"),
         (CLEAN.replace('"woods"', "“woods”").encode(), "line 21.*curly quote"),
         (CLEAN.replace('"woods"', "woods").encode(), "Put words in quotes"),
         (CLEAN.replace("size = 2.0", "size = 2,0").encode(), "decimals with a point"),

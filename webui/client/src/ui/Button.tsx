@@ -70,12 +70,13 @@ export function Button({ kind = "plain", icon, label, children, ...props }: Prop
   );
 }
 
-/** Picks a file. On a phone, `accept="image/*"` also offers the camera. */
+/** Picks a file. On a phone, `capture` opens the camera instead. */
 export function FileButton({
   accept,
+  capture,
   onFile,
   ...look
-}: Look & { accept: string; onFile: (file: File) => unknown }) {
+}: Look & { accept: string; capture?: boolean; onFile: (file: File) => unknown }) {
   const input = useRef<HTMLInputElement>(null);
   const [send, busy] = useBusy(() => {
     const file = input.current?.files?.[0];
@@ -84,7 +85,7 @@ export function FileButton({
   });
   return (
     <>
-      <input ref={input} type="file" accept={accept} hidden onChange={send} />
+      <input ref={input} type="file" accept={accept} capture={capture ? "environment" : undefined} hidden onChange={send} />
       <Button {...look} disabled={look.disabled || busy} onClick={() => input.current?.click()} />
     </>
   );
