@@ -20,7 +20,7 @@ GAMMA = 2.2
 
 @dataclass(frozen=True, eq=False)
 class Card:
-    """A level rectangle or ellipse, showing one BGR colour or a grey or BGR picture with its top to the front."""
+    """A rectangle or ellipse, showing one BGR colour or a grey or BGR picture with its top to the front."""
 
     face: object
     at: tuple
@@ -28,11 +28,32 @@ class Card:
     facing: float = 0.0
     height: float = 0.0
     round: bool = False
+    slope: tuple = (0.0, 0.0)  # inches of rise for an inch along x, and along y
+
+    @property
+    def axes(self):
+        """Its right and its front, in three dimensions."""
+        turn, steepness = np.radians(self.facing), np.hypot(*self.slope)
+        level = np.array([[np.cos(turn), -np.sin(turn), 0], [np.sin(turn), np.cos(turn), 0]])
+        hinge = np.array([self.slope[1], -self.slope[0], 0.0]) * np.arctan(steepness) / (steepness or 1)
+        return level @ cv2.Rodrigues(hinge)[0].T
+
+    def corners(self, camera, size):
+        """The pixels of a rectangle in its middle."""
+        offsets = corners_of((0, 0), 1, 0) * size @ self.axes
+        return camera.image_from_table(self.at + offsets[:, :2], self.height + offsets[:, 2])
+
+    def own(self, camera, pixels):
+        """Inches right and ahead of its centre, at some pixels."""
+        level = camera.table_from_image(pixels, self.height) - self.at
+        lean = (self.at + level - camera.position[:2]) / (camera.position[2] - self.height)
+        rise = (level @ self.slope / (1 + lean @ self.slope))[..., None]
+        return np.concatenate([level - rise * lean, rise], axis=-1) @ self.axes.T
 
 
-def tag_card(family, tag, size, at, facing=0.0, height=0.0):
+def tag_card(family, tag, size, at, facing=0.0, height=0.0, slope=(0.0, 0.0)):
     side = FAMILIES[family].printed_size(size)
-    return Card(np.where(bitmap(family, tag), 225, 45), at, (side, side), facing, height)
+    return Card(np.where(bitmap(family, tag), 225, 45), at, (side, side), facing, height, slope=slope)
 
 
 def half_buried(family, tags, size, chance):
@@ -74,9 +95,7 @@ def _linear(colour):
 
 
 def _draw(light, camera, card):
-    turn = np.radians(card.facing)
-    axes = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]])
-    outline = camera.image_from_table(card.at + corners_of((0, 0), 1, 0) * card.size @ axes, card.height)
+    outline = card.corners(camera, card.size)
     low = np.maximum(outline.min(axis=0) - 2, 0).astype(int)
     high = np.minimum(outline.max(axis=0) + 3, camera.size).astype(int)
     if (high <= low).any():
@@ -84,7 +103,7 @@ def _draw(light, camera, card):
     face = _linear(card.face)
     fine = 1 if face.ndim == 1 and (high - low).max() > 60 else 4
     knots = np.stack(np.meshgrid(*(np.arange(a - 1, b + 1) for a, b in zip(low, high, strict=True))), axis=-1)
-    own = ((camera.table_from_image(knots, card.height) - card.at) @ axes.T / card.size).astype(np.float32)
+    own = (card.own(camera, knots) / card.size).astype(np.float32)
     right, ahead = cv2.split(cv2.resize(own, None, fx=fine, fy=fine)[fine:-fine, fine:-fine])
     inside = np.hypot(right, ahead) < 0.5 if card.round else np.maximum(abs(right), abs(ahead)) < 0.5
     if face.ndim > 1:
@@ -99,12 +118,12 @@ def _draw(light, camera, card):
     patch[:] = patch * (1 - cover) + paint
 
 
-def render(camera, cards, blur=0.55, ground=FELT):
-    """The BGR picture, with no noise. `blur` is the lens's, in pixels."""
+def render(camera, cards, blur=0.55, ground=FELT, sun=1.0):
+    """The BGR picture, with no noise. `blur` is the lens's, in pixels. Much `sun` clips the whites."""
     light = _ground(camera, ground).copy()
     for card in sorted(cards, key=lambda card: card.height):
         _draw(light, camera, card)
-    return cv2.convertScaleAbs(cv2.pow(cv2.GaussianBlur(light, (0, 0), blur), 1 / GAMMA), alpha=255)
+    return cv2.convertScaleAbs(cv2.pow(cv2.GaussianBlur(light * sun, (0, 0), blur), 1 / GAMMA), alpha=255)
 
 
 @lru_cache(maxsize=2)

@@ -1,6 +1,7 @@
 """Fits a tag's own bitmap to the picture, which gives exact corners and says how well each cell agrees.
 
 Every edge in the pattern counts, not only the outline, and whatever covers part of the tag loses its weight.
+Over-exposure makes white spread into black. That bloom is fitted too, so it doesn't change the tag's size.
 """
 
 import math
@@ -22,16 +23,21 @@ SAMPLES = 4  # along a cell
 STEPS = 12
 BLURRIEST = 0.8  # cells: with more blur than this, anything looks like any tag
 FAINTEST = 10  # grey levels from black to white
-MOST_BLEED = 1.2
+USUAL_BLOOM, MOST_BLOOM = (
+    1.2,
+    3.5,
+)  # in the exponent of `_bloomed`: what a camera's gamma can give, and clipping
+CLIPPED = 247  # grey levels
 HOPELESS = 0.17  # the usual misfit, as a share of the contrast, at which a fit is given up early
-PERSPECTIVE_SHOWS = 5.0  # pixels a cell; on a smaller tag it is lost in the noise
+PERSPECTIVE_SHOWS = 4.0  # pixels a cell; on a smaller tag it is lost in the noise
 
 _LOGISTIC = 0.85  # tanh(0.85 x) follows the error function of a unit Gaussian
 # The terms that are fitted. Each of the first three is a level and its slopes across and down the tag.
-_BLACK, _WHITE, _BEYOND, _BLEED, _BLUR, _MOTION = slice(0, 3), slice(3, 6), slice(6, 9), 9, 10, 11
+_BLACK, _WHITE, _BEYOND, _BLOOM, _BLUR, _MOTION = slice(0, 3), slice(3, 6), slice(6, 9), 9, 10, 11
 # The worse the fit, the less these may bend to explain it.
 _STIFFNESS = np.array([0, 4e4, 4e4, 0, 1e5, 1e5, 10, 200, 200, 60, 300, *[0] * 8])
 _UNIT = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
+_TAPER = np.array([[1], [-1], [1], [-1]])
 
 
 @dataclass(frozen=True)
@@ -56,10 +62,14 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
     if cut is None:
         return None
     patch, origin, shrink = cut
-    warp = _homography((corners - origin) / shrink, family)
-    pattern = bitmaps(family)[tag].astype(np.float32) / 255
     freedoms = 8 if pitch > PERSPECTIVE_SHOWS else 6
+    # Where no taper is fitted, whatever taper the rough corners had would stay in them.
+    start = corners if freedoms == 8 else corners - _TAPER * (_TAPER * corners).mean(axis=0)
+    warp = _homography((start - origin) / shrink, family)
+    pattern = bitmaps(family)[tag].astype(np.float32) / 255
     blur = min(float(np.hypot(0.2, 0.7 / pitch)), BLURRIEST)
+    squash = _squash(corners)
+    bloom = 1.5 if np.count_nonzero(patch > CLIPPED) > patch.size / 12 else 0.3
     weights = np.ones(grid.count**2, np.float32)
     stiffness = _STIFFNESS[: _MOTION + freedoms]
     misfit_squared = 0.3**2
@@ -70,7 +80,7 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
         seen = cv2.warpPerspective(
             patch, warp @ grid.cells_from_samples, (grid.count,) * 2, None, flags, cv2.BORDER_REPLICATE
         ).ravel()
-        spread = _fill_terms(terms, grid, pattern, blur)
+        across, down, drawn = _fill_terms(terms, grid, pattern, blur, squash, bloom)
         weighted = terms * weights
         inverse = np.linalg.inv(weighted @ terms.T + np.diag(stiffness * misfit_squared + 1e-3))
         solved = inverse @ (weighted @ seen)
@@ -80,6 +90,8 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
         misfit = ((seen - solved.astype(np.float32) @ terms) / contrast).astype(np.float32)
         weights = _trust(misfit.reshape(grid.count, -1))
         misfit_squared = float(misfit @ misfit) / len(misfit)
+        bloom_drawn = bloom
+        bloom = _within(bloom + _within(solved[_BLOOM] / contrast, -0.8, 0.8), -USUAL_BLOOM, MOST_BLOOM)
         blur = _within(blur + _within(solved[_BLUR] / contrast, -0.1, 0.1), 0.12, BLURRIEST)
         motion = np.zeros(8)
         motion[:freedoms] = -solved[_MOTION:] / contrast
@@ -87,7 +99,7 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
         motion *= min(1.0, 0.5 / max(reach, 1e-9))
         dx, dy, xx, xy, yx, yy, px, py = motion
         warp = warp @ np.array([[1 + xx, xy, dx], [yx, 1 + yy, dy], [-px, -py, 1]])
-        if step and reach < 0.006:
+        if step and reach < 0.006 and abs(bloom - bloom_drawn) < 0.2:
             break
         if step == 2 and _ranked(np.abs(misfit), 0.5) > HOPELESS:
             return None
@@ -98,21 +110,18 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
     # Neighbouring samples share their noise when they are closer than a pixel.
     variance = float(weights @ misfit**2 / weights.sum()) * max(4.0, (1.5 * SAMPLES / pitch) ** 2)
     wobble = float((np.diag(inverse)[_MOTION:][:6] * grid.reach[:6] ** 2).sum()) / 2
-    drawn = terms[_WHITE][0]
     black, white = solved[_BLACK] @ grid.lighting, solved[_WHITE] @ grid.lighting
     if white.min() < contrast / 4:
         return None
-    # The verdict allows for lighting and a believable bleed, and for nothing else that the fit made up.
-    left = (
-        (seen - black - solved[_BEYOND] @ terms[_BEYOND]) / white
-        - drawn
-        - _within(solved[_BLEED] / contrast, -MOST_BLEED, MOST_BLEED) * terms[_BLEED]
-    )
-    left = left.reshape(grid.count, -1)
+    # The verdict allows for lighting and a believable bloom, and for nothing else that the fit made up.
+    shades = ((seen - black - solved[_BEYOND] @ terms[_BEYOND]) / white).reshape(grid.count, -1)
+    left = shades - _bloomed(drawn, bloom)
     unexplained = math.sqrt(_ranked(cv2.blur(left * left, (SAMPLES + 1,) * 2), 0.5) / drawn.var())
+    if bloom > USUAL_BLOOM:  # a black cell that is nearly washed out must still count against a white one
+        within = np.clip(shades, 0, 1)
+        left = shades - within + _bloomed(within, USUAL_BLOOM - bloom) - _bloomed(drawn, USUAL_BLOOM)
     # What the blur has wiped out is left grey. Leaning towards this tag's own code would flatter it.
-    unblur = np.linalg.solve(spread.T @ spread + 0.04 * np.eye(shape.cells), spread.T)
-    cells = grid.blank + unblur @ (left + spread @ (pattern - grid.blank) @ spread.T) @ unblur.T
+    cells = grid.blank + _unblur(down) @ (left + down @ (pattern - grid.blank) @ across.T) @ _unblur(across).T
     return Alignment(refined, pitch * (variance * wobble) ** 0.5, unexplained, cells.astype(np.float32))
 
 
@@ -144,25 +153,52 @@ def _grid(family: str) -> _Grid:
     )
 
 
-def _fill_terms(terms: Singles, grid: _Grid, pattern: Singles, blur: float) -> Singles:
-    """The blurred bitmap and its derivatives by lighting, blur and motion. Gives each cell's 1-D spread."""
-    edge = np.tanh(grid.past_edges * np.float32(_LOGISTIC / blur))
-    steep = (1 - edge**2) * np.float32(_LOGISTIC / 2 / blur)
+def _squash(corners: Floats) -> Singles:
+    """How much wider a blur is across the tag, and down it, for the tag being seen at a slant."""
+    sides = np.array(
+        [corners[1] + corners[2] - corners[0] - corners[3], corners[2] + corners[3] - corners[0] - corners[1]]
+    )
+    return np.asarray(np.hypot(*sides[::-1].T) / (2 * side_by_area(corners)), np.float32)
+
+
+def _bloomed(shades: Singles, bloom: float) -> Singles:
+    """Keeps black and white, and moves each blurred edge towards the black by `bloom` / 1.7 blurs."""
+    gain = math.exp(bloom)
+    return np.asarray(shades * gain / (1 + (gain - 1) * shades), np.float32)
+
+
+def _unblur(spread: Singles) -> Floats:
+    return np.asarray(np.linalg.solve(spread.T @ spread + 0.04 * np.eye(spread.shape[1]), spread.T), float)
+
+
+def _fill_terms(
+    terms: Singles, grid: _Grid, pattern: Singles, blur: float, squash: Singles, bloom: float
+) -> tuple[Singles, Singles, Singles]:
+    """The bitmap as it would look, and its derivatives by lighting, bloom, blur and motion.
+
+    Gives each cell's spread across the tag and down it, and the blurred bitmap before any bloom.
+    """
+    sharpness = np.float32(_LOGISTIC / blur) / squash[:, None, None]
+    edge = np.tanh(grid.past_edges * sharpness)
+    steep = (1 - edge**2) * (sharpness / 2)
     steps = np.array([edge / 2, steep, steep * grid.past_edges / np.float32(-blur)])
-    spread, slope, widening = steps[..., :-1] - steps[..., 1:]
+    (across, down), slope, widening = steps[..., :-1] - steps[..., 1:]
     # Beyond the bitmap is taken as the same shade as its edge, and `_BEYOND` makes up the difference.
     rim = float(pattern[0].mean())
-    rows, columns, within = spread @ (pattern - rim), (pattern - rim) @ spread.T, spread.sum(axis=1)
-    drawn, du, dv = (rows @ spread.T).ravel() + rim, (rows @ slope.T).ravel(), (slope @ columns).ravel()
-    terms[_WHITE] = grid.lighting * drawn
-    terms[_BEYOND] = grid.lighting * (1 - np.outer(within, within)).ravel()
-    terms[_BLEED] = drawn * (1 - drawn)  # gamma and glare make white bleed into black; ink does the reverse
-    terms[_BLUR] = (rows @ widening.T + widening @ columns).ravel()
+    rows, columns = down @ (pattern - rim), (pattern - rim) @ across.T
+    drawn = rows @ across.T + rim
+    shown = _bloomed(drawn, bloom).ravel()
+    steepening = math.exp(bloom) / (1 + math.expm1(bloom) * drawn) ** 2
+    du, dv = (steepening * (rows @ slope[0].T)).ravel(), (steepening * (slope[1] @ columns)).ravel()
+    terms[_WHITE] = grid.lighting * shown
+    terms[_BEYOND] = grid.lighting * (1 - np.outer(down.sum(axis=1), across.sum(axis=1))).ravel()
+    terms[_BLOOM] = shown * (1 - shown)
+    terms[_BLUR] = (steepening * (rows @ widening[0].T + widening[1] @ columns)).ravel()
     motion = terms[_MOTION:]
     motion[0], motion[1], motion[2:4], motion[4:6] = du, dv, grid.lighting[1:] * du, grid.lighting[1:] * dv
     if len(motion) > 6:
         motion[6:] = grid.lighting[1:] * (motion[2] + motion[5])
-    return np.asarray(spread)
+    return across, down, drawn
 
 
 def _trust(misfit: Singles) -> Singles:

@@ -9,9 +9,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration.squares import corners_of
+from calibration.squares import corners_of, side_by_area
 from calibration.tags import FAMILIES, bitmap
-from support.pictures import COAT, Card, half_buried, photograph, small_world, tag_card
+from support.aiming import looking_at
+from support.pictures import COAT, Card, expose, half_buried, photograph, render, small_world, tag_card
 from vision.frame import Frame
 from vision.tags.detector import detect
 from vision.tags.reading import read_tags
@@ -26,8 +27,8 @@ def frame_of(grey):
     return Frame(grey, lambda: np.dstack([grey] * 3))
 
 
-def hunt(cards, family="tag36h11", size=0.7):
-    grey = photograph(CAMERA, cards, quality=85).grey
+def hunt(cards, family="tag36h11", size=0.7, sun=1.0):
+    grey = expose(render(CAMERA, cards, sun=sun), quality=85).grey
     return search(grey, CAMERA, family, TABLE, [size], range(FAMILIES[family].count))
 
 
@@ -96,6 +97,29 @@ def test_tags_of_under_one_and_a_half_pixels_a_cell_are_read(family):
     assert wrongly_read(readings, tags) == []
 
 
+FROM_THE_SIDE = looking_at((15, 10), (15, -18, 24), (960, 640), 1150, (-0.05, 0.01, 0), 1)
+
+
+@pytest.mark.parametrize(
+    ("camera", "slope", "sun"),
+    [(CAMERA, 0.0, 5), (CAMERA, 0.3, 3), (FROM_THE_SIDE, 0.2, 1), (FROM_THE_SIDE, 0.15, 2.5)],
+    ids=["clipped", "clipped on a hill", "drooping, from the side", "both, from the side"],
+)
+def test_over_exposed_and_tilted_tags_are_read_at_their_true_size(camera, slope, sun):
+    places = [(x, y) for x in np.arange(6, 25, 2.2) for y in np.arange(4, 17, 2.6)]
+    cards = [
+        tag_card("tag36h11", tag, 0.7, at, 29 * tag, 0.2, (slope * np.cos(tag), slope * np.sin(tag)))
+        for tag, at in enumerate(places)
+    ]
+    grey = expose(render(camera, cards, 0.6, sun=sun), quality=85).grey
+    readings = search(grey, camera, "tag36h11", TABLE, [0.7], range(587))
+    assert len({reading.tag for reading in readings}) == len(readings) >= 0.95 * len(cards)
+    read = np.array([reading.corners for reading in readings])
+    true = np.array([cards[reading.tag].corners(camera, 0.7) for reading in readings])
+    assert np.abs(read - true).max() < 0.6
+    assert np.mean(side_by_area(read) / side_by_area(true)) == pytest.approx(1, abs=0.004)
+
+
 def test_a_covered_corner_or_a_bayonet_moves_no_corner():
     tags = dict(enumerate(SPOTS[::4]))
     cards = [tag_card("tag36h11", tag, 0.7, at, 29 * tag) for tag, at in tags.items()]
@@ -113,15 +137,16 @@ def test_a_covered_corner_or_a_bayonet_moves_no_corner():
         assert CAMERA.table_from_image(reading.corners) == pytest.approx(true, abs=0.025)
 
 
-@pytest.mark.parametrize(("size", "seed"), [(0.7, 0), (0.45, 1), (0.45, 2)])
-def test_tags_that_are_mostly_covered_are_never_read_as_others(size, seed):
+@pytest.mark.parametrize(("size", "seed", "sun"), [(0.7, 0, 1), (0.45, 1, 1), (0.45, 2, 1), (0.6, 3, 4)])
+def test_tags_that_are_mostly_covered_are_never_read_as_others(size, seed, sun):
     tags = dict(enumerate(SPOTS))
-    readings = hunt(half_buried("tag36h11", tags, size, np.random.default_rng(seed)), size=size)
+    readings = hunt(half_buried("tag36h11", tags, size, np.random.default_rng(seed)), size=size, sun=sun)
     assert 5 < len(readings) < len(tags)
     assert wrongly_read(readings, tags) == []
 
 
-def test_clutter_is_never_read_as_a_tag():
+@pytest.mark.parametrize("sun", [1, 4])
+def test_clutter_is_never_read_as_a_tag(sun):
     chance, cards = np.random.default_rng(1), []
     for number, at in enumerate(SPOTS):
         face = np.where(bitmap("tag36h11", 0), 225, 45)
@@ -130,4 +155,4 @@ def test_clutter_is_never_read_as_a_tag():
         else:
             face = chance.uniform(20, 240, (8, 8))
         cards.append(Card(face, at, (0.875, 0.875), 29 * number))
-    assert hunt(cards) == []
+    assert hunt(cards, sun=sun) == []
