@@ -65,7 +65,7 @@ class Placement:
 
 def is_close(table: Table, verdict: Callable[[Table], Hashable]) -> bool:
     """Whether the measuring error could change a verdict."""
-    return table.slack > 0 and verdict(table.leaning(1)) != verdict(table.leaning(-1))
+    return table.in_doubt and verdict(table.leaning(1)) != verdict(table.leaning(-1))
 
 
 class Ask:

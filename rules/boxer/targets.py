@@ -56,7 +56,7 @@ def can_fire_at(state: Game, firer: Troops, target: Troops) -> bool:
     """Whether there is a shot, or a close call that may give one."""
     if not state.trays(firer) or silenced(state, firer) or spared(state, firer, target):
         return False
-    hopeful = state.on(state.table.leaning(1)) if state.table.slack else state
+    hopeful = state.on(state.table.leaning(1))
     volley = at_unit(hopeful, firer, target)
     if volley.obstacle(state.charts) and not volley.blocked:  # too weak alone
         volley = replace(volley, joined=sum(each.factor for each in could_join(hopeful, firer, target)))
@@ -119,9 +119,9 @@ def aim(state: Game, firer: Troops, target: Troops) -> tuple[Shot, Volley]:
         return blank.model_copy(update={"legal": None, "reasons": unseen}), Volley(firer)
     barred = silenced(state, firer) + spared(state, firer, target)
     # With no shot at its most hopeful there is none at all, which spares most of the work.
-    volley = hoped = at_unit(state.on(state.table.leaning(1 if state.table.slack else 0)), firer, target)
+    volley = hoped = at_unit(state.on(state.table.leaning(1)), firer, target)
     doubtful = False
-    if state.table.slack and not hoped.blocked:
+    if state.table.in_doubt and not hoped.blocked:
         volley, best = at_unit(state, firer, target), hoped.verdict(state.charts)
         doubtful = not barred and (
             best != volley.verdict(state.charts)

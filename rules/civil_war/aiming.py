@@ -124,7 +124,7 @@ def aim(state: War, table: Table, unit: Force, mount: Mount, target: Force) -> A
 
 def has_target(state: War, unit: Force, mount: Mount) -> bool:
     """Whether there is anything that it might fire at. An unseen unit or a close call counts."""
-    table, reach = state.table.leaning(1 if state.table.slack else 0), chart_of(state, mount).range
+    table, reach = state.table.leaning(1), chart_of(state, mount).range
     return not weapon_reasons(state, unit, mount) and any(
         not far_apart(table.of(unit.id), table.of(target.id), reach)
         and not (harmless(mount, target) or target_reasons(state, unit, target))

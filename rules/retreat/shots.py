@@ -27,7 +27,7 @@ def _close_call(state: Retreat, volley: Volley) -> bool:
     slack, firer = state.table.slack, volley.firer
     reach = longest_range(state, firer, volley.weapon) + 2 * slack
     if (
-        not slack
+        not state.table.in_doubt
         or volley.distance is None
         or volley.distance > reach
         or unready(state, firer, volley.weapon)

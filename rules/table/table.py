@@ -52,6 +52,11 @@ class Table:
         """The largest error of any stand."""
         return max((stand.slack for stand in self.placed), default=0.0)
 
+    @property
+    def in_doubt(self) -> bool:
+        """Whether leaning can change anything. Traced terrain has an error, even where no stand has."""
+        return bool(self.slack or self.terrain)
+
     @cached_property
     def memo(self) -> dict[Hashable, Any]:
         """What has been worked out about these stands and this terrain, whichever way the table leans."""
