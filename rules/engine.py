@@ -7,7 +7,7 @@ from typing import Generic
 
 from rules.ask import Ask, Supply, Suspended
 from rules.errors import Refused
-from rules.offers import Action
+from rules.kit.actions import Action
 from rules.prompts import Answer, Asked
 from rules.ruleset import RuleSet, S
 from rules.state import State
@@ -97,9 +97,20 @@ def declared(
             # The reasons are the umpire's to know: they may rest on a secret.
             ask.say(f"The umpire allows it: {' '.join(action.reasons)}", "umpire", only=[])
             ask.say("The umpire allows an action outside the rules.", "umpire")
-        rules.play(state, action, ask)
+        rules.play(state, _with_intent(rules, state, action), ask)
 
     return rule
+
+
+def _with_intent(rules: RuleSet[S], state: S, action: Action) -> Action:
+    """An action that was left open in format 1 takes the intent of the one now offered under its key."""
+    if action.intent:
+        return action
+    for unit in dict.fromkeys([action.unit, None]):
+        for same in rules.actions(state, action.by, unit):
+            if (same.key, same.unit) == (action.key, action.unit):
+                return action.model_copy(update={"intent": same.intent})
+    raise Refused("That action is not on offer now.")
 
 
 def _movers(rules: RuleSet[S], state: S, action: Action) -> set[str]:

@@ -1,4 +1,4 @@
-"""What a rule set offers the players: shots, actions, and the books at a glance."""
+"""What a rule set offers the players: shots, limits and the books at a glance."""
 
 from typing import Literal
 
@@ -22,21 +22,10 @@ class Shot(BaseModel, frozen=True):
     odds: str = ""  # such as "9 dice at 4+, 3 at 5+"
     house: list[str] = []  # the charts of house values behind the odds
 
-
-class Action(BaseModel, frozen=True):
-    key: str  # the same action has the same key whenever it is offered
-    kind: str  # the rule set's own word, such as "move"
-    label: str
-    by: str  # the seat that declares it
-    unit: str | None = None
-    target: str | None = None
-    detail: str = ""
-    reasons: list[str] = []  # why it is illegal; the umpire may still allow it
-    impossible: bool = False  # not even the umpire can, as with firing an empty gun
-    moves: bool = False  # the unit starts where the rules last left it, even if it was moved early
-    along: list[str] = []  # other units that move with it, such as an attached leader
-    shot: Shot | None = None
-    marks: list[Mark] = []  # drawn while it is being considered
+    @property
+    def rank(self) -> tuple[bool, bool, float, float]:
+        """The best first, then the illegal ones from the nearest, then those that cannot be measured."""
+        return not self.legal, self.distance is None, -self.expected_hits, self.distance or 0
 
 
 class Seat(BaseModel, frozen=True):
@@ -99,6 +88,7 @@ class Summary(BaseModel, frozen=True):
     standing: list[Standing] = []
     notices: list[str] = []  # lasting effects and warnings
     marks: list[Mark] = []  # always drawn, such as a barricade or this seat's hidden units
+    last_turn: int | None = None  # where the game has one
 
 
 class Limit(BaseModel, frozen=True):

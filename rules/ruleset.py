@@ -11,8 +11,9 @@ from pydantic import BaseModel
 
 from rules.ask import Ask
 from rules.charts import Strict
+from rules.kit.actions import Action
 from rules.marks import Mark
-from rules.offers import Action, Limit, Seat, Shot, Summary
+from rules.offers import Limit, Seat, Shot, Summary
 from rules.state import State
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point

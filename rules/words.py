@@ -5,8 +5,19 @@ takes a verb that fits both: the past tense, or "must", "may" or "will".
 """
 
 from collections.abc import Iterable
+from typing import Protocol
 
 from rules.lengths import Length
+
+
+class Named(Protocol):
+    """A unit of any game."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def name(self) -> str: ...
 
 
 def inches(length: float, decimals: int | None = None, *, error: float = 0.0, exact: bool = False) -> str:
@@ -23,6 +34,10 @@ def listed(words: Iterable[object]) -> str:
     """Such as "1, 2 and 3"."""
     *first, last = [str(word) for word in words] or [""]
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def names(units: Iterable[Named]) -> str:
+    return listed(unit.name for unit in units)
 
 
 def capital(text: str) -> str:

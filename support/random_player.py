@@ -6,7 +6,7 @@ from typing import Any
 
 from battle.live.chance import by_chance
 from rules import engine
-from rules.offers import Action
+from rules.kit.actions import Action
 from rules.prompts import Aim, Answer, Asked, Call, Choose, PutDown
 from rules.ruleset import RuleSet
 from rules.state import State

@@ -5,8 +5,9 @@ from dataclasses import replace
 from battle.live.seat_context import SeatContext
 from battle.overlay.scene import Ghost, Scene
 from rules import engine
+from rules.kit.actions import Action
 from rules.marks import Mark
-from rules.offers import Action, UnitCard
+from rules.offers import UnitCard
 
 BRIEFLY = 2.0  # seconds that a hand may cover a stand before its age is shown
 

@@ -11,8 +11,9 @@ from battle.positions import Whereabouts
 from battle.saved.entries import Progress, Told
 from rules import marks
 from rules.errors import Refused
+from rules.kit.actions import Action
 from rules.marks import Mark
-from rules.offers import Action, UnitCard
+from rules.offers import UnitCard
 from rules.prompts import Aim, Answer, Check, PutDown
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Stand

@@ -9,7 +9,8 @@ from battle.overlay.shapes import Shape
 from battle.positions import Whereabouts
 from battle.saved.entries import Settings, Told
 from rules.charts import Strict
-from rules.offers import Action, Seat, Summary
+from rules.kit.actions import Action
+from rules.offers import Seat, Summary
 from rules.prompts import Check, Prompt
 from rules.state import Result
 from rules.table.pieces import Place, Point

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from rules.charts import Strict
-from rules.offers import Action
+from rules.kit.actions import Action
 from rules.prompts import Answer
 from rules.story import UMPIRE, Line
 from rules.table.pieces import Place

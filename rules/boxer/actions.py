@@ -1,6 +1,7 @@
 """What each seat may declare, and why not."""
 
-from typing import Any
+from dataclasses import replace
+from functools import partial
 
 from rules import marks
 from rules.boxer.changes import changes
@@ -13,16 +14,29 @@ from rules.boxer.manoeuvre import cannot_share, chances
 from rules.boxer.melee_sides import both_sides, largest, melee_of, pending, result_odds
 from rules.boxer.move_rates import full_move
 from rules.boxer.sequence import acting, leader_may_move
-from rules.boxer.state import Charge, Game, Leader, Troops
+from rules.boxer.state import FIRE_PHASES, Charge, Game, Leader, Troops
 from rules.boxer.targets import aim, can_fire_at, out_of_ammo, silenced, spared, suspect_spot
 from rules.charts import house_titles
+from rules.kit.actions import (
+    Action,
+    Actor,
+    ToActivate,
+    ToChange,
+    ToCharge,
+    ToDoOther,
+    ToFight,
+    ToFire,
+    ToHelp,
+    ToMove,
+    ToPass,
+    ToProceed,
+    for_seat,
+    stop,
+)
+from rules.kit.turns import NOT_STARTED
 from rules.kit.units import near
-from rules.offers import Action
-from rules.story import UMPIRE
 from rules.table.pieces import middle
-from rules.words import count, inches, listed
-
-FIRE_PHASES = ("defensive_fire", "offensive_fire")
+from rules.words import count, inches, names
 
 
 def actions(state: Game, seat: str, key: str | None) -> list[Action]:
@@ -36,40 +50,39 @@ def actions(state: Game, seat: str, key: str | None) -> list[Action]:
         found = _for_unit(state, unit)
     else:
         return []
-    return [action for action in found if seat in (UMPIRE, action.by)]
+    return for_seat(seat, found)
 
 
-def _action(unit: Troops | Leader, kind: str, label: str, argument: str = "", **more: Any) -> Action:
-    key = f"{kind}:{argument}" if argument else kind
-    return Action(key=key, kind=kind, label=label, by=unit.side, unit=unit.id, **more)
+def _mover(state: Game, unit: Troops) -> Actor:
+    return Actor(unit.side, unit.id, along=[leader.id for leader in attached_leaders(state, unit)])
 
 
 def _main(state: Game, seat: str) -> list[Action]:
     """The buttons that carry the game forward."""
-    side = seat if seat in SIDES else acting(state)
+    either, side = Actor(seat if seat in SIDES else acting(state)), Actor(acting(state))
     if state.phase == "deployment":
-        return [Action(key="start", kind="start", label="Start the game", by=side, reasons=_unready(state))]
-    found, units = [], [state.troops[key] for key in state.up]
+        return [either.start(_unready(state))]
+    units = [state.troops[key] for key in state.up]
     if state.phase == "initiative":
-        found = [Action(key="initiative", kind="initiative", label="Roll for initiative", by=side)]
+        found = [either.offer(ToProceed(), "initiative", "Roll for initiative")]
     elif state.phase == "melee":
-        found = [_melee(state, charges, side, []) for charges in pending(state)[:1]]
+        found = [_melee(state, charges, either.by, []) for charges in pending(state)[:1]]
     elif state.phase == "manoeuvre" and units:
         found = _manoeuvres(state, units[0], briefly=True)
         if state.orders and not units[0].gun:
-            legal = [each for each in _charges(state, units[0]) if not each.reasons]
-            found += [each.model_copy(update={"detail": each.detail.partition(":")[0]}) for each in legal]
+            found += [each for each in _charges(state, units[0], briefly=True) if not each.reasons]
     elif state.phase == "manoeuvre":
-        found = [Action(key="done", kind="done", label="End the manoeuvre", by=acting(state))]
+        found = [side.offer(ToPass(), "done", "End the manoeuvre")]
     else:
-        found = [
-            _action(unit, "hold", "Hold fire" if len(units) == 1 else f"Hold fire: {unit.name}")
-            for unit in units[-1:]
-            if len(state.queue) > 1
-        ]
-        found.append(Action(key="done", kind="done", label="Cease fire", by=acting(state)))
-    reasons = ["The game has not run its course."]
-    return [*found, Action(key="stop", kind="stop", label="Stop the game", by=UMPIRE, reasons=reasons)]
+        found = [_hold(unit, named=len(units) > 1) for unit in units[-1:] if len(state.queue) > 1]
+        found.append(side.offer(ToPass(), "done", "Cease fire"))
+    return [*found, stop("The game has not run its course.")]
+
+
+def _hold(unit: Troops, *, named: bool = False) -> Action:
+    return Actor(unit.side, unit.id).offer(
+        ToPass(), "hold", f"Hold fire: {unit.name}" if named else "Hold fire"
+    )
 
 
 def _unready(state: Game) -> list[str]:
@@ -85,15 +98,18 @@ def _for_leader(state: Game, leader: Leader) -> list[Action]:
     reasons = (
         [] if leader_may_move(state, leader) else ["Leaders move once, before their side's first unit rolls."]
     )
+    far = full_move(state, leader)
     return [
-        _action(leader, "move", f"Move up to {inches(full_move(state, leader))}", moves=True, reasons=reasons)
+        Actor(leader.side, leader.id).offer(
+            ToMove(allowance=far), "move", f"Move up to {inches(far)}", reasons
+        )
     ]
 
 
 def _for_unit(state: Game, unit: Troops) -> list[Action]:
     if state.phase == "deployment":
-        hide = [_action(unit, "hide", "Choose its hiding place")] if unit.hidden else []
-        return hide + _volleys(state, unit, ["The game has not started."], impossible=True)
+        hide = Actor(unit.side, unit.id).offer(ToDoOther(), "hide", "Choose its hiding place")
+        return ([hide] if unit.hidden else []) + _volleys(state, unit, [NOT_STARTED], impossible=True)
     if state.phase == "manoeuvre" and unit.side == state.active:
         if unit.id in state.orders and not unit.gun:
             targets = _charges(state, unit)
@@ -115,7 +131,7 @@ def _for_unit(state: Game, unit: Troops) -> list[Action]:
 
 
 def _manoeuvres(state: Game, unit: Troops, *, briefly: bool = False) -> list[Action]:
-    along = [leader.id for leader in attached_leaders(state, unit)]
+    actor = _mover(state, unit)
     if (orders := state.orders.get(unit.id)) is None:
         if unit.rolled:
             return []
@@ -125,33 +141,32 @@ def _manoeuvres(state: Game, unit: Troops, *, briefly: bool = False) -> list[Act
         reasons = [f"{first[0]} must go first: units manoeuvre from left to right."] if early else []
         label = "Roll to break cover" if unit.hidden else f"Roll for {main.name}"
         return [
-            _action(
-                main, "roll", label, detail=chances(state, main), reasons=reasons, moves=True, along=along
-            )
+            replace(actor, unit=main.id).offer(ToActivate(), "roll", label, reasons, chances(state, main))
         ]
-    stay = _action(unit, "stay", "Stay put")
+    stay = actor.offer(ToPass(), "stay", "Stay put")
     if not state.trays(unit):
         return [stay]
     full, found = full_move(state, unit), []
     if orders.move:
         label = "Pivot" if unit.emplaced else f"Move up to {inches(orders.move * full)}"
         detail = "A gun that moves cannot fire in this half-turn." if unit.gun else ""
-        found.append(_action(unit, "move", label, detail=detail, moves=True, along=along))
+        intent = ToMove(allowance=0 if unit.emplaced else orders.move * full)
+        found.append(actor.offer(intent, "move", label, (), detail))
     found.append(stay)
     if orders.after_change is not None and not briefly:
         then = {0: "Instead of moving", 0.5: "Then half a move", 1: "Then a full move"}.get(
             orders.after_change, ""
         )
         for key, label in changes(state, unit).items():
-            found.append(_action(unit, "change", label, key, detail=then, moves=True, along=along))
+            found.append(actor.offer(ToChange(to=key), "change", label, (), then, terms=[key]))
     return found
 
 
-def _charges(state: Game, unit: Troops) -> list[Action]:
+def _charges(state: Game, unit: Troops, *, briefly: bool = False) -> list[Action]:
     if not state.trays(unit):
         return []
-    found, allowance = [], state.orders[unit.id].move * full_move(state, unit)
-    along = [leader.id for leader in attached_leaders(state, unit)]
+    found, actor = [], _mover(state, unit)
+    allowance = state.orders[unit.id].move * full_move(state, unit)
     for enemy in state.seen(other(unit.side)):
         obstacle = Assault(state.on(state.table.leaning(1)), unit, enemy, allowance).obstacle
         reasons, detail, chance = (
@@ -162,17 +177,13 @@ def _charges(state: Game, unit: Troops) -> list[Action]:
         if not reasons:
             test = charge_modifiers(state, unit, enemy, charging=True)
             chance = goes_in(state, test.total)
-            detail = f"On its {struck_from(state, unit, enemy)}, {chance:.0%} to go in: {test.roll}"
+            detail = f"On its {struck_from(state, unit, enemy)}, {chance:.0%} to go in"
+            detail += "" if briefly else f": {test.roll}"
         drawn = [marks.line("melee", [middle(state.trays(each)).point for each in (unit, enemy)])]
-        more = {
-            "target": enemy.id,
-            "detail": detail,
-            "reasons": reasons,
-            "marks": drawn,
-            "moves": True,
-            "along": along,
-        }
-        found.append((-chance, _action(unit, "charge", f"Charge {enemy.name}", enemy.id, **more)))
+        intent, label = ToCharge(target=enemy.id, allowance=allowance), f"Charge {enemy.name}"
+        found.append(
+            (-chance, actor.offer(intent, "charge", label, reasons, detail, terms=[enemy.id], marks=drawn))
+        )
     return [action for _, action in sorted(found, key=lambda pair: (bool(pair[1].reasons), pair[0]))]
 
 
@@ -181,12 +192,12 @@ def _sharing(state: Game, unit: Troops) -> list[Action]:
         return []
     hopeful, touching = state.on(state.table.leaning(1)), state.charts.measures.touching
     return [
-        _action(
-            unit,
+        Actor(unit.side, unit.id).offer(
+            ToHelp(helper=unit.id, helped=friend.id),
             "share",
             f"Share ammunition with {friend.name}",
-            friend.id,
-            reasons=cannot_share(state, unit, friend),
+            cannot_share(state, unit, friend),
+            terms=[friend.id],
         )
         for friend in state.seen(unit.side)
         if friend not in state.parts(unit)
@@ -215,39 +226,28 @@ def _volleys(state: Game, unit: Troops, waiting: list[str], *, impossible: bool 
         hopeless = impossible or shot.legal is None or out_of_ammo(state, unit)
         undecided = shot.legal is False and (shot.close_call or state.options.pool_fire)
         reasons = ([] if undecided and can_fire_at(view, unit, enemy) else shot.reasons) + waiting
-        more = {
-            "target": enemy.id,
-            "shot": shot,
-            "reasons": reasons,
-            "impossible": hopeless,
-            "marks": volley.marks,
-        }
-        detail = volley.working if volley.sightings else ""
-        found.append(_action(unit, "fire", f"Fire at {enemy.name}", enemy.id, detail=detail, **more))
-    return sorted(found, key=_best_first)
-
-
-def _best_first(action: Action) -> tuple[bool, float, float]:
-    assert action.shot is not None
-    return not action.shot.legal, -action.shot.expected_hits, action.shot.distance or 0
+        actor = Actor(unit.side, unit.id, impossible=hopeless)
+        label, detail = f"Fire at {enemy.name}", volley.working if volley.sightings else ""
+        found.append((shot, actor.fire(shot, label, reasons, detail, marks=volley.marks, one_weapon=True)))
+    return [action for _, action in sorted(found, key=lambda pair: pair[0].rank)]
 
 
 def _other_fire(state: Game, unit: Troops, waiting: list[str], volleys: list[Action]) -> list[Action]:
     if unit.side != acting(state) or unit.fired or silenced(state, unit):
         return []
     found, chart, view = [], state.charts.fire_modifiers, uncovered(state, unit)
+    offer = partial(Actor(unit.side, unit.id).offer, ToFire(weapon=unit.weapon))
     if any(not action.reasons for action in volleys):
         cost = count(chart.independent_boxes, "box", "boxes")
         short = [f"Independent fire needs {cost}."] if unit.boxes < chart.independent_boxes else []
         detail = f"{chart.independent:+d} to the die, and may pick off leaders. Costs {cost}."
-        found.append(_action(unit, "independent", "Independent fire", detail=detail, reasons=short))
+        found.append(offer("independent", "Independent fire", short, detail))
     if state.concealed(other(unit.side)) and view.trays(unit):
         reasons = spared(state, unit, None) or (
             [] if suspect_spot(view, unit) else ["No cover is within its fire."]
         )
-        detail = "Search a point for hidden troops."
-        found.append(_action(unit, "area", "Area fire", detail=detail, reasons=reasons + waiting))
-    return found + ([_action(unit, "hold", "Hold fire")] if unit.id in state.up else [])
+        found.append(offer("area", "Area fire", reasons + waiting, "Search a point for hidden troops."))
+    return found + ([_hold(unit)] if unit.id in state.up else [])
 
 
 def _melee(state: Game, charges: list[Charge], by: str, reasons: list[str]) -> Action:
@@ -256,14 +256,9 @@ def _melee(state: Game, charges: list[Charge], by: str, reasons: list[str]) -> A
     attack, defence = both_sides(state, melee, attacker, defender)
     results = result_odds(state.charts, attack.total - defence.total).items()
     house = house_titles(attack.charts + defence.charts)
-    names = [listed(unit.name for unit in side) for side in (melee.attackers, melee.defenders)]
-    return Action(
-        key=f"melee:{charges[0].charger}",
-        kind="melee",
-        label=f"Fight: {names[0]} against {names[1]}",
-        by=by,
-        reasons=reasons,
-        detail=f"{attack.roll} against {defence.roll}: "
-        + ", ".join(f"{name} {float(chance):.0%}" for name, chance in results)
-        + (f". House values: {', '.join(house)}" if house else ""),
-    )
+    detail = f"{attack.roll} against {defence.roll}: "
+    detail += ", ".join(f"{name} {float(chance):.0%}" for name, chance in results)
+    detail += f". House values: {', '.join(house)}" if house else ""
+    intent = ToFight(attacker=charges[0].charger, defender=charges[0].target)
+    label = f"Fight: {names(melee.attackers)} against {names(melee.defenders)}"
+    return Actor(by).offer(intent, "melee", label, reasons, detail, terms=[charges[0].charger])

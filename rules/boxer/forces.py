@@ -1,12 +1,14 @@
 """What a set-up file may say: sides, troop types, a unit's keys and the options."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from pydantic import Field
 
 from rules.boxer.charts import Charts, Quality, Rating
 from rules.charts import Strict
+from rules.kit.turns import after
 from rules.ruleset import TroopType, Unit, Vocabulary
 from rules.table.pieces import Point
 
@@ -15,6 +17,7 @@ Rank = Literal["aide", "company", "brigade", "deputy", "force"]  # junior first
 
 WESTERN, CHINESE = "western", "chinese"
 SIDES = {WESTERN: "Western", CHINESE: "Chinese"}
+other = partial(after, SIDES)
 LEADER = "leader"
 FORMATIONS: dict[Formation, str] = {
     "line": "Line",
@@ -113,7 +116,3 @@ def vocabulary(charts: Charts) -> Vocabulary:
         types=types | {LEADER: TroopType(name="Higher leader", size=(0.75, 0.75))},
         terrain={key: ground.name for key, ground in charts.terrain.kinds.items()},
     )
-
-
-def other(side: str) -> str:
-    return CHINESE if side == WESTERN else WESTERN

@@ -13,7 +13,7 @@ from rules.boxer.reach import limits, reach
 from rules.boxer.state import Game
 from rules.boxer.summary import summary
 from rules.boxer.targets import shots
-from rules.offers import Seat
+from rules.kit import turns
 from rules.ruleset import RuleSet
 
 RULES = RuleSet(
@@ -27,7 +27,7 @@ RULES = RuleSet(
     charts=Charts,
     vocabulary=vocabulary,
     muster=muster,
-    seats=lambda state: [Seat(key=side, name=name, side=side) for side, name in SIDES.items()],
+    seats=lambda state: turns.seats(SIDES),
     sight=sight_rules,
     summary=summary,
     actions=actions,

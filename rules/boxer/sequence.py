@@ -12,6 +12,7 @@ from rules.boxer.movement import beside
 from rules.boxer.positions import left_to_right
 from rules.boxer.state import Game, Leader, Phase
 from rules.boxer.targets import has_target, suspect_spot
+from rules.kit import turns
 from rules.kit.units import near
 from rules.prompts import Check, Proposal
 from rules.state import Result
@@ -75,8 +76,8 @@ def carry_on(state: Game, ask: Ask) -> None:
 
 
 def end(state: Game, ask: Ask, result: Result) -> None:
-    state.result, state.queue, state.up, state.orders = result, [], [], {}
-    ask.say(f"{result.title}. {result.text}", "result", weight=10)
+    state.queue, state.up, state.orders = [], [], {}
+    turns.finish(state, ask, result)
 
 
 def leader_may_move(state: Game, leader: Leader) -> bool:

@@ -14,6 +14,7 @@ from rules.table.pieces import Place, Point, Stand
 Aspect = Literal["front", "flank", "rear"]
 Condition = Literal["Energetic", "Embattled", "Exhausted"]
 Phase = Literal["deployment", "initiative", "manoeuvre", "defensive_fire", "offensive_fire", "melee"]
+FIRE_PHASES = ("defensive_fire", "offensive_fire")
 
 
 class Troops(BaseModel):

@@ -1,5 +1,7 @@
 """The books at a glance, as one seat may see them."""
 
+from functools import partial
+
 from rules import marks
 from rules.boxer import victory
 from rules.boxer.editing import counters, leader_counters
@@ -8,8 +10,11 @@ from rules.boxer.formations import recognise
 from rules.boxer.hiding import hidden_trays, outline
 from rules.boxer.modifiers import signed
 from rules.boxer.sequence import acting, leader_may_move
-from rules.boxer.state import Game, Leader, Troops
+from rules.boxer.state import FIRE_PHASES, Game, Leader, Troops
 from rules.boxer.targets import out_of_ammo
+from rules.kit import turns
+from rules.kit.actions import holding
+from rules.kit.turns import Status
 from rules.marks import Mark
 from rules.offers import Summary, UnitCard
 from rules.story import UMPIRE
@@ -26,44 +31,33 @@ _PHASES = {
 
 def summary(state: Game, seat: str) -> Summary:
     known = [unit for unit in state.troops.values() if state.known_to(seat, unit)]
-    everyone = state.phase in ("deployment", "initiative", "melee")
-    return Summary(
-        banner=_banner(state),
-        to_act=[] if state.result else list(SIDES) if everyone else [acting(state)],
-        hint=_hint(state, seat),
-        units=[_card(state, unit) for unit in known]
-        + [_leader_card(state, each) for each in state.leaders.values()],
-        standing=victory.standing(state),
-        notices=_notices(state),
-        marks=[outline(hidden_trays(state, unit), f"{unit.name} (hidden)") for unit in known if unit.hiding]
-        + _melees(state),
+    cards = [_card(state, unit) for unit in known] + [
+        _leader_card(state, each) for each in state.leaders.values()
+    ]
+    drawn = [outline(hidden_trays(state, unit), f"{unit.name} (hidden)") for unit in known if unit.hiding]
+    now, standing = partial(_now, state, seat), victory.standing(state)
+    return turns.summary(
+        state, state.options.turns, now, cards, standing, _notices(state), drawn + _melees(state)
     )
 
 
-def _banner(state: Game) -> str:
-    if state.result:
-        return state.result.title
-    if state.phase == "deployment":
-        return "Deployment"
-    turn = f"Turn {state.turn} of {state.options.turns}"
-    if state.phase == "initiative":
-        return f"{turn} · Initiative"
-    return f"{turn} · {SIDES[acting(state)]} {_PHASES[state.phase]}"
-
-
-def _hint(state: Game, seat: str) -> str:
-    if state.result:
-        return state.result.text
-    names = [state.troops[key].name for key in state.up]
+def _now(state: Game, seat: str) -> Status:
     if state.phase == "deployment":
         hidden = [unit.name for side in SIDES if seat in (side, UMPIRE) for unit in state.concealed(side)]
         secretly = f" Keep {listed(hidden)} off the table: tap to choose where to hide." if hidden else ""
-        return f"Set out the troops, then start the game.{secretly}"
+        return Status("Deployment", f"Set out the troops, then start the game.{secretly}", list(SIDES))
     if state.phase == "initiative":
-        return "Each side rolls a d6. The higher chooses to go first or second."
+        return Status(
+            "Initiative", "Each side rolls a d6. The higher chooses to go first or second.", list(SIDES)
+        )
+    doing = f"{SIDES[acting(state)]} {_PHASES[state.phase]}"
     if state.phase == "melee":
-        return "Fight each melee in turn, from the attacker's left."
-    side = acting(state)
+        return Status(doing, "Fight each melee in turn, from the attacker's left.", list(SIDES))
+    return Status(doing, _hint(state, seat), [acting(state)])
+
+
+def _hint(state: Game, seat: str) -> str:
+    side, names = acting(state), [state.troops[key].name for key in state.up]
     lurkers = [
         unit.name for unit in state.concealed(side) if seat in (side, UMPIRE) and _lurker_ready(state, unit)
     ]
@@ -84,7 +78,7 @@ def _hint(state: Game, seat: str) -> str:
 def _lurker_ready(state: Game, unit: Troops) -> bool:
     if not unit.hidden or unit.side != acting(state) or state.result:
         return False
-    return not (unit.rolled or state.orders) if state.phase == "manoeuvre" else state.phase.endswith("fire")
+    return not (unit.rolled or state.orders) if state.phase == "manoeuvre" else state.phase in FIRE_PHASES
 
 
 def _card(state: Game, unit: Troops) -> UnitCard:
@@ -107,6 +101,7 @@ def _card(state: Game, unit: Troops) -> UnitCard:
         "In melee": state.engaged(unit),
     }
     flags = {
+        str(unit.stands): not unit.gun,
         f"D{unit.disorder}": unit.disorder,
         "Pin": unit.pinned,
         "Sup": unit.suppressed,
@@ -121,14 +116,12 @@ def _card(state: Game, unit: Troops) -> UnitCard:
         side=unit.side,
         type=" · ".join(filter(None, [f"{unit.rating.title()} {unit.kind.name}", roster, unit.notes])),
         strength=unit.stands,
-        brief=" ".join(
-            [*[str(unit.stands)] * (not unit.gun), *(flag for flag, holds in flags.items() if holds)]
-        ),
+        brief=" ".join(holding(flags)),
         ready=unit.id in state.up or _lurker_ready(state, unit),
         acted=unit.id not in state.up
         and (unit.rolled if state.phase == "manoeuvre" else unit.fired and state.phase != "initiative"),
         lost=bool(unit.fate),
-        badges=[unit.fate.capitalize()] if unit.fate else [badge for badge, holds in badges.items() if holds],
+        badges=[unit.fate.capitalize()] if unit.fate else holding(badges),
         counters=counters(state, unit),
     )
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rules.civil_war import actions, aiming, books, ground, muster, summary
+from rules.civil_war import actions, aiming, books, ground, muster, play, summary
 from rules.civil_war.charts import Charts
 from rules.civil_war.deck import known_to
 from rules.civil_war.state import Entry, Options, War
@@ -31,7 +31,7 @@ RULES = RuleSet(
     sight=ground.sight_rules,
     summary=summary.summary,
     actions=actions.actions,
-    play=actions.play,
+    play=play.play,
     shots=_shots,
     reach=summary.reach,
     limits=summary.limits,

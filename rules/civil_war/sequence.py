@@ -11,6 +11,8 @@ from rules.civil_war import aiming, cards, defection, ground, melee, morale, mut
 from rules.civil_war.damage import move_dice
 from rules.civil_war.deck import known_to
 from rules.civil_war.state import FIRE_PHASES, SIDES, Force, Mount, Phase, War
+from rules.kit import turns
+from rules.kit.actions import holding
 from rules.state import Result
 from rules.story import PUBLIC
 from rules.table.table import Table
@@ -22,7 +24,7 @@ RULE, VICTORY = "C-SEQ-1", "C-VIC-1"
 def idle_reasons(state: War, unit: Force, phases: tuple[Phase, ...], what: str) -> list[str]:
     """Why it is not this unit's moment to act."""
     if not state.turn:
-        return ["The game has not started."]
+        return [turns.NOT_STARTED]
     if unit.acts_from > state.turn:
         return ["It has just changed sides, and acts from the next Red half."]
     if state.phase not in phases or state.acting != unit.side:
@@ -52,7 +54,7 @@ def move_reasons(state: War, unit: Force) -> list[str]:
         "It opened fire this turn.": unit.opened_fire,
         "It is in mutiny.": state.mutinous(unit),
     }
-    return [reason for reason, holds in faults.items() if holds]
+    return holding(faults)
 
 
 def get_off_reasons(state: War, unit: Force) -> list[str]:
@@ -61,7 +63,7 @@ def get_off_reasons(state: War, unit: Force) -> list[str]:
         "The train must withdraw.": must_withdraw(state, unit),
     }
     idle = idle_reasons(state, unit, (Phase.MOVEMENT,), "movement")
-    return idle or [reason for reason, holds in faults.items() if holds]
+    return idle or holding(faults)
 
 
 def must_withdraw(state: War, unit: Force) -> bool:
@@ -187,5 +189,5 @@ def finish(state: War, ask: Ask) -> None:
     sides = at_bridge(state, table)
     winner = sides[0] if len(sides) == 1 else None
     text = f"Troops within {near} of the railway bridge after turn {state.turn}: {holders_text(sides)}."
-    state.result = Result(title=f"{SIDES[winner]} victory" if winner else "A draw", text=text, winner=winner)
-    ask.say(f"{state.result.title}. {text}", "result", rule=VICTORY, charts=[chart], marks=drawn, weight=5)
+    result = Result(title=f"{SIDES[winner]} victory" if winner else "A draw", text=text, winner=winner)
+    turns.finish(state, ask, result, rule=VICTORY, charts=[chart], marks=drawn)

@@ -1,22 +1,21 @@
 """The books of a game."""
 
 from enum import IntEnum
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from rules.charts import Strict
 from rules.civil_war.charts import Charts
+from rules.kit.turns import after
 from rules.ruleset import Unit
 from rules.state import State
 from rules.story import UMPIRE
 
 SIDES = {"red": "Red", "white": "White"}
+other = partial(after, SIDES)
 CardKey = Literal["partisans", "defection", "shortage", "ice", "mutiny", "cold", "ammunition"]
-
-
-def other(side: str) -> str:
-    return "white" if side == "red" else "red"
 
 
 class Phase(IntEnum):

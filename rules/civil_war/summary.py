@@ -1,5 +1,7 @@
 """The game at a glance, as far as one seat may know it."""
 
+from functools import partial
+
 from rules import marks
 from rules.civil_war import aiming, books, ground, movement, mutiny, sequence
 from rules.civil_war.actions import PHASES
@@ -7,6 +9,9 @@ from rules.civil_war.damage import move_dice
 from rules.civil_war.deck import known_to, to_come, wording
 from rules.civil_war.muster import TYPES
 from rules.civil_war.state import SIDES, Force, Phase, War
+from rules.kit import turns
+from rules.kit.actions import holding
+from rules.kit.turns import Status
 from rules.marks import Mark
 from rules.offers import Limit, Standing, Summary, UnitCard
 from rules.story import UMPIRE
@@ -26,38 +31,24 @@ HINTS = {
 def summary(state: War, seat: str) -> Summary:
     state = known_to(state, seat)
     playing = bool(state.turn) and not state.result
-    to_act = (sequence.awaited(state) or [UMPIRE]) if playing else [] if state.result else [UMPIRE]
-    return Summary(
-        banner=_banner(state),
-        to_act=to_act,
-        hint=_hint(state, seat, to_act),
-        units=[_card(state, unit, seat, playing) for unit in state.units.values()],
-        standing=_standing(state),
-        notices=_notices(state),
-        marks=_marks(state),
-    )
+    cards = [_card(state, unit, seat, playing) for unit in state.units.values()]
+    now, last = partial(_now, state, seat), state.charts.game.turns
+    return turns.summary(state, last, now, cards, _standing(state), _notices(state), _marks(state))
 
 
-def _banner(state: War) -> str:
-    if state.result:
-        return state.result.title
+def _now(state: War, seat: str) -> Status:
     if not state.turn:
-        return "Deployment"
-    side, half = SIDES[state.acting], SIDES[state.half]
-    doing = (
-        f"{side} fire in the {half} half"
-        if state.phase == Phase.ENEMY_FIRE
-        else f"{side} {PHASES[state.phase]}"
+        depth = inches(state.charts.game.deploy_within)
+        hint = f"Deploy within {depth} of your own end. The umpire then starts the game."
+        return Status("Deployment", hint, [UMPIRE])
+    phase = (
+        f"fire in the {SIDES[state.half]} half" if state.phase == Phase.ENEMY_FIRE else PHASES[state.phase]
     )
-    return f"Turn {state.turn} of {state.charts.game.turns} · {doing}"
+    to_act = sequence.awaited(state) or [UMPIRE]
+    return Status(f"{SIDES[state.acting]} {phase}", _hint(state, seat, to_act), to_act)
 
 
 def _hint(state: War, seat: str, to_act: list[str]) -> str:
-    if state.result:
-        return state.result.text
-    if not state.turn:
-        depth = inches(state.charts.game.deploy_within)
-        return f"Deploy within {depth} of your own end. The umpire then starts the game."
     card = state.card("mutiny")
     if card and card.mutineers and not card.shown and seat in (UMPIRE, card.player):
         unit = state.units[card.mutineers]
@@ -71,7 +62,7 @@ def _hint(state: War, seat: str, to_act: list[str]) -> str:
 
 
 def _card(state: War, unit: Force, seat: str, playing: bool) -> UnitCard:
-    vehicle, strength, brief = unit.vehicle, unit.figures, str(unit.figures) * unit.troops
+    vehicle, strength, brief = unit.vehicle, unit.figures, str(unit.figures) if unit.troops else ""
     if vehicle and not unit.lost:
         strength = vehicle.crew + vehicle.infantry + sum(mount.gunners for mount in vehicle.mounts)
         hits = vehicle.hits if unit.type == "train" else vehicle.body_hits
@@ -116,7 +107,7 @@ def _badges(state: War, unit: Force) -> list[str]:
             "caught in the ice": vehicle.icebound,
             "wreck" if vehicle.wreck else "immobilised": not move_dice(state, unit, vehicle),
         }
-    return [badge for badge, holds in badges.items() if holds]
+    return holding(badges)
 
 
 def _standing(state: War) -> list[Standing]:
@@ -128,21 +119,20 @@ def _standing(state: War) -> list[Standing]:
 def _notices(state: War) -> list[str]:
     if not state.turn:
         forward = ", ".join(unit.name for unit in ground.out_of_place(state))
+        bridgeless = ground.field(state).bridge.is_empty
         faults = {
-            f"Outside their deployment zone: {forward}.": bool(forward),
-            "The table has no railway bridge, so the game can only be drawn.": ground.field(
-                state
-            ).bridge.is_empty,
+            f"Outside their deployment zone: {forward}.": forward,
+            "The table has no railway bridge, so the game can only be drawn.": bridgeless,
         }
-        return [text for text, holds in faults.items() if holds]
+        return holding(faults)
     hidden = "" if state.options.open_cards or state.result else "Secret. "
     notices = [
-        hidden * (not card.shown) + wording(state, card)
+        ("" if card.shown else hidden) + wording(state, card)
         for card in state.cards
         if card.delivered and (card.key != "mutiny" or card.mutineers)
     ]
     coming = "" if state.result else to_come(state)
-    return notices + [f"{hidden}Cards to come: {coming}."] * bool(coming)
+    return notices + ([f"{hidden}Cards to come: {coming}."] if coming else [])
 
 
 def _marks(state: War) -> list[Mark]:

@@ -1,10 +1,12 @@
 """Mustering a club's game, showing its books, and the umpire's edits."""
 
 from rules.ask import Ask
-from rules.club import firing, movement, turns
+from rules.club import firing, movement, sequence
 from rules.club.charts import USUAL_TERRAIN, Charts
 from rules.club.state import Body, Club
 from rules.errors import Faults
+from rules.kit import turns
+from rules.kit.turns import Status
 from rules.kit.units import take_off, thinned
 from rules.marks import Mark
 from rules.offers import Counter, Seat, Standing, Summary, UnitCard
@@ -51,38 +53,32 @@ def muster(given: Muster) -> Club:
 
 
 def seats(state: Club) -> list[Seat]:
-    return [Seat(key=side, name=state.side_name(side), side=side) for side in state.charts.game.sides]
+    return turns.seats({side: state.side_name(side) for side in state.charts.game.sides})
 
 
 def summary(state: Club, seat: str) -> Summary:
-    game, side = state.charts.game, state.side_name(state.side)
-    if state.result:
-        banner, hint, to_act = state.result.title, state.result.text, []
-    elif state.turn:
-        banner, to_act = f"Turn {state.turn} of {game.turns} · {side}", [state.side]
-        hint = (
-            "Tap a unit. It may move, and then attack."
-            if seat in (UMPIRE, state.side)
-            else f"Waiting for {side}."
-        )
-    else:
-        banner, hint, to_act = (
-            f"{game.name} · Deployment",
-            "Deploy the troops. The umpire then starts the game.",
-            [UMPIRE],
-        )
     standing = [
         Standing(
             label=f"{state.side_name(key)}: figures left", value=f"{left} of {start} ({left / start:.0%})"
         )
-        for key, (left, start) in turns.strengths(state).items()
+        for key, (left, start) in sequence.strengths(state).items()
     ]
     cards = [_card(state, unit) for unit in state.units.values()]
-    return Summary(banner=banner, hint=hint, to_act=to_act, units=cards, standing=standing)
+    return turns.summary(state, state.charts.game.turns, lambda: _now(state, seat), cards, standing)
+
+
+def _now(state: Club, seat: str) -> Status:
+    if not state.turn:
+        hint = "Deploy the troops. The umpire then starts the game."
+        return Status(f"{state.charts.game.name} · Deployment", hint, [UMPIRE])
+    side, own = state.side_name(state.side), seat in (UMPIRE, state.side)
+    return Status(
+        side, "Tap a unit. It may move, and then attack." if own else f"Waiting for {side}.", [state.side]
+    )
 
 
 def _card(state: Club, unit: Body) -> UnitCard:
-    ready = turns.ready(state, unit)
+    ready = sequence.ready(state, unit)
     return UnitCard(
         id=unit.id,
         name=unit.name,
@@ -93,7 +89,7 @@ def _card(state: Club, unit: Body) -> UnitCard:
         ready=ready,
         acted=bool(state.turn) and unit.side == state.side and not ready,
         lost=not unit.figures,
-        badges=["moved"] * unit.moved,
+        badges=["moved"] if unit.moved else [],
         counters=_counters(unit),
     )
 
@@ -111,7 +107,7 @@ def reach(state: Club, seat: str, unit_id: str) -> list[Mark]:
     if unit is None or not state.table.of(unit_id):
         return []
     return firing.fields(state, unit) + (
-        [] if turns.move_reasons(state, unit) else [movement.march(state, unit).reach()]
+        [] if sequence.move_reasons(state, unit) else [movement.march(state, unit).reach()]
     )
 
 
@@ -123,4 +119,4 @@ def edit(state: Club, unit_id: str, key: str, value: int, ask: Ask) -> None:
     before, now = (counter.words[each] if counter.words else each for each in (counter.value, value))
     text = f"The umpire changes {unit.name}. {counter.label}: {now}, was {before}.{take_off(spent)}"
     ask.say(text, "umpire", units=[unit.id])
-    turns.carry_on(state, ask)
+    sequence.carry_on(state, ask)

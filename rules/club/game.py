@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rules.club import books, firing, turns
+from rules.club import books, firing, sequence
 from rules.club.charts import Charts
 from rules.club.state import Club, Options, sight_rules
 from rules.ruleset import RuleSet, Unit
@@ -21,8 +21,8 @@ RULES = RuleSet(
     seats=books.seats,
     sight=sight_rules,
     summary=books.summary,
-    actions=turns.actions,
-    play=turns.play,
+    actions=sequence.actions,
+    play=sequence.play,
     shots=firing.shots,
     reach=books.reach,
     limits=firing.limits,

@@ -1,24 +1,40 @@
 """What may be done now, and why not. `play` carries these out."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
-from rules.offers import UNSEEN, Action, Shot
+from rules.kit.actions import (
+    Action,
+    Actor,
+    ToChange,
+    ToCharge,
+    ToDoOther,
+    ToFight,
+    ToHelp,
+    ToLoad,
+    ToMove,
+    ToPass,
+    ToProceed,
+    holding,
+    stop,
+)
+from rules.kit.turns import NOT_STARTED
+from rules.offers import UNSEEN, Shot
 from rules.retreat import charges, duties, guns, halts, marches, on_the_spot
 from rules.retreat.aiming import WEAPONS, Volley, short_handed
 from rules.retreat.distances import foes
 from rules.retreat.firing import fire_marks
-from rules.retreat.move_rates import allowance
+from rules.retreat.move_rates import allowance, move_rate
 from rules.retreat.movement import STEP, Move
 from rules.retreat.options import Round
 from rules.retreat.road import road
-from rules.retreat.shots import leaned, rank, shot, volleys
+from rules.retreat.shots import leaned, shot, volleys
 from rules.retreat.state import FRENCH, RUSSIAN, SIDES, Gun, Retreat, Troops, other
-from rules.retreat.words import names
-from rules.story import UMPIRE
-from rules.words import count, inches
+from rules.words import count, inches, names
 
 ROUNDS: tuple[Round, ...] = ("ball", "canister")
+HASTE = "Nobody may stop just now."
 
 
 def actions(state: Retreat, seat: str, unit: str | None) -> list[Action]:
@@ -30,35 +46,34 @@ def actions(state: Retreat, seat: str, unit: str | None) -> list[Action]:
 
 
 def _main_actions(state: Retreat) -> Iterator[Action]:
-    def action(key: str, label: str, by: str = FRENCH, **more: Any) -> Action:
-        return Action(key=key, kind=key, label=label, by=by, **more)
-
+    french = Actor(FRENCH)
     if not state.turn:
         seen = any(state.stands(unit) for unit in state.active(FRENCH))
         reasons = [] if seen else ["No French stand has been seen yet. Put the column on the road."]
-        yield action("start", "Start the game", reasons=reasons, impossible=not seen)
+        yield Actor(FRENCH, impossible=not seen).start(reasons)
         return
     if state.card_due:
-        yield action("card", "Draw a card")
+        yield french.offer(ToProceed(), "card", "Draw a card")
     elif state.to_act is None:
-        yield action("melee", "Fight the melee")
+        yield french.offer(ToFight(), "melee", "Fight the melee")
     else:
         leaving, marching = column(state)
         if len(leaving) > 1:
-            yield action("march-off", f"March {len(leaving)} units off the table", detail=names(leaving))
+            label = f"March {len(leaving)} units off the table"
+            yield french.offer(ToProceed(), "march-off", label, (), names(leaving))
         if len(marching) > 1:
-            yield action(
-                "march", "March the column", detail=f"Move {len(marching)} units in one go.", moves=True
+            intent = ToMove(units=[unit.id for unit in marching])
+            yield french.offer(
+                intent, "march", "March the column", (), f"Move {len(marching)} units in one go."
             )
         # Passing several at once would skip the cards that are due before each of them.
         carded = state.options.card_per_activation and state.to_act == FRENCH
         if not carded and (passing := may_pass(state, state.to_act)):
-            label = (
-                f"Pass with {passing[0].name}" if len(passing) == 1 else f"Pass with all {len(passing)} units"
+            label = f"Pass with {passing[0].name if len(passing) == 1 else f'all {len(passing)} units'}"
+            yield Actor(state.to_act).offer(
+                ToPass(), "pass-rest", label, (), "They do nothing more this turn."
             )
-            yield action("pass-rest", label, state.to_act, detail="They do nothing more this turn.")
-    reasons = ["A game that is stopped early has no result."]
-    yield action("stop", "Stop the game", UMPIRE, reasons=reasons)
+    yield stop("A game that is stopped early has no result.")
 
 
 def column(state: Retreat) -> tuple[list[Troops], list[Troops]]:
@@ -85,7 +100,7 @@ def may_pass(state: Retreat, side: str) -> list[Troops]:
 
 def out_of_turn(state: Retreat, unit: Troops) -> list[str]:
     if not state.turn:
-        return ["The game has not started."]
+        return [NOT_STARTED]
     if unit.acted:
         return [f"{unit.name} already acted this turn."]
     if state.card_due:
@@ -102,21 +117,12 @@ class Choices:
         self.duty = duties.duty(state, unit) if self.stands else None
         self.halts = halts.on(state, unit)
         self.rate = allowance(state, unit)
-        # A unit in melee may always stand and fight.
-        optional = unit.order and unit.order.optional
-        bound = self.duty and not (optional or self.foes)
-        self.bound = [f"It must obey its order: {self.duty}."] if bound else []
-
-    def _action(
-        self, key: str, label: str, reasons: Sequence[str] = (), *, free: bool = False, **more: Any
-    ) -> Action:
-        """`free` is for what a unit may do even when it has an order."""
-        all_reasons = [*reasons, *out_of_turn(self.state, self.unit), *([] if free else self.bound)]
-        more["impossible"] = more.get("impossible", False) or not self.state.turn
-        kind = key.partition(":")[0]
-        return Action(
-            key=key, kind=kind, label=label, by=self.unit.side, unit=self.unit.id, reasons=all_reasons, **more
-        )
+        ordered = self.duty and not (unit.order and unit.order.optional)
+        self.ordered = [f"It must obey its order: {self.duty}."] if ordered else []
+        self.bound = [] if self.foes else self.ordered  # a unit in melee may always stand and fight
+        # `always` is for what it may do even when it has an order.
+        self.always = Actor(unit.side, unit.id, barred=out_of_turn(state, unit), impossible=not state.turn)
+        self.actor = replace(self.always, barred=[*self.always.barred, *self.bound])
 
     def _stopped(self) -> list[str]:
         reasons = [f"It is halted {halts.until(self.state, halt)}, {halt.why}." for halt in self.halts]
@@ -152,7 +158,7 @@ class Choices:
 
     def cannot_pass(self) -> list[str]:
         hurried = self.unit.side == FRENCH and self.state.in_haste and not (self.foes or self.cannot_move())
-        return ["Nobody may stop just now."] if hurried else [] if self._pinned() else self.bound
+        return [HASTE] if hurried else [] if self._pinned() else self.bound
 
     def can_leave(self) -> bool:
         if self.unit.side != FRENCH or not (self.state.turn and self.stands):
@@ -168,70 +174,62 @@ class Choices:
         yield from self._attacks()
 
     def _movement(self) -> Iterator[Action]:
-        state, unit, barred = self.state, self.unit, self.cannot_move()
-        unseen = bool(self._pinned()) and not self.foes
-        # Fleeing is no way to shake off an order.
-        ordered = (
-            [f"It must obey its order: {self.duty}."]
-            if self.duty and self.foes and not (unit.order and unit.order.optional)
-            else []
+        state, unit, offer = self.state, self.unit, self.actor.offer
+        unseen, ordered = (
+            bool(self._pinned()) and not self.foes,
+            ToMove(allowance=self.rate.fastest, free=False),
         )
+        barred = self.cannot_move() + (self.ordered if self.foes else [])  # fleeing shakes off no order
         if self.duty:
-            yield self._action("obey", self.duty, self._pinned(), free=True, moves=True, impossible=unseen)
+            yield self.always.offer(ToMove(free=False), "obey", self.duty, self._pinned(), impossible=unseen)
         if self.can_leave():
-            yield self._action(
-                "exit", "Leave by the far edge", barred + ordered, moves=True, impossible=unseen
-            )
+            yield offer(ordered, "exit", "Leave by the far edge", barred, impossible=unseen)
         if marches.may_close_up(state, unit) and self.stands:
-            closed = ["It has no gap to close."] * (marches.room_to_close(state, unit) < STEP)
+            closed = ["It has no gap to close."] if marches.room_to_close(state, unit) < STEP else []
             reasons = self._pinned() + self._stuck() + self._in_melee() + closed
-            yield self._action("close-up", "Close up", reasons, moves=True, impossible=unseen)
-        label, detail = "Flee" if self.foes else "Move", f"Up to {self.rate}."
-        yield self._action("move", label, barred + ordered, detail=detail, moves=True, impossible=unseen)
+            yield offer(ordered, "close-up", "Close up", reasons, impossible=unseen)
+        intent, label = ToMove(allowance=self.rate.fastest), "Flee" if self.foes else "Move"
+        yield offer(intent, "move", label, barred, f"Up to {self.rate}.", impossible=unseen)
         if len(self.stands) > 1:
             reasons = self._in_melee() + ([] if marches.may_close_up(state, unit) else self._stopped())
-            yield self._action("formation", "Change formation", reasons, moves=True)
+            yield offer(ToChange(to="formation"), "formation", "Change formation", reasons)
 
     def _gunnery(self, gun: Gun) -> Iterator[Action]:
-        state, pinned = self.state, self._pinned() + self._in_melee()
+        state, pinned, offer = self.state, self._pinned() + self._in_melee(), self.actor.offer
         unseen = state.table.stands[gun.stand].place is None
         busy = [reason for reason in [short_handed(state, self.unit)] if reason] + self._in_melee()
         if gun.loading:
-            yield self._action("load", f"Go on loading {guns.load_name(gun.load, gun.double)}", busy)
+            yield offer(ToLoad(), "load", f"Go on loading {guns.load_name(gun.load, gun.double)}", busy)
         for load in ROUNDS if gun.load is None else ():
             for double in (False, True)[: gun.stock[load]]:
+                intent, terms = (
+                    ToLoad(ammunition=load, rounds=1 + double),
+                    [load, "double"] if double else [load],
+                )
                 detail = f"{count(guns.load_turns(state, load, double), 'turn')}; {gun.stock[load]} in stock."
-                key = f"load:{load}{':double' * double}"
-                yield self._action(key, f"Load {guns.load_name(load, double)}", busy, detail=detail)
-        yield self._action(
-            "pivot", "Turn the gun", pinned + self._stuck() + self._stopped(), moves=True, impossible=unseen
-        )
+                yield offer(intent, "load", f"Load {guns.load_name(load, double)}", busy, detail, terms=terms)
+        reasons = pinned + self._stuck() + self._stopped()
+        yield offer(ToChange(to="facing"), "pivot", "Turn the gun", reasons, impossible=unseen)
         if self.unit.side == FRENCH:
-            detail = "The crew may still act."
-            yield self._action(
-                "leave-gun",
-                "Leave the gun",
-                pinned + self._stopped(),
-                free=True,
-                detail=detail,
-                impossible=unseen,
+            reasons, detail = pinned + self._stopped(), "The crew may still act."
+            yield self.always.offer(
+                ToDoOther(), "leave-gun", "Leave the gun", reasons, detail, impossible=unseen
             )
 
     def _chores(self) -> Iterator[Action]:
-        state, unit = self.state, self.unit
-        for deserted in guns.within_reach(state, unit):
-            detail = "It may still act."
-            yield self._action(
-                f"crew:{deserted.id}", f"Take over {deserted.name}", self._in_melee(), detail=detail
-            )
+        state, unit, offer = self.state, self.unit, self.actor.offer
+        for gun in guns.within_reach(state, unit):
+            intent, label = ToHelp(helper=unit.id, helped=gun.id), f"Take over {gun.name}"
+            yield offer(intent, "crew", label, self._in_melee(), "It may still act.", terms=[gun.id])
         if on_the_spot.barricade_at_hand(state, unit):
-            yield self._action("clear", "Clear the barricade", self._in_melee())
+            yield offer(ToDoOther(), "clear", "Clear the barricade", self._in_melee())
         if unit.holds_chips:
             reasons = self._stopped() + self._in_melee()
-            reasons += ["A unit has already searched this turn."] * state.searched
-            reasons += ["Nobody may stop just now."] * state.in_haste
-            yield self._action("search", "Search", reasons, detail="Stop and look for food.")
-        yield self._action("pass", "Fight on" if self.foes else "Pass", self.cannot_pass(), free=True)
+            reasons += holding(
+                {"A unit has already searched this turn.": state.searched, HASTE: state.in_haste}
+            )
+            yield offer(ToDoOther(), "search", "Search", reasons, "Stop and look for food.")
+        yield self.always.offer(ToPass(), "pass", "Fight on" if self.foes else "Pass", self.cannot_pass())
 
     def _attacks(self) -> list[Action]:
         """Shots, best first, then charges, nearest first. All that are barred by the table come last."""
@@ -240,32 +238,32 @@ class Choices:
         aimed = [(shot(state, each), each) for each in volleys(state, self.unit, loads) if each.target.active]
         ranked = [
             (self._fire(found, volley), bool(found.legal))
-            for found, volley in sorted(aimed, key=lambda pair: rank(pair[0]))
+            for found, volley in sorted(aimed, key=lambda pair: pair[0].rank)
         ]
         if not gun:
-            charges = [self._charge(enemy) for enemy in state.active(other(self.unit.side))]
-            ranked += [(action, legal) for _, action, legal in sorted(charges, key=lambda charge: charge[0])]
+            runs = [self._charge(enemy) for enemy in state.active(other(self.unit.side))]
+            ranked += [(action, legal) for _, action, legal in sorted(runs, key=lambda run: run[0])]
         return [action for action, _ in sorted(ranked, key=lambda pair: not pair[1])]
 
     def _fire(self, found: Shot, volley: Volley) -> Action:
         state, target = self.state, volley.target
         worth_a_call = found.close_call and not leaned(state, volley, 1).reasons
-        return self._action(
-            f"fire:{volley.weapon}:{target.id}",
+        return self.actor.fire(
+            found,
             f"Fire {WEAPONS[volley.weapon]} at {target.name}",
             [] if worth_a_call else volley.reasons,
-            target=target.id,
-            detail=found.odds,
+            found.odds,
             impossible=volley.impossible and not worth_a_call,
-            shot=found,
             marks=fire_marks(state, volley),
         )
 
     def _charge(self, target: Troops) -> tuple[float, Action, bool]:
         state, unit = self.state, self.unit
-        key, label, run = f"charge:{target.id}", f"Charge {target.name}", charges.run_up(state, unit, target)
+        reach = move_rate(state, unit).times(state.charts.movement.charge).fastest
+        intent, run = ToCharge(target=target.id, allowance=reach), charges.run_up(state, unit, target)
+        offer = partial(self.actor.offer, intent, "charge", f"Charge {target.name}", terms=[target.id])
         if isinstance(run, str):
-            return float("inf"), self._action(key, label, [run], target=target.id, impossible=True), False
+            return float("inf"), offer([run], impossible=True), False
         # Contact that no charge has made is a unit that was pushed in before its charge was declared.
         early = self.foes == [target] and not (unit.attacking or unit.id in target.attacking)
         reasons = charges.barred(state, unit) + self._stopped() + ([] if early else self._in_melee())
@@ -273,13 +271,4 @@ class Choices:
             state.table.slack and charges.possible(state.on(state.table.leaning(1)), unit, target)
         ):
             reasons.append(run.reason)
-        action = self._action(
-            key,
-            label,
-            reasons,
-            target=target.id,
-            detail=f"{inches(run.distance, 1)} away",
-            moves=True,
-            marks=[run.line],
-        )
-        return run.distance, action, not reasons
+        return run.distance, offer(reasons, f"{inches(run.distance, 1)} away", marks=[run.line]), not reasons

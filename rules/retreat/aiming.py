@@ -12,11 +12,10 @@ from rules import odds
 from rules.offers import UNSEEN
 from rules.retreat.distances import line_of_sight, measured, sight_rules, touching
 from rules.retreat.state import Gun, Man, Retreat, Troops
-from rules.retreat.words import names
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand, middle
 from rules.table.ranges import in_arc, nearest, part_in_arc, tape
-from rules.words import count, inches
+from rules.words import count, inches, names
 
 WEAPONS = {"musket": "muskets", "pistol": "pistol", "ball": "ball", "canister": "canister"}
 

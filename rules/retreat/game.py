@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rules.offers import Seat
+from rules.kit import turns
 from rules.retreat import actions, distances, editing, forces, play, shots, summary
 from rules.retreat.charts import Charts
 from rules.retreat.options import Entry, Options
@@ -20,7 +20,7 @@ RULES = RuleSet(
     charts=Charts,
     vocabulary=forces.vocabulary,
     muster=forces.muster,
-    seats=lambda state: [Seat(key=side, name=name, side=side) for side, name in SIDES.items()],
+    seats=lambda state: turns.seats(SIDES),
     sight=distances.sight_rules,
     summary=summary.summary,
     actions=actions.actions,

@@ -4,8 +4,7 @@ from rules.ask import Ask
 from rules.retreat import chips
 from rules.retreat.distances import apart, officer_present
 from rules.retreat.state import Halt, Retreat, Troops
-from rules.retreat.words import names
-from rules.words import count, inches
+from rules.words import count, inches, names
 
 
 def on(state: Retreat, unit: Troops) -> list[Halt]:

@@ -14,7 +14,6 @@ from rules.retreat.aiming import Victim
 from rules.retreat.casualties import Toll
 from rules.retreat.distances import touching
 from rules.retreat.state import FRENCH, Retreat
-from rules.retreat.words import who
 from rules.story import Luck
 from rules.table.pieces import Stand
 from rules.words import capital, count, listed
@@ -45,7 +44,7 @@ class Fighter:
 
 
 def _name(victim: Victim) -> str:
-    return who(victim.unit, victim.man)
+    return victim.unit.name_of(victim.man)
 
 
 @cache

@@ -1,14 +1,21 @@
 """Carries out an action."""
 
 from rules.ask import Ask
-from rules.offers import Action
+from rules.kit.actions import (
+    Action,
+    ToCharge,
+    ToFire,
+    ToHelp,
+    ToLoad,
+    ToPass,
+)
 from rules.retreat import charges, duties, firing, guns, marches, melee, on_the_spot, searching, turn
 from rules.retreat.actions import column, may_pass
 from rules.retreat.cards import deck
 from rules.retreat.road import lead_first
 from rules.retreat.state import FRENCH, Retreat, Troops
-from rules.retreat.words import names
 from rules.state import Result
+from rules.words import names
 
 _PLAIN = {
     "move": marches.move_freely,
@@ -64,37 +71,28 @@ def _play_main(state: Retreat, action: Action, ask: Ask) -> None:
 def _pass(ask: Ask, units: list[Troops]) -> None:
     for unit in units:
         unit.acted = True
-    ask.say(
-        f"{names(units)} passed.",
-        rule="R-SEQ-1",
-        minor=True,
-        units=[unit.id for unit in units],
-    )
+    ask.say(f"{names(units)} passed.", rule="R-SEQ-1", minor=True, units=[unit.id for unit in units])
 
 
 def _activate(state: Retreat, action: Action, ask: Ask, unit: Troops) -> bool:
     """Gives whether it used the unit's activation."""
-    terms, allowed = action.key.split(":")[1:], bool(action.reasons)
-    match action.kind:
-        case "fire":
-            return firing.fire(state, ask, unit, state.units[action.target or ""], terms[0], allowed=allowed)
-        case "charge":
-            return charges.charge(state, ask, unit, state.units[action.target or ""], allowed=allowed)
-        case "load":
-            assert unit.gun is not None
-            if terms:
-                guns.start_loading(
-                    state, unit.gun, "ball" if terms[0] == "ball" else "canister", "double" in terms
-                )
+    match action.intent:
+        case ToFire(weapon=weapon, target=str(target)):
+            return firing.fire(state, ask, unit, state.units[target], weapon, allowed=action.allowed)
+        case ToCharge(target=target):
+            return charges.charge(state, ask, unit, state.units[target], allowed=action.allowed)
+        case ToLoad(ammunition=load, rounds=rounds) if unit.gun:
+            if load:
+                guns.start_loading(state, unit.gun, "ball" if load == "ball" else "canister", rounds > 1)
             guns.work(state, ask, unit, unit.gun)
-        case "leave-gun":
+        case ToHelp(helped=gun):
+            guns.take_over(state, ask, unit, state.units[gun])
+            return False
+        case ToPass():
+            _pass(ask, [unit])
+        case _ if action.kind == "leave-gun":
             guns.leave(state, ask, unit)
             return False
-        case "crew":
-            guns.take_over(state, ask, unit, state.units[action.key.removeprefix("crew:")])
-            return False
-        case "pass":
-            _pass(ask, [unit])
-        case kind:
-            _PLAIN[kind](state, ask, unit)
+        case _:
+            _PLAIN[action.kind](state, ask, unit)
     return True

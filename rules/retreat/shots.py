@@ -66,14 +66,11 @@ def shot(state: Retreat, volley: Volley) -> Shot:
 
 
 def shots(state: Retreat, unit: str) -> list[Shot]:
-    """The best first, then the illegal ones from the nearest."""
     if state.units[unit].fate:
         return []
-    return sorted((shot(state, volley) for volley in volleys(state, state.units[unit])), key=rank)
-
-
-def rank(found: Shot) -> tuple[bool, bool, float, float]:
-    return not found.legal, found.distance is None, -found.expected_hits, found.distance or 0
+    return sorted(
+        (shot(state, volley) for volley in volleys(state, state.units[unit])), key=lambda found: found.rank
+    )
 
 
 def cone_mark(state: Retreat, unit: Troops, weapon: str) -> list[Mark]:

@@ -1,9 +1,11 @@
 """The books of one game."""
 
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel
 
+from rules.kit.turns import after
 from rules.retreat.charts import Calibre, Charts
 from rules.retreat.options import Options, Round
 from rules.state import State
@@ -12,10 +14,7 @@ from rules.table.pieces import Point, Stand
 FRENCH, RUSSIAN = "french", "russian"
 SIDES = {FRENCH: "French", RUSSIAN: "Russians"}
 LIVES = 2  # of a man or a horse
-
-
-def other(side: str) -> str:
-    return RUSSIAN if side == FRENCH else FRENCH
+other = partial(after, SIDES)
 
 
 class Man(BaseModel):
@@ -118,6 +117,9 @@ class Troops(BaseModel):
     @property
     def rounds(self) -> int:
         return sum(man.rounds or 0 for man in self.living)
+
+    def name_of(self, man: Man) -> str:
+        return self.name if len(self.men) == 1 else f"man {man.number} of {self.name}"
 
 
 class Halt(BaseModel):

@@ -4,6 +4,9 @@ from functools import lru_cache
 from typing import Literal
 
 from rules import marks
+from rules.kit import turns
+from rules.kit.actions import holding
+from rules.kit.turns import Status
 from rules.marks import Mark
 from rules.offers import Figure, Summary, UnitCard
 from rules.retreat import duties, guns, halts, victory
@@ -13,22 +16,18 @@ from rules.retreat.editing import counters
 from rules.retreat.forces import TYPES
 from rules.retreat.road import direction_of_march, road
 from rules.retreat.state import FRENCH, LIVES, RUSSIAN, SIDES, Retreat, Troops
-from rules.retreat.words import names
-from rules.words import count, inches
+from rules.words import count, inches, names
 
 _FATES = {"escaped": "got away", "lost": "lost", "destroyed": "destroyed", "merged": "merged"}
 
 
 def summary(state: Retreat, seat: str) -> Summary:
-    banner, hint, to_act = _now(state)
-    return Summary(
-        banner=banner,
-        hint=hint,
-        to_act=to_act,
-        units=[_card(state, unit) for unit in state.units.values()],
-        standing=victory.standing(state),
-        notices=[] if state.result else _notices(state),
-        marks=[marks.line("note", ends, "barricade") for ends in state.barricades] + _way_out(state),
+    cards = [_card(state, unit) for unit in state.units.values()]
+    notices = [] if state.result else _notices(state)
+    drawn = [marks.line("note", ends, "barricade") for ends in state.barricades] + _way_out(state)
+    standing = victory.standing(state)
+    return turns.summary(
+        state, state.options.turn_limit, lambda: _now(state), cards, standing, notices, drawn
     )
 
 
@@ -40,20 +39,17 @@ def _way_out(state: Retreat) -> list[Mark]:
     return [marks.spot("note", line.end, "way out")]
 
 
-def _now(state: Retreat) -> tuple[str, str, list[str]]:
-    if state.result:
-        return state.result.title, state.result.text, []
+def _now(state: Retreat) -> Status:
     if not state.turn:
         hint = (
             f"Form the French on the road, facing the way out: 3 men wide, units {inches(1)} apart, "
             f"the tail {inches(12)} from the back edge. Then start the game."
         )
-        return "Deployment", hint, [FRENCH]
-    turn = f"Turn {state.turn}" + (f" of {state.options.turn_limit}" if state.options.turn_limit else "")
+        return Status("Deployment", hint, [FRENCH])
     if state.card_due:
-        return f"{turn} · Event card", "Draw a card to see what befalls the column.", [FRENCH]
+        return Status("Event card", "Draw a card to see what befalls the column.", [FRENCH])
     if state.to_act is None:
-        return f"{turn} · Melee", "Every unit has acted. Fight the melee to end the turn.", [FRENCH]
+        return Status("Melee", "Every unit has acted. Fight the melee to end the turn.", [FRENCH])
     waiting = state.waiting(state.to_act)
     who = waiting[0].name if len(waiting) == 1 else f"one of the {len(waiting)} units yet to act"
     hint = f"Tap {who} to move or fire."
@@ -65,7 +61,7 @@ def _now(state: Retreat) -> tuple[str, str, list[str]]:
         if task := duties.duty(state, unit):
             hint = f"Tap {unit.name} to obey an order: {task}. Other units may act first."
             break
-    return f"{turn} · {SIDES[state.to_act]} to act", hint, [state.to_act]
+    return Status(f"{SIDES[state.to_act]} to act", hint, [state.to_act])
 
 
 def _notices(state: Retreat) -> list[str]:
@@ -112,7 +108,7 @@ def _badges(state: Retreat, unit: Troops) -> list[str]:
     if gun := unit.gun:
         load = guns.load_name(gun.load, gun.double)
         badges.append(f"loading {load}" if gun.loading else f"loaded: {load}" if gun.load else "not loaded")
-        badges += ["wrecked"] * gun.wrecked + ["no crew"] * (not unit.active)
+        badges += holding({"wrecked": gun.wrecked, "no crew": not unit.active})
     if not unit.active:
         return badges
     if own := halts.on(state, unit):
@@ -128,9 +124,8 @@ def _badges(state: Retreat, unit: Troops) -> list[str]:
             if not (unit.order and unit.order.optional)
             else "may turn back"
         )
-    badges += ["in melee"] * bool(foes(state, unit))
-    badges += ["no chips"] * (unit.holds_chips and not unit.chips)
-    badges += ["has charged"] * (unit.side == FRENCH and unit.has_charged)
+    chipless, charged = unit.holds_chips and not unit.chips, unit.side == FRENCH and unit.has_charged
+    badges += holding({"in melee": foes(state, unit), "no chips": chipless, "has charged": charged})
     if unit.aiding:
         badges.append(f"steadies {state.units[unit.aiding].name}")
     return badges

@@ -6,8 +6,7 @@ from rules.retreat.cards.deck import CARDS
 from rules.retreat.distances import foes
 from rules.retreat.road import direction_of_march
 from rules.retreat.state import FRENCH, Retreat, other
-from rules.retreat.words import names
-from rules.words import listed
+from rules.words import listed, names
 
 
 def start(state: Retreat, ask: Ask) -> None:

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from rules.ask import Ask
+from rules.kit import turns
 from rules.offers import Standing
 from rules.retreat.charts import Victory
 from rules.retreat.state import FRENCH, RUSSIAN, Retreat, Troops
 from rules.state import Result
 from rules.words import count
+
+Grade = Literal["victory", "marginal victory", "marginal loss", "loss"]
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ def survivors(units: Sequence[Troops]) -> Survivors:
     )
 
 
-def verdict(left: Survivors, chart: Victory) -> str:
+def verdict(left: Survivors, chart: Victory) -> Grade:
     if not left.men or [left.officers, left.chips, left.rounds].count(0) >= 2:
         return "loss"
     supplied = left.rounds >= left.armed * chart.rounds_per_man
@@ -79,15 +83,8 @@ def finish(state: Retreat, ask: Ask, why: str, saved: Sequence[Troops]) -> None:
         f"{count(left.men, 'man survives', 'men survive')}, with {count(left.officers, 'officer')}, "
         f"{count(left.chips, 'chip')} and {count(left.rounds, 'round')} for {count(left.armed, 'firearm')}."
     )
-    state.result = Result(
-        title=f"French {result}",
-        text=f"{why} {tale if left.men else 'Nobody got away.'}",
-        winner=FRENCH if "victory" in result else RUSSIAN,
+    winner = FRENCH if result in ("victory", "marginal victory") else RUSSIAN
+    ended = Result(
+        title=f"French {result}", text=f"{why} {tale if left.men else 'Nobody got away.'}", winner=winner
     )
-    ask.say(
-        f"{state.result.title}. {state.result.text}",
-        "result",
-        rule="R-VIC-2",
-        rulings=[25, 26],
-        charts=[state.charts.victory],
-    )
+    turns.finish(state, ask, ended, rule="R-VIC-2", rulings=[25, 26], charts=[state.charts.victory])

@@ -5,7 +5,8 @@ from pathlib import Path
 from rules.ask import Ask
 from rules.charts import Strict
 from rules.errors import Refused
-from rules.offers import Action, Seat, Summary, UnitCard
+from rules.kit.actions import Action
+from rules.offers import Seat, Summary, UnitCard
 from rules.ruleset import Muster, RuleSet, Unit, Vocabulary
 from rules.state import State
 from rules.table.obstacles import SightRules

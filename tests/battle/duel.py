@@ -7,7 +7,8 @@ import shapely
 
 from rules import marks, tape
 from rules.kit import orders
-from rules.offers import Action, Counter, Limit, Seat, Shot, Summary, UnitCard
+from rules.kit.actions import Action, ToDoOther, ToFire
+from rules.offers import Counter, Limit, Seat, Shot, Summary, UnitCard
 from rules.prompts import Check, Proposal
 from rules.state import Result, State
 from rules.table.moves import shifted
@@ -32,7 +33,7 @@ def distance(table, unit):
 def actions(state, seat, unit):
     if unit is None:
         return [
-            Action(key=key, kind=key, label=key.title(), by="blue")
+            Action(key=key, kind=key, label=key.title(), by="blue", intent=ToDoOther())
             for key in ("scheme", "reinforce", "draw", "win")
         ]
     gap = distance(state.table, unit)
@@ -44,6 +45,7 @@ def actions(state, seat, unit):
         Action(
             key="fire",
             kind="fire",
+            intent=ToFire(weapon="gun", target=SIDES[unit]),
             label="Fire",
             by=unit,
             unit=unit,

@@ -10,7 +10,6 @@ from rules.retreat.duties import waits_for_gun
 from rules.retreat.options import Round
 from rules.retreat.road import road
 from rules.retreat.state import FRENCH, Man, Order, Troops
-from rules.retreat.words import who
 from rules.words import count
 
 
@@ -64,7 +63,7 @@ def _detach(card: Card, unit: Troops, man: Man) -> Troops:
     )
     state.units[key] = scout
     size = forces.new_stands(state, key, "cavalry", 1)[0].size
-    text = f"Put {who(unit, man)} on a spare stand beside his unit."
+    text = f"Put {unit.name_of(man)} on a spare stand beside his unit."
     guns.set_down(state, card.ask, scout, [rider], guns.beside(stand, size), text, card.rule)
     unit.men.remove(man)
     for number, each in enumerate(unit.men, 1):

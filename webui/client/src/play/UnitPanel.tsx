@@ -137,7 +137,7 @@ function Aimed({ session, action }: { session: Session; action: Action }) {
       )}
       {reasons.length > 0 ? (
         <Allow session={session} action={action} />
-      ) : !mayDeclare(session, action) ? null : shot || action.kind === "fire" ? (
+      ) : !mayDeclare(session, action) ? null : action.intent?.does === "fire" ? (
         <div class="row even big">
           <Button kind="primary" icon="dice" onClick={() => session.declare(action, true)}>
             Roll

@@ -117,7 +117,7 @@ export class ScreenState {
     const { unit_actions, settings } = session.view;
     const ways = unit_actions.filter((action) => action.unit === unit && action.target === tapped);
     // With ranges hidden they come in no order of merit.
-    const aimed = (settings.hide_ranges && ways.find((action) => action.kind === "fire")) || ways[0];
+    const aimed = (settings.hide_ranges && ways.find((action) => action.intent?.does === "fire")) || ways[0];
     // A unit that can't act has targets too, but a tap on an enemy that can act is meant for that enemy.
     const meant =
       aimed && (!aimed.reasons.length || session.card(unit)?.ready || !session.card(tapped)?.ready);

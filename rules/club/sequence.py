@@ -5,7 +5,18 @@ from fractions import Fraction
 from rules.ask import Ask
 from rules.club import firing, movement
 from rules.club.state import Body, Club
-from rules.offers import UNSEEN, Action
+from rules.kit import turns
+from rules.kit.actions import (
+    Action,
+    Actor,
+    ToFire,
+    ToMove,
+    ToPass,
+    ToStop,
+    for_seat,
+    holding,
+    stop,
+)
 from rules.state import Result
 from rules.story import UMPIRE
 from rules.words import capital, count, inches
@@ -13,7 +24,7 @@ from rules.words import capital, count, inches
 
 def _waits(state: Club, unit: Body) -> list[str]:
     if not state.turn:
-        return ["The game has not started."]
+        return [turns.NOT_STARTED]
     if unit.side != state.side:
         return ["It is not this side's turn."]
     return ["It has attacked this turn."] if unit.fired else []
@@ -22,12 +33,12 @@ def _waits(state: Club, unit: Body) -> list[str]:
 def move_reasons(state: Club, unit: Body) -> list[str]:
     if not state.troop(unit).move:
         return ["It cannot move."]
-    return _waits(state, unit) or ["It has moved this turn."] * unit.ordered
+    return _waits(state, unit) or holding({"It has moved this turn.": unit.ordered})
 
 
 def _weapon_reasons(state: Club, unit: Body, key: str) -> list[str]:
     slow = unit.moved and not state.charts.weapons.entries[key].fires_after_moving
-    return _waits(state, unit) or ["It cannot fire this after moving."] * slow
+    return _waits(state, unit) or holding({"It cannot fire this after moving.": slow})
 
 
 def ready(state: Club, unit: Body) -> bool:
@@ -44,29 +55,20 @@ def actions(state: Club, seat: str, unit_id: str | None) -> list[Action]:
     if state.result:
         return []
     if unit_id is None:
-        return [action for action in _general(state) if seat in (UMPIRE, action.by)]
+        return for_seat(seat, _general(state))
     unit = state.units.get(unit_id)
     return [*_moves(state, unit), *_attacks(state, unit)] if unit and unit.figures else []
 
 
 def _general(state: Club) -> list[Action]:
     if not state.turn:
-        return [Action(key="start", kind="start", label="Start the game", by=UMPIRE)]
-    early = [f"The game lasts {count(state.charts.game.turns, 'turn')}."]
+        return [Actor(UMPIRE).start()]
     movers = [unit.id for unit in _movers(state)]
-    together = Action(
-        key="moves",
-        kind="moves",
-        label="Move several units",
-        by=state.side,
-        detail="Move them all, then confirm once",
-        moves=True,
-        along=movers,
-    )
+    side = Actor(state.side, along=movers)
     return [
-        *[together] * (len(movers) > 1),
-        Action(key="end", kind="end", label=f"End the turn of {state.side_name(state.side)}", by=state.side),
-        Action(key="stop", kind="stop", label="Stop the game", by=UMPIRE, reasons=early),
+        *side.move_together(movers),
+        side.offer(ToPass(), "end", f"End the turn of {state.side_name(state.side)}"),
+        stop(f"The game lasts {count(state.charts.game.turns, 'turn')}."),
     ]
 
 
@@ -75,18 +77,10 @@ def _movers(state: Club) -> list[Body]:
 
 
 def _moves(state: Club, unit: Body) -> list[Action]:
-    unseen = [] if state.table.of(unit.id) else [UNSEEN.format(unit.name)]
-    move = Action(
-        key="move",
-        kind="move",
-        label="Move",
-        by=unit.side,
-        unit=unit.id,
-        detail=f"Up to {inches(state.troop(unit).move)}",
-        reasons=move_reasons(state, unit) + unseen,
-        impossible=bool(unseen),
-        moves=True,
-        along=[each.id for each in _movers(state)],
+    actor = Actor(unit.side, unit.id, [each.id for each in _movers(state)]).once_seen(state.table, unit.name)
+    far = state.troop(unit).move
+    move = actor.offer(
+        ToMove(allowance=far), "move", "Move", move_reasons(state, unit), f"Up to {inches(far)}"
     )
     return [move] if state.turn else []
 
@@ -98,16 +92,10 @@ def _attacks(state: Club, unit: Body) -> list[Action]:
         key=lambda shot: (-shot.expected_hits * weapons.entries[shot.weapon].removes, shot.distance or 0),
     )
     found = [
-        Action(
-            key=f"fire:{shot.weapon}:{shot.target}",
-            kind="fire",
-            label=f"{capital(weapons.name_of(shot.weapon))} at {state.units[shot.target].name}",
-            by=unit.side,
-            unit=unit.id,
-            target=shot.target,
-            reasons=_weapon_reasons(state, unit, shot.weapon) + shot.reasons * (not shot.close_call),
-            impossible=shot.legal is None,
-            shot=shot,
+        Actor(unit.side, unit.id, impossible=shot.legal is None).fire(
+            shot,
+            f"{capital(weapons.name_of(shot.weapon))} at {state.units[shot.target].name}",
+            _weapon_reasons(state, unit, shot.weapon) + ([] if shot.close_call else shot.reasons),
         )
         for shot in ranked
     ]
@@ -115,40 +103,34 @@ def _attacks(state: Club, unit: Body) -> list[Action]:
 
 
 def play(state: Club, action: Action, ask: Ask) -> None:
-    if action.unit and action.shot:
-        target = state.units[action.shot.target]
-        firing.fire(
-            state, ask, state.units[action.unit], action.shot.weapon, target, allowed=bool(action.reasons)
-        )
-    elif action.unit:
-        movement.move(state, ask, state.units[action.unit])
-    elif action.kind == "moves":
-        movement.move_together(state, ask, _movers(state))
-    elif action.kind == "stop":
-        _finish(state, ask)
-    else:
-        _hand_over(state, ask)
+    match action.intent, state.units.get(action.unit or ""):
+        case ToFire(weapon=weapon, target=str(target)), unit if unit:
+            firing.fire(state, ask, unit, weapon, state.units[target], allowed=action.allowed)
+        case ToMove(), unit if unit:
+            movement.move(state, ask, unit)
+        case ToMove(), None:
+            movement.move_together(state, ask, _movers(state))
+        case ToStop(), _:
+            finish(state, ask)
+        case _:
+            _hand_over(state, ask)
     carry_on(state, ask)
 
 
 def carry_on(state: Club, ask: Ask) -> None:
     """End the game if one side alone is left, and pass over each side that has nothing to do."""
     if state.turn and not state.result and len({unit.side for unit in state.living}) < 2:
-        _finish(state, ask)
+        finish(state, ask)
     while state.turn and not state.result and not any(ready(state, unit) for unit in state.living):
         _hand_over(state, ask)
 
 
 def _hand_over(state: Club, ask: Ask) -> None:
-    sides = list(state.charts.game.sides)
-    following = sides.index(state.side) + 1 if state.turn else len(sides)
-    if following == len(sides):
-        if state.turn >= state.charts.game.turns:
-            _finish(state, ask)
-            return
-        state.turn += 1
-        ask.say(f"Turn {state.turn}.", "turn")
-    state.side = sides[following % len(sides)]
+    game = state.charts.game
+    if (side := turns.hand_over(state, ask, list(game.sides), state.side, game.turns)) is None:
+        finish(state, ask)
+        return
+    state.side = side
     for unit in state.units.values():
         if unit.side == state.side:
             unit.ordered = unit.moved = unit.fired = False
@@ -166,12 +148,11 @@ def strengths(state: Club) -> dict[str, tuple[int, int]]:
     }
 
 
-def _finish(state: Club, ask: Ask) -> None:
+def finish(state: Club, ask: Ask) -> None:
     figures = strengths(state)
     shares = {side: Fraction(left, start) for side, (left, start) in figures.items()}
     best = [side for side, share in shares.items() if share == max(shares.values())]
     winner = best[0] if len(best) == 1 else None
     text = ", ".join(f"{state.side_name(side)} {left} of {start}" for side, (left, start) in figures.items())
     title = f"Victory for {state.side_name(winner)}" if winner else "A draw"
-    state.result = Result(title=title, text=f"Figures left: {text}.", winner=winner)
-    ask.say(f"{title}. {state.result.text}", "result", weight=5)
+    turns.finish(state, ask, Result(title=title, text=f"Figures left: {text}.", winner=winner))
