@@ -70,6 +70,7 @@ class UnitCard(BaseModel, frozen=True):
     badges: list[str] = []
     counters: list[Counter] = []
     figures: list[Figure] = []
+    seat: str | None = None  # that commands it, where a side has several
 
 
 class Standing(BaseModel, frozen=True):
@@ -96,3 +97,5 @@ class Limit(BaseModel, frozen=True):
     inches: float
     rule: str = ""
     inclusive: bool = True
+    # Fire and charges are measured to an enemy, and command to a friend.
+    kind: Literal["fire", "charge", "move", "command", "other"] = "other"

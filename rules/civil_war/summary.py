@@ -73,6 +73,7 @@ def _card(state: War, unit: Force, seat: str, playing: bool) -> UnitCard:
         id=unit.id,
         name=unit.name,
         side=unit.side,
+        seat=unit.player,
         type=TYPES[unit.type] if owner == SIDES[unit.side] else f"{TYPES[unit.type]}, {owner}",
         strength=strength,
         brief=brief,
