@@ -18,6 +18,7 @@ from webui.seats import Seats
 
 IDLE_SECONDS = 5.0
 PARTING_SECONDS = 2.0
+POLL_SECONDS = 4.0  # for which a poll counts as an open page
 
 
 class ServedGame:
@@ -29,6 +30,7 @@ class ServedGame:
         self.recorder = Recorder(footage_folder(battle.path), battle.live_tracker)
         self.films: dict[Cut, FilmJob] = {}
         self.pages: dict[object, str | None] = {}  # each open page, with its seat if it is a guest's
+        self._polls: dict[object, threading.Timer] = {}
         self.demo = False
         self.hint = ""  # what a newcomer should tap first
         self.used = time.monotonic()
@@ -84,6 +86,16 @@ class ServedGame:
         if camera >= len(sources):
             raise Refused("That camera has been removed.")
         self.watch([*sources[:camera], *sources[camera + 1 :]])
+
+    def count_poll(self, device: object, seat: str) -> None:
+        """A phone that has to poll is connected all the same."""
+        leaving = threading.Timer(POLL_SECONDS, self.pages.pop, [device, None])
+        leaving.daemon = True
+        earlier, self._polls[device] = self._polls.get(device), leaving
+        if earlier:
+            earlier.cancel()
+        self.pages[device] = seat
+        leaving.start()
 
     def see_guests_off(self) -> None:
         """Waits for phones that are being sent away to hear why, before the door is shut on them."""

@@ -94,7 +94,7 @@ def open_page(chromium, server):
         expected = (
             "status of 4",
             "net::ERR_INTERNET_DISCONNECTED",
-            "establishment: net::ERR_CONNECTION_REFUSED",
+            "net::ERR_CONNECTION_REFUSED",
         )
         if message.type == "error" and not any(words in message.text for words in expected):
             errors.append(message.text)

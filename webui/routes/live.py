@@ -2,7 +2,7 @@
 
 import contextlib
 
-from fastapi import APIRouter, HTTPException, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, HTTPException, Request, WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
 
 from rules.errors import Refused
@@ -15,8 +15,10 @@ router = APIRouter(prefix="/games/{game}", tags=["live"])
 
 
 @router.post("/live")
-def look_once(who: Anyone, look: Look | Got) -> Update | Signal:
-    """One exchange of the WebSocket at this address, for scripts that would rather poll."""
+def look_once(request: Request, who: Anyone, look: Look | Got) -> Update | Signal:
+    """One exchange of the WebSocket at this address, for scripts and pages that poll."""
+    if who.cookie is not None and request.client:
+        who.served.count_poll((request.client.host, who.held), who.held)
     return update(who, look) if isinstance(look, Look) else Signal(kind="beat")
 
 

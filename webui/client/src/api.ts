@@ -54,6 +54,15 @@ export async function attempt<T>(
   }
 }
 
+export const rest = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Gives a request up after so long. Wi-Fi that has gone leaves one hanging, and Safari 15 has no `timeout`. */
+export function within(milliseconds: number): AbortSignal {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), milliseconds);
+  return controller.signal;
+}
+
 /** Request options that send a file as the whole body. */
 export function upload(file: Blob) {
   return {

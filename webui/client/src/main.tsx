@@ -3,6 +3,7 @@ import "./ui/tokens.css";
 import "./ui/ui.css";
 import { render } from "preact";
 import { LocationProvider, Route, Router } from "preact-iso/router";
+import { CameraPage } from "./camera/CameraPage";
 import { playRoutes } from "./play/routes";
 import { prepareRoutes } from "./prepare/routes";
 import { Button, Empty, Page } from "./ui";
@@ -24,7 +25,14 @@ dismissToastsOnTap();
 render(
   // Links into the API and static files are downloads, so the router leaves them to the browser.
   <LocationProvider scope={/^\/(?!api\/|static\/)/}>
-    <Router>{[...prepareRoutes, ...playRoutes, <Route default component={NotFound} />]}</Router>
+    <Router>
+      {[
+        ...prepareRoutes,
+        ...playRoutes,
+        <Route path="/camera" component={CameraPage} />,
+        <Route default component={NotFound} />,
+      ]}
+    </Router>
     <Toasts />
   </LocationProvider>,
   document.getElementById("app")!,

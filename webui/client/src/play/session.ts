@@ -36,8 +36,7 @@ export class Session {
     private seat?: string,
     private camera?: number,
   ) {
-    const query = seat ? `?${new URLSearchParams({ seat })}` : "";
-    this.connection = new Connection(`/api/games/${encodeURIComponent(game)}/live${query}`, this.look(), {
+    this.connection = new Connection({ game, seat }, this.look(), {
       update: (update) => this.take(update),
       picture: (jpeg) => this.hang(jpeg),
       dropped: () => this.pick(),

@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import { api, type Wire } from "../api";
+import { AddCamera } from "../camera/AddCamera";
+import { PhoneCameraDialog } from "../camera/codes";
 import { pathOf } from "../table/geometry";
-import { Badge, Button, Empty, Notice, Spinner, TextField } from "../ui";
+import { Badge, Button, Empty, Notice, Spinner } from "../ui";
 import { type Draft, edit, usePoll, useSight } from "./draft";
 import { LengthField, Settled } from "./inputs";
 import { PhotoButtons, sendingPhoto } from "./Photos";
@@ -15,6 +17,7 @@ type Status = Wire["Sight"]["cameras"][number];
 
 export function CameraStep({ draft }: { draft: Draft }) {
   const { sight, refusal } = useSight(draft);
+  const [inviting, setInviting] = useState(false);
   const aimed = usePoll(() => api.GET("/api/draft/aim"), 1000, [draft.revision]);
   const [aims, trouble] = [aimed.data ?? [], refusal ?? aimed.refusal];
   const found = new Set(aims.flatMap((aim) => aim.anchors.map((anchor) => anchor.tag)));
@@ -43,6 +46,13 @@ export function CameraStep({ draft }: { draft: Draft }) {
           aim={aims.find((aim) => aim.camera === camera)}
         />
       ));
+  const adding = (
+    <AddCamera
+      chosen={draft.cameras}
+      add={(source) => edit({ do: "add-camera", source })}
+      onPhone={() => setInviting(true)}
+    />
+  );
   const nothing = (
     <Empty icon="camera" title={photos ? "No photo yet" : "No camera yet"}>
       <p>
@@ -62,7 +72,7 @@ export function CameraStep({ draft }: { draft: Draft }) {
       }
     >
       {photos && <PhotoButtons draft={draft} />}
-      {!photos && draft.cameras.length === 0 && <AddCamera draft={draft} />}
+      {!photos && draft.cameras.length === 0 && adding}
       <h3 aria-live="polite">
         {found.size} of {anchors.length} anchor cards found
       </h3>
@@ -79,8 +89,15 @@ export function CameraStep({ draft }: { draft: Draft }) {
           {draft.cameras.map((name, camera) => (
             <Chosen key={name} draft={draft} camera={camera} status={sight?.cameras[camera]} />
           ))}
-          <AddCamera draft={draft} />
+          {adding}
         </>
+      )}
+      {inviting && (
+        <PhoneCameraDialog
+          invite={() => api.POST("/api/draft/camera-link")}
+          cameras={sight?.cameras ?? []}
+          onClose={() => setInviting(false)}
+        />
       )}
     </Workbench>
   );
@@ -143,42 +160,5 @@ function Chosen({ draft, camera, status }: { draft: Draft; camera: number; statu
         )}
       </Settled>
     </section>
-  );
-}
-
-function AddCamera({ draft }: { draft: Draft }) {
-  const plugged = usePoll(() => api.GET("/api/cameras"), 4000, []).data;
-  const [address, setAddress] = useState("");
-  const add = async (event: Event) => {
-    event.preventDefault();
-    if (await edit({ do: "add-camera", source: address })) setAddress("");
-  };
-  return (
-    <>
-      {plugged
-        ?.filter(({ name }) => !draft.cameras.includes(name))
-        .map(({ name, source }) => (
-          <Button icon="camera" onClick={() => edit({ do: "add-camera", source })}>
-            Use {name}
-          </Button>
-        ))}
-      {plugged?.length === 0 && draft.cameras.length === 0 && (
-        <p class="muted">
-          No webcam is plugged in. A phone with an IP camera app will do: type the address that it shows.
-        </p>
-      )}
-      <form class="with-button" onSubmit={add}>
-        <TextField
-          label={draft.cameras.length ? "Another camera's address" : "Camera's address"}
-          placeholder="http://192.168.1.20:8080/video"
-          maxLength={2000}
-          value={address}
-          onChange={setAddress}
-        />
-        <Button submit disabled={!address.trim()}>
-          Add
-        </Button>
-      </form>
-    </>
   );
 }

@@ -1,7 +1,8 @@
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { api, attempt, type Refusal, unwrap, upload, useLoad } from "../api";
-import { Button, Dialog, Empty, FileButton, Loading, Notice, Page, SelectField, Spinner } from "../ui";
+import { QrCode } from "../camera/codes";
+import { Button, Dialog, Empty, FileButton, Loading, Notice, Page, Spinner } from "../ui";
 import { type Draft, send } from "./draft";
 
 const PICTURES = "image/*,.heic";
@@ -32,7 +33,6 @@ export function PhotoButtons({ draft }: { draft: Draft }) {
 
 function PhoneDialog({ onClose }: { onClose: () => void }) {
   const links = useLoad(() => api.POST("/api/draft/photo-link"));
-  const [url, setUrl] = useState("");
   const shut = async () => (await attempt(api.DELETE("/api/draft/photo-link")), onClose());
   return (
     <Dialog
@@ -41,32 +41,19 @@ function PhoneDialog({ onClose }: { onClose: () => void }) {
       actions={<Button onClick={shut}>Cancel this code</Button>}
     >
       <Loading of={links}>
-        {(list) => {
-          const link = list.find((each) => each.url === url) ?? list[0]!;
-          return (
-            <>
-              <p>Put the phone on the same Wi-Fi as this laptop, and scan this. No internet is needed.</p>
-              <a class="photo-code" href={link.url} target="_blank">
-                <img src={link.qr} alt="The QR code for sending a photo" />
-              </a>
-              {list.length > 1 && (
-                <SelectField
-                  label="If it doesn't open, try another network"
-                  options={list.map((each) => [each.url, new URL(each.url).host])}
-                  value={link.url}
-                  onChange={setUrl}
-                />
-              )}
-            </>
-          );
-        }}
+        {(list) => (
+          <>
+            <p>Put the phone on the same Wi-Fi as this laptop, and scan this. No internet is needed.</p>
+            <QrCode links={list} of="sending a photo" />
+          </>
+        )}
       </Loading>
     </Dialog>
   );
 }
 
 /** What a phone gets from the QR code. */
-export function PhoneCamera() {
+export function PhotoPage() {
   const [state, setState] = useState<{ sending?: boolean; sent?: boolean; problem?: string | null }>({});
   const take = async (file: File) => {
     setState({ sending: true });
@@ -83,8 +70,11 @@ export function PhoneCamera() {
       ) : (
         <Empty icon="camera" title="Hold the phone high">
           <p>Get the whole table and all its anchor cards in, from as nearly above as you can. Don't zoom.</p>
-          <FileButton kind="primary" icon="camera" accept={PICTURES} onFile={take}>
+          <FileButton kind="primary" icon="camera" accept="image/*" capture onFile={take}>
             {state.sent || state.problem ? "Take another" : "Take a photo"}
+          </FileButton>
+          <FileButton icon="upload" accept={PICTURES} onFile={take}>
+            Choose a photo
           </FileButton>
         </Empty>
       )}

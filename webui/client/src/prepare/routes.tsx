@@ -3,7 +3,7 @@ import "./pictures.css";
 import { Route } from "preact-iso/router";
 import { Home } from "./Home";
 import { NewGame } from "./NewGame";
-import { PhoneCamera } from "./Photos";
+import { PhotoPage } from "./Photos";
 import { Planner } from "./Planner";
 import { SetUp } from "./SetUp";
 import { Sheets } from "./Sheets";
@@ -14,5 +14,5 @@ export const prepareRoutes = [
   <Route path="/planner" component={Planner} />,
   <Route path="/sheets" component={Sheets} />,
   <Route path="/set-up/:step?" component={SetUp} />,
-  <Route path="/photo" component={PhoneCamera} />,
+  <Route path="/photo" component={PhotoPage} />,
 ];

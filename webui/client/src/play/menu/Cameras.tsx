@@ -1,6 +1,8 @@
 import { useState } from "preact/hooks";
-import { api, upload, useLoad } from "../../api";
-import { Badge, Button, Dialog, Empty, FileButton, Notice, TextField, toast } from "../../ui";
+import { api, upload } from "../../api";
+import { AddCamera } from "../../camera/AddCamera";
+import { PhoneCameraDialog } from "../../camera/codes";
+import { Badge, Button, Dialog, Empty, FileButton, Notice, toast } from "../../ui";
 import type { Session } from "../session";
 
 export function SendPhoto({ session, onSent }: { session: Session; onSent: () => void }) {
@@ -16,55 +18,36 @@ export function SendPhoto({ session, onSent }: { session: Session; onSent: () =>
     onSent();
   };
   return (
-    <FileButton icon="upload" accept="image/*,.heic" onFile={send}>
-      Send a photo
-    </FileButton>
-  );
-}
-
-function ChangeCameras({ session }: { session: Session }) {
-  const plugged = useLoad(() => api.GET("/api/cameras"));
-  const [sources, setSources] = useState<string[]>([]);
-  const [address, setAddress] = useState("");
-  const all = [...sources, ...(address.trim() ? [address.trim()] : [])];
-  const toggle = (source: string) =>
-    setSources(sources.includes(source) ? sources.filter((each) => each !== source) : [...sources, source]);
-  return (
-    <div class="stack">
-      <div class="row">
-        {plugged.data?.map(({ name, source }) => (
-          <Button icon="camera" pressed={sources.includes(source)} onClick={() => toggle(source)}>
-            {name}
-          </Button>
-        ))}
-        {plugged.data?.length === 0 && <p class="muted grow">No camera is plugged in.</p>}
-        <Button kind="quiet" onClick={plugged.reload}>
-          Look again
-        </Button>
-      </div>
-      <TextField
-        label="A stream's address"
-        placeholder="rtsp://… or http://…"
-        maxLength={500}
-        value={address}
-        onChange={setAddress}
-      />
-      <Button
-        kind={all.length ? "primary" : "plain"}
-        onClick={() =>
-          session.change(
-            api.PUT("/api/games/{game}/sources", { params: session.params, body: { sources: all } }),
-          )
-        }
-      >
-        {all.length ? "Use these" : "Use no camera"}
-      </Button>
-    </div>
+    <>
+      <FileButton icon="upload" accept="image/*,.heic" onFile={send}>
+        Send a photo
+      </FileButton>
+      {matchMedia("(pointer: coarse)").matches && (
+        <FileButton icon="camera" accept="image/*" capture onFile={send}>
+          Take a photo
+        </FileButton>
+      )}
+    </>
   );
 }
 
 export function Cameras({ session, onClose }: { session: Session; onClose: () => void }) {
   const { cameras, warnings, has_picture } = session.view;
+  const [inviting, setInviting] = useState(false);
+  const { params, venue } = session;
+  const changeable = venue.laptop && !venue.demo;
+  const add = (source: string) =>
+    session.change(api.POST("/api/games/{game}/sources", { params, body: { source } }));
+  const remove = (camera: number) =>
+    session.change(
+      api.DELETE("/api/games/{game}/sources/{camera}", {
+        params: { ...params, path: { ...params.path, camera } },
+      }),
+    );
+  if (inviting) {
+    const invite = () => api.POST("/api/games/{game}/camera-link", { params });
+    return <PhoneCameraDialog invite={invite} cameras={cameras} onClose={() => setInviting(false)} />;
+  }
   return (
     <Dialog title="Cameras" onClose={onClose} actions={<SendPhoto session={session} onSent={onClose} />}>
       {!cameras.length && (
@@ -74,28 +57,31 @@ export function Cameras({ session, onClose }: { session: Session; onClose: () =>
         />
       )}
       <div class="list">
-        {cameras.map(({ name, state, size, rate }) => (
+        {cameras.map(({ name, state, size, rate }, camera) => (
           <div class="item row">
             <div class="grow">
               <b>{name}</b>
               <p class="muted">
-                {[size?.join(" × "), rate && `${rate.toFixed(0)} frames a second`]
+                {[size?.join(" × "), rate && `${Math.max(1, Math.round(rate))} frames a second`]
                   .filter(Boolean)
                   .join(" · ")}
               </p>
             </div>
             <Badge tone={state === "live" ? "good" : state === "lost" ? "bad" : "plain"}>{state}</Badge>
+            {changeable && (
+              <Button kind="quiet" icon="trash" label={`Remove ${name}`} onClick={() => remove(camera)} />
+            )}
           </div>
         ))}
       </div>
       {warnings.map((warning) => (
         <Notice tone="warn">{warning}</Notice>
       ))}
-      {session.venue.laptop && !session.venue.demo && (
-        <details>
-          <summary>Change the cameras</summary>
-          <ChangeCameras session={session} />
-        </details>
+      {changeable && (
+        <>
+          <h3>Add a camera</h3>
+          <AddCamera chosen={cameras.map(({ name }) => name)} add={add} onPhone={() => setInviting(true)} />
+        </>
       )}
     </Dialog>
   );

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { api, attempt, useLoad, type Wire } from "../../api";
-import { Badge, Button, Dialog, Empty, Loading, Notice, SelectField, Tabs, toast } from "../../ui";
+import { CameraSteps, QrCode } from "../../camera/codes";
+import { Badge, Button, Dialog, Empty, Loading, Notice, Tabs, toast } from "../../ui";
 import { PUBLIC, type Session, UMPIRE } from "../session";
 
 const ABOUT: Record<string, string> = {
@@ -18,10 +19,8 @@ function Codes({
   reload: () => void;
 }) {
   const ordered = [...all].sort((a, b) => Number(a.seat === UMPIRE) - Number(b.seat === UMPIRE));
-  const [seat, setSeat] = useState(ordered[0]!.seat);
-  const [network, setNetwork] = useState("0");
-  const { name, links } = all.find((each) => each.seat === seat)!;
-  const link = links[Number(network)] ?? links[0]!;
+  const [tab, setTab] = useState("0");
+  const { seat, name, links, camera } = ordered[Number(tab)] ?? ordered[0]!;
   const joined = session.venue.joined.filter((each) => each === seat).length;
   const revoke = async () => {
     const params = { path: { game: session.game, invited: seat } };
@@ -35,31 +34,31 @@ function Codes({
       {/* One code at a time, so that nobody scans another seat's. */}
       <Tabs
         label="Seat"
-        tabs={ordered.map((each) => [each.seat, each.name])}
-        value={seat}
-        onChange={setSeat}
+        tabs={ordered.map((each, index) => [String(index), each.name])}
+        value={tab}
+        onChange={setTab}
       />
       <div class="invitation">
-        <img src={link.qr} alt={`QR code for ${name}`} />
+        <QrCode links={links} of={name} />
         <div class="stack">
           <h2>
             {name}{" "}
-            <Badge tone={joined ? "good" : "plain"}>{joined ? `${joined} connected` : "Not connected"}</Badge>
+            {!camera && (
+              <Badge tone={joined ? "good" : "plain"}>
+                {joined ? `${joined} connected` : "Not connected"}
+              </Badge>
+            )}
           </h2>
-          <Notice tone={seat === UMPIRE ? "warn" : "plain"}>
-            {ABOUT[seat] ?? "Join the same Wi-Fi as this laptop, then point the phone's camera at the code."}
-          </Notice>
-          <code>{link.url}</code>
-          {links.length > 1 && (
-            <SelectField
-              label="If it won't open, try another of this laptop's networks"
-              value={network}
-              options={links.map(({ url }, index) => [String(index), new URL(url).hostname])}
-              onChange={setNetwork}
-            />
+          {camera ? (
+            <CameraSteps />
+          ) : (
+            <Notice tone={seat === UMPIRE ? "warn" : "plain"}>
+              {ABOUT[seat] ??
+                "Join the same Wi-Fi as this laptop, then point the phone's camera at the code."}
+            </Notice>
           )}
           <Button kind="danger" onClick={revoke}>
-            Turn out this seat
+            {camera ? "Turn out every camera phone" : "Turn out this seat"}
           </Button>
         </div>
       </div>
