@@ -72,14 +72,19 @@ def server(app):
 
 
 @pytest.fixture(scope="package")
-def chromium():
-    from playwright.sync_api import sync_playwright
-
+def chromium_path():
     found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium was not found on PATH.")
+    return found
+
+
+@pytest.fixture(scope="package")
+def chromium(chromium_path):
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=found)
+        browser = playwright.chromium.launch(executable_path=chromium_path)
         yield browser
         browser.close()
 

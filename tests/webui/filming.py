@@ -16,12 +16,13 @@ SETUP = tomlkit.dumps(
             {
                 "id": f"unit-{mount.stand}",
                 "side": "blue",
-                "type": "infantry",
                 "stands": [
                     {
                         "id": mount.stand,
                         "size": [1.5, 0.7],
-                        "tags": [{"id": mount.tag, "size": mount.size, "at": mount.at, "height": mount.height}],
+                        "tags": [
+                            {"id": mount.tag, "size": mount.size, "at": mount.at, "height": mount.height}
+                        ],
                     }
                 ],
             }
@@ -33,7 +34,9 @@ SETUP = tomlkit.dumps(
 
 def jpeg_of(world, turned=False):
     picture = render(world.camera, world.cards())
-    return cv2.imencode(".jpg", cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE) if turned else picture)[1].tobytes()
+    return cv2.imencode(".jpg", cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE) if turned else picture)[
+        1
+    ].tobytes()
 
 
 def is_at(view, world, stand):

@@ -12,7 +12,6 @@ from playwright.sync_api import Error, expect
 
 from battle.film.footage import footage_folder
 from tests.webui.browser.driving import button
-from tests.webui.conftest import SCREENS, chromium_path
 from tests.webui.filming import MOVED, SETUP, WORLD, is_at, jpeg_of
 from webui.listener import LOOPBACK
 
@@ -49,13 +48,17 @@ class FakeCamera:
 
 
 @pytest.fixture
-def open_phone(chromium):
+def open_phone(chromium, chromium_path):
     with ExitStack() as stack:
 
         def open_phone(link, *flags):
             flags += "--use-fake-ui-for-media-stream", f"--host-resolver-rules=MAP {NAME} {LOOPBACK}"
-            browser = chromium.browser_type.launch(executable_path=chromium_path(), args=[*flags, "--no-proxy-server"])
-            page = stack.enter_context(closing(browser)).new_page(**SCREENS["phone"])
+            browser = chromium.browser_type.launch(
+                executable_path=chromium_path, args=[*flags, "--no-proxy-server"]
+            )
+            page = stack.enter_context(closing(browser)).new_page(
+                viewport={"width": 780, "height": 390}, has_touch=True, is_mobile=True
+            )
             page.on("pageerror", errors.append)
             page.add_init_script(f"if (isSecureContext) {{ {COUNT_WAKE_LOCKS} }}")
             with pytest.raises(Error, match="ERR_CERT"):
@@ -73,7 +76,9 @@ def open_phone(chromium):
 
 def free_ports(count):
     with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server((LOOPBACK, 0))).getsockname()[1] for _ in range(count)]
+        return [
+            stack.enter_context(socket.create_server((LOOPBACK, 0))).getsockname()[1] for _ in range(count)
+        ]
 
 
 @contextmanager
@@ -161,7 +166,9 @@ def test_in_play_a_phone_is_added_changes_its_lens_and_is_removed(open_page, ope
     laptop = open_page(f"/game/{game}")
     button(laptop, "Cameras: Drawn map").click()
     button(laptop, "A phone").click()
-    phone = open_phone(laptop.locator("dialog code").inner_text(), "--use-fake-device-for-media-stream=device-count=2")
+    phone = open_phone(
+        laptop.locator("dialog code").inner_text(), "--use-fake-device-for-media-stream=device-count=2"
+    )
     expect(laptop.get_by_role("dialog", name="Cameras")).to_contain_text("Phone 1")
     expect(phone.get_by_text("No anchor card is in view")).to_be_visible()
 

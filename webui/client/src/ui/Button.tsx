@@ -85,7 +85,14 @@ export function FileButton({
   });
   return (
     <>
-      <input ref={input} type="file" accept={accept} capture={capture ? "environment" : undefined} hidden onChange={send} />
+      <input
+        ref={input}
+        type="file"
+        accept={accept}
+        capture={capture ? "environment" : undefined}
+        hidden
+        onChange={send}
+      />
       <Button {...look} disabled={look.disabled || busy} onClick={() => input.current?.click()} />
     </>
   );
