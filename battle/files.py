@@ -1,11 +1,24 @@
 """Writes files so that a kill or a full disk leaves the old one or the new one, never a part."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
 from rules.errors import Refused
+
+_TRIES, _PAUSE = 20, 0.05  # seconds
+
+
+def once_closed(change: Callable[[], object]) -> None:
+    """Windows can't replace or delete a file while it is being read, so a reader is given a moment to finish."""
+    for _ in range(_TRIES):
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(_PAUSE)
+    change()
 
 
 @contextmanager
@@ -14,7 +27,7 @@ def replacing(path: Path) -> Iterator[Path]:
     unfinished = path.absolute().with_suffix(f".{uuid4().hex[:6]}.part")
     try:
         yield unfinished
-        unfinished.replace(path)
+        once_closed(lambda: unfinished.replace(path))
     finally:
         with suppress(OSError):
             unfinished.unlink()

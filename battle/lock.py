@@ -1,6 +1,20 @@
-"""The one lock on the rules and their geometry."""
+"""The lock of one game. Games don't wait for each other."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-# Shapely's prepared shapes are cached across games, and two threads must not use one at once.
-ONE_AT_A_TIME = threading.RLock()
+from rules.caching import Caches, using
+
+
+class GameLock:
+    """Re-entrant. Whoever holds it works with its caches, and so with prepared shapes that nobody else is using."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._caches: Caches = {}
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        with self._lock, using(self._caches):
+            yield

@@ -40,7 +40,7 @@ def play_and_undo(game: str, seed: int, folder: Path) -> int:
     path = folder / "game.vedette"
     Battle.create(path, load_setup(rules.scenario)).close()
     with Journal(path, writing=True) as journal:
-        play, earlier = Play(SavedGame(journal), lambda state: None, seed), []
+        play, earlier = Play(SavedGame(journal), seed), []
         while not play.state.result:
             assert len(earlier) < MOST_ACTIONS, "The game does not end"
             earlier.append(play.state)

@@ -26,7 +26,7 @@ def write_game(path: Path, actions: int) -> None:
     with Battle.create(path, load_setup(rules.scenario)) as game:
         card = next(card for card in game.view(UMPIRE).summary.units if card.counters)
         for _ in range(actions - PLAYED):
-            game.edit(game.revision, card.id, card.counters[0].key, card.counters[0].value)
+            game.edit(game.revision, card.id, {card.counters[0].key: card.counters[0].value})
         for _ in range(PLAYED):
             action = legal_action(rules, game.state, chance)
             game.declare(UMPIRE, game.revision, action.unit, action.key)

@@ -1,7 +1,7 @@
 """Runs one action of any rule set, as far as its answers go."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic
 
@@ -12,7 +12,7 @@ from rules.prompts import Answer, Asked
 from rules.ruleset import RuleSet, S
 from rules.state import State
 from rules.story import UMPIRE, Line
-from rules.table.pieces import Place
+from rules.table.pieces import Place, Stand
 from rules.table.ranges import turn_between
 from rules.table.rulings import Ruling
 from rules.words import inches
@@ -41,16 +41,31 @@ def run(state: S, rule: Callable[[S, Ask], None], answers: Sequence[Answer], sup
     return Run(fork, ask.lines, ask.answers, None)
 
 
+def rightful(state: State, stand: Stand) -> Stand:
+    """A stand at the place where the rules last put it."""
+    return stand.put(state.out_of_turn[stand.id]) if stand.id in state.out_of_turn else stand
+
+
 def strays(state: State, places: Mapping[str, Place]) -> dict[str, float]:
-    """The stands that are not where the rules last left them, with how far off each is."""
+    """The stands that are not at their rightful places, with how far off each is."""
     found = {}
     for stand in state.table.placed:
-        if (place := places.get(stand.id)) and place != stand.place:
-            distance = math.dist(place.point, stand.at.point)
-            turned = abs(turn_between(place.facing, stand.at.facing))
-            if distance > NUDGE + place.error + stand.at.error or (turned > TWIST and not stand.round):
-                found[stand.id] = distance
+        home, place = rightful(state, stand), places.get(stand.id, stand.at)
+        if _has_left(home, place):
+            found[stand.id] = math.dist(place.point, home.at.point)
     return found
+
+
+def accept(state: State, stands: Collection[str]) -> None:
+    """From now on these are rightly where the table has them."""
+    state.out_of_turn = {key: place for key, place in state.out_of_turn.items() if key not in stands}
+
+
+def _has_left(stand: Stand, place: Place) -> bool:
+    if place == stand.place:
+        return False
+    turned = abs(turn_between(place.facing, stand.at.facing)) > TWIST and not stand.round
+    return turned or math.dist(place.point, stand.at.point) > NUDGE + place.error + stand.at.error
 
 
 def find_action(rules: RuleSet[S], state: S, seat: str, unit: str | None, key: str) -> Action:
@@ -81,16 +96,18 @@ def declared(
     """An action as a rule to `run`, on the table as it stood when the action was declared."""
 
     def rule(state: S, ask: Ask) -> None:
+        before = state.table
         astray = strays(state, places) if state.turn and flag_moves else {}
-        units = {stand: state.table.stands[stand].unit for stand in astray}
+        homes = {key: rightful(state, before.stands[key]) for key in astray}
         # Players often move a unit first and tap afterwards. Its move is still measured from its start.
         movers = _movers(rules, state, action) if astray else set()
-        early = {stand for stand, unit in units.items() if unit in movers}
-        state.table = state.table.following({key: place for key, place in places.items() if key not in early})
-        state.table = state.table.with_disputes(rulings)
-        if late := astray.keys() - early:
+        early = {key: home.at for key, home in homes.items() if home.unit in movers}
+        state.out_of_turn = {key: home.at for key, home in homes.items() if key not in early}
+        state.table = before.following({**places, **early}).with_disputes(rulings)
+        late = [state.table.stands[key] for key in state.out_of_turn]
+        if news := [stand for stand in late if _has_left(before.stands[stand.id], stand.at)]:
             for card in rules.summary(state, UMPIRE).units:
-                if moved := [astray[stand] for stand in late if units[stand] == card.id]:
+                if moved := [astray[stand.id] for stand in news if stand.unit == card.id]:
                     how = f"moved {inches(max(moved), 1)}" if max(moved) > NUDGE else "changed facing"
                     ask.say(f"{card.name} {how} out of turn.", "umpire", units=[card.id])
         if action.reasons:
@@ -98,6 +115,8 @@ def declared(
             ask.say(f"The umpire allows it: {' '.join(action.reasons)}", "umpire", only=[])
             ask.say("The umpire allows an action outside the rules.", "umpire")
         rules.play(state, _with_intent(rules, state, action), ask)
+        now = {stand.id: stand.at for stand in state.table.placed} if late else {}
+        accept(state, [stand.id for stand in late if stand.id not in now or _has_left(stand, now[stand.id])])
 
     return rule
 

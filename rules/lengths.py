@@ -4,6 +4,7 @@
 """
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,6 +17,8 @@ Worded = TypeVar("Worded")
 Change = Callable[[str], str]
 
 _OPEN, _CLOSE = "⟦", "⟧"
+# A name that holds one of these would reverse the rest of its sentence. Right-to-left scripts need none.
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _PER_INCH = {"in": 1.0, "cm": 2.54}
 _NEAR = 0.05  # inches from a limit, within which rounding the limit could put a reading on its other side
 
@@ -60,7 +63,13 @@ class Length:
 
 def shown(worded: Worded, units: Units = "in") -> Worded:
     """A text with its lengths in words, or a model, list or dict with that done to every text in it."""
-    return each_text(worded, lambda text: _text(text, units) if _OPEN in text else text)
+
+    def readable(text: str) -> str:
+        if text.isascii():
+            return text
+        return _DIRECTION_CONTROLS.sub("", _text(text, units) if _OPEN in text else text)
+
+    return each_text(worded, readable)
 
 
 def each_text(worded: Worded, change: Change) -> Worded:

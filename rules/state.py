@@ -2,8 +2,9 @@
 
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from rules.table.pieces import Place
 from rules.table.table import Table
 
 _FROZEN = {"table", "options", "charts"}
@@ -24,6 +25,8 @@ class State(BaseModel):
     table: Table  # where the rules last left each stand
     turn: int = 0  # 0 while troops deploy, when they may move freely
     result: Result | None = None
+    # Where each stand that moved out of turn should be. The table has it where it really is.
+    out_of_turn: dict[str, Place] = Field({}, exclude_if=lambda places: not places)
 
     def fork(self) -> Self:
         shared = {name: value for name, value in self if name in _FROZEN}

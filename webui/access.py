@@ -33,6 +33,15 @@ def cookie_name(game: str) -> str:
     return f"seat-{game}"
 
 
+def seated_game(connection: HTTPConnection) -> str | None:
+    """The open game that a phone has a seat in. Of several, the one last opened."""
+    open_games: OpenGames = connection.app.state.open_games
+    for game, served in reversed(open_games.served_games.items()):
+        if is_guest(connection.scope) and served.seats.seat_of(connection.cookies.get(cookie_name(game), "")):
+            return game
+    return None
+
+
 @dataclass(frozen=True)
 class Visitor:
     served: ServedGame

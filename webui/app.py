@@ -6,17 +6,20 @@ import pkgutil
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI, HTTPException
-from fastapi.responses import FileResponse
+from fastapi import Depends, FastAPI, HTTPException
+from fastapi.responses import FileResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from webui import routes
+from webui.access import seated_game
 from webui.guard import Guard
 from webui.limits import BODY_BYTES
 from webui.open_games import OpenGames
 from webui.problems import Problem, explain_refusals
+from webui.request_bounds import within_bounds
 
 STATIC = Path(__file__).parent / "static"
 # Windows takes these from its registry, where other programs often leave them wrong.
@@ -38,6 +41,7 @@ def create_app(open_games: OpenGames) -> FastAPI:
         docs_url=None,  # both viewers load from the internet
         redoc_url=None,
         max_body_size=BODY_BYTES,
+        dependencies=[Depends(within_bounds)],
         responses={"4XX": {"model": Problem, "description": "Refused, with the cause and cure"}},
         generate_unique_id_function=lambda route: route.name,
     )
@@ -60,4 +64,6 @@ async def _page(scope: Scope, receive: Receive, send: Send) -> None:
         return await WebSocketClose()(scope, receive, send)
     if scope["path"].startswith("/api/") or scope["method"] not in ("GET", "HEAD"):
         raise HTTPException(404, "There is no such route. They are listed at /api/openapi.json.")
+    if scope["path"] == "/" and (game := seated_game(HTTPConnection(scope))):
+        return await RedirectResponse(f"/game/{game}")(scope, receive, send)
     return await FileResponse(STATIC / "index.html")(scope, receive, send)

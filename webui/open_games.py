@@ -10,12 +10,14 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
 
 from pydantic import BaseModel
 
+from battle.files import once_closed
 from battle.film.footage import footage_folder
 from battle.film.game_film import Cut
 from battle.film.job import film_path
@@ -183,14 +185,15 @@ def _card(game: str, path: Path) -> GameCard:
 
 
 def _erase(path: Path) -> None:
-    lock = lock_path(path)
+    lock, file = lock_path(path), path
     try:
         with sole_writer(path):
             films = [film_path(path, cut) for cut in get_args(Cut)]
             unfinished = list(path.parent.glob(f"{glob.escape(path.stem)}.*.part"))
-            for file in (path, path.with_suffix(".seats"), sources_path(path), *films, *unfinished):
-                file.unlink(missing_ok=True)
+            # The films go first, so that one which another program holds open leaves the game whole.
+            for file in (*films, *unfinished, path, path.with_suffix(".seats"), sources_path(path)):
+                once_closed(partial(file.unlink, missing_ok=True))
             shutil.rmtree(footage_folder(path), ignore_errors=True)
         lock.unlink(missing_ok=True)
     except OSError as error:
-        raise Refused(f"Can't delete {path}: {error.strerror}.") from None
+        raise Refused(f"Can't delete {file}: {error.strerror}. Close any program that has it open.") from None

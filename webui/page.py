@@ -12,11 +12,13 @@ from typing import Literal
 
 from fastapi import WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
 from pydantic import TypeAdapter, ValidationError
 
 from webui.access import Visitor
 from webui.limits import Allowance
 from webui.problems import NoSeat
+from webui.request_bounds import check_bounds
 from webui.updates import Got, Look, Signal, update
 
 log = logging.getLogger(__name__)
@@ -76,7 +78,8 @@ class Page:
                 return Signal(kind="wait", detail="This page sent too many messages.")
             try:
                 said = _FROM_PAGE.validate_json(message.get("text") or "")
-            except ValidationError:
+                check_bounds(said.model_dump(), ("message",))
+            except (ValidationError, RequestValidationError):
                 return Signal(kind="refused", detail="Vedette did not understand this page. Reload it.")
             if isinstance(said, Got):
                 self._taken[said.got].set()

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
@@ -16,8 +17,11 @@ from pydantic import BaseModel
 
 from battle.film.game_film import Cut, check_minutes, film_game
 from battle.film.mp4 import chapter_list
+from battle.saved.journal import Journal
 from calibration.errors import PictureError
 from rules.errors import Refused
+
+FilmStanding = Literal["current", "behind", "undone"]
 
 
 class Filming(BaseModel, frozen=True):
@@ -29,6 +33,15 @@ class Filming(BaseModel, frozen=True):
 
 def film_path(game: Path, cut: Cut) -> Path:
     return game.with_name(f"{game.stem}-{cut}.mp4")
+
+
+def film_standing(game: Path, made: float) -> FilmStanding:
+    """How a film that shows a game as it was at that time compares with the game now."""
+    with Journal(game) as journal:
+        filmed, head = journal.head_at(made), journal.record().head
+        if filmed == head:
+            return "current"
+        return "behind" if any(entry.id == filmed for entry in journal.history(head)) else "undone"
 
 
 class FilmJob:
@@ -104,7 +117,10 @@ def _work(line: Connection, game: Path, cut: Cut, minutes: float, height: int) -
             line.send(Filming(share=(told := share)))
 
     try:
-        chapters = film_game(game, film_path(game, cut), cut, minutes, height, progress)
+        path, began = film_path(game, cut), time.time()
+        chapters = film_game(game, path, cut, minutes, height, progress)
+        with suppress(OSError):
+            os.utime(path, (began, began))  # play may have gone on, or back, while it was being made
         outcome = Filming(state="done", share=1, chapters=chapter_list(chapters))
     except (_Cancelled, KeyboardInterrupt):
         outcome = Filming(state="cancelled")

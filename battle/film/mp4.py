@@ -74,9 +74,9 @@ def write_mp4(
                 file.mux(stream.encode(frame))
             file.mux(stream.encode())
     except OSError as problem:
-        raise Refused(
-            f"{path} can't be written: {problem.strerror}. Check the folder and the disk."
-        ) from None
+        in_use = isinstance(problem, PermissionError) and path.exists()
+        cure = "Close any program that is playing it." if in_use else "Check the folder and the disk."
+        raise Refused(f"{path} can't be written: {problem.strerror}. {cure}") from None
 
 
 def _opened(path: Path) -> av.container.OutputContainer:

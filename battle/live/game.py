@@ -2,25 +2,29 @@
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from battle.disputes.bench import Bench
 from battle.disputes.verdict import Verdict
+from battle.live.book_edits import declaration_of
 from battle.live.game_cameras import GameCameras
 from battle.live.hand_placements import HandPlacements
+from battle.live.log import log_of
+from battle.live.overlays import Overlays
 from battle.live.placing import as_they_stand, check_points, placed_by_hand, traced
 from battle.live.play import Play
 from battle.live.seat_context import Moment, Shared
 from battle.live.view import look
 from battle.live.wire import Focus, View
-from battle.lock import ONE_AT_A_TIME
+from battle.lock import GameLock
 from battle.measuring import Measurement, Thing
+from battle.overlay.scene import Scene
 from battle.saved.beginning import write_beginning
 from battle.saved.chosen_sources import sources_path
-from battle.saved.entries import Declaration, Edit, Settings
-from battle.saved.journal import Journal
+from battle.saved.entries import Declaration, Settings, Told
+from battle.saved.journal import Journal, NotSaved, PutAway
 from battle.saved.saved_game import SavedGame
 from battle.setup import Setup
 from rules import engine
@@ -43,11 +47,29 @@ def _alone(
 ) -> Callable[Concatenate["Battle", Given], Made]:
     @functools.wraps(method)
     def locked(self: "Battle", /, *args: Given.args, **kwargs: Given.kwargs) -> Made:
-        with ONE_AT_A_TIME:
+        with self._lock.held():
             self._journal.check_open()
             return method(self, *args, **kwargs)
 
     return locked
+
+
+def _playing(
+    method: Callable[Concatenate["Battle", Given], None],
+) -> Callable[Concatenate["Battle", Given], None]:
+    """For a method that may finish an action. The action's picture is made once the lock has been let go."""
+
+    @functools.wraps(method)
+    def played(self: "Battle", /, *args: Given.args, **kwargs: Given.kwargs) -> None:
+        with self._lock.held():
+            self._journal.check_open()
+            finished = self._journal.next_entry()
+            method(self, *args, **kwargs)
+            due = self._play.record.head == finished and self._journal.picture_of(finished) is None
+        if due:
+            self._photograph(finished)
+
+    return played
 
 
 class Battle:
@@ -55,7 +77,7 @@ class Battle:
 
     def __init__(self, path: Path, *, seed: int | None = None) -> None:
         """Open a saved game. `seed` fixes the app's dice."""
-        self.path = path
+        self.path, self._lock, self._overlays = path, GameLock(), Overlays()
         self._journal = Journal(path, writing=True)
         with ExitStack() as on_failure:
             on_failure.enter_context(self._journal)
@@ -63,11 +85,11 @@ class Battle:
             self.setup, self.rules, self.title = saved_game.setup, saved_game.rules, saved_game.title
             self._changes = 0  # of those that make no revision
             self._shared = Shared()
-            self._game_cameras = GameCameras(saved_game)
+            self._game_cameras = GameCameras(saved_game, self._lock)
             self._positions = self._game_cameras.positions
             on_failure.callback(self.live_tracker.close)
-            with ONE_AT_A_TIME:
-                self._play = Play(saved_game, self._photograph, seed)
+            with self._lock.held():
+                self._play = Play(saved_game, seed)
             self._hand_placements = HandPlacements(self._play, self._positions)
             self._bench = Bench(self._play)
             self._laying_out = self._play.record.revision > 1
@@ -88,8 +110,7 @@ class Battle:
         seed: int | None = None,
     ) -> Self:
         """Start a game in a new file. With no sources and no photo, it is played on the drawn map."""
-        with ONE_AT_A_TIME:
-            write_beginning(path, setup, settings or Settings(), watched=bool(sources or photo))
+        write_beginning(path, setup, settings or Settings(), watched=bool(sources or photo))
         battle = cls(path, seed=seed)
         try:
             battle.watch(sources, loop=loop, paused=paused)
@@ -104,7 +125,7 @@ class Battle:
 
     def close(self) -> None:
         """From now on, whatever is asked of it is refused."""
-        with ONE_AT_A_TIME:
+        with self._lock.held():
             self._journal.close()
         self.live_tracker.close()
 
@@ -141,9 +162,20 @@ class Battle:
             | {PUBLIC: "Public view"}
         )
 
-    @_alone
     def view(self, seat: str, focus: Focus | None = None) -> View:
         """All that a seat may know, with the overlay drawn for what it has tapped."""
+        focus = focus or Focus()
+        view, scene = self._look(seat, focus)
+        return view.model_copy(update={"overlay": self._overlays.of(scene, focus.scale)})
+
+    @_alone
+    def log(self, seat: str) -> list[Told]:
+        """Every line that a seat may read, of which its view has only the latest."""
+        entries, verdicts = self._saved_game.entries(), self._bench.verdicts
+        return self._saved_game.worded(log_of(entries, self._play.open_lines(), verdicts, seat))
+
+    @_alone
+    def _look(self, seat: str, focus: Focus) -> tuple[View, Scene]:
         moment = Moment(
             self._play,
             self._positions,
@@ -152,9 +184,9 @@ class Battle:
             self._game_cameras.trouble,
             self._shared,
         )
-        return look(moment, seat, focus or Focus())
+        return look(moment, seat, focus)
 
-    @_alone
+    @_playing
     def declare(
         self,
         seat: str,
@@ -199,7 +231,7 @@ class Battle:
         self._play.declare(declaration, seat if app_dice else None)
         self._after_step(finished_laying_out=True)
 
-    @_alone
+    @_playing
     def answer(
         self, seat: str, revision: int, answer: Answer | None = None, *, path: Sequence[Point] = ()
     ) -> None:
@@ -246,36 +278,20 @@ class Battle:
     @_alone
     def place(self, seat: str, places: Mapping[str, Place]) -> None:
         """Move stands by hand, as a player would move the miniatures. The rules hear of it at the next answer."""
-        movable = {stand.id for stand in self.view(seat).stands if stand.movable}
+        movable = {stand.id for stand in self._look(seat, Focus())[0].stands if stand.movable}
         if others := places.keys() - movable:
             raise NotYours(f"This seat can't move {', '.join(sorted(others))}.")
         self._hand_placements.place(placed_by_hand(self.state.table, places))
         self._changes += 1
 
-    @_alone
-    def edit(self, revision: int, unit: str, key: str, value: int, note: str = "") -> None:
-        """The umpire sets one of a unit's counters, or a figure's hits."""
+    @_playing
+    def edit(self, revision: int, unit: str, values: dict[str, int], note: str = "") -> None:
+        """The umpire sets any of a unit's counters and figures' hits, by their keys, in one action."""
         self._play.expect(revision)
-        card = next((card for card in self.rules.summary(self.state, UMPIRE).units if card.id == unit), None)
-        books = (
-            {c.key: (c.label, c.most) for c in card.counters}
-            | {f.key: (f.label, f.lives) for f in card.figures}
-            if card
-            else {}
-        )
-        if card is None or key not in books:
-            raise Refused("There is no such entry in the books.")
-        label, most = books[key]
-        if not 0 <= value <= most:
-            raise Refused(f"{label} can be from 0 to {most}.")
-        edit = Edit(unit=unit, key=key, value=value)
-        said = f"The umpire's note: {note}" if note else ""
-        self._play.declare(
-            Declaration(label=f"Edit {card.name}: {label}", by=UMPIRE, edits=[edit], note=said)
-        )
+        self._play.declare(declaration_of(self.rules, self.state, unit, values, note))
         self._after_step()
 
-    @_alone
+    @_playing
     def correct(self, revision: int, places: Mapping[str, Place] | None = None, note: str = "") -> None:
         """The umpire rules that stands are at these places or, with none given, wherever they now are."""
         self._play.expect(revision)
@@ -285,11 +301,8 @@ class Battle:
             raise Refused(f"Not on the table: {', '.join(sorted(others))}.")
         what = f"sets the place of {', '.join(given)}" if given else "accepts the stands where they are"
         said = f"The umpire {what}. {note}".strip()
-        self._play.declare(
-            Declaration(
-                label="Correct positions", by=UMPIRE, places=given or self._positions.places(), note=said
-            )
-        )
+        now = {key: table.stands[key].at for key in self.state.out_of_turn} | self._positions.places()
+        self._play.declare(Declaration(label="Correct positions", by=UMPIRE, places=given or now, note=said))
         self._after_step(given, finished_laying_out=True)
 
     @_alone
@@ -359,17 +372,12 @@ class Battle:
         self._hand_placements.after_step(given or {})
         self._laying_out &= not finished_laying_out
 
-    def _photograph(self, state: State) -> bytes | None:
-        """The table from above, unless it looks as it did after the action before."""
-        play = self._play
-        if _layout(state) == _layout(play.settled) and self._journal.picture_of(play.record.head):
-            return None
-        picture = self.live_tracker.overhead(PICTURE_WIDTH)
-        return picture.jpeg(80) if picture else None
-
-
-def _layout(state: State) -> object:
-    return state.turn, [(stand.id, round(stand.at.x), round(stand.at.y)) for stand in state.table.placed]
+    def _photograph(self, entry: int) -> None:
+        """The action is saved by now. Without its picture it is replayed on the drawn map."""
+        if picture := self.live_tracker.overhead(PICTURE_WIDTH):
+            jpeg = picture.jpeg(80)
+            with suppress(NotSaved, PutAway), self._lock.held(), self._journal.saving():
+                self._journal.give_picture(entry, jpeg)
 
 
 def _only(seat: str, owner: str) -> None:

@@ -1,10 +1,13 @@
 """A game's cameras and photos: choosing them, and taking them up again when the game is reopened."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
-from battle.lock import ONE_AT_A_TIME
+from battle.lock import GameLock
 from battle.positions import Positions
 from battle.saved.chosen_sources import check_replaceable, keep_sources, recall_sources
+from battle.saved.journal import NotSaved
 from battle.saved.saved_game import SavedGame
 from battle.survey import priors
 from calibration.errors import PictureError
@@ -15,10 +18,11 @@ from vision.sources.pictures import stripped_photo
 
 
 class GameCameras:
-    """Thread-safe. Pictures are read outside the lock, so that play goes on meanwhile."""
+    """Thread-safe. A change is saved before it is applied, and pictures are read outside the game's lock."""
 
-    def __init__(self, saved_game: SavedGame) -> None:
+    def __init__(self, saved_game: SavedGame, lock: GameLock) -> None:
         self._setup, self._journal = saved_game.setup, saved_game.journal
+        self._lock, self._changing = lock, threading.Lock()
         self.positions = Positions(LiveTracker(self._setup.roster(), []))
         self.trouble = ""  # why the game was reopened without its cameras
 
@@ -30,33 +34,56 @@ class GameCameras:
                 self.positions.live_tracker.send_photo(photo)
                 self.positions.recalled = True
             else:
-                self._use(sources)
+                self._use(sources, lambda: None)
         except (PictureError, Refused) as problem:  # a game must open even when its camera has gone
             self.trouble = f"{problem} Play goes on from the last positions."
 
     def watch(self, sources: Sequence[str], loop: bool, paused: bool) -> None:
         check_replaceable(self._journal.path)
-        self._use(sources, loop, paused)
-        self._keep_photo(None)
-        keep_sources(self._journal.path, sources)
+        with self._changing:
+            self._use(sources, lambda: self._keep_sources(sources), loop, paused)
 
     def send_photo(self, photo: bytes) -> None:
-        self.positions.live_tracker.send_photo(photo)
-        self._keep_photo(stripped_photo(photo))  # games get passed around
+        kept = stripped_photo(photo)  # games get passed around
+        with self._changing:
+            earlier = self._keep_photo(kept)
+            try:
+                self.positions.live_tracker.send_photo(photo)
+            except BaseException:
+                with suppress(NotSaved):
+                    self._keep_photo(earlier)
+                raise
+            self.positions.recalled = False
 
-    def _use(self, sources: Sequence[str], loop: bool = False, paused: bool = False) -> None:
+    def _use(
+        self, sources: Sequence[str], save: Callable[[], None], loop: bool = False, paused: bool = False
+    ) -> None:
+        """The cameras are opened first, since only that shows whether they can be."""
         spare = LiveTracker(
             self._setup.roster(), sources, priors(self._setup, sources), loop=loop, paused=paused
         )
         try:
-            with ONE_AT_A_TIME:
+            with self._lock.held():
                 self._journal.check_open()
+                save()
                 spare, self.positions.live_tracker, self.trouble = self.positions.live_tracker, spare, ""
+                self.positions.recalled = False
         finally:
             spare.close()
 
-    def _keep_photo(self, photo: bytes | None) -> None:
-        with ONE_AT_A_TIME:
-            self.positions.recalled = False
-            with self._journal.saving():
-                self._journal.set_last_photo(photo)
+    def _keep_sources(self, sources: Sequence[str]) -> None:
+        """The last photo gives way to them."""
+        earlier = self._keep_photo(None)
+        try:
+            keep_sources(self._journal.path, sources)
+        except Refused:
+            with suppress(NotSaved):
+                self._keep_photo(earlier)
+            raise
+
+    def _keep_photo(self, photo: bytes | None) -> bytes | None:
+        """Gives the one that it replaces."""
+        with self._lock.held(), self._journal.saving():
+            earlier = self._journal.last_photo()
+            self._journal.set_last_photo(photo)
+        return earlier

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from battle.live.book_edits import make_edits
 from battle.live.challenges import challenge_of, given_before
 from battle.live.chance import by_chance
 from battle.saved.entries import Declaration, Entry, Progress, Settings, Step, Told, timed
@@ -33,13 +34,10 @@ class Play:
     settled: State  # as the last finished action left it
     run: engine.Run[Any] | None  # the open action
 
-    def __init__(
-        self, saved_game: SavedGame, photograph: Callable[[State], bytes | None], seed: int | None
-    ) -> None:
+    def __init__(self, saved_game: SavedGame, seed: int | None) -> None:
         self.saved_game, self.journal, self.rules = saved_game, saved_game.journal, saved_game.rules
         self.dice = random.SystemRandom() if seed is None else random.Random(seed)
         self.restarted = ""  # the label of an open action that an upgrade made start again
-        self._photograph = photograph
         self._go_to(self.journal.record())
 
     @property
@@ -64,7 +62,7 @@ class Play:
 
     def declare(self, declaration: Declaration, rolls_for: str | None = None) -> None:
         if self.record.progress:
-            raise Refused("An action is still open. Finish it or undo it first.")
+            raise Refused("An action is still open. It must be finished or undone first.")
         progress = Progress(declaration=declaration, rolls_for=rolls_for)
         self._advance(progress, self._supply(progress, None))
 
@@ -205,13 +203,17 @@ class Play:
             lines=timed(run.lines, progress),
             drew_card=any(":draw" in answer.key for answer in run.answers),
         )
-        jpeg = self._photograph(run.state)
+        unchanged = _layout(run.state) == _layout(self.settled)
+        picture = self.journal.picture_of(self.record.head) if unchanged else None
         with self.journal.saving():
-            picture = self.journal.add_picture(jpeg) if jpeg else self.journal.picture_of(self.record.head)
             self.journal.add_entry(entry, progress, run.state.model_dump_json(), picture)
             record = self.journal.add_record(now, entry.id, None)
         self.record, self.run, self.restarted = record, None, ""
         self.settled, self.recent = run.state, [*self.recent[1 - RECENT :], entry]
+
+
+def _layout(state: State) -> object:
+    return state.turn, [(stand.id, round(stand.at.x), round(stand.at.y)) for stand in state.table.placed]
 
 
 def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask], None]:
@@ -222,10 +224,9 @@ def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask],
 
     def by_decree(state: State, ask: Ask) -> None:
         state.table = state.table.following(declaration.places)
-        for edit in declaration.edits:
-            rules.edit(state, edit.unit, edit.key, edit.value, ask)
+        engine.accept(state, declaration.places)
+        readers = make_edits(rules, state, declaration.edits, ask)
         if declaration.note:
-            # A note on a secret entry in the books is as secret as the edit's own line, which is its first.
-            ask.say(declaration.note, "umpire", only=ask.lines[0].only if ask.lines else None)
+            ask.say(declaration.note, "umpire", only=readers)
 
     return by_decree

@@ -54,9 +54,11 @@ def _ghosts(at: SeatContext) -> list[Ghost]:
         seen = {key for key, sighting in at.sightings.items() if sighting.state in there}
         wrong = engine.strays(at.book, at.places)
         return [
-            Ghost(s, s.id in seen and s.id not in wrong) for s in table.placed if s.at.error or s.id in wrong
+            Ghost(engine.rightful(at.book, s), s.id in seen and s.id not in wrong)
+            for s in table.placed
+            if s.at.error or s.id in wrong
         ]
-    ghosts = [Ghost(table.stands[key]) for key in at.astray]
+    ghosts = [Ghost(engine.rightful(at.book, table.stands[key])) for key in at.astray]
     if not at.book.turn:
         unseen = {key for key, stand in at.state.table.stands.items() if stand.in_play and not stand.place}
         ghosts += [Ghost(stand) for stand in at.play.saved_game.planned.placed if stand.id in unseen]

@@ -10,8 +10,8 @@ from battle.live.placing import places_now, spares_down
 from battle.live.play import Play
 from battle.live.recent import Recent
 from battle.live.wire import Focus
-from battle.overlay.drawing import draw
 from battle.positions import Positions
+from battle.saved.entries import Progress
 from rules import engine
 from rules.prompts import PutDown
 from rules.story import UMPIRE
@@ -22,12 +22,11 @@ from rules.table.table import Table
 
 
 class Shared:
-    """Most views show the same table as the one before, and many the same overlay."""
+    """Most views show the same table as the one before."""
 
     def __init__(self) -> None:
         self.following = Recent(Table.following, 1)
         self.dead_ground = Recent(_dead_ground, 4)
-        self.draw = Recent(lambda scale, scene: draw(scene, scale), 8)  # the cheap comparison first
 
 
 @dataclass(frozen=True)
@@ -46,33 +45,41 @@ class SeatContext:
         self.play, self.rules = moment.play, moment.play.rules
         self.sightings = moment.positions.sightings()
         self.places = {key: sighting.place for key, sighting in self.sightings.items()}
-        self.book = self.play.state  # with stands where the rules last left them
+        asked, progress = self.play.waiting, self.play.record.progress
+        self.prompt = (
+            asked.prompt if asked and (not asked.prompt.secret or seat in (UMPIRE, asked.prompt.by)) else None
+        )
+        # An action of which a seat has seen nothing has, for that seat, not begun. A wait would give it away.
+        self.progress = progress if progress and (self.prompt or self._knows_of(progress)) else None
+        self.book = self.play.state if self.progress else self.play.settled  # as the rules last left it
         self.state = self.book.on(moment.shared.following(self.book.table, self.places))
         self.summary = self.rules.summary(self.state, seat)
         self.cards = {card.id: card for card in self.summary.units}
         self.seats = self.rules.seats(self.state)
         self.has_picture = bool(moment.positions.live_tracker.views())
-        asked = self.play.waiting
-        self.prompt = (
-            asked.prompt if asked and (not asked.prompt.secret or seat in (UMPIRE, asked.prompt.by)) else None
-        )
         self.yours = self.prompt is not None and seat in (UMPIRE, self.prompt.by)
         self.putting = self.prompt if isinstance(self.prompt, PutDown) else None
         self.asked_for = {stand.id: stand for stand in self.putting.stands} if self.putting else {}
-        in_the_dark = asked is not None and self.prompt is None  # the secret may be an order to move
+        # Those of a secret order to move are rightly on their way too.
+        moving = (
+            {stand.id for stand in asked.prompt.stands} if asked and isinstance(asked.prompt, PutDown) else ()
+        )
         self.astray = {
             key: distance
             for key, distance in engine.strays(self.book, self.places).items()
             if self.book.turn
             and self.play.settings.flag_moves
-            and not in_the_dark
-            and key not in self.asked_for
+            and key not in moving
             and self.book.table.stands[key].unit in self.cards
         }
-        progress = self.play.record.progress
         self.open_action = progress.declaration.action if progress and self.prompt else None
         self.laying_out = moment.laying_out and any(stand.at.error for stand in self.book.table.placed)
         self.stands = self._stands()
+
+    def _knows_of(self, progress: Progress) -> bool:
+        return progress.declaration.by == self.seat or any(
+            line.open_to(self.seat) for line in self.play.open_lines()
+        )
 
     def _stands(self) -> list[Stand]:
         """Those in play, and those being put down."""

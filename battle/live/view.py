@@ -1,19 +1,22 @@
 """Builds one seat's view. Every secret is filtered here or by the rule set, never on the page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from battle.disputes import findings
+from battle.live.log import log_of
 from battle.live.placing import as_they_stand, check_points, traced
 from battle.live.scene import scene_for
 from battle.live.seat_context import Moment, SeatContext
 from battle.live.wire import CameraView, Focus, Rewind, Side, StandView, Stray, View
+from battle.overlay.scene import Scene
 from battle.positions import Whereabouts
 from battle.saved.entries import Progress, Told
 from rules import marks
 from rules.errors import Refused
 from rules.kit.actions import Action
 from rules.marks import Mark
-from rules.offers import UnitCard
+from rules.offers import Summary, UnitCard
 from rules.prompts import Aim, Answer, Check, PutDown
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Stand
@@ -22,18 +25,18 @@ from rules.words import count
 LOG_LINES = 80
 
 
-def look(moment: Moment, seat: str, focus: Focus) -> View:
-    view = _Looking(moment, seat, focus).view()
-    # The overlay's labels were put in words before they were placed.
-    worded = moment.play.saved_game.worded(view.model_copy(update={"overlay": []}))
-    return worded.model_copy(update={"overlay": view.overlay})
+def look(moment: Moment, seat: str, focus: Focus) -> tuple[View, Scene]:
+    """The view, and the scene that its overlay is still to be drawn from."""
+    view, scene = _Looking(moment, seat, focus).view()
+    view = moment.play.saved_game.worded(view)
+    return view, replace(scene, cards=view.summary.units)
 
 
 class _Looking(SeatContext):
-    def view(self) -> View:
+    def view(self) -> tuple[View, Scene]:
         play, live_tracker = self.play, self.moment.positions.live_tracker
         card = self.cards.get(self.focus.unit or "")
-        idle = not play.record.progress and self.seat != PUBLIC
+        idle = not self.progress and self.seat != PUBLIC
         unit_actions = self._unit_actions(card) if card and idle else []
         check = self._check()
         tape_marks, tape = self._tape()
@@ -42,7 +45,8 @@ class _Looking(SeatContext):
         asked = [*(self.prompt.marks if self.prompt else ()), *(check.marks if check else ())]
         scene = scene_for(self, card, chosen, unit_actions, [*told, *asked, *tape_marks])
         names = play.saved_game.sides
-        return View(
+        log = log_of(play.recent, play.open_lines(), self.moment.bench.verdicts[-LOG_LINES:], self.seat)
+        view = View(
             revision=play.record.revision,
             seat=self.seat,
             title=play.saved_game.title,
@@ -70,7 +74,9 @@ class _Looking(SeatContext):
             waiting=self._waiting(),
             check=check,
             tape=tape,
-            log=self._log(),
+            log=log[-LOG_LINES:],
+            earlier_log=len(log) > LOG_LINES or play.recent[0].parent is not None,
+            secrets=self._shows_secrets(log),
             undo=self._undo() if play.may_undo(self.seat) else None,
             redo=self._redo() if self.seat == UMPIRE else None,
             strays=self._strays(),
@@ -82,9 +88,10 @@ class _Looking(SeatContext):
             ],
             has_picture=self.has_picture,
             warnings=self._warnings() if self.seat == UMPIRE else [],
-            overlay=self.moment.shared.draw(self.focus.scale, scene),
+            overlay=[],
             spotlight=self._spotlight([*told, *asked]),
         )
+        return view, scene
 
     def _unit_actions(self, card: UnitCard) -> list[Action]:
         actions = self.rules.actions(self.state, self.seat, card.id)
@@ -104,7 +111,7 @@ class _Looking(SeatContext):
 
     def _check(self) -> Check | None:
         prompt, path = self.prompt, self.focus.path
-        if not (self.play.waiting and (judge := self.play.waiting.check)):
+        if not (prompt and self.play.waiting and (judge := self.play.waiting.check)):
             return None
         try:
             check_points(self.book.table, path)
@@ -152,21 +159,17 @@ class _Looking(SeatContext):
             and (keys := [key for key in self.astray if stands[key].unit == card.id])
         ]
 
-    def _log(self) -> list[Told]:
-        lines = [line for entry in self.play.recent for line in entry.lines] + self.play.open_lines()
-        since = self.play.recent[0].began
-        lines += [
-            Told(text=verdict.sentence, topic="verdict", time=verdict.time)
-            for verdict in self.moment.bench.verdicts[-LOG_LINES:]
-            if verdict.time >= since
-        ]
-        return sorted((line for line in lines if line.open_to(self.seat)), key=lambda line: line.time)[
-            -LOG_LINES:
-        ]
+    def _shows_secrets(self, log: list[Told]) -> bool:
+        if self.seat != UMPIRE or self.state.result:
+            return False
+        # The umpire's own remarks are kept from the players in games that have no secrets too.
+        told = any(line.only is not None and line.topic != "umpire" for line in log)
+        asked = self.prompt is not None and self.prompt.secret
+        return told or asked or _on_show(self.summary) != _on_show(self.rules.summary(self.state, PUBLIC))
 
     def _latest_marks(self) -> list[Mark]:
         """What the open action has shown so far, or else what the last one did."""
-        lines = self.play.open_lines() if self.play.record.progress else self.play.recent[-1].lines
+        lines = self.play.open_lines() if self.progress else self.play.recent[-1].lines
         return [mark for line in lines if line.open_to(self.seat) for mark in line.marks]
 
     def _tape(self) -> tuple[list[Mark], list[str]]:
@@ -182,11 +185,12 @@ class _Looking(SeatContext):
         return [marks.line("tape", found.line, value)], [value, *findings.details(found)]
 
     def _waiting(self) -> str:
-        if not self.play.waiting:
+        if not self.progress:
             return ""
-        # Whose secret it is would itself be a secret.
-        names = {seat.key: seat.name for seat in self.seats}
-        return f"Waiting for {names.get(self.prompt.by, 'the umpire') if self.prompt else 'the umpire'}"
+        # Whose secret it is would itself be a secret, so the wait is put down to whoever is known to be acting.
+        acting = self.progress.declaration.by
+        awaited = self.prompt.by if self.prompt else UMPIRE if acting == self.seat else acting
+        return f"Waiting for {next((seat.name for seat in self.seats if seat.key == awaited), 'the umpire')}"
 
     def _undo(self) -> Rewind:
         progress, last = self.play.record.progress, self.play.recent[-1]
@@ -197,6 +201,15 @@ class _Looking(SeatContext):
             lines, label, drew = last.lines, last.label, last.drew_card
         secret = any(line.reveals or line.only for line in lines if line.open_to(self.seat))
         warning = "This showed a secret, and undo can't make anyone forget it." if secret else ""
+        if (
+            not progress
+            and self.state.result
+            and not self.play.saved_game.state(last.parent or last.id).result
+        ):
+            warning = (
+                "The game's end opened every secret to all, in the report and the replay. "
+                "Undo can't make anyone forget them."
+            )
         return Rewind(
             label=label, warning=warning or ("The card that was drawn goes back in the deck." if drew else "")
         )
@@ -229,6 +242,11 @@ class _Looking(SeatContext):
         return points + [
             point for mark in shown if mark.shape != "area" for run in mark.points for point in run
         ]
+
+
+def _on_show(summary: Summary) -> object:
+    cards = [(card.id, card.badges, [each for each in card.counters if each.shown]) for card in summary.units]
+    return cards, summary.marks, summary.notices
 
 
 def _open_label(progress: Progress) -> str:

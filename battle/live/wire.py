@@ -92,6 +92,8 @@ class View(BaseModel, frozen=True):
     check: Check | None  # of the stands as they are now, while they are being put down
     tape: list[str]  # the reading, arc and sight of the tape in focus
     log: list[Told]  # the latest lines, oldest first
+    earlier_log: bool  # there are earlier lines, which `GET log` has
+    secrets: bool  # for the umpire: this view shows something that the players must not see
     undo: Rewind | None
     redo: Rewind | None
     strays: list[Stray]

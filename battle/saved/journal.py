@@ -203,6 +203,10 @@ class Journal:
     def add_picture(self, jpeg: bytes) -> int:
         return self._db.execute("INSERT INTO pictures (jpeg) VALUES (?)", (jpeg,)).lastrowid or 0
 
+    def give_picture(self, entry: int, jpeg: bytes) -> None:
+        """An action's picture follows it onto the disk, since it is slow to make."""
+        self._db.execute("UPDATE entries SET picture = ? WHERE id = ?", (self.add_picture(jpeg), entry))
+
     def set_last_photo(self, photo: bytes | None) -> None:
         self._db.execute("DELETE FROM pictures WHERE id = ?", (_LAST_PHOTO,))
         if photo:
@@ -245,6 +249,13 @@ class Journal:
             stored = row["progress"] and _unpack(row, "progress", PROGRESS_MIGRATIONS)
             progress = Progress.model_validate_json(stored) if stored else None
             return Record(row["revision"], float(row["time"]), int(row["head"]), progress, row["redo"])
+
+    def head_at(self, time: float) -> int | None:
+        """The last finished action as the game stood at that time."""
+        head: int | None = self._one(
+            "SELECT head FROM records WHERE time <= ? ORDER BY revision DESC LIMIT 1", time
+        )
+        return head
 
     def next_entry(self) -> int:
         return int(self._one("SELECT coalesce(max(id), 0) + 1 FROM entries"))

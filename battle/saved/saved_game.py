@@ -7,7 +7,6 @@ from typing import Self
 from pydantic import BaseModel, TypeAdapter
 
 from battle.disputes.verdict import Verdict
-from battle.lock import ONE_AT_A_TIME
 from battle.overlay.palette import side_colours
 from battle.overlay.scene import Scene
 from battle.saved.entries import Entry, Settings, Told
@@ -82,8 +81,7 @@ class SavedGame:
         return self.worded([line for line in entry.lines if line.open_to(seat)])
 
     def summary(self, state: State, seat: str = PUBLIC) -> Summary:
-        with ONE_AT_A_TIME:
-            return self.worded(self.rules.summary(state, seat))
+        return self.worded(self.rules.summary(state, seat))
 
     def result(self, state: State) -> Result | None:
         return self.worded(state.result)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from battle.lock import ONE_AT_A_TIME
 from battle.setup.faults import FaultList, checked, spelt_as, suggestion
 from battle.setup.model import Setup, UnitEntry
 from battle.setup.text import parse_toml
@@ -111,8 +110,7 @@ def starting_state(setup: Setup) -> State:
     rules = rules_of(setup.rules)
     units = [_unit(rules, unit) for unit in setup.units]
     options = rules.options.model_validate(setup.options)
-    with ONE_AT_A_TIME:
-        state: State = rules.muster(Muster(setup.laid_out(), units, options, charts_of(rules, setup.charts)))
+    state: State = rules.muster(Muster(setup.laid_out(), units, options, charts_of(rules, setup.charts)))
     return state
 
 

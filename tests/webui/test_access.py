@@ -9,12 +9,12 @@ from tests.webui.skirmish import VOLLEY, Script, seated
 
 WATCHERS = {
     *("view", "picture", "look_once", "measure", "card", "photo", "fetch_film", "fetch_report"),
-    *("replay_steps", "replay_frame", "replay_picture"),
+    *("replay_steps", "replay_frame", "replay_picture", "whole_log", "list_films"),
 }
 PLAYERS = WATCHERS | {"declare", "answer", "place", "undo", "send_photo", "dispute", "challenge_call"}
 UMPIRES = PLAYERS | {
-    *("redo", "edit_books", "correct_places", "change_settings", "settle"),
-    *("set_recording", "list_films", "make_film", "cancel_film"),
+    *("redo", "edit_books", "edit_books_at_once", "correct_places", "change_settings", "settle"),
+    *("set_recording", "make_film", "cancel_film"),
 }
 ALLOWED = {"public": WATCHERS, "french": PLAYERS, "umpire": UMPIRES}
 

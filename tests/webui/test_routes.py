@@ -175,7 +175,7 @@ def test_games_are_listed_even_beside_a_spoilt_and_a_newer_one(client, open_game
     path.with_name("not a game.vedette").write_text("hello")
     (newer := path.with_name("newer.vedette")).write_bytes(path.read_bytes())
     with closing(sqlite3.connect(newer)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     problems = {card["name"]: card["problem"] for card in client.get("/api/games").json()}
     assert problems["Skirmish <b>& Co</b>"] == ""
     assert problems["not a game"] and "newer Vedette" in problems["newer"]

@@ -89,3 +89,9 @@ def test_the_halls_network_comes_first_and_a_public_address_never():
     adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in named.items()]
     adapters.append(ifaddr.Adapter("v6", "v6", [ifaddr.IP(("fe80::1", 0, 0), 64, "v6")]))
     assert network_addresses(adapters) == ["192.168.1.20", "172.17.0.1"]
+
+
+def test_a_seated_phone_at_the_bare_address_is_led_to_its_game(app, client, guest, served, umpire):
+    phone = seated(app, umpire.links()["french"])
+    assert phone.get("/", follow_redirects=False).headers["location"] == f"/game/{served.id}"
+    assert [device.get("/", follow_redirects=False).status_code for device in (guest, client)] == [200, 200]

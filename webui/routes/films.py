@@ -2,15 +2,16 @@
 
 from typing import get_args
 
-from fastapi import APIRouter, HTTPException
-from fastapi.responses import FileResponse
+from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
 from battle.film.game_film import Cut
-from battle.film.job import Filming, film_path
+from battle.film.job import Filming, FilmStanding, film_path, film_standing
 from battle.film.recorder import Recording
 from rules.charts import Strict
+from rules.story import UMPIRE
 from webui.access import Anyone, UmpiresGame
+from webui.film_stream import FilmStream
 from webui.served_game import ServedGame
 
 router = APIRouter(prefix="/games/{game}", tags=["films"])
@@ -28,12 +29,17 @@ class Film(BaseModel):
     cut: Cut
     made: float | None = Field(description="When the film that can be fetched was made, if there is one.")
     job: Filming | None = Field(description="The last attempt since the game was opened.")
+    standing: FilmStanding | None = Field(
+        description="`behind`: play has gone on since it was made. `undone`: it shows actions taken back since."
+    )
 
 
 def _film(served: ServedGame, cut: Cut) -> Film:
     job, path = served.films.get(cut), film_path(served.battle.path, cut)
     status = job.status() if job else None
-    return Film(cut=cut, made=path.stat().st_mtime if path.exists() else None, job=status)
+    made = path.stat().st_mtime if path.exists() else None
+    standing = None if made is None else film_standing(served.battle.path, made)
+    return Film(cut=cut, made=made, job=status, standing=standing)
 
 
 @router.put("/recording")
@@ -43,8 +49,15 @@ def set_recording(served: UmpiresGame, wanted: Rolling) -> Recording:
 
 
 @router.get("/films")
-def list_films(served: UmpiresGame) -> list[Film]:
-    return [_film(served, cut) for cut in get_args(Cut)]
+def list_films(who: Anyone) -> list[Film]:
+    films = [_film(who.served, cut) for cut in get_args(Cut)]
+    if who.seat == UMPIRE:
+        return films
+    # A job's trouble names the laptop's files, and a film that is behind might tell of a secret action.
+    return [
+        Film(cut=film.cut, made=film.made, job=None, standing="undone" if film.standing == "undone" else None)
+        for film in films
+    ]
 
 
 @router.post("/films/{cut}/job", status_code=202)
@@ -59,8 +72,9 @@ def cancel_film(served: UmpiresGame, cut: Cut) -> None:
         job.cancel()
 
 
-@router.get("/films/{cut}", response_class=FileResponse)
-def fetch_film(who: Anyone, cut: Cut) -> FileResponse:
-    if not (path := film_path(who.served.battle.path, cut)).exists():
-        raise HTTPException(404, "That film has not been made yet.")
-    return FileResponse(path, media_type="video/mp4", filename=path.name, content_disposition_type="inline")
+@router.get("/films/{cut}", response_class=Response)
+def fetch_film(who: Anyone, cut: Cut, request: Request) -> Response:
+    try:
+        return FilmStream(film_path(who.served.battle.path, cut), request.headers)
+    except FileNotFoundError:
+        raise HTTPException(404, "That film has not been made yet.") from None

@@ -6,6 +6,7 @@ from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import BaseModel, Field
 
 from battle.live.wire import Focus, View
+from battle.saved.entries import Told
 from rules.charts import Strict
 from rules.prompts import Answer
 from rules.table.pieces import Place, Point
@@ -65,6 +66,12 @@ def view(
     if unit and all(card.id != unit for card in seen.summary.units):
         raise HTTPException(404, "There is no such unit. The view's summary lists their ids.")
     return seen
+
+
+@router.get("/log")
+def whole_log(who: Anyone) -> list[Told]:
+    """Every line that this seat may read, oldest first."""
+    return who.served.battle.log(who.seat)
 
 
 @router.get("/picture", response_class=Response)

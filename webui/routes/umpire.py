@@ -21,6 +21,11 @@ class BookEdit(Ruling):
     value: int
 
 
+class BookEdits(Ruling):
+    unit: str
+    values: dict[str, int] = Field(description="By the keys of counters and figures on the unit's card.")
+
+
 class Correction(Ruling):
     places: dict[str, Place] | None = Field(None, description="None accepts every stand where it is.")
 
@@ -33,7 +38,14 @@ def redo(served: UmpiresGame, change: Change) -> Done:
 
 @router.post("/edit")
 def edit_books(served: UmpiresGame, edit: BookEdit) -> Done:
-    served.battle.edit(edit.revision, edit.unit, edit.key, edit.value, edit.note)
+    served.battle.edit(edit.revision, edit.unit, {edit.key: edit.value}, edit.note)
+    return done(served)
+
+
+@router.post("/edits")
+def edit_books_at_once(served: UmpiresGame, edits: BookEdits) -> Done:
+    """Several edits of one unit, as one action and so one undo."""
+    served.battle.edit(edits.revision, edits.unit, edits.values, edits.note)
     return done(served)
 
 

@@ -210,7 +210,7 @@ def test_a_secret_changes_nothing_for_other_seats(new_duel):
 
 
 def test_the_umpire_edits_books_and_places_with_a_note(game):
-    game.edit(game.revision, "red", "men", 3, "Miscounted")
+    game.edit(game.revision, "red", {"men": 3}, "Miscounted")
     game.correct(game.revision, {"r": Place(30, 30, -90)}, "Knocked")
     assert log(game) == [
         "red has 3 men.",
@@ -219,7 +219,7 @@ def test_the_umpire_edits_books_and_places_with_a_note(game):
     ]
     assert game.state.table.stands["r"].at == Place(30, 30, 270)
     with pytest.raises(Refused, match="from 0 to 12"):
-        game.edit(game.revision, "red", "men", 13)
+        game.edit(game.revision, "red", {"men": 13})
     with pytest.raises(Refused, match="nowhere near"):
         game.correct(game.revision, {"r": Place(float("nan"), 1)})
 
@@ -230,7 +230,7 @@ def test_a_note_is_as_secret_as_its_edit_whatever_follows(game, monkeypatch):
         ask.say("Dust rises.")
 
     monkeypatch.setattr(game._play, "rules", replace(game.rules, edit=edit))
-    game.edit(game.revision, "red", "men", 3, "Reserves")
+    game.edit(game.revision, "red", {"men": 3}, "Reserves")
     assert log(game, "red") == ["Red is reinforced.", "Dust rises.", "The umpire's note: Reserves"]
     assert log(game, "blue") == log(game, "public") == ["Dust rises."]
 

@@ -132,7 +132,7 @@ def test_whole_views_and_refusals_are_the_same_whatever_was_dealt(tmp_path):
             seed=1,
         ) as battle:
             for key, turn in hand.items():
-                battle.edit(battle.revision, "w2", f"card:{key}", turn, "For the plot")
+                battle.edit(battle.revision, "w2", {f"card:{key}": turn}, "For the plot")
             for step in ("start", "end", "end", "end", "end", "end", "end"):
                 battle.declare(UMPIRE, battle.revision, None, step)
                 for seat in ("red-1", "white-1", PUBLIC):
@@ -171,7 +171,7 @@ def red_to_move(path, *hand):
     setup = {"format": 1, "rules": "civil-war", "table": {"size": [72, 48]}, "options": {"card_chance": 7}}
     with Battle.create(path, check_setup(setup | {"units": units, "terrain": TERRAIN}), seed=1) as battle:
         for key in ("cold", "ice"):
-            battle.edit(battle.revision, "r1", f"card:{key}", int(key in hand))
+            battle.edit(battle.revision, "r1", {f"card:{key}": int(key in hand)})
         battle.declare(UMPIRE, battle.revision, None, "start")
         while battle.state.phase != Phase.MOVEMENT:
             battle.declare(UMPIRE, battle.revision, None, "end")

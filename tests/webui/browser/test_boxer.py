@@ -35,7 +35,10 @@ def test_a_hiding_place_is_checked_as_it_is_tapped(served, open_page):
 
 
 def test_a_full_turn(served, open_page):
-    page, western = open_page(f"/game/{served.id}"), open_page(f"/game/{served.id}?seat=western", "phone")
+    page, western = (
+        open_page(f"/game/{served.id}?seat=umpire"),
+        open_page(f"/game/{served.id}?seat=western", "phone"),
+    )
     question, latest = region(page, "Question"), region(page, "Just now")
 
     def now(banner):

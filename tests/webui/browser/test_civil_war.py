@@ -17,8 +17,8 @@ UNITS = [
 def test_a_full_turn(open_games, open_page):
     setup = {"format": 1, "rules": "civil-war", "table": {"size": [72, 48]}, "terrain": RIVER, "units": UNITS}
     served = open_games.create(check_setup(setup | {"options": {"card_chance": 7}}), [])
-    served.battle.edit(served.battle.revision, "cossacks", "card:ice", 1)
-    page = open_page(f"/game/{served.id}")
+    served.battle.edit(served.battle.revision, "cossacks", {"card:ice": 1})
+    page = open_page(f"/game/{served.id}?seat=umpire")
     boris, anna = (open_page(f"/game/{served.id}?seat={seat}", "phone") for seat in ("white-2", "white-1"))
     question = region(page, "Question")
 

@@ -21,18 +21,15 @@ export function EditBooks({ session, card, onClose }: Props) {
       ...card.figures.map((f) => [f.key, f.hits] as const),
     ]);
     const changed = Object.entries(edits).filter(([key, value]) => old.get(key) !== value);
-    for (const [index, [key, value]] of changed.entries()) {
-      const body = {
-        revision: session.view.revision,
-        unit: card.id,
-        key,
-        value,
-        note: index === changed.length - 1 ? note : "",
-      };
-      if (!(await session.change(api.POST("/api/games/{game}/edit", { params: session.params, body }))))
-        return;
-    }
-    onClose();
+    if (!changed.length) return onClose();
+    const body = {
+      revision: session.view.revision,
+      unit: card.id,
+      values: Object.fromEntries(changed),
+      note,
+    };
+    if (await session.change(api.POST("/api/games/{game}/edits", { params: session.params, body })))
+      onClose();
   };
   const actions = (
     <Button kind="primary" disabled={!Object.keys(edits).length} onClick={save}>

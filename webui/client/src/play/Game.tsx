@@ -3,18 +3,18 @@ import "./books.css";
 import "./game.css";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useLocation, useRoute } from "preact-iso/router";
-import { Button, Tabs } from "../ui";
+import { Tabs } from "../ui";
 import { Forces } from "./Books";
 import { Connected } from "./Connected";
 import { ScreenState, type Tab, type Tool } from "./screenState";
 import { bare, useKeys } from "./keys";
+import { Log } from "./Log";
 import { Menu, type Opened } from "./menu/Menu";
 import { Status } from "./menu/Status";
 import { PlayPanel } from "./PlayPanel";
 import { Rewind } from "./Rewind";
 import { PUBLIC, type Session, useSession } from "./session";
-import { HandOver } from "./SharedScreen";
-import { Story } from "./Story";
+import { HandOver, SecretsCovered } from "./SharedScreen";
 import { Table } from "./Table";
 import { VerdictDialog } from "./Verdict";
 
@@ -27,7 +27,15 @@ const SHORTCUTS: Record<string, Tool> = { m: "measure", d: "dispute", h: "hand" 
 
 export function Game() {
   const session = useSession(useRoute().params.id!, useLocation().query.seat);
-  return <Connected session={session}>{() => <Playing key={session} session={session} />}</Connected>;
+  return (
+    <Connected session={session}>
+      {() => (
+        <SecretsCovered session={session}>
+          <Playing key={session} session={session} />
+        </SecretsCovered>
+      )}
+    </Connected>
+  );
 }
 
 function Playing({ session }: { session: Session }) {
@@ -77,14 +85,7 @@ function Playing({ session }: { session: Session }) {
           <HandOver session={session} />
           {tab === "play" && <PlayPanel ui={ui} />}
           {tab === "forces" && <Forces ui={ui} />}
-          {tab === "log" && (
-            <>
-              <Button icon="play" href={`/game/${session.game}/replay${location.search}`}>
-                Replay from the start
-              </Button>
-              <Story lines={view.log} />
-            </>
-          )}
+          {tab === "log" && <Log session={session} />}
         </div>
       </aside>
       {view.verdict && view.verdict.id !== ui.dismissed.value && (

@@ -61,7 +61,7 @@ function Next({ ui }: { ui: ScreenState }) {
           <Button icon="play" href={`/game/${session.game}/replay${location.search}`}>
             Replay the game
           </Button>
-          {session.umpire && <FilmsButton session={session} />}
+          <FilmsButton session={session} />
         </section>
         <Latest session={session} />
       </>

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { Button } from "../ui";
@@ -5,6 +6,17 @@ import { PUBLIC, type Session, UMPIRE } from "./session";
 
 export const sharedAddress = (session: Session, seat = PUBLIC) =>
   `/game/${session.game}?${new URLSearchParams({ seat, shared: "1" })}`;
+
+/** The laptop is often the screen that everyone sees, so it shows no secret until it is told whose it is. */
+export function SecretsCovered({ session, children }: { session: Session; children: ComponentChildren }) {
+  const { query, route } = useLocation();
+  const { view, venue } = session;
+  const covered = view.secrets && venue.laptop && !venue.demo && !query.seat;
+  useEffect(() => {
+    if (covered) route(sharedAddress(session), true);
+  }, [covered]);
+  return covered ? null : <>{children}</>;
+}
 
 /** On a screen that is passed round, shows a seat's secrets only while that seat has it. */
 export function HandOver({ session }: { session: Session }) {
@@ -39,6 +51,9 @@ export function HandOver({ session }: { session: Session }) {
             </Button>
           ))}
       </div>
+      <Button kind="quiet" onClick={() => route(`/game/${session.game}?seat=${UMPIRE}`, true)}>
+        Only the umpire can see it
+      </Button>
     </section>
   );
 }

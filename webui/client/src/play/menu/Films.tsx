@@ -33,7 +33,7 @@ function Recording({ session, status }: { session: Session; status: Wire["Record
 
 function Film({ session, film, reload }: { session: Session; film: Wire["Film"]; reload: () => void }) {
   const [minutes, setMinutes] = useState(4);
-  const { cut, job, made } = film;
+  const { cut, job, made, standing } = film;
   const [route, params] = [
     "/api/games/{game}/films/{cut}/job",
     { path: { game: session.game, cut } },
@@ -52,10 +52,10 @@ function Film({ session, film, reload }: { session: Session; film: Wire["Film"];
     </Button>
   );
   return (
-    <Card title={cut === "full" ? "The full game" : "Highlights"} actions={button}>
+    <Card title={cut === "full" ? "The full game" : "Highlights"} actions={session.umpire && button}>
       {running && <progress aria-label="Progress" value={job.share} />}
       {job?.problem && <Notice tone="bad">{job.problem}</Notice>}
-      {cut === "highlights" && !running && (
+      {cut === "highlights" && session.umpire && !running && (
         <NumberField
           label="Length at most"
           unit="minutes"
@@ -64,6 +64,13 @@ function Film({ session, film, reload }: { session: Session; film: Wire["Film"];
           value={minutes}
           onChange={setMinutes}
         />
+      )}
+      {!made && !session.umpire && <p class="muted">The umpire has not made this film yet.</p>}
+      {made && standing === "undone" && !running && (
+        <Notice tone="warn">This film is out of date: it shows actions that have since been undone.</Notice>
+      )}
+      {made && standing === "behind" && !running && (
+        <Notice>Play has gone on since this film was made.</Notice>
       )}
       {made && !running && (
         <>
@@ -86,7 +93,10 @@ function Film({ session, film, reload }: { session: Session; film: Wire["Film"];
 const REPORTS = { html: "Web page", markdown: "Markdown", json: "JSON log", csv: "CSV log" };
 
 export function Films({ session, onClose }: { session: Session; onClose: () => void }) {
-  const films = useLoad(() => api.GET("/api/games/{game}/films", { params: session.params }));
+  const films = useLoad(
+    () => api.GET("/api/games/{game}/films", { params: session.params }),
+    [session.view.revision],
+  );
   useEffect(() => {
     const timer = films.data?.some((film) => film.job?.state === "running")
       ? setTimeout(films.reload, 700)

@@ -70,7 +70,7 @@ function Entries({ ui, open }: Props) {
         </Button>
         {umpire && entry("cameras", "camera", "Cameras")}
         {view.seat !== PUBLIC && <SendPhoto session={session} onSent={() => open(null)} />}
-        {umpire && entry("films", "film", "Film and report")}
+        {entry("films", "film", "Film and report")}
         <Button icon="play" href={`/game/${game}/replay${location.search}`}>
           Replay
         </Button>

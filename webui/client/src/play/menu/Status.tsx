@@ -23,7 +23,7 @@ export function Status({ session, open }: { session: Session; open: (dialog: Ope
             : "Drawn map";
   return (
     <div class="status">
-      {view.log.some((line) => line.only) && (
+      {view.secrets && (
         <span class="warn">
           <Button kind="quiet" icon="eye" label="Hide secrets" href={sharedAddress(session)}>
             Hide secrets

@@ -1,0 +1,19 @@
+"""A game's log, as one seat may read it."""
+
+from collections.abc import Sequence
+
+from battle.disputes.verdict import Verdict
+from battle.saved.entries import Entry, Told
+
+
+def log_of(
+    entries: Sequence[Entry], open_lines: Sequence[Told], verdicts: Sequence[Verdict], seat: str
+) -> list[Told]:
+    """The lines of these actions and of the open one, with the verdicts since the first, oldest first."""
+    lines = [*(line for entry in entries for line in entry.lines), *open_lines]
+    lines += [
+        Told(text=verdict.sentence, topic="verdict", time=verdict.time)
+        for verdict in verdicts
+        if verdict.time >= entries[0].began
+    ]
+    return sorted((line for line in lines if line.open_to(seat)), key=lambda line: line.time)
