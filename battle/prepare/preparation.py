@@ -13,6 +13,7 @@ from pydantic import Field
 from battle.folders import data_folder
 from battle.library import Damaged, read_stored, write_stored, write_whole
 from battle.prepare import cameras, deploying, forces, ground, house, kept_parts, tags
+from battle.prepare.cautions import misplaced
 from battle.prepare.draft import Draft, Seen
 from battle.prepare.draft_cameras import DraftCameras
 from battle.prepare.sight import Sight
@@ -76,7 +77,9 @@ class Preparation:
             return self._view(note) if self._current() else None
 
     def sight(self) -> Sight:
-        return self.draft_cameras.sight(self.draft)
+        draft = self.draft
+        sight = self.draft_cameras.sight(draft)
+        return sight.model_copy(update={"misplaced": misplaced(draft, sight.fixes)})
 
     def begin(self, beginning: kept_parts.Beginning) -> DraftView:
         return self._replace(beginning.draft())

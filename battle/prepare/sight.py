@@ -23,6 +23,7 @@ class Sight(BaseModel):
     fixes: dict[str, Fix] = {}
     unknown: list[SeenTag] = []
     warnings: list[str] = []
+    misplaced: list[str] = []
     outlines: list[list[tuple[float, float]]] = []  # each piece of terrain as it lies on the flat picture
 
 

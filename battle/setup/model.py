@@ -1,7 +1,7 @@
 """The set-up file's models, and what vision and the rules each take from it."""
 
 import math
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Annotated, Any, Literal, Self
 
 import shapely
@@ -62,10 +62,11 @@ class TerrainEntry(Strict):
     def tangle(self) -> str | None:
         """What is wrong with an outline that crosses itself far more often than a slip of the hand would."""
         edges = shapely.linestrings(list(pairwise([*self.outline, self.outline[0]])))
-        crossings = shapely.STRtree(edges).query(edges, "crosses").shape[1] // 2
-        if crossings <= MOST_CROSSINGS:
+        tree = shapely.STRtree(edges)
+        met = accumulate(len(tree.query(edge, "crosses")) for edge in edges)  # each crossing twice
+        if all(so_far <= 2 * MOST_CROSSINGS for so_far in met):
             return None
-        return f"crosses itself {crossings} times, and the limit is {MOST_CROSSINGS}. Trace once around the piece."
+        return f"crosses itself over {MOST_CROSSINGS} times. Trace once around the piece."
 
 
 class TapeCheck(Strict):

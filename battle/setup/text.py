@@ -74,7 +74,9 @@ def _cure(text: str, problem: str) -> str:
         cures.append("That is given twice. Remove one, or add the [[heading]] that should come before it.")
     elif re.search(r'"[^"]*\\', line):
         cures.append("Use / between folders, not a backslash.")
-    elif re.search(r"""=[\s\[\d.,-]*(\d\s*(["'”/]|(in|inch|inches|ft|cm|mm|m|x\s*\d+)\b)|[¼-¾⅐-⅞])""", line):
+    elif re.search(
+        r"""[=,][\s\[\d.-]*(\d\s*(["'”/]|(in|inch|inches|ft|cm|mm|m|x\s*\d+)\b)|[¼-¾⅐-⅞])""", line
+    ):
         cures.append(
             'Write lengths as plain numbers of inches, or in quotes, as in [72, 48] or ["40 mm", "3/4"].'
         )

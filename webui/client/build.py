@@ -45,7 +45,7 @@ def main(check: bool) -> None:
                 file.replace(STATIC / file.name)
             return
         run("npm", "exec", "--no", "--", "tsc")
-        run("npm", "exec", "--no", "--", "prettier", "--check", "src", "bundle.mjs")
+        run("npm", "exec", "--no", "--", "prettier", "--check", "src", "tests", "bundle.mjs")
         if stale:
             names = ", ".join(file.name for file in stale)
             sys.exit(f"webui/static is stale ({names}). Run: python -m webui.client.build")

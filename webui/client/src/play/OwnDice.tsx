@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { Wire } from "../api";
 import { Button, NumberField } from "../ui";
 import { Face } from "./Dice";
+import { entryOrder, inAnswerOrder } from "./diceOrder";
 import { bare, useKeys } from "./keys";
 
 interface Props {
@@ -47,12 +48,15 @@ function HitCount({ roll, send }: Props) {
   );
 }
 
-function EachDie({ roll: { count, sides, needs }, send }: Props) {
+function EachDie({ roll, send }: Props) {
+  const { count, sides, needs } = roll;
+  const order = entryOrder(roll);
   const [dice, setDice] = useState<number[]>([]);
   const [typed, setTyped] = useState<number | null>(null);
   const full = dice.length === count;
   const add = (score: number) =>
     count === 1 ? send({ dice: [score] }) : setDice((last) => [...last, score].slice(0, count));
+  const finish = () => send({ dice: inAnswerOrder(dice, order) });
   const takeBack = () => setDice((last) => last.slice(0, -1));
   const erase = count > 1 && (
     <Button icon="erase" label="Take one back" disabled={!dice.length} onClick={takeBack} />
@@ -61,7 +65,7 @@ function EachDie({ roll: { count, sides, needs }, send }: Props) {
     const key = bare(event);
     const score = key === "0" ? 10 : Number(key);
     if (key === "Backspace") takeBack();
-    else if (key === "Enter" && full) send({ dice });
+    else if (key === "Enter" && full) finish();
     else if (score >= 1 && score <= sides && sides <= 10) add(score);
     else return false;
     return true;
@@ -70,8 +74,8 @@ function EachDie({ roll: { count, sides, needs }, send }: Props) {
     <>
       {count > 1 && (
         <div class="dice tray">
-          {span(0, count - 1).map((index) => {
-            const [score, need] = [dice[index], needs?.[index]];
+          {order.map((place, index) => {
+            const [score, need] = [dice[index], needs?.[place]];
             if (score)
               return <Face sides={sides} score={score} hit={need === undefined ? null : score >= need} />;
             return (
@@ -82,7 +86,7 @@ function EachDie({ roll: { count, sides, needs }, send }: Props) {
       )}
       {full ? (
         <div class="row even">
-          <Button kind="primary" onClick={() => send({ dice })}>
+          <Button kind="primary" onClick={finish}>
             Use these dice
           </Button>
           {erase}
@@ -99,6 +103,7 @@ function EachDie({ roll: { count, sides, needs }, send }: Props) {
       ) : (
         <div class="row ends">
           <NumberField
+            key={dice.length}
             label="Score"
             min={1}
             max={sides}
@@ -107,7 +112,7 @@ function EachDie({ roll: { count, sides, needs }, send }: Props) {
             onChange={setTyped}
             onBlank={() => setTyped(null)}
           />
-          <Button disabled={!typed} onClick={() => add(typed!)}>
+          <Button disabled={!typed} onClick={() => (setTyped(null), add(typed!))}>
             Enter
           </Button>
           {erase}

@@ -4,7 +4,7 @@ import { api, attempt, useLoad, type Wire } from "../api";
 import { Button, Card, Dialog, Empty, Loading, Notice, Page } from "../ui";
 import { useDraft } from "./draft";
 import { Tile } from "./inputs";
-import { begin } from "./NewGame";
+import { begin, beginAgain } from "./NewGame";
 
 type Game = Wire["GameCard"];
 
@@ -39,6 +39,12 @@ function Choices({ games, reload }: { games: Game[]; reload: () => void }) {
     const address = unfinished ? (unfinished.setup.rules ? "/new" : "/set-up") : await begin(null, false);
     if (address) route(address);
   };
+  const lastGame = useLoad(() => api.GET("/api/draft/last-game")).data;
+  const last = draft?.started && (draft.setup.rules || !lastGame) ? draft : undefined;
+  const again = async () => {
+    const address = unfinished ? "/new" : await beginAgain();
+    if (address) route(address);
+  };
   const demo = async (key: string) => {
     setOpening(key);
     const game = await attempt(api.POST("/api/demos/{key}", { params: { path: { key } } }));
@@ -66,9 +72,9 @@ function Choices({ games, reload }: { games: Game[]; reload: () => void }) {
         <Tile icon="ruler" title="Just measure" onClick={measure}>
           Range and sight, for any wargame
         </Tile>
-        {draft?.started && (
-          <Tile icon="redo" title="Last set-up again" href="/set-up/table">
-            {draft.setup.name || draft.game}
+        {(last || lastGame) && (
+          <Tile icon="redo" title="Last set-up again" href={last && "/set-up/table"} onClick={again}>
+            {last ? last.setup.name || last.game : lastGame}
           </Tile>
         )}
       </div>

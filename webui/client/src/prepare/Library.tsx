@@ -7,7 +7,7 @@ import { worded } from "./units";
 interface Props {
   draft: Draft;
   shelf: Wire["Kept"]["shelf"];
-  /** Whose army would be kept. */
+  /** Whose army would be kept, or replaced by a kept one. */
   side?: string;
 }
 
@@ -50,7 +50,7 @@ function Shelf({ draft, shelf, side, onClose }: Props & { onClose: () => void })
     await attempt(api.DELETE("/api/library/{shelf}/{key}", { params: { path: { shelf, key } } }));
     library.reload();
   };
-  const use = async (key: string) => (await edit({ do: "use-kept", shelf, key })) && onClose();
+  const use = async (key: string) => (await edit({ do: "use-kept", shelf, key, side })) && onClose();
   return (
     <Dialog title={all} onClose={onClose}>
       <Loading of={library}>

@@ -11,15 +11,18 @@ export async function begin(rules: string | null, scenario: boolean, layout?: Wi
   return draft && "/set-up/table";
 }
 
+export async function beginAgain() {
+  return (await send(() => api.POST("/api/draft/last-game"))) && "/set-up/table";
+}
+
 export function NewGame() {
   const { route, query } = useLocation();
   const games = useLoad(() => api.GET("/api/rule-sets"));
   const draft = useDraft().data;
   const layout = plannedLayout(query);
-  const start = async (rules: string | null, scenario: boolean) => {
-    const address = await begin(rules, scenario, layout);
-    if (address) route(address);
-  };
+  const lastGame = useLoad(() => api.GET("/api/draft/last-game")).data;
+  const go = (address?: string) => address && route(address);
+  const start = (rules: string | null, scenario: boolean) => begin(rules, scenario, layout).then(go);
   return (
     <Page title="New game" back="/">
       {draft && !draft.started && (
@@ -56,6 +59,14 @@ export function NewGame() {
                 <Button onClick={() => start(null, false)}>Empty table</Button>
               </div>
             </Card>
+            {lastGame && !layout && (
+              <Card title="Last set-up again">
+                <p class="muted grow">{lastGame}, as it stood when the game began.</p>
+                <div class="row">
+                  <Button onClick={() => beginAgain().then(go)}>Use it</Button>
+                </div>
+              </Card>
+            )}
             <Card title="From a file">
               <p class="muted grow">A set-up file saved on another night, or sent by another club.</p>
               <div class="row">

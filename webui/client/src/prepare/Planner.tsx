@@ -2,7 +2,7 @@ import { useLocation } from "preact-iso/router";
 import { useState } from "preact/hooks";
 import { api, useLoad, type Wire } from "../api";
 import { Button, Card, Loading, Notice, NumberField, Page, SelectField, Spinner } from "../ui";
-import { edit, useDraft } from "./draft";
+import { applyPlan, useDraft } from "./draft";
 import { Figure, Fold, LengthField } from "./inputs";
 import { addressed, FamilyField, SizeFields, type Table, USUAL_TABLE } from "./layouts";
 import { TableDiagram } from "./TableDiagram";
@@ -50,7 +50,7 @@ function Planning({
     anchor_size: plan.anchors[0]!.size,
     tag_size: plan.tag_size,
   };
-  const use = async () => (await edit({ do: "lay-table", layout: layout! })) && route("/set-up/table");
+  const use = async () => (await applyPlan(layout!)) && route("/set-up/table");
   return (
     <div class="beside">
       <Card title="Your table and ceiling">

@@ -5,6 +5,7 @@ import { type Draft, edit } from "./draft";
 import { Parts, SavedFields, type Values } from "./FormField";
 import { ImportButton } from "./ImportButton";
 import { LibraryButton } from "./Library";
+import { unsaved } from "./unsaved";
 
 type Chart = Wire["ChartView"];
 
@@ -18,11 +19,22 @@ const SOURCES = {
   club: ["good", "your club's", "These numbers are your club's own."],
 } as const;
 
+/** Whether a chart has typed numbers that the set-up doesn't have yet. */
+export const hasUnsavedChart = (draft: Draft) =>
+  Object.values(unsaved<Values>(draft, "charts")[0] ?? {}).some(Boolean);
+
+function forget(draft: Draft, chart: string) {
+  const [typed, setTyped] = unsaved<Values>(draft, "charts");
+  setTyped({ ...typed, [chart]: undefined });
+  return true;
+}
+
 export function RulesStep({ draft }: { draft: Draft }) {
   const charts = useLoad(() => api.GET("/api/draft/charts"), [draft.revision]);
   const [open, setOpen] = useState<Chart>();
-  // Kept here, so that a stray tap outside the dialog loses no typing.
-  const [typed, setTyped] = useState<Values>({});
+  const [typed = {}, setTyped] = unsaved<Values>(draft, "charts");
+  const save = async (chart: string, values: Values | null) =>
+    (await edit({ do: "chart", chart, values })) && forget(draft, chart);
   const changed = Object.keys(draft.setup.charts).length > 0;
   const options = draft.options.length > 0 && (
     <Card title="Options">
@@ -81,6 +93,7 @@ export function RulesStep({ draft }: { draft: Draft }) {
           ownGame={draft.own_charts}
           typed={typed[open.key]}
           onType={(values) => setTyped({ ...typed, [open.key]: values })}
+          onSave={(values) => save(open.key, values)}
           onClose={() => setOpen(undefined)}
         />
       )}
@@ -93,13 +106,15 @@ interface ChartProps {
   ownGame: boolean;
   typed: unknown;
   onType: (values: unknown) => void;
+  onSave: (values: Values | null) => Promise<unknown>;
   onClose: () => void;
 }
 
-function ChartDialog({ chart, ownGame, typed, onType, onClose }: ChartProps) {
+function ChartDialog({ chart, ownGame, typed, onType, onSave, onClose }: ChartProps) {
   const finish = () => (onType(undefined), onClose());
-  const save = async (values: Values | null) =>
-    (await edit({ do: "chart", chart: chart.key, values })) && finish();
+  const save = async (values: Values | null) => (await onSave(values)) && onClose();
+  // Closing keeps what was typed, as in every other field. Numbers that are refused wait, marked as not saved.
+  const close = () => (typed && void onSave(typed as Values), onClose());
   const actions = (
     <>
       {typed ? (
@@ -113,9 +128,10 @@ function ChartDialog({ chart, ownGame, typed, onType, onClose }: ChartProps) {
     </>
   );
   return (
-    <Dialog wide title={chart.title} onClose={onClose} actions={actions}>
+    <Dialog wide title={chart.title} onClose={close} actions={actions}>
       <p class="muted">
-        {chart.form.help} {!ownGame && SOURCES[chart.source][2]} Lengths here are in inches.
+        {chart.form.help} {!ownGame && SOURCES[chart.source][2]} Lengths show in inches. Type any unit, as in
+        30 cm.
       </p>
       <Parts
         form={chart.form}

@@ -1,10 +1,12 @@
 import { Button, Notice } from "../ui";
 import { type Draft, isTagged, sideName, unitLabel, useSight } from "./draft";
 import { LibraryButton } from "./Library";
+import { hasUnsavedChart } from "./RulesStep";
 import { placeOf, SightNotices, TableMap, Workbench } from "./TableMap";
 import { TAPE_SLACK, tapeDifference } from "./TapeStep";
 import { Troops } from "./Troops";
 import { counted, measured, stated, worded } from "./units";
+import { unsaved } from "./unsaved";
 
 export function StartStep({ draft }: { draft: Draft }) {
   const { sight, refusal } = useSight(draft);
@@ -40,6 +42,20 @@ export function StartStep({ draft }: { draft: Draft }) {
       {draft.faults.map((fault) => (
         <Notice tone="bad">{worded(fault)}</Notice>
       ))}
+      {[...draft.doubted_sizes, ...draft.cautions, ...(sight?.misplaced ?? [])].map((caution) => (
+        <Notice tone="warn">{worded(caution)}</Notice>
+      ))}
+      {hasUnsavedChart(draft) && (
+        <Notice tone="warn">
+          A chart has numbers that are not saved. Mend or discard them under <a href="/set-up/rules">Rules</a>
+          .
+        </Notice>
+      )}
+      {!!unsaved(draft, "tracing")[0] && (
+        <Notice tone="warn">
+          A piece is only half traced. Finish or cancel it under <a href="/set-up/terrain">Terrain</a>.
+        </Notice>
+      )}
       <SightNotices draft={draft} sight={sight} refusal={refusal} />
       {difference > TAPE_SLACK && (
         <Notice tone="warn">The tape check was out by {measured(difference, 2)}.</Notice>

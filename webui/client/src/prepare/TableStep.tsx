@@ -1,6 +1,6 @@
 import { Button, Card, TextField } from "../ui";
 import { type Draft, edit } from "./draft";
-import { Fold, LengthField, Settled, Tile } from "./inputs";
+import { DoubtedSizes, Fold, LengthField, Settled, Tile } from "./inputs";
 import { LibraryButton } from "./Library";
 import { CamerasField, FamilyField, SizeFields } from "./layouts";
 
@@ -73,6 +73,7 @@ export function TableStep({ draft }: { draft: Draft }) {
             </>
           )}
         </Settled>
+        <DoubtedSizes draft={draft} />
       </Card>
     </>
   );

@@ -1,12 +1,13 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { around, contains, distance, pathOf, type Point } from "../table/geometry";
 import type { Drag } from "../table/gestures";
-import { Button, SelectField, Switch, TextField } from "../ui";
+import { Button, focusMistyped, SelectField, Switch, TextField } from "../ui";
 import { type Draft, edit, useSight } from "./draft";
 import { LengthField, Settled, Swatch } from "./inputs";
 import { LibraryButton } from "./Library";
 import { meanOf, SightNotices, TableMap, tidy, Workbench } from "./TableMap";
 import { counted, stated } from "./units";
+import { unsaved } from "./unsaved";
 
 type Piece = Draft["setup"]["terrain"][number];
 
@@ -20,7 +21,6 @@ interface Tracing {
 
 const WIDTHS: Record<string, number> = { road: 3, river: 4, wall: 0.5 };
 const HEIGHTS: Record<string, number> = { hill: 1 };
-const TRACING = "vedette.tracing"; // so that a reload keeps a half-traced piece
 const REACH = 22; // screen pixels around a handle
 
 const midpoints = (outline: Point[]) =>
@@ -38,10 +38,7 @@ function spread(outline: Point[]): number {
 
 export function TerrainStep({ draft }: { draft: Draft }) {
   const { sight, refusal } = useSight(draft);
-  const [tracing, setTracing] = useState<Tracing | undefined>(
-    () => JSON.parse(sessionStorage.getItem(TRACING) ?? "null") ?? undefined,
-  );
-  useEffect(() => sessionStorage.setItem(TRACING, JSON.stringify(tracing ?? null)), [tracing]);
+  const [tracing, setTracing] = unsaved<Tracing>(draft, "tracing");
   const [chosen, setChosen] = useState({ piece: -1, corner: -1 });
   const [held, setHeld] = useState<{ outline: Point[]; revision: number }>();
   const { terrain } = draft.setup;
@@ -64,6 +61,7 @@ export function TerrainStep({ draft }: { draft: Draft }) {
     if (!(await edit({ do: "trace", ...sent }))) setHeld(undefined);
   };
   const finish = async () => {
+    if (focusMistyped(document)) return;
     const { points, ...rest } = tracing!;
     if (await edit({ do: "trace", ...rest, name: "", points: points.map(tidy), on_picture }))
       setTracing(undefined);
@@ -172,7 +170,7 @@ export function TerrainStep({ draft }: { draft: Draft }) {
                   label="Kind"
                   options={kinds}
                   value={value.kind}
-                  onChange={(kind) => set({ ...value, kind })}
+                  onChange={(kind) => set({ ...value, kind, height: HEIGHTS[kind] ?? 0 })}
                 />
                 <LengthField
                   label="Height"

@@ -2,7 +2,8 @@ import { useState } from "preact/hooks";
 import { Button, Dialog, NumberField, SelectField, TextField } from "../ui";
 import { type Draft, edit, isTagged, sideName, type Stand, type Unit, unitLabel } from "./draft";
 import { SavedFields, type Values } from "./FormField";
-import { Fold, LengthField, Settled } from "./inputs";
+import { BaseField, DoubtedSizes, Fold, LengthField, Settled } from "./inputs";
+import { BaseUnitField } from "./units";
 
 const RAISED = 0.3; // inches: a lower tag lies flat
 const FLAG_HEIGHT = 1.6;
@@ -181,6 +182,9 @@ function Stands({ draft, stands, least }: { draft: Draft; stands: Stand[]; least
       : "";
   return (
     <>
+      <div class="fields roomy">
+        <BaseUnitField />
+      </div>
       {stands.map((stored, index) => (
         <div key={stored.id} class="removable">
           <fieldset>
@@ -203,6 +207,7 @@ function Stands({ draft, stands, least }: { draft: Draft; stands: Stand[]; least
           />
         </div>
       ))}
+      <DoubtedSizes draft={draft} />
     </>
   );
 }
@@ -226,12 +231,12 @@ function StandFields({ stand, change }: { stand: Stand; change: (changes: Partia
           )
         }
       />
-      <LengthField
+      <BaseField
         label={size ? "Front" : "Across"}
         value={across}
         onChange={(x) => change(size ? { size: [x, size[1]] } : { diameter: x })}
       />
-      {size && <LengthField label="Depth" value={size[1]} onChange={(y) => change({ size: [across, y] })} />}
+      {size && <BaseField label="Depth" value={size[1]} onChange={(y) => change({ size: [across, y] })} />}
       <NumberField
         label="Figures"
         {...whole}

@@ -36,8 +36,22 @@ export function send(
   });
 }
 
+const MOST_KEPT_ALIVE = 20_000; // characters; a browser refuses much more
+
+/** The request outlives the page, so that a reload loses nothing that was just typed. */
 export const edit = (change: Edit) =>
-  send(() => api.PATCH("/api/draft", { body: { edit: change, revision: current.value?.revision } }));
+  send(() =>
+    api.PATCH("/api/draft", {
+      body: { edit: change, revision: current.value?.revision },
+      keepalive: JSON.stringify(change).length < MOST_KEPT_ALIVE,
+    }),
+  );
+
+/** A plan for cameras is of no use on the drawn map, so it also chooses a live camera there. */
+export async function applyPlan(layout: Draft["layout"]) {
+  if (current.value?.seen_by === "map" && !(await edit({ do: "describe", seen_by: "cameras" }))) return;
+  return edit({ do: "lay-table", layout });
+}
 
 export function useDraft(): Loaded<Draft | null> {
   const [state, setState] = useState<{ loaded?: boolean; refusal?: Refusal }>({});

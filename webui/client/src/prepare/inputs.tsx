@@ -1,8 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { unitName } from "../lengths";
-import { Icon, type IconName, LengthField as AnyLengthField, type NumberProps } from "../ui";
-import { centimetres } from "./units";
+import { Icon, type IconName, LengthField as AnyLengthField, Notice, type NumberProps } from "../ui";
+import type { Draft } from "./draft";
+import { baseUnit, centimetres, worded } from "./units";
+import { useSaveOnLeaving } from "./unsaved";
 
 interface SettledProps<T> {
   value: T;
@@ -14,17 +16,20 @@ interface SettledProps<T> {
 export function Settled<T>({ value, onSettle, children }: SettledProps<T>) {
   const [held, setHeld] = useState<{ value: T } | null>(null);
   const unsent = useRef<typeof held>(null);
-  const save = useRef(onSettle);
-  save.current = onSettle;
+  const inFlight = useRef<typeof held>(null);
   const settle = async () => {
     const sending = unsent.current;
     unsent.current = null;
     if (!sending) return;
-    await save.current(sending.value);
+    // A mistyped number gives back the value that it had, which is no change.
+    if (JSON.stringify(sending.value) !== JSON.stringify((inFlight.current ?? { value }).value)) {
+      inFlight.current = sending;
+      await onSettle(sending.value);
+      if (inFlight.current === sending) inFlight.current = null;
+    }
     setHeld((now) => (now === sending ? null : now));
   };
-  // A dialog that closes takes its fields away without their losing focus.
-  useEffect(() => () => void settle(), []);
+  useSaveOnLeaving(settle);
   const isTyping = (event: Event) => (event.target as HTMLInputElement).type === "text";
   return (
     <div
@@ -42,6 +47,22 @@ export function Settled<T>({ value, onSettle, children }: SettledProps<T>) {
 /** A length in the unit that the set-up is shown in. */
 export function LengthField<T extends number | null>(props: NumberProps<T>) {
   return <AnyLengthField {...props} unit={unitName(centimetres.value)} />;
+}
+
+/** A side of a base, in the unit chosen for bases. */
+export function BaseField(props: NumberProps<number>) {
+  return <AnyLengthField {...props} unit={baseUnit()} />;
+}
+
+/** Asks about sizes that look as if their unit was left off. */
+export function DoubtedSizes({ draft }: { draft: Draft }) {
+  return (
+    <>
+      {draft.doubted_sizes.map((doubt) => (
+        <Notice tone="warn">{worded(doubt)}</Notice>
+      ))}
+    </>
+  );
 }
 
 interface TileProps {

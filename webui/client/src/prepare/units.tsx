@@ -1,11 +1,32 @@
 import { signal } from "@preact/signals";
-import { length, shown, unitName } from "../lengths";
-import { Button } from "../ui";
+import { length, type LengthUnit, shown, unitName } from "../lengths";
+import { Button, SelectField } from "../ui";
 
 const KEY = "vedette.centimetres";
 
 /** Whether lengths show in centimetres before a game. The game starts with the same choice. */
 export const centimetres = signal(localStorage.getItem(KEY) === "true");
+
+const BASES_KEY = "vedette.bases";
+const chosenForBases = signal(localStorage.getItem(BASES_KEY) as LengthUnit | null);
+
+/** Bases are sold by the millimetre, so they have a unit of their own. */
+export const baseUnit = () => chosenForBases.value ?? unitName(centimetres.value);
+
+export function BaseUnitField() {
+  return (
+    <SelectField<LengthUnit>
+      label="Bases are measured in"
+      options={[
+        ["mm", "Millimetres"],
+        ["cm", "Centimetres"],
+        ["in", "Inches"],
+      ]}
+      value={baseUnit()}
+      onChange={(unit) => localStorage.setItem(BASES_KEY, (chosenForBases.value = unit))}
+    />
+  );
+}
 
 export const measured = (inches: number, decimals = 1) => length(inches, centimetres.value, decimals);
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { stoppedByFault } from "./fields";
+import { focusMistyped } from "./fields";
 import { Icon, type IconName } from "./Icon";
 
 interface Look {
@@ -41,7 +41,13 @@ export function Button({ kind = "plain", icon, label, children, ...props }: Prop
   const [run, busy] = useBusy(props.onClick);
   const shared = { class: `button ${kind}${children ? "" : " square"}`, title: label, "aria-label": label };
   const inside = [icon && <Icon name={icon} />, children && <span>{children}</span>];
-  const stopped = (event: Event) => (props.usesFields ?? kind === "primary") && stoppedByFault(event);
+  const stopped = (event: Event) => {
+    const within = (event.currentTarget as Element).closest("dialog, body")!;
+    if (!(props.usesFields ?? kind === "primary") || !focusMistyped(within)) return false;
+    event.preventDefault();
+    event.stopPropagation(); // or the router would follow the link
+    return true;
+  };
   if (props.href && !props.disabled) {
     const target = props.newTab ? "_blank" : undefined;
     return (

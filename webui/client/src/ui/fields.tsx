@@ -26,16 +26,12 @@ export function Field({ label, hint, fault, children }: FieldProps) {
   );
 }
 
-/** Stops a click that would carry on past a mistyped field in the same dialog or page, and leads to that field. */
-export function stoppedByFault(event: Event): boolean {
-  const within = (event.currentTarget as Element).closest("dialog, body");
-  const field = within?.querySelector<HTMLElement>('[aria-invalid="true"]');
-  if (!field) return false;
-  event.preventDefault();
-  event.stopPropagation();
-  field.closest("details")?.setAttribute("open", "");
-  field.focus();
-  return true;
+/** Leads to the first mistyped field, and says whether there is one. */
+export function focusMistyped(within: ParentNode): boolean {
+  const field = within.querySelector<HTMLElement>('[aria-invalid="true"]');
+  field?.closest("details")?.setAttribute("open", "");
+  field?.focus();
+  return !!field;
 }
 
 export function TextField(props: Props<string> & { placeholder?: string; maxLength?: number }) {
