@@ -40,8 +40,8 @@ def test_one_save_is_one_undo_and_ends_as_typed_in_any_order(tmp_path):
 def test_a_note_is_as_secret_as_the_most_secret_entry_saved_with_it(tmp_path):
     with started(tmp_path / "game.vedette", "civil-war") as game:
         unit = next(c.id for c in game.view("umpire").summary.units if "figures" in books(game, c.id))
-        game.edit(game.revision, unit, {"card:ice": 5, "figures": 3}, "They will cross the ice")
+        game.edit(game.revision, unit, {"card:ice": 5, "figures": 0}, "They will cross the ice")
         told = {seat: [line.text for line in game.view(seat).log] for seat in ("umpire", "public")}
     assert "cross the ice" in told["umpire"][-1]
-    assert "Figures: 3" in " ".join(told["public"])
+    assert "Figures: 0" in " ".join(told["public"])
     assert "cross the ice" not in " ".join(told["public"])
