@@ -1,73 +1,76 @@
-"""Installs Vedette in a clean environment outside the checkout, and uses it as a club would.
+"""Installs Vedette's wheel in a clean environment outside the checkout, and uses it as a club would.
 
-With no arguments it checks a wheel on this Python. `--git` installs from the last commit instead.
+`linux` takes the fallback detector and the oldest OpenCV allowed, as an Intel Mac does, and runs the tag tests
+on them too. `windows` runs Windows' own Python and wheels under Wine.
 """
 
-import argparse
-import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
-import urllib.request
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
-UV = os.environ.get("UV") or shutil.which("uv") or "uv"
+NIGHT = PROJECT / ".ci/club_night.py"
+TAG_TESTS = ["tests/calibration/test_tags.py", "tests/vision/tags", "tests/vision/test_locate.py"]
+UV = [os.environ["UV"], "--quiet"]
 
 
-def install(folder: Path, python: str, from_git: bool) -> Path:
-    """Gives the new environment's folder of programs."""
-    subprocess.run([UV, "venv", "--quiet", "--python", python, folder / "env"], check=True, cwd=folder)
-    programs = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
-    if from_git:
-        subprocess.run([programs / "python", "-m", "ensurepip"], check=True, capture_output=True)
-        subprocess.run(
-            [programs / "python", "-m", "pip", "install", "--quiet", f"git+{PROJECT.as_uri()}"], check=True
-        )
-    else:
-        subprocess.run([UV, "build", "--quiet", "--wheel", "--out-dir", folder, PROJECT], check=True)
-        wheel = next(folder.glob("*.whl"))
-        subprocess.run(
-            [UV, "pip", "install", "--quiet", "--python", folder / "env", wheel], check=True, cwd=folder
-        )
-    return programs
+def run(*command: str | Path, cwd: Path | None = None) -> None:
+    subprocess.run(command, check=True, cwd=cwd)
 
 
-def use(folder: Path, programs: Path) -> None:
-    os.chdir(folder)
-    os.environ["VEDETTE_DATA"] = str(folder / "data")
-    vedette, sample = programs / "vedette", next(folder.rglob("site-packages/sample_footage/retreat"))
-    subprocess.run([vedette, "print", sample / "setup.toml", "-o", "sheets.pdf"], check=True)
-    assert Path("sheets.pdf").read_bytes().startswith(b"%PDF")
-    subprocess.run(
-        [vedette, "film", sample / "setup.toml", sample / "clip.mp4", "-o", "film.mp4"], check=True
+def linux(wheel: Path) -> None:
+    oldest = re.search(r"opencv-python-headless>=([\d.]+)", (PROJECT / "pyproject.toml").read_text())[1]
+    python = Path("env/bin/python").absolute()
+    run(*UV, "venv", "--python", sys.executable, "env")
+    extras = [f"opencv-python-headless=={oldest}", "pyapriltags", "pytest", "pytest-xdist", "hypothesis"]
+    run(*UV, "pip", "install", "--python", python, "--only-binary", ":all:", wheel, *extras)
+    run(*UV, "pip", "uninstall", "--python", python, "pupil-apriltags")
+    run(python, NIGHT)
+    run(python, "-m", "pytest", "-q", *TAG_TESTS, cwd=PROJECT)
+
+
+def windows(wheel: Path) -> None:
+    home = Path("python").absolute()
+    run("micromamba", "create", "-qy", "-p", home, "--platform", "win-64", "-c", "conda-forge", "python=3.12")
+    target = [
+        "--python-platform",
+        "x86_64-pc-windows-msvc",
+        "--python-version",
+        "3.12",
+        "--only-binary",
+        ":all:",
+    ]
+    run(*UV, "pip", "install", "--target", home / "Lib/site-packages", *target, wheel)
+    # Wine 8 has no working WMI, and lacks the one function that Rust's wheels take random numbers from.
+    (home / "DLLs/_wmi.pyd").unlink()
+    Path("random.def").write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+    run("x86_64-w64-mingw32-ld", "--shared", "--entry=0", "-o", home / "bcryptprimitives.dll", "random.def")
+    os.environ.update(
+        WINEPREFIX=str(Path("wine").absolute()),
+        WINEDEBUG="-all",
+        WINEDLLOVERRIDES="mscoree,mshtml=;ucrtbase=n,b",
+        WINEPATH=str(home / "Library/bin"),
     )
-    assert Path("film.mp4").stat().st_size > 100_000
+    run("wine", "winecfg", "-v", "win10")
+    # Python needs pipes there, and Wine's server would hold them open until it is stopped.
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(
-        [vedette, "demo", "--port", "0", "--no-browser"], stdout=subprocess.PIPE, text=True
-    ) as demo:
+        ["wine", home / "python.exe", NIGHT], text=True, errors="replace", **pipes
+    ) as night:
         try:
-            site, game = next(
-                filter(None, (re.search(r"(http://\S+)/game/(\S+)", line) for line in demo.stdout))
-            ).groups()
-            fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
-            assert b"app.js" in fetch(f"{site}/game/{game}").read()
-            assert len(fetch(f"{site}/static/app.js").read()) > 10_000
-            stands = json.load(fetch(f"{site}/api/games/{game}/view"))["stands"]
-            assert any(stand["state"] == "seen" for stand in stands)
+            night.wait(timeout=1200)
         finally:
-            demo.terminate()
-    os.chdir(PROJECT)
+            subprocess.run(["wineserver", "--kill"])
+            print(night.stdout.read())
+    sys.exit(night.returncode)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--python", default=sys.executable)
-    parser.add_argument("--git", action="store_true")
-    given = parser.parse_args()
+    check = {"linux": linux, "windows": windows}[sys.argv[1]]
     with tempfile.TemporaryDirectory() as scratch:
-        use(Path(scratch), install(Path(scratch), given.python, given.git))
-    print("The installed Vedette printed sheets, made a film and ran the demo.")
+        os.chdir(scratch)
+        run(*UV, "build", "--wheel", "--out-dir", scratch, PROJECT)
+        check(next(Path(scratch).glob("*.whl")))

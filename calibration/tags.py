@@ -4,8 +4,10 @@ import ctypes
 import sys
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,17 +88,20 @@ def bitmaps(family: str) -> NDArray[np.uint8]:
     return drawn
 
 
+def binding() -> ModuleType:
+    """pupil-apriltags, or pyapriltags where that has no wheel. Both wrap the same C library in the same way."""
+    return import_module("pupil_apriltags" if find_spec("pupil_apriltags") else "pyapriltags")
+
+
 @cache
 def _library() -> ctypes.CDLL:
     """The binding's C library, loaded without a detector, which would build a 35 MB decoding table."""
-    pattern = {"win32": "*apriltag*.dll", "darwin": "libapriltag*.dylib"}.get(
-        sys.platform, "libapriltag*.so*"
-    )
-    binding = find_spec("pupil_apriltags")
+    suffix = {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so*")
     try:
-        folder = Path(binding.origin).parent if binding and binding.origin else Path()
-        return ctypes.CDLL(str(min(folder.glob(f"lib*/{pattern}"))))
-    except (OSError, ValueError) as problem:
+        # On Windows, only importing the binding makes the DLLs that the library needs findable.
+        folder = Path(binding().__path__[0])
+        return ctypes.CDLL(str(min(folder.rglob(f"*apriltag*.{suffix}"))))
+    except (ImportError, OSError, ValueError) as problem:
         raise PictureError(
-            f"The AprilTag library could not be loaded ({problem}). Reinstall pupil-apriltags."
+            f"The AprilTag library could not be loaded ({problem}). Reinstall Vedette."
         ) from problem

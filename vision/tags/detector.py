@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.camera import Floats
 from calibration.errors import PictureError
-from calibration.tags import family_named
+from calibration.tags import binding, family_named
 from vision.frame import Pixels
 
 SMALLEST = 16  # pixels: the library crashes on pictures much smaller than this
@@ -19,17 +19,16 @@ _one_at_a_time = threading.Lock()  # and on a detector shared by two threads
 
 @cache
 def _detector(family: str) -> Any:
-    import pupil_apriltags
-
-    class Detector(pupil_apriltags.Detector):  # type: ignore[misc]
-        def __del__(self) -> None:
-            """The binding's destructor uses freed memory, so a detector lasts as long as the process."""
-
     try:
+
+        class Detector(binding().Detector):  # type: ignore[misc]
+            def __del__(self) -> None:
+                """The binding's destructor uses freed memory, so a detector lasts as long as the process."""
+
         return Detector(families=family_named(family).name, quad_decimate=1, nthreads=2)
-    except (OSError, RuntimeError) as problem:
+    except (ImportError, OSError, RuntimeError) as problem:
         raise PictureError(
-            f"The AprilTag library could not be started ({problem}). Reinstall pupil-apriltags."
+            f"The AprilTag library could not be started ({problem}). Reinstall Vedette."
         ) from problem
 
 

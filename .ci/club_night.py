@@ -1,0 +1,102 @@
+"""Uses an installed Vedette as a club would, from printing to the film. It runs on the Python that has it."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+import urllib.request
+from importlib.resources import files
+from pathlib import Path
+
+VEDETTE = [sys.executable, "-m", "vedette"]
+SAMPLE = Path(str(files("sample_footage"))) / "retreat"
+fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+
+
+def vedette(*arguments: str | Path) -> bytes:
+    return subprocess.run(
+        [*VEDETTE, *arguments], check=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+    ).stdout
+
+
+def commands() -> None:
+    assert b"FAULT" not in vedette("doctor")
+    vedette("print", SAMPLE / "setup.toml", "-o", "sheets.pdf")
+    assert Path("sheets.pdf").read_bytes().startswith(b"%PDF")
+    assert (
+        len(json.loads(vedette("locate", SAMPLE / "setup.toml", SAMPLE / "table.jpg", "--json"))["stands"])
+        > 10
+    )
+    assert vedette("locate", SAMPLE / "setup.toml", SAMPLE / "table.jpg")  # in words, down a pipe
+    vedette("film", SAMPLE / "setup.toml", SAMPLE / "clip.mp4", "-o", "film.mp4", "--height", "720")
+    assert Path("film.mp4").stat().st_size > 100_000
+
+
+def short_game(site: str, game: str) -> None:
+    def call(path: str, body: object = None, method: str | None = None) -> bytes:
+        data = None if body is None else json.dumps(body).encode()
+        with fetch(
+            urllib.request.Request(site + path, data, {"Content-Type": "application/json"}, method=method)
+        ) as reply:
+            return reply.read()
+
+    def make_film() -> None:
+        call(f"{api}/films/highlights/job", {"minutes": 0.5})
+        while (job := next(film["job"] for film in json.loads(call(f"{api}/films")) if film["job"]))[
+            "state"
+        ] == "running":
+            time.sleep(0.5)
+        assert job["state"] == "done", job
+
+    api = f"/api/games/{game}"
+    assert b"app.js" in call(f"/game/{game}")
+    assert len(call("/static/app.js")) > 10_000
+    assert call("/api/sheets", {"layout": {"table": {"size": [72, 48]}}}).startswith(b"%PDF")
+    view = json.loads(call(f"{api}/view"))
+    assert any(stand["state"] == "seen" for stand in view["stands"])
+    for _ in range(8):
+        if prompt := view["prompt"]:
+            answer = {
+                "choose": lambda: {"choice": prompt["options"][0]["key"]},
+                "call": lambda: {"choice": "measured"},
+            }.get(prompt["kind"], lambda: None)()
+            call(f"{api}/answer", {"revision": view["revision"], "answer": answer, "allow": True})
+        else:
+            call(
+                f"{api}/declare",
+                {
+                    "revision": view["revision"],
+                    "key": view["actions"][0]["key"],
+                    "allow": True,
+                    "app_dice": True,
+                },
+            )
+        view = json.loads(call(f"{api}/view"))
+    assert view["log"]
+    assert b"<html" in call(f"{api}/report/html")
+    make_film()
+    with fetch(f"{site}{api}/films/highlights") as watched:  # Windows can't replace a file that is open
+        assert b"ftyp" in watched.read(16)
+        make_film()
+        call(api, method="DELETE")
+
+
+def served() -> None:
+    serve = [*VEDETTE, "serve", SAMPLE / "setup.toml", SAMPLE / "table.jpg", "--port", "0", "--no-browser"]
+    with subprocess.Popen(serve, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            addresses = (re.search(r"(http://\S+)/game/(\S+)", line) for line in server.stdout)
+            short_game(*next(filter(None, addresses)).groups())
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    os.environ["VEDETTE_DATA"] = str(Path("data").resolve())
+    commands()
+    served()
+    print(
+        f"On {sys.platform}, Vedette printed sheets, read a photo, played a short game, and made its report and films."
+    )
