@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 
 from battle.setup import check_setup
-from battle.setup.ruling import starting_state
+from battle.setup.rule_set_part import starting_state
 from rules import catalogue
 from rules.state import State
 from rules.table.pieces import Place

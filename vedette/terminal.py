@@ -50,7 +50,7 @@ def setup_for(path: Path, sources: list[str] | None) -> "Setup":
 def table_as_seen(path: Path, sources: list[str] | None) -> "tuple[RuleSet[Any], State, dict[str, str]]":
     """A set-up's rules, its state with the stands where the sources show them, and its units' names."""
     from battle.positions import place_of
-    from battle.setup.ruling import rules_of, starting_state
+    from battle.setup.rule_set_part import rules_of, starting_state
     from battle.survey import survey
 
     setup = setup_for(path, sources)

@@ -5,7 +5,7 @@ import time
 
 from pydantic import BaseModel, Field
 
-from battle.prepare.sight import CameraAim, camera_aim
+from battle.prepare.camera_report import CameraAim, camera_aim
 from vision.aiming import judge_aim
 from vision.roster import Roster
 from vision.sources.arrival import Arrival

@@ -15,7 +15,7 @@ from functools import partial
 
 from fastapi import HTTPException
 
-from battle.prepare.cameras import AddCamera
+from battle.prepare.camera_edits import AddCamera
 from battle.prepare.preparation import Preparation
 from battle.setup import Setup
 from rules.errors import Refused

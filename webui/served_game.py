@@ -10,7 +10,7 @@ from battle.film.game_film import Cut
 from battle.film.job import FilmJob
 from battle.film.recorder import Recorder
 from battle.live.game import Battle
-from battle.prepare.cameras import is_live, with_camera
+from battle.prepare.camera_edits import is_live, with_camera
 from battle.saved.journal import PutAway
 from rules.errors import Refused
 from webui.pictures import Pictures

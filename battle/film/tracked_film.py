@@ -13,7 +13,7 @@ from battle.overlay.palette import side_colours
 from battle.overlay.scene import Scene
 from battle.positions import place_of
 from battle.setup import Setup
-from battle.setup.ruling import awaiting_camera, rules_of, side_names, starting_state
+from battle.setup.rule_set_part import awaiting_camera, rules_of, side_names, starting_state
 from battle.tracking import Step, track
 from rules import marks
 from rules.errors import Refused

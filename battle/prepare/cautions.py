@@ -8,7 +8,7 @@ from battle.positions import place_of
 from battle.prepare.draft import Draft
 from battle.setup import load_setup
 from battle.setup.doubts import some_of
-from battle.setup.ruling import awaiting_camera, side_names
+from battle.setup.rule_set_part import awaiting_camera, side_names
 from rules.table.footprints import on_table, overlap
 from vision.roster import Fix
 

@@ -7,7 +7,7 @@ from typing import Literal
 import shapely
 from pydantic import Field
 
-from battle.prepare.draft import Draft, Edit, Seen
+from battle.prepare.draft import Draft, DraftEdit, InView
 from battle.setup.model import MOST_STANDS, Angle, Id, Point, StandEntry
 from rules.charts import Strict
 from rules.errors import Refused
@@ -84,13 +84,13 @@ class Put(Strict):
     facing: Angle
 
 
-class PlaceStands(Edit):
+class PlaceStands(DraftEdit):
     """Move or turn stands by hand."""
 
     do: Literal["place"]
     stands: list[Put] = Field(max_length=MOST_STANDS)
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         length, depth = draft.setup.table.size
         if any(not (0 <= put.at[0] <= length and 0 <= put.at[1] <= depth) for put in self.stands):
             raise Refused("That would put a stand off the table. Drop it inside the edge.")
@@ -104,11 +104,11 @@ class PlaceStands(Edit):
         )
 
 
-class DeployUnit(Edit):
+class DeployUnit(DraftEdit):
     """Form a unit up on clear ground at its side's edge."""
 
     do: Literal["deploy"]
     unit: Id
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         deploy(draft, self.unit)

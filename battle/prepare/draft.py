@@ -13,7 +13,7 @@ from battle.prepare.printed import Printed
 from battle.setup import Setup, check_setup
 from battle.setup.faults import checked
 from battle.setup.model import FORMAT, TERRAIN, SeenBy, StandEntry, TagSize, TapeCheck, UnitEntry
-from battle.setup.ruling import charts_of, rules_of, starting_state
+from battle.setup.rule_set_part import charts_of, rules_of, starting_state
 from calibration.camera import Camera
 from rules.charts import Strict
 from rules.errors import Faults, Refused
@@ -124,14 +124,14 @@ class SeenTag:
 
 
 @dataclass(frozen=True)
-class Seen:
+class InView:
     """What the cameras know at the moment of an edit."""
 
     cameras: Sequence[Camera] = ()
     tags: Mapping[int, SeenTag] = field(default_factory=dict)
 
 
-class Edit(Strict):
+class DraftEdit(Strict):
     @abstractmethod
-    def apply(self, draft: Draft, seen: Seen) -> str | None:
+    def apply(self, draft: Draft, seen: InView) -> str | None:
         """Changes a working copy of the draft. Gives a note, if the umpire should know more than meets the eye."""

@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 
 from battle.overlay.illustration import encoded
-from battle.prepare.draft import Draft, Seen
-from battle.prepare.ground import as_pictured
-from battle.prepare.sight import CameraAim, Sight, camera_aim, seen_tags
+from battle.prepare.camera_report import CameraAim, CameraReport, camera_aim, seen_tags
+from battle.prepare.draft import Draft, InView
+from battle.prepare.table_edits import as_pictured
 from battle.survey import priors
 from calibration.errors import PictureError
 from rules.errors import Refused
@@ -44,22 +44,24 @@ class DraftCameras:
             if live_tracker:
                 live_tracker.close()
 
-    def seen(self, draft: Draft) -> Seen:
+    def seen(self, draft: Draft) -> InView:
         """Opens no camera."""
         live_tracker = self._live_tracker
         if live_tracker is None or draft.seen_by == "map":
-            return Seen()
-        return Seen([view.camera for view in live_tracker.views()], seen_tags(draft, live_tracker))
+            return InView()
+        return InView([view.camera for view in live_tracker.views()], seen_tags(draft, live_tracker))
 
-    def sight(self, draft: Draft) -> Sight:
+    def report(self, draft: Draft) -> CameraReport:
         if draft.seen_by == "map":
             self.close()
-            return Sight(revision=draft.revision, outlines=[piece.outline for piece in draft.setup.terrain])
+            return CameraReport(
+                revision=draft.revision, outlines=[piece.outline for piece in draft.setup.terrain]
+            )
         live_tracker = self._follow(draft)
         busy, cameras = not live_tracker.wait_ready(0.25), [view.camera for view in live_tracker.views()]
         stands = {stand.id for stand in draft.bound().stands if stand.tags}
         used = {mount.tag for mount in draft.bound().roster().mounts}
-        return Sight(
+        return CameraReport(
             revision=draft.revision,
             busy=busy,
             picture=f"{self._opening}-{live_tracker.picture_revision}" if cameras else None,

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any, Literal
 
 from battle.prepare.deploying import centre_of, deploy, formed_up
-from battle.prepare.draft import Draft, Edit, Seen
+from battle.prepare.draft import Draft, DraftEdit, InView
 from battle.prepare.tags import free_tags, refitted, standard_tag
 from battle.setup import load_setup
 from battle.setup.faults import FaultList, checked, suggestion
@@ -97,14 +97,14 @@ def _owner(draft: Draft, stand: str) -> str | None:
     return next((unit.id for unit in draft.setup.units if draft.stand(stand) in unit.stands), None)
 
 
-class AddUnit(Edit):
+class AddUnit(DraftEdit):
     """Add a unit of a type, with that type's usual stands."""
 
     do: Literal["add-unit"]
     side: Id
     type: Name = ""
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         troop, key = _troop(draft, self.type), next(unused_ids(draft, self.type))
         stands = _copies(draft, [_design(draft, self.type)] * troop.stands, key)
         unit = UnitEntry(
@@ -114,11 +114,11 @@ class AddUnit(Edit):
         enlist(draft, unit)
 
 
-class CopyUnit(Edit):
+class CopyUnit(DraftEdit):
     do: Literal["copy-unit"]
     unit: Id
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         unit = draft.unit(self.unit)
         key, name = next(unused_ids(draft, unit.type)), _unused_name(draft, unit.name or unit.id)
         enlist(
@@ -127,14 +127,14 @@ class CopyUnit(Edit):
         )
 
 
-class ChangeUnit(Edit):
+class ChangeUnit(DraftEdit):
     """Set a unit's name, side or type, or any of the rule set's own keys. Null gives a key its default."""
 
     do: Literal["change-unit"]
     unit: Id
     values: dict[str, Any]
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         old = draft.unit(self.unit)
         if {"id", "stands"} & self.values.keys():
             raise Refused(
@@ -145,30 +145,30 @@ class ChangeUnit(Edit):
         draft.amend(units=[values if unit is old else unit for unit in draft.setup.units])
 
 
-class RemoveUnit(Edit):
+class RemoveUnit(DraftEdit):
     do: Literal["remove-unit"]
     unit: Id
 
-    def apply(self, draft: Draft, seen: Seen) -> str:
+    def apply(self, draft: Draft, seen: InView) -> str:
         old = draft.unit(self.unit)
         draft.amend(units=[unit for unit in draft.setup.units if unit is not old])
         return f"Removed {old.name or old.id}."
 
 
-class AddStand(Edit):
+class AddStand(DraftEdit):
     """Add a stand like a unit's last one. With no unit, add a spare for troops of a type."""
 
     do: Literal["add-stand"]
     unit: Id | None
     type: Name = ""
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         stands = draft.stands_of(self.unit)
         design = stands[-1].model_copy(update={"wounded": 0}) if self.unit else _design(draft, self.type)
         _set_stands(draft, self.unit, stands + _copies(draft, [design], self.unit or "spare"), form_up=True)
 
 
-class ChangeStand(Edit):
+class ChangeStand(DraftEdit):
     """Set a stand's base and figures. A round base has a diameter, and any other a size."""
 
     do: Literal["change-stand"]
@@ -179,7 +179,7 @@ class ChangeStand(Edit):
     ranks: int
     wounded: int
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         old, unit = draft.stand(self.stand), _owner(draft, self.stand)
         data = old.model_dump() | self.model_dump(exclude={"do", "stand"})
         new = checked(StandEntry, data, f'Stand "{self.stand}"')
@@ -188,11 +188,11 @@ class ChangeStand(Edit):
         _set_stands(draft, unit, stands, form_up=new.stand().size != old.stand().size)
 
 
-class RemoveStand(Edit):
+class RemoveStand(DraftEdit):
     do: Literal["remove-stand"]
     stand: Id
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         unit = _owner(draft, self.stand)
         stands = [stand for stand in draft.stands_of(unit) if stand.id != self.stand]
         if unit and not stands:

@@ -4,15 +4,15 @@ from typing import Literal
 
 from battle import library
 from battle.library import Army, HouseRules, KeptTable, Shelf
-from battle.prepare.draft import Draft, Edit, Seen
+from battle.prepare.draft import Draft, DraftEdit, InView
 from battle.prepare.forces import enlist
-from battle.prepare.ground import Layout, LayTable, layout_of, resize
-from battle.prepare.house import add_charts, adopt_options
+from battle.prepare.house_rules import add_charts, adopt_options
+from battle.prepare.table_edits import Layout, LayTable, layout_of, resize
 from battle.prepare.tags import fill_holders, renumber_clashes
 from battle.setup import Setup, load_setup
 from battle.setup.faults import suggestion
 from battle.setup.model import FORMAT, Id, TableEntry, TapeCheck
-from battle.setup.ruling import rules_of
+from battle.setup.rule_set_part import rules_of
 from rules import catalogue
 from rules.charts import Strict
 from rules.errors import Refused
@@ -37,7 +37,7 @@ class Beginning(Strict):
         draft.seen_by = "cameras"
         # A scenario's anchors have fixed places. The standard cards need no measuring.
         draft.amend(anchors=[], name=draft.setup.name or rules.title)
-        LayTable(do="lay-table", layout=self.layout or layout_of(draft)).apply(draft, Seen())
+        LayTable(do="lay-table", layout=self.layout or layout_of(draft)).apply(draft, InView())
         return draft
 
 
@@ -77,7 +77,7 @@ class Keeping(Strict):
             raise Refused("That side has no units to keep. Add some first.")
 
 
-class UseKept(Edit):
+class UseKept(DraftEdit):
     """Take a table, house rules or an army from the library. An army replaces a side's units."""
 
     do: Literal["use-kept"]
@@ -85,7 +85,7 @@ class UseKept(Edit):
     key: Id
     side: Id | None = None  # that takes the army, if not the side that it was kept from
 
-    def apply(self, draft: Draft, seen: Seen) -> str | None:
+    def apply(self, draft: Draft, seen: InView) -> str | None:
         item = library.fetch(self.shelf, self.key)
         if isinstance(item, KeptTable):
             return _lay(draft, item)

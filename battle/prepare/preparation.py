@@ -12,15 +12,15 @@ from pydantic import Field
 
 from battle.folders import data_folder
 from battle.library import Damaged, read_stored, write_stored, write_whole
-from battle.prepare import cameras, deploying, forces, ground, house, kept_parts, tags
+from battle.prepare import camera_edits, deploying, forces, house_rules, kept_parts, table_edits, tags
+from battle.prepare.camera_report import CameraReport
 from battle.prepare.cautions import misplaced
-from battle.prepare.draft import Draft, Seen
+from battle.prepare.draft import Draft, InView
 from battle.prepare.draft_cameras import DraftCameras
-from battle.prepare.sight import Sight
 from battle.prepare.view import DraftView, view_of
 from battle.saved.journal import NotSaved
 from battle.setup import Setup, parse_setup
-from battle.setup.ruling import house_charts
+from battle.setup.rule_set_part import house_charts
 from calibration.errors import PictureError
 from rules.errors import Refused
 from vision.sources import read_picture
@@ -29,14 +29,14 @@ T = TypeVar("T")
 MOST_UNDONE = 50
 
 AnyEdit = Annotated[
-    cameras.Describe
-    | cameras.AddCamera
-    | cameras.RemoveCamera
-    | cameras.CameraHeight
-    | cameras.CheckTape
-    | ground.LayTable
-    | ground.TraceTerrain
-    | ground.RemoveTerrain
+    camera_edits.Describe
+    | camera_edits.AddCamera
+    | camera_edits.RemoveCamera
+    | camera_edits.CameraHeight
+    | camera_edits.CheckTape
+    | table_edits.LayTable
+    | table_edits.TraceTerrain
+    | table_edits.RemoveTerrain
     | forces.AddUnit
     | forces.CopyUnit
     | forces.ChangeUnit
@@ -49,8 +49,8 @@ AnyEdit = Annotated[
     | tags.UnbindTags
     | deploying.PlaceStands
     | deploying.DeployUnit
-    | house.SetOptions
-    | house.SetChart
+    | house_rules.SetOptions
+    | house_rules.SetChart
     | kept_parts.UseKept,
     Field(discriminator="do"),
 ]
@@ -76,10 +76,10 @@ class Preparation:
         with self._lock:
             return self._view(note) if self._current() else None
 
-    def sight(self) -> Sight:
+    def camera_report(self) -> CameraReport:
         draft = self.draft
-        sight = self.draft_cameras.sight(draft)
-        return sight.model_copy(update={"misplaced": misplaced(draft, sight.fixes)})
+        report = self.draft_cameras.report(draft)
+        return report.model_copy(update={"misplaced": misplaced(draft, report.fixes)})
 
     def begin(self, beginning: kept_parts.Beginning) -> DraftView:
         return self._replace(beginning.draft())
@@ -108,7 +108,7 @@ class Preparation:
                 raise Refused(
                     "Just measuring uses no house rules. Start a new game with the rules that they are for."
                 )
-            note = house.add_charts(draft, house_charts(content, name, draft.setup.rules))
+            note = house_rules.add_charts(draft, house_charts(content, name, draft.setup.rules))
             return f"Loaded {name}. {note or ''}".strip()
 
         return self._change(adopt)
@@ -137,8 +137,8 @@ class Preparation:
         with self._lock, suppress(Refused):
             draft = self.draft.model_copy()
             for source in set(sources) & set(draft.sources):
-                cameras.RemoveCamera(do="remove-camera", camera=draft.sources.index(source)).apply(
-                    draft, Seen()
+                camera_edits.RemoveCamera(do="remove-camera", camera=draft.sources.index(source)).apply(
+                    draft, InView()
                 )
             if draft != self.draft:
                 self._store(draft)

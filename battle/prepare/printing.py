@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from battle.prepare.draft import Draft
-from battle.prepare.ground import Layout
+from battle.prepare.table_edits import Layout
 from battle.setup import Setup
 from battle.setup.model import FORMAT, AnchorEntry
 from battle.sheets import MOST_SPARES, cut_outs, sheets

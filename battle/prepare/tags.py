@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from battle import library
-from battle.prepare.draft import Draft, Edit, Seen, SeenTag
+from battle.prepare.draft import Draft, DraftEdit, InView, SeenTag
 from battle.setup.model import Height, Id, Point, StandEntry, TagEntry, TagId, TagSize
 from calibration.mounts import FLAG_HEIGHT, RAISED, Style, standard_mounting
 from calibration.tags import family_named
@@ -78,7 +78,7 @@ def renumber_clashes(draft: Draft) -> str | None:
     )
 
 
-class MountTags(Edit):
+class MountTags(DraftEdit):
     """Choose how a unit's stands, or the spares, hold their tags. With no style they are placed by hand."""
 
     do: Literal["mount"]
@@ -88,7 +88,7 @@ class MountTags(Edit):
     height: Height = FLAG_HEIGHT
     at: Point | None = None  # for a holder of the club's own making
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         if self.style == "flag" and self.height < RAISED:
             raise Refused(f"A flag stands at least {inches(RAISED)} high. For a flat tag, choose a tab.")
         fresh, stands = free_tags(draft), []
@@ -107,24 +107,24 @@ class MountTags(Edit):
         return tag.model_copy(update={"at": self.at or tag.at, "height": height})
 
 
-class UnbindTags(Edit):
+class UnbindTags(DraftEdit):
     """Forget every stand's tag ids, for figures that already carry others. False trusts them again."""
 
     do: Literal["unbind"]
     unbound: bool = True
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         draft.unbound = [stand.id for stand in draft.setup.stands if stand.tags and self.unbound]
 
 
-class BindTags(Edit):
+class BindTags(DraftEdit):
     """Give tags that are in view to a unit's stands, from its left to its right, or to the spares."""
 
     do: Literal["bind"]
     unit: Id | None
     tags: list[TagId] = Field(min_length=1, max_length=100)
 
-    def apply(self, draft: Draft, seen: Seen) -> str:
+    def apply(self, draft: Draft, seen: InView) -> str:
         name = "The spares" if self.unit is None else draft.unit(self.unit).name or self.unit
         if hidden := [str(tag) for tag in self.tags if tag not in seen.tags]:
             raise Refused(f"Tag {', '.join(hidden)} is not in view any more. Uncover it and try again.")
@@ -148,7 +148,7 @@ class BindTags(Edit):
         note = f"{name}: {'tag' if len(tags) == 1 else 'tags'} {', '.join(map(str, tags))}."
         return f"{note} They measure {inches(resized)}, so that size is used." if resized else note
 
-    def _takers(self, draft: Draft, seen: Seen, name: str, wanted: int) -> list[StandEntry]:
+    def _takers(self, draft: Draft, seen: InView, name: str, wanted: int) -> list[StandEntry]:
         stands = [stand for stand in draft.stands_of(self.unit) if stand.tags]
         if not stands:
             raise Refused(f"{name} has no tag holders. Choose tabs, sabots or flags for it under Forces.")

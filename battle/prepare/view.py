@@ -6,7 +6,7 @@ from battle.overlay.palette import side_colours, terrain_colour
 from battle.prepare.cautions import cautions
 from battle.prepare.draft import Draft
 from battle.prepare.forms import Form, form_of
-from battle.prepare.ground import Layout, layout_of
+from battle.prepare.table_edits import Layout, layout_of
 from battle.setup import Setup
 from battle.setup.doubts import doubted_sizes
 from battle.setup.model import SeenBy, TapeCheck

@@ -8,7 +8,7 @@ from battle.files import replacing
 from battle.saved.entries import Entry, Settings
 from battle.saved.journal import Journal, NotSaved
 from battle.setup import Setup
-from battle.setup.ruling import awaiting_camera, side_names, starting_state
+from battle.setup.rule_set_part import awaiting_camera, side_names, starting_state
 from rules.errors import Refused
 from rules.story import UMPIRE
 

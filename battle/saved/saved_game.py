@@ -13,7 +13,7 @@ from battle.saved.entries import Entry, Settings, Told
 from battle.saved.format_1_lengths import with_fields
 from battle.saved.journal import Journal
 from battle.setup import Setup
-from battle.setup.ruling import rules_of
+from battle.setup.rule_set_part import rules_of
 from rules.lengths import Worded, each_text, shown
 from rules.offers import Summary
 from rules.state import Result, State

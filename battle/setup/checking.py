@@ -18,7 +18,7 @@ from battle.setup.model import (
     TableEntry,
     TerrainEntry,
 )
-from battle.setup.ruling import check_rules, house_charts, starting_state
+from battle.setup.rule_set_part import check_rules, house_charts, starting_state
 from battle.setup.text import parse_toml, read_bytes
 from calibration.mounts import RAISED
 from calibration.tags import FAMILIES

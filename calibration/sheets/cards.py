@@ -3,7 +3,7 @@
 from shapely import box
 
 from calibration.anchors import Anchor
-from calibration.sheets.piece import Line, Piece, Tag, Words
+from calibration.sheets.piece import Piece, Stroke, Tag, Words
 from calibration.tags import family_named
 
 _BORDER = 0.42  # around the tag, for words
@@ -46,7 +46,7 @@ def anchor_card(anchor: Anchor, table: tuple[float, float], family: str) -> Piec
         "anchor",
         box(left, bottom, right, top),
         (Tag(anchor.tag, anchor.size, (0.0, 0.0)),),
-        tuple(Line(tick, "guide") for tick in ticks),
+        tuple(Stroke(tick, "guide") for tick in ticks),
         tuple(words),
     )
 

@@ -6,7 +6,7 @@ from shapely import Point, Polygon, box, union_all
 from shapely.geometry.base import BaseGeometry
 
 from calibration.mounts import RAISED, TRIM
-from calibration.sheets.piece import Line, Piece, Tag, Words
+from calibration.sheets.piece import Piece, Stroke, Tag, Words
 
 _STRIP = 0.14  # behind a tab, for the name
 _WALL = 0.2  # of a sabot
@@ -76,11 +76,11 @@ def _base(stand: TaggedStand, flat: list[StandTag], family: str) -> Piece:
         for wall, fold in walls:
             if wall.intersection(covered).area < 1e-6:
                 parts.append(wall)
-                lines.append(Line(fold, "fold"))
+                lines.append(Stroke(fold, "fold"))
     if sabot and not stand.round:
-        lines.append(Line(((max(-x, reach[0]), -y), (min(x, reach[2]), -y)), "guide"))
+        lines.append(Stroke(((max(-x, reach[0]), -y), (min(x, reach[2]), -y)), "guide"))
     else:
-        lines.append(Line(tuple((a, b) for a, b in footprint.exterior.coords), "guide"))
+        lines.append(Stroke(tuple((a, b) for a, b in footprint.exterior.coords), "guide"))
     if not any(each.tag.square(family).intersection(footprint).area > 0.02 for each in flat):
         words += _foot_words(stand, 0.0, 0.0, 0)
     tags = tuple(each.tag for each in flat)
@@ -107,9 +107,9 @@ def _flag(stand: TaggedStand, raised: StandTag, family: str) -> Piece:
         )
         for edge, way in ((left, -1), (right, 1))
     ]
-    lines = [Line(((left, level), (right, level)), "fold") for level in (rear, ground)]
-    lines += [Line(((edge, rear), (edge, ground + 0.08)), "fold") for edge in (left, right)]
-    lines.append(Line(((-x, centre - y), (-x, centre + y), (x, centre + y), (x, centre - y)), "guide"))
+    lines = [Stroke(((left, level), (right, level)), "fold") for level in (rear, ground)]
+    lines += [Stroke(((edge, rear), (edge, ground + 0.08)), "fold") for edge in (left, right)]
+    lines.append(Stroke(((-x, centre - y), (-x, centre + y), (x, centre + y), (x, centre - y)), "guide"))
     middle, across, step = (left + right) / 2, right - left - 0.08, min(0.17, raised.height / 4)
     words = [
         Words(text, (middle, rear - raised.height / 2 + row * step), across, min(points, step * 60))

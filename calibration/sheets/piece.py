@@ -24,7 +24,7 @@ class Tag:
 
 
 @dataclass(frozen=True)
-class Line:
+class Stroke:
     points: tuple[Point, ...]
     kind: Literal["fold", "guide"]
 
@@ -46,7 +46,7 @@ class Piece:
     kind: Literal["anchor", "tab", "sabot", "flag", "label"]
     outline: Polygon
     tags: tuple[Tag, ...]
-    lines: tuple[Line, ...] = ()
+    lines: tuple[Stroke, ...] = ()
     words: tuple[Words, ...] = ()
 
     @property

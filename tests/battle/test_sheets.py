@@ -150,8 +150,9 @@ def test_names_are_printed_as_typed(name):
     assert name in words_in(sheets(set_up(name=name)))
 
 
-def test_a_name_that_the_font_lacks_gives_way_to_the_id():
-    assert "line-1" in words_in(sheets(set_up(name="义和团")))
+@pytest.mark.parametrize("name", ["义和团", "גדוד ראשון", "الفوج الأول", "\u202eLine"])
+def test_a_name_that_the_font_lacks_or_that_runs_from_the_right_gives_way_to_the_id(name):
+    assert "line-1" in words_in(sheets(set_up(name=name)))
 
 
 def test_pieces_stay_apart_and_on_the_page():

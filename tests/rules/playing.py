@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from battle.setup import check_setup
-from battle.setup.ruling import starting_state
+from battle.setup.rule_set_part import starting_state
 from rules import engine
 from rules.lengths import shown
 from rules.prompts import Aim, Answer, PutDown, Roll

@@ -3,7 +3,7 @@
 import pytest
 
 from battle.setup import check_setup
-from battle.setup.ruling import starting_state
+from battle.setup.rule_set_part import starting_state
 from rules import catalogue
 
 FORCES = {

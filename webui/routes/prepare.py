@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Query, Response
 
-from battle.prepare.house import ChartView, chart_views, house_file
+from battle.prepare.house_rules import ChartView, chart_views, house_file
 from battle.prepare.kept_parts import Beginning
 from battle.prepare.preparation import AnyEdit, Preparation
 from battle.prepare.view import DraftView, GameChoice, game_choices
@@ -29,7 +29,7 @@ _TOML = "application/toml"
 router = APIRouter(tags=["set-up"], dependencies=[Depends(laptop_only)])
 
 
-class DraftEdit(Strict):
+class EditRequest(Strict):
     edit: AnyEdit
     revision: int | None = None  # if given, the edit is refused once the draft has moved on
 
@@ -67,7 +67,7 @@ def begin_last_game_again(preparation: ThePreparation) -> DraftView:
 
 
 @router.patch("/draft")
-def edit_draft(change: DraftEdit, preparation: ThePreparation) -> DraftView:
+def edit_draft(change: EditRequest, preparation: ThePreparation) -> DraftView:
     return preparation.edit(change.edit, change.revision)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel
 
-from battle.prepare.sight import CameraAim, Sight
+from battle.prepare.camera_report import CameraAim, CameraReport
 from vision.sources.usb import list_cameras
 from webui.access import laptop_only
 from webui.routes.prepare import ThePreparation
@@ -24,9 +24,9 @@ def list_plugged_cameras() -> list[PluggedCamera]:
 
 
 @router.get("/draft/sight")
-def read_sight(preparation: ThePreparation) -> Sight:
+def read_sight(preparation: ThePreparation) -> CameraReport:
     """What is on the table. The draft's cameras run from the first such request until a while after the last."""
-    return preparation.sight()
+    return preparation.camera_report()
 
 
 @router.get("/draft/aim")

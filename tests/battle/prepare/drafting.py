@@ -64,7 +64,7 @@ class Umpire(Preparation):
 
     def settled(self):
         deadline = time.monotonic() + 60
-        while (sight := self.sight()).busy:
+        while (sight := self.camera_report()).busy:
             assert time.monotonic() < deadline
         return sight
 

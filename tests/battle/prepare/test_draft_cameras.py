@@ -93,7 +93,7 @@ def test_a_live_camera_runs_only_while_someone_looks(umpire, monkeypatch):
         assert umpire.settled().cameras[0].size == CAMERA.size
         umpire.draft_cameras.close()
         monkeypatch.setattr(draft_cameras, "IDLE_SECONDS", 1.0)
-        umpire.sight()
+        umpire.camera_report()
         deadline, sent = time.monotonic() + 30, None
         while sent != phone.sent or len(phone.asked) < 2:
             assert time.monotonic() < deadline

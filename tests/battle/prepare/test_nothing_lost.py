@@ -5,12 +5,12 @@ import os
 import pytest
 
 from battle import library
-from battle.prepare.house import chart_views
+from battle.prepare.house_rules import chart_views
 from battle.prepare.preparation import Preparation
 from battle.prepare.printing import PrintOrder
 from battle.saved.journal import NotSaved
 from battle.setup import dump_setup
-from battle.setup.ruling import starting_state
+from battle.setup.rule_set_part import starting_state
 from rules import catalogue
 from rules.errors import Refused
 from tests.battle.prepare.drafting import SMALL_TABLE, jpeg, picture
@@ -161,13 +161,13 @@ def test_start_lists_overlaps_stands_off_the_table_and_an_empty_side(umpire):
     first, second, third = (umpire.added("red", "infantry") for _ in range(3))
     [caution] = umpire.view().cautions
     assert caution.startswith("White") and "no units" in caution
-    assert umpire.sight().misplaced == []
+    assert umpire.camera_report().misplaced == []
     umpire.do(
         "place",
         stands=[{"stand": unit.stands[0].id, "at": (30, 30), "facing": 0} for unit in (first, second)],
     )
     umpire.draft.amend_stands([third.stands[0].model_copy(update={"at": (-2, 9)})])
-    off, overlapping = umpire.sight().misplaced
+    off, overlapping = umpire.camera_report().misplaced
     assert f"off the table: {third.name}." in off
     assert f"overlap: {first.name} and {second.name}." in overlapping
 
@@ -176,7 +176,7 @@ def test_start_lists_overlaps_stands_off_the_table_and_an_empty_side(umpire):
 def test_a_ready_scenario_needs_no_second_look(umpire, rules):
     umpire.new(rules, scenario=True)
     view = umpire.do("describe", seen_by="map")
-    assert (view.cautions, view.doubted_sizes, umpire.sight().misplaced) == ([], [], [])
+    assert (view.cautions, view.doubted_sizes, umpire.camera_report().misplaced) == ([], [], [])
 
 
 def test_the_chart_editor_refuses_crossed_ranges_and_never_advises_toml(umpire):

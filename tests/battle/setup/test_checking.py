@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battle.setup import check_setup, dump_setup, load_setup, parse_setup
-from battle.setup.ruling import charts_of, house_charts, rules_of, starting_state
+from battle.setup.rule_set_part import charts_of, house_charts, rules_of, starting_state
 from rules import catalogue
 from rules.errors import Faults, Refused
 

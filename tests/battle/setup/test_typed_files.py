@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from battle.library import HouseRules, read_stored
 from battle.setup import parse_setup
 from battle.setup.doubts import doubted_sizes
-from battle.setup.ruling import house_charts, starting_state
+from battle.setup.rule_set_part import house_charts, starting_state
 from rules.errors import Refused
 from rules.lengths import shown
 from vedette.main import app

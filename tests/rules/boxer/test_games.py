@@ -3,7 +3,7 @@
 import pytest
 
 from battle.setup import load_setup
-from battle.setup.ruling import starting_state
+from battle.setup.rule_set_part import starting_state
 from rules.boxer.changes import _turned_about
 from rules.boxer.game import RULES
 from rules.boxer.victory import result

@@ -7,7 +7,7 @@ import icepool
 import pytest
 
 from battle.setup import load_setup
-from battle.setup.ruling import starting_state
+from battle.setup.rule_set_part import starting_state
 from rules import engine
 from rules.civil_war import melee, morale
 from rules.civil_war.game import RULES

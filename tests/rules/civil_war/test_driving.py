@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from battle.setup import load_setup
-from battle.setup.ruling import starting_state
+from battle.setup.rule_set_part import starting_state
 from rules.civil_war.driving import Way
 from rules.civil_war.game import RULES
 from rules.prompts import Check

@@ -10,7 +10,7 @@ import icepool
 import pytest
 
 from battle.setup import load_setup
-from battle.setup.ruling import house_charts, starting_state
+from battle.setup.rule_set_part import house_charts, starting_state
 from rules.club.game import RULES
 from rules.errors import Refused
 from rules.lengths import shown
@@ -226,10 +226,13 @@ def test_a_weapon_keeps_the_case_of_its_name():
             {"troops__foot__weapons": ["rifles"]},
             'troops > foot > weapons: "rifles" is not defined. Write "rifle"',
         ),
-        ({"modifiers__m": {"value": 1, "target_in": ["swamp"]}}, "Add [terrain.swamp]"),
+        (
+            {"modifiers__m": {"value": 1, "target_in": ["swamp"]}},
+            '"swamp" is not defined. Add it under terrain',
+        ),
         (
             {"terrain__bog__closed_to": ["tank"], "modifiers__m": {"value": 1, "weapons": ["gun"]}},
-            "[troops.tank].\n  charts > modifiers > m",
+            "it under troops.\n  charts > modifiers > m",
         ),
         (
             {"weapons__rifle__bands": [{"to": 9, "hit": 4}, {"to": 9, "hit": 5}]},

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from battle.setup import load_setup
-from battle.setup.ruling import starting_state
+from battle.setup.rule_set_part import starting_state
 from rules.retreat.game import RULES
 from rules.story import UMPIRE
 from support.invariants.retreat import check

@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from battle.setup import load_setup
-from battle.setup.ruling import starting_state
+from battle.setup.rule_set_part import starting_state
 from rules.errors import Refused
 from rules.prompts import Answer
 from rules.retreat.distances import apart, foes

@@ -6,7 +6,7 @@ import icepool
 import pytest
 
 from battle.setup import load_setup
-from battle.setup.ruling import starting_state
+from battle.setup.rule_set_part import starting_state
 from rules.errors import Refused
 from rules.prompts import Answer
 from rules.retreat import melee, morale, victory

@@ -4,7 +4,7 @@ from itertools import islice
 import pytest
 
 from battle.setup import load_setup
-from battle.setup.ruling import starting_state
+from battle.setup.rule_set_part import starting_state
 from rules.retreat.game import RULES
 from support.random_player import play_out
 

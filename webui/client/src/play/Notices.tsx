@@ -26,7 +26,7 @@ export function Notices({ ui }: { ui: ScreenState }) {
       return ids.length ? [{ card, ids }] : [];
     });
   const [unseen, gone] = [unitsWith("unseen"), unitsWith("gone")];
-  const told = new Set(session.news.lines(view).map((line) => words(line.text)));
+  const told = new Set(session.latest.lines(view).map((line) => words(line.text)));
   const strays = view.strays
     .map(
       ({ name, distance }) =>

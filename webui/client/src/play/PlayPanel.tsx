@@ -5,13 +5,14 @@ import type { ScreenState } from "./screenState";
 import { Films } from "./menu/Films";
 import { Notices } from "./Notices";
 import { PromptPanel } from "./PromptPanel";
+import { SecretCards } from "./SecretCards";
 import type { Session } from "./session";
 import { Story } from "./Story";
 import { HandPanel, TapePanel } from "./ToolPanels";
 import { ActionButton, Forbidden, UnitPanel } from "./UnitPanel";
 
-function Latest({ session: { news, view } }: { session: Session }) {
-  const [lines, hurt] = [news.lines(view).slice(-12), news.hurt(view)];
+function Latest({ session: { latest, view } }: { session: Session }) {
+  const [lines, hurt] = [latest.lines(view).slice(-12), latest.hurt(view)];
   return lines.length ? (
     <section class="latest stack" aria-label="Just now" aria-live="polite">
       {/* Under an open question there is room for only a line or two. */}
@@ -45,7 +46,9 @@ function Next({ ui }: { ui: ScreenState }) {
   const { view, venue } = session;
   const open = view.actions.filter((action) => !action.reasons.length);
   const side = view.seats.find((seat) => seat.key === view.seat)?.side;
-  const ready = view.summary.units.filter((card) => card.ready && (session.umpire || card.side === side));
+  const ready = view.summary.units
+    .filter((card) => card.ready && (session.umpire || card.side === side))
+    .sort((a, b) => Number(b.seat === view.seat) - Number(a.seat === view.seat));
   const idle =
     !!side &&
     !ready.length &&
@@ -109,6 +112,7 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
   }
   return (
     <>
+      <SecretCards session={session} />
       {view.waiting && <PromptPanel ui={ui} />}
       {card ? (
         <UnitPanel key={card.id} ui={ui} card={card} />

@@ -2,7 +2,7 @@ import { batch, signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { api, attempt, type Wire } from "../api";
 import { Connection } from "./connection";
-import { News } from "./news";
+import { LatestEvents } from "./latestEvents";
 
 export type View = Wire["View"];
 export type Action = Wire["Action"];
@@ -24,7 +24,7 @@ export class Session {
   readonly picture = signal<string | null>(null);
   readonly trouble = signal({ reason: "", final: false });
   readonly focus = signal<Focus>({ ...UNFOCUSED, scale: 12 });
-  readonly news = new News();
+  readonly latest = new LatestEvents();
   private serial = 0;
   private picked = signal(0); // the serial that asked for what is in focus
   private width = 0;
@@ -38,7 +38,7 @@ export class Session {
   ) {
     this.connection = new Connection({ game, seat }, this.look(), {
       update: (update) => this.take(update),
-      picture: (jpeg) => this.hang(jpeg),
+      picture: (jpeg) => this.showPicture(jpeg),
       dropped: () => this.pick(),
       trouble: (reason, final = false) => {
         if (reason !== this.trouble.value.reason) this.trouble.value = { reason, final };
@@ -157,7 +157,7 @@ export class Session {
   private take(update: Wire["Update"]) {
     const [old, { view }] = [this.update.value?.view, update];
     const moved = old && old.revision !== view.revision;
-    this.news.follow(old, view);
+    this.latest.follow(old, view);
     batch(() => {
       this.update.value = update;
       const { unit, path } = this.focus.value;
@@ -167,7 +167,7 @@ export class Session {
     this.waiting = this.waiting.filter(({ serial }) => serial > update.serial);
   }
 
-  private async hang(jpeg: Blob) {
+  private async showPicture(jpeg: Blob) {
     const image = new Image();
     image.src = URL.createObjectURL(jpeg);
     // Decoded first, so that the table never blinks.

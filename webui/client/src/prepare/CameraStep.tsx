@@ -4,19 +4,19 @@ import { AddCamera } from "../camera/AddCamera";
 import { PhoneCameraDialog } from "../camera/codes";
 import { pathOf } from "../table/geometry";
 import { Badge, Button, Empty, Notice, Spinner } from "../ui";
-import { type Draft, edit, usePoll, useSight } from "./draft";
-import { LengthField, Settled } from "./inputs";
+import { type Draft, edit, usePoll, useCameraReport } from "./draft";
+import { LengthField, SavedWhenDone } from "./inputs";
 import { PhotoButtons, sendingPhoto } from "./Photos";
 import { usePicture } from "./pictures";
 import { TableDiagram } from "./TableDiagram";
-import { Workbench } from "./TableMap";
+import { PictureAndPanel } from "./TableMap";
 import { stated, worded } from "./units";
 
 type Aim = Wire["CameraAim"];
-type Status = Wire["Sight"]["cameras"][number];
+type Status = Wire["CameraReport"]["cameras"][number];
 
 export function CameraStep({ draft }: { draft: Draft }) {
-  const { sight, refusal } = useSight(draft);
+  const { report, refusal } = useCameraReport(draft);
   const [inviting, setInviting] = useState(false);
   const aimed = usePoll(() => api.GET("/api/draft/aim"), 1000, [draft.revision]);
   const [aims, trouble] = [aimed.data ?? [], refusal ?? aimed.refusal];
@@ -31,8 +31,8 @@ export function CameraStep({ draft }: { draft: Draft }) {
   }
   // With too few cards, the fit's complaint would only repeat the advice.
   const warnings =
-    aims.some((aim) => aim.anchors.length < 4) && !sight?.picture ? [] : (sight?.warnings ?? []);
-  const lost = sight?.cameras.map((status) => status.problem) ?? [];
+    aims.some((aim) => aim.anchors.length < 4) && !report?.picture ? [] : (report?.warnings ?? []);
+  const lost = report?.cameras.map((status) => status.problem) ?? [];
   const smallest = Math.max(0, ...aims.map((aim) => aim.smallest_tag ?? 0));
 
   const previews = photos
@@ -42,7 +42,7 @@ export function CameraStep({ draft }: { draft: Draft }) {
         <Preview
           key={name}
           address={`/api/draft/preview?camera=${camera}`}
-          status={sight?.cameras[camera] ?? { name, state: "connecting", size: null, rate: 0, problem: "" }}
+          status={report?.cameras[camera] ?? { name, state: "connecting", size: null, rate: 0, problem: "" }}
           aim={aims.find((aim) => aim.camera === camera)}
         />
       ));
@@ -64,7 +64,7 @@ export function CameraStep({ draft }: { draft: Draft }) {
     </Empty>
   );
   return (
-    <Workbench
+    <PictureAndPanel
       picture={
         <div class="previews">
           {sendingPhoto.value ? <Spinner text="Reading the photo…" /> : previews || nothing}
@@ -81,13 +81,13 @@ export function CameraStep({ draft }: { draft: Draft }) {
       {[...advice, ...warnings.filter((text) => !lost.includes(text))].map((text) => (
         <Notice tone="warn">{worded(text)}</Notice>
       ))}
-      {sight?.picture && smallest > 0 && advice.length + warnings.length === 0 && (
+      {report?.picture && smallest > 0 && advice.length + warnings.length === 0 && (
         <Notice tone="good">Focus and light are good. Tags of {stated(smallest)} and up will read.</Notice>
       )}
       {!photos && draft.cameras.length > 0 && (
         <>
           {draft.cameras.map((name, camera) => (
-            <Chosen key={name} draft={draft} camera={camera} status={sight?.cameras[camera]} />
+            <Chosen key={name} draft={draft} camera={camera} status={report?.cameras[camera]} />
           ))}
           {adding}
         </>
@@ -95,11 +95,11 @@ export function CameraStep({ draft }: { draft: Draft }) {
       {inviting && (
         <PhoneCameraDialog
           invite={() => api.POST("/api/draft/camera-link")}
-          cameras={sight?.cameras ?? []}
+          cameras={report?.cameras ?? []}
           onClose={() => setInviting(false)}
         />
       )}
-    </Workbench>
+    </PictureAndPanel>
   );
 }
 
@@ -145,9 +145,9 @@ function Chosen({ draft, camera, status }: { draft: Draft; camera: number; statu
         />
       </div>
       {status?.problem && <Notice tone="bad">{status.problem}</Notice>}
-      <Settled
+      <SavedWhenDone
         value={draft.setup.cameras[camera]?.height ?? null}
-        onSettle={(height) => edit({ do: "camera-height", camera, height })}
+        onSave={(height) => edit({ do: "camera-height", camera, height })}
       >
         {(height, set) => (
           <LengthField
@@ -158,7 +158,7 @@ function Chosen({ draft, camera, status }: { draft: Draft; camera: number; statu
             onChange={set}
           />
         )}
-      </Settled>
+      </SavedWhenDone>
     </section>
   );
 }

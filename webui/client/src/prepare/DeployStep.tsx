@@ -3,18 +3,27 @@ import { distance, type Point } from "../table/geometry";
 import type { Drag } from "../table/gestures";
 import { CanvasText } from "../table/TableCanvas";
 import { Badge, Button, Empty, Notice, Switch } from "../ui";
-import { type Draft, edit, isTagged, sideName, type Sight, type Stand, unitLabel, useSight } from "./draft";
+import {
+  type Draft,
+  edit,
+  isTagged,
+  sideName,
+  type CameraReport,
+  type Stand,
+  unitLabel,
+  useCameraReport,
+} from "./draft";
 import { Swatch } from "./inputs";
 import { PhotoButtons } from "./Photos";
 import {
   type Placed,
   placeOf,
-  SightNotices,
+  CameraNotices,
   sizeOf,
   StandShape,
   TableMap,
   tidy,
-  Workbench,
+  PictureAndPanel,
 } from "./TableMap";
 import { centreOf, Troops } from "./Troops";
 import { counted } from "./units";
@@ -36,17 +45,17 @@ function wheeled(stands: Placed[], degrees: number): Placed[] {
 }
 
 export function DeployStep({ draft }: { draft: Draft }) {
-  const { sight, refusal } = useSight(draft);
+  const { report, refusal } = useCameraReport(draft);
   const [picked, setPicked] = useState<number[]>([]);
   const [chosen, setChosen] = useState<string[]>([]);
   const [single, setSingle] = useState(false);
   const [held, setHeld] = useState<Placed[]>([]);
   const { units, spares } = draft.setup;
   const watched = draft.seen_by !== "map";
-  const unknown = sight?.unknown ?? [];
+  const unknown = report?.unknown ?? [];
   const everyStand = [...units.flatMap((unit) => unit.stands), ...spares];
   const placed = everyStand
-    .map((stand) => held.find((each) => each.stand.id === stand.id) ?? placeOf(draft, sight, stand))
+    .map((stand) => held.find((each) => each.stand.id === stand.id) ?? placeOf(draft, report, stand))
     .filter((each) => !!each)
     // A stand that waits for its tag has no true place, and would hide the tags that are sought.
     .filter(
@@ -111,7 +120,7 @@ export function DeployStep({ draft }: { draft: Draft }) {
     };
   };
   const tapName = async (unit: string | null, stands: Stand[]) => {
-    const waiting = stands.filter((stand) => stand.tags.length && !sight?.fixes[stand.id]);
+    const waiting = stands.filter((stand) => stand.tags.length && !report?.fixes[stand.id]);
     const tags = picked.length ? picked : waiting.length ? unknown.map(({ tag }) => tag) : [];
     const ids = stands.map(({ id }) => id);
     if (tags.length) {
@@ -125,7 +134,7 @@ export function DeployStep({ draft }: { draft: Draft }) {
   const lit = (stand: Stand) =>
     chosen.includes(stand.id) || (isTagged(draft, stand) && picked.includes(stand.tags[0]!.id));
   const picture = (
-    <TableMap draft={draft} sight={sight} onTap={tap} onGrab={grab}>
+    <TableMap draft={draft} report={report} onTap={tap} onGrab={grab}>
       {(pixel) => (
         <>
           {placed
@@ -158,12 +167,12 @@ export function DeployStep({ draft }: { draft: Draft }) {
     >
       <Swatch colour={colour} />
       <span class="grow">{name}</span>
-      <Found draft={draft} sight={sight} stands={stands} />
+      <Found draft={draft} report={report} stands={stands} />
     </button>
   );
   const moving = movable(chosen);
   return (
-    <Workbench picture={picture}>
+    <PictureAndPanel picture={picture}>
       {units.length === 0 ? (
         <Empty icon="flag" title="There are no units">
           <Button href="/set-up/forces">Add some</Button>
@@ -193,7 +202,7 @@ export function DeployStep({ draft }: { draft: Draft }) {
           )}
         </div>
       )}
-      <SightNotices draft={draft} sight={sight} refusal={refusal} />
+      <CameraNotices draft={draft} report={report} refusal={refusal} />
       {draft.seen_by === "photos" && <PhotoButtons draft={draft} />}
       {Object.entries(draft.side_colours).map(([side, colour]) => {
         const own = units.filter((unit) => unit.side === side);
@@ -218,13 +227,13 @@ export function DeployStep({ draft }: { draft: Draft }) {
           onChange={(unbound) => edit({ do: "unbind", unbound })}
         />
       )}
-    </Workbench>
+    </PictureAndPanel>
   );
 }
 
-function Found({ draft, sight, stands }: { draft: Draft; sight?: Sight; stands: Stand[] }) {
+function Found({ draft, report, stands }: { draft: Draft; report?: CameraReport; stands: Stand[] }) {
   const tagged = draft.seen_by === "map" ? [] : stands.filter((stand) => stand.tags.length > 0);
-  const seen = tagged.filter((stand) => sight?.fixes[stand.id]).length;
+  const seen = tagged.filter((stand) => report?.fixes[stand.id]).length;
   if (tagged.length === 0) {
     if (stands.some((stand) => !stand.at)) return <Badge tone="warn">tap to place</Badge>;
     return draft.seen_by === "map" ? null : <Badge>by hand</Badge>;

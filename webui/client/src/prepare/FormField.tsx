@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Wire } from "../api";
 import { Button, LengthField, NumberField, SelectField, Switch, TextField } from "../ui";
-import { Settled } from "./inputs";
+import { SavedWhenDone } from "./inputs";
 
 type Form = Wire["Form"];
 export type Values = Record<string, unknown>;
@@ -247,13 +247,13 @@ export function Parts(props: Props) {
 /** A model's fields, each saved by itself as soon as it is settled. */
 export function SavedFields(props: { forms: Form[]; values: Values; onSave: (changed: Values) => unknown }) {
   const field = (form: Form) => (
-    <Settled
+    <SavedWhenDone
       key={form.key}
       value={props.values[form.key] ?? form.default}
-      onSettle={(value) => props.onSave({ [form.key]: value })}
+      onSave={(value) => props.onSave({ [form.key]: value })}
     >
       {(value, onChange) => <FormField form={form} label={form.label} value={value} onChange={onChange} />}
-    </Settled>
+    </SavedWhenDone>
   );
   const groups = [false, true].map((flags) => props.forms.filter((form) => (form.kind === "flag") === flags));
   return <>{groups.map((forms) => forms.length > 0 && <div class="fields roomy">{forms.map(field)}</div>)}</>;

@@ -1,36 +1,38 @@
 import { Button, Notice } from "../ui";
-import { type Draft, isTagged, sideName, unitLabel, useSight } from "./draft";
+import { type Draft, isTagged, sideName, unitLabel, useCameraReport } from "./draft";
 import { LibraryButton } from "./Library";
 import { hasUnsavedChart } from "./RulesStep";
-import { placeOf, SightNotices, TableMap, Workbench } from "./TableMap";
+import { placeOf, CameraNotices, TableMap, PictureAndPanel } from "./TableMap";
 import { TAPE_SLACK, tapeDifference } from "./TapeStep";
 import { Troops } from "./Troops";
 import { counted, measured, stated, worded } from "./units";
 import { unsaved } from "./unsaved";
 
 export function StartStep({ draft }: { draft: Draft }) {
-  const { sight, refusal } = useSight(draft);
+  const { report, refusal } = useCameraReport(draft);
   const { units, table, terrain, name } = draft.setup;
   const watched = draft.seen_by !== "map";
-  const placed = units.flatMap((unit) => unit.stands.flatMap((stand) => placeOf(draft, sight, stand) ?? []));
+  const placed = units.flatMap((unit) => unit.stands.flatMap((stand) => placeOf(draft, report, stand) ?? []));
   const unitsWith = (test: (stand: (typeof units)[number]["stands"][number]) => boolean) =>
     units
       .filter((unit) => unit.stands.some(test))
       .map(unitLabel)
       .join(", ");
   const unseen =
-    sight?.picture && !sight.busy && unitsWith((stand) => isTagged(draft, stand) && !sight.fixes[stand.id]);
+    report?.picture &&
+    !report.busy &&
+    unitsWith((stand) => isTagged(draft, stand) && !report.fixes[stand.id]);
   const unbound = watched && unitsWith((stand) => draft.unbound.includes(stand.id));
   const difference = watched ? Math.abs(tapeDifference(draft) ?? 0) : 0;
   const picture = (
-    <TableMap draft={draft} sight={sight} still>
+    <TableMap draft={draft} report={report} still>
       {(pixel) => (
         <Troops draft={draft} placed={placed.filter((each) => each.by !== "guide")} pixel={pixel} />
       )}
     </TableMap>
   );
   return (
-    <Workbench picture={picture}>
+    <PictureAndPanel picture={picture}>
       <h2>{name || draft.game}</h2>
       <p class="muted">
         {table.size.map(stated).join(" by ")}, with {counted(terrain.length, "piece")} of terrain.{" "}
@@ -42,7 +44,7 @@ export function StartStep({ draft }: { draft: Draft }) {
       {draft.faults.map((fault) => (
         <Notice tone="bad">{worded(fault)}</Notice>
       ))}
-      {[...draft.doubted_sizes, ...draft.cautions, ...(sight?.misplaced ?? [])].map((caution) => (
+      {[...draft.doubted_sizes, ...draft.cautions, ...(report?.misplaced ?? [])].map((caution) => (
         <Notice tone="warn">{worded(caution)}</Notice>
       ))}
       {hasUnsavedChart(draft) && (
@@ -56,7 +58,7 @@ export function StartStep({ draft }: { draft: Draft }) {
           A piece is only half traced. Finish or cancel it under <a href="/set-up/terrain">Terrain</a>.
         </Notice>
       )}
-      <SightNotices draft={draft} sight={sight} refusal={refusal} />
+      <CameraNotices draft={draft} report={report} refusal={refusal} />
       {difference > TAPE_SLACK && (
         <Notice tone="warn">The tape check was out by {measured(difference, 2)}.</Notice>
       )}
@@ -71,6 +73,6 @@ export function StartStep({ draft }: { draft: Draft }) {
           Save as a file
         </Button>
       </div>
-    </Workbench>
+    </PictureAndPanel>
   );
 }

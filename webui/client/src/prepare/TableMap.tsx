@@ -3,7 +3,7 @@ import type { Refusal } from "../api";
 import { pathOf, type Point, tableRegion } from "../table/geometry";
 import { TableCanvas } from "../table/TableCanvas";
 import { Button, Notice } from "../ui";
-import { type Draft, isTagged, type Sight, type Stand } from "./draft";
+import { type Draft, isTagged, type CameraReport, type Stand } from "./draft";
 import { usePicture } from "./pictures";
 import { worded } from "./units";
 
@@ -15,9 +15,9 @@ export interface Placed {
   by: "camera" | "hand" | "guide";
 }
 
-export function placeOf(draft: Draft, sight: Sight | undefined, stand: Stand): Placed | undefined {
+export function placeOf(draft: Draft, report: CameraReport | undefined, stand: Stand): Placed | undefined {
   const watched = draft.seen_by !== "map" && isTagged(draft, stand);
-  const fix = watched && sight?.fixes[stand.id];
+  const fix = watched && report?.fixes[stand.id];
   if (fix) return { stand, at: [fix.x, fix.y], facing: fix.facing, by: "camera" };
   return stand.at ? { stand, at: stand.at, facing: stand.facing, by: watched ? "guide" : "hand" } : undefined;
 }
@@ -62,7 +62,7 @@ export function StandShape({
 
 interface Props extends Pick<ComponentProps<typeof TableCanvas>, "onTap" | "onGrab" | "children" | "still"> {
   draft: Draft;
-  sight?: Sight;
+  report?: CameraReport;
   /** Ignores the hills, so that the picture stays still while they are traced. */
   flat?: boolean;
   /** In place of the terrain's own. */
@@ -70,10 +70,10 @@ interface Props extends Pick<ComponentProps<typeof TableCanvas>, "onTap" | "onGr
 }
 
 /** The draft's table: its picture from above if there is one, and otherwise a drawn map. */
-export function TableMap({ draft, sight, flat, outlines, children, ...canvas }: Props) {
+export function TableMap({ draft, report, flat, outlines, children, ...canvas }: Props) {
   const { table, terrain } = draft.setup;
   const picture = usePicture(
-    sight?.picture ? `/api/draft/picture?flat=${!!flat}&seen=${sight.picture}` : null,
+    report?.picture ? `/api/draft/picture?flat=${!!flat}&seen=${report.picture}` : null,
     1500,
   );
   const [length, depth] = table.size;
@@ -104,7 +104,7 @@ export function TableMap({ draft, sight, flat, outlines, children, ...canvas }: 
 }
 
 /** A picture with its controls beside it, or under it on a phone. */
-export function Workbench({
+export function PictureAndPanel({
   picture,
   children,
 }: {
@@ -112,19 +112,27 @@ export function Workbench({
   children: ComponentChildren;
 }) {
   return (
-    <div class="workbench">
-      <div class="workbench-picture">{picture}</div>
-      <div class="workbench-panel stack">{children}</div>
+    <div class="picture-and-panel">
+      <div class="picture-pane">{picture}</div>
+      <div class="picture-panel stack">{children}</div>
     </div>
   );
 }
 
 /** Why there is no picture from above, or what is wrong with it. */
-export function SightNotices({ draft, sight, refusal }: { draft: Draft; sight?: Sight; refusal?: Refusal }) {
+export function CameraNotices({
+  draft,
+  report,
+  refusal,
+}: {
+  draft: Draft;
+  report?: CameraReport;
+  refusal?: Refusal;
+}) {
   if (refusal) return <Notice tone="bad">{refusal.message}</Notice>;
   if (draft.seen_by === "map") return null;
-  if (!sight?.picture) {
-    return !sight || sight.busy ? (
+  if (!report?.picture) {
+    return !report || report.busy ? (
       <Notice>Reading the picture…</Notice>
     ) : (
       <Notice tone="warn">
@@ -137,7 +145,7 @@ export function SightNotices({ draft, sight, refusal }: { draft: Draft; sight?: 
   }
   return (
     <>
-      {sight.warnings.map((warning) => (
+      {report.warnings.map((warning) => (
         <Notice tone="warn">{worded(warning)}</Notice>
       ))}
     </>

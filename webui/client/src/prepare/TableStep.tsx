@@ -1,6 +1,6 @@
 import { Button, Card, TextField } from "../ui";
 import { type Draft, edit } from "./draft";
-import { DoubtedSizes, Fold, LengthField, Settled, Tile } from "./inputs";
+import { DoubtedSizes, Fold, LengthField, SavedWhenDone, Tile } from "./inputs";
 import { LibraryButton } from "./Library";
 import { CamerasField, FamilyField, SizeFields } from "./layouts";
 
@@ -29,10 +29,10 @@ export function TableStep({ draft }: { draft: Draft }) {
         </div>
       </Card>
       <Card title="The table" actions={<LibraryButton draft={draft} shelf="tables" />}>
-        <Settled value={draft.setup.name} onSettle={(name) => edit({ do: "describe", name })}>
+        <SavedWhenDone value={draft.setup.name} onSave={(name) => edit({ do: "describe", name })}>
           {(name, onChange) => <TextField label="Name of this game" value={name} onChange={onChange} />}
-        </Settled>
-        <Settled value={draft.layout} onSettle={lay}>
+        </SavedWhenDone>
+        <SavedWhenDone value={draft.layout} onSave={lay}>
           {(layout, set) => (
             <>
               <div class="fields">
@@ -72,7 +72,7 @@ export function TableStep({ draft }: { draft: Draft }) {
               )}
             </>
           )}
-        </Settled>
+        </SavedWhenDone>
         <DoubtedSizes draft={draft} />
       </Card>
     </>

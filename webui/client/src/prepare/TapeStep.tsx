@@ -2,9 +2,9 @@ import { useState } from "preact/hooks";
 import { distance, pathOf, type Point } from "../table/geometry";
 import { CanvasText } from "../table/TableCanvas";
 import { Button, Notice } from "../ui";
-import { type Draft, edit, useSight } from "./draft";
-import { Figure, LengthField, Settled } from "./inputs";
-import { meanOf, SightNotices, TableMap, tidy, Workbench } from "./TableMap";
+import { type Draft, edit, useCameraReport } from "./draft";
+import { Figure, LengthField, SavedWhenDone } from "./inputs";
+import { meanOf, CameraNotices, TableMap, tidy, PictureAndPanel } from "./TableMap";
 import { measured } from "./units";
 
 /** Inches by which two careful taps and a tape may differ with nothing wrong. */
@@ -15,7 +15,7 @@ export function tapeDifference({ tape: { ends, reading } }: Draft): number | und
 }
 
 export function TapeStep({ draft }: { draft: Draft }) {
-  const { sight, refusal } = useSight(draft);
+  const { report, refusal } = useCameraReport(draft);
   const [held, setHeld] = useState<Point[]>();
   const ends = held ?? draft.tape.ends;
   const save = async (next: Point[], reading = draft.tape.reading) => {
@@ -27,7 +27,7 @@ export function TapeStep({ draft }: { draft: Draft }) {
     ends.length === 2 && distance(ends[1]!, point) < distance(ends[0]!, point) ? 1 : 0;
   const moved = (end: number, point: Point) => ends.map((each, index) => (index === end ? point : each));
   const tap = (point: Point) =>
-    sight?.picture && save(ends.length < 2 ? [...ends, point] : moved(nearest(point), point));
+    report?.picture && save(ends.length < 2 ? [...ends, point] : moved(nearest(point), point));
   const grab = (point: Point, pixel: number) => {
     const end = nearest(point);
     if (!ends[end] || distance(ends[end], point) > 24 * pixel) return null;
@@ -40,7 +40,7 @@ export function TapeStep({ draft }: { draft: Draft }) {
   const length = ends.length === 2 ? distance(ends[0]!, ends[1]!) : undefined;
   const difference = tapeDifference(draft);
   const picture = (
-    <TableMap draft={draft} sight={sight} flat outlines={[]} onTap={tap} onGrab={grab}>
+    <TableMap draft={draft} report={report} flat outlines={[]} onTap={tap} onGrab={grab}>
       {(pixel) => (
         <g class="tape">
           <path d={pathOf([ends], false)} />
@@ -57,8 +57,8 @@ export function TapeStep({ draft }: { draft: Draft }) {
     </TableMap>
   );
   return (
-    <Workbench picture={picture}>
-      <SightNotices draft={draft} sight={sight} refusal={refusal} />
+    <PictureAndPanel picture={picture}>
+      <CameraNotices draft={draft} report={report} refusal={refusal} />
       <p>
         {length === undefined
           ? "Pick two small marks on the table top, a long way apart: two coins will do. Zoom in, and tap each on the picture."
@@ -66,9 +66,9 @@ export function TapeStep({ draft }: { draft: Draft }) {
       </p>
       {length !== undefined && (
         <>
-          <Settled value={draft.tape.reading ?? null} onSettle={(reading) => save(ends, reading)}>
+          <SavedWhenDone value={draft.tape.reading ?? null} onSave={(reading) => save(ends, reading)}>
             {(reading, set) => <LengthField label="The tape reads" value={reading} onChange={set} />}
-          </Settled>
+          </SavedWhenDone>
           <dl class="key-figures">
             <Figure value={measured(length, 2)} of="by camera" />
             {difference !== undefined && <Figure value={measured(Math.abs(difference), 2)} of="difference" />}
@@ -89,6 +89,6 @@ export function TapeStep({ draft }: { draft: Draft }) {
           </div>
         </>
       )}
-    </Workbench>
+    </PictureAndPanel>
   );
 }

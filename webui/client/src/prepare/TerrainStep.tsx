@@ -2,10 +2,10 @@ import { useState } from "preact/hooks";
 import { around, contains, distance, pathOf, type Point } from "../table/geometry";
 import type { Drag } from "../table/gestures";
 import { Button, focusMistyped, SelectField, Switch, TextField } from "../ui";
-import { type Draft, edit, useSight } from "./draft";
-import { LengthField, Settled, Swatch } from "./inputs";
+import { type Draft, edit, useCameraReport } from "./draft";
+import { LengthField, SavedWhenDone, Swatch } from "./inputs";
 import { LibraryButton } from "./Library";
-import { meanOf, SightNotices, TableMap, tidy, Workbench } from "./TableMap";
+import { meanOf, CameraNotices, TableMap, tidy, PictureAndPanel } from "./TableMap";
 import { counted, stated } from "./units";
 import { unsaved } from "./unsaved";
 
@@ -37,18 +37,18 @@ function spread(outline: Point[]): number {
 }
 
 export function TerrainStep({ draft }: { draft: Draft }) {
-  const { sight, refusal } = useSight(draft);
+  const { report, refusal } = useCameraReport(draft);
   const [tracing, setTracing] = unsaved<Tracing>(draft, "tracing");
   const [chosen, setChosen] = useState({ piece: -1, corner: -1 });
   const [held, setHeld] = useState<{ outline: Point[]; revision: number }>();
   const { terrain } = draft.setup;
-  const on_picture = !!sight?.picture;
-  const fresh = sight?.revision === draft.revision;
+  const on_picture = !!report?.picture;
+  const fresh = report?.revision === draft.revision;
   const outlines = terrain.map((piece, index) =>
-    // A hill's outline on the picture comes with the next sight, so the one just dropped stays until then.
+    // A hill's outline on the picture comes with the next report, so the one just dropped stays until then.
     held && index === chosen.piece && (held.revision === draft.revision || !fresh)
       ? held.outline
-      : (fresh && sight.outlines[index]) || piece.outline,
+      : (fresh && report.outlines[index]) || piece.outline,
   );
   const [piece, outline] = [terrain[chosen.piece], outlines[chosen.piece] ?? []];
   const choose = (piece: number) => (setChosen({ piece, corner: -1 }), setHeld(undefined));
@@ -104,7 +104,7 @@ export function TerrainStep({ draft }: { draft: Draft }) {
   };
 
   const picture = (
-    <TableMap draft={draft} sight={sight} flat outlines={outlines} onTap={tap} onGrab={grab}>
+    <TableMap draft={draft} report={report} flat outlines={outlines} onTap={tap} onGrab={grab}>
       {(pixel) => {
         const points = tracing?.points ?? outline;
         return (
@@ -133,8 +133,8 @@ export function TerrainStep({ draft }: { draft: Draft }) {
   const remove = async (number: number | null) =>
     (await edit({ do: "remove-terrain", piece: number })) && choose(-1);
   return (
-    <Workbench picture={picture}>
-      <SightNotices draft={draft} sight={sight} refusal={refusal} />
+    <PictureAndPanel picture={picture}>
+      <CameraNotices draft={draft} report={report} refusal={refusal} />
       {tracing ? (
         <TracingPanel
           name={draft.vocabulary.terrain[tracing.kind] ?? tracing.kind}
@@ -163,7 +163,7 @@ export function TerrainStep({ draft }: { draft: Draft }) {
               </Button>
             )}
           </div>
-          <Settled key={chosen.piece} value={piece} onSettle={(changes) => change(outline, changes)}>
+          <SavedWhenDone key={chosen.piece} value={piece} onSave={(changes) => change(outline, changes)}>
             {(value, set) => (
               <div class="fields">
                 <SelectField
@@ -183,7 +183,7 @@ export function TerrainStep({ draft }: { draft: Draft }) {
                 <TextField label="Name" value={value.name} onChange={(name) => set({ ...value, name })} />
               </div>
             )}
-          </Settled>
+          </SavedWhenDone>
         </>
       ) : (
         <>
@@ -219,7 +219,7 @@ export function TerrainStep({ draft }: { draft: Draft }) {
           </div>
         </>
       )}
-    </Workbench>
+    </PictureAndPanel>
   );
 }
 

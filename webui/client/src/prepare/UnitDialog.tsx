@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { Button, Dialog, NumberField, SelectField, TextField } from "../ui";
 import { type Draft, edit, isTagged, sideName, type Stand, type Unit, unitLabel } from "./draft";
 import { SavedFields, type Values } from "./FormField";
-import { BaseField, DoubtedSizes, Fold, LengthField, Settled } from "./inputs";
+import { BaseField, DoubtedSizes, Fold, LengthField, SavedWhenDone } from "./inputs";
 import { BaseUnitField } from "./units";
 
 const RAISED = 0.3; // inches: a lower tag lies flat
@@ -38,9 +38,9 @@ export function UnitDialog({ draft, unit, sides, onClose }: Props & { unit: Unit
   return (
     <Dialog wide title={unitLabel(unit)} onClose={onClose} actions={actions}>
       <div class="fields roomy">
-        <Settled value={unit.name} onSettle={(name) => change({ name })}>
+        <SavedWhenDone value={unit.name} onSave={(name) => change({ name })}>
           {(name, onChange) => <TextField label="Name" value={name} onChange={onChange} />}
-        </Settled>
+        </SavedWhenDone>
         {typeOptions(draft).length > 0 && (
           <SelectField
             label="Type"
@@ -118,7 +118,7 @@ function Holders({ draft, unit, stands }: { draft: Draft; unit: string | null; s
           onChange={(chosen) => mount({ style: chosen || null })}
         />
         {tag && (
-          <Settled value={held} onSettle={mount}>
+          <SavedWhenDone value={held} onSave={mount}>
             {(value, set) => (
               <>
                 <LengthField
@@ -139,7 +139,7 @@ function Holders({ draft, unit, stands }: { draft: Draft; unit: string | null; s
                 )}
               </>
             )}
-          </Settled>
+          </SavedWhenDone>
         )}
       </div>
       {tag && (
@@ -147,7 +147,7 @@ function Holders({ draft, unit, stands }: { draft: Draft; unit: string | null; s
           <small>
             Where the middle of each tag is, from the middle of its stand. Left and behind are negative.
           </small>
-          <Settled value={tag.at} onSettle={(at) => mount({ at })}>
+          <SavedWhenDone value={tag.at} onSave={(at) => mount({ at })}>
             {([x, y], set) => (
               <div class="fields roomy">
                 <LengthField
@@ -166,7 +166,7 @@ function Holders({ draft, unit, stands }: { draft: Draft; unit: string | null; s
                 />
               </div>
             )}
-          </Settled>
+          </SavedWhenDone>
         </Fold>
       )}
     </>
@@ -192,11 +192,11 @@ function Stands({ draft, stands, least }: { draft: Draft; stands: Stand[]; least
               Stand {index + 1}
               {tagsOf(stored)}
             </legend>
-            <Settled value={stored} onSettle={save}>
+            <SavedWhenDone value={stored} onSave={save}>
               {(stand, set) => (
                 <StandFields stand={stand} change={(changes) => set({ ...stand, ...changes })} />
               )}
-            </Settled>
+            </SavedWhenDone>
           </fieldset>
           <Button
             kind="quiet"

@@ -5,10 +5,10 @@ import { toast } from "../ui";
 import { centimetres, worded } from "./units";
 
 export type Draft = Wire["DraftView"];
-export type Edit = Wire["DraftEdit"]["edit"];
+export type Edit = Wire["EditRequest"]["edit"];
 export type Unit = Draft["setup"]["units"][number];
 export type Stand = Unit["stands"][number];
-export type Sight = Wire["Sight"];
+export type CameraReport = Wire["CameraReport"];
 
 const current = signal<Draft | null | undefined>(undefined);
 let last: Promise<unknown> = Promise.resolve();
@@ -89,13 +89,13 @@ export function usePoll<T>(ask: () => Parameters<typeof unwrap<T>>[0], rest: num
 }
 
 /** What the cameras see of the draft's table. It also notices changes made on another screen. */
-export function useSight(draft: Draft) {
+export function useCameraReport(draft: Draft) {
   const rest = draft.seen_by === "map" ? 5000 : 800;
   const { data, refusal } = usePoll(() => api.GET("/api/draft/sight"), rest, [draft.revision]);
   useEffect(() => {
     if (data && data.revision > draft.revision) refresh().catch(() => undefined);
   }, [data?.revision]);
-  return { sight: data, refusal };
+  return { report: data, refusal };
 }
 
 export const unitLabel = (unit: Unit) => unit.name || unit.id;

@@ -6,14 +6,14 @@ import type { Draft } from "./draft";
 import { baseUnit, centimetres, worded } from "./units";
 import { useSaveOnLeaving } from "./unsaved";
 
-interface SettledProps<T> {
+interface SavedWhenDoneProps<T> {
   value: T;
-  onSettle: (value: T) => unknown;
+  onSave: (value: T) => unknown;
   children: (value: T, onChange: (value: T) => void) => ComponentChildren;
 }
 
 /** Holds what is being typed, and passes it on at Enter, on leaving the field, or once a choice is made. */
-export function Settled<T>({ value, onSettle, children }: SettledProps<T>) {
+export function SavedWhenDone<T>({ value, onSave, children }: SavedWhenDoneProps<T>) {
   const [held, setHeld] = useState<{ value: T } | null>(null);
   const unsent = useRef<typeof held>(null);
   const inFlight = useRef<typeof held>(null);
@@ -24,7 +24,7 @@ export function Settled<T>({ value, onSettle, children }: SettledProps<T>) {
     // A mistyped number gives back the value that it had, which is no change.
     if (JSON.stringify(sending.value) !== JSON.stringify((inFlight.current ?? { value }).value)) {
       inFlight.current = sending;
-      await onSettle(sending.value);
+      await onSave(sending.value);
       if (inFlight.current === sending) inFlight.current = null;
     }
     setHeld((now) => (now === sending ? null : now));

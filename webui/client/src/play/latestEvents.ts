@@ -7,7 +7,7 @@ const hits = (card?: Wire["UnitCard"]) =>
   card?.figures.reduce((sum, figure) => sum + figure.hits, 0) ?? Infinity;
 
 /** What the open action has told so far, or else the last one. */
-export class News {
+export class LatestEvents {
   private since = Infinity;
   private before?: View;
   private telling = false; // the open action has added lines already

@@ -15,7 +15,7 @@ from vision.sources.feed import Status
 LEAST_ANCHORS = 4
 
 
-class Sight(BaseModel):
+class CameraReport(BaseModel):
     revision: int  # of the draft
     busy: bool = False  # a picture is being read
     picture: str | None = None  # changes with the picture from above; None until there is one

@@ -6,11 +6,11 @@ from typing import Any, Literal
 import tomlkit
 from pydantic import BaseModel
 
-from battle.prepare.draft import Draft, Edit, Seen
+from battle.prepare.draft import Draft, DraftEdit, InView
 from battle.prepare.forms import Form, form_of
 from battle.setup.faults import checked, suggestion
 from battle.setup.model import Id
-from battle.setup.ruling import HOUSE_FORMAT, charts_of, contradictions
+from battle.setup.rule_set_part import HOUSE_FORMAT, charts_of, contradictions
 from rules.charts import amended
 from rules.errors import Refused
 from rules.words import capital, count, listed
@@ -95,24 +95,24 @@ def adopt_options(draft: Draft, options: dict[str, Any]) -> None:
     draft.amend(options=parsed.model_dump(mode="json", exclude_defaults=True))
 
 
-class SetOptions(Edit):
+class SetOptions(DraftEdit):
     """Set some of the rule set's options. Null gives one its default."""
 
     do: Literal["options"]
     values: dict[str, Any]
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         adopt_options(draft, draft.setup.options | self.values)
 
 
-class SetChart(Edit):
+class SetChart(DraftEdit):
     """Replace a chart's numbers with the club's. Null puts back the ones that Vedette ships."""
 
     do: Literal["chart"]
     chart: Id
     values: dict[str, Any] | None
 
-    def apply(self, draft: Draft, seen: Seen) -> str | None:
+    def apply(self, draft: Draft, seen: InView) -> str | None:
         rules, changes = draft.rules, dict(draft.setup.charts)
         charts = _charts(draft, changes)
         if self.chart not in charts:

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from battle.prepare.draft import Draft, Edit, Seen
-from battle.prepare.ground import layout_of
+from battle.prepare.draft import Draft, DraftEdit, InView
+from battle.prepare.table_edits import layout_of
 from battle.prepare.tags import renumber_clashes
 from battle.setup.model import CameraEntry, Length, Name, SeenBy, TapeCheck
 from rules.errors import Refused
@@ -45,14 +45,14 @@ def _numbered(draft: Draft, camera: int) -> int:
     return camera
 
 
-class Describe(Edit):
+class Describe(DraftEdit):
     """Name the game, or say how its table is seen."""
 
     do: Literal["describe"]
     name: Name | None = None
     seen_by: SeenBy | None = None
 
-    def apply(self, draft: Draft, seen: Seen) -> str | None:
+    def apply(self, draft: Draft, seen: InView) -> str | None:
         draft.seen_by = self.seen_by or draft.seen_by
         if self.name is not None:
             draft.amend(name=self.name)
@@ -62,42 +62,42 @@ class Describe(Edit):
         return renumber_clashes(draft)
 
 
-class AddCamera(Edit):
+class AddCamera(DraftEdit):
     """Add a stream by its address, or a plugged-in camera as "camera:NAME". Files are not accepted."""
 
     do: Literal["add-camera"]
     source: Annotated[str, Field(max_length=2000)]
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         draft.sources = with_camera(draft.sources, self.source.strip())
 
 
-class RemoveCamera(Edit):
+class RemoveCamera(DraftEdit):
     do: Literal["remove-camera"]
     camera: int = Field(ge=0)
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         gone = _numbered(draft, self.camera)
         draft.amend(cameras=[entry for number, entry in enumerate(_entries(draft)) if number != gone])
         draft.sources = [source for number, source in enumerate(draft.sources) if number != gone]
 
 
-class CameraHeight(Edit):
+class CameraHeight(DraftEdit):
     """Say how far a lens is above the table. Null leaves it to the fit."""
 
     do: Literal["camera-height"]
     camera: int = Field(ge=0)
     height: Length | None
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         entries, number = _entries(draft), _numbered(draft, self.camera)
         entries[number] = entries[number].model_copy(update={"height": self.height})
         draft.amend(cameras=entries)
 
 
-class CheckTape(Edit):
+class CheckTape(DraftEdit):
     do: Literal["tape"]
     tape: TapeCheck
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         draft.tape = self.tape

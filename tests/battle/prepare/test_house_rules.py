@@ -2,8 +2,8 @@ import tomllib
 
 import pytest
 
-from battle.prepare.house import chart_views, house_file
-from battle.setup.ruling import starting_state
+from battle.prepare.house_rules import chart_views, house_file
+from battle.setup.rule_set_part import starting_state
 from rules import catalogue
 from rules.errors import Refused
 

@@ -8,7 +8,7 @@ import shapely
 from pydantic import Field
 
 from battle.prepare.deploying import centre_of
-from battle.prepare.draft import Draft, Edit, Seen
+from battle.prepare.draft import Draft, DraftEdit, InView
 from battle.prepare.printed import Printed
 from battle.prepare.tags import refitted, renumber_clashes
 from battle.setup.faults import suggestion
@@ -84,13 +84,13 @@ def _tidy(x: float, y: float) -> Point:
     return round(x, 2), round(y, 2)
 
 
-class LayTable(Edit):
+class LayTable(DraftEdit):
     """Set the table's size and tags. Anchors of the club's own placing give way to standard cards if they must."""
 
     do: Literal["lay-table"]
     layout: Layout
 
-    def apply(self, draft: Draft, seen: Seen) -> str | None:
+    def apply(self, draft: Draft, seen: InView) -> str | None:
         old, new = layout_of(draft), self.layout
         own_anchors = draft.setup.anchors and not any(anchor.slides for anchor in draft.setup.anchors)
         before = Printed().including(draft.setup)
@@ -120,7 +120,7 @@ class LayTable(Edit):
         return " ".join(note for note in notes if note) or None
 
 
-class TraceTerrain(Edit):
+class TraceTerrain(DraftEdit):
     """Add a piece, or replace the one with this number. With a width, the points run along its middle."""
 
     do: Literal["trace"]
@@ -132,7 +132,7 @@ class TraceTerrain(Edit):
     name: Name = ""
     on_picture: bool = False  # traced on the flat picture, where a hill's top looks farther out than it is
 
-    def apply(self, draft: Draft, seen: Seen) -> None:
+    def apply(self, draft: Draft, seen: InView) -> None:
         kinds, terrain = draft.vocabulary().terrain, list(draft.setup.terrain)
         if self.kind not in kinds:
             raise Refused(
@@ -169,13 +169,13 @@ class TraceTerrain(Edit):
         return [(x, y) for x, y in strip.exterior.coords[:-1]]
 
 
-class RemoveTerrain(Edit):
+class RemoveTerrain(DraftEdit):
     """Remove one piece, or with no number all of them."""
 
     do: Literal["remove-terrain"]
     piece: int | None = Field(ge=0)
 
-    def apply(self, draft: Draft, seen: Seen) -> str:
+    def apply(self, draft: Draft, seen: InView) -> str:
         if self.piece is None:
             draft.amend(terrain=[])
             return "Cleared the terrain."
