@@ -5,6 +5,7 @@ takes a verb that fits both: the past tense, or "must", "may" or "will".
 """
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Protocol
 
 from rules.lengths import Length
@@ -28,6 +29,18 @@ def inches(length: float, decimals: int | None = None, *, error: float = 0.0, ex
 def count(number: int, one: str, many: str = "") -> str:
     """Such as "1 hit", "2 hits" or "3 men"."""
     return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def signed(value: int) -> str:
+    return f"{value:+d}".replace("-", "−")
+
+
+def number(value: float) -> str:
+    return f"{round(value, 3):g}".replace("-", "−")
+
+
+def percent(chance: Fraction | float) -> str:
+    return f"{float(chance):.0%}"
 
 
 def listed(words: Iterable[object]) -> str:

@@ -14,9 +14,10 @@ from rules.boxer.manoeuvre import cannot_share, chances
 from rules.boxer.melee_sides import both_sides, largest, melee_of, pending, result_odds
 from rules.boxer.move_rates import full_move
 from rules.boxer.sequence import acting, leader_may_move
+from rules.boxer.shots import aim, can_fire_at, out_of_ammo, silenced, spared, suspect_spot
 from rules.boxer.state import FIRE_PHASES, Charge, Game, Leader, Troops
-from rules.boxer.targets import aim, can_fire_at, out_of_ammo, silenced, spared, suspect_spot
 from rules.charts import house_titles
+from rules.kit import rolls
 from rules.kit.actions import (
     Action,
     Actor,
@@ -254,10 +255,9 @@ def _melee(state: Game, charges: list[Charge], by: str, reasons: list[str]) -> A
     melee = melee_of(state, charges)
     attacker, defender = (largest(state, melee, side)[0] for side in (melee.attackers, melee.defenders))
     attack, defence = both_sides(state, melee, attacker, defender)
-    results = result_odds(state.charts, attack.total - defence.total).items()
+    results = rolls.chances(result_odds(state.charts, attack.total - defence.total))
     house = house_titles(attack.charts + defence.charts)
-    detail = f"{attack.roll} against {defence.roll}: "
-    detail += ", ".join(f"{name} {float(chance):.0%}" for name, chance in results)
+    detail = f"{attack.roll} against {defence.roll}: {results}"
     detail += f". House values: {', '.join(house)}" if house else ""
     intent = ToFight(attacker=charges[0].charger, defender=charges[0].target)
     label = f"Fight: {names(melee.attackers)} against {names(melee.defenders)}"

@@ -9,16 +9,16 @@ from rules import marks
 from rules.ask import Ask, Placement
 from rules.boxer import losses
 from rules.boxer.charge_reach import Assault
-from rules.boxer.chart_parts import row_for
 from rules.boxer.charts import TargetRow
 from rules.boxer.command import attached_leaders, has_officer
 from rules.boxer.forced_moves import Rebuff, advance, escorted, escorts, halted, report, retreat, send
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.ground import cover, height, in_rough
-from rules.boxer.modifiers import Modifiers, Verdict, settled
 from rules.boxer.move_rates import affordable, cost, room, straight
 from rules.boxer.positions import aspect
 from rules.boxer.state import Aspect, Charge, Game, Troops
+from rules.kit.close_calls import Verdict, settled
+from rules.kit.rolls import Modifiers, row_for
 from rules.kit.units import near
 from rules.prompts import Check, Proposal
 from rules.story import Luck
@@ -32,7 +32,7 @@ _GOING_IN = ("straggle", "charge")
 
 
 def charge_modifiers(state: Game, unit: Troops, enemy: Troops, *, charging: bool) -> Modifiers:
-    chart, found, trays = state.charts.charge_modifiers, Modifiers(), state.trays(unit)
+    chart, found, trays = state.charts.charge_modifiers, Modifiers(10), state.trays(unit)
     add, condition = found.add, state.condition(unit)
     found.charts += [chart, state.charts.charge]
     if has_officer(state, unit):

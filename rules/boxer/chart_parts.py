@@ -1,8 +1,7 @@
 """The bounded numbers and result rows that the charts are made of."""
 
-from collections.abc import Sequence
 from itertools import pairwise
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
@@ -25,14 +24,6 @@ Title = Annotated[str, Field(min_length=1, max_length=40)]
 
 class Row(Strict):
     least: Score = Field(title="Total from")
-
-
-AnyRow = TypeVar("AnyRow", bound=Row)
-
-
-def row_for(rows: Sequence[AnyRow], total: int) -> AnyRow:
-    """The highest row that a total reaches. The first row takes everything below it too."""
-    return next((row for row in reversed(rows) if total >= row.least), rows[0])
 
 
 def _rising(rows: Any) -> Any:

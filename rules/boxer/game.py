@@ -10,9 +10,9 @@ from rules.boxer.ground import sight_rules
 from rules.boxer.muster import muster
 from rules.boxer.play import play
 from rules.boxer.reach import limits, reach
+from rules.boxer.shots import shots
 from rules.boxer.state import Game
 from rules.boxer.summary import summary
-from rules.boxer.targets import shots
 from rules.kit import turns
 from rules.ruleset import RuleSet
 

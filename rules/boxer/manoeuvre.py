@@ -1,25 +1,25 @@
 """The manoeuvre roll, and what a unit may do besides moving: shed suppression and share ammunition."""
 
-from rules import odds
 from rules.ask import Ask
 from rules.boxer import losses
-from rules.boxer.chart_parts import row_for
 from rules.boxer.charts import ManoeuvreRow
 from rules.boxer.command import attached_leaders, lost_own_leaders, superior_in_radius
 from rules.boxer.forced_moves import Rebuff, retreat
 from rules.boxer.forces import other
 from rules.boxer.formations import reform
 from rules.boxer.hiding import reveal, uncovered
-from rules.boxer.modifiers import Modifiers, Verdict, settled
 from rules.boxer.positions import nearest_enemy
+from rules.boxer.shots import out_of_ammo
 from rules.boxer.state import Game, Orders, Troops
-from rules.boxer.targets import out_of_ammo
+from rules.kit.actions import holding
+from rules.kit.close_calls import Verdict, settled
+from rules.kit.rolls import Modifiers, row_for
 from rules.kit.units import near
 from rules.words import count, inches, listed
 
 
 def modifiers(state: Game, unit: Troops) -> Modifiers:
-    chart, found, parts = state.charts.manoeuvre_modifiers, Modifiers(), state.parts(unit)
+    chart, found, parts = state.charts.manoeuvre_modifiers, Modifiers(10), state.parts(unit)
     condition, add = state.condition(unit), found.add
     found.charts.append(chart)
     add("Energetic", chart.energetic, state.charts.effectiveness, when=condition == "Energetic")
@@ -59,8 +59,7 @@ def result_of(state: Game, unit: Troops, total: int) -> ManoeuvreRow:
 
 def chances(state: Game, unit: Troops) -> str:
     found = modifiers(uncovered(state, unit), unit)
-    results = odds.outcomes(lambda die: result_of(state, unit, die + found.total).name, 10)
-    return f"{found.roll}: {', '.join(f'{name} {float(chance):.0%}' for name, chance in results.items())}"
+    return found.chances(lambda total: result_of(state, unit, total).name)
 
 
 def roll(state: Game, ask: Ask, unit: Troops) -> None:
@@ -83,8 +82,8 @@ def roll(state: Game, ask: Ask, unit: Troops) -> None:
         notes.append(f"Lost {count(lost, 'stand')}.")
     if unit.disorder > disorder:
         notes.append("Add a Disordered marker.")
-    shed = [f"{disorder - unit.disorder} Disordered"] * (unit.disorder < disorder) + ["Pinned"] * (
-        pinned and free
+    shed = holding(
+        {f"{disorder - unit.disorder} Disordered": unit.disorder < disorder, "Pinned": pinned and free}
     )
     notes += [f"Take off {listed(shed)}."] if shed else []
     rallied = unit.suppressed and not unit.limber and die + found.total >= state.charts.manoeuvre.rally
@@ -95,7 +94,7 @@ def roll(state: Game, ask: Ask, unit: Troops) -> None:
         f"{unit.name} rolled {found.scored(die)} to manoeuvre: {' '.join(notes)}",
         "morale" if row.retreat else "order",
         rule="B-MAN-2",
-        rulings=found.rulings + [4] * rallied,
+        rulings=found.rulings + holding({4: rallied}),
         charts=[state.charts.manoeuvre, *found.charts],
         units=[unit.id],
         weight=2 * lost + bool(row.retreat),
@@ -156,7 +155,7 @@ def cannot_share(state: Game, giver: Troops, taker: Troops) -> list[str]:
         f"An enemy is within {inches(clear)}.": threatened,
         "It has shared already in this half-turn.": giver.shared,
     }
-    return [reason for reason, holds in reasons.items() if holds]
+    return holding(reasons)
 
 
 def share(state: Game, ask: Ask, giver: Troops, taker: Troops) -> None:

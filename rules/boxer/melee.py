@@ -11,14 +11,14 @@ from rules.boxer.command import attached_leaders
 from rules.boxer.forced_moves import Rebuff, plan_retreat, retreat
 from rules.boxer.manoeuvre import steady_gun
 from rules.boxer.melee_sides import TIE, Melee, both_sides, largest, melee_of, result_of
-from rules.boxer.modifiers import Verdict, settled, signed
 from rules.boxer.positions import away_from, left_to_right
 from rules.boxer.state import Charge, Game, Troops
+from rules.kit.close_calls import Verdict, settled
 from rules.kit.units import near
 from rules.story import Luck
 from rules.table.pieces import Stand, middle
 from rules.table.ranges import nearest, tape
-from rules.words import count, listed
+from rules.words import count, listed, signed
 
 
 @dataclass(frozen=True)

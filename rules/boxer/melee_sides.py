@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rules import odds
-from rules.boxer.chart_parts import row_for
 from rules.boxer.charts import Charts, MeleeRow
 from rules.boxer.command import attached_guns, attached_leaders, host
 from rules.boxer.formations import fighting_trays, stands_on
 from rules.boxer.ground import defences, height
-from rules.boxer.modifiers import Modifiers
 from rules.boxer.positions import aspect, left_to_right
+from rules.boxer.shots import out_of_ammo
 from rules.boxer.state import Charge, Game, Troops
-from rules.boxer.targets import out_of_ammo
+from rules.kit.rolls import Modifiers, row_for
 from rules.kit.units import near
 
 TIE = "Desperate Struggle"
@@ -115,7 +114,7 @@ def both_sides(
 
 
 def _shared(state: Game, unit: Troops, *, charging: bool) -> Modifiers:
-    chart, found, condition = state.charts.melee_modifiers, Modifiers(), state.condition(unit)
+    chart, found, condition = state.charts.melee_modifiers, Modifiers(10), state.condition(unit)
     add = found.add
     found.charts += [chart, state.charts.melee]
     for leader in attached_leaders(state, unit)[:1]:

@@ -1,7 +1,7 @@
 """Carries out a declared action."""
 
 from rules.ask import Ask
-from rules.boxer import charges, fire, manoeuvre, sequence
+from rules.boxer import charges, firing, manoeuvre, sequence
 from rules.boxer.changes import change
 from rules.boxer.charge_reach import Assault
 from rules.boxer.follow_up import resolve
@@ -89,11 +89,11 @@ def _in_the_fire_phase(state: Game, ask: Ask, unit: Troops, action: Action) -> N
         state.queue = state.queue[state.queue.index(unit.id) :] if unit.id in state.queue else state.queue
     match action.intent:
         case ToFire(target=str(target)):
-            fire.fire(state, ask, unit, state.troops[target], allowed=action.allowed)
+            firing.fire(state, ask, unit, state.troops[target], allowed=action.allowed)
         case ToFire() if action.kind == "independent":
-            fire.independent_fire(state, ask, unit)
+            firing.independent_fire(state, ask, unit)
         case ToFire():
-            fire.area_fire(state, ask, unit)
+            firing.area_fire(state, ask, unit)
         case ToPass():
             state.queue.remove(unit.id)
             ask.say(f"{unit.name} held fire.", rule="B-FIRE-1", units=[unit.id], minor=True)

@@ -5,13 +5,12 @@ import shapely
 from rules import marks
 from rules.boxer.formations import front_rank
 from rules.boxer.hiding import uncovered
-from rules.boxer.modifiers import number
 from rules.boxer.move_rates import full_move
 from rules.boxer.state import Game
 from rules.marks import Mark
 from rules.offers import Limit
 from rules.table.ranges import cone, within
-from rules.words import inches
+from rules.words import inches, number
 
 
 def reach(state: Game, seat: str, key: str) -> list[Mark]:
@@ -45,7 +44,7 @@ def reach(state: Game, seat: str, key: str) -> list[Mark]:
 def limits(state: Game, key: str) -> list[Limit]:
     charts = state.charts
     found = [
-        Limit(name="command radius", inches=charts.leaders.radius, rule="B-LEAD-2"),
+        Limit(name="command radius", inches=charts.leaders.radius, rule="B-LEAD-2", kind="command"),
         Limit(name="touching", inches=charts.measures.touching, rule="B-GEN-2"),
     ]
     if (unit := state.troops.get(key)) is None:
@@ -53,11 +52,16 @@ def limits(state: Game, key: str) -> list[Limit]:
     weapon = state.weapon(unit)
     return [
         *(
-            Limit(name=f"{weapon.name}, factor {number(f)}", inches=far, rule="B-FIRE-3")
+            Limit(name=f"{weapon.name}, factor {number(f)}", inches=far, rule="B-FIRE-3", kind="fire")
             for far, f in weapon.bands
         ),
-        Limit(name="full move", inches=full_move(state, unit), rule="B-MOVE-1"),
-        Limit(name="friends in a charge test", inches=charts.charge_modifiers.friends_within, rule="B-CHG-2"),
-        Limit(name="support", inches=charts.measures.support, rule="B-MEL-2"),
+        Limit(name="full move", inches=full_move(state, unit), rule="B-MOVE-1", kind="charge"),
+        Limit(
+            name="friends in a charge test",
+            inches=charts.charge_modifiers.friends_within,
+            rule="B-CHG-2",
+            kind="command",
+        ),
+        Limit(name="support", inches=charts.measures.support, rule="B-MEL-2", kind="command"),
         *found,
     ]

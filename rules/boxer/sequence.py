@@ -7,16 +7,16 @@ from rules.boxer.forces import CHINESE, SIDES, WESTERN, other
 from rules.boxer.formations import reform
 from rules.boxer.hiding import discover
 from rules.boxer.melee_sides import pending
-from rules.boxer.modifiers import signed
 from rules.boxer.movement import beside
 from rules.boxer.positions import left_to_right
+from rules.boxer.shots import has_target, suspect_spot
 from rules.boxer.state import Game, Leader, Phase
-from rules.boxer.targets import has_target, suspect_spot
 from rules.kit import turns
 from rules.kit.units import near
 from rules.prompts import Check, Proposal
 from rules.state import Result
 from rules.table.footprints import has_room
+from rules.words import signed
 
 _AFTER: dict[Phase, Phase] = {
     "manoeuvre": "defensive_fire",

@@ -8,10 +8,9 @@ from rules.boxer.editing import counters, leader_counters
 from rules.boxer.forces import FORMATIONS, SIDES
 from rules.boxer.formations import recognise
 from rules.boxer.hiding import hidden_trays, outline
-from rules.boxer.modifiers import signed
 from rules.boxer.sequence import acting, leader_may_move
+from rules.boxer.shots import out_of_ammo
 from rules.boxer.state import FIRE_PHASES, Game, Leader, Troops
-from rules.boxer.targets import out_of_ammo
 from rules.kit import turns
 from rules.kit.actions import holding
 from rules.kit.turns import Status
@@ -19,7 +18,7 @@ from rules.marks import Mark
 from rules.offers import Summary, UnitCard
 from rules.story import UMPIRE
 from rules.table.ranges import nearest, tape
-from rules.words import count, listed
+from rules.words import count, listed, signed
 
 _PHASES = {
     "manoeuvre": "manoeuvre",

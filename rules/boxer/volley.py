@@ -3,20 +3,21 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 
-from rules import marks, odds
+from rules import marks
 from rules.boxer.charts import Charts, Effect
 from rules.boxer.formations import front_of, front_rank, stands_on
 from rules.boxer.ground import cover
-from rules.boxer.modifiers import Modifiers, Verdict, number
 from rules.boxer.positions import aspect
 from rules.boxer.sighting import Sighting, faces, sightings, straight_at
 from rules.boxer.state import Aspect, Game, Troops
+from rules.kit.actions import holding
+from rules.kit.close_calls import Verdict
+from rules.kit.rolls import Modifiers
 from rules.marks import Mark
 from rules.table.fire_line import far_apart
 from rules.table.pieces import Point, Stand, spot
-from rules.words import count, inches
+from rules.words import count, inches, number
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Volley:
     sightings: list[Sighting] = field(default_factory=list)  # of the trays that fire
     base: float = 0.0
     multipliers: dict[str, float] = field(default_factory=dict)
-    modifiers: Modifiers = field(default_factory=Modifiers)  # without the factor's own bonus
+    modifiers: Modifiers = field(default_factory=lambda: Modifiers(10))  # without the factor's own bonus
     aspect: Aspect = "front"
     blocked: str = ""  # why no tray can fire
     joined: float = 0.0  # the factors of others who pool their fire with it
@@ -67,7 +68,9 @@ class Volley:
         bonus = column_bonus(charts, self.factor)
         named = {f"factor {number(self.factor)}": charts.fire_table.columns[0][1] if bonus is None else bonus}
         used = [charts.weapons, charts.fire_multipliers, charts.fire_table, charts.fire_effects]
-        return Modifiers(named | self.modifiers.named, used + self.modifiers.charts, self.modifiers.rulings)
+        return Modifiers(
+            10, named | self.modifiers.named, used + self.modifiers.charts, self.modifiers.rulings
+        )
 
     def verdict(self, charts: Charts) -> Verdict:
         if self.obstacle(charts):
@@ -86,8 +89,8 @@ def effect_of(charts: Charts, score: int) -> Effect | None:
     )
 
 
-def effect_odds(charts: Charts, added: int) -> dict[Effect | None, Fraction]:
-    return odds.outcomes(lambda die: effect_of(charts, die + added), 10)
+def effect_name(effect: Effect | None) -> str:
+    return (effect or "desultory").title()
 
 
 def stands_lost(state: Game, target: Troops, effect: Effect | None) -> int:
@@ -95,13 +98,9 @@ def stands_lost(state: Game, target: Troops, effect: Effect | None) -> int:
     return min(state.charts.fire_effects.of(effect).stands, target.stands) if effect else 0
 
 
-def loss_odds(state: Game, target: Troops, added: int) -> tuple[float, float]:
-    """The mean and variance of the stands that a shot takes."""
-    chances = [
-        (stands_lost(state, target, e), chance) for e, chance in effect_odds(state.charts, added).items()
-    ]
-    mean = sum(lost * chance for lost, chance in chances)
-    return float(mean), float(sum((lost - mean) ** 2 * chance for lost, chance in chances))
+def losses_by_score(state: Game, target: Troops, added: int) -> list[int]:
+    """The stands that a shot takes for each score of the die."""
+    return [stands_lost(state, target, effect_of(state.charts, die + added)) for die in range(1, 11)]
 
 
 def at_unit(state: Game, firer: Troops, target: Troops, *, regardless: bool = False) -> Volley:
@@ -162,7 +161,7 @@ def _opening(state: Game, firer: Troops, targets: Sequence[Stand], regardless: b
         * next((factor for limit, factor in weapon.bands if seen.distance <= limit), weapon.bands[-1][1])
         for seen in firing
     )
-    charts, modifiers = state.charts, Modifiers(charts=[state.charts.fire_modifiers])
+    charts, modifiers = state.charts, Modifiers(10, charts=[state.charts.fire_modifiers])
     hindrances = {
         "Disordered": (firer.disorder, charts.fire_multipliers.disordered),
         "Pinned": (firer.pinned, charts.fire_multipliers.pinned),
@@ -170,7 +169,7 @@ def _opening(state: Game, firer: Troops, targets: Sequence[Stand], regardless: b
         "Damaged": (firer.damaged, state.options.damaged_factor),
     }
     multipliers = {name: value for name, (holds, value) in hindrances.items() if holds}
-    modifiers.rulings += [2] * firer.damaged + [5] * (len(multipliers) > 1 or firer.disorder > 1)
+    modifiers.rulings += holding({2: firer.damaged, 5: len(multipliers) > 1 or firer.disorder > 1})
     modifiers.add("roster", firer.fire, charts.roster)
     tired = state.options.exhausted_fire and state.condition(firer) == "Exhausted"
     modifiers.add(

@@ -1,7 +1,5 @@
 """What each seat may declare, and which rule that runs."""
 
-from fractions import Fraction
-
 from rules import marks
 from rules.civil_war import (
     aiming,
@@ -33,7 +31,7 @@ from rules.kit.actions import (
     stop,
 )
 from rules.story import PUBLIC, UMPIRE
-from rules.words import count, inches
+from rules.words import count, inches, percent
 
 PHASES = {
     Phase.CARDS: "cards and rallies",
@@ -87,7 +85,7 @@ def _melee(state: War, attacker: Force, defender: Force) -> Action:
         ToFight(attacker=attacker.id, defender=defender.id),
         "melee",
         f"Attack {defender.name} with {attacker.name}",
-        detail=f"Wins {_percent(melee.chance_to_win(state, attacker, defender))} of the time",
+        detail=f"Wins {percent(melee.chance_to_win(state, attacker, defender))} of the time",
         terms=[attacker.id, defender.id],
     )
 
@@ -178,7 +176,7 @@ def _rallies(state: War, unit: Force) -> list[Action]:
         return []
     found, actor = [], Actor(unit.player, unit.id, barred=mutiny.rally_reasons(state, card, unit))
     for method, label in mutiny.METHODS.items():
-        obey, scatter, killed = map(_percent, mutiny.chances(state, method))
+        obey, scatter, killed = map(percent, mutiny.chances(state, method))
         detail = warned(state, card, f"Obey {obey}, scatter {scatter}, officer killed {killed}")
         found.append(actor.offer(ToRally(method=method), "rally", label, (), detail, terms=[method]))
     return found
@@ -224,7 +222,3 @@ def _shots(state: War, unit: Force) -> list[Action]:
         hopeless = not aiming.dice(state, unit, mount) or target.type == "officer"
         found.append(Actor(unit.player, unit.id).fire(shot, label, reasons, impossible=hopeless))
     return best_first(found)
-
-
-def _percent(chance: Fraction) -> str:
-    return f"{float(chance):.0%}"

@@ -71,7 +71,7 @@ def _afoot(state: War, unit: Force) -> list[Entry]:
         found.append(_field(unit, "grudging", "Obeys grudgingly"))
     card, left = state.card_on(unit, "ammunition"), aiming.volleys_left(state, unit)
     if card and left is not None:
-        stock = aiming.stock(state, unit)
+        stock = aiming.volleys_at_first(state, unit)
         counter = Counter(key="volleys", label="Turns of fire", value=left, most=stock)
         found.append((counter, lambda value: card.volleys.update({unit.id: stock - value})))
     if (rising := state.card("mutiny")) and rising.mutineers == unit.id:

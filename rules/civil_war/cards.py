@@ -4,6 +4,7 @@ from rules.ask import Ask
 from rules.civil_war import ground, mutiny, partisans
 from rules.civil_war.deck import NAMES, readers, rule_of, to_come, wording
 from rules.civil_war.state import Card, CardKey, Player, War
+from rules.kit.rolls import pick
 from rules.story import UMPIRE
 
 RULE = "C-CARD-0"
@@ -36,10 +37,11 @@ def dice_for(state: War, ask: Ask, key: CardKey) -> None:
     players = [player for player in state.players if eligible(state, key, player)]
     used = ask.die(f"{name}: the card is used on {need}+.", UMPIRE, rule=RULE, secret=secret) >= need
     if used and players:
-        listed = ", ".join(f"{number} {player.name}" for number, player in enumerate(players, 1))
-        pick = ask.die(f"{name}: who gets it? {listed}.", UMPIRE, len(players), rule=RULE, secret=secret)
+        player = pick(
+            ask, f"{name}: who gets it?", UMPIRE, players, lambda each: each.name, RULE, secret=secret
+        )
         turn = ask.die(f"{name}: on which turn does it come?", UMPIRE, rule=RULE, secret=secret)
-        state.cards.append(Card(key=key, player=players[pick - 1].key, turn=turn))
+        state.cards.append(Card(key=key, player=player.key, turn=turn))
 
 
 def deliver(state: War, ask: Ask) -> None:

@@ -9,6 +9,7 @@ from rules.charts import Chart
 from rules.civil_war import losses
 from rules.civil_war.charts import Strike
 from rules.civil_war.state import Force, Mount, Vehicle, War
+from rules.kit.rolls import roll_on
 from rules.words import count, listed
 
 MEN = {
@@ -67,9 +68,8 @@ def _shell_boat(state: War, ask: Ask, firer: Force, unit: Force, boat: Vehicle, 
     struck = [_kill(boat, where) or "hull" for where in _where(ask, firer, hits, chart.shell_strikes, rule)]
     boat.hits += hits
     if boat.wreck:
-        _report(
-            state, ask, unit, struck, "Hull hits do no more to a wreck." * ("hull" in struck), chart, rule, 16
-        )
+        after = "Hull hits do no more to a wreck." if "hull" in struck else ""
+        _report(state, ask, unit, struck, after, chart, rule, 16)
         return
     boat.body_hits = min(boat.body_hits + struck.count("hull"), chart.sinks_at)
     _report(state, ask, unit, struck, f"Hull hits: {boat.body_hits} of {chart.sinks_at}.", chart, rule, 15)
@@ -114,7 +114,7 @@ def _unsaved(
 
 def _where(ask: Ask, firer: Force, hits: int, strikes: Sequence[Strike], rule: str) -> list[Strike]:
     text = "Where does the hit strike?" if hits == 1 else f"Where do the {hits} hits strike?"
-    return [strikes[score - 1] for score in ask.roll(text, firer.player, hits, len(strikes), rule=rule)]
+    return roll_on(ask, text, firer.player, strikes, rule, hits)
 
 
 def _kill(vehicle: Vehicle, where: Strike) -> str | None:
@@ -141,7 +141,7 @@ def _report(
     tally = Counter(struck)
     men = [count(number, *MEN[where]) for where, number in tally.items() if where in MEN]
     parts = [f"took {count(number, f'{where} hit')}" for where, number in tally.items() if where not in MEN]
-    parts += [f"lost {', '.join(men)}"] * bool(men)
+    parts += [f"lost {', '.join(men)}"] if men else []
     ask.say(
         f"{unit.name} {listed(parts) or 'lost nobody'}. {after}".strip(),
         "loss",

@@ -5,7 +5,7 @@ from rules.ask import Ask
 from rules.civil_war import movement
 from rules.civil_war.damage import move_dice
 from rules.civil_war.state import Force, War
-from rules.story import Luck
+from rules.kit.rolls import Trial
 from rules.table.fire_line import beyond
 from rules.table.ranges import nearest, tape
 from rules.table.table import Table
@@ -30,8 +30,8 @@ def point(state: War, unit: Force) -> int:
 
 def take_test(state: War, ask: Ask, unit: Force) -> None:
     limit, train = point(state, unit), unit.vehicle
-    rule, chance = "C-TRN-5" if train else "C-MOR-1", min(max(limit / 6, 0), 1)
-    passed = ask.die(f"Morale of {unit.name}: {limit} or less passes.", unit.player, rule=rule) <= limit
+    rule, text = "C-TRN-5" if train else "C-MOR-1", f"Morale of {unit.name}: {limit} or less passes."
+    passed, _, luck = Trial(lambda score: score <= limit).take(ask, text, unit.player, unit.side, rule)
     unit.test_due, outcome = False, "passed" if passed else "failed"
     if train and not passed:
         train.withdrawing = bool(move_dice(state, unit, train))
@@ -47,7 +47,7 @@ def take_test(state: War, ask: Ask, unit: Force) -> None:
         units=[unit.id],
         weight=0 if passed else 2,
         minor=passed,
-        luck=[Luck(side=unit.side, expected=chance, got=passed, variance=chance * (1 - chance))],
+        luck=[luck],
     )
     if not (passed or train):
         movement.fall_back(state, ask, unit, rule)

@@ -8,6 +8,7 @@ from rules.civil_war import ground, losses, movement
 from rules.civil_war.charts import Rallied
 from rules.civil_war.deck import readers, reveal, wording
 from rules.civil_war.state import Card, Force, Phase, War
+from rules.kit.rolls import pick, roll_on
 from rules.story import UMPIRE
 from rules.table.table import Table
 from rules.words import inches
@@ -22,8 +23,8 @@ def break_out(state: War, ask: Ask, card: Card) -> None:
         state.cards.remove(card)
         return
     only, limit = readers(state, card), state.charts.cards.mutiny_falls_back_within
-    secret, listed = only is not None, ", ".join(f"{n} {unit.name}" for n, unit in enumerate(units, 1))
-    unit = units[ask.die(f"Which unit mutinies? {listed}.", UMPIRE, len(units), rule=RULE, secret=secret) - 1]
+    secret = only is not None
+    unit = pick(ask, "Which unit mutinies?", UMPIRE, units, lambda unit: unit.name, RULE, secret=secret)
     card.mutineers, card.rally_from = unit.id, state.turn + 1
     ask.say(wording(state, card), "card", rule=RULE, units=[unit.id], only=only, reveals=secret)
 
@@ -72,9 +73,7 @@ def chances(state: War, method: str) -> tuple[Fraction, Fraction, Fraction]:
 def rally(state: War, ask: Ask, card: Card, unit: Force, method: str) -> None:
     reveal(state, ask, card)
     chart, results, commander = state.charts.rally, _results(state, method), officer(state, unit)
-    result = results[
-        ask.die(f"{METHODS[method]}: roll for {unit.name}.", unit.player, len(results), rule=RALLY) - 1
-    ]
+    (result,) = roll_on(ask, f"{METHODS[method]}: roll for {unit.name}.", unit.player, results, RALLY)
     card.rally_from = state.turn + 1
     texts = {
         "none": "The mutiny goes on.",

@@ -5,7 +5,7 @@ from rules.civil_war import (
     aiming,
     defection,
     driving,
-    fire,
+    firing,
     ground,
     melee,
     morale,
@@ -60,7 +60,7 @@ def _by_unit(state: War, action: Action, ask: Ask, unit: Force) -> None:
     match action.intent:
         case ToFire(weapon=weapon, target=str(target)):
             mount = next(mount for mount in aiming.weapons(unit) if mount.key == weapon)
-            fire.fire(state, ask, unit, mount, state.units[target], allowed=action.allowed)
+            firing.fire(state, ask, unit, mount, state.units[target], allowed=action.allowed)
         case ToFight(defender=str(defender)) if state.table.of(defender):
             melee.fight(state, ask, unit, state.units[defender])
         case ToHelp(helper=officer, helped=led):

@@ -157,16 +157,21 @@ def reach(state: War, seat: str, unit_id: str) -> list[Mark]:
         return []
     if not unit.vehicle and (unit.mounted or not unit.troops or not sequence.move_reasons(state, unit)):
         return [movement.march(state, unit).reach(f"move {inches(movement.rate(state, unit))}")]
-    return aiming.fields(state, unit)
+    powers = [] if unit.mounted else aiming.kinds_of_fire(state, unit)
+    return [mark for power in powers for mark in power.fields(state.table)]
 
 
 def limits(state: War, unit_id: str) -> list[Limit]:
     unit = state.units.get(unit_id)
     if unit is None:
         return []
-    found = aiming.ranges(state, unit)
+    found = [limit for power in aiming.kinds_of_fire(state, unit) for limit in power.limits()]
     if not unit.vehicle:
-        found.append(Limit(name="full move", inches=movement.full_rate(state, unit), rule="C-MOV-1"))
+        found.append(
+            Limit(name="full move", inches=movement.full_rate(state, unit), rule="C-MOV-1", kind="charge")
+        )
     if unit.type == "officer":
-        found.append(Limit(name="leading", inches=state.charts.leading.within, rule="C-LEAD-1"))
+        found.append(
+            Limit(name="leading", inches=state.charts.leading.within, rule="C-LEAD-1", kind="command")
+        )
     return found

@@ -106,9 +106,8 @@ def reach(state: Club, seat: str, unit_id: str) -> list[Mark]:
     unit = state.units.get(unit_id)
     if unit is None or not state.table.of(unit_id):
         return []
-    return firing.fields(state, unit) + (
-        [] if sequence.move_reasons(state, unit) else [movement.march(state, unit).reach()]
-    )
+    fields = [mark for power in firing.weapons(state, unit) for mark in power.fields(state.table)]
+    return fields + ([] if sequence.move_reasons(state, unit) else [movement.march(state, unit).reach()])
 
 
 def edit(state: Club, unit_id: str, key: str, value: int, ask: Ask) -> None:

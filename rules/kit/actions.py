@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -10,6 +10,8 @@ from rules.marks import Mark
 from rules.offers import UNSEEN, Shot
 from rules.story import UMPIRE
 from rules.table.table import Table
+
+Held = TypeVar("Held")
 
 
 class ToMove(BaseModel, frozen=True):
@@ -211,6 +213,6 @@ def for_seat(seat: str, actions: Iterable[Action]) -> list[Action]:
     return [action for action in actions if seat in (UMPIRE, action.by)]
 
 
-def holding(statements: Mapping[str, object]) -> list[str]:
-    """Those that are true, of reasons or badges given with their conditions."""
-    return [text for text, holds in statements.items() if holds]
+def holding(conditions: Mapping[Held, object]) -> list[Held]:
+    """Those reasons, badges or rulings whose conditions hold."""
+    return [each for each, holds in conditions.items() if holds]

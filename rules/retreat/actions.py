@@ -29,7 +29,7 @@ from rules.retreat.move_rates import allowance, move_rate
 from rules.retreat.movement import STEP, Move
 from rules.retreat.options import Round
 from rules.retreat.road import road
-from rules.retreat.shots import leaned, shot, volleys
+from rules.retreat.shots import aimed_again, shot, volleys
 from rules.retreat.state import FRENCH, RUSSIAN, SIDES, Gun, Retreat, Troops, other
 from rules.words import count, inches, names
 
@@ -247,7 +247,7 @@ class Choices:
 
     def _fire(self, found: Shot, volley: Volley) -> Action:
         state, target = self.state, volley.target
-        worth_a_call = found.close_call and not leaned(state, volley, 1).reasons
+        worth_a_call = found.close_call and not aimed_again(state.on(state.table.leaning(1)), volley).reasons
         return self.actor.fire(
             found,
             f"Fire {WEAPONS[volley.weapon]} at {target.name}",

@@ -1,17 +1,19 @@
 """Who may fire at whom, and with what dice (R-FIRE). Odds and results both come from a `Volley`."""
 
 import math
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 import shapely
 
 from rules import odds
+from rules.kit.close_calls import Verdict
+from rules.kit.shooting import dice_at
 from rules.offers import UNSEEN
 from rules.retreat.distances import line_of_sight, measured, sight_rules, touching
 from rules.retreat.state import Gun, Man, Retreat, Troops
+from rules.table.accuracy import range_error
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand, middle
 from rules.table.ranges import in_arc, nearest, part_in_arc, tape
@@ -71,13 +73,13 @@ class Volley:
         if self.balls:
             least, most = (self.balls * pick(self.ball_hits) for pick in (min, max))
             return f"{count(self.balls, 'die', 'dice')} for {least} to {most} hits"
-        groups = sorted(Counter(self.needs).items())
-        return ", ".join(f"{count(dice, 'die', 'dice')} at {need}+" for need, dice in groups)
+        return dice_at(self.needs)
 
     @property
-    def verdict(self) -> Hashable:
+    def verdict(self) -> Verdict:
         """All that the measuring error could change."""
-        return None if self.reasons else self.dice
+        dice = self.balls, tuple(sorted(self.needs))
+        return Verdict(None, "no shot") if self.reasons else Verdict(dice, f"fire with {self.dice}")
 
 
 def weapons(unit: Troops) -> list[str]:
@@ -147,7 +149,7 @@ def aim(
     if volley.unseen:
         return volley
     distance, a, b = nearest(state.table, stands, state.stands(target))
-    volley.distance, volley.error = round(distance, 2), a.slack + b.slack
+    volley.distance, volley.error = round(distance, 2), range_error(a, b)
     if reason := unready(state, firer, weapon):
         volley.bar(reason, impossible=True)
     if gun and (reason := short_handed(state, firer)):
@@ -202,7 +204,7 @@ def _sighted(
             continue
         line = line_of_sight(state, stand, each, volley.sight, part)
         if not isinstance(line, str):
-            return distance, stand.slack + each.slack, line
+            return distance, range_error(stand, each), line
         reason = line
     return reason
 

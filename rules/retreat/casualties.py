@@ -1,12 +1,14 @@
 """Hits on men and horses, and what is taken off the table (R-HIT, R-MOR-7)."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Literal
 
 import shapely
 
 from rules import marks
 from rules.ask import Ask
+from rules.kit.actions import holding
 from rules.retreat import chips
 from rules.retreat.aiming import Victim, figures
 from rules.retreat.state import LIVES, RUSSIAN, Man, Retreat, Troops
@@ -50,7 +52,7 @@ class Toll:
                 + (f" {count(wasted, 'hit')} wasted." if wasted else ""),
                 "loss",
                 rule=rule,
-                rulings=[*rulings, *[16] * any(victim.horse for victim in victims)],
+                rulings=[*rulings, *holding({16: any(victim.horse for victim in victims)})],
                 units=[unit.id],
                 marks=spots,
                 weight=(killed + (len(victims) - killed) / 2) * (3 if unit.officer else 1),
@@ -60,19 +62,18 @@ class Toll:
             clear_away(self._state, ask, unit)
 
 
-def _fate(victim: Victim) -> str:
-    dead = (victim.man.horse if victim.horse else victim.man.hits) == LIVES
-    return f"{'horse ' if victim.horse else ''}{'killed' if dead else 'wounded'}"
+def _is_dead(victim: Victim) -> bool:
+    return (victim.man.horse if victim.horse else victim.man.hits) == LIVES
 
 
 def _tale(unit: Troops, victims: Sequence[Victim]) -> str:
     parts = []
-    for fate in ("killed", "wounded", "horse killed", "horse wounded"):
-        if numbers := sorted(victim.man.number for victim in victims if _fate(victim) == fate):
+    for horse, (dead, fate) in product((False, True), ((True, "killed"), (False, "wounded"))):
+        if numbers := sorted(v.man.number for v in victims if (v.horse, _is_dead(v)) == (horse, dead)):
             men = f"{'man' if len(numbers) == 1 else 'men'} {listed(numbers)}"
-            if fate.startswith("horse"):
+            if horse:
                 men = f"the {'horse' if len(numbers) == 1 else 'horses'} of {men}"
-            parts.append(fate if len(unit.men) == 1 else f"{men} {fate.removeprefix('horse ')}")
+            parts.append(f"{men} {fate}" if len(unit.men) > 1 else f"horse {fate}" if horse else fate)
     return "; ".join(parts)
 
 

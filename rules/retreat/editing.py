@@ -6,7 +6,7 @@ from functools import lru_cache
 from rules.ask import Ask
 from rules.errors import Refused
 from rules.offers import Counter
-from rules.retreat import guns, turn
+from rules.retreat import guns, sequence
 from rules.retreat.casualties import clear_away
 from rules.retreat.options import Round
 from rules.retreat.state import FRENCH, Halt, Man, Retreat, Troops
@@ -92,7 +92,7 @@ def edit(state: Retreat, key: str, entry: str, value: int, ask: Ask) -> None:
         _set_counter(state, unit, entry, value)
     if state.turn:
         # An edit may end the game, or leave a side with nobody to act.
-        turn.carry_on(state, ask, None)
+        sequence.carry_on(state, ask, None)
 
 
 def _set_hits(state: Retreat, ask: Ask, unit: Troops, man: Man, kind: str, hits: int) -> None:

@@ -1,10 +1,12 @@
 """Resolving a volley: the dice to hit, then who is hit, then morale (R-FIRE, R-HIT, R-MOR-2)."""
 
-import statistics
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from rules import marks
 from rules.ask import Ask
+from rules.kit.actions import holding
+from rules.kit.close_calls import settled
+from rules.kit.rolls import luck_on, roll_on
 from rules.marks import Mark
 from rules.retreat import guns, morale
 from rules.retreat.aiming import WEAPONS, Victim, Volley, aim
@@ -29,18 +31,19 @@ def fire(
     """Gives False, with nothing spent, where a close call goes against the shot."""
     volley = aim(state, firer, target, weapon, regardless=allowed)
     if not (allowed and volley.reasons):
-        table = ask.settle(
+        ruled = settled(
+            state,
+            ask,
             f"Can {firer.name} fire at {target.name}?",
-            lambda table: aim(state.on(table), firer, target, weapon).verdict,
-            _describe,
+            lambda view: aim(view, firer, target, weapon).verdict,
             rule="R-FIRE-1",
             distance=None if weapon == "canister" else volley.distance,
             error=volley.error,
             marks=fire_marks(state, volley),
             between=(firer.id, target.id),
         )
-        if table is not state.table:
-            volley = aim(state.on(table), firer, target, weapon)
+        if ruled.table is not state.table:
+            volley = aim(ruled, firer, target, weapon)
     if volley.impossible or (volley.reasons and not allowed):
         ask.say(f"{firer.name} held fire. {' '.join(volley.reasons)}", "verdict", units=[firer.id])
         return False
@@ -51,10 +54,6 @@ def fire(
             unit.shot_by.append(firer.id)
             morale.stands_firm(state, ask, unit, firer, f"hit by {firer.name} for the first time")
     return True
-
-
-def _describe(verdict: Hashable) -> str:
-    return f"fire with {verdict}" if verdict else "no shot"
 
 
 def note_combat(state: Retreat, ask: Ask, attacker: Troops, target: Troops) -> None:
@@ -137,14 +136,13 @@ def _rulings(state: Retreat, volley: Volley, *, weak_crew: bool) -> list[int]:
         12: bool(line and woods_along(state.table, line, volley.sight)),
         14: volley.double,
     }
-    return [ruling for ruling, did in decided.items() if did]
+    return holding(decided)
 
 
 def roll_ball(ask: Ask, text: str, side: str, table: Sequence[int], balls: int) -> tuple[int, list[Luck]]:
     key = f" Scores of 1 to 6 give {', '.join(map(str, table))} hits."
-    hits = sum(table[score - 1] for score in ask.roll(text + key, side, balls, rule="R-FIRE-3"))
-    mean, variance = statistics.fmean(table), statistics.pvariance(table)
-    return hits, [Luck(side=side, expected=balls * mean, got=hits, variance=balls * variance)]
+    hits = sum(roll_on(ask, text + key, side, table, "R-FIRE-3", balls))
+    return hits, [luck_on(side, table, hits, balls)]
 
 
 def roll_canister(

@@ -1,26 +1,23 @@
 """Morale tests and falling back (R-MOR-1 to R-MOR-3)."""
 
-from fractions import Fraction
-
-from rules import odds
 from rules.ask import Ask
 from rules.kit import orders
+from rules.kit.rolls import Trial
 from rules.retreat import guns, halts
 from rules.retreat.distances import apart, officers_within
 from rules.retreat.room import roomy
 from rules.retreat.state import FRENCH, Retreat, Troops
-from rules.story import Luck
 from rules.table.moves import kept_on_table, put, shifted
 from rules.table.pieces import Place, middle
 from rules.table.ranges import heading
-from rules.words import count, inches
+from rules.words import count, inches, percent
 
 # Tried in turn, in inches beyond the fall-back, where something is standing on the spot.
 SHUFFLES = (0, -0.5, 0.5, -1, 1, 1.5, 2, 2.5, 3, 4, 5, 6, -2, -3)
 
 
-def pass_odds(total: int) -> Fraction:
-    return odds.outcomes(lambda first, second: first + second < total, 6, 6).get(True, Fraction())
+def trial(chips: int) -> Trial:
+    return Trial(lambda score: score < chips, dice=2)
 
 
 def tests(unit: Troops) -> bool:
@@ -34,11 +31,9 @@ def passes(state: Retreat, ask: Ask, unit: Troops, why: str, rule: str) -> bool:
     chart, officer = state.charts.morale, _aid(state, ask, unit, why)
     total = unit.chips + (chart.officer_chips if officer else 0)
     sum_up = count(unit.chips, "chip") + (f" + {chart.officer_chips} for {officer.name}" if officer else "")
-    chance = float(pass_odds(total))
     text = f"{unit.name}, {why}, must test morale: under {total} on two dice ({sum_up}) passes."
-    text += f" The chance is {chance:.0%}."
-    score = sum(ask.roll(text, FRENCH, 2, rule="R-MOR-1"))
-    passed = score < total
+    text += f" The chance is {percent(trial(total).chance)}."
+    passed, score, luck = trial(total).take(ask, text, FRENCH, FRENCH, "R-MOR-1")
     ask.say(
         f"{unit.name}, {why}, {'passed' if passed else 'failed'} a morale test: "
         f"{score} is {'' if passed else 'not '}under {total} ({sum_up}).",
@@ -48,7 +43,7 @@ def passes(state: Retreat, ask: Ask, unit: Troops, why: str, rule: str) -> bool:
         charts=[chart],
         units=[unit.id],
         weight=0 if passed else 2,
-        luck=[Luck(side=FRENCH, expected=chance, got=passed, variance=chance * (1 - chance))],
+        luck=[luck],
     )
     return passed
 
@@ -69,21 +64,19 @@ def _aid(state: Retreat, ask: Ask, unit: Troops, why: str) -> Troops | None:
         lambda near: "an officer is in reach" if near else "no officer is in reach",
         rule="R-MOR-1",
     )
-    officers = [state.units[key] for key in free(state.on(table))]
-    if already := [officer for officer in officers if officer.aiding == unit.id]:
+    officers = {f"officer:{key}": state.units[key] for key in free(state.on(table))}
+    if already := [officer for officer in officers.values() if officer.aiding == unit.id]:
         return already[0]
     key = ask.choose(
         f"{unit.name}, {why}, must test morale with {count(unit.chips, 'chip')}. "
         "Does an officer steady the unit? Each can aid one unit a turn.",
         FRENCH,
-        {f"officer:{each.id}": f"{each.name} (+{chart.officer_chips})" for each in officers}
+        {key: f"{each.name} (+{chart.officer_chips})" for key, each in officers.items()}
         | {"none": "No officer"},
         rule="R-MOR-1",
     )
-    if key == "none":
-        return None
-    officer = state.units[key.removeprefix("officer:")]
-    officer.aiding = unit.id
+    if officer := officers.get(key):
+        officer.aiding = unit.id
     return officer
 
 

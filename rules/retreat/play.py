@@ -9,7 +9,7 @@ from rules.kit.actions import (
     ToLoad,
     ToPass,
 )
-from rules.retreat import charges, duties, firing, guns, marches, melee, on_the_spot, searching, turn
+from rules.retreat import charges, duties, firing, guns, marches, melee, on_the_spot, searching, sequence
 from rules.retreat.actions import column, may_pass
 from rules.retreat.cards import deck
 from rules.retreat.road import lead_first
@@ -39,30 +39,30 @@ def play(state: Retreat, action: Action, ask: Ask) -> None:
     unit.acted |= spent
     if spent and order and order.optional and action.kind != "obey":
         unit.order = None
-    turn.carry_on(state, ask, unit.side if spent else None)
+    sequence.carry_on(state, ask, unit.side if spent else None)
 
 
 def _play_main(state: Retreat, action: Action, ask: Ask) -> None:
     match action.kind:
         case "start":
-            turn.start(state, ask)
-            turn.tidy(state, ask)
+            sequence.start(state, ask)
+            sequence.tidy(state, ask)
         case "card":
             deck.draw(state, ask)
-            turn.carry_on(state, ask, None)
+            sequence.carry_on(state, ask, None)
         case "melee":
             melee.fight_all(state, ask)
-            turn.end_turn(state, ask)
+            sequence.end_turn(state, ask)
         case "march":
             marches.march(state, ask, column(state)[1])
-            turn.carry_on(state, ask, FRENCH)
+            sequence.carry_on(state, ask, FRENCH)
         case "march-off":
             for unit in lead_first(state, column(state)[0]):
                 marches.leave_the_table(state, ask, unit)
-            turn.carry_on(state, ask, FRENCH)
+            sequence.carry_on(state, ask, FRENCH)
         case "pass-rest":
             _pass(ask, may_pass(state, action.by))
-            turn.carry_on(state, ask, action.by)
+            sequence.carry_on(state, ask, action.by)
         case "stop":
             state.result = Result(title="Stopped early", text="A game that is stopped early has no result.")
             ask.say("The umpire stops the game. It has no result.", "result", rule="R-VIC-3", rulings=[26])

@@ -1,12 +1,13 @@
 """The search and fight tables (R-SEARCH, R-FIGHT)."""
 
 from rules.ask import Ask
+from rules.kit.rolls import roll_on
 from rules.retreat import chips, halts
 from rules.retreat.aiming import Victim
 from rules.retreat.casualties import Toll, strike
 from rules.retreat.charts import FightRow
 from rules.retreat.distances import officer_present, sees_enemy
-from rules.retreat.lots import pick_man, pick_men
+from rules.retreat.picking import pick_man, pick_men
 from rules.retreat.state import FRENCH, Halt, Man, Retreat, Troops
 from rules.words import count, listed
 
@@ -25,7 +26,7 @@ FINDS = {
 def search(state: Retreat, ask: Ask, unit: Troops) -> None:
     rule, chart = "R-SEARCH", state.charts.search
     state.searched = True
-    row = chart.rows[ask.die(f"Roll for the search by {unit.name}.", FRENCH, 10, rule=rule) - 1]
+    (row,) = roll_on(ask, f"Roll for the search by {unit.name}.", FRENCH, chart.rows, rule)
     ask.say(
         f"{unit.name} searched and found {FINDS[row.find]}.",
         "card",

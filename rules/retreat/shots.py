@@ -1,15 +1,19 @@
 """A unit's shots as the page and the command line list them, with its range bands and limits."""
 
 from collections.abc import Container
+from functools import partial
 
 from rules import marks
 from rules.charts import Chart, house_titles
+from rules.kit.close_calls import may_change
+from rules.kit.shooting import range_mark
 from rules.marks import Mark
 from rules.offers import Limit, Shot
 from rules.retreat.aiming import WEAPONS, Volley, aim, gun_arc, longest_range, sight_for, unready, weapons
+from rules.retreat.charts import Band
 from rules.retreat.move_rates import move_rate
 from rules.retreat.state import FRENCH, Retreat, Troops
-from rules.table.ranges import cone, within
+from rules.table.ranges import cone
 from rules.words import inches
 
 
@@ -19,23 +23,19 @@ def volleys(state: Retreat, unit: Troops, only: Container[str] = WEAPONS) -> lis
     return [aim(state, unit, enemy, weapon, sight) for weapon, sight in sights.items() for enemy in enemies]
 
 
-def leaned(state: Retreat, volley: Volley, lean: int) -> Volley:
-    return aim(state.on(state.table.leaning(lean)), volley.firer, volley.target, volley.weapon, volley.sight)
+def aimed_again(state: Retreat, volley: Volley) -> Volley:
+    return aim(state, volley.firer, volley.target, volley.weapon, volley.sight)
 
 
 def _close_call(state: Retreat, volley: Volley) -> bool:
-    slack, firer = state.table.slack, volley.firer
-    reach = longest_range(state, firer, volley.weapon) + 2 * slack
-    if (
-        not state.table.in_doubt
-        or volley.distance is None
-        or volley.distance > reach
-        or unready(state, firer, volley.weapon)
-    ):
+    reach = longest_range(state, volley.firer, volley.weapon) + 2 * state.table.slack
+    if volley.distance is None or volley.distance > reach or unready(state, volley.firer, volley.weapon):
         return False
     # A barred shot can only get better, and a legal ball only worse.
     leans = (1,) if volley.reasons else (-1,) if volley.balls else (-1, 1)
-    return any(leaned(state, volley, lean).verdict != volley.verdict for lean in leans)
+    return may_change(
+        state.table, lambda table: aimed_again(state.on(table), volley).verdict, volley.verdict, leans
+    )
 
 
 def charts_behind(state: Retreat, weapon: str) -> list[Chart]:
@@ -83,58 +83,63 @@ def cone_mark(state: Retreat, unit: Troops, weapon: str) -> list[Mark]:
 
 
 def reach(state: Retreat, seat: str, key: str) -> list[Mark]:
-    unit, arms = state.units[key], state.charts.small_arms
+    unit = state.units[key]
     stands, arc = state.stands(unit), state.options.musket_arc
     if not stands or not unit.active:
         return []
     if unit.gun:
         return cone_mark(state, unit, "ball") + cone_mark(state, unit, "canister")
-    bands = {"musket": [arms.musket_long, arms.musket_close], "pistol": [arms.pistol]}
-    drawn = [
-        marks.area(
-            "range",
-            within(stands, band.range).intersection(state.table.shape),
+    return [
+        range_mark(
+            state.table,
+            stands,
+            band.range,
+            arc if weapon == "musket" else 360,
             f"{inches(band.range)}: {band.needs}+",
         )
         for weapon in weapons(unit)
-        for band in bands[weapon]
+        for band in reversed(_bands(state, weapon).values())
     ]
-    if "musket" in weapons(unit) and arc < 360:
-        drawn += [
-            marks.area("arc", cone(s.front, s.at.facing, arc / 2, arms.musket_long.range)) for s in stands
-        ]
-    return drawn
+
+
+def _bands(state: Retreat, weapon: str) -> dict[str, Band]:
+    arms = state.charts.small_arms
+    musket = {"musket, close range": arms.musket_close, "musket, long range": arms.musket_long}
+    return {"musket": musket, "pistol": {"pistol": arms.pistol}}.get(weapon, {})
 
 
 def limits(state: Retreat, key: str) -> list[Limit]:
     unit, charts, options = state.units[key], state.charts, state.options
-    arms, found = charts.small_arms, []
-    if "musket" in weapons(unit):
-        found += [
-            Limit(name="musket, close range", inches=arms.musket_close.range, rule="R-FIRE-1"),
-            Limit(
-                name="musket, long range",
-                inches=arms.musket_long.range,
-                rule="R-FIRE-1",
-                inclusive=options.musket_12_inclusive,
-            ),
-        ]
-    if "pistol" in weapons(unit):
-        found.append(Limit(name="pistol", inches=arms.pistol.range, rule="R-FIRE-1"))
+    fire, short = (
+        partial(Limit, kind="fire"),
+        None if options.musket_12_inclusive else charts.small_arms.musket_long,
+    )
+    found = [
+        fire(name=name, inches=band.range, rule="R-FIRE-1", inclusive=band is not short)
+        for weapon in weapons(unit)
+        for name, band in _bands(state, weapon).items()
+    ]
     if unit.gun:
         found += [
-            Limit(name="canister", inches=state.calibre(unit.gun).canister_range, rule="R-FIRE-4"),
-            Limit(name="ball", inches=state.calibre(unit.gun).ball_range, rule="R-FIRE-3"),
+            fire(name="canister", inches=state.calibre(unit.gun).canister_range, rule="R-FIRE-4"),
+            fire(name="ball", inches=state.calibre(unit.gun).ball_range, rule="R-FIRE-3"),
         ]
     elif unit.active:
         charge = move_rate(state, unit).times(charts.movement.charge)
         found += [
-            Limit(name="charge off the road", inches=charge.off_road, rule="R-MOV-1"),
-            Limit(name="charge by road", inches=charge.road, rule="R-MOV-1"),
+            Limit(name="charge off the road", inches=charge.off_road, rule="R-MOV-1", kind="charge"),
+            Limit(name="charge by road", inches=charge.road, rule="R-MOV-1", kind="charge"),
         ]
     if unit.officer and unit.side == FRENCH:
         found += [
-            Limit(name="officer present", inches=options.officer_present_range, rule="R-SEQ-4"),
-            Limit(name="officer's aid to morale", inches=charts.morale.officer_range, rule="R-MOR-1"),
+            Limit(
+                name="officer present", inches=options.officer_present_range, rule="R-SEQ-4", kind="command"
+            ),
+            Limit(
+                name="officer's aid to morale",
+                inches=charts.morale.officer_range,
+                rule="R-MOR-1",
+                kind="command",
+            ),
         ]
     return found

@@ -1,14 +1,14 @@
 """A drawn card, with the steps that cards are written in (R-EVT)."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 from rules import marks
 from rules.ask import Ask
 from rules.charts import Chart
+from rules.kit.rolls import pick, roll_as_written
 from rules.prompts import Proposal
-from rules.retreat import casualties, chips, forces, halts, lots
+from rules.retreat import casualties, chips, forces, halts, picking
 from rules.retreat.aiming import Victim
 from rules.retreat.duties import duty
 from rules.retreat.options import Entry
@@ -63,12 +63,9 @@ class Card:
             if (value := getattr(chart.numbers.get(self.code), name, None)) is not None:
                 self.charts.append(chart)
                 break
-        if not (dice := re.fullmatch(r"(\d+)d(\d+)(?:\+(\d+))?", str(value))):
-            return int(value or 0)
-        text = f"{_QUESTIONS[name]} Roll {value}."
-        return sum(self.ask.roll(text, FRENCH, int(dice[1]), int(dice[2]), rule=self.rule)) + int(
-            dice[3] or 0
-        )
+        if isinstance(value, str):
+            return roll_as_written(self.ask, _QUESTIONS[name], FRENCH, value, self.rule)
+        return value or 0
 
     def chips(self) -> None:
         chips.share_out(self.state, self.ask, "The card", self.number("chips"), self.rule, self.charts)
@@ -77,7 +74,7 @@ class Card:
 
     def unit(self, units: Sequence[Troops] | None = None, question: str = "Which unit?") -> Troops:
         units = self.state.troops() if units is None else units
-        return lots.pick_unit(self.state, self.ask, self.some(units), self.rule, question)
+        return picking.pick_unit(self.state, self.ask, self.some(units), self.rule, question)
 
     def some(self, units: Sequence[Troops]) -> Sequence[Troops]:
         if not units:
@@ -105,13 +102,13 @@ class Card:
 
     def man(self, eligible: Eligible = anyone) -> Victim:
         unit = self.unit(self.having(eligible))
-        return Victim(unit, lots.pick_man(self.ask, unit, list(filter(eligible, unit.living)), self.rule))
+        return Victim(unit, picking.pick_man(self.ask, unit, list(filter(eligible, unit.living)), self.rule))
 
     def lead(self) -> Troops:
-        return self.needing(lots.end_unit(self.state, self.ask, 1, self.rule))
+        return self.needing(picking.end_unit(self.state, self.ask, 1, self.rule))
 
     def rear(self) -> Troops:
-        return self.needing(lots.end_unit(self.state, self.ask, -1, self.rule))
+        return self.needing(picking.end_unit(self.state, self.ask, -1, self.rule))
 
     def end_man(self, end: int, *, for_his_unit: bool = False) -> Victim:
         """The lead man for 1, or the rearmost for -1. A tie within one unit needs no die `for_his_unit`."""
@@ -124,12 +121,12 @@ class Card:
         ]
         if not men:
             return self.man()
-        level = [victim for victim, _ in lots.ties(men, lambda entry: entry[1], lots.LEVEL)]
+        level = [victim for victim, _ in picking.ties(men, lambda entry: entry[1], picking.LEVEL)]
         if for_his_unit and all(victim.unit is level[0].unit for victim in level):
             return level[0]
         question = "These men are level. Which is it?"
-        return lots.pick(
-            self.ask, question, level, lambda v: f"man {v.man.number} of {v.unit.name}", self.rule
+        return pick(
+            self.ask, question, FRENCH, level, lambda v: f"man {v.man.number} of {v.unit.name}", self.rule
         )
 
     # What happens
@@ -177,7 +174,7 @@ class Card:
 
     def on_a_flank(self, find: Callable[[], Troops]) -> Zone:
         gap, unit = self.number("gap"), find()
-        side: Literal["left", "right"] = "left" if lots.pick_flank(self.ask, self.rule) < 0 else "right"
+        side: Literal["left", "right"] = "left" if picking.pick_flank(self.ask, self.rule) < 0 else "right"
         return Zone(self.state, side, self.state.stands(unit), gap, f"to the {side} of {unit.name}")
 
     def away(self) -> Zone:

@@ -1,7 +1,8 @@
 """The clubs."""
 
 from rules import marks
-from rules.retreat import forces, guns, lots, merging
+from rules.kit.rolls import pick
+from rules.retreat import forces, guns, merging, picking
 from rules.retreat.aiming import figures
 from rules.retreat.cards.card import Card, Suit, Void, healthy, wounded
 from rules.retreat.casualties import clear_away, strike
@@ -106,7 +107,7 @@ def _officer_hurt(card: Card) -> None:
 def _drag_ropes(card: Card) -> None:
     state, crews = card.state, card.some(card.guns())
     unit = card.needing(
-        lots.smallest(state, card.ask, [each for each in state.troops() if not each.gun], card.rule)
+        picking.smallest(state, card.ask, [each for each in state.troops() if not each.gun], card.rule)
     )
     crew = closest(state, unit, crews) or crews[0]
     card.order(unit, Order(kind="crew", card=card.code, unit=crew.id))
@@ -136,9 +137,10 @@ def _barricade(card: Card) -> None:
 
 def _sniper(card: Card) -> None:
     unit = card.unit(card.state.active(FRENCH))
-    victim = lots.pick(
+    victim = pick(
         card.ask,
         f"Which figure of {unit.name}?",
+        FRENCH,
         figures(unit, unit.living),
         lambda each: f"{'horse' if each.horse else 'man'} {each.man.number}",
         card.rule,

@@ -1,6 +1,6 @@
 """The diamonds."""
 
-from rules.retreat import chips, lots
+from rules.retreat import chips, picking
 from rules.retreat.cards.card import Card, Suit, healthy
 from rules.retreat.casualties import remove
 from rules.retreat.duties import waits_for_gun
@@ -56,7 +56,7 @@ def _catching_up(card: Card) -> None:
     state.moving_twice = [
         unit.id
         for unit in state.active(FRENCH)
-        if unit is not lead and position(state, unit) <= position(state, lead) + lots.LEVEL
+        if unit is not lead and position(state, unit) <= position(state, lead) + picking.LEVEL
     ]
     card.say(f"Everyone behind {lead.name} may move twice as far this turn.")
 
@@ -67,9 +67,9 @@ def _recall(card: Card) -> None:
         return
     officer = card.officer(lambda man: man.mounted)
     party = card.some(
-        [u for u in (officer, lots.smallest(card.state, card.ask, card.state.troops(), card.rule)) if u]
+        [u for u in (officer, picking.smallest(card.state, card.ask, card.state.troops(), card.rule)) if u]
     )
-    flank = lots.pick_flank(card.ask, card.rule)
+    flank = picking.pick_flank(card.ask, card.rule)
     for unit in party:
         card.order(unit, Order(kind="recall", card=card.code, flank=flank))
 
@@ -98,7 +98,7 @@ def _at_the_head(card: Card) -> None:
 
 def _at_the_centre(card: Card) -> None:
     men = card.number("men")
-    zone = card.on_a_flank(lambda: card.needing(lots.centre_unit(card.state, card.ask, card.rule)))
+    zone = card.on_a_flank(lambda: card.needing(picking.centre_unit(card.state, card.ask, card.rule)))
     card.russian_gun(zone, "light")
     card.russians(zone, men)
 

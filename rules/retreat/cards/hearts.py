@@ -1,6 +1,6 @@
 """The hearts."""
 
-from rules.retreat import halts, lots
+from rules.retreat import halts, picking
 from rules.retreat.aiming import Victim
 from rules.retreat.cards.card import Card, Suit, healthy, wounded
 from rules.retreat.cards.diamonds import pursuit
@@ -22,7 +22,7 @@ def _noise(card: Card) -> None:
     officer = card.officer()
     cavalry = [unit for unit in card.state.troops() if unit.type == "cavalry"]
     party = card.some([unit for unit in (officer, card.unit(cavalry) if cavalry else None) if unit])
-    flank = lots.pick_flank(card.ask, card.rule)
+    flank = picking.pick_flank(card.ask, card.rule)
     for unit in party:
         card.order(unit, Order(kind="noise", card=card.code, flank=flank))
 
@@ -37,7 +37,7 @@ def _jumpy(card: Card) -> None:
 def _madman(card: Card) -> None:
     first = card.man(healthy)
     rest = [man for man in first.unit.living if man is not first.man]
-    chasing = lots.pick_men(card.ask, first.unit, rest, card.number("victims"), card.rule)
+    chasing = picking.pick_men(card.ask, first.unit, rest, card.number("victims"), card.rule)
     remove(card.state, card.ask, first.unit, [first.man, *chasing], card.rule)
     card.chips()
 

@@ -8,9 +8,10 @@ import pytest
 from rules import odds
 from rules.boxer import manoeuvre
 from rules.boxer.charges import charge_modifiers, goes_in
-from rules.boxer.chart_parts import row_for
 from rules.boxer.melee_sides import fighting_stands, melee_of, outnumbered, result_odds
-from rules.boxer.volley import effect_odds
+from rules.boxer.volley import effect_of
+from rules.kit.rolls import row_for
+from rules.odds import outcomes
 from rules.table.moves import shifted
 from rules.table.pieces import Place
 from tests.rules.boxer.field import (
@@ -212,7 +213,7 @@ def test_bc_26_exact_probabilities():
     state = battle(platoon(), band())
     charts, west = state.charts, state.troops["platoon"]
     assert manoeuvre.chances(state, west).endswith("Stall 10%, Slow 30%, Rally 30%, Surge 30%")
-    effects = effect_odds(charts, 4)
+    effects = outcomes(lambda die: effect_of(charts, die + 4), 10)
     assert effects == {None: Fraction(1, 5)} | tenths(lively=2, telling=3, deadly=2, withering=1)
     assert shot(state).expected_hits == 1
     assert sum(

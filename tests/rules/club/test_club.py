@@ -74,7 +74,7 @@ def test_the_how_to_works_as_written(tmp_path):
     ):
         (tmp_path / f"{name}.toml").write_text(textwrap.dedent(block), encoding="utf-8")
     state = starting_state(load_setup(tmp_path / "tonight.toml"))
-    assert RULES.shots(state, "scouts")[0].odds == "6 dice at 6+ (long range, cover -1)"
+    assert RULES.shots(state, "scouts")[0].odds == "6 dice at 6+ (long range, cover −1)"
     assert RULES.shots(state, "picket")[0].odds == "3 dice at 5+ (long range)"
     assert list(state.charts.troops.entries) == ["riflemen"]
 
@@ -111,10 +111,10 @@ def test_the_how_to_works_as_written(tmp_path):
         ),
         ({"more": [unit("c", "blue", 15)]}, "Out of sight."),
         ({"gap": 15, "more": [unit("c", "blue", 15)], "sight__units_block": False}, "5 dice at 5+"),
-        ({"gap": 15, "modifiers__fog__value": -2}, "It would need 7 on a d6 (fog -2)."),
+        ({"gap": 15, "modifiers__fog__value": -2}, "It would need 7 on a d6 (fog −2)."),
         (
             {"gap": 15, "modifiers__fog__value": -2, "game__top_score_always_hits": True},
-            "5 dice at 6+ (fog -2)",
+            "5 dice at 6+ (fog −2)",
         ),
         ({"gap": 15, "modifiers__aim__value": 9, "game__one_always_misses": True}, "5 dice at 2+ (aim +9)"),
     ],

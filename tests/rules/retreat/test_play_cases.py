@@ -116,8 +116,8 @@ def test_rc_15_a_test_spends_no_chips(dice, x):
 
 def test_rc_15_odds():
     expected = {13: 1, 12: F(35, 36), 10: F(5, 6), 9: F(13, 18), 6: F(5, 18), 3: F(1, 36), 2: 0}
-    assert {total: morale.pass_odds(total) for total in expected} == expected
-    assert all(morale.pass_odds(total) == (2 @ icepool.d6).probability("<", total) for total in range(16))
+    assert {total: morale.trial(total).chance for total in expected} == expected
+    assert all(morale.trial(total).chance == (2 @ icepool.d6).probability("<", total) for total in range(16))
 
 
 @pytest.mark.parametrize(("gap", "choices", "x"), [(12.01, [], 14), (12, ["officer:officer"], 20)])

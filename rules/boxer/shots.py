@@ -1,7 +1,9 @@
-"""Who may fire at whom."""
+"""Who may fire at whom, and with what odds."""
 
 import math
 from dataclasses import replace
+from functools import partial
+from statistics import fmean
 
 import shapely
 
@@ -12,9 +14,11 @@ from rules.boxer.ground import pieces
 from rules.boxer.hiding import uncovered
 from rules.boxer.sighting import straight_at
 from rules.boxer.state import Game, Troops
-from rules.boxer.volley import Volley, at_point, at_unit, effect_odds, loss_odds
+from rules.boxer.volley import Volley, at_point, at_unit, effect_name, effect_of, losses_by_score
 from rules.charts import house_titles
-from rules.offers import UNSEEN, Shot
+from rules.kit.actions import holding
+from rules.kit.shooting import unseen_shot
+from rules.offers import Shot
 from rules.table.pieces import Point
 
 
@@ -29,7 +33,7 @@ def silenced(state: Game, firer: Troops) -> list[str]:
         "Chargers cannot fire.": firer.charged or countered,
         "The gun has moved in this half-turn.": firer.gun and firer.moved and not firer.limbered,
     }
-    return [reason for reason, holds in reasons.items() if holds]
+    return holding(reasons)
 
 
 def out_of_ammo(state: Game, unit: Troops) -> bool:
@@ -112,11 +116,11 @@ def suspect_spot(state: Game, firer: Troops) -> Point | None:
 
 def aim(state: Game, firer: Troops, target: Troops) -> tuple[Shot, Volley]:
     """A shot as it stands, whoever's turn it is."""
-    blank = Shot(firer=firer.id, target=target.id, weapon=firer.weapon, legal=False)
+    shot = partial(Shot, firer=firer.id, target=target.id, weapon=firer.weapon)
     if target.hidden:
-        return blank.model_copy(update={"reasons": ["A hidden unit takes only area fire."]}), Volley(firer)
-    if unseen := [UNSEEN.format(unit.name) for unit in (firer, target) if not state.trays(unit)]:
-        return blank.model_copy(update={"legal": None, "reasons": unseen}), Volley(firer)
+        return shot(legal=False, reasons=["A hidden unit takes only area fire."]), Volley(firer)
+    if unseen := unseen_shot(state.table, firer, target, firer.weapon):
+        return unseen, Volley(firer)
     barred = silenced(state, firer) + spared(state, firer, target)
     # With no shot at its most hopeful there is none at all, which spares most of the work.
     volley = hoped = at_unit(state.on(state.table.leaning(1)), firer, target)
@@ -134,24 +138,14 @@ def aim(state: Game, firer: Troops, target: Troops) -> tuple[Shot, Volley]:
         else straight_at(state, front_rank(state, firer), state.trays(target))
     )
     missing = any(len(state.trays(unit)) < state.trays_due(unit) for unit in (firer, target) if not unit.gun)
-    found = {
-        "legal": not reasons,
-        "reasons": reasons,
-        "close_call": not barred and (doubtful or missing),
-        "distance": nearest.distance,
-        "error": nearest.error,
-    }
+    close = not barred and (doubtful or missing)
+    shot = partial(shot, close_call=close, distance=nearest.distance, error=nearest.error)
     if reasons:
-        return blank.model_copy(update=found), volley
+        return shot(legal=False, reasons=reasons), volley
     added = volley.added(state.charts)
-    chances = effect_odds(state.charts, added.total).items()
-    listed = ", ".join(f"{(effect or 'desultory').title()} {float(chance):.0%}" for effect, chance in chances)
-    found |= {
-        "expected_hits": loss_odds(state, target, added.total)[0],
-        "odds": f"{added.roll}: {listed}",
-        "house": house_titles(added.charts),
-    }
-    return blank.model_copy(update=found), volley
+    odds = added.chances(lambda total: effect_name(effect_of(state.charts, total)))
+    mean = fmean(losses_by_score(state, target, added.total))
+    return shot(legal=True, expected_hits=mean, odds=odds, house=house_titles(added.charts)), volley
 
 
 def shots(state: Game, unit: str) -> list[Shot]:

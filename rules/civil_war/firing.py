@@ -1,48 +1,36 @@
 """Resolving a shot."""
 
-from rules import marks
 from rules.ask import Ask
 from rules.civil_war import aiming, damage, losses
 from rules.civil_war.aiming import RULE
 from rules.civil_war.deck import readers, reveal
 from rules.civil_war.state import Card, Force, Mount, Phase, War
+from rules.kit.actions import holding
+from rules.kit.rolls import roll_on
 from rules.words import count, inches
 
 
 def fire(state: War, ask: Ask, unit: Force, mount: Mount, target: Force, *, allowed: bool = False) -> None:
     """`allowed` is the umpire's leave for a shot that the rules forbid."""
     firer = f"{unit.name} ({mount.name})" if unit.vehicle else unit.name
-    aimed = aiming.aim(state, state.table, unit, mount, target)
-    if aimed.line and not allowed:
-        table = ask.settle(
-            f"Can {firer} hit {target.name}, and on what score?",
-            lambda table: aiming.aim(state, table, unit, mount, target).verdict,
-            lambda need: f"a shot at {need}+" if need else "no shot",
-            rule=RULE,
-            distance=aimed.line.distance,
-            error=aimed.line.error,
-            marks=[marks.line("tape", aimed.line.points)],
-            between=(unit.id, target.id),
-        )
-        if table is not state.table:
-            aimed = aiming.aim(state, table, unit, mount, target)
-        if not aimed.verdict:
-            return
+    power = aiming.firepower(state, unit, mount)
+    if not (aimed := power.settle(ask, state.table, target, allowed=allowed, firer=firer)):
+        return
     if mount.key not in unit.fired:
         unit.fired.append(mount.key)
     unit.opened_fire |= state.phase == Phase.OPENING_FIRE and state.half == unit.side
-    number = aiming.dice(state, unit, mount)
+    number = power.dice
     if mount.artillery and (shortage := state.card_on(unit, "shortage")):
         number = _shells_to_hand(state, ask, unit, shortage, number)
     if not number:
         return
-    drawn = [marks.line("fire", aimed.line.points)] if aimed.line else []
+    drawn = aimed.marks
     if aiming.harmless(mount, target):
         text = f"{firer} fired at {target.name}, but bullets do nothing to it."
         ask.say(text, "fire", rule="C-TRN-4", rulings=[12], units=[unit.id, target.id], marks=drawn)
         _spend(state, ask, unit, mount, number)
         return
-    text = aiming.odds_text(state, unit, mount, number, aimed)
+    text = power.odds(aimed, number)
     hits, _ = ask.hits(
         f"{firer} firing at {target.name}: {text}.",
         unit.player,
@@ -52,13 +40,13 @@ def fire(state: War, ask: Ask, unit: Force, mount: Mount, target: Force, *, allo
         marks=drawn,
     )
     how_far = f", {inches(aimed.line.distance, 1)} away" if aimed.line else ""
-    moving = bool(mount.artillery and target.vehicle and target.vehicle.under_way)
+    moving = mount.artillery and target.vehicle and target.vehicle.under_way
     ask.say(
         f"{firer} fired at {target.name}{how_far}. {text}: {count(hits, 'hit')}.",
         "fire",
         rule=RULE,
-        rulings=[6] * unit.grudging + [11] * moving,
-        charts=aiming.charts_behind(state),
+        rulings=holding({6: unit.grudging, 11: moving}),
+        charts=power.charts,
         units=[unit.id, target.id],
         marks=drawn,
         weight=hits,
@@ -81,10 +69,10 @@ def fire(state: War, ask: Ask, unit: Force, mount: Mount, target: Force, *, allo
 def _shells_to_hand(state: War, ask: Ask, unit: Force, card: Card, wanted: int) -> int:
     reveal(state, ask, card)
     chart, rule = state.charts.cards, "C-CARD-3"
-    score = ask.die(
-        f"How many shells can {unit.name} find?", unit.player, len(chart.shortage_shells), rule=rule
+    (found,) = roll_on(
+        ask, f"How many shells can {unit.name} find?", unit.player, chart.shortage_shells, rule
     )
-    shells = min(chart.shortage_shells[score - 1], wanted)
+    shells = min(found, wanted)
     text = f"{unit.name} found {count(shells, 'shell') if shells else 'no shells this turn'}."
     ask.say(text, "card", rule=rule, rulings=[] if shells else [4], charts=[chart], units=[unit.id])
     return shells

@@ -4,30 +4,22 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from rules.ask import Ask
+from rules.kit.rolls import pick
 from rules.retreat.road import lead_first, position
 from rules.retreat.state import FRENCH, Man, Retreat, Troops
 
 Thing = TypeVar("Thing")
-COMMON_DICE = (4, 6, 8, 10, 12, 20, 100)
 LEVEL = 0.1  # inches along the road within which two things tie
-
-
-def pick(ask: Ask, question: str, things: Sequence[Thing], name: Callable[[Thing], str], rule: str) -> Thing:
-    sides = len(things)
-    key = ", ".join(f"{score} = {name(thing)}" for score, thing in enumerate(things, 1))
-    larger = next((die for die in COMMON_DICE if die >= sides), sides)
-    advice = f" With real dice, roll a d{larger} and reroll anything over {sides}." if larger > sides else ""
-    return things[ask.die(f"{question} {key}.{advice}", FRENCH, sides, rule=rule) - 1]
 
 
 def pick_unit(
     state: Retreat, ask: Ask, units: Sequence[Troops], rule: str, question: str = "Which unit?"
 ) -> Troops:
-    return pick(ask, question, lead_first(state, units), lambda unit: unit.name, rule)
+    return pick(ask, question, FRENCH, lead_first(state, units), lambda unit: unit.name, rule)
 
 
 def pick_man(ask: Ask, unit: Troops, men: Sequence[Man], rule: str) -> Man:
-    return pick(ask, f"Which man of {unit.name}?", men, lambda man: f"man {man.number}", rule)
+    return pick(ask, f"Which man of {unit.name}?", FRENCH, men, lambda man: f"man {man.number}", rule)
 
 
 def pick_men(ask: Ask, unit: Troops, men: Sequence[Man], number: int, rule: str) -> list[Man]:

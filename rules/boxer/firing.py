@@ -1,6 +1,7 @@
 """Resolves fire: volleys, independent fire, pooled fire and area fire."""
 
 from dataclasses import replace
+from statistics import fmean
 
 import shapely
 
@@ -11,14 +12,23 @@ from rules.boxer.charts import Effect
 from rules.boxer.command import attached_leaders
 from rules.boxer.forces import other
 from rules.boxer.hiding import hidden_trays, reveal, uncovered
-from rules.boxer.modifiers import settled
+from rules.boxer.shots import aim, can_fire_at, could_join, out_of_ammo, suspect_spot
 from rules.boxer.state import Game, Troops
-from rules.boxer.targets import aim, can_fire_at, could_join, out_of_ammo, suspect_spot
-from rules.boxer.volley import Volley, at_point, at_unit, effect_of, loss_odds, stands_lost, weigh_target
+from rules.boxer.volley import (
+    Volley,
+    at_point,
+    at_unit,
+    effect_name,
+    effect_of,
+    losses_by_score,
+    stands_lost,
+    weigh_target,
+)
 from rules.errors import Refused
+from rules.kit.close_calls import settled
+from rules.kit.rolls import luck_on
 from rules.kit.units import apart
 from rules.prompts import Check
-from rules.story import Luck
 from rules.table.pieces import Point, middle, spot
 from rules.words import count, inches, listed
 
@@ -49,21 +59,19 @@ def fire(
     text = f"{names} firing at {target.name}: {added.roll}."
     die = ask.die(text, firer.side, 10, rule="B-FIRE-7")
     effect = effect_of(charts, die + added.total)
-    mean, variance = loss_odds(state, target, added.total)
     lost = stands_lost(state, target, effect)
     ask.say(
         f"{names} fired at {target.name} at {inches(pooled.nearest.distance, 1)} ({pooled.working}) "
-        f"and rolled {added.scored(die)}: "
-        f"{(effect or 'desultory').title()}.",
+        f"and rolled {added.scored(die)}: {effect_name(effect)}.",
         "fire",
         rule="B-FIRE-7",
-        rulings=sorted({*added.rulings, *[9] * (len(volleys) > 1)}),
+        rulings=sorted({*added.rulings, *([9] if len(volleys) > 1 else [])}),
         charts=added.charts,
         units=[*(each.firer.id for each in volleys), target.id],
         marks=drawn,
         weight=2 * lost + bool(effect),
         minor=not effect,
-        luck=[Luck(side=firer.side, expected=mean, got=lost, variance=variance)],
+        luck=[luck_on(firer.side, losses_by_score(state, target, added.total), lost)],
     )
     for each in volleys:
         _spend(state, ask, each.firer, independent and each is volley)
@@ -74,20 +82,26 @@ def fire(
 def independent_fire(state: Game, ask: Ask, firer: Troops) -> None:
     view, options = uncovered(state, firer), {}
     enemies = state.seen(other(firer.side))
-    means = {}
+    means, aims = {}, {}
     for enemy in (enemy for enemy in enemies if can_fire_at(view, firer, enemy)):
         added = at_unit(view, firer, enemy, regardless=True).added(state.charts).total
-        means[enemy.id] = loss_odds(state, enemy, added + state.charts.fire_modifiers.independent)[0]
+        means[enemy.id] = fmean(
+            losses_by_score(state, enemy, added + state.charts.fire_modifiers.independent)
+        )
     if not means:
         raise Refused(f"{firer.name} no longer has a target.")
     for key, mean in sorted(means.items(), key=lambda pair: -pair[1]):
         target = state.troops[key]
-        options[f"at:{target.id}"] = f"{target.name}: {mean:.1f} stands expected"
+        options[f"at:{key}"], aims[f"at:{key}"] = (
+            f"{target.name}: {mean:.1f} stands expected",
+            (target, False),
+        )
         if target.officer or target.nco or attached_leaders(state, target):
-            options[f"leaders:{target.id}"] = f"{target.name}, picking off its leaders"
+            options[f"leaders:{key}"] = f"{target.name}, picking off its leaders"
+            aims[f"leaders:{key}"] = target, True
     text = "Choose the target of independent fire."
-    how, _, key = ask.choose(text, firer.side, options, rule="B-AMMO-1", secret=firer.hidden).partition(":")
-    fire(state, ask, firer, state.troops[key], independent=True, aimed=how == "leaders")
+    target, aimed = aims[ask.choose(text, firer.side, options, rule="B-AMMO-1", secret=firer.hidden)]
+    fire(state, ask, firer, target, independent=True, aimed=aimed)
 
 
 def area_fire(state: Game, ask: Ask, firer: Troops) -> None:
@@ -208,7 +222,7 @@ def _suffer(state: Game, ask: Ask, target: Troops, effect: Effect, aimed: bool) 
         lost = target.stands if wrecked else target.stands // 2 if row.gun == "damaged" else 0
         target.stands -= lost
         target.suppressed, target.damaged = True, target.damaged or row.gun == "damaged"
-        text = f"{target.name}: {'Damaged and ' * bool(lost)}Suppressed."
+        text = f"{target.name}: {'Damaged and ' if lost else ''}Suppressed."
         rulings = [3] if lost else []
     else:
         losses.lose_stands(state, target, lost)

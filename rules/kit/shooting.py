@@ -1,0 +1,209 @@
+"""Range, arc and sight turned into dice and odds. What a hit does is each game's own."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Generic, TypeVar
+
+from rules import marks, odds
+from rules.ask import Ask
+from rules.charts import Chart, house_titles
+from rules.kit.close_calls import may_change
+from rules.kit.rolls import Modifiers, noted
+from rules.marks import Mark
+from rules.offers import UNSEEN, Limit, Shot
+from rules.table.fire_line import FireLine, far_apart, field_of_fire, line_of_fire
+from rules.table.obstacles import SightRules
+from rules.table.pieces import Stand
+from rules.table.ranges import nearest
+from rules.table.table import Table
+from rules.words import Named, count, inches
+
+U = TypeVar("U", bound=Named)
+
+
+def unseen_shot(
+    table: Table, firer: Named, target: Named, weapon: str, barred: Sequence[str] = ()
+) -> Shot | None:
+    """The shot between two units if either has not been seen. It is neither legal nor out of range."""
+    if unseen := [UNSEEN.format(unit.name) for unit in (firer, target) if not table.of(unit.id)]:
+        return Shot(firer=firer.id, target=target.id, weapon=weapon, legal=None, reasons=[*unseen, *barred])
+    return None
+
+
+def dice_at(needs: Iterable[int], sides: int = 6, die: tuple[str, str] = ("die", "dice")) -> str:
+    """Such as "9 dice at 4+, 3 dice at 5+", or "4d10 at 7+"."""
+    return ", ".join(
+        f"{count(number, *die) if sides == 6 else f'{number}d{sides}'} at {need}+"
+        for need, number in sorted(Counter(needs).items())
+    )
+
+
+def range_mark(table: Table, stands: Sequence[Stand], reach: float, arc: float, text: str) -> Mark:
+    """The ground in range of any of these stands. `arc` is the whole angle."""
+    return marks.area("range", field_of_fire(table, stands, reach, arc), text)
+
+
+@dataclass(frozen=True)
+class RangeBand:
+    to: float  # inches, included
+    need: int
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Aimed:
+    """A shot as one table measures it."""
+
+    line: FireLine | None  # None where either unit is unseen
+    reasons: Sequence[str] = ()  # why there is no shot
+    need: int = 0
+    notes: Sequence[str] = ()  # the band and each modifier
+    charts: Sequence[Chart] = ()  # behind the modifiers
+
+    @property
+    def verdict(self) -> int | None:
+        return None if self.reasons else self.need
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [marks.line("fire", self.line.points)] if self.line else []
+
+
+@dataclass(frozen=True)
+class Firepower(Generic[U]):
+    """One weapon of a unit that fires as one: if any stand can reach the target, all its dice need one score."""
+
+    firer: U
+    key: str
+    name: str
+    bands: Sequence[RangeBand]  # the shortest first
+    dice: int
+    sight: SightRules
+    modifiers: Callable[[Table, U], Modifiers] | None = None  # against a target
+    arc: float = 360.0  # the whole angle
+    minimum_range: float = 0.0
+    sides: int = 6
+    least_need: int = 1  # 2 where a 1 always misses
+    top_score_hits: bool = False
+    die: tuple[str, str] = ("die", "dice")  # what its dice are called
+    notes: Sequence[str] = ()  # said of every shot
+    charts: Sequence[Chart] = ()
+    rule: str = ""
+
+    @property
+    def reach(self) -> float:
+        return self.bands[-1].to
+
+    def aim(self, table: Table, target: U, *, regardless: bool = False) -> Aimed:
+        """`regardless` finds the score even for a shot that has no range, arc or sight."""
+        own, theirs = table.of(self.firer.id), table.of(target.id)
+        line = line_of_fire(table, own, theirs, self.reach, self.arc, self.sight) if own and theirs else None
+        reasons = line.reasons(self.reach) if line else []
+        # Leaning for the shot shortens ranges, but a minimum range is met by a longer one.
+        if self.minimum_range and line and not reasons:
+            near = line.distance + 2 * table.lean * line.error < self.minimum_range
+            reasons = [f"Too close: it needs {inches(self.minimum_range)} or more."] if near else []
+        if reasons and not regardless:
+            return Aimed(line, reasons)
+        band = next((band for band in self.bands if line and line.distance <= band.to), self.bands[-1])
+        added = self.modifiers(table, target) if self.modifiers else Modifiers(self.sides)
+        need = max(band.need - added.total, self.least_need)
+        need = min(need, self.sides) if self.top_score_hits else need
+        notes = [*([f"{band.name} range"] if band.name else []), *added.notes, *self.notes]
+        if need > self.sides and not reasons:
+            reasons = [noted(f"It would need {need} on a d{self.sides}", notes) + "."]
+        return Aimed(line, reasons, need, notes, added.charts)
+
+    def might_hit(self, table: Table, target: U) -> bool:
+        """An unseen unit or a close call counts."""
+        apart = far_apart(table.of(self.firer.id), table.of(target.id), self.reach)
+        return not apart and not self.aim(table.leaning(1), target).reasons
+
+    def odds(self, aimed: Aimed, dice: int | None = None) -> str:
+        needs = [aimed.need] * (self.dice if dice is None else dice)
+        return noted(dice_at(needs, self.sides, self.die), aimed.notes)
+
+    def worth(self, aimed: Aimed) -> tuple[str, Fraction]:
+        """The odds in words, and the mean number of hits."""
+        return self.odds(aimed), self.dice * odds.chance(aimed.need, self.sides)
+
+    def shot(
+        self,
+        table: Table,
+        target: U,
+        barred: Sequence[str] = (),
+        worth: Callable[[Aimed], tuple[str, Fraction]] | None = None,
+    ) -> Shot:
+        """`barred` are the game's own reasons against it. `worth` is for where not every hit counts as one."""
+        if unseen := unseen_shot(table, self.firer, target, self.key, barred):
+            return unseen
+        close, text, mean = False, "", Fraction()
+        if barred:  # sight is the costly part, and would change nothing
+            line = FireLine("range", *nearest(table, table.of(self.firer.id), table.of(target.id)))
+            aimed = Aimed(line, [*barred, *(line.reasons(self.reach) if line.distance > self.reach else [])])
+        else:
+            aimed = self.aim(table, target)
+        assert aimed.line
+        if not (barred or aimed.line.hopeless):
+            leans = (1,) if aimed.reasons else (-1, 1)  # a shot that is ruled out can only get better
+            close = may_change(table, partial(self._verdict, target), aimed.verdict, leans)
+        if close or not aimed.reasons:
+            aimed = self.aim(table, target, regardless=True) if aimed.reasons else aimed
+            text, mean = (worth or self.worth)(aimed)
+        assert aimed.line
+        return Shot(
+            firer=self.firer.id,
+            target=target.id,
+            weapon=self.key,
+            legal=not aimed.reasons,
+            reasons=list(aimed.reasons),
+            close_call=close,
+            expected_hits=0 if aimed.reasons else float(mean),
+            distance=aimed.line.distance,
+            error=aimed.line.error,
+            odds=text,
+            house=house_titles([*self.charts, *aimed.charts]) if aimed.charts else self._house,
+        )
+
+    def settle(self, ask: Ask, table: Table, target: U, *, allowed: bool, firer: str = "") -> Aimed | None:
+        """The shot to roll for, or None if a close call goes against it. One that is `allowed` needs no call."""
+        aimed = self.aim(table, target, regardless=True)
+        if allowed or not aimed.line:
+            return aimed
+        ruled = ask.settle(
+            f"Can {firer or self.firer.name} hit {target.name}, and on what score?",
+            partial(self._verdict, target),
+            lambda need: f"a shot at {need}+" if need else "no shot",
+            rule=self.rule,
+            distance=aimed.line.distance,
+            error=aimed.line.error,
+            marks=[marks.line("tape", aimed.line.points)],
+            between=(self.firer.id, target.id),
+        )
+        aimed = self.aim(ruled, target)
+        return None if aimed.reasons else aimed
+
+    def limits(self) -> list[Limit]:
+        names = [f"{self.name}, {band.name}" if band.name else self.name for band in self.bands]
+        return [
+            Limit(name=name, inches=band.to, rule=self.rule, kind="fire")
+            for name, band in zip(names, self.bands, strict=True)
+        ]
+
+    def fields(self, table: Table) -> list[Mark]:
+        """The ground that each of its bands covers."""
+        stands = table.of(self.firer.id)
+        return [
+            range_mark(table, stands, limit.inches, self.arc, f"{limit.name} {inches(limit.inches)}")
+            for limit in (self.limits() if stands else [])
+        ]
+
+    def _verdict(self, target: U, table: Table) -> int | None:
+        return self.aim(table, target).verdict
+
+    @cached_property
+    def _house(self) -> list[str]:
+        return house_titles(self.charts)
