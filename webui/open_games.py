@@ -3,6 +3,7 @@
 import contextlib
 import glob
 import hashlib
+import os
 import re
 import secrets
 import shutil
@@ -159,6 +160,18 @@ class OpenGames:
         if path is None or not path.is_file():
             raise NoSuchGame
         return path
+
+
+def unfinished_game(setup: Setup) -> tuple[Path, int] | None:
+    """The last played of the games from this set-up that were begun and not finished, and its turn."""
+    for path in sorted(_saved().values(), key=os.path.getmtime, reverse=True):
+        with contextlib.suppress(Refused), SavedGame(path) as saved_game:
+            # Its format's number may be an earlier release's.
+            if saved_game.setup.model_dump(exclude={"format"}) == setup.model_dump(exclude={"format"}):
+                told = saved_game.synopsis()
+                if told.played > told.began and not told.result:
+                    return path, told.turn
+    return None
 
 
 def _saved() -> dict[str, Path]:

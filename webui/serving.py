@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from battle.film.cuts import turn_name
 from battle.live.game import Battle
 from battle.saved.journal import SUFFIX
 from battle.setup import load_setup
@@ -19,7 +20,7 @@ from webui.app import create_app
 from webui.demo import open_demo, openings
 from webui.listener import DEFAULT_PORT, LOOPBACK, Listener, bind
 from webui.network import PhonePort, network_addresses, own_address
-from webui.open_games import OpenGames
+from webui.open_games import OpenGames, unfinished_game
 from webui.served_game import ServedGame
 from webui.upkeep import Upkeep
 
@@ -63,8 +64,15 @@ def serve_file(path: Path, sources: Sequence[str], options: ServingOptions) -> N
             setup = load_setup(path)
             for doubt in shown(doubted_sizes(setup)):
                 print(f"Warning: {path}: {doubt}", file=sys.stderr)
+            earlier = unfinished_game(setup)
             served = open_games.create(setup, sources)
             print(f"This game is saved as {served.battle.path}", file=sys.stderr)
+            if earlier:
+                saved, turn = earlier
+                when = turn_name(turn).lower()
+                told = f"This is a new game. An earlier one from this set-up is unfinished, in {when}."
+                print(f'{told} To go on with it, stop this and run: vedette serve "{saved}"', file=sys.stderr)
+                served.hint = f"{told} To go on with it, open Menu, then Home page."
             return served
         served = open_games.admit(Battle(path))
         if sources:

@@ -64,7 +64,7 @@ def _venue(who: Visitor) -> Venue:
         joined=sorted(filter(None, served.pages.copy().values())) if umpire else [],
         measuring=served.battle.setup.rules is None,
         demo=served.demo,
-        hint=served.hint if umpire else "",
+        hint=served.hint if umpire and (served.demo or served.battle.revision == 1) else "",
         recording=served.recorder.status() if umpire else None,
     )
 

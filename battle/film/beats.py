@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from battle.film import panel
 from battle.saved.entries import Entry
 from battle.saved.saved_game import SavedGame
+from battle.saved.turns import Played
 from rules.story import Line
 
 Span = tuple[float, float]
@@ -19,7 +20,7 @@ class Beat:
 
     time: float
     turn: int
-    key: tuple[str, int]  # the same for all the beats of one action or verdict
+    key: tuple[str, int, int]  # the same for all the beats of one action or verdict in one turn
     entry: Entry  # whose state is shown: the action before, until this one's last word
     lines: tuple[Line, ...]  # the action's story so far
     fresh: int  # how many of them are new
@@ -43,30 +44,21 @@ def _pages(lines: Sequence[Line]) -> Iterator[list[Line]]:
     yield page
 
 
-def beats_of(saved_game: SavedGame, entries: Sequence[Entry]) -> list[Beat]:
+def beats_of(saved_game: SavedGame, actions: Sequence[Played]) -> list[Beat]:
     """Only what the public seat was told. An action that was wholly secret leaves no trace, not even a pause."""
-    verdicts = [verdict for verdict, _ in saved_game.verdicts()]
-    beats = [Beat(entries[0].ended, entries[0].turn, ("action", entries[0].id), entries[0], (), 0)]
-    for before, entry in pairwise([entries[0], *entries]):
-        told: tuple[Line, ...] = ()
-        own = []
-        for time, lines in groupby(saved_game.lines(entry), lambda line: line.time):
-            for page in _pages(list(lines)):
-                told += tuple(page)
-                shown = entry if time >= entry.ended else before
-                begun = any(line.topic == "turn" for line in told) or shown is entry
-                own.append(
-                    Beat(
-                        time,
-                        entry.turn if begun else before.turn,
-                        ("action", entry.id),
-                        shown,
-                        told,
-                        len(page),
-                    )
-                )
+    verdicts, first = [verdict for verdict, _ in saved_game.verdicts()], actions[0].entry
+    beats = [Beat(first.ended, first.turn, ("action", first.id, first.turn), first, (), 0)]
+    for before, action in pairwise([actions[0], *actions]):
+        entry, own = action.entry, []
+        for turn, in_turn in action.told.items():
+            told: tuple[Line, ...] = ()
+            for time, lines in groupby(in_turn, lambda line: line.time):
+                for page in _pages(list(lines)):
+                    told += tuple(page)
+                    shown = entry if time >= entry.ended else before.entry
+                    own.append(Beat(time, turn, ("action", entry.id, turn), shown, told, len(page)))
         if own and own[-1].entry is not entry:
-            own.append(Beat(entry.ended, entry.turn, ("action", entry.id), entry, told, 0))
+            own.append(replace(own[-1], time=entry.ended, entry=entry, fresh=0))
         beats += own
         for verdict in verdicts:
             if verdict.entry == entry.id:
@@ -74,7 +66,9 @@ def beats_of(saved_game: SavedGame, entries: Sequence[Entry]) -> list[Beat]:
                 said = (
                     Line(text=saved_game.worded(verdict.sentence), topic="verdict", marks=marks, weight=1),
                 )
-                beats.append(Beat(verdict.time, entry.turn, ("verdict", verdict.id), entry, said, 1))
+                beats.append(
+                    Beat(verdict.time, entry.turn, ("verdict", verdict.id, entry.turn), entry, said, 1)
+                )
     return sorted(beats, key=lambda beat: beat.time)
 
 

@@ -24,6 +24,7 @@ from battle.overlay.illustration import decoded
 from battle.overlay.scene import Scene
 from battle.saved.entries import Entry
 from battle.saved.saved_game import SavedGame
+from battle.saved.turns import actions_played
 from rules.errors import Refused
 from rules.story import PUBLIC
 from rules.table.pieces import Place
@@ -53,10 +54,9 @@ def film_game(
     """Writes the film and returns its chapters. The game may still be in play."""
     check_minutes(minutes)
     with SavedGame(game) as saved_game, Footage(footage_folder(game)) as footage:
-        entries = saved_game.entries()
-        beats, undone = beats_of(saved_game, entries), taken_back(saved_game, entries)
-        if not footage.recorded and len(beats) > 1 and saved_game.picture(beats[1].entry.id):
-            beats[0] = replace(beats[0], entry=beats[1].entry)  # the set-up was saved before any picture
+        actions = actions_played(saved_game, PUBLIC)
+        entries = [action.entry for action in actions]
+        beats, undone = beats_of(saved_game, actions), taken_back(saved_game, entries)
         if cut == "full":
             cuttings = cuts.full_game(beats, cuts.without(footage.recorded, undone))
         else:
@@ -83,7 +83,7 @@ class _Projection:
         self._hills = saved_game.setup.roster().hills
         self._steady = SteadyOverhead(self.screen.whole, self.screen.picture_size, self._hills)
         self._sides = [(name, saved_game.colours[side]) for side, name in saved_game.sides.items()]
-        self._state = lru_cache(2)(saved_game.state)
+        self._state = lru_cache(2)(saved_game.state_shown)
         self._photo = lru_cache(1)(self._read_photo)
         self._staged: object = None  # what the scene was made from
         self._drawn: object = None  # and the frame

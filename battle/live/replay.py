@@ -42,8 +42,8 @@ def frame(saved_game: SavedGame, seat: str, entry: int, scale: float = 16.0) -> 
     found = next((each for each in saved_game.entries() if each.id == entry and each.title(reader)), None)
     if found is None:
         raise NotFound("That action is not part of this game.")
-    state, lines = saved_game.state(entry), saved_game.lines(found, reader)
-    has_picture = saved_game.journal.picture_of(entry) is not None
+    state, lines = saved_game.state_shown(entry), saved_game.lines(found, reader)
+    has_picture = saved_game.picture(entry) is not None
     scene = saved_game.scene(state, reader, drawn=not has_picture)
     scene = replace(
         scene,

@@ -9,9 +9,11 @@ from datetime import datetime
 from battle.disputes.card import verdict_photo
 from battle.film.screen import Screen
 from battle.overlay.illustration import blank, decoded, encoded, illustrated
-from battle.report.losses import Tally, losses_chart
+from battle.report.forces import Tally, UnitRow
+from battle.report.losses import losses_chart
 from battle.saved.entries import Entry, Told
 from battle.saved.saved_game import SavedGame
+from battle.saved.turns import Played, actions_played
 from rules.offers import Standing
 from rules.state import Result
 from rules.story import PUBLIC
@@ -22,33 +24,24 @@ PICTURE_WIDTH, SHOWN_WIDTH = 1600, 1100
 
 
 @dataclass(frozen=True)
-class Picture:
+class Illustration:
     name: str  # as a file
     content: bytes
     caption: str
 
 
 @dataclass(frozen=True)
-class Troops:
-    name: str
-    type: str
-    began: int
-    ended: int
-    fate: str
-
-
-@dataclass(frozen=True)
-class Force:
+class SideRows:
     name: str
     colour: str
-    troops: list[Troops]
+    troops: list[UnitRow]
 
 
 @dataclass(frozen=True)
 class Turn:
     number: int
-    map: Picture
-    photos: list[Picture]
+    map: Illustration
+    photos: list[Illustration]
     story: list[list[Told]]  # a paragraph for each action
 
 
@@ -68,51 +61,48 @@ class Contents:
     date: str
     result: Result | None
     standing: list[Standing]
-    forces: list[Force]
+    forces: list[SideRows]
     turns: list[Turn]
-    losses: Picture
+    losses: Illustration
     fortunes: list[Fortune]
-    disputes: list[Picture]
+    disputes: list[Illustration]
 
     @property
-    def pictures(self) -> list[Picture]:
+    def pictures(self) -> list[Illustration]:
         return [*(p for turn in self.turns for p in (turn.map, *turn.photos)), self.losses, *self.disputes]
 
 
 def gather(saved_game: SavedGame) -> Contents:
-    seat, entries = saved_game.reader(PUBLIC), saved_game.entries()
-    told = {entry.id: saved_game.lines(entry, seat) for entry in entries}
-    by_turn = {turn: list(group) for turn, group in itertools.groupby(entries, lambda entry: entry.turn)}
-    tally, lost_by_turn = Tally(), {0: Counter[str]()}
-    for entry in entries:
-        summary = saved_game.summary(saved_game.state(entry.id), seat)
-        tally.count(summary.units)
-        if entry.parent and entry.turn:
-            lost_by_turn[entry.turn] = tally.lost.copy()
-    last = saved_game.state(entries[-1].id)
-    stories = _stories(entries, told)
-    weights = {
-        entry: sum(line.weight for line in lines)
-        for entry, lines in told.items()
-        if any(line.topic in ("fire", "melee") for line in lines)
+    seat = saved_game.reader(PUBLIC)
+    actions = actions_played(saved_game, seat)
+    first, last = actions[0].entry, saved_game.state(actions[-1].entry.id)
+    tally, lost = Tally(), {turn: Counter[str]() for turn in range(last.turn + 1)}
+    for action in actions:
+        summary = saved_game.summary(saved_game.state(action.entry.id), seat)
+        lost[min(_costliest_turn(action), last.turn)] += tally.count(summary.units)
+    lost[0].clear()  # the forces were only being made up
+    lost_by_turn = dict(enumerate(itertools.accumulate(lost.values())))
+    fights = [
+        a for a in actions if _weight(a.lines) and any(line.topic in ("fire", "melee") for line in a.lines)
+    ]
+    key = {
+        action.entry.id for action in sorted(fights, key=lambda action: -_weight(action.lines))[:KEY_PHOTOS]
     }
-    key = sorted(filter(weights.get, weights), key=lambda entry: -weights[entry])[:KEY_PHOTOS]
-    forces = [
-        Force(
-            name,
-            saved_game.colours[side],
-            [
-                Troops(
-                    card.name,
-                    card.type,
-                    tally.began[card.id],
-                    card.strength,
-                    ", ".join(card.badges) if card.lost else "",
-                )
-                for card in summary.units
-                if card.side == side
-            ],
+    turns = []
+    for turn in sorted({turn for action in actions for turn in (action.turn, action.entry.turn)}):
+        story = [action.told[turn] for action in actions if turn in action.told]
+        shown = [action for action in actions if action.entry.id in key and _costliest_turn(action) == turn]
+        latest = [action.entry for action in actions if action.turn <= turn][-1] if turn else first
+        turns.append(
+            Turn(
+                turn,
+                _map(saved_game, seat, turn, latest, story),
+                [photo for each in shown if (photo := _photo(saved_game, seat, each.entry, each.lines))],
+                [kept for lines in story if (kept := _paragraph(lines))],
+            )
         )
+    forces = [
+        SideRows(name, saved_game.colours[side], tally.rows(side, saved_game.sides))
         for side, name in saved_game.sides.items()
     ]
     chart = losses_chart(lost_by_turn, saved_game.sides, saved_game.colours)
@@ -120,30 +110,17 @@ def gather(saved_game: SavedGame) -> Contents:
         title=saved_game.title,
         rules=saved_game.rules.title,
         credit=saved_game.rules.credit,
-        date=f"{datetime.fromtimestamp(entries[0].began):%d %B %Y}".lstrip("0"),
+        date=f"{datetime.fromtimestamp(first.began):%d %B %Y}".lstrip("0"),
         result=saved_game.result(last),
         standing=summary.standing,
         forces=[force for force in forces if force.troops],
-        turns=[
-            Turn(
-                turn,
-                # A camera's places are first written down by the action that follows the set-up.
-                _map(
-                    saved_game,
-                    seat,
-                    turn,
-                    group[-1] if turn else entries[min(len(group), len(entries) - 1)],
-                    stories[turn],
-                ),
-                [photo for e in group if e.id in key and (photo := _photo(saved_game, seat, e, told[e.id]))],
-                [kept for lines in stories[turn] if (kept := [line for line in lines if not line.minor])],
-            )
-            for turn, group in by_turn.items()
-        ],
-        losses=Picture("losses.png", encoded(chart, ".png"), "Each side's losses by the end of each turn."),
-        fortunes=_fortunes(saved_game, [line for lines in told.values() for line in lines]),
+        turns=turns,
+        losses=Illustration(
+            "losses.png", encoded(chart, ".png"), "Each side's losses by the end of each turn."
+        ),
+        fortunes=_fortunes(saved_game, [line for action in actions for line in action.lines]),
         disputes=[
-            Picture(
+            Illustration(
                 f"dispute-{verdict.id}.jpg",
                 verdict_photo(saved_game, verdict.id),
                 saved_game.worded(
@@ -155,21 +132,33 @@ def gather(saved_game: SavedGame) -> Contents:
     )
 
 
-def _stories(entries: list[Entry], told: dict[int, list[Told]]) -> dict[int, list[list[Told]]]:
-    """Each turn's lines, action by action. An action that ends one turn and starts the next is told in both."""
-    stories: dict[int, list[list[Told]]] = {entry.turn: [] for entry in entries}
-    for before, entry in itertools.pairwise(entries):
-        lines = told[entry.id]
-        cut = next(
-            (at for at, line in enumerate(lines) if line.topic == "turn" and entry.turn != before.turn), 0
-        )
-        stories[before.turn].append(lines[:cut])
-        stories[entry.turn].append([line for line in lines[cut:] if line.topic != "turn"])
-    return stories
+def _weight(lines: list[Told]) -> float:
+    return sum(line.weight for line in lines)
 
 
-def _map(saved_game: SavedGame, seat: str, turn: int, last: Entry, story: list[list[Told]]) -> Picture:
-    scene = saved_game.scene(saved_game.state(last.id), seat, drawn=True)
+def _costliest_turn(action: Played) -> int:
+    """An action that ends a turn may go on to fighting at the start of the next."""
+    fighting = {
+        turn: _weight([line for line in lines if line.topic in ("fire", "melee", "morale", "loss")])
+        for turn, lines in action.told.items()
+    }
+    return max([action.turn, *fighting], key=lambda turn: fighting.get(turn, 0))
+
+
+def _paragraph(lines: list[Told]) -> list[Told]:
+    """An action without its working. A shot is told even if it missed, and a close call only with its outcome."""
+    shot = next((line for line in lines if line.topic == "fire"), None)
+    kept = [line for line in lines if line is shot or not (line.minor or line.topic == "turn")]
+    return [line for line in lines if line.topic != "turn"] if _only_calls(kept) else kept
+
+
+def _only_calls(lines: list[Told]) -> bool:
+    return {line.topic for line in lines} == {"verdict"}
+
+
+def _map(saved_game: SavedGame, seat: str, turn: int, last: Entry, story: list[list[Told]]) -> Illustration:
+    state = saved_game.state_shown(last.id)
+    scene = saved_game.scene(state, seat, drawn=True)
     arrows = [
         mark.model_copy(update={"text": ""})
         for line in itertools.chain(*story)
@@ -181,11 +170,14 @@ def _map(saved_game: SavedGame, seat: str, turn: int, last: Entry, story: list[l
     pixels = illustrated(
         blank(region, PICTURE_WIDTH), region, replace(scene, marks=arrows, cards=cards), SHOWN_WIDTH
     )
-    caption = f"The table after turn {turn}. Blue arrows are moves, and orange ones are attacks."
-    return Picture(f"turn-{turn}.jpg", encoded(pixels), caption if turn else "The table as it was set up.")
+    when = "after" if state.turn > turn or state.result else "during"
+    caption = f"The table {when} turn {turn}. Blue arrows are moves, and orange ones are attacks."
+    return Illustration(
+        f"turn-{turn}.jpg", encoded(pixels), caption if turn else "The table as it was set up."
+    )
 
 
-def _photo(saved_game: SavedGame, seat: str, entry: Entry, lines: list[Told]) -> Picture | None:
+def _photo(saved_game: SavedGame, seat: str, entry: Entry, lines: list[Told]) -> Illustration | None:
     """A close-up of an action, where there was a camera."""
     state, units = saved_game.state(entry.id), frozenset(unit for line in lines for unit in line.units)
     drawn = [mark for line in lines for mark in line.marks]
@@ -198,7 +190,7 @@ def _photo(saved_game: SavedGame, seat: str, entry: Entry, lines: list[Told]) ->
     pixels = screen.cropped(Overhead(decoded(jpeg), Region.of_table(state.table.size)), region)
     scene = replace(saved_game.scene(state, seat), marks=drawn, chosen=units)
     caption = max(lines, key=lambda line: line.weight).text
-    return Picture(
+    return Illustration(
         f"moment-{entry.id}.jpg", encoded(illustrated(pixels, region, scene, SHOWN_WIDTH)), caption
     )
 

@@ -13,9 +13,10 @@ from typing import Any, Literal, get_args
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from battle.report.contents import Picture, gather
+from battle.report.contents import Illustration, gather
 from battle.saved.entries import Told
 from battle.saved.saved_game import SavedGame
+from battle.saved.turns import actions_played
 from rules.errors import Refused
 from rules.story import PUBLIC
 
@@ -71,7 +72,7 @@ def _templates(**escaping: Any) -> Environment:
     return templates
 
 
-def _embedded(picture: Picture) -> str:
+def _embedded(picture: Illustration) -> str:
     kind = "png" if picture.name.endswith(".png") else "jpeg"  # Windows' registry can mislead `mimetypes`
     return f"data:image/{kind};base64,{base64.b64encode(picture.content).decode()}"
 
@@ -89,7 +90,12 @@ def _markdown(value: object) -> str:
 
 def _log(saved_game: SavedGame) -> list[dict[str, Any]]:
     seat = saved_game.reader(PUBLIC)
-    lines = [(entry.turn, line) for entry in saved_game.entries() for line in saved_game.lines(entry, seat)]
+    lines = [
+        (turn, line)
+        for action in actions_played(saved_game, seat)
+        for turn, told in action.told.items()
+        for line in told
+    ]
     lines += [
         (v.turn, Told(text=saved_game.worded(v.sentence), topic="verdict", time=v.time))
         for v, _ in saved_game.verdicts()

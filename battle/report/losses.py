@@ -2,36 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from battle.film.paint import paint
 from battle.overlay.illustration import blank
 from battle.overlay.labels import text_width
 from battle.overlay.palette import GREY, INK, tint
 from battle.overlay.shapes import Circle, Label, Polyline, Shape
-from rules.offers import UnitCard
 from vision.frame import Pixels
 from vision.overhead import Region
 
 PAGE = Region(-7, -7, 118, 44)  # the plot runs from 0 to 100 across and 0 to 40 up
 FONT = 2.0
-
-
-class Tally:
-    """Counts losses action by action, so that arrivals hide none and men who change units are not among them."""
-
-    def __init__(self) -> None:
-        self.began: dict[str, int] = {}  # each unit's strength when it first appeared
-        self.lost: Counter[str] = Counter()  # by side
-        self._last: dict[str, int] = {}
-
-    def count(self, cards: Sequence[UnitCard]) -> None:
-        fewer: Counter[str] = Counter()
-        for card in cards:
-            fewer[card.side] += self._last.get(card.id, 0) - card.strength
-            self._last[card.id] = card.strength
-            self.began.setdefault(card.id, card.strength)
-        self.lost += +fewer
 
 
 def losses_chart(

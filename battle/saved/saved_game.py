@@ -20,6 +20,7 @@ from rules.state import Result, State
 from rules.story import PUBLIC, UMPIRE
 from rules.table.table import Table
 
+SET_UP = 1  # the number of the first entry
 _NAMES = TypeAdapter(dict[str, str])
 
 
@@ -93,9 +94,26 @@ class SavedGame:
             state: State = self.rules.state.model_validate_json(stored)
         return state
 
+    def state_shown(self, entry: int) -> State:
+        """The same, but that the set-up has its troops where they were deployed."""
+        state = self.state(entry)
+        if (deployed := self._first_seen(entry)) == entry:
+            return state
+        places = {stand.id: stand.at for stand in self.state(deployed).table.placed}
+        # With no deployment, the first action may already have moved those that the file placed.
+        kept = {stand.id for stand in state.table.placed if state.turn}
+        return state.on(state.table.following({key: at for key, at in places.items() if key not in kept}))
+
     def picture(self, entry: int) -> bytes | None:
         """The table from above as that action left it: a JPEG of `Region.of_table`. None on a drawn map."""
-        return self.journal.picture(self.journal.picture_of(entry))
+        return self.journal.picture(self.journal.picture_of(self._first_seen(entry)))
+
+    def _first_seen(self, entry: int) -> int:
+        """The set-up is saved before any camera has looked, so the action that began play stands in for it."""
+        if entry != SET_UP:
+            return entry
+        later = self.entries()[1:]
+        return next((each.id for each in later if each.turn), later[0].id if later else entry)
 
     def scene(self, state: State, seat: str = PUBLIC, *, drawn: bool = False) -> Scene:
         """What a seat sees of a state. Add marks with `dataclasses.replace`."""

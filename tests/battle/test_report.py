@@ -2,25 +2,36 @@ import csv
 import io
 import json
 import random
+import shutil
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from html.parser import HTMLParser
+from pathlib import Path
 
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
 from battle.live import replay
+from battle.live.game import Battle
 from battle.overlay.illustration import decoded
-from battle.report import report
-from battle.report.losses import Tally
+from battle.report import contents, report
+from battle.report.forces import Tally
 from battle.saved.entries import Settings
 from battle.saved.saved_game import SavedGame
+from battle.setup import check_setup
+from rules import catalogue
 from rules.errors import Refused
 from rules.offers import UnitCard
+from rules.table.pieces import Place
+from tests.battle import duel
 from tests.battle.live.test_game import answer, declare
+from tests.battle.test_turns import play
+from tests.rules.civil_war.tables import RIVER, red, white
 from vision.overhead import Overhead, Region
 
+OLD_GAMES = Path(__file__).parent / "games-format-1"
 NAME = '=1+1 <img src=x onerror=alert(1)> *Гвардия* | [a](b) "é"'
 
 
@@ -148,3 +159,71 @@ def test_a_damaged_game_gives_a_log_or_a_clear_refusal(played, tmp_path):
         (tmp_path / "spoilt.vedette").write_bytes(spoilt)
         with suppress(Refused):
             assert "log" in json.loads(report(tmp_path / "spoilt.vedette", "json").content)
+
+
+def test_the_forces_table_has_a_trains_infantry_once_and_a_defector_on_his_first_side(tmp_path):
+    units = [
+        red("train", 10, 10, key="train"),
+        red("infantry", 26, 30),
+        white("infantry", 45, 30, name="Plotters"),
+        white("infantry", 60, 44, key="loyal", player="B"),
+    ]
+    setup = {"format": 1, "rules": "civil-war", "table": {"size": [72, 48]}, "terrain": RIVER, "units": units}
+    with Battle.create(
+        tmp_path / "war.vedette", check_setup(setup | {"options": {"card_chance": 7}})
+    ) as game:
+        aboard = game.view("umpire").summary.units[0].strength
+        game.edit(game.revision, "w", {"card:defection": 1})
+        play(game, None, "start")
+        while not any(
+            a.key == "get-off" and not a.reasons for a in game.rules.actions(game.state, "umpire", "train")
+        ):
+            play(game, None, "end")
+        play(game, "train", "get-off")
+        stand = game.state.table.of("r")[0]
+        game.correct(game.revision, {stand.id: Place(41, 30, 90)})
+        while game.state.units["w"].side == "white":
+            play(game, None, "end")
+    with SavedGame(game.path) as saved:
+        reds, whites = (force.troops for force in contents.gather(saved).forces)
+    train, _, infantry = reds
+    assert (train.began + infantry.began, train.ended, infantry.ended) == (
+        aboard,
+        train.began,
+        infantry.began,
+    )
+    assert (whites[0].name, whites[0].fate) == ("Plotters", f"went over to {saved.sides['red']}")
+
+
+def test_a_leader_counts_as_one_in_the_forces_table_and_as_no_loss(tmp_path):
+    with SavedGame(Path(shutil.copy(OLD_GAMES / "boxer.vedette", tmp_path))) as saved:
+        rows = [row for force in contents.gather(saved).forces for row in force.troops]
+    assert [(row.began, row.ended) for row in rows if row.type == "Higher leader"] == [(1, 1), (1, 1)]
+
+
+def test_the_story_tells_a_shot_that_missed_and_no_close_call_without_its_outcome(new_duel, monkeypatch):
+    def tell(state, action, ask):
+        ask.say("Close call.", "verdict")
+        ask.say(f"The {action.key} came to nothing.", action.key, minor=True)
+        if action.key == "fire":
+            ask.say("Some working.", "fire", minor=True)
+
+    monkeypatch.setattr(catalogue, "rule_set", lambda key: replace(duel.RULES, play=tell))
+    game = new_duel()
+    declare(game, "fire")
+    declare(game, "move")
+    with SavedGame(game.path) as saved:
+        story = [" ".join(line.text for line in lines) for lines in contents.gather(saved).turns[1].story]
+    assert story == ["Close call. The fire came to nothing.", "Close call. The move came to nothing."]
+
+
+def test_the_replays_first_step_has_the_photo_and_the_troops(new_duel, camera, tmp_path):
+    camera.overhead = lambda *_: Overhead(np.full((26, 38, 3), 90, np.uint8), Region.of_table((72, 48)))
+    camera.show("b", 12, 10)
+    camera.show("r", 12, 20)
+    with Battle.create(tmp_path / "seen.vedette", check_setup(duel.setup_data()), ["camera:0"]) as game:
+        declare(game, "draw", None, app_dice=True)
+    with SavedGame(game.path) as saved:
+        first = replay.frame(saved, "public", 1)
+        assert (first.has_picture, saved.picture(1)) == (True, saved.picture(2))
+        assert first.overlay == replay.frame(saved, "public", 2).overlay

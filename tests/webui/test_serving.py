@@ -98,6 +98,18 @@ def test_every_acknowledged_answer_survives_a_kill(tmp_path, data_folder):
             assert "Traceback" not in process.stderr.read()
 
 
+def test_the_same_command_after_a_crash_tells_of_the_game_in_progress(tmp_path, data_folder):
+    (path := tmp_path / "skirmish.toml").write_text(SETUP, encoding="utf-8")
+    with serving(path) as (process, ask):
+        assert ask("live", {"serial": 0})["venue"]["hint"] == ""
+        ask("declare", {"revision": 1, "key": "start", "app_dice": True})
+    (saved,) = (data_folder / "games").glob("*.vedette")
+    with serving(path) as (process, ask):
+        assert "unfinished, in turn 1" in ask("live", {"serial": 0})["venue"]["hint"]
+        process.kill()
+        assert f'vedette serve "{saved}"' in process.stderr.read()
+
+
 def test_a_busy_port_is_explained_and_starts_no_game(tmp_path, data_folder):
     (path := tmp_path / "skirmish.toml").write_text(SETUP, encoding="utf-8")
     with socket.create_server((LOOPBACK, 0)) as taken:

@@ -27,8 +27,8 @@ def fire(game, hits=2):
     game.answer("umpire", game.revision, Answer(dice=[3]))
 
 
-def filmed(game, tmp_path, **options):
-    film_game(game.path, tmp_path / "film.mp4", height=360, **options)
+def filmed(game, tmp_path, height=360, **options):
+    film_game(game.path, tmp_path / "film.mp4", height=height, **options)
     return Film(tmp_path / "film.mp4")
 
 
@@ -38,7 +38,7 @@ def same_pictures(a, b):
 
 def test_a_game_on_the_drawn_map_gets_a_film_that_phones_play(game, tmp_path):
     fire(game)
-    film = filmed(game, tmp_path)
+    film = filmed(game, tmp_path, height=720)  # any smaller, and compression can grey a thin line
     data = (tmp_path / "film.mp4").read_bytes()
     assert film.codec == ("h264", "yuv420p")
     assert data.index(b"moov") < data.index(b"mdat")

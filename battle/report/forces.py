@@ -1,0 +1,65 @@
+"""The report's table of forces, and the count of losses behind it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rules.offers import UnitCard
+
+
+@dataclass(frozen=True)
+class UnitRow:
+    name: str
+    type: str
+    began: int
+    ended: int
+    fate: str
+
+
+class Tally:
+    """Counts losses action by action, so that arrivals hide none and men who change units are not among them."""
+
+    def __init__(self) -> None:
+        self.began: dict[
+            str, int
+        ] = {}  # each unit's strength when it first appeared, less any that it set down
+        self.lost: Counter[str] = Counter()  # by side
+        self._first: dict[str, UnitCard] = {}
+        self._last: dict[str, UnitCard] = {}
+
+    def count(self, cards: Sequence[UnitCard]) -> Counter[str]:
+        """Gives each side's losses since the last count."""
+        fewer = {
+            card.id: self._last[card.id].strength - card.strength for card in cards if card.id in self._last
+        }
+        for card in cards:
+            if card.id not in self._last:
+                self._first[card.id], self.began[card.id] = card, card.strength
+                # Men who leave one unit to form another, as a train's passengers do, are counted in the new one.
+                sources = [
+                    c.id for c in cards if c.side == card.side and fewer.get(c.id) == card.strength > 0
+                ]
+                if sources:
+                    self.began[sources[0]] -= fewer.pop(sources[0])
+        lost: Counter[str] = Counter()
+        for card in cards:
+            lost[card.side] += fewer.get(card.id, 0)
+            self._last[card.id] = card
+        self.lost += +lost
+        return +lost
+
+    def rows(self, side: str, names: Mapping[str, str]) -> list[UnitRow]:
+        """The units that began on a side. `names` are those of the sides."""
+        rows = []
+        for unit, first in self._first.items():
+            if first.side != side:
+                continue
+            last = self._last[unit]
+            fates = last.badges if last.lost else []
+            if last.side != side:
+                fates = [f"went over to {names[last.side]}", *fates]
+            # A leader adds nothing to his side's strength, but he is one man.
+            alone = not (first.strength or first.lost or last.strength)
+            began, ended = (1, 0 if last.lost else 1) if alone else (self.began[unit], last.strength)
+            rows.append(UnitRow(last.name, first.type, began, ended, ", ".join(fates)))
+        return rows
