@@ -7,7 +7,7 @@ from battle.library import Kept, Shelf
 from battle.prepare.kept_parts import Keeping
 from battle.prepare.printing import PrintCount, PrintOrder
 from battle.setup.model import TableEntry
-from calibration.planner import CAMERA_KINDS, TABLE_HEIGHT, CameraKind, Plan, plan
+from calibration.planner import CAMERA_KINDS, TABLE_HEIGHT, CameraKind, Plan, plan, plan_from_side
 from rules.charts import Strict
 from webui.access import laptop_only
 from webui.routes.prepare import ThePreparation
@@ -23,6 +23,7 @@ class PlanQuestion(Strict):
     ceiling: float
     table_height: float = TABLE_HEIGHT
     camera: CameraKind
+    side_height: float | None = None  # of a lens at the table's side, in place of cameras under the ceiling
 
 
 @router.get("/planner/cameras")
@@ -32,7 +33,10 @@ def list_camera_kinds() -> list[CameraKind]:
 
 @router.post("/planner")
 def plan_cameras(asked: PlanQuestion) -> Plan:
-    return plan(asked.table.size, asked.ceiling, asked.camera, asked.table.tag_family, asked.table_height)
+    planner, height = (
+        (plan, asked.ceiling) if asked.side_height is None else (plan_from_side, asked.side_height)
+    )
+    return planner(asked.table.size, height, asked.camera, asked.table.tag_family, asked.table_height)
 
 
 @router.post("/sheets/count")

@@ -1,12 +1,14 @@
 import { useLocation } from "preact-iso/router";
 import { useState } from "preact/hooks";
 import { api, useLoad, type Wire } from "../api";
-import { Button, Card, Loading, Notice, NumberField, Page, SelectField, Spinner } from "../ui";
+import { Button, Card, Loading, Notice, NumberField, Page, SelectField, Spinner, Tabs } from "../ui";
 import { applyPlan, useDraft } from "./draft";
 import { Figure, Fold, LengthField } from "./inputs";
 import { addressed, FamilyField, SizeFields, type Table, USUAL_TABLE } from "./layouts";
 import { TableDiagram } from "./TableDiagram";
 import { counted, measured, stated, UnitsButton } from "./units";
+
+const USUAL_CAMERA = "Phone streaming 4K";
 
 export function Planner() {
   const kinds = useLoad(() => api.GET("/api/planner/cameras"));
@@ -38,12 +40,24 @@ function Planning({
   inSetUp: boolean;
 }) {
   const { route } = useLocation();
-  const [asked, setAsked] = useState({ table: first, ceiling: 108, table_height: 30, camera: kinds[0]! });
+  const [asked, setAsked] = useState({
+    table: first,
+    ceiling: 108,
+    table_height: 30,
+    camera: kinds.find(({ name }) => name === USUAL_CAMERA) ?? kinds[0]!,
+    side_height: 84,
+  });
+  const [mount, setMount] = useState<"side" | "above">("side");
+  const beside = mount === "side";
   const ask = (changes: Partial<typeof asked>) => setAsked({ ...asked, ...changes });
   const { camera, table } = asked;
   const other = (changes: Partial<typeof camera>) => ask({ camera: { ...camera, ...changes, name: "" } });
   const pixels = { whole: true, min: 240, max: 32000 };
-  const { data: plan, refusal } = useLoad(() => api.POST("/api/planner", { body: asked }), [asked]);
+  const { data: plan, refusal } = useLoad(
+    () => api.POST("/api/planner", { body: { ...asked, side_height: beside ? asked.side_height : null } }),
+    [asked, beside],
+  );
+  const setBack = plan?.aims.length ? -Math.min(...plan.cameras[0]!) : 0;
   const layout = plan && {
     table,
     cameras: plan.cameras.length,
@@ -53,17 +67,39 @@ function Planning({
   const use = async () => (await applyPlan(layout!)) && route("/set-up/table");
   return (
     <div class="beside">
-      <Card title="Your table and ceiling">
+      <Card title="Your table and camera">
+        <Tabs
+          label="Where the camera goes"
+          tabs={[
+            ["side", "At the table's side"],
+            ["above", "Over the table"],
+          ]}
+          value={mount}
+          onChange={setMount}
+        />
         <div class="fields">
           <SizeFields table={table} onChange={(table) => ask({ table })} />
-          <LengthField
-            label="Ceiling"
-            hint="From the floor"
-            min={12}
-            max={1200}
-            value={asked.ceiling}
-            onChange={(ceiling) => ask({ ceiling })}
-          />
+          {beside ? (
+            <LengthField
+              key="side"
+              label="Tripod or shelf"
+              hint="From the floor to the lens"
+              min={12}
+              max={1200}
+              value={asked.side_height}
+              onChange={(side_height) => ask({ side_height })}
+            />
+          ) : (
+            <LengthField
+              key="above"
+              label="Ceiling"
+              hint="From the floor"
+              min={12}
+              max={1200}
+              value={asked.ceiling}
+              onChange={(ceiling) => ask({ ceiling })}
+            />
+          )}
           <LengthField
             label="Table top"
             hint="From the floor"
@@ -121,15 +157,21 @@ function Planning({
             <dl class="key-figures" aria-live="polite">
               <Figure
                 value={counted(plan.cameras.length, "camera")}
-                of={`picture's long side ${plan.turned ? "across" : "along"} the table`}
+                of={
+                  setBack
+                    ? `${measured(setBack, 0)} back from the long edge`
+                    : `picture's long side ${plan.turned ? "across" : "along"} the table`
+                }
               />
               <Figure value={measured(plan.height, 0)} of="from table top to lens" />
               <Figure value={stated(plan.tag_size)} of="smallest reliable tag" />
             </dl>
             <TableDiagram size={table.size} anchors={plan.anchors} plan={plan} />
             <p class="muted">
-              Hang a camera over each dot, measured from the near left corner. The numbered squares are the
-              anchor cards. {plan.advice.join(" ")}
+              {setBack
+                ? `Stand a camera at each dot, and tilt it ${Math.round(plan.tilt)}° down to centre it on its ring.`
+                : "Hang a camera over each dot, measured from the near left corner."}{" "}
+              The numbered squares are the anchor cards. {plan.advice.join(" ")}
             </p>
             <div class="row">
               {inSetUp ? (

@@ -14,15 +14,23 @@ export function TableDiagram({ size: [length, depth], anchors, found, plan }: Di
   const unit = Math.min(Math.max(length, depth * 1.3) / 72, depth / 30);
   const [wide, deep] = plan?.covers ?? [0, 0];
   const spots = plan?.cameras ?? [];
-  const beyond = (half: number, places: number[]) => Math.max(2 * unit, half - Math.min(...places) + unit);
-  const [left, top] = [
-    beyond(
-      wide / 2,
-      spots.map(([x]) => x),
+  const aims = plan?.aims ?? [];
+  // Room for what a camera above covers, or for one that stands off the table and its label.
+  const [reachX, reachY] = aims.length ? [9 * unit, 6 * unit] : [wide / 2, deep / 2];
+  const before = (reach: number, places: number[]) => Math.max(2 * unit, reach - Math.min(...places) + unit);
+  const [xs, ys] = [spots.map(([x]) => x), spots.map(([, y]) => y)];
+  const [left, right] = [
+    before(reachX, xs),
+    before(
+      reachX,
+      xs.map((x) => length - x),
     ),
-    beyond(
-      deep / 2,
-      spots.map(([, y]) => y),
+  ];
+  const [bottom, top] = [
+    before(reachY, ys),
+    before(
+      reachY,
+      ys.map((y) => depth - y),
     ),
   ];
   const card = (plan ? 4 : 7) * unit;
@@ -32,15 +40,24 @@ export function TableDiagram({ size: [length, depth], anchors, found, plan }: Di
       class="diagram"
       role="img"
       aria-label="Where the anchor cards go"
-      viewBox={`${-left} ${-top} ${length + 2 * left} ${depth + 2 * top}`}
+      viewBox={`${-left} ${-top} ${left + length + right} ${top + depth + bottom}`}
       font-size={card * 0.6}
     >
       <rect class="cloth" width={length} height={depth} />
-      {spots.map(([x, y]) => (
+      {spots.map(([x, y], index) => (
         <g transform={`translate(${x} ${depth - y})`}>
-          <rect class="covered" x={-wide / 2} y={-deep / 2} width={wide} height={deep} />
+          {aims[index] ? (
+            <g transform={`translate(${aims[index][0] - x} ${y - aims[index][1]})`}>
+              <path class="covered" d={`M0 0L${x - aims[index][0]} ${aims[index][1] - y}`} />
+              <circle class="covered" r={2 * unit} />
+            </g>
+          ) : (
+            <rect class="covered" x={-wide / 2} y={-deep / 2} width={wide} height={deep} />
+          )}
           <circle class="lens" r={1.8 * unit} />
-          <text y={4.5 * unit}>{`${stated(x)}, ${stated(y)}`}</text>
+          <text y={4.5 * unit}>
+            {aims.length ? `${stated(Math.max(x, y))} along` : `${stated(x)}, ${stated(y)}`}
+          </text>
         </g>
       ))}
       {anchors.map(({ tag, at: [x, y] }) => (
