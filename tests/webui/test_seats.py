@@ -3,7 +3,6 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import ifaddr
 import pytest
 from fastapi.testclient import TestClient
 
@@ -13,7 +12,6 @@ from webui import seats
 from webui.app import create_app
 from webui.guard import for_guests
 from webui.listener import LOOPBACK
-from webui.network import network_addresses
 from webui.open_games import OpenGames
 
 
@@ -65,6 +63,21 @@ def test_invitations_of_format_1_still_hold():
     assert (kept.port, kept.exchange("a-token")) == (8813, ("french", "a-cookie"))
 
 
+def test_invitations_of_format_1_gain_a_cameras_and_lose_nothing(tmp_path):
+    path = tmp_path / "game.seats"
+    path.write_bytes((Path(__file__).parents[1] / "battle/files-format-1/game.seats").read_bytes())
+    (old := seats.Seats(path)).invite(["french"], 8813)
+    new = seats.Seats(path)
+    assert (new.camera_token, new.exchange("a-token")) == (old.camera_token, ("french", "a-cookie"))
+    assert json.loads(path.read_bytes())["format"] == 2
+
+
+def test_invitations_of_format_2_still_hold():
+    kept = seats.Seats(Path(__file__).with_name("format-2") / "game.seats")
+    assert (kept.port, kept.exchange("a-token")) == (8813, ("french", "a-cookie"))
+    assert kept.camera_token == "a-camera-token"
+
+
 def test_newer_invitations_are_refused_unharmed(tmp_path):
     path = tmp_path / "game.seats"
     path.write_text(text := json.dumps({"format": 3, "tickets": ["of", "another", "shape"]}))
@@ -76,19 +89,6 @@ def test_newer_invitations_are_refused_unharmed(tmp_path):
 def test_with_no_network_the_umpire_is_told_what_to_do():
     with pytest.raises(Refused, match="same Wi-Fi"):
         OpenGames(list).phone_listener.open(0)
-
-
-def test_the_halls_network_comes_first_and_a_public_address_never():
-    named = {
-        "docker0": "172.17.0.1",
-        "lo": "127.0.0.1",
-        "eth0": "169.254.3.4",
-        "ppp0": "93.184.216.34",
-        "wlan0": "192.168.1.20",
-    }
-    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in named.items()]
-    adapters.append(ifaddr.Adapter("v6", "v6", [ifaddr.IP(("fe80::1", 0, 0), 64, "v6")]))
-    assert network_addresses(adapters) == ["192.168.1.20", "172.17.0.1"]
 
 
 def test_a_seated_phone_at_the_bare_address_is_led_to_its_game(app, client, guest, served, umpire):

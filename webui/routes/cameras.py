@@ -9,7 +9,7 @@ from rules.charts import Strict
 from webui.access import TheOpenGames, UmpiresGame, laptop_only
 from webui.routes.invitations import Link, link
 
-router = APIRouter(tags=["games"], dependencies=[Depends(laptop_only)])
+router = APIRouter(tags=["set-up"], dependencies=[Depends(laptop_only)])
 
 
 class AddedSource(Strict):
@@ -33,7 +33,7 @@ def open_camera_link(open_games: TheOpenGames, served: UmpiresGame) -> list[Link
     return [link(url) for url in open_games.phone_cameras.invite(served)]
 
 
-@router.post("/draft/camera-link", tags=["set-up"])
+@router.post("/draft/camera-link")
 def open_draft_camera_link(open_games: TheOpenGames) -> list[Link]:
     """A phone that follows it becomes a camera of the set-up, and so of its game."""
     return [link(url) for url in open_games.phone_cameras.invite(None)]

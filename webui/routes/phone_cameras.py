@@ -20,7 +20,7 @@ async def _cameras_only(connection: HTTPConnection) -> None:
         raise HTTPException(403, "That is for a phone that has scanned a camera's QR code.")
 
 
-router = APIRouter(prefix="/camera", tags=["phone cameras"], dependencies=[Depends(_cameras_only)])
+router = APIRouter(prefix="/camera", tags=["live"], dependencies=[Depends(_cameras_only)])
 _Text = Annotated[str, Header(max_length=200)]
 
 

@@ -1,10 +1,8 @@
 """The real program and the real certificate warning, with Chromium's fake camera as the phone's."""
 
 import re
-import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, closing, contextmanager
 
 import pytest
@@ -12,6 +10,7 @@ from playwright.sync_api import Error, expect
 
 from battle.film.footage import footage_folder
 from tests.webui.browser.driving import button
+from tests.webui.browser.waiting import free_ports, wait_until
 from tests.webui.filming import MOVED, SETUP, WORLD, is_at, jpeg_of
 from webui.listener import LOOPBACK
 
@@ -74,13 +73,6 @@ def open_phone(chromium, chromium_path):
     assert not errors
 
 
-def free_ports(count):
-    with ExitStack() as stack:
-        return [
-            stack.enter_context(socket.create_server((LOOPBACK, 0))).getsockname()[1] for _ in range(count)
-        ]
-
-
 @contextmanager
 def serving(port, phone_port):
     command = [sys.executable, "-c", "from vedette.main import main; main()", "serve", "--no-browser"]
@@ -91,13 +83,6 @@ def serving(port, phone_port):
             yield
         finally:
             process.kill()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def test_a_game_from_a_phone_alone_through_every_mishap(chromium, open_phone, tmp_path, data_folder):
