@@ -3,14 +3,15 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import BaseModel
 
-from rules.table.pieces import Place, Point
+from rules.table.pieces import ErrorParts, Place, Point
 from rules.table.ranges import turn_between
 from vision.live_tracker import LiveTracker
-from vision.roster import Fix
+from vision.roster import Doubt, Fix
 
 Whereabouts = Literal["seen", "held", "gone", "hand"]
 
@@ -32,7 +33,18 @@ class Sighting:
 
 
 def place_of(fix: Fix) -> Place:
-    return Place(fix.x, fix.y, fix.facing, fix.error, fix.facing_error)
+    if not fix.doubt:
+        return Place(fix.x, fix.y, fix.facing, fix.error, fix.facing_error)
+    parts = _error_parts(fix.doubt)
+    return Place(fix.x, fix.y, fix.facing, fix.error, fix.facing_error, height=fix.ground, parts=parts)
+
+
+@lru_cache(maxsize=4096)
+def _error_parts(doubt: Doubt) -> ErrorParts:
+    xx, xy, yy = doubt.own
+    a, b, c = (round(1000 * part) for part in (xx**0.5, xy / xx**0.5, max(yy - xy**2 / xx, 0) ** 0.5))
+    shared = tuple(round(1000 * part) for cause in doubt.shared for part in (cause.real, cause.imag))
+    return ErrorParts(doubt.calibration, (a, b, c), shared)
 
 
 class Positions:

@@ -8,15 +8,15 @@ import numpy as np
 from calibration.anchors import Anchor
 from calibration.errors import PictureError
 from calibration.first_guess import disagreement
-from calibration.problem import Claim, Problem
-from calibration.solver import Solution
+from calibration.problem import Claim, Fit, Problem
 from calibration.views import Level
 
 NEEDED = 4  # anchors for each camera
 MISPRINTED, WRONG_SCALE = 0.007, 0.15  # differences in scale that earn a warning, and a refusal
 WRONG_PROPORTIONS = 0.03
 SHAPELESS = 0.06  # tags this far out of square, as a rule, mean that no camera explains the picture
-CARELESS = 0.08  # inches
+CARELESS = 0.15  # inches, along each axis
+TAPED = 0.15  # inches by which a tape and two taps on the picture may differ
 UNCHECKED = 1.0  # inches: the most that one of only four anchors may be out
 
 
@@ -26,18 +26,22 @@ class Findings:
     left_out: tuple[int, ...]  # anchors
     scale_doubt: float  # the share by which every length may be wrong
     slack: float  # inches by which every place may be wrong
+    printed: float  # the scale of the sheets
 
 
 def judge(
-    problem: Problem, fit: Solution, refuted: Sequence[Claim], rivals: Sequence[Claim], laid: float
+    problem: Problem,
+    fit: Fit,
+    refuted: Sequence[Claim],
+    rivals: Sequence[Claim],
+    laid: float,
+    tape_check: tuple[float, float] | None,
 ) -> Findings:
     """`rivals` explain the pictures about as well as something in `refuted` does."""
-    for block, curl, camera in zip(
-        problem.blocks, problem.curls(fit.values), problem.cameras(fit.values), strict=True
-    ):
-        if not curl < SHAPELESS or not camera.position[2] > block.heights.max():
+    for block, scatter, camera in zip(problem.blocks, fit.scatters, problem.cameras(fit.values), strict=True):
+        if not scatter.curl < SHAPELESS or not camera.position[2] > block.heights.max():
             raise disagreement(block.view.name)
-    warnings, scale_doubt = _scale(problem, fit, refuted)
+    warnings, scale_doubt = _scale(problem, fit, refuted, tape_check)
     left_out, slack = [], 0.0
     for claim in refuted:
         if isinstance(claim.about, Anchor):
@@ -45,18 +49,21 @@ def judge(
             warnings.append(warning)
             left_out.append(claim.about.tag)
             slack = max(slack, doubt)
-        elif warning := _typed(problem, fit, claim):
+        elif warning := _typed(problem, fit, claim, rivals):
             warnings.append(warning)
     if laid > CARELESS:
         warnings.append(
             f"The anchors are about {laid * 2**0.5:.2f} in from their places, so errors are wider. "
             "Lay them again, flat and square."
         )
-    return Findings(tuple(warnings), tuple(left_out), scale_doubt, slack)
+    printed = float(np.exp(fit.values[problem.columns[Claim("print scale")][0]]))
+    return Findings(tuple(warnings), tuple(left_out), scale_doubt, slack, printed)
 
 
-def _scale(problem: Problem, fit: Solution, refuted: Sequence[Claim]) -> tuple[list[str], float]:
-    """Lengths come from the anchors' places. The tags' printed sizes are a second opinion."""
+def _scale(
+    problem: Problem, fit: Fit, refuted: Sequence[Claim], tape_check: tuple[float, float] | None
+) -> tuple[list[str], float]:
+    """Lengths come from the anchors' places. The tags' printed sizes are a second opinion, and a tape a third."""
     column = problem.columns[Claim("print scale")][0]
     printed = float(np.exp(fit.values[column]))
     stretch = float(fit.values[problem.columns[Claim("proportions")][0]])
@@ -80,15 +87,27 @@ def _scale(problem: Problem, fit: Solution, refuted: Sequence[Claim]) -> tuple[l
             return [message], min(abs(printed - 1), MISPRINTED) / 5
     message = (
         f"{spans} Either the table's size is mistyped, or the sheets were printed at {printed:.1%} scale. "
-        "Measure the table and the sheet's check ruler, then correct the size or print again at 100%."
+        "Do the tape check to settle which, or measure the table and the sheet's check ruler."
     )
+    if tape_check:
+        measured, taped = tape_check
+        by_anchors, by_tags = abs(measured - taped), abs(measured / printed - taped)
+        if by_anchors <= TAPED and by_tags > by_anchors + TAPED and abs(printed - 1) <= WRONG_SCALE:
+            message = (
+                f"The sheets were printed at {printed:.1%} scale. The tape check bears out the table's size"
+            )
+            # A shrunken card that butts against the table's edge holds its tag a little nearer to it.
+            inset = max(anchor.size for block in problem.blocks for anchor, _ in block.view.anchors)
+            return [f"{message}, so ranges are right."], float(abs(printed - 1) * inset / typed.max())
+        if by_tags <= TAPED and by_anchors > by_tags + TAPED:
+            message = f"{spans} The tape check agrees with the tags, so correct the table's size."
     if abs(printed - 1) > WRONG_SCALE:
         raise PictureError(message)
     return [f"{message} Errors are wider until then."], abs(1 / printed - 1)
 
 
 def _anchor(
-    problem: Problem, fit: Solution, anchor: Anchor, refuted: Sequence[Claim], rivals: Sequence[Claim]
+    problem: Problem, fit: Fit, anchor: Anchor, refuted: Sequence[Claim], rivals: Sequence[Claim]
 ) -> tuple[str, float]:
     """The warning for a misplaced anchor, and how wrong every place may be if it was wrongly blamed."""
     offset = fit.values[problem.columns[Claim("anchor", anchor)]]
@@ -113,12 +132,23 @@ def _anchor(
     return f"{message} Errors are wider until then.", out
 
 
-def _typed(problem: Problem, fit: Solution, claim: Claim) -> str:
+def _typed(problem: Problem, fit: Fit, claim: Claim, rivals: Sequence[Claim]) -> str:
     match claim.kind, claim.about:
         case "level", Level(name=name, height=height) if abs(fit.values[problem.columns[claim][0]]) >= 0.1:
             found = height + fit.values[problem.columns[claim][0]]
             looks = f"more like {found:.1f} in" if found >= 0.15 else "level with the table"
-            return f"The height of {name} looks {looks}, so errors there are wider. Measure and correct it."
+            if any(rival.kind == "tag size" for rival in rivals):
+                above = problem.cameras(fit.values)[0].position[2]
+                return (
+                    f"Either {name} are {(above - height) / (above - found):.1%} of the size that the set-up gives, or "
+                    f"their height is {looks}. Measure both, and correct the one. Errors there are wider until then."
+                )
+            also = (
+                " If it is right, check the camera's height."
+                if any(r.kind == "height" for r in rivals)
+                else ""
+            )
+            return f"The height of {name} looks {looks}, so errors there are wider. Measure and correct it.{also}"
         case "tag size", float(size) | int(size):
             share = np.exp(fit.values[problem.columns[claim] + problem.columns[Claim("print scale")]].sum())
             if abs(share - 1) > 2 * MISPRINTED:

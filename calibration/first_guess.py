@@ -27,8 +27,11 @@ class _Layout:
     used: list[int]
 
 
-def first_guess(view: View) -> tuple[Camera, list[int]]:
-    """The camera, and any anchor that is nowhere near its place."""
+def first_guess(view: View, stretched: bool = False) -> tuple[Camera, list[int]]:
+    """The camera, and any anchor that is nowhere near its place.
+
+    A picture taken to be `stretched` is guessed to be from straight above.
+    """
     anchors = [anchor for anchor, _ in view.anchors]
     pixels = np.array([seen.corners for _, seen in view.anchors])
     if view.mirrored:
@@ -44,9 +47,15 @@ def first_guess(view: View) -> tuple[Camera, list[int]]:
     if layout.crooked > HOPELESS:
         raise disagreement(view.name)
     astray = [anchor.tag for index, anchor in enumerate(anchors) if index not in layout.used]
-    return _posed(
-        view, pixels[layout.used].reshape(-1, 2), layout.corners[layout.used].reshape(-1, 2)
-    ), astray
+    pixels, points = pixels[layout.used].reshape(-1, 2), layout.corners[layout.used].reshape(-1, 2)
+    return _posed(view, pixels, points, _aspect(pixels, points) if stretched else 1.0), astray
+
+
+def _aspect(pixels: Floats, points: Floats) -> float:
+    """The pixels to an inch down the picture, over those across it."""
+    rates = np.linalg.lstsq(points - points.mean(axis=0), pixels - pixels.mean(axis=0))[0]
+    across, down = np.linalg.norm(rates, axis=0)
+    return float(down / across)
 
 
 def _untangled(name: str, pixels: Floats, anchors: list[Anchor], layout: _Layout) -> _Layout:
@@ -108,18 +117,18 @@ def _lay_out(pixels: Floats, anchors: list[Anchor], used: list[int]) -> _Layout:
     squares = squares_from(cast)
     slid = np.where(sliding, squares.centre - places, 0)
     astray = (squares.centre - places - slid)[used] / np.ptp(places, axis=0).max()
-    crooked = (squares.shear**2).sum(axis=1).mean() + np.log(squares.side / sizes).var()
+    crooked = (np.abs(squares.shear) ** 2).mean() + np.log(squares.side / sizes).var()
     crooked += 25 * (astray**2).sum(axis=1).mean()
     return _Layout(float(np.nan_to_num(np.sqrt(crooked), nan=np.inf)), ideal + slid[:, None], used)
 
 
-def _posed(view: View, pixels: Floats, points: Floats) -> Camera:
+def _posed(view: View, pixels: Floats, points: Floats, aspect: float) -> Camera:
     width, height = view.size
     focal = view.prior.focal or USUAL_FOCAL * float(np.hypot(width, height))
     lens = Lens(view.size, focal, ((width - 1) / 2, (height - 1) / 2))
     if view.prior.lens:
         lens = view.prior.lens.scaled_to(view.size)
-    inner = np.array([[lens.focal, 0, lens.centre[0]], [0, lens.focal, lens.centre[1]], [0, 0, 1]])
+    inner = np.array([[lens.focal, 0, lens.centre[0]], [0, lens.focal * aspect, lens.centre[1]], [0, 0, 1]])
     flat = np.column_stack([points, np.zeros(len(points))])
     solved, rotation, shift = cv2.solvePnP(flat, pixels, inner, np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
     if not solved:
@@ -128,4 +137,6 @@ def _posed(view: View, pixels: Floats, points: Floats) -> Camera:
     if z <= 0:
         raise disagreement(view.name)
     a, b, c = rotation.ravel().tolist()
-    return Camera(view.size, (x, y, z), (a, b, c), lens.focal, lens.centre, lens.distortion, view.mirrored)
+    return Camera(
+        view.size, (x, y, z), (a, b, c), lens.focal, lens.centre, lens.distortion, view.mirrored, aspect
+    )

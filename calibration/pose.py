@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.problem import NUDGE
-from calibration.solver import solve
+from calibration.solution import solve
 
+NUDGE = 1e-6  # for derivatives
 PIXEL_NOISE = (30.0, 3.0, 0.3)  # tightened in steps, so that the few things that did move are outvoted
 
 

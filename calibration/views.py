@@ -20,12 +20,13 @@ class Seen:
     corners: Floats  # pixels
     noise: float  # pixels
     size: float
-    levels: tuple[Level, ...] = ()  # these add up to the tag's height
+    level: Level | None = None  # an anchor has none
     anchor: Anchor | None = None
+    flag: bool = False  # held up on a mast, where it may droop
 
     @property
     def height(self) -> float:
-        return sum(level.height for level in self.levels)
+        return self.level.height if self.level else 0.0
 
 
 @dataclass(frozen=True)

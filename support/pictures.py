@@ -152,21 +152,50 @@ class World:
     roster: Roster
     places: dict  # stand: (x, y, facing)
     camera: Camera
-    grounds: dict = field(default_factory=dict)  # stand: the height that it stands at
+    grounds: dict = field(default_factory=dict)  # stand: the height of something level that it stands on
+    cloth: object = None  # the true height at x and y, over a sagging table and rounded hills
+    droops: dict = field(default_factory=dict)  # stand: the slope of its tag against it
+    askew: dict = field(default_factory=dict)  # stand: x, y and degrees by which its holder is out
+    printed: float = 1.0  # the scale of the sheets
+
+    def _lying(self, at, facing, size=(1.5, 0.7), on=0.0):
+        """A card on the cloth."""
+        if not self.cloth:
+            return Card(WOOD, at, size, facing, on)
+        x, y = at
+        slope = (
+            self.cloth(x + 0.5, y) - self.cloth(x - 0.5, y),
+            self.cloth(x, y + 0.5) - self.cloth(x, y - 0.5),
+        )
+        return Card(WOOD, at, size, facing, on + self.cloth(x, y), slope=slope)
+
+    def tags(self):
+        """Each tag's id, its true size, and a blank card where it is."""
+        for anchor in self.roster.anchors:
+            yield anchor.tag, anchor.size * self.printed, self._lying(anchor.at, 37 * anchor.tag)
+        for mount in self.roster.mounts:
+            if mount.stand in self.places:
+                x, y, facing = np.add(self.places[mount.stand], self.askew.get(mount.stand, 0))
+                base = self._lying((x, y), facing, on=self.grounds.get(mount.stand, 0))
+                right, ahead = base.axes
+                east, north, up = mount.at @ base.axes + mount.height * np.cross(right, ahead)
+                slope = tuple(np.add(base.slope, self.droops.get(mount.stand, 0)))
+                card = Card(
+                    WOOD, (x + east, y + north), (1, 1), facing + mount.turn, base.height + up, slope=slope
+                )
+                yield mount.tag, mount.size * self.printed, card
 
     def cards(self):
-        family = self.roster.family
-        cards = [Card((225,) * 3, a.at, (a.size * 2,) * 2, 37 * a.tag, -1e-4) for a in self.roster.anchors]
-        cards += [tag_card(family, a.tag, a.size, a.at, 37 * a.tag) for a in self.roster.anchors]
-        for stand, (x, y, facing) in self.places.items():
-            ground = self.grounds.get(stand, 0)
-            cards.append(Card(WOOD, (x, y), (1.5, 0.7), facing, ground + 0.01))
-            for mount in self.roster.mounts:
-                if mount.stand == stand:
-                    offset = complex(*mount.at) * np.exp(-1j * np.radians(facing))
-                    at, height = (x + offset.real, y + offset.imag), ground + mount.height
-                    cards.append(tag_card(family, mount.tag, mount.size, at, facing + mount.turn, height))
-        return cards
+        papers = [self._lying(a.at, 37 * a.tag, (a.size * 2,) * 2, -1e-4) for a in self.roster.anchors]
+        bases = [
+            self._lying((x, y), facing, on=self.grounds.get(stand, 0) + 0.01)
+            for stand, (x, y, facing) in self.places.items()
+        ]
+        tags = [
+            tag_card(self.roster.family, tag, size, card.at, card.facing, card.height, card.slope)
+            for tag, size, card in self.tags()
+        ]
+        return [*(replace(paper, face=(225,) * 3) for paper in papers), *bases, *tags]
 
     def photograph(self, *extras, **exposure):
         return photograph(self.camera, [*self.cards(), *extras], **exposure)

@@ -11,7 +11,6 @@ from calibration.errors import PictureError
 from calibration.squares import corners_of
 from vision.frame import Frame, Pixels
 from vision.locate import Survey
-from vision.placing import Relief
 from vision.roster import Roster
 
 WIDTH = 3200  # pixels, whatever the camera's, so that names are legible
@@ -57,7 +56,7 @@ def annotated(
     roster: Roster, survey: Survey, frames: Sequence[Frame], footprints: Mapping[str, Floats]
 ) -> Pixels:
     """One picture under another, with each stand's outline on the table, its name and its facing."""
-    relief, sheets = Relief(roster), []
+    sheets = []
     corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * roster.size
     edge = np.concatenate([np.linspace(corners[side], corners[side + 1], 40) for side in range(4)])
     for frame, camera in zip(frames, survey.cameras, strict=True):
@@ -76,8 +75,7 @@ def annotated(
         for stand, fix in survey.fixes.items():
             centre = np.array([fix.x, fix.y])
             ahead = np.array([np.sin(np.radians(fix.facing)), np.cos(np.radians(fix.facing))])
-            ground = relief.grounds(centre)[0]
-            height = ground.height if ground else 0.0
+            height = fix.ground or float(camera.ground.heights(centre))
             front = float(((footprints[stand] - centre) @ ahead).max())
             sheet.line(footprints[stand], height, STAND)
             sheet.line(centre + np.outer((0, front + 0.5), ahead), height, STAND, closed=False)

@@ -78,11 +78,11 @@ def survey_of(roster: Roster, pictures: Sequence[Picture]) -> Survey:
         unknown=tuple(strays[tag] for tag in sorted(strays)),
         duplicates=tuple(sorted(duplicates)),
         warnings=(
-            *calibration.findings.warnings,
+            *placers[0].warnings,
             *tag_warnings(duplicates, misshapen - {sighting.mount.tag for sighting in sightings}, torn),
             *_off_table(roster, fixes),
         ),
-        cameras=tuple(calibration.cameras),
+        cameras=tuple(placer.camera for placer in placers),
         anchors=tuple(replace(a, at=calibration.place_of(a)) if a.slides else a for a in roster.anchors),
         anchors_seen=tuple(sorted(anchors & read)),
         anchors_left_out=tuple(sorted({*calibration.findings.left_out, *(anchors & duplicates)})),

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from calibration.camera import Camera, Floats
 from calibration.errors import PictureError
+from calibration.ground import complexes
 from vision.frame import Frame, Pixels
 from vision.roster import Hill
 
@@ -145,7 +146,11 @@ def shares_of(
     # The grid's points are the centres of blocks of pixels, with one block to spare on every side.
     xs, ys = ((np.arange(-1, side // _STEP + 2) + 0.5) * _STEP / side for side in size)
     grid = np.stack(np.meshgrid(region.left + xs * region.width, region.far - ys * region.depth), axis=-1)
-    projected = [camera.image_from_table(grid) for camera in cameras]
+    grounds = [camera.ground.showing(hills) for camera in cameras]
+    projected = [
+        camera.image_from_table(grid, ground.mound_heights(complexes(grid)))
+        for camera, ground in zip(cameras, grounds, strict=True)
+    ]
     costs = [_cost(camera, grid, pixels) for camera, pixels in zip(cameras, projected, strict=True)]
     taken = np.zeros((size[1], size[0]), np.uint8)
     shares: list[Share | None] = []
@@ -153,7 +158,7 @@ def shares_of(
         detail = _detail(camera, region) * region.width / size[0]
         halvings = max(0, math.floor(math.log2(detail) + 0.3))
         maps = [_enlarged(pixels[..., axis], size) for axis in (0, 1)]
-        for hill in sorted(hills, key=lambda hill: hill.height):
+        for hill in grounds[index].terraces:
             _raise(maps, hill, camera, grid, region)
         mask = _within(maps[0], -0.5, camera.size[0] - 0.5) & _within(maps[1], -0.5, camera.size[1] - 0.5)
         if len(cameras) > 1:

@@ -1,40 +1,33 @@
 """From a tag in the picture to a stand on the table, with an honest error."""
 
+import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.fit import Calibration, bound
+from calibration.causes import bound, covariance_of
+from calibration.findings import MISPRINTED
+from calibration.fit import Calibration
+from calibration.ground import FLAT, complexes, pairs
 from calibration.mounts import RAISED
-from calibration.squares import Squares, side_by_area, squares_from
+from calibration.squares import side_by_area, squares_from
+from calibration.tilts import Scatter
 from calibration.views import Level
-from vision.roster import Fix, Mount, Roster, Stray
+from vision.relief import Relief
+from vision.roster import Doubt, Fix, Mount, Roster, Stray
+from vision.stances import Casts, Stances
 from vision.tags.reading import Reading
 
-HILL_EDGE = 0.6  # inches either side of a hill's outline where a stand may be up or down
-MISSHAPEN = 0.25  # a tag this far from its size or from square is not the roster's tag, lying level
+MISSHAPEN = 0.25  # a tag this far from its size or from square is not the roster's tag
+LEVEL_WITH = 0.15  # inches within which the ground under a stand is taken to be a traced height
 
 # Standard deviations, in inches and degrees.
-TAB_HEIGHT, FLAG_HEIGHT, HILL_HEIGHT = 0.03, 0.12, 0.12  # of a typed height
-UNEVEN = 0.03  # of one tag's height among its like
-MOUNTED, MOUNTED_TURN = 0.012, 0.5  # of a tag on its stand
-
-
-@dataclass(frozen=True)
-class Footing:
-    """A height that a tag may be at, and where that puts its stand."""
-
-    levels: tuple[Level, ...]
-    square: Squares
-    centre: Floats  # of the stand
-
-    @property
-    def height(self) -> float:
-        return sum(level.height for level in self.levels)
+TAB_HEIGHT, FLAG_HEIGHT = 0.025, 0.05  # of a typed height
+UNEVEN_TAB, UNEVEN_FLAG = 0.01, 0.02  # of one tag's height among its like
+MOUNTED, MOUNTED_TURN = 0.012, 0.5  # of a stand askew on its tag's holder
 
 
 @dataclass(frozen=True)
@@ -48,130 +41,152 @@ class Sighting:
     lifted: bool  # it looks clearly higher than it should, as in a hand
 
 
-class Relief:
-    """The height of the ground."""
-
-    def __init__(self, roster: Roster) -> None:
-        self._hills = [
-            (np.array(hill.outline, np.float32), Level(_hill_name(hill.outline), hill.height, HILL_HEIGHT))
-            for hill in sorted(roster.hills, key=lambda hill: -hill.height)
-        ]
-
-    def grounds(self, point: Floats, margin: float = 0.0) -> list[Level | None]:
-        """The hills, or None for the table, that something within a margin of this point can stand on."""
-        grounds: list[Level | None] = []
-        for outline, level in self._hills:
-            inside = cv2.pointPolygonTest(outline, (float(point[0]), float(point[1])), True)
-            if inside >= -margin:
-                grounds.append(level)
-            if inside >= margin:
-                return grounds
-        return [*grounds, None]
-
-    def footings(self, camera: Camera, mount: Mount, corners: Floats) -> list[Footing]:
-        """Each ground that would put the stand on or close to that ground. There is always one at least."""
-        doubt = FLAG_HEIGHT if mount.height > RAISED else TAB_HEIGHT
-        own = Level(f"the tags set at {mount.height:g} in", mount.height, doubt)
-        options: dict[Level | None, Footing] = {}
-        for ground in (None, *(level for _, level in self._hills)):
-            levels = (own, ground) if ground else (own,)
-            square = squares_from(camera.table_from_image(corners, sum(level.height for level in levels)))
-            turn = math.radians(square.facing - mount.turn)
-            axes = np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]])
-            options[ground] = Footing(levels, square, square.centre - mount.at @ axes)
-        near = {ground: self.grounds(option.centre, HILL_EDGE) for ground, option in options.items()}
-        possible = [ground for ground in options if ground in near[ground]]
-        # On the edge of one ground, the stand could as well be on the next. On a slope, no ground fits.
-        reached = [other for ground in possible or options for other in near[ground]]
-        return [options[ground] for ground in dict.fromkeys(possible + reached)]
-
-    def hides(self, camera: Camera, pixel: Floats, height: float) -> bool:
-        """Whether a hill stands between the camera and what is at this pixel and height."""
-        return any(
-            level.height > height and level in self.grounds(camera.table_from_image(pixel, level.height), 0.2)
-            for _, level in self._hills
-        )
+def level_of(mount: Mount) -> Level:
+    doubt = FLAG_HEIGHT if mount.height > RAISED else TAB_HEIGHT
+    return Level(f"the tags set at {mount.height:g} in", mount.height, doubt)
 
 
-def _hill_name(outline: Sequence[tuple[float, float]]) -> str:
-    x, y = np.mean(outline, axis=0)
-    return f"the hill at ({x:.0f}, {y:.0f})"
+def casts_of(
+    camera: Camera, index: int, scatter: Scatter, mounts: Sequence[Mount], readings: Sequence[Reading]
+) -> Casts:
+    """Their growth is from their typed sizes."""
+    corners, masts = np.array([reading.corners for reading in readings]), np.array([m.height for m in mounts])
+    squares = squares_from(replace(camera, ground=FLAT).table_from_image(corners))
+    noise = np.array([reading.noise for reading in readings]) / side_by_area(corners) / 2**0.5
+    return Casts(
+        tag=np.array([mount.tag for mount in mounts]),
+        camera=np.full(len(mounts), index),
+        nadir=np.full(len(mounts), complex(*camera.position[:2])),
+        above=np.full(len(mounts), camera.position[2]),
+        centre=complexes(squares.centre),
+        turn=np.exp(-1j * np.radians(squares.facing - [mount.turn for mount in mounts])),
+        growth=np.log(squares.side / [mount.size for mount in mounts]),
+        shear=squares.shear,
+        blur=np.hypot(noise, scatter.curl),
+        droop=scatter.tilts(masts > RAISED),
+        uneven=np.where(masts > RAISED, UNEVEN_FLAG, UNEVEN_TAB),
+        at=complexes([mount.at for mount in mounts]),
+        mast=masts,
+    )
 
 
 class Placer:
     """Places what one camera reads. `camera` starts as the calibration's, and follows any knock."""
 
-    def __init__(self, roster: Roster, calibration: Calibration, index: int) -> None:
-        self.camera = calibration.cameras[index]
-        self.calibration = calibration
-        self.relief = Relief(roster)
+    def __init__(self, roster: Roster, calibration: Calibration, index: int, relief: Relief) -> None:
+        self.calibration, self.relief = calibration, relief
         self.mounts = {mount.tag: mount for mount in roster.mounts}
-        self._index = index
+        self._camera, self._index = calibration.cameras[index], index
+        self._levels = np.array([0, *(hill.height for hill in roster.hills)])
+
+    @property
+    def camera(self) -> Camera:
+        if self._camera.ground is not self.relief.ground:
+            self._camera = replace(self._camera, ground=self.relief.ground)
+        return self._camera
+
+    @camera.setter
+    def camera(self, camera: Camera) -> None:
+        self._camera = camera
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.calibration.findings.warnings, *self.relief.warnings]
 
     def stray(self, reading: Reading) -> Stray:
-        square = squares_from(self.camera.table_from_image(reading.corners))
-        if hill := self.relief.grounds(square.centre)[0]:
-            square = squares_from(self.camera.table_from_image(reading.corners, hill.height))
+        ground = self.camera.ground.heights(self.camera.ground_from_image(reading.centre))
+        square = squares_from(self.camera.table_from_image(reading.corners, ground))
         x, y = square.centre.tolist()
         return Stray(reading.tag, x, y, float(square.facing), float(square.side))
+
+    def roughly(self, reading: Reading) -> tuple[float, float]:
+        """Where a stand on its way somewhere is."""
+        casts = self.casts([reading])
+        ground = self.camera.ground.heights(pairs(casts.level_at(0.0)))
+        centre = complex(casts.level_at(ground)[0])
+        return centre.real, centre.imag
+
+    def hides(self, pixel: Floats, height: float) -> bool:
+        """Whether a hill stands between the camera and what is at this pixel and height."""
+        return bool(
+            self.camera.ground.heights(self.camera.ground_from_image(pixel)) > height + 2 * LEVEL_WITH
+        )
+
+    def casts(self, readings: Sequence[Reading]) -> Casts:
+        mounts, index = [self.mounts[reading.tag] for reading in readings], self._index
+        casts = casts_of(self.camera, index, self.calibration.scatters[index], mounts, readings)
+        corners = np.array([reading.corners for reading in readings])
+        expected = self.calibration.growths(
+            index, [m.size for m in mounts], [level_of(m) for m in mounts], corners
+        )
+        return replace(casts, growth=casts.growth - expected)
+
+    def learn(self, readings: Sequence[Reading]) -> None:
+        """Lets stands' tags that have come to rest refine the ground."""
+        if readings:
+            self.relief.learn(self.casts(readings))
 
     def sightings(self, readings: Sequence[Reading]) -> list[Sighting | None]:
         """One for each reading of a stand's tag, or None where it is the wrong size or shape."""
         if not readings:
             return []
-        choices = [self._footings(reading) for reading in readings]
-        points = np.array([footings[0].square.centre for footings in choices])
-        doubts = self.calibration.doubts(self._index, points, [footings[0].levels for footings in choices])
-        return [self._sighting(*each) for each in zip(readings, choices, *doubts, strict=True)]
-
-    def _growth(self, reading: Reading, footing: Footing) -> float:
-        mount = self.mounts[reading.tag]
-        expected = self.calibration.growth(self._index, mount.size, footing.levels, reading.corners)
-        return math.log(footing.square.side / mount.size) - expected
-
-    def _blur(self, reading: Reading) -> float:
-        """The standard deviation of a tag's size and shape, as a share of its side."""
-        noise = reading.noise / float(side_by_area(reading.corners)) / 2**0.5
-        return math.hypot(noise, self.calibration.curls[self._index])
-
-    def _footings(self, reading: Reading) -> list[Footing]:
-        """Likeliest first, going by the outline and by the tag's size, which grows as it nears the camera."""
-        mount = self.mounts[reading.tag]
-
-        def unlikeliness(footing: Footing) -> float:
-            ground = footing.levels[1] if len(footing.levels) > 1 else None
-            astray = ground not in self.relief.grounds(footing.centre)
-            return (self._growth(reading, footing) / self._blur(reading)) ** 2 + 5 * astray
-
-        return sorted(self.relief.footings(self.camera, mount, reading.corners), key=unlikeliness)
-
-    def _sighting(
-        self, reading: Reading, footings: list[Footing], covariance: Floats, bias: float
-    ) -> Sighting | None:
-        mount, footing, blur = self.mounts[reading.tag], footings[0], self._blur(reading)
-        square, growth = footing.square, self._growth(reading, footing)
-        crooked = max(float(np.linalg.norm(square.shear)), float(square.taper))
-        if max(abs(growth), crooked) > MISSHAPEN:
-            return None
-        above = self.camera.position[2] - footing.height
-        lean = (square.centre - self.camera.position[:2]) / above  # inches sideways for an inch of height
-        slant = math.hypot(1, *lean)
-        lever = math.hypot(*mount.at)
-        # A tag that is out of square is tilted or misread, and its facing is out by about as much.
-        twist = math.hypot(blur, crooked / 2)
-        noise = math.hypot(mount.size / 2, lever) * blur * slant
-        own = noise**2 + MOUNTED**2 + (lever * math.hypot(twist, math.radians(MOUNTED_TURN))) ** 2 / 2
-        own += (crooked * mount.size / 2) ** 2
-        error = float(bound(covariance + own * np.eye(2) + UNEVEN**2 * np.outer(lean, lean))) + bias
-        spread = max(float(np.linalg.norm(other.centre - footing.centre)) for other in footings)
+        mounts, casts = [self.mounts[reading.tag] for reading in readings], self.casts(readings)
+        stances = self.relief.stances(casts)
+        places = casts.centre - casts.lean * stances.tag_height
+        causes = self.calibration.causes
+        doubts = causes.doubts(self._index, places, stances.tag_height, [level_of(mount) for mount in mounts])
+        noise = np.hypot([mount.size / 2 for mount in mounts], np.abs(casts.at)) * casts.blur
+        noise *= np.hypot(1, np.abs(casts.lean))
         # On a book, a roof or a hill that nobody traced, the tag's size gives its height away.
-        misjudged = abs(growth) > 3.5 * blur
-        if misjudged:
-            spread = max(spread, (abs(growth) + blur) * above * math.hypot(*lean))
-        x, y = footing.centre.tolist()
-        facing_error = 2 * math.hypot(math.degrees(twist), MOUNTED_TURN)
-        fix = Fix(x, y, float(square.facing - mount.turn) % 360, float(error + spread), facing_error)
-        return Sighting(mount, fix, noise, footing.height, lifted=misjudged and growth * above > 0.5)
+        raised = np.where(np.abs(stances.excess) > 4 * stances.excess_doubt, stances.excess * casts.above, 0)
+        turn = np.sqrt(stances.covariance[:, 2, 2] + casts.blur**2 + math.radians(MOUNTED_TURN) ** 2)
+        own = self._own_covariance(casts, stances, noise, raised)
+        errors = bound(doubts.covariance + own) + doubts.bias
+        own = own + doubts.rest
+        taper = squares_from(self.camera.table_from_image(np.array([r.corners for r in readings]))).taper
+        crooked = np.maximum.reduce([np.abs(stances.excess), np.abs(stances.tilt) / 3, taper])
+        fixes = [
+            Fix(
+                x=float(stances.centre[n].real),
+                y=float(stances.centre[n].imag),
+                facing=-math.degrees(stances.facing[n]) % 360,
+                error=float(errors[n]),
+                facing_error=1.96 * math.degrees(turn[n]),
+                ground=self._ground(stances.ground[n], stances.covariance[n, 3, 3] ** 0.5),
+                doubt=Doubt(
+                    causes.id, tuple(own[n].ravel()[[0, 1, 3]].tolist()), tuple(doubts.shared[n].tolist())
+                ),
+            )
+            for n in range(len(readings))
+        ]
+        return [
+            Sighting(mount, fix, float(noise[n]), float(stances.tag_height[n]), bool(raised[n] > 0.5))
+            if crooked[n] <= MISSHAPEN
+            else None
+            for n, (mount, fix) in enumerate(zip(mounts, fixes, strict=True))
+        ]
+
+    def _own_covariance(self, casts: Casts, stances: Stances, noise: Floats, raised: Floats) -> Floats:
+        """Of each centre, from all that it shares with no other."""
+        arm, printed = casts.turn * casts.at, self.calibration.findings.printed
+        misprint = (printed - 1) * (abs(printed - 1) > MISPRINTED)  # a holder shrinks with its sheet
+        # A tag that tilts far more than its like may be leaning with its whole stand.
+        leaning = np.where(np.abs(stances.tilt) > 4 * casts.droop, stances.tilt * casts.mast, 0)
+        shifts = [
+            1j * arm * math.radians(MOUNTED_TURN),
+            misprint * (arm + casts.lean * casts.mast) / 1.6,
+            leaning / 1.6,
+            raised * casts.lean / 1.6,
+        ]
+        round_about = (noise**2 + MOUNTED**2)[:, None, None] * np.eye(2)
+        return np.asarray(
+            stances.covariance[:, :2, :2] + covariance_of(np.column_stack(shifts)) + round_about
+        )
+
+    def _ground(self, height: float, doubt: float) -> float:
+        """So that stands on two hills of one height are level with each other, as their owners would say."""
+        nearest = self._levels[np.abs(self._levels - height).argmin()]
+        return float(nearest if abs(nearest - height) < max(LEVEL_WITH, 2 * doubt) else round(height, 2))
 
 
 def gap(one: Fix, other: Fix) -> float:
@@ -196,14 +211,33 @@ def fuse(fixes: Sequence[Fix]) -> Fix:
     """Weighs several tags or cameras by their errors. They share their anchors, so the error can't shrink."""
     if len(fixes) == 1:
         return fixes[0]
-    x, y = np.average([(f.x, f.y) for f in fixes], axis=0, weights=[f.error**-2 for f in fixes]).tolist()
-    heading = sum(np.exp(1j * np.radians(f.facing)) / f.facing_error**2 for f in fixes)
-    fused = Fix(x, y, float(np.degrees(np.angle(heading))) % 360, 0.0, 0.0)
+    weights = [fix.error**-2 for fix in fixes]
+    x, y = np.average([(f.x, f.y) for f in fixes], axis=0, weights=weights).tolist()
+    heading = sum(cmath.rect(f.facing_error**-2, math.radians(f.facing)) for f in fixes)
     best = min(fixes, key=lambda fix: fix.error)
+    fused = Fix(x, y, math.degrees(cmath.phase(heading)) % 360, 0.0, 0.0, ground=best.ground)
     # A disagreement that their errors don't explain means that one of them is wrong, and nothing says which.
     clashes = [gap(fused, f) + f.error for f in fixes if gap(best, f) > math.hypot(f.error, best.error)]
     error = max([best.error + gap(fused, best), *clashes])
     turned = max(
         min(f.facing_error for f in fixes), *(turn_between(fused, f) - f.facing_error for f in fixes)
     )
-    return replace(fused, error=error, facing_error=turned)
+    doubt = _fused_doubt(fixes, weights, best, max(clashes, default=0.0))
+    return replace(fused, error=error, facing_error=turned, doubt=doubt)
+
+
+def _fused_doubt(fixes: Sequence[Fix], weights: Sequence[float], best: Fix, clash: float) -> Doubt | None:
+    """The stand is as askew for one camera as for another, so its own part doesn't shrink either."""
+    if not best.doubt:
+        return None
+    calibration = best.doubt.calibration
+    alike = [
+        (f.doubt, w)
+        for f, w in zip(fixes, weights, strict=True)
+        if f.doubt and f.doubt.calibration == calibration
+    ]
+    shares = [weight for _, weight in alike]
+    own = np.average([doubt.own for doubt, _ in alike], axis=0, weights=shares)
+    shared = np.average([doubt.shared for doubt, _ in alike], axis=0, weights=shares)
+    own += (clash / 2) ** 2 * np.array([1, 0, 1])
+    return Doubt(calibration, tuple(own.tolist()), tuple(shared.tolist()))

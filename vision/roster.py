@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from calibration.anchors import Anchor
+from calibration.ground import Hill as Hill
 
 Box = tuple[float, float, float, float]  # least x, least y, most x, most y
 
@@ -21,12 +22,6 @@ class Mount:
 
 
 @dataclass(frozen=True)
-class Hill:
-    outline: tuple[tuple[float, float], ...]
-    height: float
-
-
-@dataclass(frozen=True)
 class Roster:
     size: tuple[float, float]
     anchors: tuple[Anchor, ...]
@@ -34,6 +29,15 @@ class Roster:
     hills: tuple[Hill, ...] = ()
     family: str = "tag36h11"
     tape_check: tuple[float, float] | None = None  # one length, going by the anchors' places and by a tape
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """What a centre's error is made of, less whatever only shifts or turns the whole table."""
+
+    calibration: int
+    own: tuple[float, float, float]  # the covariance of what it shares with no other: xx, xy and yy
+    shared: tuple[complex, ...]  # how far a standard deviation of each of the calibration's causes moves it
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Fix:
     state: Literal["seen", "held", "gone"] = "seen"
     seen_at: float = 0.0  # when it was last in view, on the tracker's clock
     ground: float = 0.0  # the height of what it stands on, above the table's surface
+    doubt: Doubt | None = None
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -10,11 +11,15 @@ from calibration.camera import Camera, Floats, Prior
 from calibration.errors import PictureError
 from calibration.findings import NEEDED
 from calibration.fit import calibrate, rough_camera
+from calibration.mounts import RAISED
 from calibration.squares import squares_from
+from calibration.tilts import Scatter
 from calibration.views import Seen, View
 from vision.frame import Frame
-from vision.placing import MISSHAPEN, Placer, Relief
+from vision.placing import MISSHAPEN, Placer, casts_of, level_of
+from vision.relief import Relief, groups_of, nearest_groups
 from vision.roster import Box, Roster
+from vision.stances import Casts
 from vision.tags.reading import Reading, full_scale, read_at, read_either_way, read_tags
 from vision.tags.search import apparent_sizes, search
 
@@ -109,22 +114,39 @@ def read_quickly(roster: Roster, frame: Frame, prior: Prior, name: str, persist:
 
 
 def placers_for(roster: Roster, pictures: Sequence[Picture]) -> list[Placer]:
-    """Calibrates the cameras together."""
-    relief, mounts = Relief(roster), {mount.tag: mount for mount in roster.mounts}
+    """Calibrates the cameras together from the tags on the bare table, and then the hills from those on them."""
     views = []
     for picture in pictures:
         _require_anchors(roster, picture.name, picture.readings, NEEDED)
-        tags, twice = _anchors(roster, picture.readings), repeated(picture.readings)
-        for reading in picture.readings:
-            if reading.tag in mounts and reading.tag not in twice:
-                mount = mounts[reading.tag]
-                footing, *others = relief.footings(picture.camera, mount, reading.corners)
-                if not others and np.linalg.norm(footing.square.shear) < MISSHAPEN:
-                    tags.append(Seen(reading.corners, reading.noise, mount.size, footing.levels))
-        camera = picture.camera
+        tags, camera = _anchors(roster, picture.readings) + _on_bare_table(roster, picture), picture.camera
         views.append(View(picture.name, camera.size, camera.mirrored, picture.prior, tuple(tags)))
-    calibration = calibrate(views, [picture.camera for picture in pictures])
-    return [Placer(roster, calibration, index) for index in range(len(pictures))]
+    calibration = calibrate(views, [picture.camera for picture in pictures], roster.size, roster.tape_check)
+    relief = Relief(roster.hills, calibration.cameras[0].ground.sag)
+    placers = [Placer(roster, calibration, index, relief) for index in range(len(pictures))]
+    mounted = [_mounted(roster, picture) for picture in pictures]
+    if casts := [
+        placer.casts(readings) for placer, readings in zip(placers, mounted, strict=True) if readings
+    ]:
+        relief.learn(Casts.joined(casts))
+    return placers
+
+
+def _mounted(roster: Roster, picture: Picture) -> list[Reading]:
+    tags = {mount.tag for mount in roster.mounts} - repeated(picture.readings)
+    return [reading for reading in picture.readings if reading.tag in tags]
+
+
+def _on_bare_table(roster: Roster, picture: Picture) -> list[Seen]:
+    if not (readings := _mounted(roster, picture)):
+        return []
+    by_tag = {mount.tag: mount for mount in roster.mounts}
+    mounts = [by_tag[reading.tag] for reading in readings]
+    casts = casts_of(picture.camera, 0, Scatter(), mounts, readings)
+    usable = (nearest_groups(groups_of(roster.hills), casts) < 0) & (np.abs(casts.shear) < MISSHAPEN)
+    return [
+        Seen(reading.corners, reading.noise, mount.size, level_of(mount), flag=mount.height > RAISED)
+        for reading, mount in compress(zip(readings, mounts, strict=True), usable)
+    ]
 
 
 def _side(camera: Camera, corners: Floats) -> float:

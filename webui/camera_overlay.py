@@ -18,7 +18,7 @@ class CameraOverlay:
 
     def __init__(self, camera: Camera, hills: Sequence[Hill]) -> None:
         self._camera = camera
-        self._hills = [(shapely.Polygon(hill.outline), hill.height) for hill in hills]
+        self._ground = camera.ground.showing(hills)
 
     def bend(self, shape: Shape) -> Shape:
         match shape:
@@ -42,11 +42,7 @@ class CameraOverlay:
         return self._points(points)
 
     def _points(self, points: Sequence[Point]) -> list[Point]:
-        flat, heights = np.array(points), np.zeros(len(points))
-        for outline, height in self._hills:
-            on_it = shapely.dwithin(outline, shapely.points(flat), 0.01)
-            heights = np.maximum(heights, on_it * height)
-        pixels = self._camera.image_from_table(flat, heights) + 0.5
+        pixels = self._camera.image_from_table(points, self._ground.heights(points)) + 0.5
         return [(round(x, 1), round(self._camera.size[1] - y, 1)) for x, y in pixels.tolist()]
 
     def _zoom(self, point: Point) -> float:

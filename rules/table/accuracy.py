@@ -8,7 +8,7 @@ import math
 from functools import lru_cache
 from statistics import NormalDist
 
-from rules.table.pieces import Place, Point, Stand
+from rules.table.pieces import ErrorParts, Place, Point, Stand
 
 BOUND = 1.96  # standard deviations in a 95% bound
 
@@ -19,7 +19,7 @@ def range_error(a: Stand, b: Stand) -> float:
     if not (a.at.parts and b.at.parts):
         return a.slack + b.slack
     way = _direction(a.at, b.at)
-    return math.hypot(_apart(a.at, b.at, way), _swing(a, way), _swing(b, way))
+    return math.hypot(_apart(a.at.parts, b.at.parts, way), _swing(a, way), _swing(b, way))
 
 
 def move_error(start: Place, end: Place, reach: float = 0.0) -> float:
@@ -27,7 +27,7 @@ def move_error(start: Place, end: Place, reach: float = 0.0) -> float:
     swings = [reach * math.radians(place.facing_error) for place in (start, end)]
     if not (start.parts and end.parts):
         return math.hypot(start.error, swings[0]) + math.hypot(end.error, swings[1])
-    return math.hypot(_apart(start, end, _direction(start, end)), *swings)
+    return math.hypot(_apart(start.parts, end.parts, _direction(start, end)), *swings)
 
 
 def bearing_error(a: Stand, b: Stand, distance: float) -> float:
@@ -36,7 +36,7 @@ def bearing_error(a: Stand, b: Stand, distance: float) -> float:
         return a.at.facing_error + math.degrees(math.atan2(a.slack + b.slack, distance))
     east, north = _direction(a.at, b.at)
     across = north, -east
-    sideways = math.hypot(_apart(a.at, b.at, across), _swing(b, across))
+    sideways = math.hypot(_apart(a.at.parts, b.at.parts, across), _swing(b, across))
     return math.hypot(a.at.facing_error, math.degrees(math.atan2(sideways, distance)))
 
 
@@ -50,13 +50,13 @@ def _direction(start: Place, end: Place) -> Point:
     return math.cos(angle), math.sin(angle)
 
 
-def _apart(one: Place, other: Place, way: Point) -> float:
+def _apart(first: ErrorParts, second: ErrorParts, way: Point) -> float:
     """The error of one centre against the other, along a direction."""
-    first, second = one.parts, other.parts
-    if not first or not second or first.calibration != second.calibration:
-        return math.hypot(one.error, other.error)
     east, north = way
-    steps = [p - q for p, q in zip(first.shared, second.shared, strict=False)]
+    if first.calibration == second.calibration:
+        steps = [p - q for p, q in zip(first.shared, second.shared, strict=False)]
+    else:  # they stand on the same anchors, so the table is neither shifted nor turned between them
+        steps = [*first.shared, *second.shared]
     causes = [x * east + y * north for x, y in zip(steps[::2], steps[1::2], strict=False)]
     for a, b, c in (first.own, second.own):
         causes += [a * east + b * north, c * north]

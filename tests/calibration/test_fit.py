@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from calibration.anchors import Anchor
 from calibration.camera import Lens, Prior
 from calibration.errors import PictureError
-from tests.vision.halls import (
+from support.halls import (
     CORNERS,
     SIX,
     covered,
+    drooping,
     errors,
     from_the_side,
     hall,
@@ -59,7 +60,7 @@ def test_errors_cover_hand_laid_anchors_and_tilted_tags():
     for seed in range(5):
         typed = hall(seed)
         world = with_anchors(typed, lambda anchor: anchor.at + chance.normal(0, 0.05, 2))
-        shares.append(covered(world, measure(world, typed, tilt=2)))
+        shares.append(covered(world, measure(drooping(world, chance, 2, 2), typed)))
     assert np.mean(shares) >= 0.95
 
 
@@ -118,7 +119,7 @@ def test_a_badly_mistyped_table_is_refused(scales):
 
 def test_shrunken_sheets_are_named_and_lengths_still_come_from_the_anchors():
     world = hall(5)
-    survey = measure(world, printed=0.96)
+    survey = measure(replace(world, printed=0.96))
     assert "printed at 96.0%" in survey.warnings[0]
     assert misses(world, survey).max() < 0.04
     assert np.median(errors(survey)) > 0.5
@@ -156,11 +157,12 @@ def test_a_saved_lens_is_used_unless_it_is_another_cameras():
 
 
 @pytest.mark.parametrize(("x", "ground"), [(67.8, 1.5), (68.2, 1.5), (67.8, 0), (68.3, 0.7)])
-def test_on_a_hills_edge_the_error_spans_both_heights(x, ground):
+def test_on_a_hills_edge_the_tags_size_says_how_high_it_is(x, ground):
     world = changed(hall(9, stands=3), hills=(HILL,)).moved("s0", x, 37).moved("s1", 62, 37).moved("s2", 9, 9)
     world = replace(world, grounds={"s0": ground, "s1": 1.5})
     fixes = measure(world).fixes
-    assert fixes["s0"].error > max(0.7, world.miss("s0", fixes["s0"]))
+    assert world.miss("s0", fixes["s0"]) < fixes["s0"].error < 0.35
+    assert fixes["s0"].ground == pytest.approx(ground, abs=0.2)
     assert world.miss("s1", fixes["s1"]) < 0.04 < fixes["s1"].error < 0.25
 
 

@@ -43,7 +43,13 @@ class Resting:
                 if min(math.dist(point, path[-1]), math.dist(point, end)) > PATH_STEP:
                     path.append(point)
             return Move(self.stand, gap(start, self.fix), (*path, end))
-        self._first = dict(reports) | self._first
+        # A tag that has not shifted in the picture is only better measured, as when its hill is better known.
+        self._first = dict(reports) | {
+            witness: reports[witness]
+            if witness in reports and reports[witness].since == first.since
+            else first
+            for witness, first in self._first.items()
+        }
         self.latest |= reports
         if not agree([report.fix for report in self.latest.values()]):
             self.latest = dict(reports)
@@ -52,6 +58,7 @@ class Resting:
             gap(fused, self.fix) > STEADY
             or turn_between(fused, self.fix) > STEADY_TURN
             or abs(fused.error - self.fix.error) > 0.25 * self.fix.error
+            or (fused.doubt and self.fix.doubt and fused.doubt.calibration != self.fix.doubt.calibration)
         ):
             self.fix = fused
         elif self.fix.state != "seen":

@@ -55,7 +55,7 @@ class TagFollower:
 
     def use(self, placer: Placer) -> None:
         """Takes a new calibration."""
-        self.placer = placer
+        self.placer, self._ground_revision = placer, placer.relief.revision
         self._sizes = apparent_sizes(self._roster, placer.camera)
         self._place([spot for spot in self.spots if spot.resting])
 
@@ -106,6 +106,8 @@ class TagFollower:
         self._average(frame)
         self._recent = [spot for spot in self.spots if spot.in_view]
         self._settle(frame)
+        if self._ground_revision != self.placer.relief.revision:  # another camera has learnt more of a hill
+            self._place([])
 
     def tiles_near(self, pixels: Floats, inches: float) -> Tiles:
         return self.changes.near(pixels, inches * self._pixels_per_inch)
@@ -142,11 +144,8 @@ class TagFollower:
         spot.observe(reading, frame.grey, self.placer.camera, self._sway, frame.time)
         if spot.since == frame.time:
             self.revision += 1
-            if mount := self.placer.mounts.get(spot.tag):
-                x, y = self.placer.relief.footings(self.placer.camera, mount, reading.corners)[
-                    0
-                ].centre.tolist()
-                spot.trail.append((x, y))
+            if spot.tag in self.placer.mounts:
+                spot.trail.append(self.placer.roughly(reading))
 
     def _feel_for_sway(self, frame: Frame) -> None:
         """A tag that won't keep still may be creeping, but not if an anchor is doing the same."""
@@ -156,6 +155,10 @@ class TagFollower:
             self._sway, self._swayed_at = SWAY, frame.time
 
     def _place(self, spots: list[Spot]) -> None:
+        self.placer.learn([spot.reading for spot in spots if spot.tag in self.placer.mounts])
+        if self._ground_revision != self.placer.relief.revision:
+            self._ground_revision = self.placer.relief.revision
+            spots = [spot for spot in self.spots if spot.resting]
         mounted = [spot for spot in spots if spot.tag in self.placer.mounts]
         for spot, sighting in zip(mounted, self.placer.sightings([s.reading for s in mounted]), strict=True):
             spot.sighting = sighting

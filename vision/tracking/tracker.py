@@ -77,7 +77,7 @@ class Tracker:
 
     @property
     def warnings(self) -> list[str]:
-        found = [text for w in self._followers().values() for text in w.placer.calibration.findings.warnings]
+        found = [text for w in self._followers().values() for text in w.placer.warnings]
         return list(dict.fromkeys([*self.problems, *found, *self._tag_warnings]))
 
     def update(self, index: int, frame: Frame) -> list[Move]:

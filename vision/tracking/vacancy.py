@@ -66,20 +66,15 @@ class Vacancy:
         look, empty = Look(frame, placer.camera, self._box), []
         for key, (stand, fix) in asked.items():
             places = self._places(placer, stand, fix)
-            hidden = placer.relief.hides(placer.camera, places[0][0], self._height(placer, fix))
+            hidden = placer.hides(places[0][0], fix.ground)
             if not hidden and self._ground.is_empty(look, places):
                 empty.append(key)
         return empty
 
     def _places(self, placer: Placer, stand: str, fix: Fix) -> list[tuple[Floats, float]]:
         """The pixels of a stand's centre and of its tag, each with a radius in inches."""
-        mount, ground = self._mounts[stand], self._height(placer, fix)
+        mount, ground = self._mounts[stand], fix.ground
         offset = complex(*mount.at) * np.exp(-1j * np.radians(fix.facing))
         points = [(fix.x, fix.y), (fix.x + offset.real, fix.y + offset.imag)]
         centre, tag = placer.camera.image_from_table(points, [ground, ground + mount.height])
         return [(centre, BODY), (tag, mount.size / 2)]
-
-    @staticmethod
-    def _height(placer: Placer, fix: Fix) -> float:
-        hill = placer.relief.grounds(np.array([fix.x, fix.y]))[0]
-        return hill.height if hill else 0.0

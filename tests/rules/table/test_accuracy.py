@@ -39,7 +39,9 @@ def test_a_wide_stand_swings_its_corner_towards_what_is_ahead():
 def test_nothing_cancels_between_two_calibrations():
     start = measured(0, 0, (100, 0))
     assert move_error(start, measured(6, 0, (100, 0))) < 0.03
-    assert move_error(start, measured(6, 0, (100, 0), calibration=2)) == pytest.approx(math.hypot(0.3, 0.3))
+    assert move_error(start, measured(6, 0, (100, 0), calibration=2)) == pytest.approx(
+        1.96 * math.hypot(0.1, 0.1, 0.01, 0.01)
+    )
 
 
 def test_places_stored_without_parts_mean_what_they_did():
