@@ -100,6 +100,12 @@ class Check(BaseModel, frozen=True):
     marks: list[Mark] = []
 
 
+class SecretCheck(Check, frozen=True):
+    """A check that rests on a secret, for the seat that answers and the umpire."""
+
+    for_others: Check
+
+
 @dataclass(frozen=True)
 class Asked:
     """A prompt, with the rule's check of an answer where it has one."""

@@ -21,8 +21,9 @@ from rules.boxer.formations import (
     stands_on,
 )
 from rules.boxer.layouts import layouts
-from rules.boxer.movement import misplaced
+from rules.boxer.movement import too_near_or_far
 from rules.boxer.state import Game, Troops
+from rules.kit.movement import misplaced
 from rules.kit.units import near
 from rules.prompts import Check, Proposal
 from rules.table.footprints import has_room, moved
@@ -110,7 +111,7 @@ def _turned_about(state: Game, unit: Troops) -> Places:
 def _form(state: Game, ask: Ask, unit: Troops, formation: Formation, trays: Sequence[Stand]) -> bool:
     view, leaders, name = state.model_copy(), escorts(state, unit), FORMATIONS[formation]
     own, shift = state.trays(unit), state.charts.measures.change_shift
-    along = [*leaders, *trays]
+    along = [unit.id, *(stand.unit for stand in [*leaders, *trays])]
     aspirant = unit.model_copy(update={"formation": formation})
 
     def fault(after: Sequence[Stand]) -> str:
@@ -129,7 +130,7 @@ def _form(state: Game, ask: Ask, unit: Troops, formation: Formation, trays: Sequ
         ]
         if min(math.dist(*pair) for pair in anchors) > shift + 2 * middle(after).error:
             return "Form up where the unit stands. Any move comes afterwards."
-        return misplaced(view, unit, after, along)
+        return misplaced(view.table, after, view.names, along).text or too_near_or_far(view, unit, after)
 
     def check(placement: Placement) -> Check:
         after = placement.stands[: len(trays)]

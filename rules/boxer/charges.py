@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from rules import marks
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.boxer import losses
 from rules.boxer.charge_reach import Assault
 from rules.boxer.charts import TargetRow
@@ -14,16 +14,20 @@ from rules.boxer.command import attached_leaders, has_officer
 from rules.boxer.forced_moves import Rebuff, advance, escorted, escorts, halted, report, retreat, send
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.ground import cover, height, in_rough
-from rules.boxer.move_rates import affordable, cost, room, straight
 from rules.boxer.positions import aspect
 from rules.boxer.state import Aspect, Charge, Game, Troops
 from rules.kit.close_calls import Verdict, settled
 from rules.kit.rolls import Modifiers, row_for
+from rules.boxer.move_rates import lane
+from rules.boxer.positions import aspect
+from rules.boxer.state import Aspect, Charge, Game, Troops
+from rules.kit import orders
 from rules.kit.units import near
-from rules.prompts import Check, Proposal
+from rules.prompts import Proposal
 from rules.story import Luck
-from rules.table.footprints import Paths, to_edge
-from rules.table.moves import places_of, shifted
+from rules.table.accuracy import range_error
+from rules.table.footprints import Paths
+from rules.table.moves import shifted
 from rules.table.pieces import Point, Stand, middle
 from rules.table.ranges import heading, nearest, tape
 from rules.words import count
@@ -102,7 +106,7 @@ def declare(state: Game, ask: Ask, assault: Assault, *, allowed: bool = False) -
         verdict,
         rule="B-CHG-1",
         distance=gap,
-        error=a.slack + b.slack,
+        error=range_error(a, b),
         marks=drawn,
         between=(charger.id, target.id),
     )
@@ -152,7 +156,7 @@ def charge(state: Game, ask: Ask, assault: Assault) -> None:
     elif row.does == "retreat":
         retreat(state, ask, charger, Rebuff(state.trays(target), row.inches))
     else:
-        advance(state, ask, charger, assault.head_on().heading, row.inches, "B-CHG-3")
+        advance(state, ask, charger, assault.move.head_on().heading, row.inches, "B-CHG-3")
 
 
 def press_home(
@@ -247,15 +251,12 @@ def _receive(state: Game, ask: Ask, charger: Troops, target: Troops, made: Charg
 
 def _meet(state: Game, ask: Ask, assault: Assault) -> bool:
     """A counter-charge. The two meet halfway, or as near it as the defender can get."""
-    charger, target, run = assault.charger, assault.target, assault.head_on()
+    charger, target, run = assault.charger, assault.target, assault.move.head_on()
     trays, back = state.trays(target), (run.heading + 180) % 360
     alone = state.on(state.table.lifting(tray.id for tray in state.trays(charger)))
-    half = affordable(
-        state, target, back, min(run.distance / 2, to_edge(state.table, trays, back)), free=True
-    )
-    half = room(alone, target, trays, back, half, friends=True)
+    half = lane(alone, target, friends=True).run(trays, back, run.distance / 2)
     met = replace(assault, state=state.on(assault.state.table.with_places(shifted(trays, back, half))))
-    ways = list(islice(met.approaches(), 3))
+    ways = list(islice(met.move.ways_in(), 3))
     if not ways:  # it would step out of the charger's reach, so it meets it where it stands
         return _run_in(state, ask, assault)
     order = f"Counter-charge with {target.name}, as shown."
@@ -270,31 +271,24 @@ def _meet(state: Game, ask: Ask, assault: Assault) -> bool:
 def _run_in(state: Game, ask: Ask, assault: Assault) -> bool:
     charger, trays, leaders = assault.charger, state.trays(assault.charger), escorts(state, assault.charger)
     order = f"Move {charger.name} into contact with {assault.target.name}."
-    ways = list(islice(assault.approaches(), 1))
-    if not ways:  # the umpire has allowed it
-        return _arrive(
-            state,
-            ask,
-            charger,
-            send(state, ask, charger, assault.head_on().places, order, "B-CHG-1"),
-            None,
-            "charged",
-        )
-    lenient = replace(assault, state=state.model_copy(update={"table": assault.state.table.leaning(1)}))
-
-    def own(placement: Placement) -> Paths:
-        return {tray.id: placement.paths[tray.id] for tray in trays}
-
-    def check(placement: Placement) -> Check:
-        after = placement.stands[: len(trays)]
-        found = assault.check(after, own(placement))
-        return found if found.ok else lenient.check(after, own(placement))
-
-    proposal = Proposal(label="As shown", places=escorted(trays, leaders, ways[0].places))
-    placement = ask.place(
-        order, charger.side, [*trays, *leaders], [proposal], check, rule="B-CHG-1", forced=True
+    if not (home := assault.move.way_in()):  # the umpire has allowed it
+        send(state, ask, charger, assault.move.head_on().places, order, "B-CHG-1")
+        return _arrive(state, ask, charger, trays, None, "charged")
+    lenient = replace(assault, state=assault.state.on(assault.state.table.leaning(1))).move
+    proposal = Proposal(label="As shown", places=escorted(trays, leaders, home))
+    made, _ = orders.order_move(
+        ask,
+        order,
+        charger.side,
+        lenient.leaned,
+        [proposal],
+        rule="B-CHG-1",
+        marks=[],
+        escorts=leaders,
+        judge=lenient.judge,
+        forced=True,
     )
-    return _arrive(state, ask, charger, trays, own(placement), "charged")
+    return _arrive(state, ask, charger, trays, made.paths, "charged")
 
 
 def _arrive(
@@ -302,8 +296,6 @@ def _arrive(
 ) -> bool:
     """Whether it got there, and was not halted by a hidden enemy."""
     stopped = halted(state, ask, unit, before, paths)
-    if stopped or paths is None:
-        paths = straight(before, places_of(state.trays(unit)))
-    disorders = cost(state, unit, paths).disorders
-    report(state, ask, unit, before, did, "B-CHG-1", disorders=disorders, charts=[state.charts.movement])
+    paths = None if stopped else paths
+    report(state, ask, unit, before, did, "B-CHG-1", paths=paths, charts=[state.charts.movement])
     return not stopped

@@ -10,8 +10,9 @@ from rules.boxer.forced_moves import advance
 from rules.boxer.forces import other
 from rules.boxer.manoeuvre import settled_modifiers
 from rules.boxer.melee import Win, fight
-from rules.boxer.move_rates import affordable, full_move
+from rules.boxer.move_rates import full_move, going
 from rules.boxer.state import Charge, Game, Troops
+from rules.kit.forced import affordable
 from rules.table.pieces import Place, middle
 from rules.words import inches
 
@@ -96,13 +97,5 @@ def _press_on(state: Game, ask: Ask, win: Win, unit: Troops, allowance: float, *
         if charge := press_home(state, ask, declared, pursuit=True):
             resolve(state, ask, [charge])
     else:
-        advance(
-            state,
-            ask,
-            unit,
-            win.heading,
-            affordable(state, unit, win.heading, allowance),
-            "B-MEL-6",
-            "followed up",
-            closing=True,
-        )
+        far = affordable(going(state, unit), state.trays(unit), win.heading, allowance)
+        advance(state, ask, unit, win.heading, far, "B-MEL-6", "followed up", closing=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import shapely
 
@@ -11,28 +11,37 @@ from rules.boxer import losses
 from rules.boxer.command import attached_leaders
 from rules.boxer.formations import front_first
 from rules.boxer.hiding import found_by, reveal
-from rules.boxer.move_rates import affordable, cost, full_move, room, straight
-from rules.boxer.positions import away_from, forwards
+from rules.boxer.move_rates import disorders, full_move, lane
+from rules.boxer.positions import forwards
 from rules.boxer.state import Game, Leader, Troops
 from rules.charts import Chart
 from rules.kit import orders
+from rules.kit.forced import FallBack, fall_back
 from rules.table.footprints import (
     GRAZE,
+    STILL,
     Paths,
+    away_from,
     has_room,
     moved,
     on_table,
     overlap,
-    to_edge,
-    units_crossed,
     units_under,
 )
-from rules.table.moves import Places, carried, places_of, put, shifted
+from rules.table.moves import (
+    SHORTEST,
+    STRIDE,
+    Places,
+    carried,
+    first_share,
+    places_of,
+    put,
+    shifted,
+    straight_paths,
+)
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import turn_between
 from rules.words import inches
-
-STEP = 0.25  # inches between the places tried along a move
 
 
 def escorts(state: Game, piece: Troops | Leader) -> list[Stand]:
@@ -88,7 +97,7 @@ def halted(
 ) -> bool:
     """After a move: if it came near a hidden enemy, take the unit back to that spot and reveal them."""
     after = state.trays(piece)
-    paths = paths or straight(before, places_of(after))
+    paths = paths or straight_paths(before, after)
     tracks = [shapely.linestrings(paths[tray.id]) for tray in before]
     length = max((track.length for track in tracks), default=0.0)
     if not found_by(state, piece, after, 2 * length):
@@ -100,19 +109,15 @@ def halted(
         x, y = points.mean(axis=0).tolist()
         return put(after, carried(after, Place(x, y, middle(after).facing)))
 
-    steps = max(math.ceil(length / STEP), 1)
-    share = next((n / steps for n in range(steps + 1) if found_by(state, piece, pose(n / steps))), None)
+    share = first_share(length, lambda share: bool(found_by(state, piece, pose(share))))
     if share is None:
         return False
-    for halving in range(1, 12):
-        if found_by(state, piece, pose(earlier := max(share - 1 / steps / 2**halving, 0))):
-            share = earlier
     enemies = found_by(state, piece, pose(share))
-    if short := (1 - share) * length > STEP:
+    if short := (1 - share) * length > STRIDE:
         ask.say(
             f"{piece.name} had to stop short.", rule="B-HIDE-1", units=[piece.id], reveals=True, minor=True
         )
-        poses = (pose(share - n / steps) for n in range(int(share * steps) + 1))
+        poses = (pose(share - n * STRIDE / length) for n in range(int(share * length / STRIDE) + 1))
         own = [piece.id, *state.leaders]
         stop = next((each for each in poses if has_room(state.table, each, own)), before)
         leaders, order = escorts(state, piece), f"Hidden enemy! Move {piece.name} back to the place shown."
@@ -131,14 +136,16 @@ def report(
     did: str,
     rule: str,
     *,
-    disorders: bool = False,
+    paths: Paths | None = None,
+    error: float = 0.0,
     charts: Sequence[Chart] = (),
 ) -> None:
     """Log a move, such as "advanced", with its distance, and give the marker that bad ground earns."""
     after = state.trays(piece)
     distance = max(math.dist(a.at.point, b.at.point) for a, b in zip(before, after, strict=True))
     text = f"{piece.name} {did} {inches(distance, 1)}."
-    if disorders and isinstance(piece, Troops) and not piece.gun:
+    paths = paths or straight_paths(before, after)
+    if isinstance(piece, Troops) and not piece.gun and disorders(state, piece, paths, error):
         losses.disorder(state, piece)
         text += " The ground cost a Disordered marker."
     ask.say(text, "move", rule=rule, charts=charts, units=[piece.id], marks=orders.trail(before, after))
@@ -157,27 +164,14 @@ def advance(
 ) -> None:
     """Go straight forward without making contact, stopping short of friends, barred ground and the edge."""
     trays = state.trays(unit)
-    distance = min(
-        affordable(state, unit, heading, distance, free=True), to_edge(state.table, trays, heading)
-    )
-    distance = room(state, unit, trays, heading, distance, friends=True, closing=closing)
-    if distance < STEP / 2:
+    distance = lane(state, unit, friends=True, closing=closing).run(trays, heading, distance)
+    if distance <= STILL:
         ask.say(f"{unit.name} had no room to advance.", "move", rule=rule, units=[unit.id])
         return
     order = f"Move {unit.name} {inches(distance, 1)} forward, as shown."
     before = send(state, ask, unit, shifted(trays, heading, distance), order, rule)
     halted(state, ask, unit, before)
-    paid = cost(state, unit, straight(before, places_of(state.trays(unit))))
-    report(state, ask, unit, before, did, rule, disorders=paid.disorders)
-
-
-@dataclass(frozen=True)
-class Retreat:
-    places: Places
-    distance: float
-    blocked: bool
-    leaves_table: bool
-    through: list[Troops]  # the friends in its path
+    report(state, ask, unit, before, did, rule)
 
 
 @dataclass(frozen=True)
@@ -190,30 +184,18 @@ class Rebuff:
     facing_away: bool = False
 
 
-def plan_retreat(state: Game, unit: Troops, rebuff: Rebuff) -> Retreat:
+def plan_retreat(state: Game, unit: Troops, rebuff: Rebuff) -> FallBack:
     trays = state.trays(unit)
     mover = unit.model_copy(update={"prone": False, "limbered": unit.gun})
     distance = rebuff.inches or rebuff.moves * full_move(state, mover)
     heading = away_from(trays, rebuff.enemy) if rebuff.enemy else (forwards(state, unit.side) + 180) % 360
     turned = turned_to(unit, trays, heading if rebuff.facing_away else (heading + 180) % 360)
-    passable = affordable(state, mover, heading, sum(state.table.size), free=True)
-    limit = room(state, unit, trays, heading, passable, friends=False)
-    blocked, own = limit < distance - 1e-6, [unit.id, *state.leaders]
-    start = min(distance, limit)
-    onwards = [start + STEP * n for n in range(int((limit - start) / STEP) + 1)]
-    backwards = [start - STEP * n for n in range(1, int(start / STEP) + 1)]
-    places, gone = places_of(trays), 0.0
-    for far in onwards + backwards:
-        there = shifted(turned, heading, far)
-        if not units_under(state.table, put(trays, there), own, GRAZE):
-            places, gone = there, far
-            break
-    end = put(trays, shifted(trays, heading, gone))
-    crossed = [state.troops[key] for key in units_crossed(state.table, trays, end, own=own)]
-    friends = [each for each in crossed if each.side == unit.side]
-    return Retreat(
-        places, gone, blocked or gone < start, not on_table(state.table, put(trays, places)), friends
-    )
+    way, own = replace(lane(state, mover), open_edge=True), state.leaders
+
+    def fits(after: Sequence[Stand]) -> bool:
+        return not units_under(state.table, after, own, GRAZE)
+
+    return fall_back(way, trays, heading, distance, further=math.inf, turned=turned, fits=fits)
 
 
 def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:
@@ -225,7 +207,7 @@ def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:
         return
     plan = plan_retreat(state, unit, rebuff)
     unit.prone, unit.limbered = False, unit.gun
-    if plan.leaves_table:
+    if not on_table(state.table, put(state.trays(unit), plan.places)):
         for leader in attached_leaders(state, unit):
             ask.say(
                 f"{leader.name} was carried off in the flight.", "loss", rule="B-LEAD-3", units=[leader.id]
@@ -238,7 +220,7 @@ def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:
     )
     way = (
         f"Move {unit.name} back {inches(plan.distance, 1)}"
-        if plan.distance >= orders.SHORTEST
+        if plan.distance
         else f"Leave {unit.name} in place"
     )
     order = f"{'Limber up. ' * unit.gun}{way}{facing}, as shown."
@@ -246,7 +228,7 @@ def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:
     stopped = halted(state, ask, unit, before)
     after = state.trays(unit)
     gone = math.dist(middle(before).point, middle(after).point)
-    did = f"fell back {inches(gone, 1)}" if gone >= orders.SHORTEST else "had no room to fall back"
+    did = f"fell back {inches(gone, 1)}" if gone >= SHORTEST else "had no room to fall back"
     text = f"{unit.name} {did}{facing}."
     if plan.blocked and not stopped:
         losses.lose_stands(state, unit, 1)

@@ -11,11 +11,14 @@ from rules.boxer.command import attached_leaders
 from rules.boxer.forced_moves import Rebuff, plan_retreat, retreat
 from rules.boxer.manoeuvre import steady_gun
 from rules.boxer.melee_sides import TIE, Melee, both_sides, largest, melee_of, result_of
-from rules.boxer.positions import away_from, left_to_right
+from rules.boxer.positions import left_to_right
+from rules.boxer.positions import left_to_right
 from rules.boxer.state import Charge, Game, Troops
 from rules.kit.close_calls import Verdict, settled
 from rules.kit.units import near
 from rules.story import Luck
+from rules.table.footprints import away_from, units_crossed
+from rules.table.moves import put, shifted
 from rules.table.pieces import Stand, middle
 from rules.table.ranges import nearest, tape
 from rules.words import count, listed, signed
@@ -197,9 +200,15 @@ def _in_the_way(state: Game, row: MeleeRow, losers: list[Troops], rebuff: Rebuff
     for unit in losers if row.rout else []:
         if not unit.gun and not losses.finished(state, unit):
             thinned = state.on(state.table.lifting(tray.id for tray in losses.due_off(state, unit)))
-            through = plan_retreat(thinned, unit, rebuff).through if thinned.trays(unit) else []
+            through = _friends_passed(thinned, unit, rebuff) if thinned.trays(unit) else []
             found |= {friend.id: friend for friend in through if not friend.gun and friend not in losers}
     return list(found.values())
+
+
+def _friends_passed(state: Game, unit: Troops, rebuff: Rebuff) -> list[Troops]:
+    trays, plan = state.trays(unit), plan_retreat(state, unit, rebuff)
+    crossed = units_crossed(state.table, trays, put(trays, shifted(trays, plan.heading, plan.distance)))
+    return [state.troops[key] for key in crossed if key in state.of_side(unit.side)]
 
 
 def _rating_rolls(state: Game, ask: Ask, losers: list[Troops], exempt: list[Troops]) -> None:

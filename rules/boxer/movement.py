@@ -2,53 +2,38 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import partial
 
 import shapely
 
-from rules import marks
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.boxer.forced_moves import escorted, escorts, halted, report
 from rules.boxer.forces import FORMATIONS, WESTERN, other
 from rules.boxer.formations import recognise, reform
-from rules.boxer.move_rates import affordable, cost, room, straight
+from rules.boxer.move_rates import disorders, going, lane
 from rules.boxer.positions import nearest_enemy
 from rules.boxer.state import Game, Leader, Troops
 from rules.boxer.victory import yard
-from rules.kit.units import apart
-from rules.prompts import Check, Proposal
+from rules.kit import orders, proposals
+from rules.kit.forced import affordable
+from rules.kit.movement import Judgement, Measured, Move, MoveRules
+from rules.kit.units import apart, neighbours_of
 from rules.table.footprints import (
     GRAZE,
-    Paths,
-    has_room,
-    moved,
-    on_table,
     overlap,
-    to_edge,
-    units_crossed,
-    units_under,
 )
 from rules.table.moves import Places, carried, places_of, put, shifted
 from rules.table.pieces import Place, Point, Stand, middle
-from rules.table.ranges import heading, turn_between, within
+from rules.table.ranges import heading, turn_between
 from rules.words import inches
 
 WHEEL = 45.0  # the most degrees that an offered move wheels a unit in ranks
 
 
-def name_of(state: Game, key: str) -> str:
-    return (state.troops.get(key) or state.leaders[key]).name
-
-
-def misplaced(state: Game, piece: Troops | Leader, after: Sequence[Stand], along: Sequence[Stand]) -> str:
-    """What is wrong with where a unit ends a move or a change, if anything."""
-    if not on_table(state.table, after):
-        return "A tray is off the table."
-    if under := units_under(state.table, after, [piece.id, *(s.unit for s in along)]):
-        return f"It overlaps {name_of(state, under[0])}."
+def too_near_or_far(state: Game, piece: Troops | Leader, after: Sequence[Stand]) -> str:
+    """Why a unit may not end a move or a change here: it is too near the enemy, or too far from its scouts."""
     keep, cautious = state.charts.measures.keep_from_enemy, state.table.leaning(-1)
-    body = shapely.multipolygons([tray.footprint for tray in after])
-    for key in dict.fromkeys(stand.unit for stand in state.table.near(body, keep)):
+    for key in neighbours_of(state.table, after, keep):
         if (enemy := state.troops.get(key)) and enemy.side == other(piece.side):
             was = apart(state.table, state.trays(piece), state.trays(enemy))
             if apart(cautious, after, state.trays(enemy)) < min(keep, was) - 1e-6:
@@ -63,112 +48,79 @@ def misplaced(state: Game, piece: Troops | Leader, after: Sequence[Stand], along
     return ""
 
 
-@dataclass(frozen=True)
-class Move:
-    """One unit about to move. Hidden enemies play no part in its check, which would give them away."""
+def _changed(state: Game, piece: Troops | Leader, after: Sequence[Stand]) -> str:
+    if isinstance(piece, Leader) or len(after) == 1 or piece.gun:
+        return ""
+    if (found := recognise(state.charts, piece, after)) not in (None, piece.formation):
+        return f"That is {FORMATIONS[found]}. A change comes before moving."
+    turned = _faced_about(piece, state.trays(piece), after)
+    return "That is an about-face. A change comes before moving." if turned else ""
 
-    state: Game
-    piece: Troops | Leader
-    allowance: float
-    trays: Sequence[Stand]
-    leaders: Sequence[Stand]
 
-    def error(self, after: Sequence[Stand]) -> float:
-        return max(a.at.error + b.at.error for a, b in zip(self.trays, after, strict=True))
+def move_of(state: Game, piece: Troops | Leader, allowance: float) -> Move:
+    """Hidden enemies play no part in its check, which would give them away."""
+    state = state.model_copy()  # its table is about to be replaced
+    return Move(
+        state.table,
+        state.trays(piece),
+        state.charts.measures.touching if _emplaced(piece) else allowance,
+        going(state, piece),
+        state.names,
+        rules=MoveRules(
+            held_to_path=True, farthest_pays=True, through_friends=state.charts.movement.through_friends
+        ),
+        friends=state.of_side(piece.side),
+        enemies=state.of_side(other(piece.side)),
+        escorts=[stand.unit for stand in escorts(state, piece)],
+        forbids=lambda after: too_near_or_far(state, piece, after) or _changed(state, piece, after),
+    )
 
-    def check(self, after: Sequence[Stand], paths: Paths) -> Check:
-        state, piece, error = self.state, self.piece, self.error(after)
-        paid = cost(state, piece, paths, error)
-        if paid.inches == math.inf:
-            return Check(ok=False, text="It cannot enter that ground.")
-        crossed = units_crossed(state.table, self.trays, after, paths, state.leaders)
-        if enemies := [key for key in crossed if state.troops[key].side != piece.side]:
-            return Check(ok=False, text=f"It cannot pass through {name_of(state, enemies[0])}.")
-        spent = paid.inches + state.charts.movement.through_friends * len(crossed)
-        text = f"{inches(spent, 1)} of {inches(self.allowance)}"
-        text += "".join(f", through {name_of(state, key)}" for key in crossed)
-        doubt = error > 0 and abs(spent - self.allowance) <= error
-        if spent > self.allowance + error + 1e-6:
-            over = f"{text}: {inches(max(spent - self.allowance, 0.1), 1)} too far."
-            return Check(ok=False, text="An emplaced gun can only pivot." if self.emplaced else over)
-        if fault := misplaced(state, piece, after, self.leaders):
-            return Check(ok=False, text=fault)
-        if isinstance(piece, Troops) and len(after) > 1 and not piece.gun:
-            found = recognise(state.charts, piece, after)
-            if found not in (None, piece.formation):
-                return Check(ok=False, text=f"That is {FORMATIONS[found]}. A change comes before moving.")
-            if _faced_about(piece, self.trays, after):
-                return Check(ok=False, text="That is an about-face. A change comes before moving.")
-            text += "" if found else f". Tidy the trays into {FORMATIONS[piece.formation]}"
-        return Check(
-            ok=True, text=text + (". The ground disorders it." if paid.disorders else "."), close=doubt
-        )
 
-    @property
-    def emplaced(self) -> bool:
-        return isinstance(self.piece, Troops) and self.piece.emplaced
+def _emplaced(piece: Troops | Leader) -> bool:
+    return isinstance(piece, Troops) and piece.emplaced
 
-    def passes(self, places: Places) -> bool:
-        after = put(self.trays, places)
-        return self.check(after, straight(self.trays, places)).ok and has_room(
-            self.state.table, after, [stand.unit for stand in self.leaders]
-        )
 
-    def farthest(self, direction: float, facing: float | None, limit: float = math.inf) -> Places | None:
-        """The longest legal move found along a direction, wheeling to a facing if one is given."""
-        state, trays = self.state, self.trays
-        turned = trays if facing is None else put(trays, carried(trays, Place(*middle(trays).point, facing)))
-        far = min(
-            affordable(state, self.piece, direction, self.allowance),
-            to_edge(state.table, turned, direction),
-            limit,
-        )
-        far = room(state, self.piece, turned, direction, far, friends=False)
-        swing = max(math.dist(a.at.point, b.at.point) for a, b in zip(trays, turned, strict=True))
-        tries = dict.fromkeys(
-            [far - swing, far - swing - state.charts.movement.through_friends, far / 2, far / 4]
-        )
-        options = (shifted(turned, direction, each) for each in tries if each > 0.5)
-        return next((places for places in options if self.passes(places)), None)
+def _farthest(
+    state: Game,
+    piece: Troops | Leader,
+    move: Move,
+    direction: float,
+    facing: float | None = None,
+    limit: float = math.inf,
+) -> Places | None:
+    """The longest legal move found along a direction, wheeling to a facing if one is given."""
+    trays = move.stands
+    turned = trays if facing is None else put(trays, carried(trays, Place(*middle(trays).point, facing)))
+    far = min(affordable(move.going, trays, direction, move.allowance), limit)
+    far = lane(state, piece).run(turned, direction, far)
+    far_less_swing = far - max(math.dist(a.at.point, b.at.point) for a, b in zip(trays, turned, strict=True))
+    tries = dict.fromkeys([far_less_swing, far_less_swing - move.rules.through_friends, far / 2, far / 4])
+    return next(filter(move.allows, (shifted(turned, direction, each) for each in tries if each > 0.5)), None)
 
-    def offers(self) -> Iterator[tuple[str, Places | None]]:
-        state, piece, centre = self.state, self.piece, middle(self.trays)
-        if isinstance(piece, Leader):
-            yield from self._joining(piece)
-            return
-        enemy = nearest_enemy(state, piece.side, self.trays)
-        square = piece.formation == "square"
-        if goal := _goal(state, piece, self.trays, enemy):
-            name, point = goal
-            direction = heading(centre.point, point)
-            turn = turn_between(centre.facing, direction)
-            facing = (
-                None if square else direction if piece.gun else centre.facing + max(-WHEEL, min(turn, WHEEL))
-            )
-            if not self.emplaced:
-                far = math.dist(centre.point, point)
-                yield (
-                    f"Towards {name}",
-                    self.farthest(direction, facing, far) or self.farthest(direction, None, far),
-                )
-        if not self.emplaced and not square:
-            yield "Straight ahead", self.farthest(centre.facing, None)
-            yield "Straight back", self.farthest(centre.facing + 180, None)
-        if enemy and not square:
-            places = carried(
-                self.trays, Place(*centre.point, heading(centre.point, middle(state.trays(enemy)).point))
-            )
-            yield f"Turn to face {enemy.name}", places if self.passes(places) else None
 
-    def _joining(self, leader: Leader) -> Iterator[tuple[str, Places | None]]:
-        state, (stand,) = self.state, self.trays
-        units = sorted(
-            state.seen(leader.side), key=lambda unit: apart(state.table, [stand], state.trays(unit))
-        )
-        for unit in [unit for unit in units if unit.id != leader.attached][:3]:
-            options = ({stand.id: place} for place in beside(stand, state.trays(unit)))
-            yield f"Join {unit.name}", next((places for places in options if self.passes(places)), None)
-        yield "Straight back", self.farthest(stand.at.facing + 180, None, 3)
+def _ideas(state: Game, unit: Troops, move: Move) -> Iterator[tuple[str, Places | None]]:
+    centre, enemy = middle(move.stands), nearest_enemy(state, unit.side, move.stands)
+    farthest, square = partial(_farthest, state, unit, move), unit.formation == "square"
+    if not unit.emplaced and (goal := _goal(state, unit, move.stands, enemy)):
+        name, point = goal
+        direction, far = heading(centre.point, point), math.dist(centre.point, point)
+        wheeled = centre.facing + max(-WHEEL, min(turn_between(centre.facing, direction), WHEEL))
+        facing = None if square else direction if unit.gun else wheeled
+        yield f"Towards {name}", farthest(direction, facing, far) or farthest(direction, None, far)
+    if not unit.emplaced and not square:
+        yield "Straight ahead", farthest(centre.facing)
+        yield "Straight back", farthest(centre.facing + 180)
+    if enemy and not square:
+        yield f"Turn to face {enemy.name}", proposals.facing(move, middle(state.trays(enemy)).point)
+
+
+def _joining(state: Game, leader: Leader, move: Move) -> Iterator[tuple[str, Places | None]]:
+    (stand,) = move.stands
+    units = sorted(state.seen(leader.side), key=lambda unit: apart(state.table, [stand], state.trays(unit)))
+    for unit in [unit for unit in units if unit.id != leader.attached][:3]:
+        options = ({stand.id: place} for place in beside(stand, state.trays(unit)))
+        yield f"Join {unit.name}", next(filter(move.allows, options), None)
+    yield "Straight back", _farthest(state, leader, move, stand.at.facing + 180, limit=3)
 
 
 def beside(leader: Stand, trays: Sequence[Stand]) -> list[Place]:
@@ -199,52 +151,58 @@ def _faced_about(unit: Troops, before: Sequence[Stand], after: Sequence[Stand]) 
 
 
 def move(state: Game, ask: Ask, piece: Troops | Leader, allowance: float) -> None:
-    trays, leaders = state.trays(piece), escorts(state, piece)
-    if isinstance(piece, Troops) and piece.emplaced:
-        allowance = state.charts.measures.touching
-    plan = Move(state.model_copy(), piece, allowance, trays, leaders)
-
-    def own(placement: Placement) -> tuple[Sequence[Stand], Paths]:
-        return placement.stands[: len(trays)], {tray.id: placement.paths[tray.id] for tray in trays}
-
-    offers: dict[str, Places] = {}
-    for label, places in plan.offers():
-        if places and places not in offers.values():
-            offers[label] = places
-    offers["Stay where it is"] = places_of(trays)
-    proposals = [
-        Proposal(label=label, places=escorted(trays, leaders, places)) for label, places in offers.items()
-    ]
-    company = "".join(f", with {name_of(state, stand.unit)}" for stand in leaders)
-    text = (
-        f"Pivot {piece.name}." if plan.emplaced else f"Move {piece.name} up to {inches(allowance)}{company}."
-    )
-    reach = (
-        []
-        if plan.emplaced
-        else [marks.area("reach", within(trays, allowance).intersection(state.table.shape))]
+    plan, leaders, emplaced = move_of(state, piece, allowance), escorts(state, piece), _emplaced(piece)
+    ideas = _joining(state, piece, plan) if isinstance(piece, Leader) else _ideas(state, piece, plan)
+    offers = proposals.proposed(
+        (label, places and escorted(plan.stands, leaders, places))
+        for label, places in [*ideas, ("Stay where it is", places_of(plan.stands))]
     )
 
-    def check(placement: Placement) -> Check:
-        after, paths = own(placement)
-        return (
-            Check(ok=True, text="It has not moved.") if not moved(trays, after) else plan.check(after, paths)
-        )
+    def judge(found: Measured) -> Judgement:
+        if not found.moved:
+            return Judgement("", "It has not moved.")
+        judged = plan.judge(found)
+        if judged.fault:
+            return (
+                Judgement("far", "An emplaced gun can only pivot.")
+                if emplaced and judged.fault == "far"
+                else judged
+            )
+        notes = [judged.text]
+        if (
+            isinstance(piece, Troops)
+            and len(found.after) > 1
+            and not recognise(state.charts, piece, found.after)
+        ):
+            notes.append(f"Tidy the trays into {FORMATIONS[piece.formation]}.")
+        if disorders(state, piece, found.paths, found.error):
+            notes.append("The ground disorders it.")
+        return Judgement("", " ".join(notes))
 
-    placement = ask.place(
-        text, piece.side, [*trays, *leaders], proposals, check, rule="B-MOVE-3", marks=reach
+    company = "".join(f", with {state.leaders[stand.unit].name}" for stand in leaders)
+    text = f"Pivot {piece.name}." if emplaced else f"Move {piece.name} up to {inches(allowance)}{company}."
+    made, _ = orders.order_move(
+        ask,
+        text,
+        piece.side,
+        plan,
+        offers,
+        rule="B-MOVE-3",
+        marks=[] if emplaced else None,
+        escorts=leaders,
+        judge=judge,
     )
-    after, paths = own(placement)
-    if not moved(trays, after):
+    if not made.moved:
         ask.say(f"{piece.name} stayed put.", "move", rule="B-MAN-2", units=[piece.id], minor=True)
         return
     piece.moved = True
-    if halted(state, ask, piece, trays, paths):
-        paths = straight(trays, places_of(state.trays(piece)))
+    stopped = halted(state, ask, piece, made.before, made.paths)
     if isinstance(piece, Troops):
         reform(state, piece)
-    if plan.emplaced:
+    if emplaced:
         ask.say(f"{piece.name} pivoted.", "move", rule="B-MOVE-1", units=[piece.id])
-        return
-    disorders = cost(state, piece, paths, plan.error(after)).disorders
-    report(state, ask, piece, trays, "moved", "B-MOVE-1", disorders=disorders, charts=[state.charts.movement])
+    else:
+        paths, used = None if stopped else made.paths, [state.charts.movement]
+        report(
+            state, ask, piece, made.before, "moved", "B-MOVE-1", paths=paths, error=made.error, charts=used
+        )

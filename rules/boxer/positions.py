@@ -3,14 +3,11 @@
 import math
 from collections.abc import Iterable, Sequence
 
-import shapely
-
 from rules.boxer.forces import WESTERN, other
-from rules.boxer.formations import EXACT, front_of
+from rules.boxer.formations import front_of
 from rules.boxer.state import Aspect, Game, Troops
 from rules.kit.units import closest
 from rules.table.pieces import Place, Stand, middle
-from rules.table.ranges import heading
 from rules.table.zones import aspect_of
 
 _FACING_FROM_EDGE = {"south": 0, "west": 90, "north": 180, "east": 270}
@@ -47,17 +44,3 @@ def aspect(state: Game, target: Troops, trays: Sequence[Stand]) -> Aspect:
     """The side of a unit's box that the middle of these trays' front lies on."""
     box = box_of(state, target)
     return aspect_of(state.table, trays, front_of(trays), box) if box else "front"
-
-
-def away_from(these: Sequence[Stand], those: Sequence[Stand]) -> float:
-    """The direction straight away from `those`: across the gap between them, even when they touch."""
-    ends = [
-        shapely.geometrycollections([stand.footprint for stand in stands]).convex_hull.buffer(
-            -min(min(stand.size) for stand in stands) / 3, join_style="mitre"
-        )
-        for stands in (those, these)
-    ]
-    start, end = shapely.get_coordinates(shapely.shortest_line(*ends)).tolist()
-    if math.dist(start, end) < EXACT:
-        return heading(middle(those).point, middle(these).point)
-    return round(heading(start, end), 6)

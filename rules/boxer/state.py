@@ -144,6 +144,13 @@ class Game(State):
     def trays(self, unit: Troops | Leader) -> tuple[Stand, ...]:
         return self.table.of(unit.id)
 
+    @property
+    def names(self) -> dict[str, str]:
+        return {key: piece.name for pieces in (self.troops, self.leaders) for key, piece in pieces.items()}
+
+    def of_side(self, side: str) -> set[str]:
+        return {key for key, unit in self.troops.items() if unit.side == side}
+
     def fielded(self, side: str) -> list[Troops]:
         """A side's units that everyone knows to be on the table."""
         return [unit for unit in self.troops.values() if unit.side == side and not (unit.fate or unit.hidden)]

@@ -10,8 +10,8 @@ from rules.ask import Ask, Placement
 from rules.civil_war import ground
 from rules.civil_war.muster import vocabulary
 from rules.civil_war.state import Force, War
-from rules.kit.movement import misplaced
 from rules.prompts import Check, Proposal
+from rules.table.footprints import has_room
 from rules.table.moves import Places, formed, put
 from rules.table.pieces import Place, Point, Stand
 from rules.table.ranges import heading
@@ -56,9 +56,7 @@ def bring_on(
     best: Places = {stand.id: Place(anywhere.x, anywhere.y, facing) for stand in stands}
     for point in _grid(zone, near):
         places = formed(stands, Place(*point, facing), len(stands))
-        if not fault(put(stands, places)) and not any(
-            misplaced(table, stand, places[stand.id]) for stand in stands
-        ):
+        if not fault(down := put(stands, places)) and has_room(table, down):
             best = places
             break
     proposals, drawn = [Proposal(label="As shown", places=best)], [marks.area("zone", zone)]

@@ -1,8 +1,6 @@
 """Moving the train along its track and the boat along the river."""
 
 import math
-from collections.abc import Sequence
-from functools import lru_cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -11,16 +9,15 @@ from rules.ask import Ask
 from rules.civil_war import arrivals, ground
 from rules.civil_war.damage import move_dice
 from rules.civil_war.state import Force, Vehicle, War
-from rules.kit import orders
-from rules.kit.movement import March
+from rules.kit import orders, proposals
+from rules.kit.movement import Measured, Move
 from rules.table.centre_line import centre_line
 from rules.table.footprints import STILL
-from rules.table.moves import Places, along, places_of
-from rules.table.pieces import Place, Point, Stand, middle
+from rules.table.moves import Places, along, first_share, part_way, places_of, put
+from rules.table.pieces import Place, middle
 from rules.table.ranges import gap, turn_between, within
+from rules.table.routes import Going, beside
 from rules.words import count, inches
-
-STEP = 0.25  # between the places along a way that are tested for ice
 
 
 class Way:
@@ -36,9 +33,8 @@ class Way:
         if strip is None:
             rails = shapely.LineString([here.offset(0, -sum(size)), here.offset(0, sum(size))])
             strip = rails.buffer(1).intersection(state.table.shape.buffer(13, join_style="mitre"))
-        self.line, self.beside = centre_line(strip), _beside(size, strip)
+        self.line, self.going = centre_line(strip), Going(size, (beside(size, strip),))
         self._starts = [self.line.project(shapely.Point(stand.at.point)) for stand in self.stands]
-        self._table = state.table
 
     def to(self, point: shapely.Point) -> float:
         """How far along the line a point lies from the unit's middle. Negative is towards the line's start."""
@@ -58,21 +54,12 @@ class Way:
             found[stand.id] = Place(*after.offset(*before.relative(stand.at.point)), facing % 360)
         return found
 
-    def furthest(self, going: March, distance: float) -> Places | None:
+    def furthest(self, plan: Move, distance: float) -> Places | None:
         """The longest legal part of a move."""
-        distance = self.limited(min(max(distance, -going.allowance), going.allowance))
-        while abs(distance) > STILL:
-            if going.check(places := self.places(distance)).ok:
-                return places
-            distance = math.copysign(max(abs(distance) - 0.5, 0), distance)
-        return None
-
-
-@lru_cache(maxsize=16)
-def _beside(size: Point, strip: BaseGeometry) -> BaseGeometry:
-    beside = shapely.box(-20, -20, size[0] + 20, size[1] + 20).difference(strip)
-    shapely.prepare(beside)
-    return beside
+        distance = self.limited(min(max(distance, -plan.allowance), plan.allowance))
+        return proposals.furthest(
+            lambda far: self.places(math.copysign(far, distance)), abs(distance), plan.allows, STILL
+        )
 
 
 def drive(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> None:
@@ -83,24 +70,27 @@ def drive(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> None:
     barrier = (
         "The train must keep to its track." if unit.type == "train" else "The boat must keep to the river."
     )
-    going = March(state.table, way.stands, allowance, way.beside, barrier)
+    plan = Move(state.table, way.stands, allowance, way.going, state.names, barrier)
     ahead = way.to(shapely.Point(middle(way.stands).offset(0, 1)))
     forward = allowance if ahead >= 0 else -allowance
     ideas, bridge = {}, ground.field(state).bridge
     if not bridge.is_empty and abs(to_bridge := way.to(bridge.centroid)) < allowance:
-        ideas["To the bridge"] = way.furthest(going, to_bridge)
+        ideas["To the bridge"] = way.furthest(plan, to_bridge)
     for label, share in (
         ("Full ahead", 1),
         ("Half ahead", 0.5),
         ("Full astern" if unit.type == "gunboat" else "Reverse", -1),
     ):
-        ideas[label] = way.furthest(going, share * forward)
-    made = going.order(ask, f"Move {unit.name} up to {inches(allowance)}.", unit.player, ideas, rule=rule)
-    vehicle.under_way = made.stirred
-    how = f"moved {inches(made.used, 1)} of {inches(allowance)}" if made.stirred else "stood still"
-    ask.say(f"{unit.name} {how}.", "move", rule=rule, units=[unit.id], marks=made.trail)
-    if unit.type == "gunboat" and made.stirred:
-        _meet_ice(state, ask, unit, vehicle, going, made.stands)
+        ideas[label] = way.furthest(plan, share * forward)
+    text = f"Move {unit.name} up to {inches(allowance)}."
+    made, _ = orders.order_move(ask, text, unit.player, plan, proposals.or_stay(plan, ideas), rule=rule)
+    vehicle.under_way = made.moved
+    how = f"moved {inches(made.cost, 1)} of {inches(allowance)}" if made.moved else "stood still"
+    ask.say(
+        f"{unit.name} {how}.", "move", rule=rule, units=[unit.id], marks=orders.trail(made.before, made.after)
+    )
+    if unit.type == "gunboat" and made.moved:
+        _meet_ice(state, ask, unit, vehicle, made)
 
 
 def withdraw(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
@@ -195,9 +185,16 @@ def _break_free(state: War, ask: Ask, unit: Force, boat: Vehicle) -> bool:
     return not boat.icebound
 
 
-def _meet_ice(state: War, ask: Ask, unit: Force, boat: Vehicle, going: March, ends: Sequence[Stand]) -> None:
-    chart, rule = state.charts.boat, "C-BOAT-5"
-    if (met := _first_ice(ground.field(state).ice, going, ends)) is None:
+def _meet_ice(state: War, ask: Ask, unit: Force, boat: Vehicle, made: Measured) -> None:
+    chart, rule, ice, ends = state.charts.boat, "C-BOAT-5", ground.field(state).ice, made.after
+
+    def at(share: float) -> Places:
+        return part_way(made.before, places_of(ends), made.paths, share)
+
+    def on_ice(share: float) -> bool:
+        return share > 0 and any(ice.intersects(stand.footprint) for stand in put(ends, at(share)))
+
+    if (share := first_share(made.route.length, on_ice)) is None:
         return
     text = f"{unit.name} met ice, which stops it on {chart.ice_stops_on}+."
     boat.icebound = ask.die(text, unit.player, rule=rule) >= chart.ice_stops_on
@@ -205,8 +202,8 @@ def _meet_ice(state: War, ask: Ask, unit: Force, boat: Vehicle, going: March, en
     ask.say(text, "move", rule=rule, rulings=[18], charts=[chart], units=[unit.id], weight=2 * boat.icebound)
     if boat.icebound:
         text = f"Put {unit.name} back where it met the ice."
-        placement = orders.send(ask, text, unit.player, ends, met, rule=rule)
-        boat.under_way = going.used(met) > STILL
+        placement = orders.send(ask, text, unit.player, ends, at(share), rule=rule)
+        boat.under_way = share * made.cost > STILL
         ask.say(
             f"{unit.name} stopped where it met the ice.",
             "move",
@@ -214,36 +211,3 @@ def _meet_ice(state: War, ask: Ask, unit: Force, boat: Vehicle, going: March, en
             units=[unit.id],
             marks=orders.trail(ends, placement.stands),
         )
-
-
-def _first_ice(ice: BaseGeometry, going: March, ends: Sequence[Stand]) -> Places | None:
-    """Where the boat stands when its way first touches ice, or None if it never does."""
-    starts = going.stands
-    ways = [
-        shapely.LineString(going.way(start, end.at) or [start.at.point, end.at.point])
-        for start, end in zip(starts, ends, strict=True)
-    ]
-
-    def part_way(share: float) -> list[Stand]:
-        return [
-            start.put(
-                Place(
-                    *along(way, share * way.length).point,
-                    (start.at.facing + share * turn_between(start.at.facing, end.at.facing)) % 360,
-                )
-            )
-            for start, end, way in zip(starts, ends, ways, strict=True)
-        ]
-
-    def touches(share: float) -> bool:
-        return any(ice.intersects(stand.footprint) for stand in part_way(share))
-
-    steps = int(max(way.length for way in ways) / STEP) + 1
-    step = next((step for step in range(1, steps + 1) if touches(step / steps)), None)
-    if step is None:
-        return None
-    clear, caught = (step - 1) / steps, step / steps
-    for _ in range(12):
-        half = (clear + caught) / 2
-        clear, caught = (clear, half) if touches(half) else (half, caught)
-    return places_of(part_way(clear))

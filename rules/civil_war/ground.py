@@ -8,11 +8,11 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.civil_war.state import Force, War
+from rules.kit.units import apart, closest
 from rules.table.centre_line import centre_line
 from rules.table.moves import along
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand, Terrain, middle
-from rules.table.ranges import nearest
 from rules.table.table import Table
 
 SEAM = 0.25  # pieces traced this near each other are taken to meet
@@ -176,13 +176,8 @@ def out_of_place(state: War) -> list[Force]:
 
 def nearest_enemy(state: War, unit: Force, table: Table | None = None) -> tuple[float, Force] | None:
     table = table or state.table
-    own = table.of(unit.id)
-    found = [
-        (nearest(table, own, stands)[0], enemy)
-        for enemy in state.enemies(unit)
-        if own and (stands := table.of(enemy.id))
-    ]
-    return min(found, key=lambda each: each[0], default=None)
+    enemy = closest(table, table.of(unit.id), state.enemies(unit))
+    return (apart(table, table.of(unit.id), table.of(enemy.id)), enemy) if enemy else None
 
 
 def centre(state: War, unit: Force) -> Point:

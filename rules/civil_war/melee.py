@@ -6,7 +6,9 @@ from rules import marks, odds
 from rules.ask import Ask
 from rules.civil_war import losses, movement
 from rules.civil_war.state import Force, War
+from rules.kit.charges import contacts
 from rules.story import Luck
+from rules.table.accuracy import range_error
 from rules.table.ranges import nearest, tape
 from rules.table.table import Table
 
@@ -14,33 +16,20 @@ RULE = "C-MEL-1"
 
 
 def touching(state: War, table: Table, attacker: Force, defender: Force) -> bool:
-    own, theirs = table.of(attacker.id), table.of(defender.id)
-    return bool(own and theirs) and nearest(table, own, theirs)[0] <= state.charts.melee.contact_within
+    return bool(contacts(table, attacker.id, [defender.id], state.charts.melee.contact_within))
 
 
 def due(state: War) -> list[tuple[Force, Force]]:
     """The attackers and defenders that have yet to fight in this phase. A close call counts."""
-    table, pairs = state.table.leaning(1), []
-    reach = state.charts.melee.contact_within + 2 * table.slack
-    for attacker in state.living:
-        if attacker.side != state.half or not attacker.troops:
-            continue
-        if attacker.acts_from > state.turn or state.mutinous(attacker):  # these only defend
-            continue
-        near = {
-            other.unit
-            for stand in table.of(attacker.id)
-            for other in table.near(stand.footprint, reach + 0.01)
-        }
-        pairs += [
-            (attacker, defender)
-            for defender in state.enemies(attacker)
-            if defender.id in near
-            and defender.troops
-            and (attacker.id, defender.id) not in state.fought
-            and touching(state, table, attacker, defender)
-        ]
-    return pairs
+    return [
+        (attacker, defender)
+        for attacker in state.living
+        if attacker.side == state.half and attacker.troops
+        if attacker.acts_from <= state.turn and not state.mutinous(attacker)  # the rest only defend
+        for defender in state.enemies(attacker)
+        if defender.troops and (attacker.id, defender.id) not in state.fought
+        if touching(state, state.table.leaning(1), attacker, defender)
+    ]
 
 
 def modifiers(state: War, unit: Force, enemy: Force) -> dict[str, int]:
@@ -71,7 +60,7 @@ def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
         lambda touches: "in contact" if touches else "not in contact",
         rule=RULE,
         distance=distance,
-        error=own.slack + theirs.slack,
+        error=range_error(own, theirs),
         marks=drawn,
         between=(attacker.id, defender.id),
     )

@@ -9,11 +9,12 @@ from rules.ask import Ask
 from rules.civil_war import ground, losses
 from rules.civil_war.deck import is_secret, reveal
 from rules.civil_war.state import Card, Force, War
-from rules.kit import orders
-from rules.kit.movement import Made, March, misplaced, order_together
-from rules.table.moves import Places, shifted
-from rules.table.pieces import Point, Stand
+from rules.kit import forced, orders, proposals
+from rules.kit.charges import ChargeMove
+from rules.kit.movement import Measured, Move
+from rules.table.moves import Places
 from rules.table.ranges import heading, nearest
+from rules.table.routes import Going
 from rules.words import inches
 
 RULE, ICE = "C-MOV-1", "C-CARD-4"
@@ -45,15 +46,18 @@ def rate(state: War, unit: Force) -> float:
     return max(full_rate(state, unit) - (chart.cold_cavalry if unit.mounted else foot), 0)
 
 
-def march(state: War, unit: Force) -> March:
-    return March(
-        state.table, state.table.of(unit.id), rate(state, unit), ground.water_for(state, unit), RIVER
-    )
+def move_of(state: War, unit: Force) -> Move:
+    going = Going(state.table.size, (ground.water_for(state, unit),))
+    return Move(state.table, state.table.of(unit.id), rate(state, unit), going, state.names, RIVER)
+
+
+def charge_of(state: War, unit: Force, enemy: Force) -> ChargeMove:
+    return ChargeMove(move_of(state, unit), state.table.of(enemy.id), state.charts.melee.contact_within)
 
 
 def move(state: War, ask: Ask, unit: Force) -> None:
-    going = march(state, unit)
-    _order(state, ask, unit, going, _ideas(state, unit, going))
+    plan = move_of(state, unit)
+    _order(state, ask, unit, plan, _ideas(state, unit, plan))
 
 
 def change_mounts(state: War, ask: Ask, unit: Force) -> None:
@@ -79,12 +83,12 @@ def ice_reasons(state: War, unit: Force, crossing: ground.Crossing) -> list[str]
 def cross_ice(state: War, ask: Ask, unit: Force, card: Card, crossing: ground.Crossing) -> None:
     if unit.type == "field-section" and not _ice_bears(state, ask, unit, card):
         return
-    going = March(state.table, state.table.of(unit.id), ice_allowance(state, unit), crossing.water, RIVER)
+    going = Going(state.table.size, (crossing.water,))
+    plan = replace(move_of(state, unit), allowance=ice_allowance(state, unit), going=going)
     far_bank = max(crossing.banks, key=lambda bank: math.dist(bank, ground.centre(state, unit)))
-    _order(state, ask, unit, going, {"Over the ice": going.towards(far_bank)}, card)
-    ways = [going.way(stand, state.table.stands[stand.id].at) or [] for stand in going.stands]
+    made = _order(state, ask, unit, plan, {"Over the ice": proposals.towards(plan, far_bank)}, card)
     ice = crossing.shape.intersection(ground.field(state).river)
-    card.crossed |= any(ice.intersects(shapely.LineString(way)) for way in ways)
+    card.crossed |= made.moved and ice.intersects(shapely.MultiLineString(list(made.paths.values())))
 
 
 def _ice_bears(state: War, ask: Ask, unit: Force, card: Card) -> bool:
@@ -106,40 +110,47 @@ def _ice_bears(state: War, ask: Ask, unit: Force, card: Card) -> bool:
 
 
 def _order(
-    state: War, ask: Ask, unit: Force, going: March, ideas: dict[str, Places | None], ice: Card | None = None
-) -> None:
+    state: War, ask: Ask, unit: Force, plan: Move, ideas: dict[str, Places | None], ice: Card | None = None
+) -> Measured:
     """The order may yet be cancelled, so it is as secret as any card that shapes it."""
-    text = f"Move {unit.name} up to {inches(going.allowance)}."
+    text = f"Move {unit.name} up to {inches(plan.allowance)}."
     secret = is_secret(state, ice) or is_secret(state, chill(state, unit))
-    made = going.order(ask, text, unit.player, ideas, rule=ICE if ice else RULE, secret=secret)
-    _record(state, ask, unit, going, made, ice)
+    offers = proposals.or_stay(plan, ideas)
+    made, _ = orders.order_move(
+        ask, text, unit.player, plan, offers, rule=ICE if ice else RULE, secret=secret
+    )
+    _record(state, ask, unit, plan, made, ice)
+    return made
 
 
 def move_together(state: War, ask: Ask, units: list[Force], by: str) -> None:
     """Any of these units may move. Those that stay keep their moves."""
-    marches = [march(state, unit) for unit in units]
-    marches = [
-        replace(going, allowance=0) if state.mutinous(unit) else going
-        for unit, going in zip(units, marches, strict=True)
-    ]
-    named = [(unit.name, going) for unit, going in zip(units, marches, strict=True)]
+    plans = {unit.id: move_of(state, unit) for unit in units}
+    plans |= {unit.id: replace(plans[unit.id], allowance=0) for unit in units if state.mutinous(unit)}
+    seeming = {unit.id: _seeming_rate(state, unit) for unit in units}
     text = "Move any of your troops and officers, then confirm them all at once."
-    moves = order_together(ask, text, by, named, rule=RULE, discreet=True)
-    for unit, going, made in zip(units, marches, moves, strict=True):
-        if made.stirred:
-            _record(state, ask, unit, going, made)
+    moves, _ = orders.order_together(ask, text, by, plans, rule=RULE, seeming=seeming)
+    for key, made in moves.items():
+        _record(state, ask, state.units[key], plans[key], made)
 
 
-def _record(state: War, ask: Ask, unit: Force, going: March, made: Made, ice: Card | None = None) -> None:
-    unit.ordered, unit.moved = True, unit.moved or made.stirred
+def _seeming_rate(state: War, unit: Force) -> float:
+    """Its move, going by the cards that everyone has seen."""
+    if state.mutinous(unit) and not is_secret(state, state.card("mutiny")):
+        return 0
+    return full_rate(state, unit) if is_secret(state, chill(state, unit)) else rate(state, unit)
+
+
+def _record(state: War, ask: Ask, unit: Force, plan: Move, made: Measured, ice: Card | None = None) -> None:
+    unit.ordered, unit.moved = True, unit.moved or made.moved
     state.begin(unit)
     charts, cold = [state.charts.troops], chill(state, unit)
-    if not made.stirred:  # which shows no card
+    if not made.moved:  # which shows no card
         ask.say(f"{unit.name} stayed put.", "move", rule=RULE, charts=charts, units=[unit.id], minor=True)
         return
     for card in filter(None, (ice, cold)):
         reveal(state, ask, card)
-    how = f"{inches(made.used, 1)} of {inches(going.allowance)}{' by the ice bridge' if ice else ''}"
+    how = f"{inches(made.cost, 1)} of {inches(plan.allowance)}{' by the ice bridge' if ice else ''}"
     ask.say(
         f"{unit.name} moved {how}.",
         "move",
@@ -147,33 +158,33 @@ def _record(state: War, ask: Ask, unit: Force, going: March, made: Made, ice: Ca
         rulings=[5] * bool(ice) + [7] * bool(cold),
         charts=charts,
         units=[unit.id],
-        marks=made.trail,
+        marks=orders.trail(made.before, made.after),
     )
 
 
-def _ideas(state: War, unit: Force, going: March) -> dict[str, Places | None]:
+def _ideas(state: War, unit: Force, plan: Move) -> dict[str, Places | None]:
     bridge, found = ground.field(state).bridge, ground.nearest_enemy(state, unit)
     threat = ground.centre(state, found[1]) if found else None
     ideas: dict[str, Places | None] = {}
     if not bridge.is_empty:
         goal = bridge.representative_point()
-        ideas["Towards the bridge"] = going.towards((goal.x, goal.y), face=threat)
+        ideas["Towards the bridge"] = proposals.towards(plan, (goal.x, goal.y), face=threat)
     if found and threat:
-        for enemy in _chargeable(state, unit, going) if found[0] <= going.allowance else []:
-            ideas[f"Charge {enemy.name}"] = going.into_contact(state.table.of(enemy.id))
+        for enemy in _chargeable(state, unit, plan) if found[0] <= plan.allowance else []:
+            ideas[f"Charge {enemy.name}"] = charge_of(state, unit, enemy).way_in()
         if bridge.is_empty:
-            ideas[f"Towards {found[1].name}"] = going.towards(threat, short=4, face=threat)
-        ideas[f"Face {found[1].name}"] = going.facing(threat)
+            ideas[f"Towards {found[1].name}"] = proposals.towards(plan, threat, short=4, face=threat)
+        ideas[f"Face {found[1].name}"] = proposals.facing(plan, threat)
     return ideas
 
 
-def _chargeable(state: War, unit: Force, going: March) -> list[Force]:
+def _chargeable(state: War, unit: Force, plan: Move) -> list[Force]:
     ranges = {
-        enemy.id: nearest(state.table, going.stands, stands)[0]
+        enemy.id: nearest(state.table, plan.stands, stands)[0]
         for enemy in state.enemies(unit)
         if unit.troops and enemy.troops and (stands := state.table.of(enemy.id))
     }
-    near = sorted((key for key in ranges if ranges[key] <= going.allowance), key=ranges.__getitem__)
+    near = sorted((key for key in ranges if ranges[key] <= plan.allowance), key=ranges.__getitem__)
     return [state.units[key] for key in near[:MOST_CHARGES]]
 
 
@@ -189,28 +200,19 @@ def fall_back(state: War, ask: Ask, unit: Force, rule: str) -> None:
         ask.say(text, "move", rule=rule, rulings=rulings, charts=charts, units=[unit.id])
         return
     away = heading(ground.centre(state, found[1]), ground.centre(state, unit))
-    distance = _room(state, unit, stands, away, full)
-    if distance < 0.1:
+    enemies = [enemy.id for enemy in state.enemies(unit)]
+    lane = forced.Lane(
+        state.table, move_of(state, unit).going, enemies, 2 * state.charts.melee.contact_within
+    )
+    back = forced.fall_back(lane, stands, away, full)
+    if not back.distance:
         ask.say(f"{unit.name} had no room to fall back, and stayed.", "move", rule=rule, units=[unit.id])
         return
     if cold:
         reveal(state, ask, cold)
-    how = inches(full) if distance == full else f"{inches(distance, 1)}, as far as possible"
+    how = f"{inches(back.distance, 1)}, as far as possible" if back.blocked else inches(full)
     how += f", away from {found[1].name}"
-    order, places = f"{unit.name} must fall back {how}.", shifted(stands, away, distance)
-    placement = orders.send(ask, order, unit.player, stands, places, rule=rule, facing=False)
+    order = f"{unit.name} must fall back {how}."
+    placement = orders.send(ask, order, unit.player, stands, back.places, rule=rule, facing=False)
     text, drawn = f"{unit.name} fell back {how}.", orders.trail(stands, placement.stands)
     ask.say(text, "move", rule=rule, rulings=rulings, charts=charts, units=[unit.id], marks=drawn, weight=1)
-
-
-def _room(state: War, unit: Force, stands: tuple[Stand, ...], away: float, distance: float) -> float:
-    """How much of a fall-back can be made before the river or the table's edge, without ending on another unit."""
-    table, water = state.table, ground.water_for(state, unit)
-    while distance > 0:
-        places = shifted(stands, away, distance)
-        ways: list[list[Point]] = [[stand.at.point, places[stand.id].point] for stand in stands]
-        dry = not water.intersects(shapely.MultiLineString(ways))
-        if dry and not any(misplaced(table, stand, places[stand.id]) for stand in stands):
-            return distance
-        distance -= 0.25
-    return 0

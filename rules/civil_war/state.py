@@ -160,6 +160,10 @@ class War(State):
         """The side whose phase it is."""
         return other(self.half) if self.phase == Phase.ENEMY_FIRE else self.half
 
+    @property
+    def names(self) -> dict[str, str]:
+        return {key: unit.name for key, unit in self.units.items()}
+
     def player(self, key: str) -> Player:
         return next(player for player in self.players if player.key == key)
 

@@ -156,7 +156,7 @@ def reach(state: War, seat: str, unit_id: str) -> list[Mark]:
     if unit is None or not state.table.of(unit_id):
         return []
     if not unit.vehicle and (unit.mounted or not unit.troops or not sequence.move_reasons(state, unit)):
-        return [movement.march(state, unit).reach(f"move {inches(movement.rate(state, unit))}")]
+        return [movement.move_of(state, unit).reach(f"move {inches(movement.rate(state, unit))}")]
     powers = [] if unit.mounted else aiming.kinds_of_fire(state, unit)
     return [mark for power in powers for mark in power.fields(state.table)]
 

@@ -107,7 +107,7 @@ def reach(state: Club, seat: str, unit_id: str) -> list[Mark]:
     if unit is None or not state.table.of(unit_id):
         return []
     fields = [mark for power in firing.weapons(state, unit) for mark in power.fields(state.table)]
-    return fields + ([] if sequence.move_reasons(state, unit) else [movement.march(state, unit).reach()])
+    return fields + ([] if sequence.move_reasons(state, unit) else [movement.move_of(state, unit).reach()])
 
 
 def edit(state: Club, unit_id: str, key: str, value: int, ask: Ask) -> None:

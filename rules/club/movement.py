@@ -1,18 +1,20 @@
 """Moves, with each inch costing what its terrain does."""
 
-from functools import lru_cache
-
-import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.ask import Ask
 from rules.charts import Chart
 from rules.club.state import Body, Club
-from rules.kit.movement import Made, March, order_together
+from rules.kit import orders, proposals
+from rules.kit.charges import ChargeMove
+from rules.kit.movement import Measured, Move
+from rules.kit.units import closest
 from rules.table.moves import Places
 from rules.table.pieces import middle
-from rules.table.ranges import nearest
+from rules.table.routes import Going, Patch, uncovered
 from rules.words import inches
+
+TOUCHING = 0.25  # inches
 
 
 def _closed_kinds(state: Club, unit: Body) -> list[str]:
@@ -25,72 +27,68 @@ def closed_ground(state: Club, unit: Body) -> BaseGeometry:
     spans = [
         kind for kind, ground in state.charts.terrain.entries.items() if ground.spans and kind not in closed
     ]
-    return _without(state.table.ground(*closed), state.table.ground(*spans))
+    return uncovered(state.table, closed, spans)
 
 
-@lru_cache(maxsize=64)
-def _without(ground: BaseGeometry, spans: BaseGeometry) -> BaseGeometry:
-    rest = ground.difference(spans)
-    shapely.prepare(rest)
-    return rest
-
-
-def march(state: Club, unit: Body) -> March:
-    terrain, present = state.charts.terrain, {piece.kind for piece in state.table.terrain}
+def move_of(state: Club, unit: Body) -> Move:
+    terrain, table = state.charts.terrain, state.table
+    present = {piece.kind for piece in table.terrain}
     closed = ", ".join(terrain.name_of(kind) for kind in _closed_kinds(state, unit) if kind in present)
-    costs = {kind: ground.cost for kind, ground in terrain.entries.items() if kind in present}
-    return March(
-        state.table,
-        state.table.of(unit.id),
-        state.troop(unit).move,
-        closed_ground(state, unit),
-        f"It cannot enter: {closed}.",
-        costs if set(costs.values()) - {1} else {},
-    )
+    patches = [
+        Patch(kind, table.ground(kind), each.cost)
+        for kind, each in terrain.entries.items()
+        if kind in present
+    ]
+    costly = any(patch.rate != 1 for patch in patches)
+    going = Going(table.size, (closed_ground(state, unit),), tuple(patches) if costly else ())
+    names = {key: each.name for key, each in state.units.items()}
+    return Move(table, table.of(unit.id), state.troop(unit).move, going, names, f"It cannot enter: {closed}.")
 
 
 def move(state: Club, ask: Ask, unit: Body) -> None:
-    going = march(state, unit)
-    text = f"Move {unit.name} up to {inches(going.allowance)}."
-    _record(state, ask, unit, going, going.order(ask, text, unit.side, _ideas(state, unit, going)))
+    plan = move_of(state, unit)
+    text, offers = (
+        f"Move {unit.name} up to {inches(plan.allowance)}.",
+        proposals.or_stay(plan, _ideas(state, unit, plan)),
+    )
+    made, _ = orders.order_move(ask, text, unit.side, plan, offers)
+    _record(state, ask, unit, plan, made)
 
 
 def move_together(state: Club, ask: Ask, units: list[Body]) -> None:
     """Any of these units may move. Those that stay keep their moves."""
-    named = [(unit.name, march(state, unit)) for unit in units]
-    moves = order_together(ask, "Move any of your units, then confirm them all at once.", state.side, named)
-    for unit, (_, going), made in zip(units, named, moves, strict=True):
-        if made.stirred:
-            _record(state, ask, unit, going, made)
-
-
-def _record(state: Club, ask: Ask, unit: Body, going: March, made: Made) -> None:
-    unit.ordered, unit.moved = True, unit.moved or made.stirred
-    how = (
-        f"used {inches(made.used, 1)} of the {inches(going.allowance)} move" if made.stirred else "stayed put"
+    plans = {unit.id: move_of(state, unit) for unit in units}
+    moves, _ = orders.order_together(
+        ask, "Move any of your units, then confirm them all at once.", state.side, plans
     )
+    for key, made in moves.items():
+        _record(state, ask, state.units[key], plans[key], made)
+
+
+def _record(state: Club, ask: Ask, unit: Body, plan: Move, made: Measured) -> None:
+    unit.ordered, unit.moved = True, unit.moved or made.moved
+    how = f"used {inches(made.cost, 1)} of the {inches(plan.allowance)} move" if made.moved else "stayed put"
     charts: list[Chart] = (
-        [state.charts.troops, state.charts.terrain] if going.costs else [state.charts.troops]
+        [state.charts.troops, state.charts.terrain] if plan.going.patches else [state.charts.troops]
     )
     ask.say(
         f"{unit.name} {how}.",
         "move",
         charts=charts,
         units=[unit.id],
-        marks=made.trail,
-        minor=not made.stirred,
+        marks=orders.trail(made.before, made.after),
+        minor=not made.moved,
     )
 
 
-def _ideas(state: Club, unit: Body, going: March) -> dict[str, Places | None]:
-    enemies = [each for each in state.living if each.side != unit.side and state.table.of(each.id)]
-    if not enemies:
+def _ideas(state: Club, unit: Body, plan: Move) -> dict[str, Places | None]:
+    enemy = closest(state.table, plan.stands, (each for each in state.living if each.side != unit.side))
+    if enemy is None:
         return {}
-    enemy = min(enemies, key=lambda each: nearest(state.table, going.stands, state.table.of(each.id))[0])
     stands = state.table.of(enemy.id)
     there = middle(stands).point
     return {
-        f"Towards {enemy.name}": going.towards(there, short=4, face=there),
-        f"Into contact with {enemy.name}": going.into_contact(stands),
-        f"Face {enemy.name}": going.facing(there),
+        f"Towards {enemy.name}": proposals.towards(plan, there, short=4, face=there),
+        f"Into contact with {enemy.name}": ChargeMove(plan, stands, TOUCHING).way_in(),
+        f"Face {enemy.name}": proposals.facing(plan, there),
     }

@@ -1,229 +1,243 @@
-"""A plain move: no stand's centre goes further than an allowance, by the best way round what it cannot enter."""
+"""A move and its check: what each stand's way costs of the allowance, and whether the unit may end there."""
 
-import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from typing import Literal
 
 import shapely
-from shapely.geometry.base import BaseGeometry
 
 from rules import marks
-from rules.ask import Ask, Placement
-from rules.kit import orders
 from rules.marks import Mark
-from rules.prompts import Check, Proposal
+from rules.prompts import Check
+from rules.table.accuracy import move_error
 from rules.table.fire_line import beyond
-from rules.table.footprints import moved, on_table, units_under
-from rules.table.moves import Places, along, carried, kept_on_table, legs, places_of, put, shifted
-from rules.table.pieces import Place, Point, Stand, middle
-from rules.table.ranges import heading, nearest, tape, within
-from rules.table.routes import route
+from rules.table.footprints import GRAZE, OVERLAP, Paths, moved, on_table, units_crossed, units_under
+from rules.table.moves import SHORTEST, Places, put
+from rules.table.pieces import Place, Point, Stand
+from rules.table.ranges import within
+from rules.table.routes import Going, Route
 from rules.table.table import Table
 from rules.words import inches
 
-BERTH = 1.0  # how wide of blocked ground a proposed move keeps, where it can
+# `rule` is one of the game's own, and `short` is a charge that has not made contact.
+MoveFault = Literal["", "barred", "far", "through", "edge", "overlap", "rule", "short"]
+
+LONGEST = 1.3  # allowances, beyond which no better way is looked for
 
 
 @dataclass(frozen=True)
-class March:
+class MoveRules:
+    """How a rulebook measures a move."""
+
+    held_to_path: bool = False  # a path that was seen counts, even if there was a cheaper one
+    farthest_pays: bool = False  # the stand that goes farthest sets the cost, and not the one that pays most
+    through_friends: float = 0.0  # the cost of each friendly unit that is passed through
+    grace: float = 1e-5  # inches over the allowance that rounding forgives
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A move as it was made, or would be."""
+
+    before: Sequence[Stand]
+    after: Sequence[Stand]
+    routes: dict[str, Route]
+    stand: Stand  # the one that decides it, where it started
+    cost: float
+    over: float  # inches beyond the allowance, at that stand's slowest; negative for inches to spare
+    error: float  # of `over`
+    crossed: Sequence[str]  # of the move's `friends` and `enemies`
+
+    @property
+    def route(self) -> Route:
+        return self.routes[self.stand.id]
+
+    @property
+    def paths(self) -> Paths:
+        return {key: route.path for key, route in self.routes.items()}
+
+    @property
+    def moved(self) -> bool:
+        return moved(self.before, self.after)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    fault: MoveFault
+    text: str
+
+
+def misplaced(
+    table: Table,
+    stands: Sequence[Stand],
+    names: Mapping[str, str],
+    own: Collection[str] = (),
+    allowed: float = OVERLAP,
+) -> Judgement:
+    """Why stands cannot be put down here, if they cannot."""
+    if under := units_under(table, stands, own, allowed):
+        return Judgement("overlap", f"That is on top of {names.get(under[0], 'another unit')}.")
+    return Judgement("", "") if on_table(table, stands) else Judgement("edge", "A stand is off the table.")
+
+
+@dataclass(frozen=True)
+class Move:
+    """One unit about to move. A place that a player chose has the benefit of the measuring error."""
+
     table: Table
     stands: Sequence[Stand]
     allowance: float
-    blocked: BaseGeometry
-    barrier: str  # the sentence that says why blocked ground is
-    costs: Mapping[str, float] = field(default_factory=dict)  # of an inch in each terrain; earlier lie on top
+    going: Going
+    names: Mapping[str, str]  # of the units on the table
+    barrier: str = "It cannot enter that ground."
+    rules: MoveRules = MoveRules()
+    friends: Collection[str] = ()  # units that it pays to pass through
+    enemies: Collection[str] = ()  # units that no part of it may pass through
+    escorts: Collection[str] = ()  # units that make way for it
+    goings: Mapping[str, Going] = field(default_factory=dict)  # of any stands that differ from the rest
+    spare: float = 0.0  # inches that a close call or a tape has given, or taken away
+    forbids: Callable[[Sequence[Stand]], str] = lambda _: ""  # why the rulebook refuses these places
+    leaves: Callable[[Sequence[Stand]], bool] = lambda _: False  # these places are a way off the table
+    words: Callable[[Route], str] | None = None  # for a route, where it is more than inches of an allowance
 
-    def cost(self, way: Sequence[Point]) -> float:
-        if not self.costs:
-            return sum(itertools.starmap(math.dist, itertools.pairwise(way)))
-        return sum(
-            length * self.costs.get(kind or "", 1) for kind, length in legs(self.table, way, [*self.costs])
+    @property
+    def furthest(self) -> float:
+        """The inches that it goes over the quickest ground."""
+        return self.allowance / self.going.least_rate
+
+    def going_of(self, stand: Stand) -> Going:
+        return self.goings.get(stand.id, self.going)
+
+    def route(self, stand: Stand, end: Place, seen: Sequence[Point] = ()) -> Route:
+        """The way that counts for one stand. `seen` is its path from start to end, if that is known."""
+        going, start, error = self.going_of(stand), stand.at.point, move_error(stand.at, end)
+        if math.dist(start, end.point) <= error:
+            return replace(going.along([start, end.point]), blocked=False)
+        ways = [seen[1:-1]] if len(seen) > 2 else []
+        if not (ways and self.rules.held_to_path):
+            ways.insert(0, ())
+        most = self.allowance * LONGEST
+        routes = (going.route(start, end.point, by, error=end.error, most=most) for by in ways)
+        return min(routes, key=lambda route: (route.blocked, route.cost))
+
+    def affords(self, route: Route, error: float = 0.0) -> bool:
+        return not route.blocked and self._over(route) <= error + self.rules.grace
+
+    def _over(self, route: Route, extra: float = 0.0) -> float:
+        return (route.cost + extra - self.allowance) / route.rate - self.spare
+
+    def reaches(self, stand: Stand, end: Place) -> bool:
+        return self.affords(self._tried(stand, end))
+
+    def _tried(self, stand: Stand, end: Place) -> Route:
+        """Any way that will do, sparing the search where it can."""
+        going, start = self.going_of(stand), stand.at.point
+        straight = going.along([start, end.point])
+        if self.affords(straight):
+            return straight
+        if going.at_least(start, end.point) > self.allowance + (abs(self.spare) + 0.01) * going.rate:
+            return replace(straight, blocked=False)
+        return going.route(start, end.point, most=self.allowance * LONGEST)
+
+    def measure(self, after: Sequence[Stand], paths: Paths | None = None, *, tried: bool = False) -> Measured:
+        """Places that are only being `tried` have no benefit of any error, and may not get their best route."""
+        routes, errors = {}, {}
+        for stand, end in zip(self.stands, after, strict=True):
+            seen = (paths or {}).get(stand.id, ())
+            routes[stand.id] = self._tried(stand, end.at) if tried else self.route(stand, end.at, seen)
+            errors[stand.id] = 0.0 if tried else move_error(stand.at, end.at)
+        least = max(route.length for route in routes.values()) - max(errors.values()) - 1e-6
+        paying = [
+            stand
+            for stand in self.stands
+            if not self.rules.farthest_pays or routes[stand.id].blocked or routes[stand.id].length >= least
+        ]
+        stand = max(
+            paying,
+            key=lambda s: (
+                routes[s.id].blocked,
+                not self.affords(routes[s.id], errors[s.id]),
+                routes[s.id].cost,
+            ),
         )
+        route, crossed = routes[stand.id], []
+        if (self.friends or self.enemies) and (not tried or self.affords(route)):
+            ways = {key: each.path for key, each in routes.items()}
+            crossed = units_crossed(self.table, self.stands, after, ways)
+            crossed = [unit for unit in crossed if unit in self.friends or unit in self.enemies]
+        extra = self.rules.through_friends * sum(unit in self.friends for unit in crossed)
+        cost, over = round(route.cost + extra, 6), self._over(route, extra)
+        return Measured(self.stands, after, routes, stand, cost, over, errors[stand.id], crossed)
 
-    def way(self, stand: Stand, end: Place, seen: Sequence[Point] = ()) -> list[Point] | None:
-        """The cheaper of the shortest way and the one that was seen. None if neither is open."""
-        goal = end.point
-        if end.error and shapely.intersects_xy(self.blocked, *goal):  # it may really be just outside
-            shore = shapely.shortest_line(_wider(self.blocked, 0.01).boundary, shapely.Point(goal))
-            if shore.length <= end.error + 0.01:
-                goal = shore.coords[0][0], shore.coords[0][1]
-        ways = [route(self.table.size, self.blocked, stand.at.point, goal)]
-        if len(seen) > 2 and not self.blocked.intersects(shapely.LineString(seen)):
-            ways.append(list(seen))
-        return min(filter(None, ways), key=self.cost, default=None)
+    def judge(self, found: Measured, *, tried: bool = False) -> Judgement:
+        if found.route.blocked:
+            return Judgement("barred", self.barrier)
+        if found.over > found.error + self.rules.grace:
+            return Judgement("far", self._too_far(found))
+        if enemies := [unit for unit in found.crossed if unit in self.enemies]:
+            return Judgement("through", f"It cannot pass through {self.names[enemies[0]]}.")
+        if (ending := self.misplaced(found.after, tried=tried)).fault:
+            return ending
+        return Judgement("", f"{self._spent(found, inches(found.cost, 1))}.")
 
-    def used(self, places: Places, paths: Mapping[str, Sequence[Point]] | None = None) -> float:
-        """The move of the stand that goes furthest. Infinite if one has no way there."""
-        ways = [self.way(stand, places[stand.id], (paths or {}).get(stand.id, ())) for stand in self.stands]
-        return round(max(math.inf if way is None else self.cost(way) for way in ways), 6)
+    def misplaced(self, after: Sequence[Stand], *, tried: bool = False) -> Judgement:
+        """What is wrong with where the unit ends, however it got there. A stand may always stay where it is."""
+        shifted = [end for end in after if tried or self._has_moved(end)]
+        found = misplaced(self.table, shifted, self.names, self.escorts, GRAZE if tried else OVERLAP)
+        if found.fault and not (found.fault == "edge" and self.leaves(after)):
+            return found
+        forbidden = self.forbids(after)
+        return Judgement("rule" if forbidden else "", forbidden)
 
-    def check(self, places: Places, paths: Mapping[str, Sequence[Point]] | None = None) -> Check:
-        used = self.used(places, paths)
-        if used == math.inf:
-            return Check(ok=False, text=self.barrier)
-        error = max(stand.at.error + places[stand.id].error for stand in self.stands)
-        close = bool(error) and abs(used - self.allowance) <= error
-        if used > self.allowance + error:
-            text = f"Too far: {beyond(used, self.allowance)} of {inches(self.allowance)}."
-            direct = max(math.dist(stand.at.point, places[stand.id].point) for stand in self.stands)
-            detour = direct <= self.allowance and not self.costs
-            return Check(ok=False, text=f"{text} {self.barrier}" if detour else text)
-        for stand in self.stands:
-            if fault := misplaced(self.table, stand, places[stand.id]):
-                return Check(ok=False, text=fault)
-        return Check(ok=True, text=f"{inches(used, 1)} of {inches(self.allowance)}.", close=close)
+    def _has_moved(self, end: Stand) -> bool:
+        start = next((stand for stand in self.stands if stand.id == end.id), None)
+        return start is None or moved([start], [end])
+
+    def allows(self, places: Places) -> bool:
+        """Whether these are good places to propose."""
+        return not self.judge(self.measure(put(self.stands, places), tried=True), tried=True).fault
+
+    def check(self, found: Measured, judged: Judgement | None = None) -> Check:
+        """The judgement for the players, with the way that counted drawn on the table."""
+        judged, route = judged or self.judge(found), found.route
+        drawn = [marks.line("trail", route.path, inches(route.length, 1))] if route.length >= SHORTEST else []
+        if judged.fault:
+            start = marks.area("note", shapely.union_all([stand.footprint for stand in self.stands]), "start")
+            return Check(ok=False, text=judged.text, marks=[*drawn, start])
+        close = found.error > 0 and abs(found.over) <= found.error
+        return Check(ok=True, text=judged.text, close=close, marks=drawn)
+
+    def told(self, route: Route) -> str:
+        """Such as "7.5 in of 8 in"."""
+        return self.words(route) if self.words else f"{inches(route.cost, 1)} of {inches(self.allowance)}"
+
+    def _spent(self, found: Measured, cost: str) -> str:
+        through = "".join(f", through {self.names[unit]}" for unit in found.crossed if unit in self.friends)
+        return self.words(found.route) if self.words else f"{cost} of {inches(self.allowance)}{through}"
+
+    def _too_far(self, found: Measured) -> str:
+        told = self._spent(found, beyond(found.cost, self.allowance))
+        if self.words:
+            return f"{inches(round(found.over, 2))} too far: {told}."
+        straight = self.going_of(found.stand).along([found.route.path[0], found.route.path[-1]])
+        detour = straight.blocked and straight.cost <= self.allowance
+        return f"Too far: {told}. {self.barrier}" if detour else f"Too far: {told}."
 
     def reach(self, text: str = "") -> Mark:
         """About where it can get to. Detours and slow ground may make it less."""
-        open_ground = (
-            within(self.stands, self.allowance).intersection(self.table.shape).difference(self.blocked)
-        )
-        own = shapely.geometrycollections([stand.footprint for stand in self.stands])
-        parts = [part for part in shapely.get_parts(open_ground) if part.distance(own) < BERTH]
-        return marks.area("reach", shapely.union_all(parts), text or inches(self.allowance))
-
-    def towards(self, goal: Point, short: float = 0.0, face: Point | None = None) -> Places | None:
-        """As far as it can get on the way to a goal, stopping `short` of it."""
-        start = middle(self.stands).point
-        way = route(self.table.size, _wider(self.blocked, BERTH), start, goal)
-        way = way or route(self.table.size, self.blocked, start, goal) or [start, goal]
-        line = shapely.LineString(way)
-        ahead = min(self.allowance / min([1, *self.costs.values()]), line.length - short)
-        while ahead > 0.25:
-            step = max(1.0, ahead / 4)
-            for places in self._formations(line, ahead, face):
-                if (over := self.used(places) - self.allowance) > 0:
-                    step = min(step, max(over + 0.01, 0.1))
-                elif self.check(places).ok:
-                    return places
-                if over < math.inf:
-                    break
-            ahead -= step
-        return None
-
-    def _formations(self, line: shapely.LineString, ahead: float, face: Point | None) -> Iterator[Places]:
-        """The unit as it stands at a distance along a line, and then in file, for a narrow place."""
-        there = along(line, ahead)
-        facing = heading(there.point, face) if face else there.facing
-        yield carried(self.stands, Place(*there.point, facing))
-        file, ahead = {}, ahead + sum(stand.size[1] for stand in self.stands) / 2
-        for stand in sorted(self.stands, key=lambda stand: math.dist(stand.at.point, there.point)):
-            file[stand.id] = along(line, ahead - stand.size[1] / 2)
-            ahead -= stand.size[1]
-        if ahead >= 0:
-            yield file
-
-    def facing(self, point: Point) -> Places:
-        """Turned about its centre to face a point."""
-        centre = middle(self.stands)
-        places = carried(self.stands, Place(*centre.point, heading(centre.point, point)))
-        return kept_on_table(self.table, self.stands, places)
-
-    def into_contact(self, targets: Sequence[Stand]) -> Places | None:
-        """Touching the nearest of these stands, and facing them if the move allows."""
-        turned = self.facing(middle(targets).point)
-        for stands in (put(self.stands, turned), self.stands):
-            _, own, theirs = nearest(self.table, stands, targets)
-            start, end = tape(own, theirs)
-            places = shifted(stands, heading(start, end), math.dist(start, end))
-            if self.check(places).ok:
-                return places
-        return None
-
-    def order(
-        self,
-        ask: Ask,
-        text: str,
-        by: str,
-        ideas: Mapping[str, Places | None],
-        *,
-        rule: str = "",
-        secret: bool = False,
-    ) -> "Made":
-        """Have the unit moved, proposing those labelled ideas that are legal."""
-        proposals = [
-            Proposal(label=label, places=places)
-            for label, places in ideas.items()
-            if places and self.check(places).ok
-        ]
-        proposals.append(Proposal(label="Stay", places=places_of(self.stands)))
-        placement = ask.place(
-            text,
-            by,
-            self.stands,
-            proposals,
-            lambda placement: self.check(places_of(placement.stands), placement.paths),
-            rule=rule,
-            secret=secret,
-            marks=[self.reach()],
-        )
-        return self.made(placement)
-
-    def made(self, placement: Placement) -> "Made":
-        ends = [placement.table.stands[stand.id] for stand in self.stands]
-        used = self.used(places_of(ends), placement.paths)
-        if used == math.inf:  # only with the umpire's leave
-            used = max(math.dist(a.at.point, b.at.point) for a, b in zip(self.stands, ends, strict=True))
-        stirred = moved(self.stands, ends)
-        return Made(ends, used, stirred, orders.trail(self.stands, ends) if stirred else [])
-
-
-@dataclass(frozen=True)
-class Made:
-    """A move as it was made."""
-
-    stands: list[Stand]
-    used: float
-    stirred: bool  # False if the unit is, as near as can be told, where it was
-    trail: list[Mark]
-
-
-def order_together(
-    ask: Ask,
-    text: str,
-    by: str,
-    marches: Sequence[tuple[str, March]],
-    *,
-    rule: str = "",
-    discreet: bool = False,
-) -> list[Made]:
-    """Have any of several named units moved, and check them all at once.
-
-    Every seat sees the check. Where an allowance may be a secret, `discreet` names it only if it is overstepped.
-    """
-
-    def check(placement: Placement) -> Check:
-        moved: list[str] = []
-        faults: list[str] = []
-        close = False
-        for name, march in marches:
-            if (made := march.made(placement)).stirred:
-                found = replace(march, table=placement.table).check(places_of(made.stands), placement.paths)
-                said = f"{inches(made.used, 1)}." if discreet and found.ok else found.text
-                (moved if found.ok else faults).append(f"{name}: {said}")
-                close |= found.close
-        return Check(ok=not faults, text=" ".join(faults or moved) or "No unit has moved yet.", close=close)
-
-    stands = [stand for _, march in marches for stand in march.stands]
-    placement = ask.place(
-        text, by, stands, [Proposal(label="All stay", places=places_of(stands))], check, rule=rule
-    )
-    return [march.made(placement) for _, march in marches]
-
-
-def misplaced(table: Table, stand: Stand, place: Place) -> str:
-    """Why a stand cannot be put down here, or nothing."""
-    if stand.place and math.dist(stand.at.point, place.point) <= stand.at.error + place.error:
-        return ""
-    if not on_table(table, [stand.put(place)]):
-        return "A stand is off the table."
-    return "A stand is on top of another unit." if units_under(table, [stand.put(place)]) else ""
-
-
-@lru_cache(maxsize=64)
-def _wider(blocked: BaseGeometry, by: float) -> BaseGeometry:
-    wider = blocked.buffer(by, join_style="mitre")
-    shapely.prepare(wider)
-    return wider
+        going, own = self.going, shapely.geometrycollections([stand.footprint for stand in self.stands])
+        areas = [within(self.stands, self.allowance / going.rate)]
+        body = min(min(stand.size) for stand in self.stands) / 2
+        for road in going.roads:
+            for stand in dict.fromkeys([self.stands[0], self.stands[-1]]):
+                approach = shapely.shortest_line(road.shape, shapely.Point(stand.at.point))
+                left = self.allowance - approach.length * going.rate
+                # Having gone this share of what is left by road, the rest of the move may be off it.
+                for share in (0.35, 0.5, 0.65, 0.8, 0.9, 1) if left > 0 else ():
+                    by_road = shapely.get_point(approach, 0).buffer(left * share / road.rate, quad_segs=8)
+                    off_road = left * (1 - share) / going.rate + body
+                    areas.append(road.shape.intersection(by_road).buffer(off_road, quad_segs=3))
+        ground = shapely.union_all(areas).intersection(self.table.shape).difference(going.blocked)
+        joined = shapely.union_all([part for part in shapely.get_parts(ground) if part.distance(own) < 1])
+        return marks.area("reach", joined.simplify(0.02), text or inches(self.allowance))

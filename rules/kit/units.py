@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from rules.table.pieces import Place, Stand
-from rules.table.ranges import gap
+from rules.table.ranges import edge_gap, gap
 from rules.table.table import Table
 
 
@@ -45,6 +45,17 @@ def closest(table: Table, stands: Sequence[Stand], units: Iterable[U]) -> U | No
         if (distance := apart(table, stands, table.of(unit.id), best)) < best:
             best, found = distance, unit
     return found
+
+
+def neighbours_of(table: Table, stands: Sequence[Stand], reach: float) -> list[str]:
+    """The other units within reach of stands that are only being tried in these places."""
+    found = (
+        other.unit
+        for stand in stands
+        for other in table.near(stand.footprint, reach + 0.01)
+        if other.unit != stand.unit and edge_gap(stand, other) <= reach
+    )
+    return list(dict.fromkeys(found))
 
 
 def neighbours(table: Table, unit: str, reach: float) -> list[tuple[Stand, Stand]]:

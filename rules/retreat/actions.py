@@ -19,6 +19,7 @@ from rules.kit.actions import (
     holding,
     stop,
 )
+from rules.kit.proposals import STEP
 from rules.kit.turns import NOT_STARTED
 from rules.offers import UNSEEN, Shot
 from rules.retreat import charges, duties, guns, halts, marches, on_the_spot
@@ -26,7 +27,7 @@ from rules.retreat.aiming import WEAPONS, Volley, short_handed
 from rules.retreat.distances import foes
 from rules.retreat.firing import fire_marks
 from rules.retreat.move_rates import allowance, move_rate
-from rules.retreat.movement import STEP, Move
+from rules.retreat.movement import move_of, off_the_road
 from rules.retreat.options import Round
 from rules.retreat.road import road
 from rules.retreat.shots import aimed_again, shot, volleys
@@ -150,10 +151,8 @@ class Choices:
 
     def cannot_move(self) -> list[str]:
         reasons = self._pinned() + self._stuck() + self._stopped()
-        if not reasons and (gun := self.unit.gun):
-            stand = self.state.table.stands[gun.stand]
-            if not self.state.table.ground("road").dwithin(stand.footprint.centroid, stand.at.error + 0.005):
-                return ["A gun can move only by road, and this one is off it."]
+        if not reasons and off_the_road(self.state, self.unit):
+            return ["A gun can move only by road, and this one is off it."]
         return reasons
 
     def cannot_pass(self) -> list[str]:
@@ -165,7 +164,7 @@ class Choices:
             return False
         line = road(self.state)
         near = min(line.to_go(stand.at.point) for stand in self.stands) <= self.rate.fastest + 0.01
-        return near and marches.way_out(Move(self.state, self.unit, self.rate)) is not None
+        return near and marches.way_out(self.state, move_of(self.state, self.unit)) is not None
 
     def all(self) -> Iterator[Action]:
         yield from self._movement()

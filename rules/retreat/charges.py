@@ -1,24 +1,21 @@
 """Charges (R-MOV-3, R-MOR-2)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rules import marks
 from rules.ask import Ask
+from rules.kit.charges import ChargeMove, touches
+from rules.kit.proposals import proposed
 from rules.marks import Mark
 from rules.offers import UNSEEN
-from rules.prompts import Proposal
 from rules.retreat import firing, marches, morale
-from rules.retreat.distances import foes, measured, officer_present
-from rules.retreat.move_rates import move_rate
-from rules.retreat.movement import Move
-from rules.retreat.room import ELBOW, clash, roomy
+from rules.retreat.distances import ROUNDING, apart, foes, officer_present
+from rules.retreat.move_rates import MoveRate, move_rate
+from rules.retreat.movement import move_of, touching_enemy, towards
 from rules.retreat.state import FRENCH, Retreat, Troops
-from rules.table.moves import Places, put, shifted
-from rules.table.pieces import Place, Stand
-from rules.table.ranges import heading, nearest, tape
+from rules.table.accuracy import range_error
+from rules.table.ranges import nearest, tape
 from rules.words import inches
-
-MOST_TRIES = 4  # pairs of stands tried for a way in
 
 
 @dataclass(frozen=True)
@@ -41,28 +38,14 @@ def barred(state: Retreat, unit: Troops) -> list[str]:
     return reasons
 
 
-def _move(state: Retreat, unit: Troops) -> Move:
-    return Move(state, unit, move_rate(state, unit).times(state.charts.movement.charge), charging=True)
+def charge_rate(state: Retreat, unit: Troops) -> MoveRate:
+    return move_rate(state, unit).times(state.charts.movement.charge)
 
 
-def _pairs(move: Move, target: Troops) -> list[tuple[float, Stand, Stand]]:
-    table = move.state.table
-    pairs = [
-        (measured(table, own, theirs), own, theirs) for own in move.stands for theirs in table.of(target.id)
-    ]
-    return sorted(pairs, key=lambda pair: pair[0])
-
-
-def _way_in(own: Stand, theirs: Stand) -> float:
-    start, end = tape(own, theirs)
-    return heading(start, end) if start != end else heading(own.at.point, theirs.at.point)
-
-
-def _reaches(move: Move, distance: float, own: Stand, theirs: Stand) -> bool:
-    if distance > move.rate.fastest:
-        return False
-    end = Place(*own.at.point, _way_in(own, theirs)).offset(0, distance)
-    return move.reaches(own, end)
+def charge_of(state: Retreat, unit: Troops, target: Troops, rate: MoveRate | None = None) -> ChargeMove:
+    move = move_of(state, unit, rate or charge_rate(state, unit), charging=True)
+    chart = state.charts.distances
+    return ChargeMove(move, state.stands(target), chart.contact + ROUNDING, strings_out=chart.straggling)
 
 
 def run_up(state: Retreat, unit: Troops, target: Troops) -> Run | str:
@@ -71,15 +54,16 @@ def run_up(state: Retreat, unit: Troops, target: Troops) -> Run | str:
         if not state.stands(each):
             return UNSEEN.format(each.name)
     distance, own, theirs = nearest(state.table, state.stands(unit), state.stands(target))
-    reach, reason = move_rate(state, unit).times(state.charts.movement.charge), None
+    reach, reason = charge_rate(state, unit), None
+    too_far = f"Out of reach: {inches(distance)}, and a charge goes {reach}."
     if unit.side == FRENCH and not officer_present(state, unit):
         reason = f"No officer is within {inches(state.options.officer_present_range)}."
-    elif round(distance, 2) > reach.fastest or not any(
-        _reaches(move, *pair) for move in [_move(state, unit)] for pair in _pairs(move, target)[:MOST_TRIES]
-    ):
-        reason = f"Out of reach: {inches(distance)}, and a charge goes {reach}."
+    elif distance > reach.fastest + ROUNDING:
+        reason = too_far
+    elif (found := charge_of(state, unit, target).obstacle()).fault:
+        reason = too_far if found.fault == "far" else f"There is no way in. {found.text}"
     line = marks.line("melee", tape(own, theirs), inches(distance))
-    return Run(round(distance, 2), own.slack + theirs.slack, line, reason)
+    return Run(round(distance, 2), range_error(own, theirs), line, reason)
 
 
 def possible(state: Retreat, unit: Troops, target: Troops) -> bool:
@@ -128,96 +112,31 @@ def charge(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, allowed: b
 
 
 def _go_in(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, ruled_in: bool) -> None:
-    move = _move(state, unit)
+    rate, contact = charge_rate(state, unit), state.charts.distances.contact + ROUNDING
     if ruled_in:  # by the umpire or a close call, so the move must not be refused for its length
-        stretch = max(1.0, (_pairs(move, target)[0][0] + 1) / move.rate.off_road)
-        move = Move(state, unit, move.rate.times(stretch), charging=True)
-    home = _home(move, target)
-    short = None if home else marches.towards(move, target, 2 * state.charts.distances.contact)
-    proposals = [
-        Proposal(label=label, places=at)
-        for label, at in (("Into contact", home), ("As far as it goes", short))
-        if at
-    ]
+        rate = rate.times(max(1.0, (apart(state, unit, target) + 1) / (rate.off_road or 1)))
+    charge = charge_of(state, unit, target, rate)
+    home = charge.way_in()
+    short = None if home else towards(state, charge.move, target, 2 * contact)
 
     def met(after: Retreat) -> bool:
-        gap = nearest(after.table.leaning(1), after.stands(unit), after.stands(target))[0]
-        return round(gap, 2) <= state.charts.distances.contact
+        return touches(after.stands(unit), after.stands(target), contact)
 
     def goal(after: Retreat) -> str | None:
-        if met(after):
-            return None
-        return (
-            f"Move it into contact with {target.name}."
-            if home
-            else clash(after, after.stands(unit), unit.side)
-        )
+        if home and not met(after):
+            return f"Move it into contact with {target.name}."
+        return None if met(after) else touching_enemy(after, after.stands(unit), unit.side)
 
-    text = (
-        f"Move {unit.name} into contact with {target.name}"
-        if home
-        else f"Move {unit.name} as far as possible after {target.name}"
-    )
-    arrived = marches.make(
-        state, ask, move, f"{text}: up to {move.rate}.", proposals, goal=goal, rule="R-MOV-3", verb="charged"
-    )
-    if arrived and met(state):
+    where = f"into contact with {target.name}" if home else f"as far as possible after {target.name}"
+    text = f"Move {unit.name} {where}: up to {rate}."
+    proposals = proposed([("Into contact", home), ("As far as it goes", short)])
+    if not marches.make(state, ask, charge.move, text, proposals, goal=goal, rule="R-MOV-3", verb="charged"):
+        return
+    if met(state):
         unit.charging, unit.attacking = True, [target.id]
         unit.attacking = [foe.id for foe in foes(state, unit)]
-        ask.say(
-            f"{unit.name} reached {target.name}. The melee is fought as the turn ends.",
-            "melee",
-            rule="R-MEL-1",
-            units=[unit.id, target.id],
-        )
-    elif arrived:
-        ask.say(
-            f"The charge of {unit.name} fell short.", "melee", rule="R-MOR-3", rulings=[21], units=[unit.id]
-        )
-
-
-def _home(move: Move, target: Troops) -> Places | None:
-    """Places in contact: the unit goes in as it stands, and then each stand that can closes its own gap."""
-    state, found = move.state, []
-    for distance, own, theirs in _pairs(move, target)[:MOST_TRIES]:
-        if not _reaches(move, distance, own, theirs):
-            continue
-        way, run = _way_in(own, theirs), max(distance - ELBOW, 0)
-        places = shifted(move.stands, way, run)
-        for stand in move.stands:  # one that lags, off the road perhaps, comes as far as it can
-            for share in (1, 0.75, 0.5, 0.25, 0):
-                places |= shifted([stand], way, run * share)
-                end = places[stand.id].point
-                if state.table.holds(end) and move.reaches(stand, end):
-                    break
-        places = _lapping(move, target, places)
-        after = put(move.stands, places)
-        touches = (
-            round(nearest(state.table, after, state.stands(target))[0], 2) <= state.charts.distances.contact
-        )
-        if touches and not clash(state, after, move.unit.side, contact=True):
-            if roomy(state, after, move.unit.side, contact=True):
-                return places
-            found.append(places)
-    return found[0] if found else None
-
-
-def _lapping(move: Move, target: Troops, places: Places) -> Places:
-    state, places = move.state, dict(places)
-    for stand in move.stands:
-        moved = stand.put(places[stand.id])
-        distance, _, theirs = nearest(state.table, [moved], state.stands(target))
-        if distance > state.charts.distances.contact:
-            closer = replace(
-                moved, place=shifted([moved], _way_in(moved, theirs), distance - ELBOW)[stand.id]
-            )
-            friends = [
-                each.footprint.buffer(-ELBOW) for each in put(move.stands, places) if each.id != stand.id
-            ]
-            if (
-                not any(closer.footprint.intersects(friend) for friend in friends)
-                and roomy(state, [closer], move.unit.side, contact=True)
-                and move.allows(stand, move.going.along([stand.at.point, closer.at.point]))
-            ):
-                places[stand.id] = closer.at
-    return places
+        text = f"{unit.name} reached {target.name}. The melee is fought as the turn ends."
+        ask.say(text, "melee", rule="R-MEL-1", units=[unit.id, target.id])
+    else:
+        text = f"The charge of {unit.name} fell short."
+        ask.say(text, "melee", rule="R-MOR-3", rulings=[21], units=[unit.id])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from shapely.geometry.base import BaseGeometry
 
 from rules.kit import units
+from rules.kit.charges import contacts
 from rules.retreat.state import FRENCH, Retreat, Troops, other
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand
@@ -12,6 +13,8 @@ from rules.table.ranges import gap
 from rules.table.sight import sight
 from rules.table.table import Table
 from rules.words import inches
+
+ROUNDING = 0.005  # lengths are taken to the hundredth (R-SET-2)
 
 
 def measured(table: Table, a: Stand, b: Stand) -> float:
@@ -37,18 +40,13 @@ def officer_present(state: Retreat, unit: Troops) -> bool:
 
 def touching(state: Retreat, unit: Troops) -> list[tuple[Stand, Stand]]:
     """Each of a unit's stands with each enemy stand that it is in contact with."""
-    table, contact, pairs = state.table, state.charts.distances.contact, []
-    for stand, theirs in units.neighbours(table, unit.id, contact + 2 * table.slack + 0.02):
-        enemy = state.units.get(theirs.unit)
-        if enemy and enemy.side != unit.side and enemy.active and unit.active:
-            # Once a charge has gone home, the camera's error alone must not part the two.
-            joined = enemy.id in unit.attacking or unit.id in enemy.attacking
-            if (
-                round(gap(table.leaning(1 if joined else -table.lean), stand, theirs) - table.taped, 2)
-                <= contact
-            ):
-                pairs.append((stand, theirs))
-    return pairs
+    table, contact = state.table, state.charts.distances.contact + ROUNDING
+    enemies = {enemy.id for enemy in state.active(other(unit.side))} if unit.active else set()
+    # Once a charge has gone home, the camera's error alone must not part the two.
+    joined = {key for key in enemies if key in unit.attacking or unit.id in state.units[key].attacking}
+    contact += table.taped  # a tape that was laid for a range says nothing of contact
+    pairs = contacts(table.leaning(1), unit.id, joined, contact) if joined else []
+    return pairs + contacts(table.leaning(-table.lean), unit.id, enemies - joined, contact)
 
 
 def foes(state: Retreat, unit: Troops) -> list[Troops]:
@@ -59,7 +57,7 @@ def foes(state: Retreat, unit: Troops) -> list[Troops]:
 def stragglers(state: Retreat) -> list[Troops]:
     """The French units that are too far from all the others."""
     french = {unit.id: unit for unit in state.active(FRENCH) if state.stands(unit)}
-    reach = state.charts.distances.straggling + 0.005
+    reach = state.charts.distances.straggling + ROUNDING
     alone = [
         unit
         for key, unit in french.items()

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from rules.ask import Ask
+from rules.kit.proposals import STEP, Way, limit, proposed, straight
 from rules.retreat import guns, halts, marches, merging
 from rules.retreat.distances import apart, sees_enemy
-from rules.retreat.move_rates import allowance, move_rate
-from rules.retreat.movement import STEP, Move, Way
+from rules.retreat.move_rates import MoveRate, allowance, move_rate
+from rules.retreat.movement import furthest, move_of, onwards, towards
 from rules.retreat.road import position, road
 from rules.retreat.state import Order, Retreat, Troops
-from rules.table.moves import put
+from rules.table.moves import places_of, put
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import nearest
 from rules.words import inches
@@ -75,36 +76,37 @@ def obey(state: Retreat, ask: Ask, unit: Troops) -> None:
     if order.flank and unit.gun:
         guns.leave(state, ask, unit)
     rate = move_rate(state, unit).times(2) if order.kind == "bolt" else allowance(state, unit)
-    move = Move(state, unit, rate)
     if order.flank:
-        _to_the_flank(state, ask, move, order, text)
+        _to_the_flank(state, ask, unit, rate, order, text)
     else:
-        _ahead(state, ask, move, order, text)
+        _ahead(state, ask, unit, rate, order, text)
     if order.kind in ("noise", "bolt"):
         unit.order = None
 
 
-def _ahead(state: Retreat, ask: Ask, move: Move, order: Order, text: str) -> None:
-    if found := marches.way_out(move):
+def _ahead(state: Retreat, ask: Ask, unit: Troops, rate: MoveRate, order: Order, text: str) -> None:
+    move = move_of(state, unit, rate)
+    if found := marches.way_out(state, move):
         marches.march_off(state, ask, move, *found, lost=order.kind != "bolt")
         return
-    proposals = marches.proposed(marches.onwards(move))
+    proposals = proposed(onwards(state, move))
     full_rate = marches.at_least(move, proposals, road(state).position, "It must go at full rate.")
 
     def goal(after: Retreat) -> str | None:
         fault = full_rate(after)
-        return None if fault and order.kind == "scout" and sees_enemy(after, move.unit) else fault
+        return None if fault and order.kind == "scout" and sees_enemy(after, unit) else fault
 
     marches.make(
-        state, ask, move, f"{text} Move it {move.rate}.", proposals, goal=goal, rule=f"R-CARD-{order.card}"
+        state, ask, move, f"{text} Move it {rate}.", proposals, goal=goal, rule=f"R-CARD-{order.card}"
     )
 
 
-def _to_the_flank(state: Retreat, ask: Ask, move: Move, order: Order, text: str) -> None:
+def _to_the_flank(state: Retreat, ask: Ask, unit: Troops, rate: MoveRate, order: Order, text: str) -> None:
+    move = move_of(state, unit, rate)
     line, centre = road(state), middle(move.stands)
     outwards = Place(*centre.point, line.place(line.locate(centre.point)[0]).facing + 90 * order.flank)
-    ways: list[Way] = [move.straight(outwards.facing + turn) for turn in (0, 30, -30)]
-    distance = move.limit(ways[0], move.rate.off_road)
+    ways: list[Way] = [straight(move, outwards.facing + turn) for turn in (0, 30, -30)]
+    distance = limit(move, ways[0], rate.off_road)
     if order.kind == "recall":
         for stand in put(move.stands, ways[0](distance)):
             if not state.table.holds(stand.at.point):
@@ -113,8 +115,8 @@ def _to_the_flank(state: Retreat, ask: Ask, move: Move, order: Order, text: str)
                     state, ask, move, start, move.going.along([start.at.point, stand.at.point]), lost=True
                 )
                 return
-    places = next(filter(None, (move.furthest(way, move.rate.off_road) for way in ways)), None)
-    proposals = marches.proposed([(f"To the {FLANKS[order.flank]}", places)])
+    places = next(filter(None, (furthest(state, move, way, rate.off_road) for way in ways)), None)
+    proposals = proposed([(f"To the {FLANKS[order.flank]}", places)])
 
     def progress(stands: Sequence[Stand]) -> float:
         return outwards.relative(middle(stands).point)[1]
@@ -122,7 +124,7 @@ def _to_the_flank(state: Retreat, ask: Ask, move: Move, order: Order, text: str)
     goal = marches.at_least(
         move, proposals, progress, f"It must go to the {FLANKS[order.flank]} at full rate."
     )
-    text = f"{text} Move it {inches(move.rate.off_road)}, square to the road."
+    text = f"{text} Move it {inches(rate.off_road)}, square to the road."
     marches.make(state, ask, move, text, proposals, goal=goal, rule=f"R-CARD-{order.card}")
 
 
@@ -130,14 +132,16 @@ def _join(state: Retreat, ask: Ask, unit: Troops) -> None:
     target, reach = merging.host(state, unit), state.charts.distances.merge
     assert target is not None
     if not merging.in_reach(state, unit, target) and marches.dares_to_move(state, ask, unit):
-        move = Move(state, unit, allowance(state, unit))
-        places = marches.towards(move, target, min(reach, STEP))
+        move = move_of(state, unit)
+        places = towards(state, move, target, min(reach, STEP))
         if places is None and unit.gun:  # the gun can get no nearer, so its crew go on without it
             guns.leave(state, ask, unit)
-            move = Move(state, unit, allowance(state, unit))
-            places = marches.towards(move, target, min(reach, STEP))
-        proposals = marches.proposed([(f"To {target.name}", places)])
-        best = nearest(state.table, put(move.stands, places or move.staying()), state.stands(target))[0]
+            move = move_of(state, unit)
+            places = towards(state, move, target, min(reach, STEP))
+        proposals = proposed([(f"To {target.name}", places)])
+        best = nearest(state.table, put(move.stands, places or places_of(move.stands)), state.stands(target))[
+            0
+        ]
 
         def goal(after: Retreat) -> str | None:
             left = apart(after, unit, target)
@@ -145,8 +149,7 @@ def _join(state: Retreat, ask: Ask, unit: Troops) -> None:
                 return None
             return f"It is {inches(left, 1)} from {target.name}, and must get as near as it can."
 
-        text = (
-            f"Move {unit.name} to within {inches(reach)} of {target.name}, or as near as it can: {move.rate}."
-        )
+        rate = allowance(state, unit)
+        text = f"Move {unit.name} to within {inches(reach)} of {target.name}, or as near as it can: {rate}."
         marches.make(state, ask, move, text, proposals, goal=goal, rule="R-MOR-5")
     merging.merge_if_near(state, ask, unit)

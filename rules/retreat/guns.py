@@ -7,8 +7,8 @@ from rules.ask import Ask
 from rules.kit import orders
 from rules.retreat import forces
 from rules.retreat.distances import measured
+from rules.retreat.movement import ELBOW, good_place
 from rules.retreat.options import Round
-from rules.retreat.room import ELBOW, roomy
 from rules.retreat.state import Gun, Man, Retreat, Troops
 from rules.table.moves import kept_on_table
 from rules.table.pieces import Place, Stand
@@ -83,7 +83,7 @@ def set_down(
         (
             stand
             for stand in tried
-            if roomy(state, [stand], unit.side)
+            if good_place(state, [stand], unit.side)
             and not any(stand.footprint.intersects(s.footprint) for s in own)
         ),
         tried[0],

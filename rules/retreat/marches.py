@@ -1,33 +1,33 @@
 """Ordinary moves, leaving the table, turning, and the march of the whole column."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.kit import orders
-from rules.prompts import Check, Proposal
+from rules.kit.movement import Measured, Move
+from rules.kit.proposals import STEP, limit, proposed, straight
+from rules.prompts import Proposal
 from rules.retreat import halts, morale
 from rules.retreat.casualties import retire
-from rules.retreat.distances import apart, closest
+from rules.retreat.distances import ROUNDING, apart, closest
 from rules.retreat.move_rates import allowance, on_foot
-from rules.retreat.movement import STEP, Move, told
-from rules.retreat.passing_fire import run_the_gauntlet
+from rules.retreat.movement import furthest, move_of, onwards, towards, up_the_road
+from rules.retreat.passing_fire import offer_passing_fire
 from rules.retreat.road import lead_first, position, road
-from rules.retreat.routes import Route
 from rules.retreat.state import FRENCH, Retreat, Troops, other
 from rules.table.footprints import moved
-from rules.table.moves import Places, places_of, put
+from rules.table.moves import SHORTEST, Places, places_of, put
 from rules.table.pieces import Place, Stand, middle
-from rules.table.ranges import heading, nearest, tape
+from rules.table.ranges import heading
+from rules.table.routes import Route
+from rules.table.table import Table
 from rules.words import count, inches
 
 Goal = Callable[[Retreat], str | None]  # given the state after a move, what it fails to do
 STAND_OFF = 4.0  # inches at which a proposal to close with the enemy stops
 LEEWAY = 1.0  # inches by which a move at full rate may fall short
-
-
-def has_moved(before: Sequence[Stand], placement: Placement) -> bool:
-    return moved(before, [placement.table.stands[stand.id] for stand in before])
 
 
 def make(
@@ -42,99 +42,52 @@ def make(
     verb: str = "moved",
 ) -> bool:
     """Have a move made and checked, then let the enemy fire at it. Gives whether it got there."""
+    unit = state.units[move.stands[0].unit]
 
-    def check(placement: Placement) -> Check:
-        if not proposals and not has_moved(move.stands, placement):
-            return Check(ok=True, text="It finds no way through, and stays where it is.")
-        found = move.check(placement)
-        if found.ok and (fault := goal(move.state.on(placement.table))):
-            return found.model_copy(update={"ok": False, "text": fault})
-        return found
+    def unmet(table: Table) -> str:
+        stuck = not proposals and not moved(move.stands, table.of(unit.id))
+        return "" if stuck else goal(state.on(table)) or ""
 
-    offered = proposals or [Proposal(label="Stay put", places=move.staying())]
-    placement = ask.place(text, move.unit.side, move.stands, offered, check, rule=rule, marks=move.reach())
-    return _complete(state, ask, move, placement, rule, verb)
+    offered = proposals or [Proposal(label="Stay put", places=places_of(move.stands))]
+    made, placement = orders.order_move(ask, text, unit.side, move, offered, rule=rule, goal=unmet)
+    return _complete(state, ask, move, made, rule, verb, seen=bool(placement.seen))
 
 
-def _complete(state: Retreat, ask: Ask, move: Move, placement: Placement, rule: str, verb: str) -> bool:
-    unit, routes = move.unit, move.routes(placement)
-    ends = [placement.table.stands[stand.id] for stand in move.stands]
-    worst = max(move.stands, key=lambda stand: routes[stand.id].length)
-    route = routes[worst.id]
+def _complete(
+    state: Retreat, ask: Ask, move: Move, made: Measured, rule: str, verb: str, *, seen: bool
+) -> bool:
+    unit, route = state.units[made.stand.unit], max(made.routes.values(), key=lambda route: route.length)
+    went, by_road = route.length >= SHORTEST, route.length_in("road")
     ask.say(
-        f"{unit.name} {verb} {told(route, move.pace_of(worst))}."
-        if route.length >= orders.SHORTEST
-        else f"{unit.name} stayed put.",
+        f"{unit.name} {verb} {move.told(route)}." if went else f"{unit.name} stayed put.",
         "move",
         rule=rule,
-        rulings=[7] if min(route.road, route.off_road) >= orders.SHORTEST else [],
+        rulings=[7] if min(by_road, route.length - by_road) >= SHORTEST else [],
         charts=[state.charts.movement],
         units=[unit.id],
-        marks=orders.trail(move.stands, ends, inches(route.length, 1)),
+        marks=orders.trail(made.before, made.after, inches(route.length, 1)),
         minor=verb != "charged",
     )
-    places = places_of(ends)
-    if route.length >= orders.SHORTEST and not run_the_gauntlet(
-        state, ask, move, routes, places, seen=bool(placement.seen)
-    ):
+    if went and not offer_passing_fire(state, ask, move, made.paths, places_of(made.after), seen=seen):
         return False
-    if move.leaves(ends):
+    if move.leaves(made.after):
         _depart(state, ask, unit, lost=bool(unit.order and unit.order.kind == "scout"))
     return unit.active
 
 
-def proposed(ways: Iterable[tuple[str, Places | None]]) -> list[Proposal]:
-    found: list[Proposal] = []
-    for label, places in ways:
-        if places and all(places != known.places for known in found):
-            found.append(Proposal(label=label, places=places))
-    return found
-
-
-def towards(move: Move, target: Troops, stop: float) -> Places | None:
-    """As near to a unit as the move allows, stopping this far from it."""
-    state, best = move.state, None
-    distance, own, theirs = nearest(state.table, move.stands, state.stands(target))
-    direct = heading(*tape(own, theirs)) if distance else heading(own.at.point, theirs.at.point)
-    ahead = position(state, target) - position(state, move.unit)
-    tries = [(move.straight(direct), distance - stop), (move.up_the_road(), ahead)]
-    tries += [(move.straight(direct + turn), distance) for turn in (25, -25, 60, -60)]
-    for number, (way, most) in enumerate(tries):
-        if places := move.furthest(way, most):
-            left = nearest(state.table, put(move.stands, places), state.stands(target))[0]
-            if left < distance - 0.1 and (best is None or left < best[0]):
-                best = left, places
-        if best and (number or best[0] <= stop + 0.01):
-            break
-    return best[1] if best else None
-
-
-def onwards(move: Move) -> Iterator[tuple[str, Places | None]]:
-    """Ways to get nearer the far edge."""
-    line = road(move.state)
-    if not line.ground.is_empty and abs(line.locate(middle(move.stands).point)[1]) > line.width / 2 + STEP:
-        yield "Back to the road", move.furthest(move.up_the_road(lane=line.width / 4))
-    places = move.furthest(move.up_the_road())
-    yield "Up the road", places
-    if places is None or line.position(put(move.stands, places)) - line.position(move.stands) < 3:
-        for label, turn in (("Round to the left", -50), ("Round to the right", 50)):
-            yield label, move.furthest(move.straight(move.state.march + turn))
-
-
-def _ways(move: Move) -> Iterator[tuple[str, Places | None]]:
-    state, unit = move.state, move.unit
+def _ways(state: Retreat, unit: Troops, move: Move) -> Iterator[tuple[str, Places | None]]:
     enemy = closest(state, unit, state.active(other(unit.side)))
     awaited = any(halt.awaits == "stragglers" and halt.subject == unit.id for halt in state.halts)
     called = [state.units[halt.subject] for halt in state.halts if halt.awaits == "officer" and unit.officer]
     if unit.side == FRENCH:
         if friend := closest(state, unit, state.troops() if awaited else called):
-            yield f"To {friend.name}", towards(move, friend, STEP)
-        yield from onwards(move)
+            yield f"To {friend.name}", towards(state, move, friend, STEP)
+        yield from onwards(state, move)
     elif enemy:
-        yield f"Towards {enemy.name}", towards(move, enemy, STAND_OFF)
+        yield f"Towards {enemy.name}", towards(state, move, enemy, STAND_OFF)
     if enemy and apart(state, unit, enemy) <= 2 * STAND_OFF:
         away = heading(middle(state.stands(enemy)).point, middle(move.stands).point)
-        yield f"Away from {enemy.name}", move.furthest(move.straight(away))
+        yield f"Away from {enemy.name}", furthest(state, move, straight(move, away))
 
 
 def dares_to_move(state: Retreat, ask: Ask, unit: Troops) -> bool:
@@ -156,7 +109,7 @@ def at_least(
     needed = min((progress(put(move.stands, each.places)) for each in proposals), default=-math.inf) - LEEWAY
 
     def goal(after: Retreat) -> str | None:
-        short = needed - progress(after.stands(move.unit))
+        short = needed - progress(after.table.of(move.stands[0].unit))
         return f"{text} It is {inches(short + LEEWAY, 1)} short." if short > 0 else None
 
     return goal
@@ -165,10 +118,10 @@ def at_least(
 def move_freely(state: Retreat, ask: Ask, unit: Troops) -> None:
     if not dares_to_move(state, ask, unit):
         return
-    move = Move(state, unit, allowance(state, unit))
-    text = f"Move {unit.name}: up to {move.rate}."
+    move = move_of(state, unit)
+    text = f"Move {unit.name}: up to {allowance(state, unit)}."
     if unit.side == FRENCH and not state.officer_lives:
-        proposals = proposed(onwards(move))
+        proposals = proposed(onwards(state, move))
         goal = at_least(
             move, proposals, road(state).position, "With no officer it must run for the far edge."
         )
@@ -181,7 +134,7 @@ def move_freely(state: Retreat, ask: Ask, unit: Troops) -> None:
             return "It has not moved yet." + " Nobody may stop just now." * hurried
         return None
 
-    make(state, ask, move, text, proposed(_ways(move)), goal=has_left_its_place)
+    make(state, ask, move, text, proposed(_ways(state, unit, move)), goal=has_left_its_place)
 
 
 def room_to_close(state: Retreat, unit: Troops) -> float:
@@ -202,7 +155,7 @@ def may_close_up(state: Retreat, unit: Troops) -> bool:
 def close_up(state: Retreat, ask: Ask, unit: Troops) -> None:
     if not dares_to_move(state, ask, unit):
         return
-    move, line, room = Move(state, unit, allowance(state, unit)), road(state), room_to_close(state, unit)
+    move, line, room = move_of(state, unit), road(state), room_to_close(state, unit)
     start, behind = line.position(move.stands), inches(state.charts.distances.merge)
 
     def goal(after: Retreat) -> str | None:
@@ -213,51 +166,44 @@ def close_up(state: Retreat, ask: Ask, unit: Troops) -> None:
             else f"It may only close up to {behind} behind the next unit."
         )
 
-    proposals = proposed([("Close up", move.furthest(move.up_the_road(), room))])
+    proposals = proposed([("Close up", furthest(state, move, up_the_road(state, move), room))])
     text = f"Close {unit.name} up to {behind} behind the next unit."
     make(state, ask, move, text, proposals, goal=goal, rule="R-CARD-SK")
 
 
-def way_out(move: Move) -> tuple[Stand, Route] | None:
+def way_out(state: Retreat, move: Move) -> tuple[Stand, Route] | None:
     """The route by which a unit's leading stand, or its gun, can reach the far edge."""
-    line, gun = road(move.state), move.unit.gun
-    stands = [stand for stand in move.stands if gun is None or stand.id == gun.stand]
+    line, stands = road(state), [stand for stand in move.stands if stand.id not in move.goings]
     stand = min(stands, key=lambda stand: line.to_go(stand.at.point), default=None)
-    if stand is None or (to_go := max(line.to_go(stand.at.point), 0)) > move.rate.fastest + 0.005:
+    if stand is None or (to_go := max(line.to_go(stand.at.point), 0)) > move.furthest + ROUNDING:
         return None
     along, right = line.locate(stand.at.point)
-    ends = [Place(*stand.at.point, move.state.march).offset(0, to_go)]
+    ends = [Place(*stand.at.point, state.march).offset(0, to_go)]
     for lane in (right, min(max(right, -line.width * 0.49), line.width * 0.49)):
         near = line.place(along + to_go, lane).point
-        ends.append(Place(*near, move.state.march).offset(0, line.to_go(near)))
-    return next(
-        (
-            (stand, route)
-            for end in ends
-            if move.allows(stand, route := move.best(stand, end), stand.at.error)
-        ),
-        None,
-    )
+        ends.append(Place(*near, state.march).offset(0, line.to_go(near)))
+    routes = (move.route(stand, Place(*end)) for end in ends)
+    return next(((stand, route) for route in routes if move.affords(route, stand.at.error)), None)
 
 
 def march_off(
     state: Retreat, ask: Ask, move: Move, leader: Stand, route: Route, *, lost: bool = False
 ) -> None:
     """Follow a route off the table. The stands are lifted, not put down, since no camera could see them there."""
-    routes, ends = {}, {}
-    for stand in move.stands:
-        dx, dy = stand.at.x - leader.at.x, stand.at.y - leader.at.y
-        routes[stand.id] = move.going.along([(x + dx, y + dy) for x, y in route.path])
-        ends[stand.id] = Place(*routes[stand.id].path[-1], stand.at.facing)
-    if run_the_gauntlet(state, ask, move, routes, ends, seen=True):
-        _depart(state, ask, move.unit, lost=lost, start=move.stands)
+    paths = {
+        stand.id: [(x + stand.at.x - leader.at.x, y + stand.at.y - leader.at.y) for x, y in route.path]
+        for stand in move.stands
+    }
+    ends = {stand.id: Place(*paths[stand.id][-1], stand.at.facing) for stand in move.stands}
+    if offer_passing_fire(state, ask, move, paths, ends, seen=True):
+        _depart(state, ask, state.units[leader.unit], lost=lost, start=move.stands)
 
 
 def leave_the_table(state: Retreat, ask: Ask, unit: Troops) -> None:
-    move = Move(state, unit, allowance(state, unit))
+    move = move_of(state, unit)
     if not dares_to_move(state, ask, unit):
         return
-    if found := way_out(move):
+    if found := way_out(state, move):
         march_off(state, ask, move, *found)
     else:  # the umpire has allowed it
         _depart(state, ask, unit, lost=False)
@@ -283,38 +229,28 @@ def _depart(state: Retreat, ask: Ask, unit: Troops, *, lost: bool, start: Sequen
 
 def march(state: Retreat, ask: Ask, units: Sequence[Troops]) -> None:
     """Move several French units in one go. Those left standing have still to act."""
-    moves = [Move(state, unit, allowance(state, unit)) for unit in lead_first(state, units)]
-    stands = [stand for move in moves for stand in move.stands]
-    unmoved = places_of(stands)
-    paces = [move.limit(move.up_the_road()) for move in moves if not move.unit.officer]
-    slowest = min(filter(None, paces), default=math.inf)
-    ways = [("Keep together", slowest), ("Each at its best pace", math.inf)]
+    moves = {unit.id: move_of(state, unit) for unit in lead_first(state, units) if state.stands(unit)}
+    paces = [
+        limit(move, up_the_road(state, move)) for key, move in moves.items() if not state.units[key].officer
+    ]
+    ways = [
+        ("Keep together", min(filter(None, paces), default=math.inf)),
+        ("Each at its best pace", math.inf),
+    ]
     proposals = proposed((label, _filing(state, moves, most)) for label, most in ways)
-
-    def check(placement: Placement) -> Check:
-        checks = [(move.unit, move.check(placement)) for move in moves if has_moved(move.stands, placement)]
-        for unit, found in checks:
-            if not found.ok:
-                return found.model_copy(update={"text": f"{unit.name}: {found.text}"})
-        if not checks and all(each.places != unmoved for each in proposals):
-            return Check(ok=False, text="No unit has moved yet.")
-        text = f"{len(checks)} of {len(moves)} units moved, none too far."
-        return Check(ok=True, text=text, close=any(found.close for _, found in checks))
-
     text = f"March the column: on foot, up to {on_foot(state)}. Any unit left standing may still act."
-    placement = ask.place(text, FRENCH, stands, proposals, check, rule="R-MOV-1")
-    for move in moves:
-        if has_moved(move.stands, placement):
-            move.unit.acted = True
-            _complete(state, ask, move, placement, "R-MOV-1", "marched")
+    marched, placement = orders.order_together(ask, text, FRENCH, moves, proposals, rule="R-MOV-1")
+    for key, made in marched.items():
+        state.units[key].acted = True
+        _complete(state, ask, moves[key], made, "R-MOV-1", "marched", seen=bool(placement.seen))
 
 
-def _filing(state: Retreat, moves: Sequence[Move], most: float) -> Places:
+def _filing(state: Retreat, moves: Mapping[str, Move], most: float) -> Places:
     """Each unit in turn goes as far as it can, into the room left by those ahead."""
-    table, places = state.table, Places()
-    for move in moves:
-        filing = Move(state.on(table), move.unit, move.rate)
-        own = filing.furthest(filing.up_the_road(), most) or filing.staying()
+    places = Places()
+    for move in moves.values():
+        move = replace(move, table=state.table)
+        own = furthest(state, move, up_the_road(state, move), most) or places_of(move.stands)
         places |= own
-        table = table.with_places(own)
+        state = state.on(state.table.with_places(own))
     return places

@@ -5,14 +5,23 @@ from rules.kit import orders
 from rules.kit.rolls import Trial
 from rules.retreat import guns, halts
 from rules.retreat.distances import apart, officers_within
-from rules.retreat.room import roomy
 from rules.retreat.state import FRENCH, Retreat, Troops
 from rules.table.moves import kept_on_table, put, shifted
 from rules.table.pieces import Place, middle
 from rules.table.ranges import heading
 from rules.words import count, inches, percent
+from rules.kit import forced, orders
+from rules.retreat import guns, halts
+from rules.retreat.distances import apart, officers_within
+from rules.retreat.movement import ELBOW, barricades, good_place
+from rules.retreat.state import FRENCH, Retreat, Troops, other
+from rules.story import Luck
+from rules.table.pieces import Place, middle
+from rules.table.ranges import heading
+from rules.table.routes import Going
+from rules.words import count, inches
 
-# Tried in turn, in inches beyond the fall-back, where something is standing on the spot.
+# Tried in turn, in inches beyond the fall-back, where something stands on the spot that gunners run to.
 SHUFFLES = (0, -0.5, 0.5, -1, 1, 1.5, 2, 2.5, 3, 4, 5, 6, -2, -3)
 
 
@@ -100,20 +109,24 @@ def fall_back(state: Retreat, ask: Ask, unit: Troops, enemy: Troops) -> None:
     order = f"{inches(distance)} straight away from {enemy.name}"
     gun, gunners = unit.gun, guns.desert(state, unit, unit.gun) if unit.gun else []
     if stands := state.stands(unit):
-        tried = (
-            kept_on_table(state.table, stands, shifted(stands, away, distance + more)) for more in SHUFFLES
-        )
-        plain = kept_on_table(state.table, stands, shifted(stands, away, distance))
-        places = next((places for places in tried if roomy(state, put(stands, places), unit.side)), plain)
-        orders.send(
-            ask,
-            f"{unit.name} must fall back {order}.",
-            unit.side,
+        enemies = [each.id for each in state.active(other(unit.side))]
+        keep_off = state.charts.distances.contact + 3 * ELBOW
+        lane = forced.Lane(state.table, Going(state.table.size, barricades(state)), enemies, keep_off)
+        back = forced.fall_back(
+            lane,
             stands,
-            places,
-            rule="R-MOR-3",
-            facing=False,
+            away,
+            distance,
+            further=distance,
+            fits=lambda after: good_place(state, after, unit.side),
         )
+        if back.distance:
+            text = f"{unit.name} must fall back {inches(round(back.distance, 1))} straight away from {enemy.name}."
+            orders.send(ask, text, unit.side, stands, back.places, rule="R-MOR-3", facing=False)
+        elif not gun:
+            text = f"{unit.name} had no room to fall back from {enemy.name}, and stayed."
+            ask.say(text, "move", rule="R-MOR-3", rulings=[21], units=[unit.id], weight=1)
+            return
     if gun and gunners:
         at = state.table.stands[gun.stand].place or middle(before)
         choices = [Place(*Place(at.x, at.y, away).offset(0, distance + more), at.facing) for more in SHUFFLES]

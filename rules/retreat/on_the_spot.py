@@ -9,8 +9,9 @@ from rules.ask import Ask, Placement
 from rules.engine import NUDGE
 from rules.prompts import Check, Proposal
 from rules.retreat.distances import closest
-from rules.retreat.room import clash
+from rules.retreat.movement import move_of
 from rules.retreat.state import Retreat, Troops, other
+from rules.table.footprints import moved
 from rules.table.moves import Places, formed, kept_on_table, places_of, put
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import heading
@@ -26,13 +27,15 @@ def _on_the_spot(
     strays: Callable[[Sequence[Stand]], bool],
     rule: str,
 ) -> None:
-    def fault(after: Sequence[Stand]) -> str | None:
-        if strays(after) or not all(state.table.holds(stand.at.point) for stand in after):
+    move = move_of(state, unit)
+
+    def fault(after: Sequence[Stand]) -> str:
+        if strays(after):
             return "That is a move. Keep it where it stands."
-        return None if list(after) == list(stands) else clash(state, after, unit.side)
+        return move.misplaced(after).text if moved(stands, after) else ""
 
     def check(placement: Placement) -> Check:
-        found = fault(placement.stands) if placement.stands != tuple(stands) else None
+        found = fault(placement.stands)
         return Check(ok=not found, text=found or "It has kept its place.")
 
     proposals = [

@@ -2,29 +2,28 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
 from rules import marks
 from rules.ask import Ask
+from rules.kit.movement import Move
 from rules.marks import Mark
 from rules.prompts import Check
 from rules.retreat import firing
 from rules.retreat.aiming import WEAPONS, Volley, aim, gun_arc, longest_range, unready, weapons
 from rules.retreat.distances import touching
-from rules.retreat.movement import Move, told
-from rules.retreat.routes import Route, part_way
 from rules.retreat.state import Retreat, Troops, other
-from rules.table.moves import Places, places_of
+from rules.table.footprints import Paths
+from rules.table.moves import STRIDE, Places, part_way, places_of, point_along, put
 from rules.table.pieces import Place, Point, middle
-from rules.table.ranges import bearing, turn_between
+from rules.table.ranges import bearing
 from rules.table.table import Table
 from rules.words import inches
 
 RULE = "R-FIRE-6"
-STRIDE = 0.25  # inches between the points of a path that are considered
 SPREAD = 4  # strides between the points that are tried for sight
 
 
@@ -41,38 +40,35 @@ class Chance:
 class Passage:
     """A move that has been made, run back to any point on its path."""
 
-    def __init__(self, state: Retreat, move: Move, routes: dict[str, Route], ends: Places) -> None:
-        self.state, self.move, self.routes, self.ends = state, move, routes, ends
+    def __init__(self, state: Retreat, move: Move, paths: Paths, ends: Places) -> None:
+        self.state, self.move, self.paths, self.ends = state, move, paths, ends
+        self.unit = state.units[move.stands[0].unit]
         self.passed = 0.0  # the share of the path at which the last shot was fired
         self.denied: set[str] = set()  # the chances that a close call went against
 
     def table_at(self, share: float) -> Table:
-        places = {}
-        for stand in self.move.stands:
-            start, end = stand.at, self.ends[stand.id]
-            x, y = part_way(self.routes[stand.id].path, share)
-            facing = (start.facing + share * turn_between(start.facing, end.facing)) % 360
-            places[stand.id] = end if share == 1 else replace(end, x=x, y=y, facing=facing)
-        return self.state.table.following(places)
+        return self.state.table.following(part_way(self.move.stands, self.ends, self.paths, share))
 
     def trail(self) -> list[Mark]:
-        return [marks.line("trail", route.path) for route in self.routes.values()]
+        return [marks.line("trail", path) for path in self.paths.values()]
 
     def _samples(self) -> tuple[list[float], list[list[Point]]]:
-        steps = max(math.ceil(max(route.length for route in self.routes.values()) / STRIDE), 1)
+        steps = max(
+            math.ceil(max(shapely.LineString(path).length for path in self.paths.values()) / STRIDE), 1
+        )
         shares = np.linspace(self.passed, 1, steps + 1).tolist()
-        return shares, [[part_way(route.path, share) for route in self.routes.values()] for share in shares]
+        return shares, [[point_along(path, share) for path in self.paths.values()] for share in shares]
 
     def volley_at(self, share: float, firer: Troops, weapon: str) -> Volley:
-        return aim(self.state.on(self.table_at(share)), firer, self.move.unit, weapon)
+        return aim(self.state.on(self.table_at(share)), firer, self.unit, weapon)
 
     def chances(self) -> list[Chance]:
         """For each enemy yet to act and each of its weapons, the nearest point at which it has a shot."""
-        state, paths = self.state, shapely.MultiLineString([route.path for route in self.routes.values()])
+        state, paths = self.state, shapely.MultiLineString(list(self.paths.values()))
         body = max(math.hypot(*stand.size) / 2 for stand in self.move.stands)
         armed = [
             (firer, weapon)
-            for firer in state.waiting(other(self.move.unit.side))
+            for firer in state.waiting(other(self.unit.side))
             if firer.order is None or firer.order.optional or firer.order.kind == "crew"
             for weapon in weapons(firer)
             if not unready(state, firer, weapon)
@@ -80,7 +76,7 @@ class Passage:
                 paths.distance(s.footprint) <= longest_range(state, firer, weapon) + body
                 for s in state.stands(firer)
             )
-            and not [foe for _, foe in touching(state, firer) if foe.unit != self.move.unit.id]
+            and not [foe for _, foe in touching(state, firer) if foe.unit != self.unit.id]
         ]
         shares, points = self._samples() if armed else ([], [])
         found = [self._best(firer, weapon, shares, points, body) for firer, weapon in armed]
@@ -127,14 +123,15 @@ class Passage:
         return shares[int(np.linalg.norm(np.array(points).mean(axis=1) - point, axis=1).argmin())]
 
     def centre_at(self, share: float) -> Point:
-        return middle(self.table_at(share).of(self.move.unit.id)).point
+        return middle(self.table_at(share).of(self.unit.id)).point
 
 
-def run_the_gauntlet(
-    state: Retreat, ask: Ask, move: Move, routes: dict[str, Route], ends: Places, *, seen: bool
+def offer_passing_fire(
+    state: Retreat, ask: Ask, move: Move, paths: Paths, ends: Places, *, seen: bool
 ) -> bool:
     """Offer the enemy their shots. Gives whether the mover came through, and then leaves it at `ends`."""
-    unit, enemy, passage = move.unit, other(move.unit.side), Passage(state, move, routes, ends)
+    passage = Passage(state, move, paths, ends)
+    unit, enemy = passage.unit, other(passage.unit.side)
     while chances := {chance.key: chance for chance in passage.chances() if chance.key not in passage.denied}:
         options = {"none": "Hold fire"} | {key: _label(chance) for key, chance in chances.items()}
         options["point"] = "Fire at another point on its path"
@@ -151,7 +148,7 @@ def run_the_gauntlet(
         if key == "none":
             break
         if key == "path":
-            passage.routes, seen = _retraced(ask, passage), True
+            passage.paths, seen = _retraced(ask, passage), True
             continue
         chance = _picked(ask, passage, chances) if key == "point" else chances[key]
         seen, passage.passed = True, chance.share
@@ -170,7 +167,7 @@ def _label(chance: Chance) -> str:
 
 
 def _picked(ask: Ask, passage: Passage, chances: dict[str, Chance]) -> Chance:
-    side = other(passage.move.unit.side)
+    side = other(passage.unit.side)
     options = {
         key: f"{each.volley.firer.name}: {WEAPONS[each.volley.weapon]}" for key, each in chances.items()
     }
@@ -193,40 +190,27 @@ def _picked(ask: Ask, passage: Passage, chances: dict[str, Chance]) -> Chance:
     )
 
 
-def _retraced(ask: Ask, passage: Passage) -> dict[str, Route]:
+def _retraced(ask: Ask, passage: Passage) -> Paths:
     """The mover says where it went, and is held to it."""
-    move, proposal = passage.move, passage.centre_at(0.5)
-    start = middle(move.stands)
+    move, proposal, start = passage.move, passage.centre_at(0.5), middle(passage.move.stands)
 
-    def via(point: Point) -> dict[str, Route]:
-        if point == proposal:
-            return passage.routes
-        return {
-            s.id: move.going.along(
-                [
-                    s.at.point,
-                    (point[0] + s.at.x - start.x, point[1] + s.at.y - start.y),
-                    passage.ends[s.id].point,
-                ]
-            )
-            for s in move.stands
-        }
+    def via(point: Point) -> Paths:
+        dx, dy = point[0] - start.x, point[1] - start.y
+        bent = {s.id: [s.at.point, (s.at.x + dx, s.at.y + dy), passage.ends[s.id].point] for s in move.stands}
+        return passage.paths if point == proposal else bent
 
     def check(point: Point) -> Check:
-        routes = via(point)
-        barred = [
-            s for s in move.stands if point != proposal and not move.allows(s, routes[s.id], 2 * s.at.error)
-        ]
-        stand = (barred or move.stands)[0]
-        text = f"{'It could not have gone that way: ' if barred else ''}{told(routes[stand.id], move.pace_of(stand))}."
-        return Check(ok=not barred, text=text, marks=[marks.line("trail", routes[stand.id].path)])
+        found = move.measure(put(move.stands, passage.ends), via(point))
+        could = point == proposal or move.affords(found.route, found.error)
+        text = f"{'' if could else 'It could not have gone that way: '}{move.told(found.route)}."
+        return Check(ok=could, text=text, marks=[marks.line("trail", found.route.path)])
 
-    text = f"Tap the point that {move.unit.name} went by."
-    return via(ask.point(text, move.unit.side, proposal, check, rule=RULE, marks=passage.trail()))
+    text = f"Tap the point that {passage.unit.name} went by."
+    return via(ask.point(text, passage.unit.side, proposal, check, rule=RULE, marks=passage.trail()))
 
 
 def _fire(state: Retreat, ask: Ask, passage: Passage, chance: Chance) -> bool:
-    unit, firer = passage.move.unit, chance.volley.firer
+    unit, firer = passage.unit, chance.volley.firer
     state.table = passage.table_at(chance.share)
     caught = places_of(state.stands(unit))
     ask.say(

@@ -180,6 +180,10 @@ class Retreat(State):
     def in_haste(self) -> bool:
         return 0 < self.turn <= self.haste_until
 
+    @property
+    def names(self) -> dict[str, str]:
+        return {key: unit.name for key, unit in self.units.items()}
+
     def stands(self, unit: Troops) -> tuple[Stand, ...]:
         return self.table.of(unit.id)
 

@@ -11,10 +11,11 @@ from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
 from rules import marks
+from rules.kit.movement import misplaced
 from rules.marks import Mark
 from rules.prompts import Check
+from rules.retreat.movement import ELBOW, good_place, touching_enemy
 from rules.retreat.road import road
-from rules.retreat.room import ELBOW, clash, roomy
 from rules.retreat.state import Retreat
 from rules.table.moves import Places, kept_on_table, places_of
 from rules.table.pieces import Place, Point, Stand, middle, spot
@@ -105,9 +106,8 @@ class Zone:
         faults = [] if crowded else [self._fault(stand, spread) for stand in stands]
         if not crowded and not any(self._lane.distance(stand.footprint) <= stand.slack for stand in stands):
             faults.append("At least one stand must touch the marked zone.")
-        if not all(self.state.table.holds(stand.at.point) for stand in stands):
-            faults.append("A stand is off the table.")
-        if fault := next(filter(None, faults), None) or clash(self.state, stands, side):
+        faults.append(misplaced(self.state.table, stands, self.state.names).text)
+        if fault := next(filter(None, faults), None) or touching_enemy(self.state, stands, side):
             return Check(ok=False, text=fault)
         return Check(
             ok=True,
@@ -185,6 +185,6 @@ class Zone:
             if (
                 table.covers(tried.footprint)
                 and all(other.footprint.distance(tried.footprint) > ELBOW for other in placed)
-                and roomy(self.state, [tried], side)
+                and good_place(self.state, [tried], side)
             ):
                 yield tried

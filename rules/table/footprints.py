@@ -12,8 +12,8 @@ from shapely.geometry.base import BaseGeometry
 from rules.caching import game_cache
 from rules.table.accuracy import move_error, range_error
 from rules.table.lines import Floats, Lines, edges_of
-from rules.table.pieces import Place, Point, Stand
-from rules.table.ranges import turn_between
+from rules.table.pieces import Place, Point, Stand, middle
+from rules.table.ranges import heading, turn_between
 from rules.table.table import Table
 
 Paths = Mapping[str, Sequence[Point]]  # of each stand's centre, from start to end
@@ -104,23 +104,23 @@ def trimmed(stand: Stand, margin: float) -> shapely.Polygon:
     return replace(stand, size=(stand.size[0] - trim, stand.size[1] - trim)).footprint
 
 
-def to_edge(table: Table, stands: Sequence[Stand], heading: float) -> float:
-    """How far stands can go along a heading and be wholly on the table."""
+def to_edge(table: Table, stands: Sequence[Stand], direction: float) -> float:
+    """How far stands can go in a direction and be wholly on the table."""
     corners = shapely.get_coordinates([stand.footprint for stand in stands])
-    step = np.array(Place(0, 0, heading).offset(0, 1))
+    step = np.array(Place(0, 0, direction).offset(0, 1))
     room = np.where(step > 0, np.array(table.size) - corners.max(axis=0), corners.min(axis=0))
     return max(float((room[abs(step) > 1e-9] / abs(step[abs(step) > 1e-9])).min()), 0.0)
 
 
-def to_touch(movers: Sequence[BaseGeometry], heading: float, others: Sequence[BaseGeometry]) -> float:
-    """How far shapes slide along a heading before they first touch others. Infinite if they never do."""
+def to_touch(movers: Sequence[BaseGeometry], direction: float, others: Sequence[BaseGeometry]) -> float:
+    """How far shapes slide in a direction before they first touch others. Infinite if they never do."""
     if not others:
         return math.inf
-    step = np.array(Place(0, 0, heading).offset(0, 1))
+    step = np.array(Place(0, 0, direction).offset(0, 1))
     ours, theirs = (np.concatenate([_edges(shape) for shape in shapes]) for shapes in (movers, others))
 
-    def first(corners: Floats, direction: Floats, edges: Floats) -> float:
-        places, signs = Lines(corners, np.tile(direction, (len(corners), 1))).crossings(edges)
+    def first(corners: Floats, way: Floats, edges: Floats) -> float:
+        places, signs = Lines(corners, np.tile(way, (len(corners), 1))).crossings(edges)
         return float(np.where((signs < 0) & (places > -GRAZE), places, np.inf).min(initial=np.inf))
 
     return max(min(first(ours[:, 0], step, theirs), first(theirs[:, 0], -step, ours)), 0.0)
@@ -129,3 +129,17 @@ def to_touch(movers: Sequence[BaseGeometry], heading: float, others: Sequence[Ba
 @game_cache(maxsize=1024)
 def _edges(shape: BaseGeometry) -> Floats:
     return edges_of(shape)
+
+
+def away_from(these: Sequence[Stand], those: Sequence[Stand]) -> float:
+    """The direction straight away from `those`: across the gap between them, even when they touch."""
+    ends = [
+        shapely.geometrycollections([stand.footprint for stand in stands]).convex_hull.buffer(
+            -min(min(stand.size) for stand in stands) / 3, join_style="mitre"
+        )
+        for stands in (those, these)
+    ]
+    start, end = shapely.get_coordinates(shapely.shortest_line(*ends)).tolist()
+    if math.dist(start, end) < 1e-6:
+        return heading(middle(those).point, middle(these).point)
+    return round(heading(start, end), 6)

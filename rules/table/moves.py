@@ -1,17 +1,20 @@
-"""Moving groups of stands, and measuring paths over terrain."""
+"""Moving groups of stands, and running a move back to any point on its way."""
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import shapely
 
 from rules.table.pieces import Place, Point, Stand, middle
-from rules.table.ranges import heading
+from rules.table.ranges import heading, turn_between
 from rules.table.table import Table
 
 Places = dict[str, Place]
+
+SHORTEST = 0.05  # inches; a shorter move would read as none
+STRIDE = 0.25  # inches between the points of a move that are tested
 
 
 def places_of(stands: Iterable[Stand]) -> Places:
@@ -63,33 +66,45 @@ def kept_on_table(table: Table, stands: Sequence[Stand], places: Mapping[str, Pl
     return {key: replace(place, x=place.x + dx, y=place.y + dy) for key, place in places.items()}
 
 
-def legs(table: Table, path: Sequence[Point], kinds: Sequence[str]) -> list[tuple[str | None, float]]:
-    """A path as lengths in each kind of terrain, in order. None is open ground; earlier kinds lie on top."""
-    grounds = [(kind, ground) for kind in kinds if not (ground := table.ground(kind)).is_empty]
-    found: list[tuple[str | None, float]] = []
-    for start, end in itertools.pairwise(path):
-        if start == end:
-            continue
-        step = shapely.LineString([start, end])
-        cuts = {0.0, step.length}
-        for _, ground in grounds:
-            if ground.intersects(step):
-                cuts.update(
-                    math.dist(start, cut) for cut in shapely.get_coordinates(step.intersection(ground))
-                )
-        for near, far in itertools.pairwise(sorted(cuts)):
-            if far - near > 1e-9:
-                point = step.interpolate((near + far) / 2)
-                found.append(
-                    (next((kind for kind, ground in grounds if ground.intersects(point)), None), far - near)
-                )
-    return [
-        (kind, sum(length for _, length in run)) for kind, run in itertools.groupby(found, lambda leg: leg[0])
-    ]
-
-
 def along(line: shapely.LineString, distance: float) -> Place:
     """The place at a distance along a line, facing the way that it runs."""
     spots = [min(max(distance + step, 0), line.length) for step in (-0.5, 0, 0.5)]
     back, here, on = shapely.get_coordinates(shapely.line_interpolate_point(line, spots)).tolist()
     return Place(here[0], here[1], heading((back[0], back[1]), (on[0], on[1])))
+
+
+def point_along(path: Sequence[Point], share: float) -> Point:
+    """The point at this share of a path's length."""
+    steps = [(math.dist(start, end), start, end) for start, end in itertools.pairwise(path)]
+    left = share * sum(length for length, _, _ in steps)
+    for length, (x, y), (to_x, to_y) in steps:
+        if left < length:
+            return x + (to_x - x) * left / length, y + (to_y - y) * left / length
+        left -= length
+    return path[-1]
+
+
+def part_way(
+    before: Sequence[Stand], ends: Mapping[str, Place], paths: Mapping[str, Sequence[Point]], share: float
+) -> Places:
+    """Where stands were when they had gone this share of their paths, turning as they went."""
+    places = {}
+    for stand in before:
+        end, (x, y) = ends[stand.id], point_along(paths[stand.id], share)
+        facing = (stand.at.facing + share * turn_between(stand.at.facing, end.facing)) % 360
+        places[stand.id] = end if share == 1 else replace(end, x=x, y=y, facing=facing)
+    return places
+
+
+def first_share(length: float, happens: Callable[[float], bool]) -> float | None:
+    """The share of a move of this length at which something first happens, or None if it never does."""
+    steps = max(math.ceil(length / STRIDE), 1)
+    share = next((step / steps for step in range(steps + 1) if happens(step / steps)), None)
+    for halving in range(1, 12):
+        if share and happens(earlier := max(share - 1 / steps / 2**halving, 0)):
+            share = earlier
+    return share
+
+
+def straight_paths(before: Sequence[Stand], after: Sequence[Stand]) -> dict[str, list[Point]]:
+    return {start.id: [start.at.point, end.at.point] for start, end in zip(before, after, strict=True)}

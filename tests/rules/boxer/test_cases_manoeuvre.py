@@ -158,5 +158,5 @@ def test_bc_07_terrain(units, terrain, inches, disorder):
     state = free_to_move(battle(*units, terrain=terrain), "a")
     run = act(state, "a", "move", places=[shifted(state.table.of("a"), 0, inches)])
     assert (moved(state, run.state, "a"), run.state.troops["a"].disorder) == ((inches, 0), disorder)
-    with pytest.raises(Refused, match="too far"):
+    with pytest.raises(Refused, match="Too far"):
         act(state, "a", "move", places=[shifted(state.table.of("a"), 0, inches + 0.02)])

@@ -80,7 +80,7 @@ def test_closing_fire_counts_in_the_melee():
         ([platoon(), band(8.1)], "Out of reach"),
         ([platoon(facing=180), band(5)], "Outside the arc"),
         ([platoon(layout=SQUARE), band(3)], "A Square cannot"),
-        ([platoon(), band(7), unit("b", "field-gun", (30, 24))], "cannot charge through b"),
+        ([platoon(), band(7), unit("b", "field-gun", (30, 24))], "cannot pass through b"),
     ],
 )
 def test_charges_that_are_refused(units, reason):

@@ -57,10 +57,10 @@ def test_an_attached_leader_travels_with_his_unit():
     ("places", "fault"),
     [
         (lambda trays: shifted(trays, 0, 6.5), "Only a charge may come within 1"),
-        (lambda trays: shifted(trays, 180, 3), "overlaps b"),
+        (lambda trays: shifted(trays, 180, 3), "on top of b"),
         (lambda trays: formed(trays, Place(30, 22), 1), "That is Column"),
         (lambda trays: {t.id: Place(*t.at.point, 180) for t in trays}, "about-face"),
-        (lambda trays: carried(trays, Place(37, 22, 50)), "too far"),
+        (lambda trays: carried(trays, Place(37, 22, 50)), "Too far"),
     ],
 )
 def test_moves_that_are_refused(places, fault):

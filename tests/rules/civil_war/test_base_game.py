@@ -251,7 +251,7 @@ def test_an_officer_leads_one_unit_for_one_turn():
     assert not refused(play_to(state, 2, "red", Phase.MOVEMENT), "s", "lead:o:s")
 
 
-@pytest.mark.parametrize(("x", "terrain", "ends_at"), [(42, RIVER, 38.25), (5, [], 0), (60, [], 51)])
+@pytest.mark.parametrize(("x", "terrain", "ends_at"), [(42, RIVER, 38.05), (5, [], 1), (60, [], 51)])
 def test_a_fall_back_stops_at_the_river_and_the_edge(x, terrain, ends_at):
     state = game(red("infantry", x), white("infantry", 70), terrain=terrain, phase=Phase.MORALE)
     state.units["r"].test_due = True

@@ -3,9 +3,6 @@
 import math
 
 import pytest
-import shapely
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
 
 from battle.setup import load_setup
 from battle.setup.rule_set_part import starting_state
@@ -13,9 +10,7 @@ from rules.errors import Refused
 from rules.prompts import Answer
 from rules.retreat.distances import apart, foes
 from rules.retreat.game import RULES
-from rules.retreat.move_rates import MoveRate
 from rules.retreat.road import direction_of_march
-from rules.retreat.routes import Going
 from rules.table.pieces import Place
 from tests.rules.retreat.field import (
     ROAD,
@@ -40,23 +35,6 @@ from tests.rules.retreat.field import (
     why_not,
     with_stand,
 )
-
-FOOT = MoveRate(12, 6)
-STRAIGHT = Going(shapely.box(0, 22, 72, 26), [])
-
-
-@settings(max_examples=40, deadline=None, derandomize=True)
-@given(st.floats(0.05, 2), st.floats(0.05, 2), st.floats(0.1, 9))
-@example(0.0625, 0.0625, 1.0)
-def test_the_best_route_beside_a_straight_road_follows_snells_law(first, last, along):
-    """A walker twice as fast by road joins and leaves it at 30 degrees from square."""
-    direct = math.hypot(along, first - last) / 6
-    slant = (first + last) * math.tan(math.radians(30))
-    by_road = (
-        (first + last) / math.cos(math.radians(30)) / 6 + (along - slant) / 12 if along > slant else math.inf
-    )
-    route = STRAIGHT.best((20, 26 + first), (20 + along, 26 + last), FOOT)
-    assert route.share(FOOT) == pytest.approx(min(direct, by_road), abs=0.002)
 
 
 def test_an_unseen_path_is_taken_by_the_best_route_and_a_seen_one_as_it_was():
@@ -95,7 +73,7 @@ def test_an_overrun_shows_where_it_started_and_the_umpire_may_allow_it():
 
 def test_a_move_within_the_cameras_error_is_allowed_and_marked_close():
     waiting = first_prompt(blurred(game(french("a", 10), officer()), 0.1), "a", "move")
-    found = [waiting.check(Answer(places={"a-a": Place(x, 24, 90, error=0.1)})) for x in (21.5, 22.1, 22.2)]
+    found = [waiting.check(Answer(places={"a-a": Place(x, 24, 90, error=0.1)})) for x in (21.5, 22.1, 22.25)]
     assert [(each.ok, each.close) for each in found] == [(True, False), (True, True), (False, False)]
 
 

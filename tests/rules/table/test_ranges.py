@@ -3,9 +3,10 @@ import math
 import pytest
 
 from rules.errors import Refused
-from rules.table.moves import carried, formed, kept_on_table, legs
+from rules.table.moves import carried, formed, kept_on_table
 from rules.table.pieces import Place, Stand, middle
 from rules.table.ranges import bearing, gap, in_arc, part_in_arc, tape
+from rules.table.routes import Going, Patch
 from tests.rules.table.shapes import box, stand, table
 
 
@@ -57,11 +58,12 @@ def test_a_units_facing_is_a_circular_mean():
 
 def test_a_path_is_cut_at_each_change_of_ground():
     laid = table(box("road", 0, 4, 30, 6), box("woods", 0, 5, 30, 9))
-    assert legs(laid, [(5, 0), (5, 10), (7, 10)], ["road", "woods"]) == [
-        (None, 4),
+    going = Going(laid.size, patches=tuple(Patch(kind, laid.ground(kind)) for kind in ("road", "woods")))
+    assert [(leg.kind, leg.length) for leg in going.along([(5, 0), (5, 10), (7, 10)]).legs] == [
+        ("", 4),
         ("road", 2),
         ("woods", 3),
-        (None, 3),
+        ("", 3),
     ]
 
 

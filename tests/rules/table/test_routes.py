@@ -4,10 +4,17 @@ from itertools import pairwise, starmap
 import numpy as np
 import pytest
 import shapely
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
-from rules.table.routes import Network, route
+from rules.table.routes import Going, Network, Patch
 
 SIZE = (72, 48)
+
+
+def route(size, blocked, start, end):
+    found = Going(size, (blocked,)).route(start, end)
+    return None if found.blocked else found.path
 
 
 def length(way):
@@ -49,3 +56,19 @@ def test_with_nowhere_to_turn_there_is_only_the_straight_way():
     network = Network(np.empty((0, 2)), shapely.box(4, -1, 6, 1))
     assert network.way((0, 0), (10, 0)) is None
     assert network.way((0, 2), (10, 2)) == [(0, 2), (10, 2)]
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.floats(0.05, 2), st.floats(0.05, 2), st.floats(0.1, 9))
+@example(0.0625, 0.0625, 1.0)
+def test_the_best_route_beside_a_straight_road_follows_snells_law(first, last, along):
+    """A walker twice as fast by road joins and leaves it at 30 degrees from square."""
+    direct = math.hypot(along, first - last) / 6
+    slant = (first + last) * math.tan(math.radians(30))
+    by_road = (
+        (first + last) / math.cos(math.radians(30)) / 6 + (along - slant) / 12 if along > slant else math.inf
+    )
+    going = Going(SIZE, patches=(Patch("road", shapely.box(0, 22, 72, 26)),), rate=2, seeks_roads=True)
+    assert going.route((20, 26 + first), (20 + along, 26 + last)).cost / 12 == pytest.approx(
+        min(direct, by_road), abs=0.002
+    )
