@@ -17,7 +17,7 @@ from rules.errors import Refused
 from rules.kit.actions import Action
 from rules.marks import Mark
 from rules.offers import Summary, UnitCard
-from rules.prompts import Aim, Answer, Check, PutDown
+from rules.prompts import Aim, Answer, Check, PutDown, SecretCheck
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Stand
 from rules.words import count
@@ -122,6 +122,8 @@ class _Looking(SeatContext):
             check = judge(as_they_stand(self.book.table, prompt, self.moment.positions, answer))
         except Refused as problem:
             return Check(ok=False, text=str(problem))
+        if isinstance(check, SecretCheck) and not self.yours:
+            check = check.for_others
         hidden = sum(
             key in self.sightings and self.sightings[key].state in ("held", "gone") for key in self.asked_for
         )

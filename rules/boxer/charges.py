@@ -14,14 +14,12 @@ from rules.boxer.command import attached_leaders, has_officer
 from rules.boxer.forced_moves import Rebuff, advance, escorted, escorts, halted, report, retreat, send
 from rules.boxer.formations import front_of, front_rank
 from rules.boxer.ground import cover, height, in_rough
-from rules.boxer.positions import aspect
-from rules.boxer.state import Aspect, Charge, Game, Troops
-from rules.kit.close_calls import Verdict, settled
-from rules.kit.rolls import Modifiers, row_for
 from rules.boxer.move_rates import lane
 from rules.boxer.positions import aspect
 from rules.boxer.state import Aspect, Charge, Game, Troops
 from rules.kit import orders
+from rules.kit.close_calls import Verdict, settled
+from rules.kit.rolls import Modifiers, row_for
 from rules.kit.units import near
 from rules.prompts import Proposal
 from rules.story import Luck

@@ -12,7 +12,6 @@ from rules.boxer.forced_moves import Rebuff, plan_retreat, retreat
 from rules.boxer.manoeuvre import steady_gun
 from rules.boxer.melee_sides import TIE, Melee, both_sides, largest, melee_of, result_of
 from rules.boxer.positions import left_to_right
-from rules.boxer.positions import left_to_right
 from rules.boxer.state import Charge, Game, Troops
 from rules.kit.close_calls import Verdict, settled
 from rules.kit.units import near

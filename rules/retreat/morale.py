@@ -1,25 +1,16 @@
 """Morale tests and falling back (R-MOR-1 to R-MOR-3)."""
 
 from rules.ask import Ask
-from rules.kit import orders
-from rules.kit.rolls import Trial
-from rules.retreat import guns, halts
-from rules.retreat.distances import apart, officers_within
-from rules.retreat.state import FRENCH, Retreat, Troops
-from rules.table.moves import kept_on_table, put, shifted
-from rules.table.pieces import Place, middle
-from rules.table.ranges import heading
-from rules.words import count, inches, percent
 from rules.kit import forced, orders
+from rules.kit.rolls import Trial
 from rules.retreat import guns, halts
 from rules.retreat.distances import apart, officers_within
 from rules.retreat.movement import ELBOW, barricades, good_place
 from rules.retreat.state import FRENCH, Retreat, Troops, other
-from rules.story import Luck
 from rules.table.pieces import Place, middle
 from rules.table.ranges import heading
 from rules.table.routes import Going
-from rules.words import count, inches
+from rules.words import count, inches, percent
 
 # Tried in turn, in inches beyond the fall-back, where something stands on the spot that gunners run to.
 SHUFFLES = (0, -0.5, 0.5, -1, 1, 1.5, 2, 2.5, 3, 4, 5, 6, -2, -3)

@@ -226,6 +226,18 @@ def test_moving_several_units_shows_the_cold_only_once_it_is_confirmed(tmp_path)
         assert "Bitter cold" in dealt.view(PUBLIC).summary.notices[0]
 
 
+def test_going_beyond_a_secret_allowance_is_shown_to_its_holder_alone(tmp_path):
+    with red_to_move(tmp_path / "a", "cold") as dealt, red_to_move(tmp_path / "b") as plain:
+        for battle in (dealt, plain):
+            battle.declare("red-1", battle.revision, None, "moves")
+            battle.place("red-1", {"r1-a": Place(30, 42, 90)})
+        assert others_see(dealt) == others_see(plain)
+        assert dealt.view(PUBLIC).check.ok
+        assert "Too far: 8.0\u00a0in of 6\u00a0in" in dealt.view("red-1").check.text
+        with pytest.raises(Refused, match="Too far"):
+            dealt.answer("red-1", dealt.revision)
+
+
 def test_an_action_that_shows_a_card_as_it_is_declared_says_so():
     cards = [("shortage", "red-1"), ("ice", "red-1"), ("mutiny", "red-1")]
     state = game(red("field-section", 30, 34), white("infantry", 44, 34), terrain=TERRAIN, cards=cards)
