@@ -1,7 +1,6 @@
 """Tracks a set-up's stands through whole sources, a step for each frame."""
 
 import heapq
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -13,10 +12,10 @@ from vision.frame import Frame
 from vision.overhead import View
 from vision.roster import Fix, Move
 from vision.sources.ahead import ReadAhead
+from vision.sources.macos import notice_cameras
 from vision.tracking.tracker import Tracker
 
 FIRST_FRAME = 15.0  # seconds that a live camera has to answer
-POLL = 0.005
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,8 @@ def _live(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
         start, shown = live_tracker.now(), None
         while True:
             if (revisions := (live_tracker.revision, live_tracker.picture_revision)) == shown:
-                time.sleep(POLL)
+                notice_cameras()
+                live_tracker.wait_for_look(0.1)
                 continue
             shown = revisions
             now, moves = round(live_tracker.now() - start, 3), live_tracker.take_moves()

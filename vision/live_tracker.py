@@ -24,7 +24,9 @@ log = logging.getLogger(__name__)
 
 Tap = Callable[[int | None, float, Arrival], None]
 
-_LOOK_SECONDS = 1 / 15  # looking more often than this only heats the laptop
+# Seconds between looks. Decoding is most of the cost, and a table is still for nearly all of an evening.
+_LOOK_SECONDS = 1 / 15  # at a file, which is decoded anyway; and for a camera's picture that is late
+_STIRRING_SECONDS, _STILL_SECONDS = 0.125, 0.33  # at a camera
 _SECOND_LOOKS = 30  # at a file that has stopped, so that what moved last is seen to come to rest
 _STOPPED = ("photo", "paused", "ended")
 _FAULT = "Tracking hit a fault and has started again. If this stays, place the stands by hand."
@@ -73,6 +75,7 @@ class LiveTracker:
         self._built_for: tuple[Roster | None, tuple[Prior, ...]] | None = None
         self._frames: dict[int | None, Frame] = {}
         self._looks_left: dict[int, int] = {}
+        self._next_look: dict[int, float] = {}  # at each camera
         self._inherited: dict[str, Fix] = {}
         self._tracked: dict[str, Fix] | None = None
         self._unpublished: list[Move] = []
@@ -84,7 +87,7 @@ class LiveTracker:
             else Playback(source, partial(self._deliver, index), loop, paused)
             for index, source in enumerate(opened)
         ]
-        self._watcher = threading.Thread(target=self._watch, name="lookout", daemon=True)
+        self._watcher = threading.Thread(target=self._watch, name="tracker", daemon=True)
         self._watcher.start()
 
     def __enter__(self) -> Self:
@@ -128,6 +131,10 @@ class LiveTracker:
         """Waits until every source is lost or has been looked at with the current roster."""
         with self._looked:
             return self._looked.wait_for(lambda: self._ready_for is self._wanted, seconds)
+
+    def wait_for_look(self, seconds: float) -> None:
+        with self._looked:
+            self._looked.wait(seconds)
 
     def views(self) -> list[View]:
         """The newest calibrated frames. A photo takes their place when no camera is running."""
@@ -177,6 +184,13 @@ class LiveTracker:
             if isinstance(feed, Playback):
                 feed.pause(paused)
 
+    def refocus(self, index: int) -> None:
+        """Has a USB camera focus again, which takes a few seconds."""
+        arrival = self._arrivals.get(index)
+        if arrival is None or arrival.refocus is None:
+            raise PictureError("That camera can't be focused from here. Focus it by hand, or in its own app.")
+        arrival.refocus()
+
     def tap(self, callback: Tap) -> Callable[[], object]:
         """Calls back on the source's own thread with each delivery, until the function returned is called."""
         key = object()
@@ -214,17 +228,21 @@ class LiveTracker:
                     self._sight = replace(self._sight, warnings=(_FAULT,))
                     self.revision += 1
                     self._built_for = None
-            pause = 2.0 if self._built_for is None else _LOOK_SECONDS - (time.monotonic() - began)
-            self._closed.wait(max(pause, 0.002))
+            due = min([began + _LOOK_SECONDS, *(look for look in self._next_look.values() if look > began)])
+            self._closed.wait(2.0 if self._built_for is None else max(due - time.monotonic(), 0.002))
 
     def _look_round(self) -> None:
         new_picture = self._follow_roster(try_photo=True)
         ready = True
         for index, feed in enumerate(self._feeds):
-            if frame := feed.take():
+            began = time.monotonic()
+            if frame := feed.take() if began >= self._next_look.get(index, began) else None:
                 still = feed.status.state in _STOPPED
                 self._look(index, replace(frame, colour=cache(frame.colour)) if still else frame)
                 new_picture = True
+                if isinstance(feed, Feed):
+                    calm = not self._tracker or self._tracker.is_still(index, self._frames[index].time)
+                    self._next_look[index] = began + (_STILL_SECONDS if calm else _STIRRING_SECONDS)
             elif self._tracker and feed.status.state in _STOPPED and self._looks_left.get(index):
                 self._looks_left[index] -= 1
                 self._unpublished += self._tracker.update(
@@ -235,10 +253,10 @@ class LiveTracker:
             elif self._tracker and (frame or new_picture or self._sight.states[index][0] != "lost"):
                 self._tracker.lose(index)
         self._publish(new_picture)
-        if ready:
-            with self._looked:
+        with self._looked:
+            if ready:
                 self._ready_for = self._built_for
-                self._looked.notify_all()
+            self._looked.notify_all()
 
     def _look(self, index: int | None, frame: Frame) -> None:
         frame = replace(frame, time=self.now())

@@ -6,6 +6,16 @@ from urllib.parse import quote, unquote
 from calibration.errors import PictureError
 
 SCHEMES = ("http", "https", "rtsp", "rtsps")
+# What can be wrong at an address, each to follow its name.
+WRONG_LOGIN = "refused the user name or password. Check them against the camera's app."
+NO_STREAM = "has no stream at that path. Copy the whole address from the camera's app."
+NOT_VIDEO = (
+    "is not an MJPEG or RTSP stream, nor a JPEG snapshot. Copy the video's address from the camera's app."
+)
+NO_ANSWER = (
+    "does not answer. Check that the camera's app is running and on the same network as this computer."
+)
+
 _HOST = r"(?:\[[0-9A-Fa-f:.%\w]+\]|[\w.-]+)(?::\d{1,5})?"
 _SCHEME = r"(?<![A-Za-z])[A-Za-z]{2,10}://"
 
@@ -34,7 +44,7 @@ def is_address(text: str) -> bool:
 
 
 def checked_address(text: str) -> str:
-    """The address as FFmpeg wants it, with any password escaped."""
+    """The address ready to open, with any password escaped."""
     scheme, rest = text.split("://", 1)
     if scheme.lower() not in SCHEMES:
         raise PictureError(

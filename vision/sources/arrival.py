@@ -26,3 +26,11 @@ class Arrival:
     frame: Callable[[], Frame | None]  # None: spoilt on the way, or the decoder needs more packets
     size: tuple[int, int]
     packet: Packet | None = None
+    refocus: Callable[[], None] | None = None  # from a camera whose focus is being held
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """In place of a delivery, from a camera that has a good reason to be slow. It must not wait for ever."""
+
+    reason: str = ""  # where somebody has to act

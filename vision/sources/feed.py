@@ -11,7 +11,7 @@ from typing import Literal
 
 from calibration.errors import PictureError
 from vision.frame import Frame
-from vision.sources.arrival import Arrival
+from vision.sources.arrival import Arrival, Waiting
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ _CONNECT_SECONDS = 12.0
 _RETRY_SECONDS = 0.5
 _MOST_HUNG_READERS = 4
 _SILENT = "is sending no pictures. Check its cable, power or Wi-Fi."
-_SPOILT = "is sending pictures that can't be decoded. Restart it, or choose a lower resolution."
+_SPOILT = "is sending pictures that are frozen or can't be decoded. Check its cable or Wi-Fi, and restart it."
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,8 @@ class Status:
     state: State
     size: tuple[int, int] | None = None  # as really delivered
     rate: float = 0.0  # frames a second, as really delivered
-    problem: str = ""  # cause and cure, while lost
+    problem: str = ""  # cause and cure, while lost or kept waiting
+    can_refocus: bool = False
 
 
 class Feed:
@@ -44,7 +45,7 @@ class Feed:
     def __init__(
         self,
         name: str,
-        connect: Callable[[], Generator[Arrival]],
+        connect: Callable[[], Generator[Arrival | Waiting]],
         tap: Callable[[Arrival], None] | None = None,
     ) -> None:
         self._connect, self._tap = connect, tap
@@ -118,7 +119,10 @@ class Feed:
                 for arrival in arrivals:
                     if self._reader is not threading.current_thread():
                         return
-                    self._accept(arrival)
+                    if isinstance(arrival, Waiting):
+                        self._be_patient(arrival)
+                    else:
+                        self._accept(arrival)
         except PictureError as refusal:
             problem = str(refusal)
         except Exception as fault:  # a driver's fault must not end the game; its text may hold the address
@@ -126,6 +130,14 @@ class Feed:
         with self._changed:
             if self._reader is threading.current_thread():
                 self._lose(problem)
+
+    def _be_patient(self, waiting: Waiting) -> None:
+        with self._changed:
+            if self._reader is threading.current_thread():
+                self._due, self._check_at = time.monotonic() + _CONNECT_SECONDS, 0.0
+                self._arrived.clear()
+                if self._status.state != "lost":  # only a picture ends that
+                    self._status = replace(self._status, state="connecting", problem=waiting.reason)
 
     def _accept(self, arrival: Arrival) -> None:
         now = time.monotonic()
@@ -136,9 +148,8 @@ class Feed:
                 return
             if frame:
                 if self._status.state != "live":
-                    self._status = Status(
-                        self._status.name, "live", (frame.grey.shape[1], frame.grey.shape[0])
-                    )
+                    size = frame.grey.shape[1], frame.grey.shape[0]
+                    self._status = Status(self._status.name, "live", size, can_refocus=bool(arrival.refocus))
                 self._note_life(now)
             elif checked:
                 self._spoilt, self._check_at = True, now + _RECHECK_SECONDS

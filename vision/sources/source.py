@@ -9,9 +9,9 @@ from typing import Literal
 
 from calibration.errors import PictureError
 from vision.frame import Frame
-from vision.sources import limits, usb
+from vision.sources import limits, macos, usb
 from vision.sources.addresses import checked_address, is_address, redact
-from vision.sources.arrival import Arrival
+from vision.sources.arrival import Arrival, Waiting
 from vision.sources.feed import Feed
 from vision.sources.phones import inbox, phone_name
 from vision.sources.pictures import is_picture, read_picture, read_start
@@ -52,12 +52,16 @@ class Source:
         else:
             yield from self._newest_frames()
 
-    def connect(self) -> Generator[Arrival]:
+    def connect(self) -> Generator[Arrival | Waiting]:
         """One connection to a live source."""
         if self.kind == "camera":
             return usb.usb_arrivals(self.place)
         if self.kind == "phone":
             return inbox(self.place).arrivals()
+        if self.place.lower().startswith("http"):
+            from vision.sources.http_cameras import http_arrivals
+
+            return http_arrivals(self.place)
         from vision.sources.streams import stream_arrivals
 
         return stream_arrivals(self.place)
@@ -67,6 +71,7 @@ class Source:
         start, warned = None, False
         with closing(Feed(self.name, self.connect)) as feed:
             while True:
+                macos.notice_cameras()
                 frame, status = feed.take(0.1), feed.status
                 if frame:
                     start, warned = frame.time if start is None else start, False

@@ -1,4 +1,4 @@
-"""One connection to an RTSP or HTTP MJPEG camera."""
+"""One connection to a camera that FFmpeg reads: RTSP, or MPEG-TS over HTTP."""
 
 from collections.abc import Generator
 
@@ -6,7 +6,7 @@ import av
 
 from calibration.errors import PictureError
 from vision.frame import Frame
-from vision.sources.addresses import checked_address, redact
+from vision.sources.addresses import NO_ANSWER, NO_STREAM, NOT_VIDEO, WRONG_LOGIN, checked_address, redact
 from vision.sources.arrival import Arrival, Packet
 from vision.sources.decoding import DECODER_OPTIONS, upright, video_stream
 from vision.sources.jpegs import jpeg_arrival
@@ -19,7 +19,7 @@ _RTSP = {
     "allowed_media_types": "video",
 }
 # No playlist format is allowed, so the camera can't send FFmpeg on to files or other streams.
-_HTTP = {"format_whitelist": "mpjpeg,mjpeg,jpeg_pipe,mpegts", "protocol_whitelist": "http,https,tcp,tls"}
+_HTTP = {"format_whitelist": "mpegts", "protocol_whitelist": "http,https,tcp,tls"}
 _QUICK_START = {"analyzeduration": "100000", "fpsprobesize": "0"}
 
 
@@ -67,9 +67,9 @@ def _arrival(packet: "av.Packet[av.VideoStream]", stream: av.VideoStream) -> Arr
 def _explain(problem: Exception) -> str:
     match problem:
         case av.HTTPUnauthorizedError() | av.HTTPForbiddenError():
-            return "refused the user name or password. Check them against the camera's app."
+            return WRONG_LOGIN
         case av.HTTPNotFoundError():
-            return "has no stream at that path. Copy the whole address from the camera's app."
+            return NO_STREAM
         case av.InvalidDataError() | av.ArgumentError():
-            return "is not an MJPEG or RTSP stream. Use the address of the video itself, not of a web page."
-    return "does not answer. Check that the camera's app is running and on the same network as this computer."
+            return NOT_VIDEO
+    return NO_ANSWER

@@ -4,8 +4,9 @@ import sys
 import time
 import zlib
 from collections import Counter
-from collections.abc import Generator
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from functools import partial
 
 import cv2
@@ -13,13 +14,16 @@ import numpy as np
 
 from calibration.errors import PictureError
 from vision.frame import Frame, Pixels
-from vision.sources.arrival import Arrival, Packet
+from vision.sources.arrival import Arrival, Waiting
+from vision.sources.focus import Focus
+from vision.sources.jpegs import jpeg_arrival
+from vision.sources.macos import wait_for_permission
 
 PREFIX = "camera:"
 _BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
-_WANTED = (3840, 2160)  # a camera answers with the nearest size that it has
-_SETTLE_SECONDS = 1.5  # for exposure and focus
+_SIZES = ((3840, 2160), (2592, 1944), (2560, 1440), (1920, 1080), (1280, 720))  # a camera gives its nearest
+_FIRST_SECONDS = 10.0  # a 4K camera can take this long over its first picture, and a read gives up after one
 
 
 @dataclass(frozen=True)
@@ -57,60 +61,83 @@ def find_camera(wanted: str) -> UsbCamera | None:
     return fitting[0] if fitting else None
 
 
-def usb_arrivals(name: str) -> Generator[Arrival]:
+def usb_arrivals(name: str) -> Generator[Arrival | Waiting]:
     """Pictures until the camera stops. It is looked up anew, since it may be back under another number."""
+    yield from wait_for_permission()
     camera = find_camera(name)
     if camera is None:
         raise PictureError(f'No camera named "{name}" is plugged in. `vedette cameras` lists those that are.')
-    capture = cv2.VideoCapture(camera.index, _BACKEND)
-    try:
+    with ExitStack() as stack:
+        capture = cv2.VideoCapture(camera.index, _BACKEND)
+        stack.callback(capture.release)
         if not capture.isOpened():
             raise PictureError(
                 f"{camera.name} can't be opened. Close any other program that is using it, "
                 "and check that this computer's privacy settings let Vedette use the camera."
             )
-        size = _ask_for_most(capture)
-        settled_at, focus_held, last = time.monotonic() + _SETTLE_SECONDS, False, None
+        _ask_for_most(capture)
+        focus, arrivals = Focus(capture), _read(capture, camera.name)
+        stack.callback(focus.restore)
         while True:
-            good, read = capture.read()
-            if not good:
+            if focus.wanted.is_set():
+                yield from focus.settle(arrivals)
+            if (arrival := next(arrivals, None)) is None:
                 return
-            if time.monotonic() < settled_at:
-                continue
-            if not focus_held:  # hunting for focus as hands pass would change the lens
-                capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
-                focus_held = True
+            if focus.lens and isinstance(arrival, Arrival):
+                arrival = replace(
+                    arrival, frame=partial(_through, arrival, focus.lens), refocus=focus.wanted.set
+                )
+            yield arrival
+
+
+def _through(arrival: Arrival, lens: str) -> Frame | None:
+    frame = arrival.frame()
+    return frame and replace(frame, lens=lens)
+
+
+def _ask_for_most(capture: cv2.VideoCapture) -> None:
+    """The largest size that comes as MJPG. A larger one uncompressed would come twice a second."""
+    if _BACKEND == cv2.CAP_AVFOUNDATION or not any(_ask_for(capture, size) for size in _SIZES):
+        _ask_for(capture, _SIZES[0])  # macOS chooses the format itself, and some cameras have no MJPG
+    elif _BACKEND == cv2.CAP_V4L2:
+        capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)  # hands over the JPEGs themselves
+
+
+def _ask_for(capture: cv2.VideoCapture, size: tuple[int, int]) -> bool:
+    """Says whether MJPG was granted."""
+    capture.set(cv2.CAP_PROP_FOURCC, _MJPG)  # unless it comes first, webcams fall back to 1080p
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
+    if int(capture.get(cv2.CAP_PROP_FOURCC)) != _MJPG:  # DirectShow forgets it with each change of size
+        capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
+    return int(capture.get(cv2.CAP_PROP_FOURCC)) == _MJPG
+
+
+def _read(capture: cv2.VideoCapture, name: str) -> Iterator[Arrival | Waiting]:
+    patience, last = time.monotonic() + _FIRST_SECONDS, None
+    while True:
+        good, read = capture.read()
+        if good:
             pixels = np.asarray(read, np.uint8)
             # A sensor's noise never repeats. An unplugged camera's driver does, and reports success.
             fingerprint = zlib.crc32(pixels[:: max(1, len(pixels) // 32)].tobytes())
-            if fingerprint == last:
-                time.sleep(0.02)
-                yield Arrival(lambda: None, (0, 0))
-            else:
-                yield _arrival(pixels, size)
-            last = fingerprint
-    finally:
-        capture.release()
+            if fingerprint != last:
+                # Some begin with one picture and a pause, or with the same black one many times.
+                patience, last = patience if last is None else 0.0, fingerprint
+                yield _arrival(pixels, name)
+                continue
+        if time.monotonic() > patience:
+            if not good:
+                return
+            yield Arrival(lambda: None, (0, 0))
+        else:
+            yield Waiting()
+        time.sleep(0.02)
 
 
-def _ask_for_most(capture: cv2.VideoCapture) -> tuple[int, int]:
-    # Unless MJPG comes first, webcams fall back to 1080p or to a few frames a second.
-    capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WANTED[0])
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _WANTED[1])
-    if int(capture.get(cv2.CAP_PROP_FOURCC)) != _MJPG:  # DirectShow forgets it with each change of size
-        capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
-    if _BACKEND == cv2.CAP_V4L2 and int(capture.get(cv2.CAP_PROP_FOURCC)) == _MJPG:
-        capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)  # hands over the JPEGs themselves
-    return int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
-
-
-def _arrival(pixels: Pixels, size: tuple[int, int]) -> Arrival:
+def _arrival(pixels: Pixels, name: str) -> Arrival:
     if pixels.ndim < 3:
-        from vision.sources.decoding import decode_jpeg
-
-        data = pixels.tobytes()
-        return Arrival(partial(decode_jpeg, data, 0.0), size, Packet(data, "mjpeg"))
+        return jpeg_arrival(pixels.tobytes(), f"The picture from {name}")
     return Arrival(
         lambda: Frame(np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)), pixels.copy),
         (pixels.shape[1], pixels.shape[0]),

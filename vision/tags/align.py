@@ -46,6 +46,7 @@ class Alignment:
     noise: float  # pixels: the standard deviation of a corner along each axis
     unexplained: float  # the misfit over the better half of the tag, as a share of the pattern's own contrast
     cells: Singles  # each cell's brightness with the blur undone, 0 for black and 1 for white
+    washed_out: float  # about how much of a black cell's width is lost to clipping
 
 
 def _homography(corners: Floats, family: str) -> Floats:
@@ -122,7 +123,10 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
         left = shades - within + _bloomed(within, USUAL_BLOOM - bloom) - _bloomed(drawn, USUAL_BLOOM)
     # What the blur has wiped out is left grey. Leaning towards this tag's own code would flatter it.
     cells = grid.blank + _unblur(down) @ (left + down @ (pattern - grid.blank) @ across.T) @ _unblur(across).T
-    return Alignment(refined, pitch * (variance * wobble) ** 0.5, unexplained, cells.astype(np.float32))
+    washed_out = max(bloom - USUAL_BLOOM, 0) * blur * float(squash.max())
+    return Alignment(
+        refined, pitch * (variance * wobble) ** 0.5, unexplained, cells.astype(np.float32), washed_out
+    )
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,11 +19,15 @@ from vision.tags.detector import detect
 MOST_WRONG = 6.5
 LEAST_LEAD = 4.0  # over the next best code of the whole family, in any turn
 LEAD_FOR_MISFIT = 25  # a picture that the bitmap explains less well than usual needs a longer lead
+LEAD_FOR_GLARE = 4  # and so does one whose black cells are washed out
 USUALLY_UNEXPLAINED, MOST_UNEXPLAINED = 0.18, 0.42
 MOST_BORDER_WRONG = 0.3  # as a share of the border
 
 WORTH_ENLARGING = 2.5e6  # pixels: a larger picture has larger tags, and would take seconds
 LARGEST = 16e6  # pixels handed to the library, which needs some 30 bytes for each
+# The library traces every edge of 5 grey levels, and so spends most of its time on cloth and noise. It is therefore
+# shown a darkened picture, whose whites have only this many.
+LEVELS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +50,16 @@ class Reading:
         return bool(np.hypot(*(self.centre - other.centre)) < 3 * self.pixels_per_cell)
 
 
-def read_tags(frame: Frame, family: str) -> list[Reading]:
-    """Every tag that can be read with no calibration, repeated ids included."""
-    readings = read_either_way(frame.grey, family, full_scale(frame.grey))
+def read_tags(frame: Frame, family: str, faint: bool = False) -> list[Reading]:
+    """Every tag that can be read with no calibration, repeated ids included.
+
+    With `faint`, which takes five times as long, so are tags in deep shade or glare.
+    """
+    readings = read_either_way(frame.grey, family, full_scale(frame.grey), faint)
     if frame.grey.size <= WORTH_ENLARGING and min((r.pixels_per_cell for r in readings), default=0) < 8:
         if not readings:
-            return read_either_way(frame.grey, family, 2.0)
-        readings += read_at(frame.grey, family, 2.0, readings[0].mirrored, known=readings)
+            return read_either_way(frame.grey, family, 2.0, faint)
+        readings += read_at(frame.grey, family, 2.0, readings[0].mirrored, readings, faint)
     return readings
 
 
@@ -59,18 +67,23 @@ def full_scale(grey: Pixels) -> float:
     return min(1.0, math.sqrt(LARGEST / max(grey.size, 1)))
 
 
-def read_either_way(grey: Pixels, family: str, scale: float) -> list[Reading]:
+def read_either_way(grey: Pixels, family: str, scale: float, faint: bool = False) -> list[Reading]:
     """No mirrored code decodes, so a picture that shows next to nothing is tried flipped."""
-    plain = read_at(grey, family, scale, mirrored=False)
-    return plain if len(plain) > 2 else max(plain, read_at(grey, family, scale, mirrored=True), key=len)
+    plain = read_at(grey, family, scale, False, faint=faint)
+    return plain if len(plain) > 2 else max(plain, read_at(grey, family, scale, True, faint=faint), key=len)
 
 
 def read_at(
-    grey: Pixels, family: str, scale: float, mirrored: bool, known: list[Reading] | None = None
+    grey: Pixels,
+    family: str,
+    scale: float,
+    mirrored: bool,
+    known: list[Reading] | None = None,
+    faint: bool = False,
 ) -> list[Reading]:
     """What the library finds at one scale, apart from tags already known, with refined corners."""
     readings = []
-    for tag, corners in detect(grey, family, scale, mirrored):
+    for tag, corners in detect(grey if faint else _darkened(grey), family, scale, mirrored):
         pitch = float(side_by_area(corners)) / family_named(family).outlined
         rough = Reading(tag, corners, max(0.3 / scale, 0.15 * pitch), pitch)
         if any(other.tag == tag and other.overlaps(rough) for other in known or ()):
@@ -79,6 +92,14 @@ def read_at(
         if reading := confirm(grey, family, tag, corners) or (rough if pitch >= 2.5 else None):
             readings.append(reading)
     return readings
+
+
+def _darkened(grey: Pixels) -> Pixels:
+    if not grey.size:
+        return grey
+    step = max(1, min(grey.shape) // 200)
+    white = float(np.percentile(grey[::step, ::step], 99.5))
+    return np.asarray(cv2.convertScaleAbs(grey, alpha=LEVELS / max(white, LEVELS)), np.uint8)
 
 
 def confirm(grey: Pixels, family: str, tag: int, corners: Floats) -> Reading | None:
@@ -96,10 +117,11 @@ def is_surely(family: str, tag: int, fitted: Alignment) -> bool:
     off = np.abs(white - bitmaps(family)[tag] / 255)
     wrong = codes @ (1 - 2 * white[coded]) + white[coded].sum()
     lead = np.delete(wrong, tag).min() - wrong[tag]
+    misfit = max(fitted.unexplained - USUALLY_UNEXPLAINED, 0)
     return bool(
         fitted.unexplained <= MOST_UNEXPLAINED
         and wrong[tag] <= MOST_WRONG
-        and lead >= LEAST_LEAD + LEAD_FOR_MISFIT * max(fitted.unexplained - USUALLY_UNEXPLAINED, 0)
+        and lead >= LEAST_LEAD + LEAD_FOR_MISFIT * misfit + LEAD_FOR_GLARE * fitted.washed_out
         and off[~coded].mean() <= MOST_BORDER_WRONG
         # Whatever hides part of the code has to cross the border to get there.
         and (off[coded] > 0.6).sum() <= 2 + off[~coded].sum()

@@ -34,6 +34,8 @@ class Resting:
         self.latest = dict(reports)  # kept when a witness loses sight, so the fused place doesn't jump
 
     def see(self, reports: Mapping[Witness, Report]) -> Move | None:
+        if reports == self.latest and self.fix.state == "seen":
+            return None
         if all(self._has_moved(witness, report) for witness, report in reports.items()):
             start = self._arrived
             self._arrive(reports)

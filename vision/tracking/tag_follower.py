@@ -32,6 +32,8 @@ MOST_STRAYS = 300
 COMPARE_EVERY = 0.09  # between small copies of the frame
 SEARCH_EVERY, SWEEP_EVERY, RETRY_EVERY, CHASE_FOR = 0.18, 5.0, 1.0, 0.45
 HANDLED, LIFTED = 1.5, 2.5  # of stillness that make a rest even with a hand moving by, or in mid-air
+FOUND_LATE = 0.2  # at most
+STILL_AFTER = 0.35  # without motion
 COPY_LEAVES, SWAY_LASTS = 3.0, 2.0
 WOBBLE = 0.5  # for which a swaying camera is waited for, before it is taken to have been knocked
 FIRST_HEAL, SLOWEST_HEAL = 0.2, 3.0
@@ -67,6 +69,14 @@ class TagFollower:
     @property
     def duplicates(self) -> set[int]:
         return {tag for tag, count in Counter(spot.tag for spot in self.spots).items() if count > 1}
+
+    def is_still(self, now: float) -> bool:
+        """Whether nothing on the table is moving, or waiting to come to rest."""
+        return (
+            self.adrift_since is None
+            and now - self.changes.moved_at() > STILL_AFTER
+            and all(spot.resting or not spot.in_view for spot in self.spots)
+        )
 
     def blind(self) -> None:
         for spot in self.spots:
@@ -182,8 +192,7 @@ class TagFollower:
         """Lets tags that have stopped come to rest, once it is sure that they moved and not the camera."""
         now, stopped = frame.time, []
         for spot in self.spots:
-            still = now - spot.since
-            if spot.resting or not spot.in_view or still < spot.patience:
+            if spot.resting or not spot.in_view or (still := now - self._still_since(spot)) < spot.patience:
                 continue
             handled = now - self.changes.moved_at(self.tiles_near(spot.reading.centre[None], HAND)) < 0.2
             if handled and still < HANDLED:
@@ -204,6 +213,13 @@ class TagFollower:
             self._place(stopped)
         else:
             self._recent = []
+
+    def _still_since(self, spot: Spot) -> float:
+        """A tag that was carried is found only once its new place is calm, so it has been there a moment already."""
+        if spot.crept:
+            return spot.since
+        stirred = self.changes.moved_at(self.changes.near(spot.reading.centre[None], 0))
+        return min(spot.since, max(stirred, spot.since - FOUND_LATE))
 
     def _heal(self, frame: Frame) -> bool:
         """Most tags look different at once. Finds out why, and says whether the picture can be used."""

@@ -80,6 +80,11 @@ class Tracker:
         found = [text for w in self._followers().values() for text in w.placer.warnings]
         return list(dict.fromkeys([*self.problems, *found, *self._tag_warnings]))
 
+    def is_still(self, index: int, now: float) -> bool:
+        """Whether a camera shows nothing that needs following closely."""
+        follower = self._followers().get(index)
+        return follower is None or follower.is_still(now)
+
     def update(self, index: int, frame: Frame) -> list[Move]:
         """Takes a camera's next frame. One that can't be used only adds to the warnings."""
         if index not in self._eyes:
@@ -223,7 +228,7 @@ class Tracker:
             said = {source: report for source, report in said.items() if source[0] is not None} or said
             if name in stirring:
                 continue
-            if not agree([report.fix for report in said.values()]):
+            if len(said) > 1 and not agree([report.fix for report in said.values()]):
                 torn.append(name)
                 continue
             seen.add(name)
