@@ -1,19 +1,20 @@
 """Which trays can see a target within their arcs, and how far away its nearest seen point is."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.boxer.ground import sight_rules
 from rules.boxer.state import Game
+from rules.caching import game_cache
 from rules.table.accuracy import range_error
 from rules.table.obstacles import HAIR, SightRules
 from rules.table.pieces import Point, Stand
 from rules.table.ranges import part_in_arc
-from rules.table.sight import screened, sight
+from rules.table.sight import UnitSight, sight
 
 
 @dataclass(frozen=True)
@@ -46,17 +47,15 @@ def _sighting(
     rules: SightRules,
 ) -> Sighting | None:
     table, best = state.table, None
-    ranges = {t: table.stretch(math.dist(tray.front, _nearest(tray, t)), tray, t) for t in targets}
+    ranges = {t: table.stretch(_range(tray, t), tray, t) for t in targets}
     for target in sorted(targets, key=ranges.__getitem__):
         if ranges[target] > reach or (best and ranges[target] >= best.distance):
             break
-        if (part := _in_arc(state, tray, target)).is_empty:
+        if (part := _in_arc(state, tray, target)) is None:
             continue
-        if screened(table, trays, targets, rules):
+        if UnitSight.of(table, trays, targets, rules).screened:
             return None
-        seen = sight(
-            table, tray, target, rules, start=shapely.Point(tray.front), end=part, past=_masks(state, tray)
-        )
+        seen = sight(table, tray, target, rules, start=tray.front, end=part, past=_masks(state, tray))
         if seen.clear and seen.line:
             found = _along(state, tray, target, seen.line[1])
             if found.distance <= reach and (best is None or found.distance < best.distance):
@@ -75,25 +74,35 @@ def _masks(state: Game, tray: Stand) -> tuple[Stand, ...]:
         friend
         for friend in state.table.of(tray.unit)
         if tray.at.relative(friend.at.point)[1] > tray.size[1] / 4
-        and not _in_arc(state, tray, friend).is_empty
+        and _in_arc(state, tray, friend) is not None
     )
 
 
-def _in_arc(state: Game, tray: Stand, target: Stand) -> BaseGeometry:
-    if math.dist(tray.front, _nearest(tray, target)) < 10 * HAIR:
-        return target.footprint
-    return part_in_arc(state.table, tray, target, state.charts.weapons.arc)
+def _in_arc(state: Game, tray: Stand, target: Stand) -> BaseGeometry | None:
+    """The part of a target that is within a tray's arc, as all is of one that touches its front."""
+    table, key = state.table, (_in_arc, tray, target, state.table.lean)
+    if key not in table.memo:
+        touching = _range(tray, target) < 10 * HAIR
+        part = target.footprint if touching else part_in_arc(table, tray, target, state.charts.weapons.arc)
+        table.memo[key] = None if part.is_empty else part
+    found: BaseGeometry | None = table.memo[key]
+    return found
 
 
 def straight_at(state: Game, trays: Sequence[Stand], targets: Sequence[Stand]) -> Sighting:
     """The shortest line from any of these trays, whatever the arc and whatever is in the way."""
-    lines = ((tray, target, _nearest(tray, target)) for tray in trays for target in targets)
-    return _along(state, *min(lines, key=lambda line: math.dist(line[0].front, line[2])))
+    tray, target = min(itertools.product(trays, targets), key=lambda pair: _range(*pair))
+    return _along(state, tray, target, _nearest(tray, target))
 
 
 def faces(state: Game, trays: Sequence[Stand], targets: Sequence[Stand]) -> bool:
     """Whether any part of the targets is within the arc of any tray."""
-    return any(not _in_arc(state, tray, target).is_empty for tray in trays for target in targets)
+    return any(_in_arc(state, tray, target) is not None for tray in trays for target in targets)
+
+
+@game_cache(maxsize=8192)
+def _range(tray: Stand, target: Stand) -> float:
+    return math.dist(tray.front, _nearest(tray, target))
 
 
 def _nearest(tray: Stand, target: Stand) -> Point:

@@ -10,28 +10,28 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-import shapely
-from shapely.geometry.base import BaseGeometry
+from numpy.typing import NDArray
 
-from rules.table.lines import Floats, edges_of
-from rules.table.obstacles import HAIR, Outline
+from rules.table.lines import Floats
+from rules.table.obstacles import Outline
 from rules.table.openings import Cell, Line, Openings, beside
 
 STEPS = np.linspace(0, 1, 13)  # along a run, and again about the best step
 ROUNDS = 3
+FAR_OVER = 0.25  # inches of woods, more than finer steps could save
 MOST_CORNERS = 48  # of woods. A finer tracing than this has corners that differ by next to nothing.
 
 
 def best_line(
-    openings: Openings, cells: Sequence[Cell], woods: Sequence[Outline], enough: float
+    openings: Openings, cells: Sequence[Cell], woods: Sequence[Outline], enough: float, most: float = math.inf
 ) -> tuple[float, Line] | None:
-    """A line and its inches of woods. Up to `enough` woods is as good as none."""
-    ranking, order = _Ranking(openings, woods, enough), itertools.count()
+    """A line and its inches of woods. Up to `enough` woods is as good as none, and over `most` as bad as a wall."""
+    ranking, order = _Ranking(openings, woods, enough, most), itertools.count()
     queue: list[tuple[float, int, float, Line, Cell]] = []
     while True:
         for cell, (rank, depth, line) in zip(cells, ranking.best_in(cells), strict=True):
             heapq.heappush(queue, (rank, next(order), depth, line, cell))
-        if not queue:
+        if not queue or queue[0][2] > most:
             return None
         _, _, depth, line, cell = heapq.heappop(queue)
         if not (bar := openings.blocker(line)):
@@ -40,25 +40,13 @@ def best_line(
 
 
 class _Ranking:
-    def __init__(self, openings: Openings, woods: Sequence[Outline], enough: float) -> None:
-        self._enough = enough
+    def __init__(self, openings: Openings, woods: Sequence[Outline], enough: float, most: float) -> None:
+        self._enough, self._most = enough, most
         self._sides = [
             np.array([(n.real, n.imag, offset) for n, offset, _ in end]).T for end in openings.sides
         ]
-        self._edges, self._corners = np.empty((0, 2), complex), np.empty(0, complex)
-        if woods:
-            ends = shapely.GeometryCollection([end.shape for end in openings.ends])
-            around = ends.convex_hull.buffer(0.01, join_style="bevel")
-            trees = shapely.union_all([wood.shape.intersection(around) for wood in woods])
-            # Corners stand just outside the woods, and count too where a wood's edge crosses an end's.
-            outer: BaseGeometry = trees.buffer(2 * HAIR, join_style="mitre", mitre_limit=100)
-            for end in openings.ends:
-                outer = outer.difference(end.shape)
-            corners = np.unique(shapely.get_coordinates(outer).view(complex))
-            square = [corner for end in openings.ends if len(end.corners) < 8 for corner in end.corners]
-            step = math.ceil(len(corners) / MOST_CORNERS) or 1
-            self._corners = openings.local(np.union1d(corners[::step], square))
-            self._edges = openings.local(edges_of(trees).view(complex)[..., 0])
+        self._edges = _edges(openings, woods)
+        self._corners = _corners(openings, woods) if woods else np.empty(0, complex)
 
     def best_in(self, cells: Sequence[Cell]) -> list[tuple[float, float, Line]]:
         """For each cell, its best line's rank and woods, and that line."""
@@ -75,6 +63,8 @@ class _Ranking:
             slopes, heights = first + (last - first) * shares
             ranks, woods = self._ranks(slopes, heights)
             best = rows, ranks.argmin(axis=1)
+            if woods.min() > self._most + FAR_OVER:
+                break
             width *= 2 * STEPS[1]
             shares = (shares[best][:, None] + (STEPS - 0.5) * width).clip(0, 1)
         found = zip(*(each[best].tolist() for each in (ranks, woods, slopes, heights)), strict=True)
@@ -112,3 +102,25 @@ class _Ranking:
         woods = (np.minimum(np.maximum(places, ends[0]), ends[1]) * signs).sum(axis=0) * stretch
         ranks = np.maximum(woods - self._enough, 0).round(5) * 1e9 + (ends[1] - ends[0]) * stretch
         return ranks.reshape(slopes.shape), woods.reshape(slopes.shape)
+
+
+def _edges(openings: Openings, outlines: Sequence[Outline]) -> NDArray[np.complex128]:
+    edges = np.concatenate([np.empty((0, 2, 2)), *(outline.edges for outline in outlines)])
+    return openings.corridor.local(edges.view(complex)[..., 0])
+
+
+def _corners(openings: Openings, woods: Sequence[Outline]) -> NDArray[np.complex128]:
+    """Where the depth of woods stops changing smoothly: at their corners, at the ends', and where the two cross."""
+    trees = _edges(openings, [wood.just_outside for wood in woods])
+    ends = [np.array(openings.corridor.corners(end)[0]) for end in openings.ends]
+    starts = np.concatenate(ends)
+    ways = (np.concatenate([np.roll(end, -1) for end in ends]) - starts)[:, None]
+    steps, offsets = trees[:, 1] - trees[:, 0], (trees[:, 0] - starts[:, None]).conj()
+    across = (ways.conj() * steps).imag + 1e-200
+    on_end, on_wood = (offsets * steps).imag / across, (offsets * ways).imag / across
+    crossings = (starts[:, None] + ways * on_end)[(abs(on_end - 0.5) <= 0.5) & (abs(on_wood - 0.5) <= 0.5)]
+    own = trees[:, 0]
+    own = own[abs(own.imag) <= abs(starts.imag).max() + 0.01]
+    own = own[(own.real >= starts.real.min() - 0.01) & (own.real <= starts.real.max() + 0.01)]
+    square = [end for end in ends if len(end) < 8]
+    return np.concatenate([own[:: math.ceil(len(own) / MOST_CORNERS) or 1], crossings, *square])

@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules.table.lines import Floats, Lines, edges_of
-from rules.table.obstacles import Outline, Scenery, SightRules
+from rules.table.lines import Floats, Lines
+from rules.table.obstacles import Outline, Scenery, SightRules, hides
 from rules.table.pieces import Stand
 from rules.table.table import Table
 
@@ -26,20 +26,18 @@ def seen_area(table: Table, stands: Sequence[Stand], rules: SightRules, reach: f
     for eye in corners[:: -(-len(corners) // MOST_EYES)]:
         stand = min(stands, key=lambda stand: stand.footprint.distance(shapely.Point(eye)))
         rays = Lines(np.tile(eye, (RAYS, 1)), directions)
-        around = complex(*eye), complex(*eye), reach
-        solid = [each.outline for each in scenery.solid(rules, [stand], [], 0, around)]
+        near = scenery.solid(complex(*eye), complex(*eye), reach, {stand.unit, *rules.see_through})
+        solid = [each.outline for each in near if hides(table, rules, each, [stand], [], 0)]
         places, signs = rays.crossings(_edges(solid))
         # The first obstacle is itself in sight, so a ray stops where it leaves it.
         lengths = np.where((signs > 0) & (places > 0), places, np.inf).min(axis=1, initial=reach)
-        lengths = np.minimum(
-            lengths, _woods_reach(rays, _edges(scenery.woods(0.0, around)), rules.woods_limit)
-        )
+        lengths = np.minimum(lengths, _woods_reach(rays, _edges(scenery.woods(0.0)), rules.woods_limit))
         views.append(shapely.make_valid(shapely.Polygon(eye + directions * lengths[:, None]).simplify(0.02)))
     return shapely.union_all(views).intersection(table.shape)
 
 
 def _edges(outlines: Sequence[Outline]) -> Floats:
-    return edges_of(shapely.GeometryCollection([outline.shape for outline in outlines]))
+    return np.concatenate([np.empty((0, 2, 2)), *(outline.edges for outline in outlines)])
 
 
 def _woods_reach(rays: Lines, woods: Floats, limit: float) -> Floats:

@@ -13,7 +13,7 @@ from rules.table.accuracy import range_error
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand
 from rules.table.ranges import cone, gap, part_in_arc, tape, within
-from rules.table.sight import Sight, in_sight, screened, sight
+from rules.table.sight import Sight, UnitSight, sight
 from rules.table.table import Table
 from rules.words import inches
 
@@ -102,9 +102,10 @@ def _line(
             fault = "arc" if fault == "range" else fault
             continue
         fault = "sight"
-        if len(pairs) > 1 and screened(table, firers, targets, rules):
+        view = UnitSight.of(table, firers, targets, rules)
+        if len(pairs) > 1 and view.screened:
             return FireLine(fault, *pairs[0], hopeless=True)
-        if in_sight(table, a, b, rules, part):
+        if view.sees(a, b, table.lean, part):
             return FireLine("", distance, a, b, partial(sight, table, a, b, rules, end=part))
     return FireLine(fault, *pairs[0], hopeless=pairs[0][0] > reach + 2 * table.slack)
 

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from rules.caching import game_cache
 from rules.table.accuracy import range_error
 from rules.table.ground import height_under
+from rules.table.lines import Floats, edges_of
 from rules.table.pieces import Point, Stand, Terrain
 from rules.table.table import Table
 
@@ -56,8 +57,16 @@ class Outline:
         pairs = zip(self.corners, self.corners[1:] + self.corners[:1], strict=True)
         return [(start, (end - start) * 1j / abs(end - start)) for start, end in pairs if end != start]
 
+    @cached_property
+    def edges(self) -> Floats:
+        return edges_of(self.shape)
 
-@dataclass(frozen=True)
+    @cached_property
+    def just_outside(self) -> "Outline":
+        return Outline(self.shape.buffer(HAIR, join_style="mitre", mitre_limit=100))
+
+
+@dataclass(frozen=True, eq=False)
 class Obstacle:
     outline: Outline
     error: float
@@ -102,21 +111,47 @@ def _depth(piece: Terrain, point: Point) -> float:
     return distance if spot.intersects(piece.shape) else -distance
 
 
+def hides(
+    table: Table,
+    rules: SightRules,
+    obstacle: Obstacle,
+    these: Sequence[Stand],
+    those: Sequence[Stand],
+    lean: float,
+) -> bool:
+    """Whether an obstacle counts between every one of these stands and every one of those."""
+    piece = obstacle.owner
+    if isinstance(piece, str):
+        return True
+    left, near, right, far = piece.bounds
+    for stand in (*these, *those):
+        doubt = lean * math.hypot(TRACED, stand.at.error)
+        x, y, room = stand.at.x, stand.at.y, max(doubt, 0)
+        around = left - room <= x <= right + room and near - room <= y <= far + room
+        if around and _depth(piece, (x, y)) >= -doubt:
+            return False
+    # A hill that was given no height could be any height.
+    return not (
+        piece.height
+        and piece.kind in rules.hills
+        and all(
+            any(height_under(table, stand) >= piece.height - HAIR for stand in end) for end in (these, those)
+        )
+    )
+
+
 class Scenery:
-    """A table's units and terrain, indexed for finding what lies between two ends."""
+    """A table's units and terrain, indexed for finding what lies near a line."""
 
     def __init__(self, table: Table, solid: tuple[str, ...], woods: tuple[str, ...]) -> None:
-        self._table = table
         self._trees = tuple(piece for piece in table.terrain if piece.kind in woods)
+        self._woods: dict[float, list[Outline]] = {}
         self._solid = [
             each for piece in table.terrain if piece.kind in solid for each in _terrain_obstacles(piece)
         ]
-        circles = [each.outline.circle for each in self._solid] + [
-            (complex(*stand.at.point), math.hypot(*stand.size) / 2) for stand in table.placed
-        ]
-        self._centres = np.array([centre for centre, _ in circles], complex)
-        self._radii = np.array([radius for _, radius in circles])
-        self._units: dict[str, list[Obstacle]] = {}
+        self._solid += [each for stands in table.units.values() for each in stand_obstacles(stands)]
+        self._centres = np.array([each.outline.circle[0] for each in self._solid], complex)
+        self._radii = np.array([each.outline.circle[1] for each in self._solid])
 
     @staticmethod
     def of(table: Table, rules: SightRules) -> "Scenery":
@@ -126,66 +161,17 @@ class Scenery:
         scenery: Scenery = table.memo[key]
         return scenery
 
-    def solid(
-        self,
-        rules: SightRules,
-        these: Sequence[Stand],
-        those: Sequence[Stand],
-        lean: float,
-        near: tuple[complex, complex, float],
-    ) -> Iterator[Obstacle]:
-        """What blocks every line from these stands to those, among things within a distance of one line."""
-        start, end, width = near
+    def solid(self, start: complex, end: complex, width: float, but: Container[str]) -> list[Obstacle]:
+        """What may lie within a distance of a line, those most across it first, leaving out some units."""
         way = end - start or 1e-9
         along = (self._centres - start) / way
-        width += abs(lean) * (TRACED + 2 * self._table.slack) + 0.01
-        found = np.abs(along - along.real.clip(0, 1)) * abs(way) < self._radii + width
-        done = {*(stand.unit for stand in (*these, *those)), *rules.see_through}
-        for index in found.nonzero()[0].tolist():
-            if index < len(self._solid):
-                if self._hides(self._solid[index], rules, these, those, lean):
-                    yield self._solid[index]
-            elif (unit := self._table.placed[index - len(self._solid)].unit) not in done:
-                done.add(unit)
-                if unit not in self._units:
-                    self._units[unit] = stand_obstacles(self._table.of(unit))
-                yield from self._units[unit]
+        aside = np.abs(along - np.minimum(np.maximum(along.real, 0), 1)) * abs(way) - self._radii
+        order = aside.argsort()[: np.count_nonzero(aside < width)]
+        near = map(self._solid.__getitem__, order.tolist())
+        return [each for each in near if not isinstance(each.owner, str) or each.owner not in but]
 
-    def _hides(
-        self,
-        obstacle: Obstacle,
-        rules: SightRules,
-        these: Sequence[Stand],
-        those: Sequence[Stand],
-        lean: float,
-    ) -> bool:
-        piece = obstacle.owner
-        assert isinstance(piece, Terrain)
-        left, near, right, far = piece.bounds
-        for stand in (*these, *those):
-            doubt = lean * math.hypot(TRACED, stand.at.error)
-            x, y, room = stand.at.x, stand.at.y, max(doubt, 0)
-            around = left - room <= x <= right + room and near - room <= y <= far + room
-            if around and _depth(piece, (x, y)) >= -doubt:
-                return False
-        # A hill that was given no height could be any height.
-        return not (
-            piece.height
-            and piece.kind in rules.hills
-            and all(
-                any(height_under(self._table, stand) >= piece.height - HAIR for stand in end)
-                for end in (these, those)
-            )
-        )
-
-    def woods(self, growth: float, near: tuple[complex, complex, float]) -> list[Outline]:
-        """The separate woods within a distance of a line, each grown all round."""
-        start, end, width = near
-        way = end - start or 1e-9
-        found = []
-        for wood in _woods(self._trees, growth) if self._trees else []:
-            centre, radius = wood.circle
-            along = (centre - start) / way
-            if abs(along - min(max(along.real, 0), 1)) * abs(way) < radius + width:
-                found.append(wood)
-        return found
+    def woods(self, growth: float) -> list[Outline]:
+        """The separate woods, each grown all round."""
+        if growth not in self._woods:
+            self._woods[growth] = _woods(self._trees, growth)
+        return self._woods[growth]

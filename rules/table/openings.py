@@ -1,12 +1,13 @@
 """The lines between two convex shapes that nothing solid blocks.
 
-The frame has the shortest line between the shapes along its x axis. A line is then a point (slope, height), and
-the lines that meet both shapes fill a few convex cells. Try a line from a cell: if an obstacle blocks it, so it
+In a frame whose x axis runs from one shape to the other, a line is a point (slope, height), and the lines that
+meet both shapes fill a few convex cells. Try a line from a cell: if an obstacle blocks it, so it
 does every line that passes between that obstacle's top and its foot, and those are cut out. What is left is open.
 """
 
 import itertools
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -15,7 +16,7 @@ import shapely
 from numpy.typing import NDArray
 
 from rules.caching import game_cache
-from rules.table.obstacles import HAIR, Outline, outlines
+from rules.table.obstacles import HAIR, Obstacle, Outline, outlines
 from rules.table.pieces import Point
 
 Line = tuple[float, float]  # slope, and height where x is 0
@@ -25,52 +26,79 @@ Side = tuple[complex, complex]  # a point on the table and the normal that faces
 
 Points = TypeVar("Points", complex, NDArray[np.complex128])
 
-DIRECT: Line = (0.0, 0.0)
+
+class Corridor:
+    """A frame whose x axis runs from one point to another, and the obstacles near it.
+
+    Every pair of stands of two units can share one, whichever way the table leans.
+    """
+
+    def __init__(self, start: complex, end: complex, solid: Sequence[Obstacle]) -> None:
+        self.origin, self.turn = (
+            start,
+            (end - start).conjugate() / abs(end - start) if end != start else 1 + 0j,
+        )
+        self.solid = [
+            ((centre - start) * self.turn, radius, each)
+            for each in solid
+            for centre, radius in [each.outline.circle]
+        ]
+        self._corners: dict[Outline, tuple[list[complex], float, float]] = {}
+
+    def local(self, point: Points) -> Points:
+        return (point - self.origin) * self.turn
+
+    def on_table(self, point: complex) -> Point:
+        point = point * self.turn.conjugate() + self.origin
+        return point.real, point.imag
+
+    def corners(self, outline: Outline) -> tuple[list[complex], float, float]:
+        """A shape's corners in the frame, and its least and greatest x."""
+        if outline not in self._corners:
+            origin, turn = self.origin, self.turn
+            corners = [(corner - origin) * turn for corner in outline.corners]
+            along = [corner.real for corner in corners]
+            self._corners[outline] = corners, min(along), max(along)
+        return self._corners[outline]
 
 
 class Openings:
-    def __init__(self, a: Outline, b: Outline, solid: Iterable[tuple[Outline, float]]) -> None:
-        """Each solid thing comes with how far to widen it on either side, or to narrow it."""
-        self.ends = a, b
-        start, end = (
-            shapely.get_coordinates(shapely.shortest_line(a.shape, b.shape)).view(complex)[:, 0].tolist()
-        )
-        self._origin: complex = start
-        self.gap: float = abs(end - start)
-        self.touching = self.gap < 10 * HAIR
-        self._turn: complex = 1 if self.touching else (end - start).conjugate() / self.gap
-        near = []
-        for outline, growth in [] if self.touching else solid:
-            centre, radius = outline.circle
-            near.append((self.local(centre), radius + growth + HAIR, outline, growth))
-        self._near = sorted(near, key=lambda each: abs(each[0].imag) - each[1])
-        self._corners: dict[Outline, tuple[list[complex], bool]] = {}
-        self._met: list[tuple[Outline, Bar, float]] = []
+    def __init__(
+        self,
+        corridor: Corridor,
+        a: Outline,
+        b: Outline,
+        lean: float,
+        error: float,
+        counts: Callable[[Obstacle], bool],
+    ) -> None:
+        """Obstacles narrow on either side by `lean` times their error, taken together with the ends' `error`."""
+        self.corridor, self.ends = corridor, (a, b)
+        self._lean, self._error, self._counts = lean, error, counts
+        (self._near, _, self._start), (self._far, self._end, _) = corridor.corners(a), corridor.corners(b)
+        self.gap = (
+            self._end - self._start
+        )  # along the frame, which must part the ends for there to be any cells
+        self.met: list[tuple[Obstacle, Bar]] = []  # each that has blocked a line, and by which corners
 
-    def local(self, point: Points) -> Points:
-        return (point - self._origin) * self._turn
-
-    def on_table(self, point: complex) -> Point:
-        point = point * self._turn.conjugate() + self._origin
-        return point.real, point.imag
-
-    def segment(self, line: Line) -> tuple[Point, Point]:
-        """A line on the table, from where it leaves one end to where it meets the other."""
-        (start, _), (end, _) = ((0.0, None), (self.gap, None)) if line is DIRECT else self._leaves(line)
-        first, last = (self.on_table(complex(x, line[1] + line[0] * x)) for x in (start, end))
-        return first, last
+    def span(self, line: Line) -> tuple[complex, complex]:
+        """Where a line leaves one end and where it meets the other."""
+        (start, _), (end, _) = self._leaves(line)
+        return complex(start, line[1] + line[0] * start), complex(end, line[1] + line[0] * end)
 
     @cached_property
     def sides(self) -> list[list[tuple[complex, float, Side]]]:
         """For each end, each side's outward normal and offset in the frame. No end reaches into the gap."""
-        back = self._turn.conjugate()
-        inner = (self._origin, back), (self._origin + self.gap * back, -back)
-        found: list[list[tuple[complex, float, Side]]] = [[], []]
-        for sides, end, last in zip(found, self.ends, inner, strict=True):
-            for side in (*end.sides, last):
-                normal = side[1] * self._turn
-                sides.append((normal, (self.local(side[0]) * normal.conjugate()).real + HAIR / 2, side))
-        return found
+        origin, turn = self.corridor.origin, self.corridor.turn
+        back = turn.conjugate()
+        inner = (origin + self._start * back, back), (origin + self._end * back, -back)
+        return [
+            [
+                (side[1] * turn, ((side[0] - origin) / side[1]).real + HAIR / 2, side)
+                for side in (*end.sides, last)
+            ]
+            for end, last in zip(self.ends, inner, strict=True)
+        ]
 
     def _leaves(self, line: Line) -> tuple[tuple[float, Side], tuple[float, Side]]:
         """The x and the side at which a line leaves each end, on its way to the other."""
@@ -87,9 +115,12 @@ class Openings:
 
     def cells(self) -> list[Cell]:
         """All lines that meet both ends. Within a cell, the same sides of each end face the other."""
-        ends = [[self.local(corner) for corner in end.corners] for end in self.ends]
+        ends = self._near, self._far
         near, far = ([corner.imag for corner in end] for end in ends)
-        least, most = (min(far) - max(near) - HAIR) / self.gap, (max(far) - min(near) + HAIR) / self.gap
+        least, most = (
+            (min(min(far) - max(near), 0) - HAIR) / self.gap,
+            (max(max(far) - min(near), 0) + HAIR) / self.gap,
+        )
         steps = [q - p for end in ends for p, q in zip(end, end[1:] + end[:1], strict=True)]
         turns = {round(step.imag / step.real, 12) for step in steps if step.real}
         cells = []
@@ -107,42 +138,29 @@ class Openings:
     def blocker(self, line: Line) -> Bar | None:
         """A bar across a line, inside something that blocks it."""
         slope, height = line
-        stretch, sides = (1 + slope * slope) ** 0.5, None
-        for centre, radius, outline, growth in self._near:
-            if abs(height + slope * centre.real - centre.imag) > radius * stretch:
+        stretch, sides = math.hypot(1, slope), None
+        for centre, radius, obstacle in self.corridor.solid:
+            growth = HAIR - self._lean * math.hypot(obstacle.error, self._error)
+            if abs(height + slope * centre.real - centre.imag) > radius * stretch + growth:
                 continue
-            bar, in_gap = self._bar(outline, growth, line)
-            if bar and not in_gap:  # some of it may be behind an end, where it blocks nothing
+            corners, least, most = self.corridor.corners(obstacle.outline)
+            if not (bar := _across(corners, line, growth)) or not self._counts(obstacle):
+                continue
+            if (
+                least <= self._start or most >= self._end
+            ):  # some of it may be behind an end, where it blocks nothing
                 sides = sides or self._leaves(line)
-                parts = (
-                    part for ahead in _beyond(outline, sides[0][1]) for part in _beyond(ahead, sides[1][1])
-                )
-                bar = next(filter(None, (self._bar(part, growth, line)[0] for part in parts)), None)
+                parts = [
+                    part
+                    for ahead in _beyond(obstacle.outline, sides[0][1])
+                    for part in _beyond(ahead, sides[1][1])
+                ]
+                bars = (_across(self.corridor.corners(part)[0], line, growth) for part in parts)
+                bar = next(filter(None, bars), None)
             if bar:
-                self._met.append((outline, bar, growth))
+                self.met.append((obstacle, (bar[0] - growth * 1j, bar[1] + growth * 1j)))
                 return bar
         return None
-
-    def corners_met(self, outline: Outline) -> list[Point]:
-        """The corners of an obstacle by which it has blocked lines so far."""
-        return [
-            self.on_table(corner)
-            for met, (top, foot), growth in self._met
-            if met is outline
-            for corner in (top - growth * 1j, foot + growth * 1j)
-        ]
-
-    def _bar(self, outline: Outline, growth: float, line: Line) -> tuple[Bar | None, bool]:
-        if outline not in self._corners:
-            corners = [(corner - self._origin) * self._turn for corner in outline.corners]
-            along = [corner.real for corner in corners]
-            self._corners[outline] = corners, min(along) > 0 and max(along) < self.gap
-        corners, in_gap = self._corners[outline]
-        slope, height = line
-        top, foot = _extremes(corners, slope, growth + HAIR)
-        # A line along the edge of a cut is open, so the test is a little kinder than the cut.
-        across = foot.imag - slope * foot.real + HAIR / 2 < height < top.imag - slope * top.real - HAIR / 2
-        return ((top, foot) if across else None), in_gap
 
     def opened(self, cells: Iterable[Cell]) -> Iterator[tuple[Cell, Line]]:
         """Cuts these cells down until each has an open line in its middle. No open line is lost."""
@@ -160,6 +178,14 @@ class Openings:
 def beside(cell: Cell, bar: Bar) -> list[Cell]:
     """The lines of a cell that pass over a bar's top, or under its foot."""
     return [part for part in (_passing(cell, bar[0], 1), _passing(cell, bar[1], -1)) if part]
+
+
+def _across(corners: list[complex], line: Line, growth: float) -> Bar | None:
+    slope, height = line
+    top, foot = _extremes(corners, slope, growth)
+    # A line along the edge of a cut is open, so the test is a little kinder than the cut.
+    across = foot.imag - slope * foot.real + HAIR / 2 < height < top.imag - slope * top.real - HAIR / 2
+    return (top, foot) if across else None
 
 
 def _extremes(corners: list[complex], slope: float, growth: float) -> Bar:
@@ -199,4 +225,4 @@ def _beyond(outline: Outline, side: Side) -> list[Outline]:
     centre, radius = outline.circle
     reach = normal * (abs(centre - point) + radius + 1)
     box = [point + reach * step for step in (-1j, 1 - 1j, 1 + 1j, 1j)]
-    return outlines(shapely.intersection(outline.shape, shapely.polygons([(z.real, z.imag) for z in box])))
+    return outlines(shapely.intersection(outline.shape, shapely.polygons(np.array(box)[:, None].view(float))))

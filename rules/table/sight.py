@@ -11,11 +11,14 @@ from shapely.geometry.base import BaseGeometry
 from rules.caching import game_cache
 from rules.table.accuracy import range_error
 from rules.table.best_line import best_line
-from rules.table.obstacles import HAIR, TRACED, Obstacle, Outline, Scenery, SightRules, stand_obstacles
-from rules.table.openings import DIRECT, Cell, Line, Openings
+from rules.table.obstacles import HAIR, TRACED, Outline, Scenery, SightRules, hides, stand_obstacles
+from rules.table.openings import Corridor, Line, Openings
 from rules.table.pieces import Point, Stand
-from rules.table.ranges import tape
+from rules.table.ranges import edge_gap
 from rules.table.table import Table
+
+APART = 0.5  # inches. Units nearer than this along the line of their centres are taken a pair of stands at a time.
+_SHORTEST: Line = (0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,12 @@ def sight(
     b: Stand,
     rules: SightRules,
     *,
-    start: BaseGeometry | None = None,
+    start: Point | None = None,
     end: BaseGeometry | None = None,
     least: bool = False,
     past: tuple[Stand, ...] = (),
 ) -> Sight:
-    """Sight from one stand to another. `start` or `end` narrows a footprint to a point or convex part of it.
+    """Sight from one stand to another. `start` narrows the first to a point, and `end` the other to a convex part.
 
     The line is the shortest that will do, unless the one with the `least` woods is wanted. `past` are stands of
     the first one's own unit that are in its way.
@@ -45,32 +48,59 @@ def sight(
     lean, ruled = table.lean, table.ruling("sight", a.unit, b.unit) if table.rulings else None
     if ruled:
         lean = 1 if ruled.yes else 0
-    if (ruled and ruled.yes is False) or any(part is not None and part.is_empty for part in (start, end)):
+    if (ruled and ruled.yes is False) or (end is not None and end.is_empty):
         return Sight(False)
-    return Look.on(table, a, b, rules, lean, start, end, past).sight(least)
-
-
-def in_sight(table: Table, a: Stand, b: Stand, rules: SightRules, end: BaseGeometry | None = None) -> bool:
-    """Whether `sight` is clear, which is quicker to tell than along which line."""
-    if table.rulings:
-        return sight(table, a, b, rules, end=end).clear
-
-    def clear(lean: int) -> bool:
-        return Look.on(table, a, b, rules, lean, None, end).clear
-
-    # Most pairs are far from any doubt, and then one look answers for every lean.
-    return clear(1) and (table.lean == 1 or clear(-1) or (table.lean == 0 and clear(0)))
-
-
-def screened(table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules) -> bool:
-    """True only if every line between two groups is blocked, however the table leans. False proves nothing."""
-    key = (screened, *these, *those, rules)
+    end = None if end is b.footprint else end
+    key = (sight, a, b, rules, start, end, past)
     if key not in table.memo:
-        ends = _hull(tuple(these)), _hull(tuple(those))
-        openings = Openings(*ends, _widened(_solid(table, these, those, rules, 1, ends), these, those, 1))
-        table.memo[key] = not (openings.touching or any(openings.opened(openings.cells())))
-    found: bool = table.memo[key]
-    return found
+        table.memo[key] = {}
+    looks: dict[int, Look] = table.memo[key]
+    if lean not in looks:
+        corridor = next((look.openings.corridor for look in looks.values()), None)
+        looks[lean] = Look(table, a, b, rules, lean, start, end, past, corridor)
+    return looks[lean].sight(least)
+
+
+class UnitSight:
+    """Whether stands of one unit see those of another, which is quicker to tell than along which line."""
+
+    def __init__(
+        self, table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules
+    ) -> None:
+        self._table, self._rules = table.leaning(0), rules
+        self._ends = _hull(tuple(these)), _hull(tuple(those))
+        self._corridor = _corridor(table, these, those, rules, 1, self._ends)
+        self._whole = _openings(table, these, those, rules, 1, self._ends, self._corridor)
+        self._looks: dict[tuple[str, str, BaseGeometry | None, int], bool] = {}
+
+    @staticmethod
+    def of(table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules) -> "UnitSight":
+        key = (UnitSight, *(stand.id for stand in (*these, *those)), rules)
+        if key not in table.memo:
+            table.memo[key] = UnitSight(table, these, those, rules)
+        found: UnitSight = table.memo[key]
+        return found
+
+    @cached_property
+    def screened(self) -> bool:
+        """True only if every line is blocked, however the table leans. False proves nothing."""
+        return self._whole.gap > APART and not any(self._whole.opened(self._whole.cells()))
+
+    def sees(self, a: Stand, b: Stand, lean: int, end: BaseGeometry | None = None) -> bool:
+        if self._table.rulings or self._rules.whole_line or self._rules.fog is not None:
+            return sight(self._table.leaning(lean), a, b, self._rules, end=end).clear
+        end = None if end is b.footprint else end
+
+        def clear(lean: int) -> bool:
+            if (key := (a.id, b.id, end, lean)) not in self._looks:
+                corridor = self._corridor if self._whole.gap > APART else None
+                self._looks[key] = Look(
+                    self._table, a, b, self._rules, lean, None, end, corridor=corridor
+                ).clear
+            return self._looks[key]
+
+        # Most pairs are far from any doubt, and then one look answers for every lean.
+        return clear(1) and (lean == 1 or clear(-1) or (lean == 0 and clear(0)))
 
 
 def best_sight(table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules) -> Sight:
@@ -102,53 +132,35 @@ class Look:
         b: Stand,
         rules: SightRules,
         lean: float,
-        start: BaseGeometry | None = None,
+        start: Point | None = None,
         end: BaseGeometry | None = None,
         past: tuple[Stand, ...] = (),
+        corridor: Corridor | None = None,
     ) -> None:
+        """`sight` needs a corridor along the shortest line, as is made if none is given. Any will serve for `clear`."""
         self._table, self._a, self._b, self._rules, self._lean = table, a, b, rules, lean
-        self._ends = (
-            _hull((a,)) if start is None else Outline(start),
-            _hull((b,)) if end is None else Outline(end),
-        )
-        self.solid = _solid(table, [a], [b], rules, lean, self._ends) + (
-            stand_obstacles(past) if past else []
-        )
-        self.openings = Openings(*self._ends, _widened(self.solid, [a], [b], lean))
+        ends = _hull((a,)) if start is None else _spot(start), _hull((b,)) if end is None else _part(end)
+        if corridor is None:
+            shortest = shapely.get_coordinates(shapely.shortest_line(ends[0].shape, ends[1].shape))
+            corridor = _corridor(
+                table, [a], [b], rules, lean, ends, shortest.view(complex)[:, 0].tolist(), past
+            )
+        self.openings = _openings(table, [a], [b], rules, lean, ends, corridor)
+        self._touching = self.openings.gap < 10 * HAIR
         self._shorter = lean and lean * range_error(a, b)
         self._sights: dict[bool, Sight] = {}
 
-    @staticmethod
-    def on(
-        table: Table,
-        a: Stand,
-        b: Stand,
-        rules: SightRules,
-        lean: int,
-        start: BaseGeometry | None,
-        end: BaseGeometry | None,
-        past: tuple[Stand, ...] = (),
-    ) -> "Look":
-        end = None if end is b.footprint else end
-        key = (Look, a, b, rules, lean, start, end, past)
-        if key not in table.memo:
-            table.memo[key] = Look(table, a, b, rules, lean, start, end, past)
-        look: Look = table.memo[key]
-        return look
-
-    @cached_property
+    @property
     def clear(self) -> bool:
-        if self._rules.whole_line or self._rules.fog is not None:
+        if self._rules.whole_line or self._rules.fog is not None or self._touching:
             return self.sight(least=False).clear
-        openings, enough = self.openings, self._rules.woods_limit + self._shorter
-        if openings.touching:
-            return True
+        openings, enough = self.openings, max(self._rules.woods_limit + self._shorter, 0.0) + 10 * HAIR
         cells = []
         for cell, line in openings.opened(openings.cells()):
             if self._woods_on(line) <= enough:
                 return True
             cells.append(cell)
-        return bool(cells) and self._seen(best_line(openings, cells, self._woods, enough)).clear
+        return bool(cells and best_line(openings, cells, self._woods, enough, enough + 4e-5))
 
     def sight(self, least: bool) -> Sight:
         if least not in self._sights:
@@ -156,19 +168,14 @@ class Look:
         return self._sights[least]
 
     def _sight(self, least: bool) -> Sight:
-        rules = self._rules
+        rules, (_, end) = self._rules, self.openings.ends
         enough = 0.0 if least or rules.whole_line else max(rules.woods_limit + self._shorter, 0.0)
-        found = self._seen(self._best(enough))
-        if found.woods and rules.whole_line:
-            line = self._seen(self._best(1e6)).line or ((0, 0), (0, 0))
+        found = self._best(enough)
+        if found.woods and rules.whole_line and (line := self._best(1e6).line):
             found = replace(found, clear=self._leaned(math.dist(*line)) <= rules.woods_limit, line=line)
         if found.clear and rules.fog is not None:
-            whole = self._ends[1].shape is self._b.footprint
-            distance = (
-                math.dist(*tape(self._a, self._b))
-                if whole
-                else self._a.footprint.distance(self._ends[1].shape)
-            )
+            whole = end.shape is self._b.footprint
+            distance = edge_gap(self._a, self._b) if whole else self._a.footprint.distance(end.shape)
             fogged = self._leaned(distance) > rules.fog
             found = replace(found, clear=not fogged, fogged=fogged)
         return found
@@ -177,32 +184,39 @@ class Look:
         shorter = 0.0 if self._table.ruling("range", self._a.unit, self._b.unit) else self._shorter
         return round(self._table.leaning(0).stretch(distance, self._a, self._b) - shorter, 6)
 
-    def _best(self, enough: float) -> tuple[float, Line] | None:
-        openings = self.openings
-        if openings.touching:
-            return 0.0, DIRECT
-        if not openings.blocker(DIRECT) and (woods := self._woods_on(DIRECT)) <= enough + 10 * HAIR:
-            return woods, DIRECT
-        cells: list[Cell] = [cell for cell, _ in openings.opened(openings.cells())]
-        return best_line(openings, cells, self._woods, enough + 10 * HAIR) if cells else None
-
-    def _seen(self, found: tuple[float, Line] | None) -> Sight:
-        if found is None:
-            return Sight(False)
-        woods = round(max(found[0] - self._shorter, 0.0), 4) if found[0] > 10 * HAIR else 0.0
-        return Sight(woods <= self._rules.woods_limit, woods, self.openings.segment(found[1]))
+    def _best(self, enough: float) -> Sight:
+        openings, on_table = self.openings, self.openings.corridor.on_table
+        if self._touching:
+            return Sight(True, 0.0, (on_table(0), on_table(0)))
+        if not openings.blocker(_SHORTEST) and (depth := self._woods_on(_SHORTEST)) <= enough + 10 * HAIR:
+            start, end = 0j, complex(openings.gap)
+        else:
+            cells = [cell for cell, _ in openings.opened(openings.cells())]
+            if not (found := cells and best_line(openings, cells, self._woods, enough + 10 * HAIR)):
+                return Sight(False)
+            depth, (start, end) = found[0], openings.span(found[1])
+        woods = round(max(depth - self._shorter, 0.0), 4) if depth > 10 * HAIR else 0.0
+        return Sight(woods <= self._rules.woods_limit, woods, (on_table(start), on_table(end)))
 
     @cached_property
     def _woods(self) -> list[Outline]:
         # Rounded, so that many pairs of stands share one grown outline.
         error = round(math.hypot(TRACED, max(self._a.slack, self._b.slack)) * 20) / 20
-        return Scenery.of(self._table, self._rules).woods(-self._lean * error, _near(self._ends))
+        (start, one), (end, other) = (each.circle for each in self.openings.ends)
+        way, width = end - start, max(one, other)
+        return [
+            wood
+            for wood in Scenery.of(self._table, self._rules).woods(-self._lean * error)
+            for centre, radius in [wood.circle]
+            for along in [(centre - start) / way]
+            if abs(along - min(max(along.real, 0), 1)) * abs(way) < radius + width
+        ]
 
     def _woods_on(self, line: Line) -> float:
         if not self._woods:
             return 0.0
-        path = shapely.linestrings(self.openings.segment(line))
-        return float(shapely.length(shapely.intersection(path, [wood.shape for wood in self._woods])).sum())
+        path = shapely.linestrings([self.openings.corridor.on_table(end) for end in self.openings.span(line)])
+        return sum(path.intersection(wood.shape).length for wood in self._woods)
 
 
 @game_cache(maxsize=8192)
@@ -212,26 +226,45 @@ def _hull(stands: tuple[Stand, ...]) -> Outline:
     return Outline(shapely.convex_hull(shapely.geometrycollections([stand.footprint for stand in stands])))
 
 
-def _near(ends: tuple[Outline, Outline]) -> tuple[complex, complex, float]:
-    """A line, and a distance from it, that hold every line between two ends."""
-    (start, one), (end, other) = ends[0].circle, ends[1].circle
-    return start, end, max(one, other)
+@game_cache(maxsize=1024)
+def _spot(point: Point) -> Outline:
+    return Outline(shapely.Point(point))
 
 
-def _solid(
+@game_cache(maxsize=1024)
+def _part(shape: BaseGeometry) -> Outline:
+    return Outline(shape)
+
+
+def _corridor(
     table: Table,
     these: Sequence[Stand],
     those: Sequence[Stand],
     rules: SightRules,
     lean: float,
     ends: tuple[Outline, Outline],
-) -> list[Obstacle]:
-    return list(Scenery.of(table, rules).solid(rules, these, those, lean, _near(ends)))
+    axis: Sequence[complex] = (),
+    past: tuple[Stand, ...] = (),
+) -> Corridor:
+    """It runs between the ends' centres, unless given another axis."""
+    (start, one), (end, other) = ends[0].circle, ends[1].circle
+    width = max(one, other) + max(abs(lean), 1) * (TRACED + 2 * table.slack) + 0.01
+    solid = Scenery.of(table, rules).solid(
+        start, end, width, {these[0].unit, those[0].unit, *rules.see_through}
+    )
+    start, end = axis or (start, end)
+    return Corridor(start, end, solid + stand_obstacles(past) if past else solid)
 
 
-def _widened(
-    solid: list[Obstacle], these: Sequence[Stand], those: Sequence[Stand], lean: float
-) -> list[tuple[Outline, float]]:
+def _openings(
+    table: Table,
+    these: Sequence[Stand],
+    those: Sequence[Stand],
+    rules: SightRules,
+    lean: float,
+    ends: tuple[Outline, Outline],
+    corridor: Corridor,
+) -> Openings:
     """An error in the ends moves the line, which is the same as moving every obstacle."""
-    ends = max(stand.slack for stand in (*these, *those))
-    return [(each.outline, -lean * math.hypot(each.error, ends)) for each in solid]
+    error = max(stand.slack for stand in (*these, *those))
+    return Openings(corridor, *ends, lean, error, lambda each: hides(table, rules, each, these, those, lean))

@@ -8,7 +8,7 @@ from typing import Literal
 import shapely
 
 from rules.table.accuracy import range_error
-from rules.table.obstacles import TRACED, SightRules
+from rules.table.obstacles import TRACED, SightRules, hides
 from rules.table.pieces import Point, Stand, Terrain
 from rules.table.ranges import nearest, tape
 from rules.table.sight import Look, best_sight
@@ -59,8 +59,8 @@ def sight_margin(
             shut = lean
 
     (a, b), errors = pairs[0], abs(shut + open_) / 2
-    passes, fails = (Look(table, a, b, rules, lean) for lean in (open_, shut))
-    line, failure = passes.sight(least=True).line or tape(a, b), fails.sight(least=True)
+    passage, fails = Look(table, a, b, rules, open_).sight(least=True), Look(table, a, b, rules, shut)
+    line, failure = passage.line or tape(a, b), fails.sight(least=True)
     path, ends = shapely.LineString(line), max(a.slack, b.slack)
 
     def margin(
@@ -68,19 +68,19 @@ def sight_margin(
     ) -> SightMargin:
         return SightMargin(seen.clear, sign * errors * error, error, cause, line, corner, by)
 
-    if failure.fogged or (rules.whole_line and passes.sight(least=True).woods):
+    if failure.fogged or (rules.whole_line and passage.woods):
         return margin("range", range_error(a, b))
-    for each in fails.solid:
-        if each not in passes.solid and each.outline.shape.intersects(path):
+    for each, _ in fails.openings.met:
+        if not hides(table, rules, each, [a], [b], open_):
             corner = _nearest_point(each.outline.shape.boundary, shapely.MultiPoint([a.at.point, b.at.point]))
             return margin("standing", math.hypot(TRACED, ends), corner, each.owner)
     if failure.woods is None or failure.woods > rules.woods_limit + 0.25:
         # The line is pinched where its clearance of something is just what the lean allows.
         pinches = [
             (abs(path.distance(shapely.Point(corner)) - errors * error), error, corner, each.owner)
-            for each in fails.solid
+            for each, bar in fails.openings.met
             for error in [math.hypot(each.error, ends)]
-            for corner in fails.openings.corners_met(each.outline)
+            for corner in map(fails.openings.corridor.on_table, bar)
         ]
         if pinches:
             off, error, corner, owner = min(pinches, key=lambda pinch: pinch[0])

@@ -135,12 +135,19 @@ def test_the_far_side_of_a_yard_is_no_shelter():
         (band(24.1), [], True),
         (band(25), [], False),
         (band(10), [ground("wall", 0, 28.7, 72, 28.95)], True),
-        (band(10), [ground("woods", 0, 24, 72, 26.05)], True),
+        (band(10), [ground("woods", 0, 24, 72, 26.3)], True),
     ],
 )
 def test_close_calls_on_range_cover_and_sight(target, terrain, close):
     state = battle(platoon(), target, terrain=terrain)
     assert (shot(state).close_call, shot(blurred(state)).close_call) == (False, close)
+
+
+def test_traced_woods_just_too_deep_are_a_close_call_even_on_a_drawn_map():
+    state = battle(platoon(), band(10), terrain=[ground("woods", 0, 24, 72, 26.05)])
+    assert [(each.legal, each.close_call) for each in (shot(state), shot(blurred(state)))] == [
+        (False, True)
+    ] * 2
 
 
 @pytest.mark.parametrize(("x", "close"), [(26, False), (24.55, True), (23, False)])

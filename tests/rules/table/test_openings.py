@@ -2,7 +2,7 @@ import random
 
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Place, Stand, Terrain
-from rules.table.sight import screened, sight
+from rules.table.sight import UnitSight, sight
 from rules.table.table import Table
 
 
@@ -37,7 +37,9 @@ def test_what_is_screened_is_never_in_sight_and_most_that_is_hidden_is_screened(
                 table.of(unit)[: dice.choice([1, 2])] for unit in dice.sample(list(table.units), 2)
             )
             seen = any(sight(table.leaning(1), a, b, rules).clear for a in these for b in those)
-            proof = screened(table, these, those, rules)
+            view = UnitSight(table, these, those, rules)
+            proof = view.screened
+            assert seen == any(view.sees(a, b, 1) for a in these for b in those)
             assert not (seen and proof)
             hidden, proved = hidden + (not seen), proved + proof
     assert proved > 0.6 * hidden > 20

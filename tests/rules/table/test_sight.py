@@ -10,7 +10,7 @@ from rules.table.obstacles import SightRules
 from rules.table.pieces import Place, Terrain, spot
 from rules.table.ranges import gap
 from rules.table.rulings import Ruling
-from rules.table.sight import best_sight, in_sight, sight, woods_along
+from rules.table.sight import UnitSight, best_sight, sight, woods_along
 from rules.table.sight_margin import sight_margin
 from tests.rules.table.shapes import AWKWARD, box, stand, table, tables
 
@@ -133,8 +133,8 @@ def test_a_self_crossing_outline_keeps_both_lobes():
 
 def test_sight_from_a_point_to_a_point():
     laid = table(A, B, box("building", 9.9, 15, 10.1, 16))
-    assert not sight(laid, A, B, RULES, start=shapely.Point(A.front), end=shapely.Point(10, 21)).clear
-    assert sight(laid, A, B, RULES, start=shapely.Point(A.front)).clear
+    assert not sight(laid, A, B, RULES, start=A.front, end=shapely.Point(10, 21)).clear
+    assert sight(laid, A, B, RULES, start=A.front).clear
     assert not best_sight(laid, [spot((10, 12))], [spot((10, 18))], RULES).clear
 
 
@@ -167,7 +167,7 @@ def test_the_short_cuts_agree_with_the_full_search(laid, error, lean):
     laid = laid.with_places({s.id: replace(s.at, error=error) for s in laid.placed}).leaning(lean)
     a, b = laid.stands["a"], laid.stands["b"]
     assert (
-        in_sight(laid, a, b, RULES)
+        UnitSight(laid, [a], [b], RULES).sees(a, b, lean)
         == sight(laid, a, b, RULES).clear
         == sight(laid, a, b, RULES, least=True).clear
     )
@@ -278,4 +278,4 @@ def test_a_margin_is_inside_its_error_just_when_the_leaning_tables_disagree(laid
 def test_a_ruling_on_sight_leaves_no_doubt_either_way(edge, yes, clear):
     laid = table(A, B, box("building", 0, 15, edge, 16))
     laid = laid.with_rulings([Ruling("sight", ("a", "b"), laid.places_of("a", "b"), yes=yes)])
-    assert {in_sight(laid.leaning(lean), B, A, RULES) for lean in (-1, 0, 1)} == {clear}
+    assert {UnitSight(laid, [B], [A], RULES).sees(B, A, lean) for lean in (-1, 0, 1)} == {clear}
