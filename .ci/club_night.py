@@ -54,8 +54,12 @@ def short_game(site: str, game: str) -> None:
     assert b"app.js" in call(f"/game/{game}")
     assert len(call("/static/app.js")) > 10_000
     assert call("/api/sheets", {"layout": {"table": {"size": [72, 48]}}}).startswith(b"%PDF")
-    view = json.loads(call(f"{api}/view"))
-    assert any(stand["state"] == "seen" for stand in view["stands"])
+    for _ in range(240):  # the photo is read in the background
+        view = json.loads(call(f"{api}/view"))
+        if seen := any(stand["state"] == "seen" for stand in view["stands"]):
+            break
+        time.sleep(0.5)
+    assert seen, view["warnings"]
     for _ in range(8):
         if prompt := view["prompt"]:
             answer = {

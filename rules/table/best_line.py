@@ -122,5 +122,9 @@ def _corners(openings: Openings, woods: Sequence[Outline]) -> NDArray[np.complex
     own = trees[:, 0]
     own = own[abs(own.imag) <= abs(starts.imag).max() + 0.01]
     own = own[(own.real >= starts.real.min() - 0.01) & (own.real <= starts.real.max() + 0.01)]
-    square = [end for end in ends if len(end) < 8]
-    return np.concatenate([own[:: math.ceil(len(own) / MOST_CORNERS) or 1], crossings, *square])
+    # Only the near half of a round end, with its many corners, can bear on it.
+    facing = [
+        end[sign * (end.real - end.real.mean()) >= 0] if len(end) > 8 else end
+        for end, sign in zip(ends, (1, -1), strict=True)
+    ]
+    return np.concatenate([own[:: math.ceil(len(own) / MOST_CORNERS) or 1], crossings, *facing])

@@ -225,4 +225,4 @@ def _beyond(outline: Outline, side: Side) -> list[Outline]:
     centre, radius = outline.circle
     reach = normal * (abs(centre - point) + radius + 1)
     box = [point + reach * step for step in (-1j, 1 - 1j, 1 + 1j, 1j)]
-    return outlines(shapely.intersection(outline.shape, shapely.polygons(np.array(box)[:, None].view(float))))
+    return outlines(outline.shape.intersection(shapely.Polygon(np.array(box)[:, None].view(float))))

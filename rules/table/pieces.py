@@ -91,7 +91,7 @@ class Stand:
     def footprint(self) -> shapely.Polygon:
         return _footprint(self.size, self.round, self.at)
 
-    @property
+    @cached_property
     def front(self) -> Point:
         """The midpoint of the front edge."""
         return self.at.offset(0, self.size[1] / 2)

@@ -279,3 +279,9 @@ def test_a_ruling_on_sight_leaves_no_doubt_either_way(edge, yes, clear):
     laid = table(A, B, box("building", 0, 15, edge, 16))
     laid = laid.with_rulings([Ruling("sight", ("a", "b"), laid.places_of("a", "b"), yes=yes)])
     assert {UnitSight(laid, [B], [A], RULES).sees(B, A, lean) for lean in (-1, 0, 1)} == {clear}
+
+
+def test_least_woods_between_round_stands_inside_a_wood_is_their_gap():
+    a, b = (stand(key, *at, size=(1, 1), round=True) for key, at in (("a", (6, 6.5)), ("b", (4, 2))))
+    laid = table(a, b, box("woods", 0, 0, 10, 10))
+    assert sight(laid, a, b, RULES, least=True).woods == pytest.approx(gap(laid, a, b), abs=0.005)
