@@ -84,7 +84,8 @@ class RuleSet(Generic[S]):
     shots: Callable[[S, str], list[Shot]]
     reach: Callable[[S, str, str], list[Mark]]  # for a seat: a unit's range bands and arcs
     limits: Callable[[S, str], list[Limit]]  # the ranges that matter to a unit, for disputes
-    edit: Callable[[S, str, str, int, Ask], None]  # set a unit's counter or figure, given by its key
+    # Set any of a unit's counters and figures, given by their keys, and then do what follows from them all.
+    edit: Callable[[S, str, Mapping[str, int], Ask], None]
     own_charts: bool = False  # a club's charts replace the shipped ones whole instead of amending them
     # For each earlier format of the saved game, what brings a stored state from it to the next.
     migrations: Mapping[int, Migration] = field(default_factory=dict)

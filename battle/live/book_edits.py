@@ -26,10 +26,7 @@ def declaration_of(
         raise Refused("There is no such entry in the books.")
     for key, value in values.items():
         _check(books[key], value)
-    # Figures are healed before others are hit, so that no unit breaks half way. Counters come last, so that
-    # they end as typed whatever the casualties did to them.
-    healed = {figure.key for figure in card.figures if values.get(figure.key, figure.hits) < figure.hits}
-    keys = sorted((key for key in books if key in values), key=lambda key: key not in healed)
+    keys = [key for key in books if key in values]
     what = books[keys[0]].label if len(keys) == 1 else f"{len(keys)} entries"
     return Declaration(
         label=f"Edit {card.name}: {what}",
@@ -41,15 +38,12 @@ def declaration_of(
 
 def make_edits(rules: RuleSet[Any], state: State, edits: Sequence[Edit], ask: Ask) -> list[str] | None:
     """Gives the seats that may read of every one of them, or None for everyone."""
+    for unit in dict.fromkeys(edit.unit for edit in edits):
+        rules.edit(state, unit, {edit.key: edit.value for edit in edits if edit.unit == unit}, ask)
     readers: list[str] | None = None
-    for edit in edits:
-        # An earlier edit may have destroyed the unit, and its counters with it.
-        if number := _books(_card(rules, state, edit.unit)).get(edit.key):
-            _check(number, edit.value)
-            first = len(ask.lines)
-            rules.edit(state, edit.unit, edit.key, edit.value, ask)
-            if (only := next((line.only for line in ask.lines[first:]), None)) is not None:
-                readers = [seat for seat in only if readers is None or seat in readers]
+    for line in ask.lines:
+        if line.only is not None:
+            readers = [seat for seat in line.only if readers is None or seat in readers]
     return readers
 
 

@@ -87,8 +87,10 @@ def _hold(unit: Troops, *, named: bool = False) -> Action:
 
 
 def _unready(state: Game) -> list[str]:
-    unseen = [stand.id for stand in state.table.stands.values() if stand.in_play and not stand.place]
-    reasons = [f"Not yet seen or placed: {', '.join(unseen)}."] if unseen else []
+    lacking = {stand.unit for stand in state.table.stands.values() if stand.in_play and not stand.place}
+    pieces: list[Troops | Leader] = [*state.troops.values(), *state.leaders.values()]
+    unseen = names(piece for piece in pieces if piece.id in lacking)
+    reasons = [f"Not yet seen or placed: trays of {unseen}."] if unseen else []
     unhidden = [side for side in SIDES if any(not unit.hiding for unit in state.concealed(side))]
     return reasons + [f"The {SIDES[side]} side has a hiding place to choose." for side in unhidden]
 

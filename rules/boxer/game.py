@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from rules.boxer.actions import actions
+from rules.boxer.books import edit
 from rules.boxer.charts import Charts
-from rules.boxer.editing import edit
 from rules.boxer.forces import SIDES, Entry, Options, vocabulary
 from rules.boxer.ground import sight_rules
 from rules.boxer.muster import muster

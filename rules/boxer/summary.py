@@ -4,7 +4,7 @@ from functools import partial
 
 from rules import marks
 from rules.boxer import victory
-from rules.boxer.editing import counters, leader_counters
+from rules.boxer.books import books, leader_books
 from rules.boxer.forces import FORMATIONS, SIDES
 from rules.boxer.formations import recognise
 from rules.boxer.hiding import hidden_trays, outline
@@ -13,6 +13,7 @@ from rules.boxer.shots import out_of_ammo
 from rules.boxer.state import FIRE_PHASES, Game, Leader, Troops
 from rules.kit import turns
 from rules.kit.actions import holding
+from rules.kit.counters import counters
 from rules.kit.turns import Status
 from rules.marks import Mark
 from rules.offers import Summary, UnitCard
@@ -121,7 +122,7 @@ def _card(state: Game, unit: Troops) -> UnitCard:
         and (unit.rolled if state.phase == "manoeuvre" else unit.fired and state.phase != "initiative"),
         lost=bool(unit.fate),
         badges=[unit.fate.capitalize()] if unit.fate else holding(badges),
-        counters=counters(state, unit),
+        counters=counters(books(state, unit)),
     )
 
 
@@ -137,7 +138,7 @@ def _leader_card(state: Game, leader: Leader) -> UnitCard:
         ready=leader_may_move(state, leader) and not state.result,
         lost=bool(leader.fate),
         badges=fate or [leader.quality.title(), *([f"With {host.name}"] if host else [])],
-        counters=leader_counters(leader),
+        counters=counters(leader_books(leader)),
     )
 
 

@@ -4,8 +4,7 @@ from rules import marks
 from rules.ask import Ask
 from rules.charts import Chart
 from rules.civil_war.state import Force, War
-from rules.kit.units import take_off, thinned
-from rules.words import count
+from rules.kit.losses import lose_figures
 
 
 def suffer(state: War, ask: Ask, unit: Force, figures: int, rule: str) -> None:
@@ -17,10 +16,7 @@ def suffer(state: War, ask: Ask, unit: Force, figures: int, rule: str) -> None:
         remove(state, ask, unit, f"{unit.name}: wiped out.", rule)
     else:
         unit.figures, unit.test_due = unit.figures - figures, True
-        spots = [marks.spot("hit", stand.at.point, f"-{figures}") for stand in state.table.of(unit.id)[-1:]]
-        state.table, spent = thinned(state.table, unit.id, unit.figures)
-        text = f"{unit.name} lost {count(figures, 'figure')}, leaving {unit.figures}.{take_off(spent)}"
-        ask.say(text, "loss", rule=rule, units=[unit.id], marks=spots, weight=figures)
+        lose_figures(state, ask, unit, figures, unit.figures, rule)
     if leader:
         risk(state, ask, leader, state.charts.leading.killed_on, state.charts.leading, "C-LEAD-1")
 

@@ -11,6 +11,7 @@ from rules.civil_war.muster import TYPES
 from rules.civil_war.state import SIDES, Force, Phase, War
 from rules.kit import turns
 from rules.kit.actions import holding
+from rules.kit.counters import counters
 from rules.kit.turns import Status
 from rules.marks import Mark
 from rules.offers import Limit, Standing, Summary, UnitCard
@@ -68,6 +69,7 @@ def _card(state: War, unit: Force, seat: str, playing: bool) -> UnitCard:
         hits = vehicle.hits if unit.type == "train" else vehicle.body_hits
         brief = count(hits, "hit") if hits else ""
     ready = playing and sequence.ready(state, unit)
+    entries = counters(books.books(state, unit, dealing=seat == UMPIRE))
     owner = "game-master" if unit.player == UMPIRE else state.player(unit.player).name
     return UnitCard(
         id=unit.id,
@@ -81,11 +83,7 @@ def _card(state: War, unit: Force, seat: str, playing: bool) -> UnitCard:
         acted=not ready and unit.side == state.acting and (unit.ordered or bool(unit.fired)),
         lost=unit.lost,
         badges=[] if unit.lost else _badges(state, unit),
-        counters=[
-            counter
-            for counter, _ in books.entries(state, unit, dealing=seat == UMPIRE)
-            if counter.shown or seat == UMPIRE
-        ],
+        counters=[each for each in entries if each.shown or seat == UMPIRE],
     )
 
 
@@ -113,7 +111,8 @@ def _badges(state: War, unit: Force) -> list[str]:
 
 def _standing(state: War) -> list[Standing]:
     chart, sides = state.charts.game, sequence.at_bridge(state, state.table)
-    label = f"Troops within {inches(chart.bridge_held_within)} of the railway bridge after turn {chart.turns}"
+    turn = state.turn if state.result else chart.turns
+    label = f"Troops within {inches(chart.bridge_held_within)} of the railway bridge after turn {turn}"
     return [Standing(label=label, value=sequence.holders_text(sides), met=len(sides) == 1 or None)]
 
 

@@ -1,15 +1,18 @@
 """Mustering a club's game, showing its books, and the umpire's edits."""
 
+from collections.abc import Mapping
+
 from rules.ask import Ask
 from rules.club import firing, movement, sequence
 from rules.club.charts import USUAL_TERRAIN, Charts
 from rules.club.state import Body, Club
 from rules.errors import Faults
-from rules.kit import turns
+from rules.kit import counters, turns
+from rules.kit.counters import Editable, field
+from rules.kit.losses import match_stands
 from rules.kit.turns import Status
-from rules.kit.units import take_off, thinned
 from rules.marks import Mark
-from rules.offers import Counter, Seat, Standing, Summary, UnitCard
+from rules.offers import Seat, Standing, Summary, UnitCard
 from rules.ruleset import Muster, TroopType, Vocabulary
 from rules.story import UMPIRE
 from rules.words import capital
@@ -90,16 +93,13 @@ def _card(state: Club, unit: Body) -> UnitCard:
         acted=bool(state.turn) and unit.side == state.side and not ready,
         lost=not unit.figures,
         badges=["moved"] if unit.moved else [],
-        counters=_counters(unit),
+        counters=counters.counters(_books(unit)),
     )
 
 
-def _counters(unit: Body) -> list[Counter]:
+def _books(unit: Body) -> list[Editable]:
     flags = {"ordered": "Has used its move", "moved": "Counts as having moved", "fired": "Has attacked"}
-    return [Counter(key="figures", label="Figures", value=unit.figures, most=unit.strength)] + [
-        Counter(key=key, label=label, value=getattr(unit, key), most=1, words=["no", "yes"], shown=False)
-        for key, label in flags.items()
-    ]
+    return [field(unit, "figures", "Figures", unit.strength), *(field(unit, *flag) for flag in flags.items())]
 
 
 def reach(state: Club, seat: str, unit_id: str) -> list[Mark]:
@@ -110,12 +110,12 @@ def reach(state: Club, seat: str, unit_id: str) -> list[Mark]:
     return fields + ([] if sequence.move_reasons(state, unit) else [movement.move_of(state, unit).reach()])
 
 
-def edit(state: Club, unit_id: str, key: str, value: int, ask: Ask) -> None:
-    unit = state.units[unit_id]
-    counter = next(counter for counter in _counters(unit) if counter.key == key)
-    setattr(unit, key, bool(value) if counter.words else value)
-    state.table, spent = thinned(state.table, unit.id, unit.figures)
-    before, now = (counter.words[each] if counter.words else each for each in (counter.value, value))
-    text = f"The umpire changes {unit.name}. {counter.label}: {now}, was {before}.{take_off(spent)}"
-    ask.say(text, "umpire", units=[unit.id])
+def edit(state: Club, unit_id: str, values: Mapping[str, int], ask: Ask) -> None:
+    unit, swept = state.units[unit_id], sequence.swept(state)
+    counters.edit(ask, unit, _books(unit), values)
+    match_stands(state, ask, unit, unit.figures)
+    if state.result and swept and not sequence.swept(state):
+        turns.play_on(state, ask)
+    elif state.result:
+        sequence.finish(state, ask)
     sequence.carry_on(state, ask)

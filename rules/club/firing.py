@@ -2,13 +2,12 @@
 
 import math
 
-from rules import marks
 from rules.ask import Ask
 from rules.club.charts import Modifier, Weapon
 from rules.club.state import Body, Club, sight_rules
+from rules.kit.losses import lose_figures
 from rules.kit.rolls import Modifiers
 from rules.kit.shooting import Firepower, RangeBand
-from rules.kit.units import take_off, thinned
 from rules.offers import Limit, Shot
 from rules.table.fire_line import mostly_in
 from rules.table.table import Table
@@ -82,12 +81,7 @@ def fire(state: Club, ask: Ask, unit: Body, key: str, target: Body, *, allowed: 
     ask.say(text, "fire", charts=charts, units=[unit.id, target.id], marks=drawn, weight=hits)
     if lost := min(hits * weapon.removes, target.figures):
         target.figures -= lost
-        state.table, spent = thinned(state.table, target.id, target.figures)
-        toll = f"lost {count(lost, 'figure')}, leaving {target.figures or 'none'}"
-        spot = marks.spot("hit", aimed.line.target.at.point, f"-{lost}")
-        ask.say(
-            f"{target.name} {toll}.{take_off(spent)}", "loss", units=[target.id], marks=[spot], weight=lost
-        )
+        lose_figures(state, ask, target, lost, target.figures)
 
 
 def limits(state: Club, unit_id: str) -> list[Limit]:

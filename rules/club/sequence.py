@@ -117,9 +117,13 @@ def play(state: Club, action: Action, ask: Ask) -> None:
     carry_on(state, ask)
 
 
+def swept(state: Club) -> bool:
+    return len({unit.side for unit in state.living}) < 2
+
+
 def carry_on(state: Club, ask: Ask) -> None:
     """End the game if one side alone is left, and pass over each side that has nothing to do."""
-    if state.turn and not state.result and len({unit.side for unit in state.living}) < 2:
+    if state.turn and not state.result and swept(state):
         finish(state, ask)
     while state.turn and not state.result and not any(ready(state, unit) for unit in state.living):
         _hand_over(state, ask)

@@ -9,6 +9,7 @@ import shapely
 from rules import marks
 from rules.ask import Ask
 from rules.kit.actions import holding
+from rules.kit.losses import take_off
 from rules.retreat import chips
 from rules.retreat.aiming import Victim, figures
 from rules.retreat.state import LIVES, RUSSIAN, Man, Retreat, Troops
@@ -156,14 +157,8 @@ def clear_away(state: Retreat, ask: Ask, unit: Troops) -> None:
         retire(state, unit, "destroyed")
         return
     manned = {man.stand for man in unit.living} | {unit.gun.stand if unit.gun else ""}
-    if empty := [s.id for s in state.table.all_of(unit.id) if s.in_play and s.figures and s.id not in manned]:
-        state.table = state.table.lifting(empty)
-        ask.say(
-            f"Take the empty stand{'s' * (len(empty) > 1)} {listed(empty)} of {unit.name} off the table.",
-            "order",
-            units=[unit.id],
-            minor=True,
-        )
+    empty = [s for s in state.table.all_of(unit.id) if s.in_play and s.figures and s.id not in manned]
+    take_off(state, ask, unit, empty)
     if not unit.living:
         unit.chips, unit.order = 0, None
         ask.say(f"{unit.name} lost every man. The gun stays where it is.", "loss", units=[unit.id], weight=3)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rules.kit import turns
-from rules.retreat import actions, distances, editing, forces, play, shots, summary
+from rules.retreat import actions, books, distances, forces, play, shots, summary
 from rules.retreat.charts import Charts
 from rules.retreat.options import Entry, Options
 from rules.retreat.state import SIDES, Retreat
@@ -28,5 +28,5 @@ RULES = RuleSet(
     shots=shots.shots,
     reach=shots.reach,
     limits=shots.limits,
-    edit=editing.edit,
+    edit=books.edit,
 )

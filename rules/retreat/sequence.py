@@ -69,9 +69,6 @@ def end_turn(state: Retreat, ask: Ask) -> None:
         merging.merge_if_near(state, ask, unit)
     halts.review(state, ask, turn_ends=True)
     tidy(state, ask)
-    if state.result:
-        return
-    if state.options.turn_limit and state.turn >= state.options.turn_limit:
-        victory.finish(state, ask, f"Turn {state.turn} was the last.", state.remaining())
-    else:
+    victory.check_end(state, ask, turn_ends=True)
+    if not state.result:
         _begin_turn(state, ask)

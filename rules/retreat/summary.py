@@ -6,13 +6,14 @@ from typing import Literal
 from rules import marks
 from rules.kit import turns
 from rules.kit.actions import holding
+from rules.kit.counters import counters
 from rules.kit.turns import Status
 from rules.marks import Mark
 from rules.offers import Figure, Summary, UnitCard
 from rules.retreat import duties, guns, halts, victory
+from rules.retreat.books import books
 from rules.retreat.cards.deck import CARDS, NAMES
 from rules.retreat.distances import foes, stragglers
-from rules.retreat.editing import counters
 from rules.retreat.forces import TYPES
 from rules.retreat.road import direction_of_march, road
 from rules.retreat.state import FRENCH, LIVES, RUSSIAN, SIDES, Retreat, Troops
@@ -98,7 +99,7 @@ def _card(state: Retreat, unit: Troops) -> UnitCard:
         acted=active and unit.acted,
         lost=unit.fate is not None,
         badges=[_FATES[unit.fate]] if unit.fate else _badges(state, unit),
-        counters=counters(state, unit),
+        counters=counters(books(state, unit)),
         figures=_figures(unit),
     )
 

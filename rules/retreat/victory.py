@@ -66,17 +66,33 @@ def standing(state: Retreat) -> list[Standing]:
     return found if state.result else [*found, outlook]
 
 
-def check_end(state: Retreat, ask: Ask) -> None:
-    if state.result or not state.turn:
-        return
+def _ending(state: Retreat, *, turn_ends: bool) -> tuple[str, list[Troops]] | None:
+    """Why the game is over, if it is, and who has survived it."""
     escaped = [unit for unit in state.units.values() if unit.fate == "escaped"]
     if not state.active(FRENCH):
-        finish(state, ask, "No French are left on the table.", escaped)
-    elif not state.officer_lives and not any(unit.chips for unit in state.remaining()):
-        finish(state, ask, "The last officer and the last chip are gone.", escaped)
+        return "No French are left on the table.", escaped
+    if not state.officer_lives and not any(unit.chips for unit in state.remaining()):
+        return "The last officer and the last chip are gone.", escaped
+    last = turn_ends and state.options.turn_limit and state.turn >= state.options.turn_limit
+    return (f"Turn {state.turn} was the last.", state.remaining()) if last else None
 
 
-def finish(state: Retreat, ask: Ask, why: str, saved: Sequence[Troops]) -> None:
+def check_end(state: Retreat, ask: Ask, *, turn_ends: bool = False) -> None:
+    if state.turn and not state.result and (ending := _ending(state, turn_ends=turn_ends)):
+        _finish(state, ask, *ending)
+
+
+def judge_again(state: Retreat, ask: Ask) -> None:
+    """After an edit of a finished game. One that was stopped has no winner, and stays so."""
+    if not (state.result and state.result.winner):
+        return
+    if ending := _ending(state, turn_ends=state.to_act is None):
+        _finish(state, ask, *ending)
+    else:
+        turns.play_on(state, ask)
+
+
+def _finish(state: Retreat, ask: Ask, why: str, saved: Sequence[Troops]) -> None:
     left = survivors(saved)
     result = verdict(left, state.charts.victory)
     tale = (

@@ -1,5 +1,6 @@
 """Just measuring: the stand-in for a rule set when a set-up names none. It serves any wargame."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from rules.ask import Ask
@@ -43,7 +44,7 @@ def _play(state: Measuring, action: Action, ask: Ask) -> None:
     raise Refused("This table has no rule set, so there is nothing to play.")
 
 
-def _edit(state: Measuring, unit: str, key: str, value: int, ask: Ask) -> None:
+def _edit(state: Measuring, unit: str, values: Mapping[str, int], ask: Ask) -> None:
     raise Refused("This table has no rule set, so there are no books to edit.")
 
 

@@ -114,8 +114,8 @@ def summary(state, seat):
     return Summary(banner="Duel", hint=f"Close to {inches(10)}.", units=cards)
 
 
-def edit(state, unit, key, value, ask):
-    state.men[unit] = value
+def edit(state, unit, values, ask):
+    state.men[unit] = value = values["men"]
     ask.say(f"{unit} has {value} men.", "umpire")
 
 

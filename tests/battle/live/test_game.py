@@ -225,7 +225,7 @@ def test_the_umpire_edits_books_and_places_with_a_note(game):
 
 
 def test_a_note_is_as_secret_as_its_edit_whatever_follows(game, monkeypatch):
-    def edit(state, unit, key, value, ask):
+    def edit(state, unit, values, ask):
         ask.say("Red is reinforced.", only=["red"])
         ask.say("Dust rises.")
 

@@ -55,7 +55,7 @@ def test_victory(inside, turn, title):
 
 
 def edit(state, key, counter, value):
-    return playing.resolve(state, lambda state, ask: RULES.edit(state, key, counter, value, ask)).state
+    return playing.resolve(state, lambda state, ask: RULES.edit(state, key, {counter: value}, ask)).state
 
 
 def test_the_umpire_can_set_every_counter_to_either_end(scenario):
@@ -77,7 +77,7 @@ def test_the_umpire_can_set_every_counter_to_either_end(scenario):
     ],
 )
 def test_an_edit_is_logged_and_keeps_a_hidden_unit_secret(scenario, key, text, only):
-    run = playing.resolve(scenario, lambda state, ask: RULES.edit(state, key, "boxes", 2, ask))
+    run = playing.resolve(scenario, lambda state, ask: RULES.edit(state, key, {"boxes": 2}, ask))
     assert [(line.text, line.only) for line in run.lines] == [(text, only)]
 
 

@@ -101,7 +101,7 @@ def where(state, unit_id):
 
 
 def edited(state, unit_id, key, value):
-    return playing.resolve(state, lambda state, ask: RULES.edit(state, unit_id, key, value, ask))
+    return playing.resolve(state, lambda state, ask: RULES.edit(state, unit_id, {key: value}, ask))
 
 
 def prompt_of(state, unit_id, key, **script):

@@ -300,7 +300,7 @@ def scenario():
 def test_the_umpire_takes_figures_away_and_gives_them_back():
     state, key = scenario(), "red-infantry-1"
     thin = edited(state, key, "figures", 8)
-    assert len(thin.state.table.of(key)) == 1 and "Take off stand red-infantry-1b" in said(thin)
+    assert len(thin.state.table.of(key)) == 1 and "Take 1 empty stand of" in said(thin)
     assert len(edited(thin.state, key, "figures", 9).state.table.of(key)) == 2
     gone = edited(state, key, "figures", 0).state
     assert gone.units[key].lost and not edited(gone, key, "figures", 3).state.units[key].lost

@@ -197,7 +197,7 @@ def test_a_unit_moves_and_then_attacks_once():
 def test_three_sides_take_turns_and_the_least_hurt_wins():
     state = started(more=[unit("r", "red", 40)], game__sides={"blue": "Blue", "green": "Green", "red": "Red"})
     state, order = act(state, "b", "fire:rifle:g", dice=[6, 1, 1, 1, 1]), []
-    state = playing.resolve(state, lambda state, ask: RULES.edit(state, "b", "figures", 3, ask)).state
+    state = playing.resolve(state, lambda state, ask: RULES.edit(state, "b", {"figures": 3}, ask)).state
     while not state.result:
         order += RULES.summary(state, PUBLIC).to_act
         state = act(state, None, "end")
@@ -209,7 +209,7 @@ def test_the_last_side_standing_wins_at_once():
 
 
 def test_an_edit_that_leaves_one_side_ends_the_game():
-    run = playing.resolve(started(), lambda state, ask: RULES.edit(state, "g", "figures", 0, ask))
+    run = playing.resolve(started(), lambda state, ask: RULES.edit(state, "g", {"figures": 0}, ask))
     assert run.state.result.winner == "blue"
 
 

@@ -106,7 +106,7 @@ def first_prompt(state, unit, key):
 
 
 def edit(state, unit, key, value):
-    return playing.resolve(state, lambda state, ask: RULES.edit(state, unit, key, value, ask)).state
+    return playing.resolve(state, lambda state, ask: RULES.edit(state, unit, {key: value}, ask)).state
 
 
 def offers(state, unit):
