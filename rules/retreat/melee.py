@@ -208,7 +208,7 @@ def _score(state: Retreat, ask: Ask, own: Fighter, foe: Fighter) -> int:
         if point := state.point(fighter.victim.man):
             drawn.append(marks.spot("melee", point, text))
     text = f"A die for {own}, against {foe}."
-    return ask.die(text, FRENCH, rule="R-MEL-1", marks=drawn) + own.bonus
+    return ask.die(text, own.victim.unit.side, rule="R-MEL-1", marks=drawn) + own.bonus
 
 
 def _luck(own: Fighter, foe: Fighter, won: int) -> Luck:

@@ -52,6 +52,15 @@ def test_each_unit_lists_each_of_its_weapons_at_each_enemy():
     }
 
 
+def test_each_side_rolls_its_own_dice_in_a_melee():
+    state = game(french("a", 20, men=1), russian("x", 21, men=1), officer(), to_act=None)
+    asked = [run(state, None, "melee", dice=dice, finish=False).waiting.prompt for dice in ([], [6])]
+    assert [(prompt.by, prompt.text[:12]) for prompt in asked] == [
+        ("french", "A die for a,"),
+        ("russian", "A die for x,"),
+    ]
+
+
 def test_each_stand_fires_at_its_own_range():
     firer = with_stand(with_stand(french("a", 20, men=4), 18, 24, 4), 12, 24, 4)
     state = game(firer, russian("x", 26), officer())
