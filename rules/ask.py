@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from rules import odds
-from rules.charts import Chart, house_titles
+from rules.charts import Chart, club_titles, house_titles
 from rules.errors import Refused
 from rules.marks import Mark
 from rules.prompts import (
@@ -74,6 +74,7 @@ class Ask:
     ) -> None:
         self.answers = list(recorded)
         self.lines: list[Line] = []
+        self.drew_card = False
         self._state, self._supply, self._asked = state, supply, 0
         # Dice wait here for the next line, secret ones for the next secret line.
         self._dice: dict[bool, list[Die]] = {False: [], True: []}
@@ -107,6 +108,7 @@ class Ask:
                 rule=rule,
                 rulings=list(rulings),
                 house=house_titles(charts),
+                club=club_titles(charts),
                 dice=dice,
                 luck=list(luck),
                 marks=list(marks),
@@ -193,7 +195,9 @@ class Ask:
 
     def draw(self, text: str, by: str, cards: Mapping[str, str], *, rule: str = "") -> str:
         """Draw one of the cards left, given as key and name."""
-        return self._answer(Draw(text=text, by=by, rule=rule, options=_options(cards))).choice or ""
+        card = self._answer(Draw(text=text, by=by, rule=rule, options=_options(cards))).choice or ""
+        self.drew_card = True
+        return card
 
     def choose(
         self,

@@ -26,6 +26,11 @@ def house_titles(charts: Iterable[Chart]) -> list[str]:
     return list(dict.fromkeys(chart.title for chart in charts if chart.source != "printed"))
 
 
+def club_titles(charts: Iterable[Chart]) -> list[str]:
+    """Those of them that the club wrote or changed."""
+    return house_titles(chart for chart in charts if chart.source == "club")
+
+
 def amended(shipped: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Charts with a club's numbers laid over them key by key. A list is replaced whole."""
     charts = _merged(shipped, changes)

@@ -28,6 +28,7 @@ class Run(Generic[S]):
     lines: list[Line]
     answers: list[Answer]
     waiting: Asked | None  # None once the action is finished
+    drew_card: bool
 
 
 def run(state: S, rule: Callable[[S, Ask], None], answers: Sequence[Answer], supply: Supply) -> Run[S]:
@@ -37,8 +38,8 @@ def run(state: S, rule: Callable[[S, Ask], None], answers: Sequence[Answer], sup
     try:
         rule(fork, ask)
     except Suspended as suspended:
-        return Run(fork, ask.lines, ask.answers, suspended.asked)
-    return Run(fork, ask.lines, ask.answers, None)
+        return Run(fork, ask.lines, ask.answers, suspended.asked, ask.drew_card)
+    return Run(fork, ask.lines, ask.answers, None, ask.drew_card)
 
 
 def rightful(state: State, stand: Stand) -> Stand:

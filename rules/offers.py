@@ -21,6 +21,7 @@ class Shot(BaseModel, frozen=True):
     error: float = 0.0
     odds: str = ""  # such as "9 dice at 4+, 3 at 5+"
     house: list[str] = []  # the charts of house values behind the odds
+    club: list[str] = []  # those of them that are the club's own
 
     @property
     def rank(self) -> tuple[bool, bool, float, float]:

@@ -35,6 +35,7 @@ class Line(BaseModel, frozen=True):
     rule: str = ""
     rulings: list[int] = []  # our rulings that decided it
     house: list[str] = []  # the charts of house values that decided it
+    club: list[str] = []  # those of them that are the club's own
     dice: list[Die] = []
     luck: list[Luck] = []
     marks: list[Mark] = []

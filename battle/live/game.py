@@ -1,7 +1,7 @@
 """One open game: the join of its cameras, its rules and its journal."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
@@ -29,7 +29,8 @@ from battle.saved.saved_game import SavedGame
 from battle.setup import Setup
 from rules import engine
 from rules.errors import NotYours, Refused
-from rules.offers import Limit
+from rules.kit.actions import Action
+from rules.offers import Limit, UnitCard
 from rules.prompts import Answer, Call, Draw, PutDown, Roll
 from rules.state import State
 from rules.story import PUBLIC, UMPIRE
@@ -202,9 +203,8 @@ class Battle:
         _only(seat, UMPIRE if allow else seat)
         places = self._positions.places()
         state = self._play.settled.on(self._play.settled.table.following(places))
-        if unit is not None and unit not in (
-            cards := {c.id: c for c in self.rules.summary(state, seat).units}
-        ):
+        cards = {card.id: card for card in self.rules.summary(state, seat).units}
+        if unit is not None and unit not in cards:
             raise Refused("That action is not on offer now.")
         action = engine.find_action(self.rules, state, seat, unit, key)
         _only(seat, action.by)
@@ -222,7 +222,7 @@ class Battle:
             return
         in_play = {key: place for key, place in places.items() if key in state.table.stands}
         declaration = Declaration(
-            label=action.label,
+            label=_with_unit(action, cards.values()),
             by=action.by,
             action=action,
             places=in_play,
@@ -378,6 +378,12 @@ class Battle:
             jpeg = picture.jpeg(80)
             with suppress(NotSaved, PutAway), self._lock.held(), self._journal.saving():
                 self._journal.give_picture(entry, jpeg)
+
+
+def _with_unit(action: Action, cards: Iterable[UnitCard]) -> str:
+    """A label that stands by itself, as on the Undo button."""
+    name = next((card.name for card in cards if card.id == action.unit), "")
+    return action.label if name in action.label else f"{name}: {action.label}"
 
 
 def _only(seat: str, owner: str) -> None:

@@ -201,7 +201,7 @@ class Play:
             began=steps[0].time,
             ended=now,
             lines=timed(run.lines, progress),
-            drew_card=any(":draw" in answer.key for answer in run.answers),
+            drew_card=run.drew_card,
         )
         unchanged = _layout(run.state) == _layout(self.settled)
         picture = self.journal.picture_of(self.record.head) if unchanged else None

@@ -15,6 +15,7 @@ from battle.saved.entries import Progress, Told
 from rules import marks
 from rules.errors import Refused
 from rules.kit.actions import Action
+from rules.kit.turns import banner
 from rules.marks import Mark
 from rules.offers import Summary, UnitCard
 from rules.prompts import Aim, Answer, Check, PutDown, SecretCheck
@@ -23,6 +24,14 @@ from rules.table.pieces import Stand
 from rules.words import count
 
 LOG_LINES = 80
+_ASKED_TO = {
+    "roll": "roll",
+    "draw": "draw",
+    "choose": "choose",
+    "call": "rule",
+    "place": "place stands",
+    "point": "choose",
+}
 
 
 def look(moment: Moment, seat: str, focus: Focus) -> tuple[View, Scene]:
@@ -61,7 +70,7 @@ class _Looking(SeatContext):
             settings=play.settings,
             turn=self.state.turn,
             result=self.state.result,
-            summary=self.summary,
+            summary=self._summary(),
             stands=[self._stand_view(stand) for stand in self.stands],
             actions=[
                 a for a in self.rules.actions(self.state, self.seat, None) if self.seat in (UMPIRE, a.by)
@@ -186,6 +195,15 @@ class _Looking(SeatContext):
         )
         return [marks.line("tape", found.line, value)], [value, *findings.details(found)]
 
+    def _summary(self) -> Summary:
+        """While a question waits for another seat than the phase does, the banner names that one."""
+        prompt, summary = self.prompt, self.summary
+        asked = next((seat for seat in self.seats if prompt and seat.key == prompt.by), None)
+        if not (prompt and asked) or prompt.secret or asked.key in summary.to_act or self.state.result:
+            return summary
+        doing = f"{asked.name} to {_ASKED_TO[prompt.kind]}"
+        return summary.model_copy(update={"banner": banner(self.state.turn, summary.last_turn, doing)})
+
     def _waiting(self) -> str:
         if not self.progress:
             return ""
@@ -198,7 +216,7 @@ class _Looking(SeatContext):
         progress, last = self.play.record.progress, self.play.recent[-1]
         if progress:
             lines = self.play.open_lines()[progress.steps[-2].lines if len(progress.steps) > 1 else 0 :]
-            label, drew = _open_label(progress), any(":draw" in answer.key for answer in progress.answers)
+            label, drew = _open_label(progress), bool(self.play.run and self.play.run.drew_card)
         else:
             lines, label, drew = last.lines, last.label, last.drew_card
         secret = any(line.reveals or line.only for line in lines if line.open_to(self.seat))

@@ -18,6 +18,7 @@ from battle.saved.entries import Told
 from battle.saved.saved_game import SavedGame
 from battle.saved.turns import actions_played
 from rules.errors import Refused
+from rules.kit.actions import holding
 from rules.story import PUBLIC
 
 Form = Literal["html", "markdown", "json", "csv"]
@@ -79,7 +80,8 @@ def _embedded(picture: Illustration) -> str:
 
 def _basis(line: Told) -> str:
     """What decided a line, other than the printed rules."""
-    return ", ".join([*(f"ruling {number}" for number in line.rulings), *["house value"] * bool(line.house)])
+    values = holding({"house value": set(line.house) - set(line.club), "club's value": line.club})
+    return ", ".join([*(f"ruling {number}" for number in line.rulings), *values])
 
 
 def _markdown(value: object) -> str:

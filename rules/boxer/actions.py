@@ -260,7 +260,7 @@ def _melee(state: Game, charges: list[Charge], by: str, reasons: list[str]) -> A
     results = rolls.chances(result_odds(state.charts, attack.total - defence.total))
     house = house_titles(attack.charts + defence.charts)
     detail = f"{attack.roll} against {defence.roll}: {results}"
-    detail += f". House values: {', '.join(house)}" if house else ""
+    detail += f". Not from the printed rules: {', '.join(house)}" if house else ""
     intent = ToFight(attacker=charges[0].charger, defender=charges[0].target)
     label = f"Fight: {names(melee.attackers)} against {names(melee.defenders)}"
     return Actor(by).offer(intent, "melee", label, reasons, detail, terms=[charges[0].charger])

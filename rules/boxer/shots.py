@@ -15,7 +15,7 @@ from rules.boxer.hiding import uncovered
 from rules.boxer.sighting import straight_at
 from rules.boxer.state import Game, Troops
 from rules.boxer.volley import Volley, at_point, at_unit, effect_name, effect_of, losses_by_score
-from rules.charts import house_titles
+from rules.charts import club_titles, house_titles
 from rules.kit.actions import holding
 from rules.kit.shooting import unseen_shot
 from rules.offers import Shot
@@ -145,7 +145,8 @@ def aim(state: Game, firer: Troops, target: Troops) -> tuple[Shot, Volley]:
     added = volley.added(state.charts)
     odds = added.chances(lambda total: effect_name(effect_of(state.charts, total)))
     mean = fmean(losses_by_score(state, target, added.total))
-    return shot(legal=True, expected_hits=mean, odds=odds, house=house_titles(added.charts)), volley
+    house, club = house_titles(added.charts), club_titles(added.charts)
+    return shot(legal=True, expected_hits=mean, odds=odds, house=house, club=club), volley
 
 
 def shots(state: Game, unit: str) -> list[Shot]:

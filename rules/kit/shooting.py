@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from rules import marks, odds
 from rules.ask import Ask
-from rules.charts import Chart, house_titles
+from rules.charts import Chart, club_titles, house_titles
 from rules.kit.close_calls import may_change
 from rules.kit.rolls import Modifiers, noted
 from rules.marks import Mark
@@ -153,6 +153,7 @@ class Firepower(Generic[U]):
         if close or not aimed.reasons:
             aimed = self.aim(table, target, regardless=True) if aimed.reasons else aimed
             text, mean = (worth or self.worth)(aimed)
+        house, club = _titles([*self.charts, *aimed.charts]) if aimed.charts else self._own_titles
         assert aimed.line
         return Shot(
             firer=self.firer.id,
@@ -165,7 +166,8 @@ class Firepower(Generic[U]):
             distance=aimed.line.distance,
             error=aimed.line.error,
             odds=text,
-            house=house_titles([*self.charts, *aimed.charts]) if aimed.charts else self._house,
+            house=house,
+            club=club,
         )
 
     def settle(self, ask: Ask, table: Table, target: U, *, allowed: bool, firer: str = "") -> Aimed | None:
@@ -205,5 +207,9 @@ class Firepower(Generic[U]):
         return self.aim(table, target).verdict
 
     @cached_property
-    def _house(self) -> list[str]:
-        return house_titles(self.charts)
+    def _own_titles(self) -> tuple[list[str], list[str]]:
+        return _titles(self.charts)
+
+
+def _titles(charts: Sequence[Chart]) -> tuple[list[str], list[str]]:
+    return house_titles(charts), club_titles(charts)

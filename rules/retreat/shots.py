@@ -4,7 +4,7 @@ from collections.abc import Container
 from functools import partial
 
 from rules import marks
-from rules.charts import Chart, house_titles
+from rules.charts import Chart, club_titles, house_titles
 from rules.kit.close_calls import may_change
 from rules.kit.shooting import range_mark
 from rules.marks import Mark
@@ -62,6 +62,7 @@ def shot(state: Retreat, volley: Volley) -> Shot:
         error=volley.error,
         odds="" if volley.reasons else ". ".join([volley.dice, *hidden]),
         house=house_titles(charts_behind(state, weapon)),
+        club=club_titles(charts_behind(state, weapon)),
     )
 
 

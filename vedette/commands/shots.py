@@ -40,11 +40,9 @@ def command(
     listed = [shot for shot in shots if unit or shot.legal or shot.close_call]
     table = Table("Firer", "Target", "Weapon", "Range", "Hits", "Notes", box=None, pad_edge=False)
     for shot in listed:
-        notes = (
-            ["Close call."] * shot.close_call
-            + (shot.reasons or [shot.odds])
-            + ["(house values)"] * bool(shot.house)
-        )
+        notes = [*(["Close call."] if shot.close_call else []), *(shot.reasons or [shot.odds])]
+        if shot.house:
+            notes.append("(club's values)" if shot.club == shot.house else "(house values)")
         distance = (
             "" if shot.distance is None else shown(reading(shot.distance, shot.error, None, exact=True))
         )

@@ -87,9 +87,9 @@ def test_undo_and_redo_name_and_restore_each_step(game):
     ):
         step()
         states.append(game.state)
-    assert game.view("umpire").undo.label == "Fire"
+    assert game.view("umpire").undo.label == "Blue: Fire"
     game.undo("umpire", game.revision)
-    assert (game.state, log(game), game.view("umpire").redo.label) == (states[0], [], "Fire")
+    assert (game.state, log(game), game.view("umpire").redo.label) == (states[0], [], "Blue: Fire")
     game.redo(game.revision)
     assert game.state == states[3]
     declare(game, "fire")

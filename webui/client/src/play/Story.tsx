@@ -5,7 +5,8 @@ import { Dice } from "./Dice";
 type Told = Wire["Told"];
 
 /** Says that one of our rulings, or a value that the rulebook does not print, decided something. */
-export function Provenance({ rulings = [], house }: { rulings?: number[]; house: string[] }) {
+export function Provenance({ rulings = [], house: unprinted, club }: { rulings?: number[]; house: string[]; club: string[] }) {
+  const house = unprinted.filter((title) => !club.includes(title));
   return (
     <>
       {rulings.map((number) => (
@@ -18,6 +19,7 @@ export function Provenance({ rulings = [], house }: { rulings?: number[]; house:
           House value{house.length > 1 && "s"}: {house.join(", ")}
         </Badge>
       )}
+      {club.length > 0 && <Badge title="Your club wrote or changed these numbers.">Club's own: {club.join(", ")}</Badge>}
     </>
   );
 }

@@ -151,7 +151,7 @@ function Aimed({ session, action }: { session: Session; action: Action }) {
           {action.label}
         </Button>
       )}
-      <div class="tags">{shot && <Provenance house={shot.house} />}</div>
+      <div class="tags">{shot && <Provenance {...shot} />}</div>
       {target && <Figures card={target} />}
       <div class="list">
         {others.map((other) => (
