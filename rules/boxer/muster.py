@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules.boxer.charts import QUALITIES, Charts, Quality
-from rules.boxer.forces import KINDS, LEADER, Entry
+from rules.boxer.forces import CHINESE, KINDS, LEADER, Entry
 from rules.boxer.formations import lifting_order, reform
 from rules.boxer.state import Game, Leader, Troops
 from rules.errors import Faults
@@ -65,7 +65,9 @@ def _stands(given: Muster, entry: Entry) -> tuple[int, int]:
 def _troops(given: Muster, entry: Entry) -> Troops:
     charts: Charts = given.charts
     kind = KINDS[entry.type]
-    gun, rating = kind.arm == "gun", entry.rating or kind.rating
+    gun = kind.arm == "gun"
+    imperial_gun = gun and entry.side == CHINESE and not kind.boxer
+    rating = entry.rating or (KINDS["imperial-platoon"] if imperial_gun else kind).rating
     full, held = _stands(given, entry)
     nco = _leader(entry.nco, usual=not kind.boxer and not gun)
     officer = _leader(entry.officer, usual=not gun or not (kind.boxer or nco))

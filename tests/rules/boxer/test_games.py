@@ -112,3 +112,16 @@ def test_ranks_swap_on_an_about_face_only_where_there_is_room():
         {tray.id: Place(*at) for tray, at in zip(trays, spots, strict=True)}
     )
     assert list(_turned_about(state, troops).values()) == [Place(*at, 180) for at in spots]
+
+
+@pytest.mark.parametrize(
+    ("kind", "side", "rating"),
+    [
+        ("field-gun", "chinese", "green"),
+        ("machine-gun", "chinese", "green"),
+        ("field-gun", "western", "regular"),
+        ("boxer-cannon", "chinese", "irregular"),
+    ],
+)
+def test_a_gun_has_its_armys_usual_rating(kind, side, rating):
+    assert battle(unit("gun", kind, side=side)).troops["gun"].rating == rating
