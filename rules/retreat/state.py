@@ -64,6 +64,10 @@ class Gun(BaseModel):
     def ready(self) -> Round | None:
         return None if self.loading else self.load
 
+    @property
+    def rounds(self) -> int:
+        return sum(self.stock.values()) + (1 + self.double if self.load else 0)
+
 
 class Order(BaseModel):
     """A move that a card forces on a unit."""

@@ -21,7 +21,8 @@ class Survivors:
     armed: int
     officers: int
     chips: int
-    rounds: int
+    rounds: int  # for small arms
+    gun_rounds: int = 0
 
 
 def survivors(units: Sequence[Troops]) -> Survivors:
@@ -32,11 +33,12 @@ def survivors(units: Sequence[Troops]) -> Survivors:
         officers=sum(len(unit.living) for unit in units if unit.officer),
         chips=sum(unit.chips for unit in units),
         rounds=sum(man.rounds or 0 for man in men),
+        gun_rounds=sum(unit.gun.rounds for unit in units if unit.gun),
     )
 
 
 def verdict(left: Survivors, chart: Victory) -> Grade:
-    if not left.men or [left.officers, left.chips, left.rounds].count(0) >= 2:
+    if not left.men or [left.officers, left.chips, left.rounds + left.gun_rounds].count(0) >= 2:
         return "loss"
     supplied = left.rounds >= left.armed * chart.rounds_per_man
     if left.officers and left.chips * chart.men_per_chip >= left.men and supplied:

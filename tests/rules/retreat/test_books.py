@@ -10,7 +10,19 @@ from rules.retreat.game import RULES
 from rules.story import UMPIRE
 from support.invariants.retreat import check
 from support.random_player import play_out
-from tests.rules.retreat.field import act, card, edit, french, game, offers, officer, plain, russian, why_not
+from tests.rules.retreat.field import (
+    act,
+    card,
+    edit,
+    french,
+    game,
+    next_turn,
+    offers,
+    officer,
+    plain,
+    russian,
+    why_not,
+)
 
 
 def table():
@@ -114,3 +126,9 @@ def test_a_random_game_reaches_a_result(seed):
     for finished in play_out(RULES, starting_state(load_setup(RULES.scenario)), seed, thorough=True):
         check(finished.state)
     assert finished.state.result.winner
+
+
+@pytest.mark.parametrize(("ball", "title"), [(0, "French loss"), (1, "French marginal loss")])
+def test_a_guns_rounds_are_ammunition_for_victory(ball, title):
+    gun = french("gun", 20, type="light-gun", ball=ball, canister=0)
+    assert next_turn(game(gun, turn_limit=1, rounds_per_man=0)).result.title == title
