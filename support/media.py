@@ -63,9 +63,10 @@ def until(condition, seconds=15):
 class PhoneCamera(ThreadingHTTPServer):
     """Serves `picture` as MJPEG at /video, and `pages` as they are. Clear `running` to make it hang."""
 
-    def __init__(self, picture, login=None):
+    def __init__(self, picture, login=None, rate=25):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.show(picture)
+        self.rate = rate
         self.login, self.pages, self.asked, self.sent = login, {}, [], 0
         self.running, self.closed = threading.Event(), threading.Event()
         self.running.set()
@@ -101,7 +102,7 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._start(200, {"Content-Type": "multipart/x-mixed-replace; boundary=picture"})
             with suppress(OSError):
-                while camera.running.wait() and not camera.closed.wait(0.04):
+                while camera.running.wait() and not camera.closed.wait(-time.monotonic() % (1 / camera.rate)):
                     jpeg = camera.jpeg
                     head = b"--picture\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
                     self.wfile.write(head + jpeg + b"\r\n")

@@ -56,6 +56,9 @@ class Rehearsal:
     def raw(self, _source: int) -> tuple[Frame, Camera] | None:
         return self._newest
 
+    def camera(self, _source: int) -> Camera | None:
+        return self._newest and self._newest[1]
+
     def tap(self, callback: Tap) -> Callable[[], None]:
         self._taps.append(callback)
         return self._taps.clear

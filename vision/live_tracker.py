@@ -161,6 +161,9 @@ class LiveTracker:
         current = index is not None or (None in sight.frames and sight.frames[None].grey is frame.grey)
         return frame, sight.cameras.get(index) if current else None
 
+    def camera(self, index: int) -> Camera | None:
+        return self._sight.cameras.get(index)
+
     def send_photo(self, data: bytes) -> None:
         """Takes a second or two. A photo that is refused moves nothing, but is kept for `raw`."""
         frame = read_picture(data)

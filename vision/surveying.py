@@ -94,7 +94,10 @@ def read_table(roster: Roster, frame: Frame, prior: Prior, name: str, readings: 
 
 
 def read_thoroughly(roster: Roster, frame: Frame, prior: Prior, name: str) -> Picture:
-    return read_table(roster, frame, prior, name, read_tags(frame, roster.family))
+    try:
+        return read_table(roster, frame, prior, name, read_tags(frame, roster.family))
+    except PictureError:  # the anchors may lie in deep shade
+        return read_table(roster, frame, prior, name, read_tags(frame, roster.family, faint=True))
 
 
 def read_quickly(roster: Roster, frame: Frame, prior: Prior, name: str, persist: bool) -> Picture:

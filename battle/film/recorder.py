@@ -153,6 +153,8 @@ class _Take(threading.Thread):
                 if not 0 <= self._clock() - self._noted_at < NOTE_SECONDS:
                     self._note()
                     problem = _short_of_room(self._folder)
+            for writer in self._writers:
+                writer.flush()
             self._note()
         except (OSError, av.FFmpegError) as fault:
             problem = f"{fault.strerror or fault}. Check the disk, then record again."
@@ -183,8 +185,7 @@ class _Take(threading.Thread):
     def _note(self) -> None:
         now = self._clock()
         for source in range(len(self._writers)):
-            newest = self._live_tracker.raw(source)
-            if newest and (camera := newest[1]) and camera != self._cameras.get(source):
+            if (camera := self._live_tracker.camera(source)) and camera != self._cameras.get(source):
                 self._cameras[source] = camera
                 write_note(self._folder, Aimed(time=now, source=source, camera=camera))
         moved = {}

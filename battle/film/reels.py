@@ -23,6 +23,7 @@ TICK = Fraction(1, 1000)
 LEAD = 1.0  # seconds added to a reel's clock, because reordered frames are decoded before they are shown
 REEL_SECONDS = 600.0
 REST_SECONDS = 2.0  # between the frames kept of a table where nothing stirs
+JPEG_LOOK_SECONDS = 0.45  # between the JPEGs that are decoded, to see whether anything stirs
 WIDEST = 2560  # pixels, where the picture has to be encoded
 COPIED = ("h264", "hevc")
 
@@ -72,17 +73,34 @@ class ReelWriter:
         self._start = self._offset = 0.0
         self._tick = 0
         self._kept: Pixels | None = None
-        self._kept_at = self.stirred_at = -math.inf
+        self._kept_at = self._looked_at = self.stirred_at = -math.inf
+        self._jpegs: list[tuple[float, tuple[int, int], Packet]] = []  # since the last look
+        self._newest_jpeg: Arrival | None = None
 
     def write(self, time: float, arrival: Arrival) -> None:
-        frame, packet = arrival.frame(), arrival.packet
+        packet = arrival.packet
+        if packet and packet.codec == "mjpeg":
+            self._jpegs.append((time, arrival.size, packet))
+            self._newest_jpeg = arrival
+            if not 0 <= time - self._looked_at < JPEG_LOOK_SECONDS:
+                self.flush()
+            return
+        frame = arrival.frame()
         worth_keeping = frame is not None and self._worth_keeping(time, frame)
         if packet and packet.codec in COPIED:
             self._copy_stream(time, arrival.size, packet)
-        elif worth_keeping and packet and packet.codec == "mjpeg":
-            self._copy_jpeg(time, arrival.size, packet)
         elif worth_keeping and frame:
             self._encode(time, frame.colour())
+
+    def flush(self) -> None:
+        """Decodes the newest of the JPEGs that are held, and keeps them all if anything has stirred."""
+        jpegs, newest = self._jpegs, self._newest_jpeg
+        self._jpegs, self._newest_jpeg = [], None
+        if newest:
+            self._looked_at = time = jpegs[-1][0]
+            if (frame := newest.frame()) and self._worth_keeping(time, frame):
+                for jpeg in jpegs if self.stirred_at == time else jpegs[-1:]:
+                    self._copy_jpeg(*jpeg)
 
     def close(self) -> None:
         file, self._file, self._kind = self._file, None, None

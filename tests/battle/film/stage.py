@@ -32,14 +32,14 @@ class Stage:
     """Stands in for a lookout with one camera, and for the journal's clock."""
 
     def __init__(self, camera=CAMERA, now=1000.0):
-        self.now, self.camera = now, camera
+        self.now, self.aimed = now, camera
         self.statuses, self.fixes, self.taps = [SimpleNamespace(state="live")], {}, []
 
     def clock(self):
         return self.now
 
-    def raw(self, _source):
-        return None, self.camera
+    def camera(self, _source):
+        return self.aimed
 
     def tap(self, callback):
         self.taps.append(callback)

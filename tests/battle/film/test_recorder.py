@@ -96,6 +96,18 @@ def test_a_table_at_rest_costs_a_frame_every_two_seconds(tmp_path):
     assert Footage(tmp_path).stirring == []
 
 
+def test_few_of_a_streams_jpegs_are_decoded_to_record_them_all(tmp_path):
+    decoded = []
+
+    def counted(delivery):
+        return Arrival(lambda: decoded.append(1) or delivery.frame(), SIZE, delivery.packet)
+
+    record(tmp_path, map(counted, mjpeg(50)))
+    with av.open(next(tmp_path.glob("*.nut"))) as reel:
+        assert len(list(reel.decode())) == 50
+    assert len(decoded) <= 12
+
+
 def test_a_resumed_game_carries_on_in_the_same_footage(tmp_path):
     record(tmp_path, raw(40))
     with (tmp_path / "notes.jsonl").open("a", encoding="utf-8") as notes:

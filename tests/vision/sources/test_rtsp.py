@@ -1,6 +1,7 @@
-"""Against a real RTSP server, where there is one on the PATH."""
+"""Against a real RTSP server, which CI installs. Elsewhere they are skipped unless it is on the PATH."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -16,7 +17,8 @@ from vision.sources import open_source
 from vision.sources.feed import Feed
 
 pytestmark = pytest.mark.skipif(
-    not shutil.which("mediamtx"), reason="the RTSP server mediamtx is not installed"
+    not shutil.which("mediamtx") and not os.environ.get("CI"),
+    reason="the RTSP server mediamtx is not installed",
 )
 
 
