@@ -18,11 +18,11 @@ class Allowance:
     def __init__(
         self,
         clock: Callable[[], float] = time.monotonic,
-        per_second: float = PER_SECOND,
-        burst: float = BURST,
+        per_second: float | None = None,
+        burst: float | None = None,
     ) -> None:
-        self._per_second, self._burst = per_second, burst
-        self._clock, self._left, self._counted = clock, burst, clock()
+        self._per_second, self._burst = per_second or PER_SECOND, burst or BURST
+        self._clock, self._left, self._counted = clock, self._burst, clock()
 
     def spend(self) -> bool:
         now = self._clock()
