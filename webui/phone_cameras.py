@@ -152,7 +152,12 @@ class PhoneCameras:
         )
 
     def _tables(self) -> list[_Table]:
-        tables = [
+        tables = []
+        # The set-up comes first, or one that is starting its game just now would be found in neither.
+        with suppress(Refused):  # nothing is being set up
+            if not (draft := self._preparation.draft).started and draft.seen_by == "cameras":
+                tables.append(_Table(self._draft_token, draft.sources, draft.setup, self._add_to_draft))
+        return tables + [
             _Table(
                 served.seats.camera_token,
                 served.battle.live_tracker.sources,
@@ -161,10 +166,6 @@ class PhoneCameras:
             )
             for served in self._games()
         ]
-        with suppress(Refused):  # nothing is being set up
-            if not (draft := self._preparation.draft).started and draft.seen_by == "cameras":
-                tables.append(_Table(self._draft_token, draft.sources, draft.setup, self._add_to_draft))
-        return tables
 
     def _add_to_draft(self, source: str) -> None:
         self._preparation.edit(AddCamera(do="add-camera", source=source))

@@ -115,7 +115,7 @@ def test_a_game_from_a_phone_alone_through_every_mishap(chromium, open_phone, tm
 
             # It goes on sending behind its dark screen, and is recorded.
             assert context.request.put(f"{game}/recording", data={"recording": True}).ok
-            button(phone, "Darken the screen").tap()
+            button(phone, "Dark screen").tap()
             camera.show(MOVED)
             wait_until(lambda: sees(MOVED))
             [saved] = (data_folder / "games").glob("*.vedette")

@@ -173,7 +173,7 @@ function Controls({ sender }: { sender: Sender }) {
       </div>
       <footer class="row">
         <Button kind="primary" onClick={() => setDark(true)}>
-          Darken the screen
+          Dark screen
         </Button>
         <Button onClick={() => sender.stop()}>Stop</Button>
       </footer>

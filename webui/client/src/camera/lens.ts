@@ -21,7 +21,7 @@ export class NoCamera extends Error {
 
 /** One of the phone's lenses, playing in a video element at the largest size that it offers. */
 export class Lens {
-  private shown = { time: -1, at: Date.now() };
+  private shown = { time: -1, at: 0 };
 
   private constructor(
     private track: MediaStreamTrack,
@@ -56,6 +56,7 @@ export class Lens {
   look(): "fresh" | "waiting" | "dead" {
     const { track, video } = this;
     if (track.readyState === "ended") return "dead";
+    this.shown.at ||= Date.now();
     if (video.paused) video.play().catch(() => undefined);
     if (!track.muted && !video.paused && video.videoWidth && video.currentTime !== this.shown.time) {
       this.shown = { time: video.currentTime, at: Date.now() };
