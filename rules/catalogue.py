@@ -5,11 +5,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import rules
 from rules.ruleset import RuleSet
 
 
 def games() -> list[str]:
-    return sorted(path.parent.name.replace("_", "-") for path in Path(__file__).parent.glob("*/game.py"))
+    found = [path for folder in rules.__path__ for path in Path(folder).glob("*/game.py")]
+    return sorted(path.parent.name.replace("_", "-") for path in found)
 
 
 @cache
