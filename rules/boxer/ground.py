@@ -73,7 +73,7 @@ def _best_for_half(
     state: Game, trays: Sequence[Stand], origin: Point, worth: Callable[[Ground], int]
 ) -> Ground | None:
     useful = sorted(pieces(state, lambda ground: worth(ground) > 0), key=lambda pair: -worth(pair[1]))
-    exposed, body = list(trays), shapely.linestrings([tray.at.point for tray in [*trays, trays[0]]])
+    exposed, body = list(trays), shapely.multipoints([tray.at.point for tray in trays])
     reach = state.charts.terrain.shelter + max(math.hypot(*tray.size) + tray.slack for tray in trays)
     for piece, ground in (pair for pair in useful if shapely.dwithin(pair[0].shape, body, reach)):
         exposed = [

@@ -194,3 +194,15 @@ def test_a_lost_leader_is_replaced_in_his_sides_second_half():
         state = act(state, None, step.key, *dice, choices=choices).state
         state = act(state, None, "stay").state if state.orders else state
     assert halves == ["killed", ""] and state.leaders["commander"].quality == "competent"
+
+
+@pytest.mark.parametrize(
+    "keys", [{"kind": "machine-gun"}, {"kind": "platoon", "strength": 3, "layout": [(0, -0.375, 0)]}]
+)
+def test_a_wall_shelters_a_unit_of_one_tray(keys):
+    wall = [ground("wall", 0, 20.25, 72, 20.5)]
+    assert "medium cover" in shot(battle(unit("a", **keys), band(), terrain=wall), "band", "a").odds
+    assert (
+        "wall +2"
+        in modifiers(engaged(battle(unit("a", **keys), band(0.5), terrain=wall), "band", target="a"))[1]
+    )
