@@ -19,6 +19,7 @@ from rules.boxer.positions import aspect
 from rules.boxer.state import Aspect, Charge, Game, Troops
 from rules.kit import orders
 from rules.kit.close_calls import Verdict, settled
+from rules.kit.forced import ways_back
 from rules.kit.rolls import Modifiers, row_for
 from rules.kit.units import near
 from rules.prompts import Proposal
@@ -152,7 +153,9 @@ def charge(state: Game, ask: Ask, assault: Assault) -> None:
     if row.does == "halt":
         losses.pin(state, charger)
     elif row.does == "retreat":
-        retreat(state, ask, charger, Rebuff(state.trays(target), row.inches))
+        retreat(
+            state, ask, charger, Rebuff(ways_back(state.trays(charger), [state.trays(target)]), row.inches)
+        )
     else:
         advance(state, ask, charger, assault.move.head_on().heading, row.inches, "B-CHG-3")
 
@@ -173,11 +176,11 @@ def press_home(
     )
     row = _receive(state, ask, charger, target, made)
     if row.does == "retreat":
-        held = middle(state.trays(target)).point
+        held, away = middle(state.trays(target)).point, ways_back(state.trays(target), [state.trays(charger)])
         losses.disorder(state, target)
         losses.lose_stands(state, target, row.stands)
         losses.clear_away(state, ask, target)
-        retreat(state, ask, target, Rebuff(state.trays(charger), row.inches, row.moves, row.facing_away))
+        retreat(state, ask, target, Rebuff(away, row.inches, row.moves, row.facing_away))
         start = middle(state.trays(charger)).point
         advance(
             state,

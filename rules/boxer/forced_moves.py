@@ -21,7 +21,6 @@ from rules.table.footprints import (
     GRAZE,
     STILL,
     Paths,
-    away_from,
     has_room,
     moved,
     on_table,
@@ -178,7 +177,7 @@ def advance(
 class Rebuff:
     """How far a unit must go back: in inches, or in full moves."""
 
-    enemy: Sequence[Stand]
+    headings: Sequence[float]  # the first that is open is taken; with none, it makes for its own edge
     inches: float = 0.0
     moves: float = 0.0
     facing_away: bool = False
@@ -188,14 +187,16 @@ def plan_retreat(state: Game, unit: Troops, rebuff: Rebuff) -> FallBack:
     trays = state.trays(unit)
     mover = unit.model_copy(update={"prone": False, "limbered": unit.gun})
     distance = rebuff.inches or rebuff.moves * full_move(state, mover)
-    heading = away_from(trays, rebuff.enemy) if rebuff.enemy else (forwards(state, unit.side) + 180) % 360
-    turned = turned_to(unit, trays, heading if rebuff.facing_away else (heading + 180) % 360)
     way, own = replace(lane(state, mover), open_edge=True), state.leaders
 
     def fits(after: Sequence[Stand]) -> bool:
         return not units_under(state.table, after, own, GRAZE)
 
-    return fall_back(way, trays, heading, distance, further=math.inf, turned=turned, fits=fits)
+    plans = []
+    for heading in rebuff.headings or [(forwards(state, unit.side) + 180) % 360]:
+        turned = turned_to(unit, trays, heading if rebuff.facing_away else (heading + 180) % 360)
+        plans.append(fall_back(way, trays, heading, distance, further=math.inf, turned=turned, fits=fits))
+    return min(plans, key=lambda plan: plan.blocked)
 
 
 def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:

@@ -13,6 +13,7 @@ from rules.boxer.shots import out_of_ammo
 from rules.boxer.state import Game, Orders, Troops
 from rules.kit.actions import holding
 from rules.kit.close_calls import Verdict, settled
+from rules.kit.forced import ways_back
 from rules.kit.rolls import Modifiers, row_for
 from rules.kit.units import near
 from rules.words import count, inches, listed
@@ -112,9 +113,8 @@ def roll(state: Game, ask: Ask, unit: Troops) -> None:
     for part in (part for part in parts if not part.fate and not part.hidden):
         if row.retreat:
             enemy = nearest_enemy(state, part.side, state.trays(part))
-            retreat(
-                state, ask, part, Rebuff(state.trays(enemy) if enemy else (), 0, row.retreat, row.facing_away)
-            )
+            away = ways_back(state.trays(part), [state.trays(enemy)] if enemy else [])
+            retreat(state, ask, part, Rebuff(away, 0, row.retreat, row.facing_away))
         elif free:
             state.orders[part.id] = Orders(move=row.move, after_change=row.after_change)
         else:

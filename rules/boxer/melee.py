@@ -14,6 +14,7 @@ from rules.boxer.melee_sides import TIE, Melee, both_sides, largest, melee_of, r
 from rules.boxer.positions import left_to_right
 from rules.boxer.state import Charge, Game, Troops
 from rules.kit.close_calls import Verdict, settled
+from rules.kit.forced import ways_back
 from rules.kit.units import near
 from rules.story import Luck
 from rules.table.footprints import away_from, units_crossed
@@ -138,12 +139,17 @@ def _decide(
 ) -> Win:
     winner, loser = winners[0], losers[0]
     ground, enemy = state.trays(loser), state.trays(winner)
-    rebuff = Rebuff(enemy, row.inches, row.moves, facing_away=row.rout)
+    # Each goes back from where it fought, before losses change its shape.
+    pressing = [state.trays(unit) for unit in winners]
+    rebuffs = {
+        unit.id: Rebuff(ways_back(state.trays(unit), pressing), row.inches, row.moves, row.rout)
+        for unit in losers
+    }
     _toll(state, ask, [(loser, row.stands), (winner, state.charts.melee.winner_stands)])
     if others := [unit.name for unit in winners[1:] + losers[1:] if not unit.gun]:
         ask.say(f"Add a Disordered marker to {listed(others)} too.", rule="B-MEL-1", minor=True)
     _risk_leaders(state, ask, row, loser)
-    trampled = _in_the_way(state, row, losers, rebuff)
+    trampled = _in_the_way(state, row, losers, rebuffs)
     if row.panic:
         _rating_rolls(state, ask, losers, [*everyone, *trampled])
     for gun in (unit for unit in losers if unit.gun and row.guns in ("destroyed", "captured")):
@@ -154,10 +160,10 @@ def _decide(
         if unit.gun and row.guns == "withdraw":
             unit.suppressed = True
             ask.say(f"{unit.name}: Suppressed, and must withdraw.", "loss", rule="B-MEL-4", units=[unit.id])
-            retreat(state, ask, unit, Rebuff(enemy, moves=1, facing_away=True))
+            retreat(state, ask, unit, Rebuff(rebuffs[unit.id].headings, moves=1, facing_away=True))
             steady_gun(state, ask, unit)
         else:
-            retreat(state, ask, unit, rebuff)
+            retreat(state, ask, unit, rebuffs[unit.id])
     for friend in trampled:
         losses.disorder(state, friend)
         text = f"The rout swept through {friend.name}. Add a Disordered marker."
@@ -193,13 +199,13 @@ def _risk_leaders(state: Game, ask: Ask, row: MeleeRow, loser: Troops) -> None:
             losses.lose_leader(state, ask, leader, fate)
 
 
-def _in_the_way(state: Game, row: MeleeRow, losers: list[Troops], rebuff: Rebuff) -> list[Troops]:
+def _in_the_way(state: Game, row: MeleeRow, losers: list[Troops], rebuffs: dict[str, Rebuff]) -> list[Troops]:
     """The friends that a rout will pass through."""
     found: dict[str, Troops] = {}
     for unit in losers if row.rout else []:
         if not unit.gun and not losses.finished(state, unit):
             thinned = state.on(state.table.lifting(tray.id for tray in losses.due_off(state, unit)))
-            through = _friends_passed(thinned, unit, rebuff) if thinned.trays(unit) else []
+            through = _friends_passed(thinned, unit, rebuffs[unit.id]) if thinned.trays(unit) else []
             found |= {friend.id: friend for friend in through if not friend.gun and friend not in losers}
     return list(found.values())
 

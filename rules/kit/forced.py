@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from rules.table.footprints import GRAZE, STILL, to_edge, to_touch, trimmed, units_under
+from rules.table import ranges
+from rules.table.footprints import GRAZE, STILL, away_from, to_edge, to_touch, trimmed, units_under
 from rules.table.moves import Places, places_of, put, shifted
 from rules.table.pieces import Place, Stand
 from rules.table.routes import Going
 from rules.table.table import Table
 
 STEP = 0.25  # inches between the places that are tried
+AS_NEAR = 1.0  # inches within which two enemies press a unit equally
 
 
 def affordable(going: Going, stands: Sequence[Stand], heading: float, allowance: float) -> float:
@@ -57,6 +59,23 @@ class Lane:
     def _keep(self, body: shapely.Geometry, enemy: str, slack: float) -> float:
         now = float(shapely.distance(body, [stand.footprint for stand in self.table.of(enemy)]).min())
         return self.keep_off * 1.005 if now > self.keep_off else now - GRAZE - slack
+
+
+def ways_back(stands: Sequence[Stand], enemies: Sequence[Sequence[Stand]]) -> list[float]:
+    """The headings that lead away from several enemy units, in the order to try them.
+
+    First comes the way from the first of those that are nearest, then from all at once, then from each other one.
+    """
+    if not (stands and (enemies := [enemy for enemy in enemies if enemy])):
+        return []
+    gaps = [min(ranges.edge_gap(own, other) for own in stands for other in enemy) for enemy in enemies]
+    order = sorted(range(len(enemies)), key=lambda number: gaps[number] > min(gaps) + AS_NEAR)
+    first, *others = (away_from(stands, enemies[number]) for number in order)
+    east, north = np.sum([Place(0, 0, each).offset(0, 1) for each in (first, *others)], axis=0).tolist()
+    between = (
+        [round(ranges.heading((0, 0), (east, north)), 6)] if others and math.hypot(east, north) > 0.5 else []
+    )
+    return list(dict.fromkeys([first, *between, *others]))
 
 
 @dataclass(frozen=True)

@@ -206,3 +206,27 @@ def test_a_wall_shelters_a_unit_of_one_tray(keys):
         "wall +2"
         in modifiers(engaged(battle(unit("a", **keys), band(0.5), terrain=wall), "band", target="a"))[1]
     )
+
+
+def two_on_one(*more):
+    bands = unit("a", "band", (36.5, 20), 180), unit("b", "band", (27.5, 20), 180, strength=11)
+    return engaged(battle(platoon(), *bands, *more), "a", "b", target="platoon")
+
+
+def test_a_loser_falls_back_from_two_winners_side_by_side():
+    state = two_on_one()
+    run = fight(state, 9, 5, 10, 10)
+    assert "Driven Back" in told(run) and "blocked" not in told(run)
+    assert (books(run.state, "platoon")[0], moved(state, run.state, "platoon")) == (9, (-6, 180))
+
+
+def test_an_attached_gun_withdraws_from_two_winners_side_by_side():
+    state = two_on_one(unit("gun", "machine-gun", (24.5, 20)))
+    run = fight(state, 6, 5)
+    assert "Hard Pressed" in told(run) and "blocked" not in told(run)
+    assert moved(state, run.state, "gun") == (-10, 180)
+
+
+def test_a_loser_between_two_winners_is_blocked():
+    units = platoon(), band(0), unit("b", "band", (30, 19.25), 0, strength=11)
+    assert "blocked" in told(fight(engaged(battle(*units), "band", "b", target="platoon"), 5, 5))
