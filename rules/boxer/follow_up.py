@@ -58,12 +58,9 @@ def _follow_up(state: Game, ask: Ask, win: Win, unit: Troops) -> None:
 
 
 def _holds_back(state: Game, ask: Ask, unit: Troops) -> bool:
-    """Cavalry may always pursue. Holding back takes a Rally roll, and the impetuous never try."""
+    """Cavalry may always pursue. Holding back takes a Rally roll."""
     options = {"pursue": "Pursue", "hold": "Try to hold back"}
-    if (
-        unit.impetuous
-        or ask.choose(f"{unit.name} may pursue.", unit.side, options, rule="B-MEL-7") == "pursue"
-    ):
+    if ask.choose(f"{unit.name} may pursue.", unit.side, options, rule="B-MEL-7") == "pursue":
         return False
     found, need = settled_modifiers(state, ask, unit), state.charts.manoeuvre.rally
     text = f"Roll to hold back {unit.name}: {found.roll}, needing {need}."
@@ -79,6 +76,8 @@ def _press_on(state: Game, ask: Ask, win: Win, unit: Troops, allowance: float, *
     """Follow up into a fresh melee, or just forward. The `eager` must make contact if they can."""
     hopeful = state.on(state.table.leaning(1))
     enemies = [] if unit.pursued or cannot_charge(unit) else state.seen(other(unit.side))
+    if win.row.winner != "follow_up":  # a pursuit alone, which is of the loser and nobody else
+        enemies = [enemy for enemy in enemies if enemy is win.loser]
     assaults = {
         f"engage:{enemy.id}": assault
         for enemy in sorted(enemies, key=lambda enemy: enemy is not win.loser)

@@ -230,3 +230,17 @@ def test_an_attached_gun_withdraws_from_two_winners_side_by_side():
 def test_a_loser_between_two_winners_is_blocked():
     units = platoon(), band(0), unit("b", "band", (30, 19.25), 0, strength=11)
     assert "blocked" in told(fight(engaged(battle(*units), "band", "b", target="platoon"), 5, 5))
+
+
+def test_cavalry_pursue_the_unit_that_they_drove_back_and_no_other():
+    units = unit("troop", "cavalry"), band(0, strength=10), unit("b", "band", (42, 27), 180)
+    state = engaged(battle(*units, marked={"band": {"disorder": 2}}), "troop", target="band")
+    run = fight(state, 5, 4, choices=["pursue"], finish=False)
+    assert "Driven Back" in told(run) and "band to receive the charge" in run.waiting.prompt.text
+
+
+def test_boxer_cavalry_may_roll_to_hold_back_and_then_follow_up_as_foot():
+    state = engaged(battle(platoon(), band(0, "boxer-cavalry")), "band", target="platoon")
+    run = fight(state, 9, 2, 10, 10, 10, choices=["hold"])
+    assert "to hold back, and did" in told(run)
+    assert (books(run.state, "band")[1], moved(state, run.state, "band")[0]) == (1, -4)
