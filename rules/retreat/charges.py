@@ -1,6 +1,7 @@
 """Charges (R-MOV-3, R-MOR-2)."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from rules import marks
 from rules.ask import Ask
@@ -14,8 +15,11 @@ from rules.retreat.move_rates import MoveRate, move_rate
 from rules.retreat.movement import move_of, touching_enemy, towards
 from rules.retreat.state import FRENCH, Retreat, Troops
 from rules.table.accuracy import range_error
+from rules.table.moves import put
 from rules.table.ranges import nearest, tape
 from rules.words import inches
+
+MOST_WAYS = 4  # into contact, among which one that touches nobody else is looked for
 
 
 @dataclass(frozen=True)
@@ -116,7 +120,13 @@ def _go_in(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, ruled_in: 
     if ruled_in:  # by the umpire or a close call, so the move must not be refused for its length
         rate = rate.times(max(1.0, (apart(state, unit, target) + 1) / (rate.off_road or 1)))
     charge = charge_of(state, unit, target, rate)
-    home = charge.way_in()
+    others = [
+        stand for each in state.active(target.side) if each is not target for stand in state.stands(each)
+    ]
+    ways = [way.places for way in islice(charge.ways_in(), MOST_WAYS)]
+    home = min(
+        ways, key=lambda places: touches(put(charge.move.stands, places), others, contact), default=None
+    )
     short = None if home else towards(state, charge.move, target, 2 * contact)
 
     def met(after: Retreat) -> bool:
@@ -134,9 +144,12 @@ def _go_in(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, ruled_in: 
         return
     if met(state):
         unit.charging, unit.attacking = True, [target.id]
-        unit.attacking = [foe.id for foe in foes(state, unit)]
         text = f"{unit.name} reached {target.name}. The melee is fought as the turn ends."
         ask.say(text, "melee", rule="R-MEL-1", units=[unit.id, target.id])
+        for foe in [foe for foe in foes(state, unit) if foe is not target]:  # to be touched is to be charged
+            firing.note_combat(state, ask, unit, foe)
+            morale.stands_firm(state, ask, foe, unit, f"charged by {unit.name}")
+        unit.attacking = [foe.id for foe in foes(state, unit)]
     else:
         text = f"The charge of {unit.name} fell short."
         ask.say(text, "melee", rule="R-MOR-3", rulings=[21], units=[unit.id])

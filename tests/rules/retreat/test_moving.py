@@ -284,3 +284,13 @@ def test_newcomers_find_room_when_the_column_is_at_the_edge():
     state = card(game(french("a", 71.4), officer()), "CK", [10])
     assert all(state.table.shape.covers(stand.footprint) for stand in state.table.placed)
     assert len(state.active("russian")) == 2 and not foes(state, state.units["a"])
+
+
+@pytest.mark.parametrize(("dice", "fighting"), [([1, 1], ["a", "b"]), ([6, 6], ["a"])])
+def test_a_second_unit_that_a_charge_touches_tests_too(dice, fighting):
+    cossacks = russian("x", 20, type="cavalry", facing=90, size=(4, 1))
+    state = game(french("a", 30), french("b", 30, 25.5), cossacks, officer(), to_act="russian")
+    state.units["a"].acted = state.units["b"].acted = True
+    finished = run(state, "x", "charge:a", dice=[1, 1, *dice], places=[to(state, "x", 29)])
+    assert "b, charged by x" in told(finished)
+    assert [foe.id for foe in foes(finished.state, finished.state.units["x"])] == fighting
