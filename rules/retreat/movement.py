@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from rules.kit import proposals
 from rules.kit.movement import Move, MoveRules
 from rules.kit.proposals import STEP, Way
-from rules.kit.units import neighbours_of
+from rules.kit.units import neighbours_of, reformed, widest_gap
 from rules.retreat.distances import ROUNDING
 from rules.retreat.move_rates import MoveRate, allowance
 from rules.retreat.road import position, road
@@ -24,6 +24,7 @@ from rules.words import inches
 
 RULES = MoveRules(held_to_path=True, grace=ROUNDING)
 ELBOW = 0.05  # inches that a proposal leaves to spare
+TOGETHER = 2.0  # the widest gap, in inches, that a move may open in a unit
 
 
 def barricades(state: Retreat) -> tuple[BaseGeometry, ...]:
@@ -45,6 +46,14 @@ def move_of(state: Retreat, unit: Troops, rate: MoveRate | None = None, *, charg
     """At its ordinary rate, unless another is given."""
     state, rate = state.model_copy(), rate or allowance(state, unit)  # its table is about to be replaced
     stands, gun, foot = state.stands(unit), unit.gun, state.charts.movement.foot
+
+    def forbids(after: Sequence[Stand]) -> str:
+        if charging:
+            return _scattered(stands, after, state.charts.distances.straggling)
+        if gun is None and reformed(stands, after):
+            return "That is a change of formation, which takes a turn. Keep the stands in their order."
+        return _scattered(stands, after, TOGETHER) or touching_enemy(state, after, unit.side)
+
     move = Move(
         state.table,
         stands,
@@ -53,7 +62,7 @@ def move_of(state: Retreat, unit: Troops, rate: MoveRate | None = None, *, charg
         state.names,
         "That path goes through a barricade or the enemy.",
         RULES,
-        forbids=lambda after: "" if charging else touching_enemy(state, after, unit.side),
+        forbids=forbids,
         leaves=lambda after: leaves(state, unit, after),
         words=lambda route: told(route, rate),
     )
@@ -67,6 +76,13 @@ def move_of(state: Retreat, unit: Troops, rate: MoveRate | None = None, *, charg
         barrier="A gun must keep to the road, and cannot pass a barricade or the enemy.",
         goings={stand.id: walking for stand in stands if stand.id != gun.stand},
     )
+
+
+def _scattered(before: Sequence[Stand], after: Sequence[Stand], limit: float) -> str:
+    gap, error = widest_gap(after), 2 * max(stand.slack for stand in (*before, *after))
+    if gap <= limit + error + ROUNDING or gap <= widest_gap(before) + error + ROUNDING:
+        return ""
+    return f"That leaves a gap of {inches(gap, 1)} in the unit. Keep its stands within {inches(limit)} of each other."
 
 
 def off_the_road(state: Retreat, unit: Troops) -> bool:
@@ -109,7 +125,10 @@ def told(route: Route, rate: MoveRate) -> str:
 
 
 def up_the_road(state: Retreat, move: Move, lane: float | None = None) -> Way:
-    """Each stand keeps its distance from the road's middle, or closes to within `lane` of it."""
+    """Each stand keeps its distance from the road's middle, or closes to within `lane` of it.
+
+    It turns to face up the road, unless that would change the formation.
+    """
     line = road(state)
     starts = {stand.id: line.locate(stand.at.point) for stand in move.stands}
     right = sum(right for _, right in starts.values()) / len(starts)
@@ -118,8 +137,12 @@ def up_the_road(state: Retreat, move: Move, lane: float | None = None) -> Way:
     def way(distance: float) -> Places:
         across = math.copysign(min(abs(aside), distance * 0.85), aside)
         ahead = math.sqrt(distance**2 - across**2)
-        return {key: line.place(along + ahead, right + across) for key, (along, right) in starts.items()}
+        places = {key: line.place(along + ahead, right + across) for key, (along, right) in starts.items()}
+        return {key: replace(at, facing=(at.facing + askew.get(key, 0)) % 360) for key, at in places.items()}
 
+    askew: dict[str, float] = {}
+    if reformed(move.stands, put(move.stands, way(0))):  # as for a line that faces a flank
+        askew = {s.id: s.at.facing - line.place(starts[s.id][0]).facing for s in move.stands}
     return way
 
 

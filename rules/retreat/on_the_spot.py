@@ -7,9 +7,10 @@ import shapely
 
 from rules.ask import Ask, Placement
 from rules.engine import NUDGE
+from rules.kit.movement import misplaced
 from rules.prompts import Check, Proposal
 from rules.retreat.distances import closest
-from rules.retreat.movement import move_of
+from rules.retreat.movement import touching_enemy
 from rules.retreat.state import Retreat, Troops, other
 from rules.table.footprints import moved
 from rules.table.moves import Places, formed, kept_on_table, places_of, put
@@ -27,12 +28,12 @@ def _on_the_spot(
     strays: Callable[[Sequence[Stand]], bool],
     rule: str,
 ) -> None:
-    move = move_of(state, unit)
-
     def fault(after: Sequence[Stand]) -> str:
+        if not moved(stands, after):
+            return ""
         if strays(after):
             return "That is a move. Keep it where it stands."
-        return move.misplaced(after).text if moved(stands, after) else ""
+        return misplaced(state.table, after, state.names).text or touching_enemy(state, after, unit.side)
 
     def check(placement: Placement) -> Check:
         found = fault(placement.stands)

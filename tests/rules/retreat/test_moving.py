@@ -7,6 +7,8 @@ import pytest
 from battle.setup import load_setup
 from battle.setup.rule_set_part import starting_state
 from rules.errors import Refused
+from rules.kit.units import widest_gap
+from rules.lengths import shown
 from rules.prompts import Answer
 from rules.retreat.distances import apart, foes
 from rules.retreat.game import RULES
@@ -28,6 +30,7 @@ from tests.rules.retreat.field import (
     next_turn,
     offers,
     officer,
+    plain,
     run,
     russian,
     to,
@@ -294,3 +297,37 @@ def test_a_second_unit_that_a_charge_touches_tests_too(dice, fighting):
     finished = run(state, "x", "charge:a", dice=[1, 1, *dice], places=[to(state, "x", 29)])
     assert "b, charged by x" in told(finished)
     assert [foe.id for foe in foes(finished.state, finished.state.units["x"])] == fighting
+
+
+def in_column():
+    return game(with_stand(french("a", 10, men=6), 9, 24, 6), officer())
+
+
+@pytest.mark.parametrize(
+    ("second", "fault"),
+    [
+        (Place(14, 25, 90), "change of formation"),
+        (Place(10.9, 24, 90), "gap of 2.1"),
+        (Place(11, 24, 90), None),
+        (Place(12.9, 24.6, 75), None),
+    ],
+)
+def test_a_unit_moves_as_one_and_in_its_formation(second, fault):
+    found = first_prompt(in_column(), "a", "move").check(
+        Answer(places={"a-a": Place(14, 24, 90), "a-b": second})
+    )
+    assert found.ok == (fault is None) and (fault or "") in plain(shown(found.text, "in"))
+
+
+def test_a_line_that_faces_a_flank_marches_on_as_a_line():
+    state = game(with_stand(french("a", 10, men=6, facing=0), 9, 24, 6), officer())
+    after = act(state, "a", "move").table.of("a")
+    assert [(round(stand.at.x), stand.at.facing) for stand in after] == [(22, 0), (21, 0)]
+
+
+def test_a_charge_leaves_no_stand_far_behind():
+    cossacks = with_stand(russian("x", 10, type="cavalry", men=6, facing=90), 10, 28, 6)
+    state = game(french("a", 36), cossacks, officer(), to_act="russian")
+    state.units["a"].acted = True
+    after = act(state, "x", "charge:a", dice=[1, 1]).table.of("x")
+    assert after[0].at.x == pytest.approx(35) and widest_gap(after) <= 6
