@@ -37,11 +37,14 @@ def merge_if_near(state: Retreat, ask: Ask, unit: Troops) -> None:
     for man in joining:
         man.number = len(target.men) + 1
         target.men.append(man)
-    target.chips = min(target.chips + unit.chips, state.charts.morale.most_chips)
+    most = state.charts.morale.most_chips
+    over = max(target.chips + unit.chips - most, 0)
+    target.chips += unit.chips - over
+    dropped = f" It can hold only {most}, so {count(over, 'chip was', 'chips were')} lost." if over else ""
     retire(state, unit, "merged")
     ask.say(
         f"{unit.name} joined {target.name} for good, making {count(len(target.living), 'man', 'men')} "
-        f"and {count(target.chips, 'chip')}.",
+        f"and {count(target.chips, 'chip')}.{dropped}",
         "morale",
         rule="R-CARD-CQ" if ordered else "R-MOR-5",
         rulings=[31 if ordered else 23],

@@ -331,3 +331,8 @@ def test_a_charge_leaves_no_stand_far_behind():
     state.units["a"].acted = True
     after = act(state, "x", "charge:a", dice=[1, 1]).table.of("x")
     assert after[0].at.x == pytest.approx(35) and widest_gap(after) <= 6
+
+
+def test_a_merger_says_how_many_chips_were_lost():
+    state = game(french("a", 20, men=6), french("gun", 18.5, men=8, type="light-gun"), officer())
+    assert "only 12, so 10 chips were lost" in told(draw(state, "CQ"))
