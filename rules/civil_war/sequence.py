@@ -43,6 +43,8 @@ def fire_reasons(state: War, unit: Force, mount: Mount) -> list[str]:
         return ["Field guns have no late fire."]
     if state.phase == Phase.OPENING_FIRE and must_withdraw(state, unit):
         return ["It must withdraw this turn, so it fires late."]
+    if state.phase == Phase.OPENING_FIRE and unit.moved and not unit.vehicle:
+        return ["It has just got off the train, so it fires late."]
     return []
 
 
@@ -58,12 +60,14 @@ def move_reasons(state: War, unit: Force) -> list[str]:
 
 
 def get_off_reasons(state: War, unit: Force) -> list[str]:
+    """Its infantry may get off in any phase of either half."""
     faults = {
-        "The train has moved this turn.": bool(unit.vehicle and unit.vehicle.under_way),
+        "The train has moved, and is under way until its next movement phase.": bool(
+            unit.vehicle and unit.vehicle.under_way
+        ),
         "The train must withdraw.": must_withdraw(state, unit),
     }
-    idle = idle_reasons(state, unit, (Phase.MOVEMENT,), "movement")
-    return idle or holding(faults)
+    return holding(faults) if state.turn else [turns.NOT_STARTED]
 
 
 def must_withdraw(state: War, unit: Force) -> bool:

@@ -403,3 +403,16 @@ def test_cc_14_b_ice():
     stuck = at(caught, 2, "white", Phase.MOVEMENT)
     frees = [bool(run(stuck, "w", "move", dice=[die], finish=False).waiting) for die in range(1, 7)]
     assert Fraction(sum(map(any, product(frees, frees))), 36) == Fraction(3, 4)
+
+
+@pytest.mark.parametrize(
+    ("half", "phase"),
+    [("red", Phase.OPENING_FIRE), ("white", Phase.OPENING_FIRE), ("white", Phase.LATE_FIRE)],
+)
+def test_the_infantry_get_off_whenever_the_train_stands_still(half, phase):
+    state = at(train_game(), 1, half, phase)
+    state = at(act(state, "r", "get-off"), 1, "red", Phase.OPENING_FIRE)
+    assert "fires late" in refused(state, "r-infantry", "fire:rifles:w")
+    assert refused(at(state, 1, "red", Phase.MOVEMENT), "r", "move")
+    moved = act(train_game(), "r", "move", dice=[1] * 5, places=to("r", 29, 10))
+    assert "under way" in refused(at(moved, 1, half, phase), "r", "get-off")
