@@ -407,7 +407,7 @@ def test_cc_14_b_ice():
 
 @pytest.mark.parametrize(
     ("half", "phase"),
-    [("red", Phase.OPENING_FIRE), ("white", Phase.OPENING_FIRE), ("white", Phase.LATE_FIRE)],
+    [("red", Phase.OPENING_FIRE), ("white", Phase.OPENING_FIRE), ("white", Phase.MOVEMENT)],
 )
 def test_the_infantry_get_off_whenever_the_train_stands_still(half, phase):
     state = at(train_game(), 1, half, phase)
