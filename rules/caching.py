@@ -24,7 +24,7 @@ _in_use = _InUse()
 
 
 def game_cache(maxsize: int) -> Callable[[Callable[Given, Made]], Callable[Given, Made]]:
-    """What `functools.lru_cache` is elsewhere, for a function or class at the top of a module."""
+    """What `functools.lru_cache` is elsewhere."""
 
     def decorate(function: Callable[Given, Made]) -> Callable[Given, Made]:
         @wraps(function, updated=())

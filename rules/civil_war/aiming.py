@@ -2,9 +2,10 @@
 
 import math
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import partial
 
 from rules import odds
+from rules.caching import game_cache
 from rules.civil_war import defection, ground
 from rules.civil_war.charts import Weapon
 from rules.civil_war.deck import warned
@@ -146,7 +147,7 @@ def _worth(
     return text, mean
 
 
-@lru_cache(maxsize=256)
+@game_cache(maxsize=256)
 def _mean_in_groups(number: int, need: int, per: int) -> Fraction:
     return sum(
         (hits // per * chance for hits, chance in enumerate(odds.hit_odds([need] * number))), Fraction()

@@ -1,12 +1,13 @@
 """The battlefield: the two ends, the river and its crossings, and the ways that the train and boat run."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from statistics import fmean
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.caching import game_cache
 from rules.civil_war.state import Force, War
 from rules.kit.units import apart, closest
 from rules.table.centre_line import centre_line
@@ -98,7 +99,7 @@ def _prepared(shape: BaseGeometry) -> BaseGeometry:
     return shape
 
 
-_field = lru_cache(maxsize=16)(Field)
+_field = game_cache(maxsize=16)(Field)
 
 
 def field(state: War) -> Field:

@@ -2,11 +2,11 @@
 
 import statistics
 from collections.abc import Sequence
-from functools import lru_cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.caching import game_cache
 from rules.retreat.state import FRENCH, Retreat, Troops
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import heading, turn_between
@@ -24,8 +24,6 @@ class Road:
         self.end = Place(*points[-1], march).offset(0, self.to_go(points[-1]) - 2)
         ends = [Place(*points[0], march).offset(0, -BEYOND), Place(*points[-1], march).offset(0, BEYOND)]
         self.line = shapely.LineString(shapely.LineString([ends[0], *points, ends[1]]).simplify(0.01).coords)
-        self.locate = lru_cache(maxsize=4096)(self._locate)
-        self._on_line = lru_cache(maxsize=4096)(self._on_line_at)
 
     def _middles(self) -> tuple[list[Point], float]:
         """The middle of the road at each inch of the table, and its usual width."""
@@ -44,12 +42,14 @@ class Road:
         # A side road or a ragged end makes the cut much wider or narrower, and would pull the line aside.
         return [point for point, length in found if width / 2 <= length <= width * 2], width
 
-    def _on_line_at(self, along: float) -> Place:
+    @game_cache(maxsize=4096)
+    def _on_line(self, along: float) -> Place:
         points = shapely.line_interpolate_point(self.line, [along - 0.5, along, along + 0.5])
         before, here, after = shapely.get_coordinates(points).tolist()
         return Place(here[0], here[1], round(heading(before, after), 6))
 
-    def _locate(self, point: Point) -> Point:
+    @game_cache(maxsize=4096)
+    def locate(self, point: Point) -> Point:
         """How far along the road a point lies, and how far to its right."""
         along = float(self.line.project(shapely.Point(point)))
         return along, self._on_line(along).relative(point)[0]
@@ -73,7 +73,7 @@ class Road:
         return float(alongs.min()), float(alongs.max())
 
 
-_road = lru_cache(maxsize=16)(Road)
+_road = game_cache(maxsize=16)(Road)
 
 
 def road(state: Retreat) -> Road:

@@ -1,9 +1,9 @@
 """The books at a glance."""
 
-from functools import lru_cache
 from typing import Literal
 
 from rules import marks
+from rules.caching import game_cache
 from rules.kit import turns
 from rules.kit.actions import holding
 from rules.kit.counters import counters
@@ -141,7 +141,7 @@ def _figures(unit: Troops) -> list[Figure]:
     return found
 
 
-@lru_cache(maxsize=4096)
+@game_cache(maxsize=4096)
 def _figure(kind: Literal["man", "horse"], number: int, hits: int, stand: str, slot: int) -> Figure:
     label = f"{kind.title()} {number}"
     return Figure(

@@ -5,15 +5,15 @@ errors are made of could be wrong in opposite ways, so theirs add up.
 """
 
 import math
-from functools import lru_cache
 from statistics import NormalDist
 
+from rules.caching import game_cache
 from rules.table.pieces import ErrorParts, Place, Point, Stand
 
 BOUND = 1.96  # standard deviations in a 95% bound
 
 
-@lru_cache(maxsize=65536)
+@game_cache(maxsize=65536)
 def range_error(a: Stand, b: Stand) -> float:
     """Inches, of the distance between two stands' edges. It is also the error of their being in contact."""
     if not (a.at.parts and b.at.parts):

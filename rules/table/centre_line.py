@@ -1,19 +1,19 @@
 """The centre line of a strip of terrain, which is how a railway and a river are traced."""
 
 import math
-from functools import lru_cache
 
 import shapely
 import shapely.ops
 from shapely.geometry.base import BaseGeometry
 
+from rules.caching import game_cache
 from rules.table.moves import along
 from rules.table.pieces import Point
 
 MOST_STEPS = 400
 
 
-@lru_cache(maxsize=32)
+@game_cache(maxsize=32)
 def centre_line(strip: BaseGeometry) -> shapely.LineString:
     """From end to end of one polygon. Where it forks, the longest way is taken."""
     width = 2 * strip.area / strip.length

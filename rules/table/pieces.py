@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from statistics import fmean
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.caching import game_cache
 from rules.errors import Refused
 
 Point = tuple[float, float]
@@ -116,7 +117,7 @@ class Stand:
         return replace(self, place=place, in_play=True)
 
 
-@lru_cache(maxsize=16384)
+@game_cache(maxsize=16384)
 def _footprint(size: Point, is_round: bool, place: Place) -> shapely.Polygon:
     """Corners run anticlockwise, which the sight code relies on."""
     right, ahead = size[0] / 2, size[1] / 2

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.caching import game_cache
 from rules.table.pieces import Place, Point, Stand
 from rules.table.table import Table
 
@@ -24,7 +24,7 @@ def gap(table: Table, a: Stand, b: Stand) -> float:
     return table.stretch(edge_gap(a, b), a, b)
 
 
-@lru_cache(maxsize=65536)
+@game_cache(maxsize=65536)
 def edge_gap(a: Stand, b: Stand) -> float:
     """As measured, whatever the table's lean or rulings: for places that are only being tried."""
     (core_a, radius_a), (core_b, radius_b) = _core(a), _core(b)
