@@ -7,11 +7,13 @@ from pydantic import BaseModel
 
 from battle.setup.faults import suggestion
 from rules.errors import Refused
+from rules.table.accuracy import range_error
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand, middle, spot
 from rules.table.ranges import bearing, nearest, tape
 from rules.table.sight import best_sight
 from rules.table.table import Table
+from rules.table.zones import Zone, zoning
 
 Thing = str | Point  # a unit's or stand's id, or a point on the table
 
@@ -27,6 +29,8 @@ class Measurement(BaseModel, frozen=True):
     woods: float | None
     sight_line: tuple[Point, Point] | None
     unseen: list[str] = []  # stands of the two units that were left out, and might be nearer
+    zone: Zone | None = None  # where the first's centre lies about the second; None about a bare point
+    taped: bool = False  # the distance is a tape's reading, which holds until either unit moves
 
 
 @dataclass(frozen=True)
@@ -62,15 +66,19 @@ def measure(table: Table, rules: SightRules, a: End, b: End) -> Measurement:
     distance, near_a, near_b = nearest(table, a.stands, b.stands)
     seen = best_sight(table, a.stands, b.stands, rules)
     doubtful = table.leaning(-1 if seen.clear else 1)
+    ruled = table.ruling("range", near_a.unit, near_b.unit)
+    taped = ruled is not None and ruled.taped
     return Measurement(
         names=(a.name, b.name),
         distance=distance,
-        error=near_a.slack + near_b.slack,
+        error=0.0 if taped else range_error(near_a, near_b),
         line=tape(near_a, near_b),
         bearing=bearing(middle(a.stands), middle(b.stands).point) if near_a.id else None,
         clear=seen.clear,
         sight_is_close=best_sight(doubtful, a.stands, b.stands, rules).clear != seen.clear,
         woods=seen.woods,
         sight_line=seen.line,
+        zone=zoning(b.stands, middle(a.stands).point).zone() if near_b.id else None,
+        taped=taped,
         unseen=[*a.unseen, *b.unseen],
     )

@@ -28,7 +28,7 @@ def crowded_table(game: str, times: int, seed: int = 1) -> State:
     scenario = starting_state(check_setup(_scenario(game)))
     # Only types that can fire in the scenario, so that no unit is quick for having nothing to do.
     armed = sorted(
-        {(u["side"], u["type"]) for u in _scenario(game)["units"] if rules.limits(scenario, u["id"])}
+        {(u["side"], u["type"]) for u in _scenario(game)["units"] if rules.shots(scenario, u["id"])}
     )
     kinds = sorted({kind for _, kind in armed})
     width, depth = 72 * math.sqrt(times), 48 * math.sqrt(times)

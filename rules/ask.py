@@ -312,7 +312,7 @@ class Ask:
             correction, reading = answer.tape - distance, inches(answer.tape, 2)
             earlier = table.ruling("range", *ruling.units)
             total = correction + (earlier.correction if earlier else 0.0)
-            rulings = [ruling, replace(ruling, matter="range", correction=total, about="")]
+            rulings = [ruling, replace(ruling, matter="range", correction=total, about="", taped=True)]
             table, how = replace(table, taped=correction), f"The tape reads {reading}"
             marks = [
                 mark.model_copy(update={"text": reading}) if mark.shape == "line" and mark.text else mark

@@ -19,7 +19,7 @@ Change = Callable[[str], str]
 _OPEN, _CLOSE = "⟦", "⟧"
 # A name that holds one of these would reverse the rest of its sentence. Right-to-left scripts need none.
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
-_PER_INCH = {"in": 1.0, "cm": 2.54}
+PER_INCH = {"in": 1.0, "cm": 2.54}
 _NEAR = 0.05  # inches from a limit, within which rounding the limit could put a reading on its other side
 
 
@@ -40,13 +40,13 @@ class Length:
 
     def words(self, units: Units, beside: Sequence["Length"] = ()) -> str:
         """`beside` are the lengths in the same text."""
-        value = self.inches * _PER_INCH[units]
+        value = self.inches * PER_INCH[units]
         if self.decimals is None:
             fine = units == "in" or self.exact or self._fine or any(map(self._is_near, beside))
             return f"{round(value, 2 if fine else 1):g}\u00a0{units}"
         # The error is rounded up, so that it never reads as less than it is.
         scale = 10**self.decimals
-        error = math.ceil(round(self.error * _PER_INCH[units] * scale, 3)) / scale
+        error = math.ceil(round(self.error * PER_INCH[units] * scale, 3)) / scale
         margin = f" ± {error:.{self.decimals}f}" if self.error else ""
         return f"{value:.{self.decimals}f}{margin}\u00a0{units}"
 

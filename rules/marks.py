@@ -10,7 +10,9 @@ from shapely.geometry.base import BaseGeometry
 from rules.table.lines import rings_of
 from rules.table.pieces import Point
 
-Purpose = Literal["range", "arc", "reach", "zone", "fire", "hit", "trail", "melee", "tape", "secret", "note"]
+Purpose = Literal[
+    "range", "arc", "reach", "zone", "fire", "hit", "trail", "melee", "tape", "limit", "secret", "note"
+]
 
 
 class Mark(BaseModel, frozen=True):

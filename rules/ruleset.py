@@ -13,11 +13,12 @@ from rules.ask import Ask
 from rules.charts import Strict
 from rules.kit.actions import Action
 from rules.marks import Mark
-from rules.offers import Limit, Seat, Shot, Summary
+from rules.offers import Seat, Shot, Summary
 from rules.state import State
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point
 from rules.table.table import Table
+from rules.terms import Allowance, Terms
 
 S = TypeVar("S", bound=State)
 Migration = Callable[[dict[str, Any]], None]  # changes stored JSON in place
@@ -83,7 +84,9 @@ class RuleSet(Generic[S]):
     # A unit's shots with each weapon at each enemy, whoever's turn it is.
     shots: Callable[[S, str], list[Shot]]
     reach: Callable[[S, str, str], list[Mark]]  # for a seat: a unit's range bands and arcs
-    limits: Callable[[S, str], list[Limit]]  # the ranges that matter to a unit, for disputes
+    # For disputes, which every seat hears: what applies from one placed unit to another, and how a unit may move.
+    terms: Callable[[S, str, str], Terms]
+    allowances: Callable[[S, str], list[Allowance]]
     # Set any of a unit's counters and figures, given by their keys, and then do what follows from them all.
     edit: Callable[[S, str, Mapping[str, int], Ask], None]
     own_charts: bool = False  # a club's charts replace the shipped ones whole instead of amending them

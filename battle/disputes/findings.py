@@ -1,48 +1,235 @@
-"""How a measurement stands against a limit, and that in words."""
+"""Judges a reading against its limit, and says so in words.
+
+The answer, the margin and the line all come from the figures as they are shown, so they can't disagree.
+"""
 
 import math
+from dataclasses import dataclass
 
-from battle.disputes.verdict import Outcome
+import shapely
+
+from battle.disputes.verdict import LENGTHS, Evidence, Outcome, Question, Reading
 from battle.measuring import Measurement
+from rules.lengths import PER_INCH, Units
 from rules.offers import Limit
-from rules.words import inches
+from rules.table.accuracy import sure
+from rules.table.pieces import Place, Point
+from rules.table.ranges import heading
+from rules.words import capital, inches
+
+# Each question, its yes and its no.
+WORDS: dict[Question, tuple[str, str, str]] = {
+    "range": ("In range?", "in range", "out of range"),
+    "contact": ("In contact?", "in contact", "out of contact"),
+    "move": ("Within its move?", "within its move", "too far"),
+    "arc": ("In the arc?", "in the arc", "outside the arc"),
+    "sight": ("In sight?", "in sight", "out of sight"),
+    "front": ("To the front?", "to the front", "outside the front"),
+    "flank": ("On the flank?", "on the flank", "off the flank"),
+    "rear": ("In the rear?", "in the rear", "short of the rear"),
+}
+ZONE_NAMES = {"front": "Front", "left": "Left flank", "right": "Right flank", "rear": "Rear"}
+_BAR = 0.35  # inches to each side of the line, of the bar that marks the limit
 
 
-def is_within(distance: float, limit: Limit) -> bool:
-    """Ranges are read to a hundredth of an inch."""
-    reading, bound = round(distance, 2), round(limit.inches, 2)
-    return reading <= bound if limit.inclusive else reading < bound
+@dataclass(frozen=True)
+class Comparison:
+    """How a reading stands to its limit."""
+
+    yes: bool | None  # None with no limit
+    close: bool = False
+    margin: float | None = None
+    sure: float | None = None
+    figure: str = ""  # the reading in words
+    by: str = ""  # the margin in words; empty if there is none
 
 
-def reading(distance: float, error: float, limit: Limit | None, *, exact: bool = False) -> str:
-    """A length with its error, given a second decimal wherever one would blur the verdict."""
-    blurred = limit is not None and abs(distance - limit.inches) < error + 0.25
-    decimals = 2 if exact or blurred or 0 < error < 0.05 else 1
-    return inches(distance, decimals, error=error)
+@dataclass(frozen=True)
+class Finding:
+    outcome: Outcome
+    value: str
+    text: str
+    comparison: Comparison
 
 
-def outcome(distance: float, error: float, limit: Limit | None) -> Outcome:
-    """Judged on the figures as they are shown, so that the two can't disagree."""
+def length(reading: Reading, evidence: Evidence) -> float:
+    """The camera's figure, with the ends where people have put them."""
+    return max(reading.value - sum(evidence.dragged), 0.0)
+
+
+def against(
+    distance: float, error: float, limit: Limit | None, units: Units, decimals: int | None = None
+) -> Comparison:
+    """A length against a limit, both read in the unit that they are shown in.
+
+    With no `decimals` it is read to a hundredth, or to a tenth where that blurs nothing.
+    """
+    scale, rough = PER_INCH[units], not 0 < error < 0.1
     if limit is None:
-        return "measured"
-    shown, margin = round(distance, 2), _rounded_up(error, 2)
-    if is_within(shown - margin, limit) != is_within(shown + margin, limit):
-        return "close"
-    return "within" if is_within(shown, limit) else "beyond"
+        round_figure = not error and round(distance * scale, 2) == round(distance * scale, 1)
+        return Comparison(None, figure=inches(distance, decimals or (1 if round_figure else 2), error=error))
+    bound = round(limit.inches * scale, decimals or 2)
+    rough = rough and abs(distance - limit.inches) >= error + 0.25 and bound == round(bound, 1)
+    places = decimals or (1 if rough else 2)
+    shown, doubt = (
+        round(distance * scale, places),
+        math.ceil(round(error * scale * 10**places, 3)) / 10**places,
+    )
+    margin = round(bound - shown, places)
+
+    def within(spare: float) -> bool:
+        return round(spare, places) >= 0 if limit.inclusive else round(spare, places) > 0
+
+    return Comparison(
+        within(margin),
+        close=within(margin - doubt) != within(margin + doubt),
+        margin=margin / scale,
+        sure=sure(limit.inches - distance, error),
+        figure=inches(shown / scale, places, error=error),
+        by=inches(abs(margin) / scale, places) if margin else "",
+    )
 
 
-def finding(result: Outcome, limit: Limit | None, how: str = "") -> str:
-    if limit is None:
+def compared(
+    question: Question, reading: Reading, limit: Limit | None, evidence: Evidence, units: Units
+) -> Comparison:
+    if question in LENGTHS:
+        if evidence.tape is None:
+            return against(length(reading, evidence), reading.error, limit, units)
+        return against(evidence.tape, 0, limit, units, 2)
+    if reading.each_side is not None:
+        shown, doubt = round(reading.value, 1), math.ceil(round(reading.error * 10, 3)) / 10
+        margin = round(reading.each_side - shown, 1)
+        return Comparison(
+            margin >= 0,
+            close=-doubt <= margin < doubt,
+            margin=margin,
+            sure=sure(reading.each_side - reading.value, reading.error),
+            figure=f"{shown:.1f} ± {doubt:.1f}°" if doubt else f"{shown:.1f}°",
+            by=f"{abs(margin):.1f}°" if margin else "",
+        )
+    if reading.plain:
+        return Comparison(reading.yes, sure=1.0)
+    margin = abs(reading.value)
+    return Comparison(
+        reading.yes,
+        close=margin < reading.error,
+        margin=reading.value,
+        sure=sure(margin, reading.error),
+        by=inches(margin, 2 if margin < 1 else 1) if margin >= 0.005 else "",
+    )
+
+
+def finding(
+    question: Question,
+    reading: Reading,
+    limit: Limit | None,
+    evidence: Evidence,
+    units: Units,
+    *,
+    waits: bool,
+) -> Finding:
+    """`waits` is for a club that leaves its close calls to the umpire."""
+    found = compared(question, reading, limit, evidence, units)
+    yes, decided = found.yes, ""
+    if evidence.ruled is not None:
+        yes, decided = evidence.ruled, "The umpire rules"
+    elif found.close and evidence.die and not evidence.challenged:
+        yes, decided = evidence.die >= 4, f"A close call, and a die decides ({evidence.die})"
+    value = found.figure or _in_a_word(reading, bool(yes))
+    taped = "" if evidence.tape is None else f"The tape reads {value}."
+    if yes is None:
+        return Finding("measured", value, taped, found)
+    outcome: Outcome = "within" if yes else "beyond"
+    if decided:
+        said = [f"{decided}: {WORDS[question][1 if yes else 2]}."]
+    elif evidence.challenged or (found.close and waits):
+        outcome = "close"
+        why = f"Challenged by {evidence.by}." if evidence.challenged else "Too close to call."
+        cure = "A tape or the umpire" if question in LENGTHS else "The umpire"
+        said = [
+            why,
+            f"The camera makes it {_how_far(question, found)}.",
+            _how_sure(found, reading.error),
+            f"{cure} must decide.",
+        ]
+    elif taped:
+        said = [taped, answer(question, found, 0)]
+    else:
+        said = [answer(question, found, reading.error), "The camera's reading stands." if found.close else ""]
+    return Finding(outcome, value, " ".join(filter(None, [*said, _terms(question, reading, limit)])), found)
+
+
+def answer(question: Question, found: Comparison, error: float) -> str:
+    """The margin and how sure it is."""
+    return f"{capital(_how_far(question, found))}. {_how_sure(found, error)}".strip()
+
+
+def _how_far(question: Question, found: Comparison) -> str:
+    words = WORDS[question][1 if found.yes else 2]
+    if found.margin is None:
+        return words
+    if found.by and found.yes and question == "contact":
+        return f"{words}, with {found.by} to spare"
+    return f"{words} by {found.by}" if found.by else f"{words}, right on the limit"
+
+
+def _how_sure(found: Comparison, error: float) -> str:
+    """Nothing where there is no error, as between stands placed by hand."""
+    if not error or found.sure is None:
         return ""
-    words = {"within": "Within", "beyond": "Beyond", "close": "Too close to call against"}[result]
-    bound = ("" if limit.inclusive else "under ") + inches(limit.inches, exact=True)
+    return "Over 99% sure." if found.sure > 0.99 else f"{math.floor(found.sure * 100)}% sure."
+
+
+def _in_a_word(reading: Reading, yes: bool) -> str:
+    if reading.zones:
+        return ZONE_NAMES[reading.zones[0 if yes else 1]]
+    return "Clear" if yes else "Blocked"
+
+
+def _terms(question: Question, reading: Reading, limit: Limit | None) -> str:
+    if limit is None or (reading.zones and reading.plain):
+        return ""
+    if reading.each_side is not None:
+        return f"The arc is {reading.each_side:g}° to each side{_source(limit)}."
+    if question in LENGTHS:
+        return limit_in_words(limit)
+    return f"The lines run out at 45° from its corners{_source(limit)}."
+
+
+def limit_in_words(limit: Limit) -> str:
+    return f"The limit is {'' if limit.inclusive else 'under '}{inches(limit.inches, exact=True)}{_source(limit)}."
+
+
+def _source(limit: Limit) -> str:
     about = ", ".join(filter(None, (limit.name, limit.rule)))
-    return f"{how} {words} the limit of {bound}{f' ({about})' if about else ''}.".strip()
+    return about and f" ({about})"
+
+
+def line(reading: Reading, evidence: Evidence) -> list[Point]:
+    """The measured line, with its ends where people have put them."""
+    points = list(reading.line)
+    for inset, shift in zip(reading.insets, evidence.dragged, strict=False):
+        if inset.inward:
+            end = 0 if inset.first else -1
+            points[end] = points[end][0] + shift * inset.inward[0], points[end][1] + shift * inset.inward[1]
+    return points if length(reading, evidence) or not any(evidence.dragged) else [points[0], points[0]]
+
+
+def limit_bar(points: list[Point], limit: Limit) -> list[list[Point]]:
+    """A bar across the line where the limit falls, if that is on it or just beyond its end."""
+    path = shapely.LineString(points)
+    if path.length < 0.001 or not 0 < limit.inches <= path.length + 3:
+        return []
+    reach = min(limit.inches, path.length)
+    before, at = (path.interpolate(max(far, 0)).coords[0] for far in (reach - 0.001, reach))
+    there = Place(at[0], at[1], heading((before[0], before[1]), (at[0], at[1])))
+    return [[there.offset(side, limit.inches - reach) for side in (-_BAR, _BAR)]]
 
 
 def details(found: Measurement) -> list[str]:
     """Arc and sight, in words."""
-    lines = []
+    lines = ["By the tape, until either unit moves."] if found.taped else []
     if found.bearing is not None:
         turn = round(found.bearing)
         lines.append(
@@ -51,10 +238,8 @@ def details(found: Measurement) -> list[str]:
     woods = f", through {inches(found.woods, 2)} of woods" if found.woods else ""
     close = " That is a close call." if found.sight_is_close else ""
     lines.append(f"Sight is {'clear' if found.clear else 'blocked'}{woods}.{close}")
-    if found.unseen:
-        lines.append(f"Not seen, so left out: {', '.join(found.unseen)}.")
-    return lines
+    return [*lines, *left_out(found)]
 
 
-def _rounded_up(error: float, decimals: int) -> float:
-    return float(math.ceil(round(error * 10**decimals, 6)) / 10**decimals)
+def left_out(found: Measurement) -> list[str]:
+    return [f"Not seen, so left out: {', '.join(found.unseen)}."] if found.unseen else []

@@ -6,8 +6,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from battle.disputes.bench import Bench
-from battle.disputes.verdict import Verdict
+from battle.disputes.game_disputes import Argued, GameDisputes
+from battle.disputes.photos import Photos, from_close_up, photograph
+from battle.disputes.questions import Choice
+from battle.disputes.verdict import Question, Verdict
 from battle.live.book_edits import declaration_of
 from battle.live.game_cameras import GameCameras
 from battle.live.hand_placements import HandPlacements
@@ -30,7 +32,8 @@ from battle.setup import Setup
 from rules import engine
 from rules.errors import NotYours, Refused
 from rules.kit.actions import Action
-from rules.offers import Limit, UnitCard
+from rules.lengths import Worded
+from rules.offers import UnitCard
 from rules.prompts import Answer, Call, Draw, PutDown, Roll
 from rules.state import State
 from rules.story import PUBLIC, UMPIRE
@@ -92,7 +95,7 @@ class Battle:
             with self._lock.held():
                 self._play = Play(saved_game, seed)
             self._hand_placements = HandPlacements(self._play, self._positions)
-            self._bench = Bench(self._play)
+            self._disputes = GameDisputes(self._play, self._positions)
             self._laying_out = self._play.record.revision > 1
             self._game_cameras.resume()
             on_failure.pop_all()
@@ -172,7 +175,7 @@ class Battle:
     @_alone
     def log(self, seat: str) -> list[Told]:
         """Every line that a seat may read, of which its view has only the latest."""
-        entries, verdicts = self._saved_game.entries(), self._bench.verdicts
+        entries, verdicts = self._saved_game.entries(), self._disputes.verdicts
         return self._saved_game.worded(log_of(entries, self._play.open_lines(), verdicts, seat))
 
     @_alone
@@ -180,7 +183,7 @@ class Battle:
         moment = Moment(
             self._play,
             self._positions,
-            self._bench,
+            self._disputes,
             self._laying_out,
             self._game_cameras.trouble,
             self._shared,
@@ -201,8 +204,8 @@ class Battle:
         """Declare an action, freezing the table as it stands. With `app_dice` the app rolls this seat's dice."""
         self._play.expect(revision)
         _only(seat, UMPIRE if allow else seat)
-        places = self._positions.places()
-        state = self._play.settled.on(self._play.settled.table.following(places))
+        places, rulings = self._positions.places(), self._disputes.rulings
+        state = self._play.settled.on(self._play.settled.table.following(places).with_disputes(rulings))
         cards = {card.id: card for card in self.rules.summary(state, seat).units}
         if unit is not None and unit not in cards:
             raise Refused("That action is not on offer now.")
@@ -227,6 +230,7 @@ class Battle:
             action=action,
             places=in_play,
             flag_moves=self._play.settings.flag_moves,
+            rulings=[ruling for ruling in rulings if state.table.still_at(ruling.places)],
         )
         self._play.declare(declaration, seat if app_dice else None)
         self._after_step(finished_laying_out=True)
@@ -346,25 +350,65 @@ class Battle:
     @_alone
     def measure(self, seat: str, a: Thing, b: Thing) -> Measurement:
         """Range, bearing and sight, off the record."""
-        return self._bench.measure(self._positions, seat, a, b)
+        return self._disputes.measure(seat, a, b)
 
     @_alone
-    def dispute(self, seat: str, a: Thing, b: Thing, limit: float | None = None) -> Verdict:
-        """Measure for all to see, against `limit` or else the first unit's nearest range limit."""
+    def dispute_choices(self, seat: str, a: Thing, b: Thing | None) -> list[Choice]:
+        """What can be argued about two things or, with no `b`, about the move of one."""
+        return self._disputes.choices(seat, a, b)
+
+    def dispute(
+        self,
+        seat: str,
+        a: Thing,
+        b: Thing | None,
+        limit: float | None = None,
+        question: Question = "range",
+        choice: str | None = None,
+    ) -> Verdict:
+        """Answer a question for all to see. Its pictures are made outside the lock, so that play goes on."""
         _only(seat, seat)
-        if limit is not None and not 0 < limit <= 1000:
-            raise Refused("A limit is from 0 to 1000 inches.")
-        own = Limit(name="", inches=limit) if limit else None
-        verdict = self._bench.hear(self._positions, self.measure(seat, a, b), a, own)
+        verdict, scene = self._hear(seat, Argued(a, b, limit, question, choice))
+        return self._enter(verdict, photograph(self.live_tracker, verdict, scene))
+
+    @_alone
+    def _hear(self, seat: str, argued: Argued) -> tuple[Verdict, Scene]:
+        return self._disputes.hear(seat, argued)
+
+    @_alone
+    def _enter(self, verdict: Verdict, photos: Photos | None = None) -> Verdict:
+        entered = self._disputes.enter(verdict, photos)
         self._changes += 1
-        return verdict
+        return entered
+
+    @_alone
+    def verdict(self, number: int) -> Verdict:
+        return self._disputes.standing(number)
 
     @_alone
     def settle(self, verdict: int, *, tape: float | None = None, within: bool | None = None) -> Verdict:
         """The umpire settles a dispute with a tape's reading or a ruling."""
-        settled = self._bench.settle(verdict, tape, within)
-        self._changes += 1
-        return settled
+        return self._enter(self._disputes.settled(verdict, tape, within))
+
+    @_alone
+    def challenge_verdict(
+        self, seat: str, verdict: int, *, tape: float | None = None, dragged: Sequence[float] | None = None
+    ) -> Verdict:
+        _only(seat, seat)
+        return self._enter(self._disputes.challenged(seat, verdict, tape, dragged))
+
+    def send_close_up(self, seat: str, verdict: int, photo: bytes) -> Verdict:
+        """Cut a verdict's insets afresh from a photo that need show no anchor."""
+        _only(seat, seat)
+        with self._lock.held():
+            self._journal.check_open()
+            old = self._disputes.unmoved(verdict)
+        photos = from_close_up(old, self.setup.roster(), self.live_tracker.fixes, photo)
+        return self._enter(old.model_copy(update={"replaces": old.id}), photos)
+
+    def worded(self, worded: Worded) -> Worded:
+        """With its lengths in the club's units."""
+        return self._saved_game.worded(worded)
 
     def _after_step(
         self, given: Mapping[str, Place] | None = None, *, finished_laying_out: bool = False

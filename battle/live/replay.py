@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
+from battle.disputes.verdict import Verdict
 from battle.overlay.drawing import draw
 from battle.overlay.shapes import Shape
-from battle.saved.entries import Told
+from battle.saved.entries import Entry, Told
 from battle.saved.journal import NotFound
 from battle.saved.saved_game import SavedGame
 from rules.offers import Summary
@@ -17,6 +18,7 @@ class ReplayStep(BaseModel, frozen=True):
     turn: int
     time: float
     title: str
+    disputes: list[int]  # the verdicts given between this action and the next
 
 
 class ReplayFrame(BaseModel, frozen=True):
@@ -24,22 +26,39 @@ class ReplayFrame(BaseModel, frozen=True):
     lines: list[Told]
     summary: Summary
     overlay: list[Shape]
-    has_picture: bool  # `Chronicle.picture(entry)` gives it
+    has_picture: bool  # `SavedGame.picture(entry)` gives it
+    verdicts: list[Verdict]
 
 
 def steps(saved_game: SavedGame, seat: str) -> list[ReplayStep]:
     """The actions that the seat saw anything of. Once the game is over, that is all of them."""
     reader = saved_game.reader(seat)
+    seen = [entry for entry in saved_game.entries() if entry.title(reader)]
+    heard = _verdicts_after(saved_game, seen)
     return [
-        ReplayStep(entry=entry.id, turn=entry.turn, time=entry.ended, title=saved_game.worded(title))
-        for entry in saved_game.entries()
-        if (title := entry.title(reader))
+        ReplayStep(
+            entry=entry.id,
+            turn=entry.turn,
+            time=entry.ended,
+            title=saved_game.worded(entry.title(reader)),
+            disputes=[verdict.id for verdict in heard[entry.id]],
+        )
+        for entry in seen
     ]
+
+
+def _verdicts_after(saved_game: SavedGame, seen: list[Entry]) -> dict[int, list[Verdict]]:
+    """One that followed a secret or undone action goes with the last before it that is shown."""
+    heard: dict[int, list[Verdict]] = {entry.id: [] for entry in seen}
+    for verdict, _ in saved_game.verdicts():
+        heard[max(number for number in heard if number <= verdict.entry)].append(verdict)
+    return heard
 
 
 def frame(saved_game: SavedGame, seat: str, entry: int, scale: float = 16.0) -> ReplayFrame:
     reader = saved_game.reader(seat)
-    found = next((each for each in saved_game.entries() if each.id == entry and each.title(reader)), None)
+    seen = [each for each in saved_game.entries() if each.title(reader)]
+    found = next((each for each in seen if each.id == entry), None)
     if found is None:
         raise NotFound("That action is not part of this game.")
     state, lines = saved_game.state_shown(entry), saved_game.lines(found, reader)
@@ -52,5 +71,10 @@ def frame(saved_game: SavedGame, seat: str, entry: int, scale: float = 16.0) -> 
     )
     summary = saved_game.summary(state, reader)
     return ReplayFrame(
-        entry=entry, lines=lines, summary=summary, overlay=draw(scene, scale), has_picture=has_picture
+        entry=entry,
+        lines=lines,
+        summary=summary,
+        overlay=draw(scene, scale),
+        has_picture=has_picture,
+        verdicts=saved_game.worded(_verdicts_after(saved_game, seen)[entry]),
     )

@@ -1,11 +1,12 @@
 """The game as one seat finds it at one moment. Its view and its overlay are both made from this."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from shapely.geometry.base import BaseGeometry
 
-from battle.disputes.bench import Bench
+from battle.disputes.game_disputes import GameDisputes
 from battle.live.placing import places_now, spares_down
 from battle.live.play import Play
 from battle.live.recent import Recent
@@ -17,7 +18,8 @@ from rules.prompts import PutDown
 from rules.story import UMPIRE
 from rules.table.dead_ground import seen_area
 from rules.table.obstacles import SightRules
-from rules.table.pieces import Stand
+from rules.table.pieces import Place, Stand
+from rules.table.rulings import Ruling
 from rules.table.table import Table
 
 
@@ -25,7 +27,7 @@ class Shared:
     """Most views show the same table as the one before."""
 
     def __init__(self) -> None:
-        self.following = Recent(Table.following, 1)
+        self.following = Recent(_following, 1)
         self.dead_ground = Recent(_dead_ground, 4)
 
 
@@ -33,7 +35,7 @@ class Shared:
 class Moment:
     play: Play
     positions: Positions
-    bench: Bench
+    disputes: GameDisputes
     laying_out: bool
     trouble: str
     shared: Shared
@@ -52,7 +54,9 @@ class SeatContext:
         # An action of which a seat has seen nothing has, for that seat, not begun. A wait would give it away.
         self.progress = progress if progress and (self.prompt or self._knows_of(progress)) else None
         self.book = self.play.state if self.progress else self.play.settled  # as the rules last left it
-        self.state = self.book.on(moment.shared.following(self.book.table, self.places))
+        self.state = self.book.on(
+            moment.shared.following(self.book.table, self.places, moment.disputes.rulings)
+        )
         self.summary = self.rules.summary(self.state, seat)
         self.cards = {card.id: card for card in self.summary.units}
         self.seats = self.rules.seats(self.state)
@@ -90,6 +94,10 @@ class SeatContext:
             down = [stand.put(now[key]) if key in now else stand for key, stand in self.asked_for.items()]
             stands |= {stand.id: replace(stand, in_play=True) for stand in spares or down}
         return list(stands.values())
+
+
+def _following(table: Table, places: Mapping[str, Place], rulings: Sequence[Ruling]) -> Table:
+    return table.following(places).with_disputes(rulings)
 
 
 def _dead_ground(unit: str, table: Table, sight: SightRules) -> BaseGeometry:

@@ -54,7 +54,7 @@ class _Looking(SeatContext):
         asked = [*(self.prompt.marks if self.prompt else ()), *(check.marks if check else ())]
         scene = scene_for(self, card, chosen, unit_actions, [*told, *asked, *tape_marks])
         names = play.saved_game.sides
-        log = log_of(play.recent, play.open_lines(), self.moment.bench.verdicts[-LOG_LINES:], self.seat)
+        log = log_of(play.recent, play.open_lines(), self.moment.disputes.verdicts[-LOG_LINES:], self.seat)
         view = View(
             revision=play.record.revision,
             seat=self.seat,
@@ -89,8 +89,10 @@ class _Looking(SeatContext):
             undo=self._undo() if play.may_undo(self.seat) else None,
             redo=self._redo() if self.seat == UMPIRE else None,
             strays=self._strays(),
+            challenges=play.challengeable(),
+            challenger=self.progress.challenger if self.progress else None,
             laying_out=self.laying_out,
-            verdict=self.moment.bench.verdicts[-1] if self.moment.bench.verdicts else None,
+            verdict=self.moment.disputes.verdicts[-1] if self.moment.disputes.verdicts else None,
             cameras=[
                 CameraView(name=s.name, state=s.state, size=s.size, rate=s.rate, problem=s.problem or "")
                 for s in (live_tracker.statuses if self.seat == UMPIRE else ())
@@ -187,12 +189,10 @@ class _Looking(SeatContext):
         if self.focus.tape is None:
             return [], []
         try:
-            found = self.moment.bench.measure(self.moment.positions, self.seat, *self.focus.tape)
+            found = self.moment.disputes.measure(self.seat, *self.focus.tape)
         except Refused as problem:
             return [], [str(problem)]
-        value = findings.reading(
-            found.distance, found.error, self.moment.bench.limit_for(self.focus.tape[0], found)
-        )
+        value = findings.against(found.distance, found.error, None, self.play.settings.units).figure
         return [marks.line("tape", found.line, value)], [value, *findings.details(found)]
 
     def _summary(self) -> Summary:

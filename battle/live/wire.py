@@ -98,6 +98,10 @@ class View(BaseModel, frozen=True):
     redo: Rewind | None
     strays: list[Stray]
     laying_out: bool  # the game has been reopened, and ghosts show where every stand goes
+    challenges: list[
+        Told
+    ]  # the close calls on which the camera's reading stood, while they may be challenged
+    challenger: str | None  # the seat whose challenge waits for a ruling
     verdict: Verdict | None  # the latest
     cameras: list[CameraView]
     has_picture: bool

@@ -154,6 +154,9 @@ def _mark(mark: Mark, pixel: float) -> Iterator[Shape]:
             yield Circle(
                 centre=mark.points[0][0], radius=max(0.34, 5 * pixel), stroke=stroke, width=width * pixel
             )
+    elif mark.purpose == "limit":
+        for stroke, width in ((tint(INK, 0.7), 3.2), (tint(colour), 1.6)):
+            yield Polyline(points=mark.points[0], stroke=stroke, width=width * pixel)
     else:
         runs = [mark.points[0], *_tips(mark, pixel)]
         for stroke, width in ((tint(INK, 0.8), 4.5), (tint(colour), 2.5)):
@@ -179,7 +182,11 @@ def _tips(mark: Mark, pixel: float) -> list[list[Point]]:
 def _along_lines(scene: Scene, pixel: float) -> Iterator[Bounds]:
     """Little boxes along each measured line, which labels keep off."""
     for mark in scene.marks:
-        if mark.purpose in ("tape", "fire") and mark.shape == "line" and len(set(mark.points[0])) > 1:
+        if (
+            mark.purpose in ("tape", "limit", "fire")
+            and mark.shape == "line"
+            and len(set(mark.points[0])) > 1
+        ):
             line = shapely.LineString(mark.points[0])
             for x, y in shapely.get_coordinates(line.segmentize(max(6 * pixel, line.length / 200))).tolist():
                 yield x - 3 * pixel, y - 3 * pixel, x + 3 * pixel, y + 3 * pixel

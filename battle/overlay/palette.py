@@ -39,6 +39,7 @@ MARKS: dict[Purpose, str] = {
     "trail": SKY,
     "melee": ORANGE,
     "tape": YELLOW,
+    "limit": PAPER,
     "secret": PURPLE,
     "note": GREY,
 }

@@ -82,6 +82,7 @@ class Told(Line, frozen=True):
     """A line of the log, with the time that it was told in seconds since 1970."""
 
     time: float
+    verdict: int | None = None  # the number of the dispute's verdict that it tells of
 
 
 class Entry(BaseModel, frozen=True):

@@ -9,10 +9,11 @@ from rules.boxer.forces import SIDES, Entry, Options, vocabulary
 from rules.boxer.ground import sight_rules
 from rules.boxer.muster import muster
 from rules.boxer.play import play
-from rules.boxer.reach import limits, reach
+from rules.boxer.reach import reach
 from rules.boxer.shots import shots
 from rules.boxer.state import Game
 from rules.boxer.summary import summary
+from rules.boxer.terms import allowances, terms
 from rules.kit import turns
 from rules.ruleset import RuleSet
 
@@ -34,6 +35,7 @@ RULES = RuleSet(
     play=play,
     shots=shots,
     reach=reach,
-    limits=limits,
+    terms=terms,
+    allowances=allowances,
     edit=edit,
 )

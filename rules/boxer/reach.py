@@ -1,4 +1,4 @@
-"""The ranges that matter to a unit, drawn and listed."""
+"""The ranges that matter to a unit, as they are drawn."""
 
 import shapely
 
@@ -8,9 +8,8 @@ from rules.boxer.hiding import uncovered
 from rules.boxer.move_rates import full_move
 from rules.boxer.state import Game
 from rules.marks import Mark
-from rules.offers import Limit
 from rules.table.ranges import cone, within
-from rules.words import inches, number
+from rules.words import inches
 
 
 def reach(state: Game, seat: str, key: str) -> list[Mark]:
@@ -38,30 +37,4 @@ def reach(state: Game, seat: str, key: str) -> list[Mark]:
             inches(limit),
         )
         for limit, _ in reversed(state.weapon(unit).bands)
-    ]
-
-
-def limits(state: Game, key: str) -> list[Limit]:
-    charts = state.charts
-    found = [
-        Limit(name="command radius", inches=charts.leaders.radius, rule="B-LEAD-2", kind="command"),
-        Limit(name="touching", inches=charts.measures.touching, rule="B-GEN-2"),
-    ]
-    if (unit := state.troops.get(key)) is None:
-        return found
-    weapon = state.weapon(unit)
-    return [
-        *(
-            Limit(name=f"{weapon.name}, factor {number(f)}", inches=far, rule="B-FIRE-3", kind="fire")
-            for far, f in weapon.bands
-        ),
-        Limit(name="full move", inches=full_move(state, unit), rule="B-MOVE-1", kind="charge"),
-        Limit(
-            name="friends in a charge test",
-            inches=charts.charge_modifiers.friends_within,
-            rule="B-CHG-2",
-            kind="command",
-        ),
-        Limit(name="support", inches=charts.measures.support, rule="B-MEL-2", kind="command"),
-        *found,
     ]

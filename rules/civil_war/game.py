@@ -6,6 +6,7 @@ from rules.civil_war import actions, aiming, books, ground, muster, play, summar
 from rules.civil_war.charts import Charts
 from rules.civil_war.deck import known_to
 from rules.civil_war.state import Entry, Options, War
+from rules.civil_war.terms import allowances, terms
 from rules.offers import Shot
 from rules.ruleset import RuleSet
 from rules.story import PUBLIC
@@ -34,6 +35,7 @@ RULES = RuleSet(
     play=play.play,
     shots=_shots,
     reach=summary.reach,
-    limits=summary.limits,
+    terms=terms,
+    allowances=allowances,
     edit=books.edit,
 )

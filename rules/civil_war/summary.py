@@ -14,7 +14,7 @@ from rules.kit.actions import holding
 from rules.kit.counters import counters
 from rules.kit.turns import Status
 from rules.marks import Mark
-from rules.offers import Limit, Standing, Summary, UnitCard
+from rules.offers import Standing, Summary, UnitCard
 from rules.story import UMPIRE
 from rules.words import count, inches, listed
 
@@ -158,19 +158,3 @@ def reach(state: War, seat: str, unit_id: str) -> list[Mark]:
         return [movement.move_of(state, unit).reach(f"move {inches(movement.rate(state, unit))}")]
     powers = [] if unit.mounted else aiming.kinds_of_fire(state, unit)
     return [mark for power in powers for mark in power.fields(state.table)]
-
-
-def limits(state: War, unit_id: str) -> list[Limit]:
-    unit = state.units.get(unit_id)
-    if unit is None:
-        return []
-    found = [limit for power in aiming.kinds_of_fire(state, unit) for limit in power.limits()]
-    if not unit.vehicle:
-        found.append(
-            Limit(name="full move", inches=movement.full_rate(state, unit), rule="C-MOV-1", kind="charge")
-        )
-    if unit.type == "officer":
-        found.append(
-            Limit(name="leading", inches=state.charts.leading.within, rule="C-LEAD-1", kind="command")
-        )
-    return found

@@ -8,7 +8,7 @@ from rules.club.state import Body, Club, sight_rules
 from rules.kit.losses import lose_figures
 from rules.kit.rolls import Modifiers
 from rules.kit.shooting import Firepower, RangeBand
-from rules.offers import Limit, Shot
+from rules.offers import Shot
 from rules.table.fire_line import mostly_in
 from rules.table.table import Table
 from rules.words import count, inches
@@ -82,12 +82,3 @@ def fire(state: Club, ask: Ask, unit: Body, key: str, target: Body, *, allowed: 
     if lost := min(hits * weapon.removes, target.figures):
         target.figures -= lost
         lose_figures(state, ask, target, lost, target.figures)
-
-
-def limits(state: Club, unit_id: str) -> list[Limit]:
-    unit = state.units.get(unit_id)
-    if unit is None:
-        return []
-    move = state.troop(unit).move
-    bands = [limit for power in weapons(state, unit) for limit in power.limits()]
-    return [*bands, Limit(name="move", inches=move, kind="charge")] if move else bands

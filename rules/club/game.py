@@ -5,6 +5,7 @@ from pathlib import Path
 from rules.club import books, firing, sequence
 from rules.club.charts import Charts
 from rules.club.state import Club, Options, sight_rules
+from rules.club.terms import allowances, terms
 from rules.ruleset import RuleSet, Unit
 
 RULES = RuleSet(
@@ -25,7 +26,8 @@ RULES = RuleSet(
     play=sequence.play,
     shots=firing.shots,
     reach=books.reach,
-    limits=firing.limits,
+    terms=terms,
+    allowances=allowances,
     edit=books.edit,
     own_charts=True,
 )

@@ -7,6 +7,7 @@ from rules.retreat import actions, books, distances, forces, play, shots, summar
 from rules.retreat.charts import Charts
 from rules.retreat.options import Entry, Options
 from rules.retreat.state import SIDES, Retreat
+from rules.retreat.terms import allowances, terms
 from rules.ruleset import RuleSet
 
 RULES = RuleSet(
@@ -27,6 +28,7 @@ RULES = RuleSet(
     play=play.play,
     shots=shots.shots,
     reach=shots.reach,
-    limits=shots.limits,
+    terms=terms,
+    allowances=allowances,
     edit=books.edit,
 )

@@ -1,18 +1,16 @@
-"""A unit's shots as the page and the command line list them, with its range bands and limits."""
+"""A unit's shots as the page and the command line list them, with its range bands."""
 
 from collections.abc import Container
-from functools import partial
 
 from rules import marks
 from rules.charts import Chart, club_titles, house_titles
 from rules.kit.close_calls import may_change
 from rules.kit.shooting import range_mark
 from rules.marks import Mark
-from rules.offers import Limit, Shot
+from rules.offers import Shot
 from rules.retreat.aiming import WEAPONS, Volley, aim, gun_arc, longest_range, sight_for, unready, weapons
 from rules.retreat.charts import Band
-from rules.retreat.move_rates import move_rate
-from rules.retreat.state import FRENCH, Retreat, Troops
+from rules.retreat.state import Retreat, Troops
 from rules.table.ranges import cone
 from rules.words import inches
 
@@ -107,40 +105,3 @@ def _bands(state: Retreat, weapon: str) -> dict[str, Band]:
     arms = state.charts.small_arms
     musket = {"musket, close range": arms.musket_close, "musket, long range": arms.musket_long}
     return {"musket": musket, "pistol": {"pistol": arms.pistol}}.get(weapon, {})
-
-
-def limits(state: Retreat, key: str) -> list[Limit]:
-    unit, charts, options = state.units[key], state.charts, state.options
-    fire, short = (
-        partial(Limit, kind="fire"),
-        None if options.musket_12_inclusive else charts.small_arms.musket_long,
-    )
-    found = [
-        fire(name=name, inches=band.range, rule="R-FIRE-1", inclusive=band is not short)
-        for weapon in weapons(unit)
-        for name, band in _bands(state, weapon).items()
-    ]
-    if unit.gun:
-        found += [
-            fire(name="canister", inches=state.calibre(unit.gun).canister_range, rule="R-FIRE-4"),
-            fire(name="ball", inches=state.calibre(unit.gun).ball_range, rule="R-FIRE-3"),
-        ]
-    elif unit.active:
-        charge = move_rate(state, unit).times(charts.movement.charge)
-        found += [
-            Limit(name="charge off the road", inches=charge.off_road, rule="R-MOV-1", kind="charge"),
-            Limit(name="charge by road", inches=charge.road, rule="R-MOV-1", kind="charge"),
-        ]
-    if unit.officer and unit.side == FRENCH:
-        found += [
-            Limit(
-                name="officer present", inches=options.officer_present_range, rule="R-SEQ-4", kind="command"
-            ),
-            Limit(
-                name="officer's aid to morale",
-                inches=charts.morale.officer_range,
-                rule="R-MOR-1",
-                kind="command",
-            ),
-        ]
-    return found

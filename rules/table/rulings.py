@@ -21,6 +21,7 @@ class Ruling:
     correction: float = 0.0  # inches added to the range, or degrees to the bearing
     yes: bool | None = None  # sight is clear, or a call went for the first unit; None is as measured
     about: str = ""  # the zone that was found, or the rule that a call was under
+    taped: bool = False  # the correction is a tape's
     dispute: int | None = None  # the number of the verdict that it comes from
 
     def is_between(self, start: str, end: str) -> bool:
@@ -32,6 +33,6 @@ class Ruling:
 def unmoved(then: Place, now: Place | None) -> bool:
     """A stand that was placed by hand has moved if it has moved at all."""
     if now is None or now.by_hand:
-        return now == then
+        return now is not None and (now.point, now.facing) == (then.point, then.facing)
     turned = abs((now.facing - then.facing + 180) % 360 - 180)
     return math.dist(then.point, now.point) <= STILL and turned <= STRAIGHT

@@ -141,7 +141,11 @@ class Table:
         kept = [ruling for ruling in rulings if self.still_at(ruling.places)]
         if not kept and not self.rulings:
             return self
-        found = {key: place for ruling in kept for key, place in ruling.places}
+        found = {
+            key: replace(self.stands[key].at, x=place.x, y=place.y, facing=place.facing)
+            for ruling in kept
+            for key, place in ruling.places
+        }
         kept = [replace(each, places=tuple((key, found[key]) for key, _ in each.places)) for each in kept]
         return replace(self.with_places(found), rulings=tuple(kept))
 

@@ -33,6 +33,7 @@ class Zoning:
     side: Literal["left", "right"]  # the unit's own
     front: Boundary
     rear: Boundary
+    across: Point  # the point's mirror image, on the unit's other side
 
     def zone(self, doubt: float = 0.0) -> Zone:
         """A point on a line counts as the zone nearer the front. `doubt` moves the lines that many inches forward."""
@@ -66,6 +67,7 @@ def zoning(stands: Sequence[Stand], point: Point) -> Zoning:
         "right" if way > 0 else "left",
         boundary(max(aheads), ahead - max(aheads), 45),
         boundary(min(aheads), min(aheads) - ahead, 135),
+        frame.offset(min(rights) + max(rights) - right, ahead),
     )
 
 

@@ -11,6 +11,7 @@ from rules.offers import Seat, Summary, UnitCard
 from rules.ruleset import Muster, RuleSet, Unit, Vocabulary
 from rules.state import State
 from rules.table.obstacles import SightRules
+from rules.terms import Terms
 
 
 class Measuring(State):
@@ -66,6 +67,7 @@ RULES = RuleSet(
     play=_play,
     shots=lambda state, unit: [],
     reach=lambda state, seat, unit: [],
-    limits=lambda state, unit: [],
+    terms=lambda state, unit, other: Terms(),
+    allowances=lambda state, unit: [],
     edit=_edit,
 )

@@ -14,6 +14,7 @@ from rules.state import Result, State
 from rules.table.moves import shifted
 from rules.table.pieces import Place, Stand
 from rules.table.ranges import nearest
+from rules.terms import Reach, Terms
 from rules.words import inches
 from vision.roster import Fix
 
@@ -131,7 +132,7 @@ RULES = replace(
     summary=summary,
     actions=actions,
     play=play,
-    limits=lambda state, unit: [Limit(name="gun", inches=12, rule="D-1")],
+    terms=lambda state, unit, other: Terms([Reach(Limit(name="gun", inches=12, rule="D-1", kind="fire"))]),
     edit=edit,
 )
 

@@ -73,6 +73,26 @@ def test_measure(vedette, table):
     assert "90° to the left" in vedette("measure", table, "line", "near")
 
 
+@pytest.mark.parametrize(
+    ("limit", "within", "words"),
+    [
+        ("6", True, "In range, right on the limit."),
+        ("15 cm", False, "by 0.09"),
+        ("6 1/2", True, "by 0.50"),
+        ("5.998", False, "by 0.0020"),
+    ],
+)
+def test_measure_against_a_limit(vedette, table, limit, within, words):
+    found = json.loads(vedette("measure", table, "line", "near-a", "--limit", limit, "--json"))
+    assert (found["within"], found["sure"], found["zone"]) == (within, 1, "rear")
+    assert words in vedette("measure", table, "line", "near-a", "--limit", limit)
+
+
+@pytest.mark.parametrize("limit", ["far", "-1", "nan", ""])
+def test_a_limit_that_is_no_length_is_bad_input(vedette, table, limit):
+    assert "--limit" in vedette("measure", table, "line", "near", f"--limit={limit}", status=2)
+
+
 @pytest.mark.parametrize(("other", "cure"), [("lost", "has not been seen"), ("naer", 'Did you mean "near"')])
 def test_measuring_to_the_unseen_or_unknown_is_bad_input(vedette, table, other, cure):
     message = vedette("measure", table, "line", other, status=2)
@@ -158,7 +178,16 @@ def test_a_bad_set_up_exits_with_the_file_place_and_cure(vedette, table, command
 def test_the_json_keeps_its_documented_keys(vedette, table):
     place = {"x", "y", "facing", "error", "facing_error"}
     measured = json.loads(vedette("measure", table, "line", "near", "--json"))
-    assert measured.keys() == {"distance", "error", "bearing", "sight", "sight_is_close", "woods", "unseen"}
+    assert measured.keys() == {
+        "distance",
+        "error",
+        "bearing",
+        "sight",
+        "sight_is_close",
+        "woods",
+        "unseen",
+        "zone",
+    }
     assert json.loads(vedette("shots", table, "--json"))["shots"][0].keys() == {
         *("firer", "target", "weapon", "legal", "reasons", "close_call"),
         *("expected_hits", "distance", "error", "odds", "house"),

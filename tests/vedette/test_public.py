@@ -21,7 +21,7 @@ NAMES = (
 )
 PAGES_OWN_TAGS = {"set-up", "live"}
 PAGES_OWN_ROUTES = {"/api/demos/{key}/picture"}
-PAGES_OWN_FIELDS = {"overlay", "marks", "spotlight", "intent"}
+PAGES_OWN_FIELDS = {"overlay", "marks", "spotlight", "intent", "reading", "evidence", "guides"}
 
 
 def commands():

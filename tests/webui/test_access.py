@@ -9,9 +9,20 @@ from tests.webui.skirmish import VOLLEY, Script, seated
 
 WATCHERS = {
     *("view", "picture", "look_once", "measure", "card", "photo", "fetch_film", "fetch_report"),
-    *("replay_steps", "replay_frame", "replay_picture", "whole_log", "list_films"),
+    *("replay_steps", "replay_frame", "replay_picture", "whole_log", "list_films", "fetch_verdict", "inset"),
 }
-PLAYERS = WATCHERS | {"declare", "answer", "place", "undo", "send_photo", "dispute", "challenge_call"}
+PLAYERS = WATCHERS | {
+    "declare",
+    "answer",
+    "place",
+    "undo",
+    "send_photo",
+    "dispute",
+    "challenge_call",
+    "dispute_choices",
+    "challenge_verdict",
+    "send_close_up",
+}
 UMPIRES = PLAYERS | {
     *("redo", "edit_books", "edit_books_at_once", "correct_places", "change_settings", "settle"),
     *("set_recording", "make_film", "cancel_film"),

@@ -19,10 +19,10 @@ def command(
     from rich.console import Console
     from rich.table import Table
 
-    from battle.disputes.findings import reading
     from battle.setup.faults import suggestion
     from rules.errors import Refused
     from rules.lengths import shown
+    from rules.words import inches
 
     rules, state, names = table_as_seen(setup, sources)
     if not rules.key:
@@ -43,9 +43,7 @@ def command(
         notes = [*(["Close call."] if shot.close_call else []), *(shot.reasons or [shot.odds])]
         if shot.house:
             notes.append("(club's values)" if shot.club == shot.house else "(house values)")
-        distance = (
-            "" if shot.distance is None else shown(reading(shot.distance, shot.error, None, exact=True))
-        )
+        distance = "" if shot.distance is None else shown(inches(shot.distance, 2, error=shot.error))
         hits = f"{shot.expected_hits:.2f}" if shot.legal else "-"
         table.add_row(
             names[shot.firer],

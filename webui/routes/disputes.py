@@ -1,17 +1,22 @@
 """Measuring, off the record and on it."""
 
-from fastapi import APIRouter, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Response
 from pydantic import Field
 
-from battle.disputes.card import verdict_card, verdict_photo
-from battle.disputes.verdict import Verdict
+from battle.disputes.card import inset_photo, verdict_card, verdict_photo
+from battle.disputes.questions import Choice
+from battle.disputes.verdict import Question, Verdict
 from battle.measuring import Measurement, Thing
 from battle.saved.saved_game import SavedGame
 from rules.charts import Strict
-from rules.lengths import shown
+from rules.typed_lengths import LENGTH
 from webui.access import Anyone, Player, UmpiresGame
+from webui.transfers import TAKES_PHOTO, Photo
 
 router = APIRouter(prefix="/games/{game}", tags=["disputes"])
+Inches = Annotated[float, LENGTH]
 
 
 class Between(Strict):
@@ -21,15 +26,31 @@ class Between(Strict):
     b: Thing
 
 
-class Dispute(Between):
-    limit: float | None = Field(
-        None, description="Default: the first unit's range limit nearest the reading."
+class Parties(Strict):
+    """Each is a unit's id, a stand's id or a point."""
+
+    a: Thing
+    b: Thing | None = Field(None, description="None to argue about the first one's move.")
+
+
+class Dispute(Parties):
+    question: Question = "range"
+    choice: str | None = Field(
+        None, max_length=400, description="A choice's key. Default: the shortest weapon range that reaches."
     )
+    limit: Inches | None = Field(None, description="In place of a choice. For an arc, degrees to each side.")
 
 
 class Settlement(Strict):
-    tape: float | None = None
+    tape: Inches | None = None
     within: bool | None = None
+
+
+class Objection(Strict):
+    tape: Inches | None = None
+    dragged: list[float] | None = Field(
+        None, max_length=2, description="For each inset, the inches that its end moves inward."
+    )
 
 
 @router.post("/measure")
@@ -37,21 +58,53 @@ def measure(who: Anyone, between: Between) -> Measurement:
     return who.served.battle.measure(who.seat, between.a, between.b)
 
 
+@router.post("/disputes/choices")
+def dispute_choices(who: Player, parties: Parties) -> list[Choice]:
+    """What can be argued, with the limits that apply to these two."""
+    battle = who.served.battle
+    return battle.worded(battle.dispute_choices(who.seat, parties.a, parties.b))
+
+
 @router.post("/disputes")
 def dispute(who: Player, asked: Dispute) -> Verdict:
     """Measures for all to see, and enters the verdict in the journal."""
-    return shown(who.served.battle.dispute(who.seat, asked.a, asked.b, asked.limit))
+    battle = who.served.battle
+    return battle.worded(
+        battle.dispute(who.seat, asked.a, asked.b, asked.limit, asked.question, asked.choice)
+    )
+
+
+@router.get("/disputes/{verdict}")
+def fetch_verdict(who: Anyone, verdict: int) -> Verdict:
+    battle = who.served.battle
+    return battle.worded(battle.verdict(verdict))
 
 
 @router.post("/disputes/{verdict}/settle")
 def settle(served: UmpiresGame, verdict: int, settlement: Settlement) -> Verdict:
     """By a tape's reading, or by the umpire's ruling."""
-    return shown(served.battle.settle(verdict, tape=settlement.tape, within=settlement.within))
+    return served.battle.worded(served.battle.settle(verdict, tape=settlement.tape, within=settlement.within))
+
+
+@router.post("/disputes/{verdict}/challenge")
+def challenge_verdict(who: Player, verdict: int, objection: Objection) -> Verdict:
+    """With a tape's reading, with its ends dragged, or with neither to leave it to the umpire."""
+    battle = who.served.battle
+    return battle.worded(
+        battle.challenge_verdict(who.seat, verdict, tape=objection.tape, dragged=objection.dragged)
+    )
+
+
+@router.post("/disputes/{verdict}/close-up", **TAKES_PHOTO)
+def send_close_up(who: Player, verdict: int, photo: Photo) -> Verdict:
+    """Cuts the insets afresh from a photo, which is the whole body. It needs no anchor, only tags of placed stands."""
+    battle = who.served.battle
+    return battle.worded(battle.send_close_up(who.seat, verdict, photo))
 
 
 @router.get("/disputes/{verdict}/card", response_class=Response)
 def card(who: Anyone, verdict: int) -> Response:
-    """The verdict with its frozen photo, as a PNG."""
+    """The verdict with its frozen photo and insets, as a PNG."""
     with SavedGame(who.served.battle.path) as saved_game:
         png = verdict_card(saved_game, verdict)
     headers = {"Content-Disposition": f'inline; filename="verdict-{verdict}.png"'}
@@ -63,3 +116,10 @@ def photo(who: Anyone, verdict: int) -> Response:
     """The frozen photo alone, with the measured line on it."""
     with SavedGame(who.served.battle.path) as saved_game:
         return Response(verdict_photo(saved_game, verdict), media_type="image/jpeg")
+
+
+@router.get("/disputes/{verdict}/insets/{inset}", response_class=Response)
+def inset(who: Anyone, verdict: int, inset: Annotated[int, Path(ge=0, le=1)]) -> Response:
+    """One magnified end or corner, with nothing drawn on it."""
+    with SavedGame(who.served.battle.path) as saved_game:
+        return Response(inset_photo(saved_game, verdict, inset), media_type="image/jpeg")

@@ -3,6 +3,7 @@
 import random
 from contextlib import contextmanager
 from functools import cache
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -65,11 +66,12 @@ def sent_to(state, seat):
             RULES.actions(state, seat, u),
             RULES.reach(state, seat, u),
             RULES.shots(state, u),
-            RULES.limits(state, u),
         )
         for u in state.units
     ]
-    return RULES.summary(state, seat), RULES.seats(state), RULES.actions(state, seat, None), units
+    placed = [*state.table.units]
+    terms = [RULES.terms(state, a, b).reaches for a, b in pairwise([*placed, *placed[::2]])]
+    return RULES.summary(state, seat), RULES.seats(state), RULES.actions(state, seat, None), units, terms
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)

@@ -51,8 +51,9 @@ def test_an_umpire_two_phones_and_a_tv(open_games, umpire, served, open_page):
     button(laptop, "Dispute").click()
     tap_unit(laptop, served, "line")
     tap_unit(laptop, served, "jaegers")
+    button(laptop, "Musket, close range", exact=False).click()
     expect(tv.get_by_alt_text("Verdict: 5.0")).to_be_visible()
-    expect(russian.get_by_role("dialog")).to_contain_text("Within the limit of 6")
+    expect(russian.get_by_role("dialog")).to_contain_text("In range by 1.0")
 
     served.seats.revoke("french")
     expect(french.get_by_text("This device has no seat")).to_be_visible()

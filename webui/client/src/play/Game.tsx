@@ -6,6 +6,7 @@ import { useLocation, useRoute } from "preact-iso/router";
 import { Tabs } from "../ui";
 import { Forces } from "./Books";
 import { Connected } from "./Connected";
+import { disputeKey, VerdictDialog } from "./disputes/VerdictDialog";
 import { ScreenState, type Tab, type Tool } from "./screenState";
 import { bare, useKeys } from "./keys";
 import { Log } from "./Log";
@@ -15,8 +16,8 @@ import { PlayPanel } from "./PlayPanel";
 import { Rewind } from "./Rewind";
 import { PUBLIC, type Session, useSession } from "./session";
 import { HandOver, SecretsCovered } from "./SharedScreen";
+import { Reopen } from "./Story";
 import { Table } from "./Table";
-import { VerdictDialog } from "./Verdict";
 
 const TABS: [Tab, string][] = [
   ["play", "Play"],
@@ -45,7 +46,13 @@ function Playing({ session }: { session: Session }) {
   const panel = useRef<HTMLDivElement>(null);
   const tab = ui.tab.value;
   const { unit, action } = session.focus.value;
+  const verdict = ui.verdict.value;
+  const heard = useRef(view.verdict?.id);
 
+  useLayoutEffect(() => {
+    if (view.verdict?.id !== heard.current) ui.verdict.value = view.verdict;
+    heard.current = view.verdict?.id;
+  }, [view.verdict?.id]);
   useLayoutEffect(() => ui.clear(), [view.revision]);
   useEffect(() => {
     if (view.prompt?.by !== view.seat) return;
@@ -83,16 +90,19 @@ function Playing({ session }: { session: Session }) {
         <Tabs label="Panel" tabs={TABS} value={tab} onChange={(key) => (ui.tab.value = key)} />
         <div class="panel stack" ref={panel} role="tabpanel" tabIndex={-1}>
           <HandOver session={session} />
-          {tab === "play" && <PlayPanel ui={ui} />}
-          {tab === "forces" && <Forces ui={ui} />}
-          {tab === "log" && <Log session={session} />}
+          <Reopen.Provider value={(number) => ui.reopen(number)}>
+            {tab === "play" && <PlayPanel ui={ui} />}
+            {tab === "forces" && <Forces ui={ui} />}
+            {tab === "log" && <Log session={session} />}
+          </Reopen.Provider>
         </div>
       </aside>
-      {view.verdict && view.verdict.id !== ui.dismissed.value && (
+      {verdict && (
         <VerdictDialog
+          key={disputeKey(verdict)}
           session={session}
-          verdict={view.verdict}
-          onClose={() => (ui.dismissed.value = view.verdict?.id)}
+          verdict={verdict}
+          onClose={() => (ui.verdict.value = null)}
         />
       )}
     </div>

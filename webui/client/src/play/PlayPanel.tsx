@@ -1,18 +1,29 @@
 import { useState } from "preact/hooks";
+import type { Wire } from "../api";
 import { Button } from "../ui";
 import { Figures, SideMark, Standing } from "./Books";
+import { CloseCalls } from "./disputes/CloseCalls";
+import { DisputePanel } from "./disputes/DisputePanel";
 import type { ScreenState } from "./screenState";
 import { Films } from "./menu/Films";
 import { Notices } from "./Notices";
 import { PromptPanel } from "./PromptPanel";
 import { SecretCards } from "./SecretCards";
-import type { Session } from "./session";
+import { PUBLIC, type Session } from "./session";
 import { Story } from "./Story";
 import { HandPanel, TapePanel } from "./ToolPanels";
 import { ActionButton, Forbidden, UnitPanel } from "./UnitPanel";
 
 function Latest({ session: { latest, view } }: { session: Session }) {
-  const [lines, hurt] = [latest.lines(view).slice(-12), latest.hurt(view)];
+  const shownApart = ({ call, time }: Wire["Told"]) =>
+    view.seat !== PUBLIC && view.challenges.some((line) => line.call === call && line.time === time);
+  const [lines, hurt] = [
+    latest
+      .lines(view)
+      .filter((line) => !shownApart(line))
+      .slice(-12),
+    latest.hurt(view),
+  ];
   return lines.length ? (
     <section class="latest stack" aria-label="Just now" aria-live="polite">
       {/* Under an open question there is room for only a line or two. */}
@@ -105,7 +116,13 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
   if (tool === "measure" || tool === "dispute" || tool === "hand") {
     return (
       <>
-        {tool === "hand" ? <HandPanel ui={ui} /> : <TapePanel ui={ui} />}
+        {tool === "hand" ? (
+          <HandPanel ui={ui} />
+        ) : tool === "dispute" ? (
+          <DisputePanel ui={ui} />
+        ) : (
+          <TapePanel ui={ui} />
+        )}
         <Notices ui={ui} />
       </>
     );
@@ -114,6 +131,7 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
     <>
       <SecretCards session={session} />
       {view.waiting && <PromptPanel ui={ui} />}
+      {!card && <CloseCalls session={session} />}
       {card ? (
         <UnitPanel key={card.id} ui={ui} card={card} />
       ) : view.waiting ? (

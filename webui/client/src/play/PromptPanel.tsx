@@ -6,7 +6,7 @@ import { MovePanel } from "./MovePanel";
 import { OwnCard } from "./OwnCard";
 import { OwnDice } from "./OwnDice";
 import { RunningCheck } from "./RunningCheck";
-import type { Session, View } from "./session";
+import { PUBLIC, type Session, type View } from "./session";
 import { TapeEntry } from "./TapeEntry";
 
 type Prompt = NonNullable<View["prompt"]>;
@@ -75,7 +75,9 @@ function Answers({ ui, prompt }: { ui: ScreenState; prompt: Prompt }) {
           <p class="muted">
             {typeof prompt.distance === "number" &&
               `It measures ${length(prompt.distance, session.centimetres, 2)}. `}
-            The measuring error could change the outcome, so look at the table and rule.
+            {session.view.challenger
+              ? `${session.venue.names[session.view.challenger]} challenged it. Dice already rolled still count.`
+              : "The measuring error could change the outcome, so look at the table and rule."}
           </p>
           <Options session={session} options={prompt.options} />
           {prompt.distance !== null && (
@@ -105,6 +107,8 @@ export function PromptPanel({ ui }: { ui: ScreenState }) {
       {prompt && <p class="question">{prompt.text}</p>}
       {prompt && view.yours ? (
         <Answers key={view.revision} ui={ui} prompt={prompt} />
+      ) : prompt?.kind === "call" && view.challenger && prompt.distance !== null && view.seat !== PUBLIC ? (
+        <TapeEntry centimetres={ui.session.centimetres} onRead={(tape) => ui.session.answer({ tape })} />
       ) : (
         view.check && <p class="muted">{view.check.text}</p>
       )}

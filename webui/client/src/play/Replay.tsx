@@ -5,6 +5,7 @@ import { type Point, tableRegion } from "../table/geometry";
 import { TableCanvas } from "../table/TableCanvas";
 import { Button, ErrorState, Loading, Page, SelectField } from "../ui";
 import { Standing } from "./Books";
+import { Answer, Evidence } from "./disputes/VerdictDialog";
 import { bare, useKeys } from "./keys";
 import { Overlay } from "./Overlay";
 import { stepped } from "./session";
@@ -16,8 +17,14 @@ interface Props {
   game: string;
   seat?: string;
   size: Point;
-  steps: Wire["ReplayStep"][];
+  steps: Step[];
 }
+
+type Step = Wire["ReplayStep"] & { verdict?: number };
+
+/** Each dispute is a step of its own, after the action that it followed. */
+const withDisputes = (steps: Wire["ReplayStep"][]): Step[] =>
+  steps.flatMap((step) => [step, ...step.disputes.map((verdict) => ({ ...step, verdict }))]);
 
 function Steps({ game, seat, size, steps }: Props) {
   const [at, setAt] = useState(0);
@@ -46,10 +53,16 @@ function Steps({ game, seat, size, steps }: Props) {
     if (by) go(at + by);
     return !!by;
   });
+  const verdict = frame?.verdicts.find(({ id }) => id === step.verdict);
   const turns = [...new Set(steps.map(({ turn }) => turn))];
   return (
     <div class="game replay">
-      <div class="table">
+      {verdict && (
+        <div class="replayed-dispute stack">
+          <Evidence game={game} verdict={verdict} />
+        </div>
+      )}
+      <div class="table" hidden={!!verdict}>
         <TableCanvas
           label="The table as it stood"
           region={tableRegion(size)}
@@ -90,9 +103,10 @@ function Steps({ game, seat, size, steps }: Props) {
             value={at}
             onInput={(event) => go(event.currentTarget.valueAsNumber)}
           />
-          <h2>{step.title}</h2>
+          <h2>{verdict ? `Dispute: ${verdict.title}` : step.title}</h2>
+          {verdict && <Answer verdict={verdict} />}
           {refusal && <ErrorState refusal={refusal} retry={reload} />}
-          {!!frame?.lines.length && <Story lines={frame.lines} />}
+          {!step.verdict && !!frame?.lines.length && <Story lines={frame.lines} />}
           {frame && <Standing standing={frame.summary.standing} />}
         </div>
       </aside>
@@ -113,7 +127,9 @@ export function Replay() {
     >
       <Loading of={view}>
         {({ size }) => (
-          <Loading of={steps}>{(all) => <Steps game={game} seat={seat} size={size} steps={all} />}</Loading>
+          <Loading of={steps}>
+            {(all) => <Steps game={game} seat={seat} size={size} steps={withDisputes(all)} />}
+          </Loading>
         )}
       </Loading>
     </Page>

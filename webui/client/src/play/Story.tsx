@@ -1,5 +1,7 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
 import type { Wire } from "../api";
-import { Badge, Empty } from "../ui";
+import { Badge, Button, Empty } from "../ui";
 import { Dice } from "./Dice";
 
 type Told = Wire["Told"];
@@ -24,7 +26,11 @@ export function Provenance({ rulings = [], house: unprinted, club }: { rulings?:
   );
 }
 
+/** Opens a dispute by its number, on a screen that can. */
+export const Reopen = createContext<((verdict: number) => unknown) | null>(null);
+
 function Sentence({ line }: { line: Told }) {
+  const reopen = useContext(Reopen);
   return (
     <li class={`told ${line.topic}`}>
       <p>{line.text}</p>
@@ -32,6 +38,11 @@ function Sentence({ line }: { line: Told }) {
       <div class="tags">
         {line.only && <Badge tone="bad">Secret</Badge>}
         <Provenance {...line} />
+        {reopen && line.verdict && (
+          <Button icon="flag" onClick={() => reopen(line.verdict!)}>
+            Reopen
+          </Button>
+        )}
         {line.rule && <small class="rule">{line.rule}</small>}
       </div>
     </li>

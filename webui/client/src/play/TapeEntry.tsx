@@ -4,9 +4,11 @@ import { Button, LengthField } from "../ui";
 
 /** Takes a real tape's reading, and gives it in inches. */
 export function TapeEntry({
+  label = "Or what the tape reads",
   centimetres,
   onRead,
 }: {
+  label?: string;
   centimetres: boolean;
   onRead: (inches: number) => unknown;
 }) {
@@ -18,7 +20,7 @@ export function TapeEntry({
       onKeyDown={(event) => event.key === "Enter" && event.target instanceof HTMLInputElement && send()}
     >
       <LengthField
-        label="Or what the tape reads"
+        label={label}
         unit={unitName(centimetres)}
         min={0}
         max={1000}

@@ -1,10 +1,9 @@
 import { useState } from "preact/hooks";
-import { unitName } from "../lengths";
-import { Button, LengthField, TextField } from "../ui";
-import type { ScreenState } from "./screenState";
-import { PUBLIC } from "./session";
+import { Button, TextField } from "../ui";
+import type { ScreenState, Thing } from "./screenState";
+import { PUBLIC, type Session } from "./session";
 
-function Heading({ ui, title }: { ui: ScreenState; title: string }) {
+export function Heading({ ui, title }: { ui: ScreenState; title: string }) {
   return (
     <div class="row">
       <h2 class="grow">{title}</h2>
@@ -15,47 +14,35 @@ function Heading({ ui, title }: { ui: ScreenState; title: string }) {
   );
 }
 
+export const endName = (session: Session, end: Thing | null) =>
+  (typeof end === "string" && session.card(end)?.name) || "the point";
+
 export function TapePanel({ ui }: { ui: ScreenState }) {
   const { session } = ui;
-  const [limit, setLimit] = useState<number | null>(null);
   const [from, ends] = [ui.from.value, session.focus.value.tape];
   const [value, ...details] = ends && session.current ? session.view.tape : [];
-  const name = (end: unknown) => (typeof end === "string" && session.card(end)?.name) || "the point";
-  const disputing = ui.tool === "dispute";
   return (
     <>
-      <Heading ui={ui} title={disputing ? "Settle a dispute" : "Measure"} />
+      <Heading ui={ui} title="Measure" />
       {ends && value ? (
         <section class="prompt stack" aria-label="Reading">
           <h3 class="caption">
             {ends.some((end) => typeof end === "string")
-              ? `From ${name(ends[0])} to ${name(ends[1])}`
+              ? `From ${endName(session, ends[0])} to ${endName(session, ends[1])}`
               : "Point to point"}
           </h3>
           <p class={details.length ? "reading" : undefined}>{value}</p>
           <p>{details.join(" ")}</p>
           {details.length > 0 && session.view.seat !== PUBLIC && (
-            <div class="row ends">
-              <LengthField
-                label="Limit, if any"
-                unit={unitName(session.centimetres)}
-                min={0.1}
-                max={1000}
-                value={limit}
-                onChange={setLimit}
-                onBlank={() => setLimit(null)}
-              />
-              <Button icon="flag" usesFields onClick={() => ui.dispute(...ends, limit)}>
-                Get a verdict
-              </Button>
-            </div>
+            <Button icon="flag" onClick={() => ui.argue(ends)}>
+              Get a verdict
+            </Button>
           )}
         </section>
       ) : null}
       <p class={value ? "muted" : "question"}>
-        {from ? `From ${name(from)}. Now tap the other end.` : "Tap any two units or points."}
+        {from ? `From ${endName(session, from)}. Now tap the other end.` : "Tap any two units or points."}
       </p>
-      {disputing && <p class="muted">The verdict goes to every screen, and into the log.</p>}
     </>
   );
 }

@@ -8,7 +8,7 @@ import { Connected } from "./Connected";
 import { Overlay } from "./Overlay";
 import { PUBLIC, type Session, useSession } from "./session";
 import { Story } from "./Story";
-import { verdictAddress } from "./Verdict";
+import { verdictAddress } from "./disputes/VerdictDialog";
 
 const DWELL = 20_000; // milliseconds on an action or a verdict before going back to the whole table
 
@@ -44,7 +44,7 @@ function Watched({ session, follow, legend }: { session: Session; follow: boolea
       {disputed && view.verdict && (
         <img
           class="tv-verdict"
-          src={verdictAddress(session, view.verdict, "card")}
+          src={verdictAddress(session.game, view.verdict, "card")}
           alt={`Verdict: ${view.verdict.value}. ${view.verdict.finding}`}
         />
       )}

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { api } from "../api";
+import { api, attempt, type Wire } from "../api";
 import type { Point } from "../table/geometry";
 import { FINGER, StandDragger } from "./standDragger";
 import type { Session } from "./session";
@@ -18,14 +18,12 @@ export class ScreenState {
   readonly from = signal<Thing | null>(null);
   /** A proposal that the pointer is over. */
   readonly preview = signal<Places | null>(null);
-  /** The last verdict that this screen has put away. */
-  readonly dismissed = signal<number | undefined>(undefined);
+  /** The verdict that is open on this screen. */
+  readonly verdict = signal<Wire["Verdict"] | null>(null);
   private chosen = signal<Tool | null>(null);
 
   constructor(readonly session: Session) {
     this.dragger = new StandDragger(session);
-    const { verdict } = session.view;
-    this.dismissed.value = verdict?.id;
   }
 
   get tool(): Tool {
@@ -100,11 +98,23 @@ export class ScreenState {
     } else void this.tapUnit(unit);
   }
 
-  dispute(a: Thing, b: Thing, limit?: number | null) {
+  /** Turns a measurement into a dispute. */
+  argue(tape: [Thing, Thing]) {
+    this.use("dispute");
+    this.session.pick({ tape });
+  }
+
+  async dispute(body: Wire["Dispute"]) {
     const { session } = this;
-    return session.change(
-      api.POST("/api/games/{game}/disputes", { params: session.params, body: { a, b, limit } }),
-    );
+    if (await session.change(api.POST("/api/games/{game}/disputes", { params: session.params, body })))
+      this.use(null);
+  }
+
+  async reopen(verdict: number) {
+    const { params, centimetres } = this.session;
+    const path = { ...params.path, verdict };
+    const reply = api.GET("/api/games/{game}/disputes/{verdict}", { params: { ...params, path } });
+    this.verdict.value = (await attempt(reply, centimetres)) ?? null;
   }
 
   private async tapUnit(tapped?: string) {
@@ -130,7 +140,6 @@ export class ScreenState {
     const from = this.from.value;
     this.from.value = from ? null : end;
     if (!from || from === end) return this.session.pick();
-    if (this.tool === "measure") return this.session.pick({ tape: [from, end] });
-    void this.dispute(from, end).then((heard) => heard && this.use(null));
+    this.session.pick({ tape: [from, end] });
   }
 }

@@ -54,7 +54,7 @@ function Entries({ ui, open }: Props) {
   const sit = (seat: string) =>
     route(seat === SHARED ? sharedAddress(session) : `/game/${game}?${new URLSearchParams({ seat })}`, true);
   const showVerdict = () => {
-    ui.dismissed.value = undefined;
+    ui.verdict.value = view.verdict;
     open(null);
   };
   const putAway = async () => {

@@ -34,9 +34,9 @@ export function Settings({ session, onClose }: { session: Session; onClose: () =
           label="Close calls"
           value={settings.close_calls}
           options={[
+            ["measured", "As measured, unless challenged"],
             ["umpire", "The umpire decides"],
             ["die", "A die decides"],
-            ["measured", "As measured"],
           ]}
           onChange={(close_calls) => change({ close_calls })}
         />
