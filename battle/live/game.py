@@ -29,6 +29,7 @@ from battle.saved.entries import Declaration, Settings, Told
 from battle.saved.journal import Journal, NotSaved, PutAway
 from battle.saved.saved_game import SavedGame
 from battle.setup import Setup
+from calibration.errors import PictureError
 from rules import engine
 from rules.errors import NotYours, Refused
 from rules.kit.actions import Action
@@ -344,7 +345,15 @@ class Battle:
 
     def send_photo(self, photo: bytes) -> None:
         """Take the stands' places from a photo, which is kept for when the game is reopened."""
-        self._game_cameras.send_photo(photo)
+        try:
+            self._game_cameras.send_photo(photo)
+        except PictureError as refusal:
+            try:  # with no anchor in it, it may still be a close-up of the last dispute
+                self.send_close_up(
+                    UMPIRE, self._disputes.verdicts[-1].id if self._disputes.verdicts else 0, photo
+                )
+            except (PictureError, Refused):
+                raise refusal from None
         self._changes += 1
 
     @_alone

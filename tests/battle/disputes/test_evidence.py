@@ -73,6 +73,14 @@ def test_a_close_up_with_no_anchor_gives_a_sharper_inset_in_the_same_place(game)
     assert sharper < 0.6 * blur
 
 
+def test_a_photo_sent_with_no_anchor_is_a_close_up_of_the_last_dispute(game):
+    with pytest.raises(PictureError, match="anchor"):
+        game.send_photo(photographed.close_up((8, 18.5)))
+    game.dispute("french", "line", "jaegers")
+    game.send_photo(photographed.close_up((8, 18.5)))
+    assert game.view("public").verdict.reading.insets[1].close_up
+
+
 def test_a_close_up_that_cannot_help_is_refused(game):
     verdict = game.dispute("french", "line", "jaegers")
     with pytest.raises(PictureError, match="no tag"):
