@@ -27,6 +27,7 @@ from rules.prompts import (
     Roll,
     vet,
 )
+from rules.shares import evenly
 from rules.state import State
 from rules.story import UMPIRE, Die, Line, Luck, Topic
 from rules.table.pieces import Point, Stand
@@ -397,8 +398,7 @@ def _sharing(stands: Sequence[Stand], spares: Sequence[Stand]) -> list[Stand]:
     figures = sum(stand.figures for stand in stands)
     if len(spares) > (most := max(figures, 1)):  # a deserted gun has a stand but no figures
         raise Refused(f"That is {len(spares)} spare stands, and it takes at most {most}. Take some off.")
-    share, extra = divmod(figures, len(spares))
     return [
-        replace(spare, unit=stands[0].unit, figures=share + (number < extra), wounded=0, place=None)
-        for number, spare in enumerate(spares)
+        replace(spare, unit=stands[0].unit, figures=share, wounded=0, place=None)
+        for spare, share in zip(spares, evenly(figures, len(spares)), strict=True)
     ]

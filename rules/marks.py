@@ -22,6 +22,7 @@ class Mark(BaseModel, frozen=True):
     purpose: Purpose
     points: list[list[Point]]
     text: str = ""
+    unit: str | None = None  # that it stands for, where the unit has no stand on the table
 
 
 def _rounded(points: Sequence[Sequence[float]]) -> list[Point]:

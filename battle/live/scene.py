@@ -56,7 +56,7 @@ def _ghosts(at: SeatContext) -> list[Ghost]:
         return [
             Ghost(engine.rightful(at.book, s), s.id in seen and s.id not in wrong)
             for s in table.placed
-            if s.at.error or s.id in wrong
+            if not s.at.by_hand or s.id in wrong
         ]
     ghosts = [Ghost(engine.rightful(at.book, table.stands[key])) for key in at.astray]
     if not at.book.turn:

@@ -77,7 +77,7 @@ class SeatContext:
             and self.book.table.stands[key].unit in self.cards
         }
         self.open_action = progress.declaration.action if progress and self.prompt else None
-        self.laying_out = moment.laying_out and any(stand.at.error for stand in self.book.table.placed)
+        self.laying_out = moment.laying_out and not all(stand.at.by_hand for stand in self.book.table.placed)
         self.stands = self._stands()
 
     def _knows_of(self, progress: Progress) -> bool:

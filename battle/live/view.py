@@ -150,7 +150,7 @@ class _Looking(SeatContext):
             seat.key == self.seat and seat.side == card.side for seat in self.seats
         )
         # A stand that a camera once measured is held until it is seen again, as after a game is reopened.
-        kept: Whereabouts = "held" if stand.place and stand.place.error else "hand"
+        kept: Whereabouts = "held" if stand.place and not stand.place.by_hand else "hand"
         return StandView(
             id=stand.id,
             unit=stand.unit,

@@ -224,7 +224,7 @@ def _labels(scene: Scene, *, roomy: bool) -> Iterator[Wanted]:
         g.stand.unit: g for g in scene.ghosts if not g.filled and not table.of(g.stand.unit)
     }.items():
         if unit in names:
-            yield Wanted(names[unit], ghost.stand.footprint.bounds, palette.PURPLE)
+            yield Wanted(names[unit], ghost.stand.footprint.bounds, palette.PURPLE, unit=unit)
     for piece in table.terrain:
         nested = any(other is not piece and other.shape.covers(piece.shape) for other in table.terrain)
         if roomy and (piece.name or (scene.drawn and not nested)):
@@ -238,7 +238,8 @@ def _mark_label(mark: Mark, scene: Scene) -> Wanted:
     """Beside the middle of a line, or on the furthest part of an area's edge that lies on the table."""
     points = mark.points[0]
     if mark.shape == "area" and mark.purpose in ("secret", "hit"):  # a label would hide it
-        return Wanted(mark.text, shapely.MultiPoint(points).bounds, INK, essential=mark.purpose == "hit")
+        about = shapely.MultiPoint(points).bounds
+        return Wanted(mark.text, about, INK, essential=mark.purpose == "hit", unit=mark.unit)
     if mark.shape == "area":
         width, depth = scene.table.size
         on_table = [

@@ -24,6 +24,7 @@ class Wanted:
     stand: str | None = None
     centred: bool = False  # on its subject rather than beside it
     essential: bool = False  # it may cover a stand rather than be left out
+    unit: str | None = None
 
 
 def text_width(text: str) -> float:
@@ -73,6 +74,7 @@ def place_labels(
                 colour=tint(want.colour),
                 fill=tint(want.fill, 0.92),
                 stand=want.stand,
+                unit=want.unit,
             )
         )
     return leaders + labels

@@ -40,6 +40,7 @@ class Label(Painted, frozen=True):
     box: Point  # width and height
     size: float  # of the font
     colour: str
+    unit: str | None = None  # that it names, where the unit has no stand on the table
 
 
 Shape = Annotated[Polygon | Polyline | Circle | Label, Field(discriminator="kind")]

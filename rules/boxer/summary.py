@@ -34,7 +34,11 @@ def summary(state: Game, seat: str) -> Summary:
     cards = [_card(state, unit) for unit in known] + [
         _leader_card(state, each) for each in state.leaders.values()
     ]
-    drawn = [outline(hidden_trays(state, unit), f"{unit.name} (hidden)") for unit in known if unit.hiding]
+    drawn = [
+        outline(hidden_trays(state, unit), f"{unit.name} (hidden)").model_copy(update={"unit": unit.id})
+        for unit in known
+        if unit.hiding
+    ]
     now, standing = partial(_now, state, seat), victory.standing(state)
     return turns.summary(
         state, state.options.turns, now, cards, standing, _notices(state), drawn + _melees(state)

@@ -11,6 +11,7 @@ from rules.civil_war import ground
 from rules.civil_war.muster import vocabulary
 from rules.civil_war.state import Force, War
 from rules.prompts import Check, Proposal
+from rules.shares import evenly
 from rules.table.footprints import has_room
 from rules.table.moves import Places, formed, put
 from rules.table.pieces import Place, Point, Stand
@@ -67,8 +68,7 @@ def bring_on(
 
 def _stands(state: War, unit: Force) -> list[Stand]:
     usual = vocabulary(state.charts).types[unit.type]
-    count = min(usual.stands, unit.figures)
-    shares = [(unit.figures + count - number) // count for number in range(1, count + 1)]
+    shares = evenly(unit.figures, min(usual.stands, unit.figures))
     return [
         Stand(f"{unit.id}-{number}", unit.id, usual.size, figures=share, ranks=min(usual.ranks, share))
         for number, share in enumerate(shares, 1)

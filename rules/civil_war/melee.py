@@ -2,12 +2,13 @@
 
 from fractions import Fraction
 
-from rules import marks, odds
+from rules import marks
 from rules.ask import Ask
 from rules.civil_war import losses, movement
 from rules.civil_war.state import Force, War
+from rules.kit.actions import holding
 from rules.kit.charges import contacts
-from rules.story import Luck
+from rules.kit.rolls import Modifiers, luck, opposed_odds
 from rules.table.accuracy import range_error
 from rules.table.ranges import nearest, tape
 from rules.table.table import Table
@@ -32,22 +33,19 @@ def due(state: War) -> list[tuple[Force, Force]]:
     ]
 
 
-def modifiers(state: War, unit: Force, enemy: Force) -> dict[str, int]:
-    chart = state.charts.melee
-    found = {
-        "mounted": chart.mounted_against_foot * (unit.mounted and not enemy.mounted),
-        "led heroically": chart.led * bool(state.leader(unit)),
-        "numbers": chart.outnumbering * (unit.figures >= chart.outnumbering_ratio * enemy.figures),
-        "after mutiny": state.charts.rally.grudging * unit.grudging,
-    }
-    return {name: value for name, value in found.items() if value}
+def modifiers(state: War, unit: Force, enemy: Force) -> Modifiers:
+    chart, found = state.charts.melee, Modifiers(6)
+    found.add("mounted", chart.mounted_against_foot, when=unit.mounted and not enemy.mounted)
+    found.add("led heroically", chart.led, when=state.leader(unit))
+    found.add("numbers", chart.outnumbering, when=unit.figures >= chart.outnumbering_ratio * enemy.figures)
+    found.add("after mutiny", state.charts.rally.grudging, when=unit.grudging)
+    return found
 
 
 def chance_to_win(state: War, attacker: Force, defender: Force) -> Fraction:
-    edge = sum(modifiers(state, attacker, defender).values()) - sum(
-        modifiers(state, defender, attacker).values()
+    return opposed_odds(
+        modifiers(state, attacker, defender).total - modifiers(state, defender, attacker).total
     )
-    return odds.outcomes(lambda own, theirs: own + edge > theirs, 6, 6).get(True, Fraction())
 
 
 def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
@@ -66,7 +64,7 @@ def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
     )
     if not touching(state, table, attacker, defender):
         return
-    chance = float(chance_to_win(state, attacker, defender))
+    chance = chance_to_win(state, attacker, defender)
     (attack, attack_text), (defence, defence_text) = (
         _score(state, ask, *pair) for pair in ((attacker, defender), (defender, attacker))
     )
@@ -76,14 +74,12 @@ def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
         f"{attacker.name} attacked {defender.name}: {attack_text} against {defence_text}. {outcome}.",
         "melee",
         rule=RULE,
-        rulings=[6] * (attacker.grudging or defender.grudging),
+        rulings=holding({6: attacker.grudging or defender.grudging}),
         charts=[state.charts.melee],
         units=[attacker.id, defender.id],
         marks=drawn,
         weight=3 + abs(attack - defence),
-        luck=[
-            Luck(side=attacker.side, expected=chance, got=attack > defence, variance=chance * (1 - chance))
-        ],
+        luck=[luck(attacker.side, chance, attack > defence)],
     )
     losses.suffer(state, ask, loser, abs(attack - defence), RULE)
     if not loser.lost:
@@ -92,7 +88,7 @@ def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
 
 def _score(state: War, ask: Ask, unit: Force, enemy: Force) -> tuple[int, str]:
     found = modifiers(state, unit, enemy)
-    named = "".join(f", {name} {value:+}" for name, value in found.items())
+    named = "".join(f", {note}" for note in found.notes)
     die = ask.die(f"Melee: roll for {unit.name}{named}.", unit.player, rule=RULE)
-    total = die + sum(found.values())
-    return total, f"{total} (die {die}{named})" if found else str(total)
+    total = die + found.total
+    return total, f"{total} (die {die}{named})" if named else str(total)

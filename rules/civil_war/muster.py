@@ -5,6 +5,7 @@ from rules.civil_war.state import SIDES, Entry, Force, Mount, Options, Player, V
 from rules.errors import Faults
 from rules.offers import Seat
 from rules.ruleset import Muster, TroopType, Vocabulary
+from rules.shares import evenly
 
 TYPES = {
     "infantry": "Infantry",
@@ -111,12 +112,7 @@ def _vehicle(kind: str, charts: Charts, options: Options) -> Vehicle | None:
         for number in range(1, options.train_guns + 1)
     ]
     mounts += [
-        Mount(
-            key=f"mg-{number}",
-            name=f"machine gun {number}",
-            weapon="machine_gun",
-            gunners=(train.mg_gunners + count - number) // count,
-        )
-        for number in range(1, count + 1)
+        Mount(key=f"mg-{number}", name=f"machine gun {number}", weapon="machine_gun", gunners=gunners)
+        for number, gunners in enumerate(evenly(train.mg_gunners, count), 1)
     ]
     return Vehicle(crew=train.crew, mounts=mounts, infantry=train.infantry)

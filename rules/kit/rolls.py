@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 
 from rules import odds
 from rules.ask import Ask
+from rules.caching import game_cache
 from rules.charts import Chart
 from rules.story import Luck
 from rules.words import number, percent, signed
@@ -67,6 +68,7 @@ def chances(results: Mapping[str, Fraction]) -> str:
     return ", ".join(f"{name} {percent(chance)}" for name, chance in results.items())
 
 
+@game_cache(maxsize=64)
 def opposed_odds(edge: int, sides: int = 6, *, ties_again: bool = False) -> Fraction:
     """The chance that one die, with `edge` added, beats another."""
     signs = odds.outcomes(lambda own, other: (own + edge > other) - (own + edge < other), sides, sides)

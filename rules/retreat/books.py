@@ -13,6 +13,7 @@ from rules.retreat import guns, sequence, victory
 from rules.retreat.casualties import clear_away
 from rules.retreat.options import Round
 from rules.retreat.state import FRENCH, Gun, Halt, Retreat, Troops
+from rules.shares import evenly
 
 LOADS: list[tuple[Round | None, bool]] = [
     (None, False),
@@ -101,8 +102,8 @@ def _bring_back(state: Retreat, unit: Troops) -> None:
 
 def _share_rounds(unit: Troops, rounds: int) -> None:
     armed = [man for man in unit.living if man.arm]
-    for number, man in enumerate(armed):
-        man.rounds = rounds // len(armed) + (number < rounds % len(armed))
+    for man, share in zip(armed, evenly(rounds, len(armed)), strict=True):
+        man.rounds = share
 
 
 def _load(gun: Gun, load: int) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from rules.errors import Faults
 from rules.retreat.charts import Charts
 from rules.retreat.options import Entry, Options, Round
 from rules.retreat.state import FRENCH, SIDES, Gun, Man, Retreat, Troops
 from rules.ruleset import Muster, TroopType, Vocabulary
+from rules.shares import evenly
 from rules.table.pieces import Stand
 
 TYPES = {
@@ -18,6 +20,7 @@ TYPES = {
     "light-gun": TroopType(name="Light gun", size=(2.25, 2.75), figures=8, ranks=4),
     "medium-gun": TroopType(name="Medium gun", size=(2.25, 2.75), figures=8, ranks=4),
 }
+GUNS: dict[str, Literal["light", "medium"]] = {"light-gun": "light", "medium-gun": "medium"}
 
 
 def vocabulary(charts: Charts) -> Vocabulary:
@@ -45,7 +48,7 @@ def muster(given: Muster) -> Retreat:
 
 def enlist(state: Retreat, entry: Entry, stands: Sequence[Stand]) -> Troops:
     """Enter a unit in the books, with a man for each figure on its stands."""
-    is_gun = entry.type.endswith("-gun")
+    is_gun = entry.type in GUNS
     unit = Troops.model_validate(
         {"id": entry.id, "name": entry.name, "side": entry.side, "type": "infantry" if is_gun else entry.type}
     )
@@ -76,7 +79,7 @@ def _gun(state: Retreat, entry: Entry, stand: Stand) -> Gun:
     }
     gun = Gun(
         name=entry.name,
-        calibre="light" if entry.type == "light-gun" else "medium",
+        calibre=GUNS[entry.type],
         stand=stand.id,
         stock=stock,
     )
@@ -87,20 +90,18 @@ def _gun(state: Retreat, entry: Entry, stand: Stand) -> Gun:
 
 
 def _sharing(stands: Sequence[Stand], men: int) -> tuple[Stand, ...]:
-    share, extra = divmod(men, len(stands))
-    counts = [share + (number < extra) for number in range(len(stands))]
     return tuple(
         replace(
             stand, figures=count, ranks=min(stand.ranks, max(count, 1)), wounded=min(stand.wounded, count)
         )
-        for stand, count in zip(stands, counts, strict=True)
+        for stand, count in zip(stands, evenly(men, len(stands)), strict=True)
     )
 
 
 def new_stands(state: Retreat, unit: str, kind: str, men: int, *, column: bool = False) -> list[Stand]:
     """Untagged stands of the usual shape for these men. A gun, or a column, is one stand."""
     usual = TYPES[kind]
-    files, is_gun = usual.figures // usual.ranks, kind.endswith("-gun")
+    files, is_gun = usual.figures // usual.ranks, kind in GUNS
     most = max(men, 1) if is_gun or column else usual.figures
     stands: list[Stand] = []
     for first in range(0, max(men, 1), most):

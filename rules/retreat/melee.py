@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cache
 from itertools import groupby
 
-from rules import marks, odds
+from rules import marks
 from rules.ask import Ask
+from rules.kit.rolls import Modifiers, luck, noted, opposed_odds
 from rules.retreat import firing
 from rules.retreat.aiming import Victim
 from rules.retreat.casualties import Toll
@@ -32,26 +31,14 @@ class Group:
 @dataclass(frozen=True)
 class Fighter:
     victim: Victim
-    modifiers: dict[str, int]
-
-    @property
-    def bonus(self) -> int:
-        return sum(self.modifiers.values())
+    modifiers: Modifiers
 
     def __str__(self) -> str:
-        named = ", ".join(f"{name} {value:+}" for name, value in self.modifiers.items())
-        return _name(self.victim) + (f" ({named})" if named else "")
+        return noted(_name(self.victim), self.modifiers.notes)
 
 
 def _name(victim: Victim) -> str:
     return victim.unit.name_of(victim.man)
-
-
-@cache
-def win_odds(advantage: int) -> Fraction:
-    """With ties rolled again."""
-    results = odds.outcomes(lambda own, other: (own + advantage > other) - (own + advantage < other), 6, 6)
-    return results.get(1, Fraction()) / (1 - results.get(0, Fraction()))
 
 
 def engagements(state: Retreat) -> list[list[Contact]]:
@@ -156,16 +143,16 @@ def _own_pairs(state: Retreat, ask: Ask, proposed: Sequence[Group], many: Sequen
 
 
 def _fighter(state: Retreat, own: Victim, foe: Victim, foes: int) -> Fighter:
-    chart, unit = state.charts.melee, own.unit
-    modifiers = {
-        "wounded": chart.wounded * own.man.wounded,
-        "no chips": chart.no_chips * (unit.holds_chips and not unit.chips),
-        "outnumbered": chart.extra_foe * min(foes - 1, chart.most_extra_foes),
-        "on foot against horse": chart.foot_against_mounted * (foe.man.mounted and not own.man.mounted),
-        "officer": chart.officer * unit.officer,
-        "charging": chart.charging * unit.charging,
-    }
-    return Fighter(own, {name: value for name, value in modifiers.items() if value})
+    chart, unit, found = state.charts.melee, own.unit, Modifiers(6)
+    found.add("wounded", chart.wounded, when=own.man.wounded)
+    found.add("no chips", chart.no_chips, when=unit.holds_chips and not unit.chips)
+    found.add("outnumbered", chart.extra_foe * min(foes - 1, chart.most_extra_foes))
+    found.add(
+        "on foot against horse", chart.foot_against_mounted, when=foe.man.mounted and not own.man.mounted
+    )
+    found.add("officer", chart.officer, when=unit.officer)
+    found.add("charging", chart.charging, when=unit.charging)
+    return Fighter(own, found)
 
 
 def _charger_first(one: Fighter, another: Fighter) -> tuple[Fighter, Fighter]:
@@ -194,7 +181,7 @@ def _duel(state: Retreat, ask: Ask, first: Fighter, second: Fighter) -> tuple[Vi
             rule="R-MEL-2",
             charts=[state.charts.melee],
             units=[first.victim.unit.id, second.victim.unit.id],
-            luck=[] if one == another else [_luck(winner, loser, 1), _luck(loser, winner, 0)],
+            luck=[] if one == another else [_luck(winner, loser, won=True), _luck(loser, winner, won=False)],
             minor=True,
         )
         if one != another:
@@ -208,9 +195,9 @@ def _score(state: Retreat, ask: Ask, own: Fighter, foe: Fighter) -> int:
         if point := state.point(fighter.victim.man):
             drawn.append(marks.spot("melee", point, text))
     text = f"A die for {own}, against {foe}."
-    return ask.die(text, own.victim.unit.side, rule="R-MEL-1", marks=drawn) + own.bonus
+    return ask.die(text, own.victim.unit.side, rule="R-MEL-1", marks=drawn) + own.modifiers.total
 
 
-def _luck(own: Fighter, foe: Fighter, won: int) -> Luck:
-    chance = float(win_odds(own.bonus - foe.bonus))
-    return Luck(side=own.victim.unit.side, expected=chance, got=won, variance=chance * (1 - chance))
+def _luck(own: Fighter, foe: Fighter, *, won: bool) -> Luck:
+    edge = own.modifiers.total - foe.modifiers.total
+    return luck(own.victim.unit.side, opposed_odds(edge, ties_again=True), won)

@@ -70,7 +70,7 @@ def _horse(ask: Ask, unit: Troops) -> None:
     if ask.choose("What becomes of the horse?", FRENCH, options, rule="R-SEARCH") == "meat":
         ask.say(f"{unit.name} ate the horse.", "order", rule="R-SEARCH", units=[unit.id])
         return
-    labels = {key: f"Man {key}{' (wounded)' * man.wounded}" for key, man in walking.items()}
+    labels = {key: f"Man {key}{' (wounded)' if man.wounded else ''}" for key, man in walking.items()}
     rider = walking[ask.choose("Who rides?", FRENCH, labels, rule="R-SEARCH")]
     rider.horse = 0
     ask.say(f"Man {rider.number} of {unit.name} now rides.", "order", rule="R-SEARCH", units=[unit.id])

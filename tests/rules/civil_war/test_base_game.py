@@ -234,7 +234,7 @@ def test_a_leader_helps_and_is_at_risk_each_time_the_unit_loses_figures(die, kil
     state = act(
         game(red("infantry", 10), white("infantry", 30), white("officer", 33, key="o")), "o", "lead:o:w"
     )
-    assert melee.modifiers(state, state.units["w"], state.units["r"]) == {"led heroically": 1}
+    assert melee.modifiers(state, state.units["w"], state.units["r"]).named == {"led heroically": 1}
     state = act(state, "r", "fire:rifles:w", dice=[6, 6, 1, 1, 1, 1, 1, 1, die])
     assert (state.units["o"].lost, morale.point(state, state.units["w"])) == (killed, 4 if killed else 5)
 

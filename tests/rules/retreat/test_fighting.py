@@ -190,7 +190,7 @@ def locked(*units, **options):
 def test_a_lone_man_meets_four_foes_in_turn_until_he_is_dead():
     state = locked(french("a", 20, men=1), russian("x", 21.1, men=6), french("b", 5))
     finished = run(state, None, "melee", choices=["proposed"], dice=[6, 2, 4, 2, 4, 2])
-    assert "A (outnumbered -3) beat man 1 of x, 3 to 2" in told(finished)
+    assert "A (outnumbered −3) beat man 1 of x, 3 to 2" in told(finished)
     assert (hits(finished.state, "x"), finished.state.units["a"].fate) == ([1, 0, 0, 0, 0, 0], "destroyed")
 
 
@@ -202,7 +202,7 @@ def test_only_stands_in_contact_fight_and_players_may_pair_them():
 
 def test_modifiers_for_no_chips_and_for_an_officer():
     state = locked(french("a", 20, men=1, chips=0), russian("x", 21.1, men=1, type="officer", mounted=False))
-    assert "A (no chips -1) beat x (officer +1), 5 to 2" in told(run(state, None, "melee", dice=[6, 1]))
+    assert "A (no chips −1) beat x (officer +1), 5 to 2" in told(run(state, None, "melee", dice=[6, 1]))
 
 
 def test_each_melee_die_is_asked_for_alone_and_marks_both_men():

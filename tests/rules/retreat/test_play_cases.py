@@ -8,6 +8,7 @@ import pytest
 from battle.setup import load_setup
 from battle.setup.rule_set_part import starting_state
 from rules.errors import Refused
+from rules.kit.rolls import opposed_odds
 from rules.prompts import Answer
 from rules.retreat import melee, morale, victory
 from rules.retreat.distances import apart, foes
@@ -161,15 +162,22 @@ def test_rc_18_melee():
     )
     state.units["a"].acted = state.units["officer"].acted = True
     finished = run(act(state, "x", "charge:a", dice=[1, 1]), None, "melee", dice=[1, 5, 2, 4])
-    assert "X (charging +1) tied with a (wounded -1, on foot against horse -2), 2 to 2" in told(finished)
+    assert "X (charging +1) tied with a (wounded −1, on foot against horse −2), 2 to 2" in told(finished)
     assert finished.state.units["a"].fate == "destroyed"
     assert [luck.expected for line in finished.lines for luck in line.luck if luck.got] == [33 / 34]
 
 
 def test_rc_19_odds():
-    assert [melee.win_odds(n) for n in range(6)] == [F(1, 2), F(21, 31), F(13, 16), F(10, 11), F(33, 34), 1]
+    assert [opposed_odds(n, ties_again=True) for n in range(6)] == [
+        F(1, 2),
+        F(21, 31),
+        F(13, 16),
+        F(10, 11),
+        F(33, 34),
+        1,
+    ]
     for advantage in range(-7, 8):
-        assert melee.win_odds(advantage) == (icepool.d6 + advantage - icepool.d6).reroll(
+        assert opposed_odds(advantage, ties_again=True) == (icepool.d6 + advantage - icepool.d6).reroll(
             [0], depth="inf"
         ).probability(">", 0)
 

@@ -16,3 +16,9 @@ export const inUnit = (inches: number, unit: LengthUnit) =>
 export function length(inches: number, centimetres: boolean, decimals = 1): string {
   return `${shown(inches, centimetres).toFixed(decimals)}\u00a0${unitName(centimetres)}`;
 }
+
+/** Such as "11.90 ± 0.05 in". The error is rounded up, so that it never reads as less than it is. */
+export function reading(inches: number, error: number, centimetres: boolean): string {
+  const margin = error ? ` ± ${(Math.ceil(shown(error, centimetres) * 100) / 100).toFixed(2)}` : "";
+  return `${shown(inches, centimetres).toFixed(2)}${margin}\u00a0${unitName(centimetres)}`;
+}

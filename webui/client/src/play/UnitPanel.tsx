@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Wire } from "../api";
-import { length } from "../lengths";
+import { reading } from "../lengths";
 import { Badge, Button, Notice } from "../ui";
 import { Counters, Figures, SideMark } from "./Books";
 import type { ScreenState } from "./screenState";
@@ -19,11 +19,7 @@ function commonest(reasons: string[]): string | undefined {
 
 function range(session: Session, { distance, error }: Wire["Shot"]): string {
   if (distance === null || distance === undefined) return "";
-  const { centimetres } = session;
-  const value = length(distance, centimetres, 2);
-  // The error is rounded up, so that it never reads as less than it is.
-  const margin = length(Math.ceil(error * 100) / 100, centimetres, 2);
-  return error ? `${value.split("\u00a0")[0]} ± ${margin}` : value;
+  return reading(distance, error, session.centimetres);
 }
 
 /** An action as one button, with a line of explanation. */

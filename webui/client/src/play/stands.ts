@@ -95,20 +95,13 @@ export function inLine(stands: Stand[]): Places {
 }
 
 /** The unit under a point: one of its stands, or else its name, or else a stand within `reach`. */
-export function unitAt(
-  { stands, overlay, summary }: Wire["View"],
-  point: Point,
-  reach: number,
-): string | undefined {
+export function unitAt({ stands, overlay }: Wire["View"], point: Point, reach: number): string | undefined {
   const label = overlay.find(
     (shape) =>
       shape.kind === "label" &&
       ([0, 1] as const).every((axis) => Math.abs(point[axis] - shape.centre[axis]) <= shape.box[axis] / 2),
   );
   const named = stands.find((stand) => stand.id === label?.stand);
-  // A hidden unit has only its name on the table. The longest tells Band 10 from Band 1.
-  const [hidden] = summary.units
-    .filter((card) => label?.kind === "label" && label.text.startsWith(card.name))
-    .sort((a, b) => b.name.length - a.name.length);
-  return (standAt(stands, point, 0) ?? named)?.unit ?? hidden?.id ?? standAt(stands, point, reach)?.unit;
+  const hidden = label?.kind === "label" ? label.unit : null; // it has only its name on the table
+  return (standAt(stands, point, 0) ?? named)?.unit ?? hidden ?? standAt(stands, point, reach)?.unit;
 }
