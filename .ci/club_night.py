@@ -34,6 +34,15 @@ def commands() -> None:
     assert Path("film.mp4").stat().st_size > 100_000
 
 
+def answer_to(prompt: dict) -> dict | None:
+    """None has the app roll."""
+    if prompt["kind"] in ("choose", "call", "draw"):
+        return {"choice": prompt["options"][0]["key"]}
+    if prompt["kind"] == "place":
+        return {"places": prompt["proposals"][0]["places"] if prompt["proposals"] else None, "allow": True}
+    return {"point": [36, 24], "allow": True} if prompt["kind"] == "point" else None
+
+
 def short_game(site: str, game: str) -> None:
     def call(path: str, body: object = None, method: str | None = None) -> bytes:
         data = None if body is None else json.dumps(body).encode()
@@ -61,22 +70,11 @@ def short_game(site: str, game: str) -> None:
         time.sleep(0.5)
     assert seen, view["warnings"]
     for _ in range(8):
-        if prompt := view["prompt"]:
-            answer = {
-                "choose": lambda: {"choice": prompt["options"][0]["key"]},
-                "call": lambda: {"choice": "measured"},
-            }.get(prompt["kind"], lambda: None)()
-            call(f"{api}/answer", {"revision": view["revision"], "answer": answer, "allow": True})
+        if view["prompt"]:
+            route, step = "answer", {"answer": answer_to(view["prompt"])}
         else:
-            call(
-                f"{api}/declare",
-                {
-                    "revision": view["revision"],
-                    "key": view["actions"][0]["key"],
-                    "allow": True,
-                    "app_dice": True,
-                },
-            )
+            route, step = "declare", {"key": view["actions"][0]["key"], "allow": True, "app_dice": True}
+        call(f"{api}/{route}", {"revision": view["revision"], **step})
         view = json.loads(call(f"{api}/view"))
     assert view["log"]
     assert b"<html" in call(f"{api}/report/html")
