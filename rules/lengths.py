@@ -7,10 +7,11 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
+
+from rules.caching import game_cache
 
 Units = Literal["in", "cm"]
 Worded = TypeVar("Worded")
@@ -101,7 +102,7 @@ def _changes(fields: dict[str, Any], change: Change) -> dict[str, Any]:
     }
 
 
-@lru_cache(maxsize=1024)
+@game_cache(maxsize=1024)
 def _text(text: str, units: Units) -> str:
     first, *rest = text.split(_OPEN)
     parts: list[str | Length] = [first]

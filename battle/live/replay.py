@@ -10,7 +10,9 @@ from battle.overlay.shapes import Shape
 from battle.saved.entries import Entry, Told
 from battle.saved.journal import NotFound
 from battle.saved.saved_game import SavedGame
+from battle.saved.turns import Played, actions_played
 from rules.offers import Summary
+from rules.story import UMPIRE
 
 
 class ReplayStep(BaseModel, frozen=True):
@@ -33,18 +35,25 @@ class ReplayFrame(BaseModel, frozen=True):
 def steps(saved_game: SavedGame, seat: str) -> list[ReplayStep]:
     """The actions that the seat saw anything of. Once the game is over, that is all of them."""
     reader = saved_game.reader(seat)
-    seen = [entry for entry in saved_game.entries() if entry.title(reader)]
+    actions = actions_played(saved_game, reader)
+    turns = {action.entry.id: _turn(action, reader) for action in actions}
+    seen = [action.entry for action in actions if action.entry.title(reader)]
     heard = _verdicts_after(saved_game, seen)
     return [
         ReplayStep(
             entry=entry.id,
-            turn=entry.turn,
+            turn=turns[entry.id],
             time=entry.ended,
             title=saved_game.worded(entry.title(reader)),
             disputes=[verdict.id for verdict in heard[entry.id]],
         )
         for entry in seen
     ]
+
+
+def _turn(action: Played, reader: str) -> int:
+    """Other seats know an action by its first line, which may be the one that begins the next turn."""
+    return action.turn if reader in (UMPIRE, action.entry.by) else min(action.told, default=action.turn)
 
 
 def _verdicts_after(saved_game: SavedGame, seen: list[Entry]) -> dict[int, list[Verdict]]:

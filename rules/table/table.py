@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.caching import game_cache
 from rules.table.accuracy import bearing_error, range_error
 from rules.table.pieces import Place, Point, Stand, Terrain
 from rules.table.rulings import Matter, Ruling, unmoved
@@ -182,7 +183,7 @@ class Table:
         return table.with_stands(replace(stand, unit="") for stand in table.all_of(unit) if stand.spare)
 
 
-@lru_cache(maxsize=256)
+@game_cache(maxsize=256)
 def _union(terrain: tuple[Terrain, ...]) -> BaseGeometry:
     shape = shapely.union_all([piece.shape for piece in terrain]) if terrain else shapely.Polygon()
     shapely.prepare(shape)

@@ -10,6 +10,7 @@ import pytest
 
 from battle.film import cuts
 from battle.film.beats import beats_of
+from battle.live import replay
 from battle.report import contents, report
 from battle.saved.saved_game import SavedGame
 from battle.saved.turns import actions_played
@@ -54,6 +55,11 @@ def test_the_log(volley_ends_the_turn):
         *(("card", 1), ("fire", 1), ("morale", 1)),
         *(("turn", 2), ("card", 2)),
     ]
+
+
+def test_the_replay(volley_ends_the_turn):
+    for seat in ("public", "umpire"):
+        assert [step.turn for step in replay.steps(volley_ends_the_turn, seat)] == [0, 1, 1, 2]
 
 
 def test_the_losses_chart_the_maps_and_the_photos(volley_ends_the_turn, monkeypatch):
