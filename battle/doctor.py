@@ -18,7 +18,7 @@ _REINSTALL = "Reinstall Vedette."
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     part: str
     verdict: Grade
     detail: str
@@ -27,10 +27,10 @@ class Finding:
         return f"{self.verdict:<6}{self.part:<10}{self.detail}"
 
 
-def examine() -> Iterator[Finding]:
+def examine() -> Iterator[CheckResult]:
     """Each check imports what it needs, so that one broken library hides no other finding."""
     system = f"Python {platform.python_version()}, {platform.system()} {platform.machine()}"
-    yield Finding("Vedette", "ok", f"{version('vedette')} on {system}")
+    yield CheckResult("Vedette", "ok", f"{version('vedette')} on {system}")
     checks: list[tuple[str, Callable[[], Iterator[tuple[Grade, str]]], str]] = [
         ("Detector", _detector, f"{_REINSTALL} On Windows, first install Microsoft's Visual C++ runtime."),
         ("Photos", _photos, _REINSTALL),
@@ -41,9 +41,9 @@ def examine() -> Iterator[Finding]:
     for part, check, cure in checks:
         try:
             for verdict, detail in check():
-                yield Finding(part, verdict, detail)
+                yield CheckResult(part, verdict, detail)
         except Exception as fault:
-            yield Finding(part, "FAULT", f"{str(fault).rstrip('.')}. {cure}")
+            yield CheckResult(part, "FAULT", f"{str(fault).rstrip('.')}. {cure}")
 
 
 def _detector() -> Iterator[tuple[Grade, str]]:

@@ -26,7 +26,7 @@ class ByHand(BaseModel, frozen=True):
 
 
 @dataclass(frozen=True)
-class Sighting:
+class StandPosition:
     place: Place
     state: Whereabouts
     age: float = 0.0  # seconds since a held or gone stand was in view
@@ -54,17 +54,17 @@ class Positions:
         self.recalled = False  # the picture is from before the game was put away
         self._paths: dict[str, tuple[Point, ...]] = {}
 
-    def sightings(self) -> dict[str, Sighting]:
+    def sightings(self) -> dict[str, StandPosition]:
         now, fixes = self.live_tracker.now(), self.live_tracker.fixes
         self._paths |= {move.stand: move.path for move in self.live_tracker.take_moves()}
         self.by_hand = {key: hand for key, hand in self.by_hand.items() if not _moved(hand, fixes.get(key))}
         seen = {
-            key: Sighting(
+            key: StandPosition(
                 place_of(fix), fix.state, 0.0 if fix.state == "seen" else max(now - fix.seen_at, 0.0)
             )
             for key, fix in fixes.items()
         }
-        return seen | {key: Sighting(hand.place, "hand") for key, hand in self.by_hand.items()}
+        return seen | {key: StandPosition(hand.place, "hand") for key, hand in self.by_hand.items()}
 
     def places(self) -> dict[str, Place]:
         return {key: sighting.place for key, sighting in self.sightings().items()}

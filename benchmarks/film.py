@@ -22,11 +22,11 @@ from PIL import Image
 
 from battle.film.cuts import CARD_SECONDS
 from battle.film.footage import footage_folder
+from battle.film.footage_writer import FootageWriter, h264_stream
 from battle.film.game_film import film_game
 from battle.film.mp4 import ENCODING
 from battle.film.notes import read_notes, write_note
 from battle.film.recorder import Recorder
-from battle.film.reels import ReelWriter, h264_stream
 from battle.film.tracked_film import film_videos
 from battle.setup import load_setup
 from support.sample_game import CLIP, SAMPLE, play_sample
@@ -72,7 +72,7 @@ def deliveries(codec: str) -> Iterator[tuple[float, Arrival]]:
 
 def copying(folder: Path, codec: str) -> tuple[float, float]:
     """CPU seconds and bytes for each second."""
-    writer, used, when = ReelWriter(folder, 0), 0.0, 0.0
+    writer, used, when = FootageWriter(folder, 0), 0.0, 0.0
     for when, arrival in deliveries(codec):
         began = time.thread_time()
         writer.write(when, arrival)
@@ -109,7 +109,7 @@ def timed(work: Callable[[], object]) -> tuple[float, float]:
 
 
 def lengthened(game: Path, copy: Path) -> list[Path]:
-    """A copy of the game whose footage plays again and again. Returns its reels as they are played."""
+    """A copy of the game whose footage plays again and again. Returns its videos as they are played."""
     shutil.copy(game, copy)
     shutil.copytree(footage_folder(game), folder := footage_folder(copy))
     notes = list(read_notes(folder))
@@ -139,7 +139,7 @@ def recording(folder: Path) -> None:
     print(f"| Tracking alone | {alone:.2f} | |")
     per_hour = 3600 / 1e9
     encoded = size_of(folder / "live") / (open_source(str(CLIP)).length() or 1) * per_hour
-    kept = sum(frames_in(reel) for reel in (folder / "live").glob("*.nut"))
+    kept = sum(frames_in(video) for video in (folder / "live").glob("*.nut"))
     print(
         f"| With recording, encoded ({kept} frames kept of {frames_in(CLIP)}) | {recorded:.2f} | {encoded:.1f} |"
     )
@@ -150,7 +150,7 @@ def recording(folder: Path) -> None:
 
 def filming(folder: Path) -> bool:
     game, long_game, scratch = folder / "sample.vedette", folder / "long.vedette", folder / "scratch.mp4"
-    reels, process = lengthened(game, long_game), psutil.Process()
+    videos, process = lengthened(game, long_game), psutil.Process()
     memory = [0, 0]
 
     def watch(share: float) -> None:
@@ -159,7 +159,7 @@ def filming(folder: Path) -> bool:
     races = {
         f"Full game, with the footage looped {LOOPS} times": (
             timed(lambda: film_game(long_game, scratch, progress=watch)),
-            timed(lambda: transcode(reels, scratch)),
+            timed(lambda: transcode(videos, scratch)),
         ),
         "The clip, tracked and drawn on": (
             timed(

@@ -28,7 +28,7 @@ from websockets.client import ClientProtocol
 from websockets.uri import parse_uri
 
 from battle.film.footage import footage_folder
-from battle.film.notes import Rolling, read_notes
+from battle.film.notes import EachSecond, read_notes
 from battle.saved.saved_game import SavedGame
 from support.media import PhoneCamera
 from support.sample_game import CLIP, SAMPLE
@@ -184,7 +184,7 @@ def night(folder: Path, minutes: float) -> bool:
     game = next(folder.rglob("*.vedette"))
     with SavedGame(game) as saved:
         kept = saved.journal.record().revision
-    noted = [note.time for note in read_notes(footage_folder(game)) if isinstance(note, Rolling)]
+    noted = [note.time for note in read_notes(footage_folder(game)) if isinstance(note, EachSecond)]
     peaks = [max(mb for at, mb in memory if int(4 * at / (60 * minutes)) == quarter) for quarter in range(4)]
     printed = (folder / "errors.txt").read_text(encoding="utf-8", errors="replace")
     print(printed, file=sys.stderr)

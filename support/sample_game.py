@@ -23,7 +23,7 @@ from vision.roster import Fix
 from vision.sources.ahead import ReadAhead
 from vision.sources.arrival import Arrival
 from vision.sources.feed import Status
-from webui.demo import Move, play
+from webui.demo import OpeningAction, play
 
 SAMPLE = Path(str(files("sample_footage"))) / "retreat"
 CLIP = SAMPLE / "clip.mp4"
@@ -40,8 +40,8 @@ SCRIPT = [
 SEED = 4
 
 
-class Rehearsal:
-    """Stands in for a lookout and for the clock, so that the recorder gets every frame however slow the computer."""
+class ScriptedRecording:
+    """Stands in for the tracker and the clock, so that the recorder gets every frame however slow the computer."""
 
     def __init__(self) -> None:
         self.began, self.elapsed = time.time(), 0.0
@@ -81,7 +81,7 @@ def act(game: Battle, unit: str | None, key: str, fixes: dict[str, Fix]) -> None
     if unit and key == "move":
         seen = {stand.id: place_of(fixes[stand.id]) for stand in game.state.table.of(unit)}
         answers = [Answer(places=seen)]
-    play(game, Move(action=key, unit=unit, answers=answers))
+    play(game, OpeningAction(action=key, unit=unit, answers=answers))
 
 
 def play_sample(path: Path, every: int = 1) -> None:
@@ -89,18 +89,18 @@ def play_sample(path: Path, every: int = 1) -> None:
     setup, script = load_setup(SAMPLE / "setup.toml"), list(SCRIPT)
     with Battle.create(path, setup, [str(CLIP)], paused=True, seed=SEED) as game:
         game.live_tracker.wait_ready(120)
-        rehearsal = Rehearsal()
-        recorder = Recorder(footage_folder(path), cast(LiveTracker, rehearsal), rehearsal.time)
+        recording = ScriptedRecording()
+        recorder = Recorder(footage_folder(path), cast(LiveTracker, recording), recording.time)
 
         def advance(elapsed: float, step: Step) -> None:
-            rehearsal.show(elapsed, step)
+            recording.show(elapsed, step)
             if script and script[0][0] <= elapsed:
                 act(game, *script.pop(0)[1:], step.fixes)
 
         recorder.start()
-        with patch("battle.live.play.time", rehearsal), ReadAhead([str(CLIP)]) as clip:
+        with patch("battle.live.play.time", recording), ReadAhead([str(CLIP)]) as clip:
             for step in islice(track(setup, clip), None, None, every):
                 advance(step.time, step)
-            while rehearsal.elapsed < SCRIPT[-1][0] + 3:
-                advance(rehearsal.elapsed + 0.5, step)
+            while recording.elapsed < SCRIPT[-1][0] + 3:
+                advance(recording.elapsed + 0.5, step)
         recorder.stop()

@@ -24,7 +24,7 @@ SAMPLES = Path(str(files("sample_footage")))
 READ_SECONDS = 120  # for the first look at the table, on a slow and busy laptop
 
 
-class Move(Strict):
+class OpeningAction(Strict):
     """An action, with answers to its first prompts. The app takes the likeliest answer to any others."""
 
     action: str
@@ -40,7 +40,7 @@ class Opening(Strict):
     hint: str
     source: str
     seed: int = 0
-    moves: list[Move]
+    moves: list[OpeningAction]
 
 
 class DemoCard(BaseModel, frozen=True):
@@ -96,7 +96,7 @@ def open_demo(open_games: OpenGames, key: str) -> ServedGame:
     return served
 
 
-def play(battle: Battle, move: Move) -> None:
+def play(battle: Battle, move: OpeningAction) -> None:
     battle.declare(UMPIRE, battle.revision, move.unit, move.action)
     for given in move.answers:
         battle.answer(UMPIRE, battle.revision, given)

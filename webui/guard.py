@@ -8,7 +8,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from vision.sources.limits import PHOTO_BYTES
-from webui.limits import BODY_BYTES, FRAME_BYTES, Allowance
+from webui.limits import BODY_BYTES, FRAME_BYTES, RateLimit
 from webui.problems import refusal
 
 _GUEST, _CAMERA = "vedette.guest", "vedette.camera"
@@ -58,7 +58,7 @@ def is_guest(scope: Scope) -> bool:
 class Guard:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._allowances: defaultdict[str, Allowance] = defaultdict(Allowance)
+        self._rate_limits: defaultdict[str, RateLimit] = defaultdict(RateLimit)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -101,6 +101,6 @@ class Guard:
             return refusal(
                 403, "This address is only for a phone that is a camera. Scan the camera's QR code."
             )
-        if is_guest(scope) and not self._allowances[scope["client"][0]].spend():
+        if is_guest(scope) and not self._rate_limits[scope["client"][0]].spend():
             return refusal(429, "Too many requests from this device. Wait a moment.")
         return None

@@ -12,7 +12,7 @@ BURST = 200
 MOST_PAGES = 64  # open on one game
 
 
-class Allowance:
+class RateLimit:
     """A token bucket."""
 
     def __init__(

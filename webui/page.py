@@ -16,23 +16,23 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import TypeAdapter, ValidationError
 
 from webui.access import Visitor
-from webui.limits import Allowance
+from webui.limits import RateLimit
 from webui.problems import NoSeat
 from webui.request_bounds import check_bounds
-from webui.updates import Got, Look, Signal, update
+from webui.updates import Received, Signal, ViewRequest, update
 
 log = logging.getLogger(__name__)
 
 TICK = 0.05  # seconds between looks for news
 BEAT = 2.0  # seconds between signs of life, and between refreshes of ages and clocks
 PICTURE_SECONDS = 0.1
-_FROM_PAGE: TypeAdapter[Got | Look] = TypeAdapter(Got | Look)
+_FROM_PAGE: TypeAdapter[Received | ViewRequest] = TypeAdapter(Received | ViewRequest)
 
 
 class Page:
     def __init__(self, socket: WebSocket, who: Visitor) -> None:
         self._socket, self._who, self._served = socket, who, who.served
-        self._look: Look | None = None
+        self._look: ViewRequest | None = None
         self._looked = asyncio.Event()
         self._taken = {"view": asyncio.Event(), "picture": asyncio.Event()}
 
@@ -72,16 +72,16 @@ class Page:
             await asyncio.sleep(4 * TICK)
 
     async def _listen(self) -> Signal | None:
-        allowance = Allowance()
+        rate_limit = RateLimit()
         while (message := await self._socket.receive())["type"] == "websocket.receive":
-            if not allowance.spend():
+            if not rate_limit.spend():
                 return Signal(kind="wait", detail="This page sent too many messages.")
             try:
                 said = _FROM_PAGE.validate_json(message.get("text") or "")
                 check_bounds(said.model_dump(), ("message",))
             except (ValidationError, RequestValidationError):
                 return Signal(kind="refused", detail="Vedette did not understand this page. Reload it.")
-            if isinstance(said, Got):
+            if isinstance(said, Received):
                 self._taken[said.got].set()
             else:
                 self._look = said
@@ -104,7 +104,12 @@ class Page:
             if (look := self._look) is None:
                 continue
             began = time.monotonic()
-            latest = battle.pulse, self._served.pages.copy(), self._served.hint, ageing and int(began / BEAT)
+            latest = (
+                battle.version,
+                self._served.pages.copy(),
+                self._served.hint,
+                ageing and int(began / BEAT),
+            )
             # Taps are shown at once. The camera's news waits its turn, so as to leave tracking most of the CPU.
             if taps == (look, battle.revision) and (latest == news or began < rested):
                 continue

@@ -20,7 +20,7 @@ from battle.prepare.preparation import Preparation
 from battle.setup import Setup
 from rules.errors import Refused
 from vision.sources.phones import inbox, new_phone, phone_name
-from webui.limits import FRAMES_PER_SECOND, Allowance
+from webui.limits import FRAMES_PER_SECOND, RateLimit
 from webui.phone_aim import AimJudge, PhoneAim
 from webui.phone_listener import CameraListener
 from webui.seats import same_secret
@@ -50,7 +50,7 @@ class _Table:
 class _Sender:
     device: str = ""
     heard: float = -math.inf
-    allowance: Allowance = field(default_factory=partial(Allowance, per_second=FRAMES_PER_SECOND, burst=30))
+    rate_limit: RateLimit = field(default_factory=partial(RateLimit, per_second=FRAMES_PER_SECOND, burst=30))
     judge: AimJudge = field(default_factory=AimJudge)
 
     def yields_to(self, device: str) -> bool:
@@ -89,7 +89,7 @@ class PhoneCameras:
         with self._joining:
             sources = served.battle.live_tracker.sources
             if phones := [source for source in sources if phone_name(source)]:
-                served.watch([source for source in sources if source not in phones])
+                served.use_sources([source for source in sources if source not in phones])
                 self._preparation.forget_sources(phones)
                 self._draft_token = None  # which they may have joined by
 
@@ -134,7 +134,7 @@ class PhoneCameras:
         if not sender.yields_to(device):
             raise HTTPException(409, f"Another phone has become {phone_name(source)}.")
         sender.device, sender.heard = device, time.monotonic()
-        if not sender.allowance.spend():
+        if not sender.rate_limit.spend():
             raise HTTPException(429, f"A phone may send {FRAMES_PER_SECOND} pictures a second at most.")
 
     def aim(self, source: str) -> PhoneAim | None:

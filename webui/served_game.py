@@ -67,10 +67,10 @@ class ServedGame:
             else:
                 self.recorder.stop()
 
-    def watch(self, sources: Sequence[str]) -> None:
+    def use_sources(self, sources: Sequence[str]) -> None:
         """Changes cameras. A recording goes on with the new ones."""
         with self.kept_open():
-            self.battle.watch(sources)
+            self.battle.use_sources(sources)
             recording = self.recorder.status().recording
             self.recorder.stop()
             self.recorder = Recorder(footage_folder(self.battle.path), self.battle.live_tracker)
@@ -79,13 +79,15 @@ class ServedGame:
 
     def add_source(self, source: str) -> None:
         """A photo or video gives way, since it would disagree with a live camera at the first move."""
-        self.watch(with_camera([each for each in self.battle.live_tracker.sources if is_live(each)], source))
+        self.use_sources(
+            with_camera([each for each in self.battle.live_tracker.sources if is_live(each)], source)
+        )
 
     def remove_source(self, camera: int) -> None:
         sources = self.battle.live_tracker.sources
         if camera >= len(sources):
             raise Refused("That camera has been removed.")
-        self.watch([*sources[:camera], *sources[camera + 1 :]])
+        self.use_sources([*sources[:camera], *sources[camera + 1 :]])
 
     def count_poll(self, device: object, seat: str) -> None:
         """A phone that has to poll is connected all the same."""
@@ -97,8 +99,8 @@ class ServedGame:
         self.pages[device] = seat
         leaving.start()
 
-    def see_guests_off(self) -> None:
-        """Waits for phones that are being sent away to hear why, before the door is shut on them."""
+    def wait_for_phones_to_leave(self) -> None:
+        """Waits for phones that are being sent away to hear why, before the listener closes."""
         deadline = time.monotonic() + PARTING_SECONDS
         while any(self.pages.copy().values()) and time.monotonic() < deadline:
             time.sleep(0.02)
@@ -111,4 +113,4 @@ class ServedGame:
             job.wait(5)
         self.recorder.stop()
         self.battle.close()
-        self.see_guests_off()
+        self.wait_for_phones_to_leave()

@@ -76,7 +76,7 @@ def serve_file(path: Path, sources: Sequence[str], options: ServingOptions) -> N
             return served
         served = open_games.admit(Battle(path))
         if sources:
-            served.watch(sources)
+            served.use_sources(sources)
         return served
 
     _serve(start, options)

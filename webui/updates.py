@@ -12,7 +12,7 @@ from webui.access import Visitor
 from webui.camera_overlay import CameraOverlay
 
 
-class Look(Strict):
+class ViewRequest(Strict):
     """From the page: what it wants to be shown."""
 
     serial: int = Field(0, ge=0, description="Comes back in the first update that takes this into account.")
@@ -21,7 +21,7 @@ class Look(Strict):
     camera: int | None = Field(None, ge=0, description="Draws the overlay in this camera's own picture.")
 
 
-class Got(Strict):
+class Received(Strict):
     """From the page. It is sent no further view, or picture, until it has said this of the last."""
 
     got: Literal["view", "picture"]
@@ -69,7 +69,7 @@ def _venue(who: Visitor) -> Venue:
     )
 
 
-def update(who: Visitor, look: Look) -> Update:
+def update(who: Visitor, look: ViewRequest) -> Update:
     battle, frame = who.served.battle, None
     view = battle.view(who.seat, look.focus)
     if look.camera is not None and (seen := battle.live_tracker.raw(look.camera)) and (camera := seen[1]):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
 from battle.film import panel
-from battle.film.beats import Beat, Span, reading_time
 from battle.film.mp4 import Chapter
+from battle.film.passages import Passage, Span, reading_time
 from rules.story import Line
 
 CARD_SECONDS = 4.0
@@ -28,13 +28,13 @@ INTEREST = {
 
 
 @dataclass(frozen=True)
-class Cutting:
+class Segment:
     """`seconds` of film that show the game's clock from `start` to `end`, which are equal in a freeze."""
 
     seconds: float
     start: float
     end: float
-    beat: Beat
+    passage: Passage
     close: bool = False
 
     def clock_at(self, elapsed: float) -> float:
@@ -52,16 +52,18 @@ def without(spans: Sequence[Span], holes: Sequence[Span]) -> list[Span]:
     ]
 
 
-def full_game(beats: Sequence[Beat], recorded: Sequence[Span]) -> list[Cutting]:
+def full_game(passages: Sequence[Passage], recorded: Sequence[Span]) -> list[Segment]:
     """All the footage at its own speed. It freezes only where the words would go by too fast to read."""
-    cuttings = []
-    for beat, until in zip(beats, [*(beat.time for beat in beats[1:]), math.inf], strict=True):
-        played = [Cutting(end - start, start, end, beat) for start, end in within(recorded, beat.time, until)]
-        short = beat.reading_time - sum(cutting.seconds for cutting in played)
-        if short > 0 and (beat.lines or not played):
-            cuttings.append(Cutting(short, beat.time, beat.time, beat))
-        cuttings += played
-    return cuttings
+    segments = []
+    for passage, until in zip(passages, [*(passage.time for passage in passages[1:]), math.inf], strict=True):
+        played = [
+            Segment(end - start, start, end, passage) for start, end in within(recorded, passage.time, until)
+        ]
+        short = passage.reading_time - sum(segment.seconds for segment in played)
+        if short > 0 and (passage.lines or not played):
+            segments.append(Segment(short, passage.time, passage.time, passage))
+        segments += played
+    return segments
 
 
 def _gist(lines: Sequence[Line]) -> tuple[Line, ...]:
@@ -81,24 +83,24 @@ def _interest(line: Line) -> float:
     return line.weight + INTEREST.get(line.topic, 0.0)
 
 
-def _told_briefly(before: Beat, last: Beat, stirring: Sequence[Span]) -> list[Cutting]:
+def _told_briefly(before: Passage, last: Passage, stirring: Sequence[Span]) -> list[Segment]:
     topics = {line.topic for line in last.lines}
-    beat = replace(last, lines=_gist(last.lines))
-    reading = min(reading_time(beat.lines), 6.0)
+    passage = replace(last, lines=_gist(last.lines))
+    reading = min(reading_time(passage.lines), 6.0)
     hands = within(stirring, before.time, last.time) if "move" in topics else []
     length = sum(end - start for start, end in hands)
     speed = max(LEAST_SPEED, length / MOVE_SECONDS)
-    moving = replace(beat, entry=before.entry)
-    cuttings = [Cutting((end - start) / speed, start, end, moving) for start, end in hands]
+    moving = replace(passage, entry=before.entry)
+    segments = [Segment((end - start) / speed, start, end, moving) for start, end in hands]
     if topics & FIGHTING:
-        return [*cuttings, Cutting(reading + 2 * GLIDE_SECONDS, last.time, last.time, beat, close=True)]
-    return [*cuttings, Cutting(max(1.0, reading * 0.8 - length / speed), last.time, last.time, beat)]
+        return [*segments, Segment(reading + 2 * GLIDE_SECONDS, last.time, last.time, passage, close=True)]
+    return [*segments, Segment(max(1.0, reading * 0.8 - length / speed), last.time, last.time, passage)]
 
 
-def highlights(beats: Sequence[Beat], stirring: Sequence[Span], seconds: float) -> list[Cutting]:
+def highlights(passages: Sequence[Passage], stirring: Sequence[Span], seconds: float) -> list[Segment]:
     """The actions that mattered most, in order, in no more than `seconds` with the two cards."""
-    ends = sorted({beat.key: beat for beat in beats}.values(), key=lambda beat: beat.time)
-    interest = {number: sum(map(_interest, beat.lines)) for number, beat in enumerate(ends)}
+    ends = sorted({passage.key: passage for passage in passages}.values(), key=lambda passage: passage.time)
+    interest = {number: sum(map(_interest, passage.lines)) for number, passage in enumerate(ends)}
     ranked = sorted((number for number in interest if interest[number]), key=lambda number: -interest[number])
     told = {number: _told_briefly(ends[number - 1], ends[number], stirring) for number in ranked}
     fights = [number for number in ranked if told[number][-1].close or interest[number] >= INTEREST["result"]]
@@ -110,22 +112,22 @@ def highlights(beats: Sequence[Beat], stirring: Sequence[Span], seconds: float) 
         (ranked, 1),
     ):
         for number in numbers:
-            length = sum(cutting.seconds for cutting in told[number])
+            length = sum(segment.seconds for segment in told[number])
             if number not in chosen and spent + length <= room * (share if chosen else 1):
                 chosen.add(number)
                 spent += length
-    return [cutting for number in sorted(chosen) for cutting in told[number]]
+    return [segment for number in sorted(chosen) for segment in told[number]]
 
 
 def turn_name(turn: int) -> str:
     return f"Turn {turn}" if turn else "Set-up"
 
 
-def chapters_of(cuttings: Sequence[Cutting]) -> list[Chapter]:
+def chapters_of(segments: Sequence[Segment]) -> list[Chapter]:
     """One for each turn. The first takes in the title card, and the last the result card."""
     turns = [
         (turn, sum(each.seconds for each in run))
-        for turn, run in groupby(cuttings, lambda each: each.beat.turn)
+        for turn, run in groupby(segments, lambda each: each.passage.turn)
     ]
     ends = [CARD_SECONDS + end for end in accumulate(length for _, length in turns)]
     if ends:

@@ -10,8 +10,8 @@ from typing import Self, TypeVar
 
 import av
 
-from battle.film.notes import Aimed, Reel, Rolling, Timed, read_notes, spans
-from battle.film.reels import LEAD, TICK
+from battle.film.footage_writer import LEAD, TICK
+from battle.film.notes import Calibrated, EachSecond, Timed, VideoBegan, read_notes, spans
 from calibration.camera import Camera, Lens
 from calibration.errors import PictureError
 from rules.table.pieces import Place
@@ -21,7 +21,7 @@ from vision.sources.decoding import DECODER_OPTIONS, upright
 
 T = TypeVar("T", bound=Timed)
 GAP = 3.0  # seconds without a note that mean that recording had stopped
-SEEK = 8.0  # seconds ahead beyond which seeking beats decoding
+SEEK = 8.0  # seconds ahead beyond which seeking passages decoding
 
 
 def footage_folder(game: Path) -> Path:
@@ -40,28 +40,28 @@ def _view(frame: Frame, camera: Camera) -> View:
     return View(frame, replace(camera, size=size, focal=lens.focal, centre=lens.centre))
 
 
-def _reel_frames(folder: Path, reel: Reel, start: float) -> Generator[Frame]:
+def _video_frames(folder: Path, video: VideoBegan, start: float) -> Generator[Frame]:
     """Frames from the keyframe before `start`, for as far as the file is whole."""
-    path = (folder / reel.file).absolute()
+    path = (folder / video.file).absolute()
     with suppress(av.FFmpegError, IndexError), av.open(path, "r", "nut", dict(DECODER_OPTIONS)) as container:
         stream = container.streams.video[0]
         stream.thread_type, stream.codec_context.options = "AUTO", dict(DECODER_OPTIONS)
-        if start > reel.time + SEEK:
-            container.seek(round((start - reel.time + LEAD) / (stream.time_base or TICK)), stream=stream)
+        if start > video.time + SEEK:
+            container.seek(round((start - video.time + LEAD) / (stream.time_base or TICK)), stream=stream)
         for packet in container.demux(stream):
             with suppress(av.InvalidDataError):
                 for decoded in stream.decode(packet):
                     if decoded.pts is not None:
-                        frame = upright(decoded, reel.time + decoded.time - LEAD)
+                        frame = upright(decoded, video.time + decoded.time - LEAD)
                         yield replace(frame, colour=cache(frame.colour))
 
 
-class _Projector:
-    """Plays one camera's reels. It is quickest when asked for rising times."""
+class _CameraReader:
+    """Plays one camera's videos. It is quickest when asked for rising times."""
 
-    def __init__(self, folder: Path, reels: list[Reel], aims: list[Aimed]) -> None:
-        self._folder, self._reels, self._aims = folder, reels, aims
-        self._reel: Reel | None = None
+    def __init__(self, folder: Path, videos: list[VideoBegan], calibrations: list[Calibrated]) -> None:
+        self._folder, self._videos, self._calibrations = folder, videos, calibrations
+        self._video: VideoBegan | None = None
         self._frames: Generator[Frame] | None = None
         self._shown: Frame | None = None
         self._next: Frame | None = None
@@ -69,18 +69,18 @@ class _Projector:
 
     def view_at(self, time: float, since: float) -> View | None:
         """None if this camera had given nothing since recording was started, at `since`."""
-        reel = _latest(self._reels, max(time, since + 1))
-        if not since - GAP <= reel.time <= time + GAP:
+        video = _latest(self._videos, max(time, since + 1))
+        if not since - GAP <= video.time <= time + GAP:
             return None
-        if not self._frames or reel is not self._reel or not 0 <= time - self._asked <= SEEK:
+        if not self._frames or video is not self._video or not 0 <= time - self._asked <= SEEK:
             self.close()
-            self._reel, self._frames = reel, _reel_frames(self._folder, reel, time)
+            self._video, self._frames = video, _video_frames(self._folder, video, time)
             self._shown, self._next = next(self._frames, None), next(self._frames, None)
         self._asked = time
         while self._next and self._next.time <= time + TICK:
             self._shown, self._next = self._next, next(self._frames, None)
         with suppress(PictureError):  # the camera changed its mode, and was not yet calibrated in the new one
-            return _view(self._shown, _latest(self._aims, time).camera) if self._shown else None
+            return _view(self._shown, _latest(self._calibrations, time).camera) if self._shown else None
         return None
 
     def close(self) -> None:
@@ -94,27 +94,29 @@ class Footage:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         notes = sorted(read_notes(folder), key=lambda note: note.time)
-        rolling = [note for note in notes if isinstance(note, Rolling)]
-        reels = [note for note in notes if isinstance(note, Reel) and (folder / note.file).is_file()]
-        aims = [note for note in notes if isinstance(note, Aimed)]
-        self._projectors = [
-            _Projector(
-                folder, [r for r in reels if r.source == source], [a for a in aims if a.source == source]
+        seconds = [note for note in notes if isinstance(note, EachSecond)]
+        videos = [note for note in notes if isinstance(note, VideoBegan) and (folder / note.file).is_file()]
+        calibrations = [note for note in notes if isinstance(note, Calibrated)]
+        self._readers = [
+            _CameraReader(
+                folder,
+                [r for r in videos if r.source == source],
+                [a for a in calibrations if a.source == source],
             )
-            for source in sorted({reel.source for reel in reels} & {aim.source for aim in aims})
+            for source in sorted({video.source for video in videos} & {each.source for each in calibrations})
         ]
-        self.recorded = spans([note.time for note in rolling], GAP) if self._projectors else []
+        self.recorded = spans([note.time for note in seconds], GAP) if self._readers else []
         # A note tells of the second before it.
-        stirs = spans([note.time for note in rolling if note.stirred], GAP / 2) if self._projectors else []
+        stirs = spans([note.time for note in seconds if note.stirred], GAP / 2) if self._readers else []
         self.stirring = [(start - 1.2, end) for start, end in stirs]
-        self._sightings = [note for note in rolling if note.places]
+        self._sightings = [note for note in seconds if note.places]
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for projector in self._projectors:
-            projector.close()
+        for reader in self._readers:
+            reader.close()
 
     def places_between(self, since: float, until: float) -> dict[str, Place]:
         """Where the camera last saw the stands that moved in this time."""
@@ -125,5 +127,5 @@ class Footage:
         """What each camera saw at this moment. Nothing, if it was not recorded."""
         for start, end in self.recorded:
             if start - 1 <= time <= end + 1:
-                return [view for projector in self._projectors if (view := projector.view_at(time, start))]
+                return [view for reader in self._readers if (view := reader.view_at(time, start))]
         return []

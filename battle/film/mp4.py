@@ -7,7 +7,7 @@ from pathlib import Path
 import av
 
 from battle.files import replacing
-from battle.film.reels import TICK, h264_stream, yuv
+from battle.film.footage_writer import TICK, h264_stream, yuv
 from rules.errors import Refused
 from vision.frame import Pixels
 

@@ -26,7 +26,7 @@ class Timed(BaseModel, frozen=True, allow_inf_nan=False):
     time: float
 
 
-class Reel(Timed, frozen=True):
+class VideoBegan(Timed, frozen=True):
     """A video file began. Its own clock starts at `time`."""
 
     kind: Literal["reel"] = "reel"
@@ -34,7 +34,7 @@ class Reel(Timed, frozen=True):
     file: FileName
 
 
-class Aimed(Timed, frozen=True):
+class Calibrated(Timed, frozen=True):
     """A camera was calibrated, or calibrated again."""
 
     kind: Literal["aimed"] = "aimed"
@@ -42,7 +42,7 @@ class Aimed(Timed, frozen=True):
     camera: Camera
 
 
-class Rolling(Timed, frozen=True):
+class EachSecond(Timed, frozen=True):
     """Written each second while recording, with the stands that have moved since the last one."""
 
     kind: Literal["rolling"] = "rolling"
@@ -50,7 +50,7 @@ class Rolling(Timed, frozen=True):
     stirred: bool = False  # something moved in the picture
 
 
-Note = Reel | Aimed | Rolling
+Note = VideoBegan | Calibrated | EachSecond
 _NOTE: TypeAdapter[Note] = TypeAdapter(Annotated[Note, Field(discriminator="kind")])
 
 

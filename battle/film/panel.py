@@ -36,7 +36,7 @@ class Caption:
 
 
 @dataclass(frozen=True)
-class Card:
+class TitleCard:
     heading: str
     text: str
     small: Sequence[str] = ()
@@ -51,7 +51,7 @@ def height_of(line: Line) -> int:
     return len(_rows(line)) * LEADING + dice_rows * (DIE + 4) + (62 if line.topic == "card" else 26)
 
 
-class _Sheet:
+class _Canvas:
     def __init__(self, pixels: Pixels) -> None:
         self.pixels, self.zoom = pixels, pixels.shape[0] / 1080
 
@@ -96,38 +96,38 @@ class _Sheet:
 
 def panel(caption: Caption, size: tuple[int, int]) -> Pixels:
     """Shows as many of the latest lines as fit."""
-    sheet = _Sheet(plain(*size, bgr(INK)))
-    sheet.text(shorten(caption.title, 23, WIDTH - 2 * PAD), PAD, 54, 23, MUTED)
-    sheet.text(caption.heading, PAD, 114, 60, PAPER, BOLD)
-    sheet.box(PAD, TOP - 28, WIDTH - 2 * PAD, 2, SLATE)
+    canvas = _Canvas(plain(*size, bgr(INK)))
+    canvas.text(shorten(caption.title, 23, WIDTH - 2 * PAD), PAD, 54, 23, MUTED)
+    canvas.text(caption.heading, PAD, 114, 60, PAPER, BOLD)
+    canvas.box(PAD, TOP - 28, WIDTH - 2 * PAD, 2, SLATE)
     lines, y = list(caption.lines[-12:]), TOP
     while sum(map(height_of, lines)) > BOTTOM - TOP:
         del lines[0]
     for line in lines:
-        sheet.line(line, y)
+        canvas.line(line, y)
         y += height_of(line)
     sides = caption.sides[:4]
     for number, (name, colour) in enumerate(sides):
         x, y = PAD + number % 2 * 195, 1040 - 32 * ((len(sides) - 1) // 2 - number // 2)
-        sheet.box(x, y - 10, 20, 20, colour, 4)
-        sheet.text(shorten(name, 22, 155), x + 30, y, 22, MUTED)
-    return sheet.pixels
+        canvas.box(x, y - 10, 20, 20, colour, 4)
+        canvas.text(shorten(name, 22, 155), x + 30, y, 22, MUTED)
+    return canvas.pixels
 
 
 def ribboned(frame: Pixels, text: str) -> Pixels:
     """Announces a turn across the top of the table."""
-    sheet = _Sheet(frame.copy())
+    canvas = _Canvas(frame.copy())
     middle, width = (1920 - WIDTH) / 2, measure(text, 56, BOLD) + 120
-    sheet.box(middle - width / 2, 60, width, 96, tint(INK, 0.88), 16)
-    sheet.text(text, middle, 108, 56, PAPER, BOLD, 0.5)
-    return sheet.pixels
+    canvas.box(middle - width / 2, 60, width, 96, tint(INK, 0.88), 16)
+    canvas.text(text, middle, 108, 56, PAPER, BOLD, 0.5)
+    return canvas.pixels
 
 
-def carded(backdrop: Pixels, card: Card) -> Pixels:
+def carded(backdrop: Pixels, card: TitleCard) -> Pixels:
     """Large words over a blurred and darkened picture."""
     height, width = backdrop.shape[:2]
     soft = cv2.GaussianBlur(backdrop, (0, 0), height / 400)
-    sheet = _Sheet(np.asarray(cv2.multiply(soft, plain(width, height, bgr(DUSK)), scale=1 / 255), np.uint8))
+    canvas = _Canvas(np.asarray(cv2.multiply(soft, plain(width, height, bgr(DUSK)), scale=1 / 255), np.uint8))
     rows = [(row, 104, PAPER, BOLD) for row in wrap(card.heading, 104, 1600, BOLD, most=2)]
     rows += [("", 50, ORANGE, REGULAR)]
     rows += [(row, 44, PAPER, REGULAR) for row in wrap(card.text, 44, 1500, most=3)]
@@ -136,8 +136,8 @@ def carded(backdrop: Pixels, card: Card) -> Pixels:
     y = 540 - sum(row[1] for row in rows) * 0.68
     for text, size, colour, weight in rows:
         if text:
-            sheet.text(text, 960, y + size * 0.68, size, colour, weight, 0.5)
+            canvas.text(text, 960, y + size * 0.68, size, colour, weight, 0.5)
         else:
-            sheet.box(900, y + 24, 120, 6, colour, 3)
+            canvas.box(900, y + 24, 120, 6, colour, 3)
         y += size * 1.36
-    return sheet.pixels
+    return canvas.pixels

@@ -14,8 +14,8 @@ from pathlib import Path
 import av
 from pydantic import BaseModel
 
-from battle.film.notes import Aimed, Rolling, read_notes, spans, write_note
-from battle.film.reels import COPIED, ReelWriter
+from battle.film.footage_writer import COPIED, FootageWriter
+from battle.film.notes import Calibrated, EachSecond, read_notes, spans, write_note
 from calibration.camera import Camera
 from rules.errors import Refused
 from rules.table.pieces import Place
@@ -46,14 +46,14 @@ class Recorder:
         self, folder: Path, live_tracker: LiveTracker, clock: Callable[[], float] = time.time
     ) -> None:
         self._folder, self._live_tracker, self._clock = folder, live_tracker, clock
-        rolled = [note.time for note in read_notes(folder) if isinstance(note, Rolling)]
+        rolled = [note.time for note in read_notes(folder) if isinstance(note, EachSecond)]
         self._earlier = sum(end - start for start, end in spans(rolled, 3 * NOTE_SECONDS))
-        self._take: _Take | None = None
+        self._thread: _RecordingThread | None = None
         self._lock = threading.Lock()
 
     def start(self) -> None:
         with self._lock:
-            if self._take and self._take.is_alive():
+            if self._thread and self._thread.is_alive():
                 return
             if not self._possible():
                 raise Refused(
@@ -61,23 +61,23 @@ class Recorder:
                 )
             if problem := _short_of_room(self._folder):
                 raise Refused(f"Recording can't start: {problem}")
-            self._earlier += self._take.seconds if self._take else 0
-            self._take = _Take(self._folder, self._live_tracker, self._clock)
-            self._take.start()
+            self._earlier += self._thread.seconds if self._thread else 0
+            self._thread = _RecordingThread(self._folder, self._live_tracker, self._clock)
+            self._thread.start()
 
     def stop(self) -> None:
         with self._lock:
-            if self._take:
-                self._take.finish()
+            if self._thread:
+                self._thread.finish()
 
     def status(self) -> Recording:
-        take = self._take
+        thread = self._thread
         return Recording(
-            recording=bool(take and take.is_alive()),
+            recording=bool(thread and thread.is_alive()),
             possible=self._possible(),
-            seconds=round(self._earlier + (take.seconds if take else 0)),
+            seconds=round(self._earlier + (thread.seconds if thread else 0)),
             free_bytes=_free_bytes(self._folder),
-            warning=take.warning if take else "",
+            warning=thread.warning if thread else "",
         )
 
     def _possible(self) -> bool:
@@ -99,7 +99,7 @@ def _short_of_room(folder: Path) -> str:
     )
 
 
-class _Take(threading.Thread):
+class _RecordingThread(threading.Thread):
     """One stretch of recording, from start to stop."""
 
     def __init__(self, folder: Path, live_tracker: LiveTracker, clock: Callable[[], float]) -> None:
@@ -107,8 +107,8 @@ class _Take(threading.Thread):
         self.seconds, self.warning = 0.0, ""
         self._folder, self._live_tracker, self._clock = folder, live_tracker, clock
         self._began = clock()
-        self._writers = [ReelWriter(folder, source) for source in range(len(live_tracker.statuses))]
-        # Each item is a source, a time, a delivery, and whether it holds a decoded frame. None ends the take.
+        self._writers = [FootageWriter(folder, source) for source in range(len(live_tracker.statuses))]
+        # Each item is a source, a time, a delivery, and whether it holds a decoded frame. None ends the thread.
         self._waiting: queue.SimpleQueue[tuple[int, float, Arrival, bool] | None] = queue.SimpleQueue()
         self._frames = threading.Semaphore(MOST_FRAMES)
         self._offered_at = [-math.inf] * len(self._writers)
@@ -187,7 +187,7 @@ class _Take(threading.Thread):
         for source in range(len(self._writers)):
             if (camera := self._live_tracker.camera(source)) and camera != self._cameras.get(source):
                 self._cameras[source] = camera
-                write_note(self._folder, Aimed(time=now, source=source, camera=camera))
+                write_note(self._folder, Calibrated(time=now, source=source, camera=camera))
         moved = {}
         for stand, fix in self._live_tracker.fixes.items():
             last = self._places.get(stand)
@@ -198,6 +198,6 @@ class _Take(threading.Thread):
             ):
                 moved[stand] = Place(round(fix.x, 2), round(fix.y, 2), round(fix.facing, 1))
         stirred = any(writer.stirred_at > self._noted_at for writer in self._writers)
-        write_note(self._folder, Rolling(time=now, places=moved, stirred=stirred))
+        write_note(self._folder, EachSecond(time=now, places=moved, stirred=stirred))
         self._places |= moved
         self._noted_at, self.seconds = now, max(0.0, now - self._began)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from battle.film.footage_writer import thumbnail
 from battle.film.lettering import bgr, plain
-from battle.film.reels import thumbnail
 from battle.overlay.palette import INK
 from vision.frame import Pixels
 from vision.overhead import Region, Share, View, shares_of

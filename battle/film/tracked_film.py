@@ -41,24 +41,24 @@ def film_videos(
         if same_file(path, text):
             raise Refused(f"The film would replace {source.name}. Give it another name.")
     length = max(source.length() or 0 for source in sources)
-    screen, hills, commentary = (
+    screen, hills, scenes = (
         Screen(setup.laid_out().size, height),
         setup.roster().hills,
-        _Commentary(setup),
+        _SceneMaker(setup),
     )
     steady = SteadyOverhead(screen.whole, screen.picture_size, hills)
 
     def frames(files: ReadAhead) -> Iterator[tuple[float, Pixels]]:
         shown_at, time, showing, pixels = -1.0, 0.0, None, None
         for step in track(setup, files):
-            commentary.follow(step)
+            scenes.follow(step)
             progress(min(1, (time := step.time) / length) if length else 0)
             if time - shown_at < SHORTEST_FRAME:
                 continue
             steady.show(step.views)
-            if (steady.revision, commentary.scene) != showing or time - shown_at >= LONGEST_FRAME:
-                shown_at, showing = time, (steady.revision, commentary.scene)
-                pixels = screen.frame(steady.pixels, screen.whole, commentary.scene, commentary.caption)
+            if (steady.revision, scenes.scene) != showing or time - shown_at >= LONGEST_FRAME:
+                shown_at, showing = time, (steady.revision, scenes.scene)
+                pixels = screen.frame(steady.pixels, screen.whole, scenes.scene, scenes.caption)
                 yield time, pixels
         if pixels is not None and time > shown_at:
             yield time, pixels
@@ -67,7 +67,7 @@ def film_videos(
         write_mp4(path, screen.size, frames(files))
 
 
-class _Commentary:
+class _SceneMaker:
     """The scene and caption. Hidden units and spares are left out, as they are from the public view."""
 
     def __init__(self, setup: Setup) -> None:

@@ -23,10 +23,10 @@ from battle.live.wire import Focus, View
 from battle.lock import GameLock
 from battle.measuring import Measurement, Thing
 from battle.overlay.scene import Scene
-from battle.saved.beginning import write_beginning
 from battle.saved.chosen_sources import sources_path
 from battle.saved.entries import Declaration, Settings, Told
 from battle.saved.journal import Journal, NotSaved, PutAway
+from battle.saved.new_game import write_new_game
 from battle.saved.saved_game import SavedGame
 from battle.setup import Setup
 from calibration.errors import PictureError
@@ -47,7 +47,7 @@ Given = ParamSpec("Given")
 Made = TypeVar("Made")
 
 
-def _alone(
+def _locked(
     method: Callable[Concatenate["Battle", Given], Made],
 ) -> Callable[Concatenate["Battle", Given], Made]:
     @functools.wraps(method)
@@ -115,10 +115,10 @@ class Battle:
         seed: int | None = None,
     ) -> Self:
         """Start a game in a new file. With no sources and no photo, it is played on the drawn map."""
-        write_beginning(path, setup, settings or Settings(), watched=bool(sources or photo))
+        write_new_game(path, setup, settings or Settings(), watched=bool(sources or photo))
         battle = cls(path, seed=seed)
         try:
-            battle.watch(sources, loop=loop, paused=paused)
+            battle.use_sources(sources, loop=loop, paused=paused)
             if photo:
                 battle.send_photo(photo)
         except BaseException:
@@ -154,11 +154,11 @@ class Battle:
         return self._play.state
 
     @property
-    def pulse(self) -> tuple[int, int, int]:
+    def version(self) -> tuple[int, int, int]:
         """Changes whenever a view might have. It is cheap to read."""
         return self.revision, self._changes, self.live_tracker.revision
 
-    @_alone
+    @_locked
     def seats(self) -> dict[str, str]:
         """Each seat's key and name."""
         return (
@@ -173,13 +173,13 @@ class Battle:
         view, scene = self._look(seat, focus)
         return view.model_copy(update={"overlay": self._overlays.of(scene, focus.scale)})
 
-    @_alone
+    @_locked
     def log(self, seat: str) -> list[Told]:
         """Every line that a seat may read, of which its view has only the latest."""
         entries, verdicts = self._saved_game.entries(), self._disputes.verdicts
         return self._saved_game.worded(log_of(entries, self._play.open_lines(), verdicts, seat))
 
-    @_alone
+    @_locked
     def _look(self, seat: str, focus: Focus) -> tuple[View, Scene]:
         moment = Moment(
             self._play,
@@ -272,7 +272,7 @@ class Battle:
         if challenged:
             self._hand_placements.after_rewind()
 
-    @_alone
+    @_locked
     def challenge_call(self, seat: str, revision: int, call: int) -> None:
         """Either side may have a tape or the umpire decide a close call on which the camera's reading stood."""
         self._play.expect(revision)
@@ -280,7 +280,7 @@ class Battle:
         self._play.challenge(seat, call)
         self._hand_placements.after_rewind()
 
-    @_alone
+    @_locked
     def place(self, seat: str, places: Mapping[str, Place]) -> None:
         """Move stands by hand, as a player would move the miniatures. The rules hear of it at the next answer."""
         movable = {stand.id for stand in self._look(seat, Focus())[0].stands if stand.movable}
@@ -310,7 +310,7 @@ class Battle:
         self._play.declare(Declaration(label="Correct positions", by=UMPIRE, places=given or now, note=said))
         self._after_step(given, finished_laying_out=True)
 
-    @_alone
+    @_locked
     def undo(self, seat: str, revision: int) -> None:
         """The umpire can undo anything. A player can withdraw an action until its first answer."""
         self._play.expect(revision)
@@ -323,13 +323,13 @@ class Battle:
         self._play.undo()
         self._hand_placements.after_rewind()
 
-    @_alone
+    @_locked
     def redo(self, revision: int) -> None:
         self._play.expect(revision)
         self._play.redo()
         self._hand_placements.after_rewind()
 
-    @_alone
+    @_locked
     def change_settings(self, settings: Settings) -> None:
         if strangers := set(settings.app_dice) - self.seats().keys():
             raise Refused(f"There is no seat {', '.join(sorted(strangers))}.")
@@ -338,9 +338,9 @@ class Battle:
         self._saved_game.settings = settings
         self._changes += 1
 
-    def watch(self, sources: Sequence[str], *, loop: bool = False, paused: bool = False) -> None:
+    def use_sources(self, sources: Sequence[str], *, loop: bool = False, paused: bool = False) -> None:
         """Use these cameras, streams or files from now on. `loop` and `paused` are for video files."""
-        self._game_cameras.watch(sources, loop, paused)
+        self._game_cameras.use_sources(sources, loop, paused)
         self._changes += 1
 
     def send_photo(self, photo: bytes) -> None:
@@ -356,12 +356,12 @@ class Battle:
                 raise refusal from None
         self._changes += 1
 
-    @_alone
+    @_locked
     def measure(self, seat: str, a: Thing, b: Thing) -> Measurement:
         """Range, bearing and sight, off the record."""
         return self._disputes.measure(seat, a, b)
 
-    @_alone
+    @_locked
     def dispute_choices(self, seat: str, a: Thing, b: Thing | None) -> list[Choice]:
         """What can be argued about two things or, with no `b`, about the move of one."""
         return self._disputes.choices(seat, a, b)
@@ -380,26 +380,26 @@ class Battle:
         verdict, scene = self._hear(seat, Argued(a, b, limit, question, choice))
         return self._enter(verdict, photograph(self.live_tracker, verdict, scene))
 
-    @_alone
+    @_locked
     def _hear(self, seat: str, argued: Argued) -> tuple[Verdict, Scene]:
         return self._disputes.hear(seat, argued)
 
-    @_alone
+    @_locked
     def _enter(self, verdict: Verdict, photos: Photos | None = None) -> Verdict:
         entered = self._disputes.enter(verdict, photos)
         self._changes += 1
         return entered
 
-    @_alone
+    @_locked
     def verdict(self, number: int) -> Verdict:
         return self._disputes.standing(number)
 
-    @_alone
+    @_locked
     def settle(self, verdict: int, *, tape: float | None = None, within: bool | None = None) -> Verdict:
         """The umpire settles a dispute with a tape's reading or a ruling."""
         return self._enter(self._disputes.settled(verdict, tape, within))
 
-    @_alone
+    @_locked
     def challenge_verdict(
         self, seat: str, verdict: int, *, tape: float | None = None, dragged: Sequence[float] | None = None
     ) -> Verdict:

@@ -38,7 +38,7 @@ class GameCameras:
         except (PictureError, Refused) as problem:  # a game must open even when its camera has gone
             self.trouble = f"{problem} Play goes on from the last positions."
 
-    def watch(self, sources: Sequence[str], loop: bool, paused: bool) -> None:
+    def use_sources(self, sources: Sequence[str], loop: bool, paused: bool) -> None:
         check_replaceable(self._journal.path)
         with self._changing:
             self._use(sources, lambda: self._keep_sources(sources), loop, paused)

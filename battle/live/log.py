@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from battle.disputes.verdict import Verdict
-from battle.saved.entries import Entry, Told
+from battle.saved.entries import JournalEntry, Told
 
 
 def log_of(
-    entries: Sequence[Entry], open_lines: Sequence[Told], verdicts: Sequence[Verdict], seat: str
+    entries: Sequence[JournalEntry], open_lines: Sequence[Told], verdicts: Sequence[Verdict], seat: str
 ) -> list[Told]:
     """The lines of these actions and of the open one, with the verdicts since the first, oldest first."""
     lines = [*(line for entry in entries for line in entry.lines), *open_lines]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import shapely
 
-from battle.positions import Positions, Sighting
+from battle.positions import Positions, StandPosition
 from rules.errors import Refused
 from rules.prompts import Answer, PutDown
 from rules.table.pieces import Place, Point, Stand, middle
@@ -15,7 +15,7 @@ OFF_TABLE = 60.0  # inches beyond the edge that a point may lie, as the end of a
 NEAR_ZONE = 3.0  # inches; spares that lie further from an arrival's zone are just waiting on the table
 
 
-def spares_down(table: Table, prompt: PutDown, sightings: Mapping[str, Sighting]) -> list[Stand]:
+def spares_down(table: Table, prompt: PutDown, sightings: Mapping[str, StandPosition]) -> list[Stand]:
     """The free spare stands that have been put down for an arrival."""
     if not prompt.arrival:
         return []
@@ -30,7 +30,7 @@ def spares_down(table: Table, prompt: PutDown, sightings: Mapping[str, Sighting]
     ]
 
 
-def places_now(table: Table, prompt: PutDown, sightings: Mapping[str, Sighting]) -> dict[str, Place]:
+def places_now(table: Table, prompt: PutDown, sightings: Mapping[str, StandPosition]) -> dict[str, Place]:
     if spares := spares_down(table, prompt, sightings):
         return {spare.id: spare.at for spare in spares}
     places = {}

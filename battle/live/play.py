@@ -8,7 +8,7 @@ from typing import Any
 from battle.live.book_edits import make_edits
 from battle.live.challenges import challenge_of, given_before
 from battle.live.chance import by_chance
-from battle.saved.entries import Declaration, Entry, Progress, Settings, Step, Told, timed
+from battle.saved.entries import Checkpoint, Declaration, JournalEntry, Progress, Settings, Told, timed
 from battle.saved.journal import Record
 from battle.saved.saved_game import SavedGame
 from rules import engine
@@ -30,7 +30,7 @@ class Play:
     """Every change is in the journal before it is here. One caller at a time."""
 
     record: Record
-    recent: list[Entry]  # the last is the head
+    recent: list[JournalEntry]  # the last is the head
     settled: State  # as the last finished action left it
     run: engine.Run[Any] | None  # the open action
 
@@ -94,7 +94,7 @@ class Play:
         reopened = Progress(
             declaration=progress.declaration,
             answers=answers,
-            steps=[Step(time=time.time(), answers=call, lines=len(lines))],
+            steps=[Checkpoint(time=time.time(), answers=call, lines=len(lines))],
             challenge=challenge_of(before, rule, progress, call, seat, self.record.revision),
         )
         self._move_head(head, reopened, None)
@@ -185,14 +185,14 @@ class Play:
         declaration = progress.declaration
         run = engine.run(self.settled, _rule(self.rules, declaration), progress.answers, supply)
         now = time.time()
-        steps = [*progress.steps, Step(time=now, answers=len(run.answers), lines=len(run.lines))]
+        steps = [*progress.steps, Checkpoint(time=now, answers=len(run.answers), lines=len(run.lines))]
         progress = progress.model_copy(update={"answers": run.answers, "steps": steps})
         if run.waiting:
             with self.journal.saving():
                 record = self.journal.add_record(now, self.record.head, progress)
             self.record, self.run, self.restarted = record, run, ""
             return
-        entry = Entry(
+        entry = JournalEntry(
             id=self.journal.next_entry(),
             parent=self.record.head,
             label=declaration.label,
@@ -222,11 +222,11 @@ def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask],
             rules, declaration.action, declaration.places, declaration.flag_moves, declaration.rulings
         )
 
-    def by_decree(state: State, ask: Ask) -> None:
+    def by_umpire(state: State, ask: Ask) -> None:
         state.table = state.table.following(declaration.places)
         engine.accept(state, declaration.places)
         readers = make_edits(rules, state, declaration.edits, ask)
         if declaration.note:
             ask.say(declaration.note, "umpire", only=readers)
 
-    return by_decree
+    return by_umpire

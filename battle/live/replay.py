@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from battle.disputes.verdict import Verdict
 from battle.overlay.drawing import draw
 from battle.overlay.shapes import Shape
-from battle.saved.entries import Entry, Told
+from battle.saved.entries import JournalEntry, Told
 from battle.saved.journal import NotFound
 from battle.saved.saved_game import SavedGame
 from battle.saved.turns import Played, actions_played
@@ -56,7 +56,7 @@ def _turn(action: Played, reader: str) -> int:
     return action.turn if reader in (UMPIRE, action.entry.by) else min(action.told, default=action.turn)
 
 
-def _verdicts_after(saved_game: SavedGame, seen: list[Entry]) -> dict[int, list[Verdict]]:
+def _verdicts_after(saved_game: SavedGame, seen: list[JournalEntry]) -> dict[int, list[Verdict]]:
     """One that followed a secret or undone action goes with the last before it that is shown."""
     heard: dict[int, list[Verdict]] = {entry.id: [] for entry in seen}
     for verdict, _ in saved_game.verdicts():

@@ -34,7 +34,7 @@ class DraftCameras:
         self._lock, self._aiming = threading.RLock(), threading.Lock()
         self._live_tracker: LiveTracker | None = None
         self._opened_for: tuple[str, list[str]] | None = None
-        self._opening = ""  # tells this lookout's pictures from an earlier one's in a browser's cache
+        self._opening = ""  # tells this tracker's pictures from an earlier one's in a browser's cache
         self._wanted_at = 0.0
         self._aims: dict[int | None, tuple[Frame, Roster, float, Aim]] = {}
 

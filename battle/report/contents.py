@@ -11,7 +11,7 @@ from battle.film.screen import Screen
 from battle.overlay.illustration import blank, decoded, encoded, illustrated
 from battle.report.forces import Tally, UnitRow
 from battle.report.losses import losses_chart
-from battle.saved.entries import Entry, Told
+from battle.saved.entries import JournalEntry, Told
 from battle.saved.saved_game import SavedGame
 from battle.saved.turns import Played, actions_played
 from rules.offers import Standing
@@ -46,7 +46,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Fortune:
+class LuckRow:
     side: str
     expected: float
     got: float
@@ -64,7 +64,7 @@ class Contents:
     forces: list[SideRows]
     turns: list[Turn]
     losses: Illustration
-    fortunes: list[Fortune]
+    luck_rows: list[LuckRow]
     disputes: list[Illustration]
 
     @property
@@ -118,7 +118,7 @@ def gather(saved_game: SavedGame) -> Contents:
         losses=Illustration(
             "losses.png", encoded(chart, ".png"), "Each side's losses by the end of each turn."
         ),
-        fortunes=_fortunes(saved_game, [line for action in actions for line in action.lines]),
+        luck_rows=_luck_rows(saved_game, [line for action in actions for line in action.lines]),
         disputes=[
             Illustration(
                 f"dispute-{verdict.id}.jpg",
@@ -156,7 +156,9 @@ def _only_calls(lines: list[Told]) -> bool:
     return {line.topic for line in lines} == {"verdict"}
 
 
-def _map(saved_game: SavedGame, seat: str, turn: int, last: Entry, story: list[list[Told]]) -> Illustration:
+def _map(
+    saved_game: SavedGame, seat: str, turn: int, last: JournalEntry, story: list[list[Told]]
+) -> Illustration:
     state = saved_game.state_shown(last.id)
     scene = saved_game.scene(state, seat, drawn=True)
     arrows = [
@@ -177,7 +179,7 @@ def _map(saved_game: SavedGame, seat: str, turn: int, last: Entry, story: list[l
     )
 
 
-def _photo(saved_game: SavedGame, seat: str, entry: Entry, lines: list[Told]) -> Illustration | None:
+def _photo(saved_game: SavedGame, seat: str, entry: JournalEntry, lines: list[Told]) -> Illustration | None:
     """A close-up of an action, where there was a camera."""
     state, units = saved_game.state(entry.id), frozenset(unit for line in lines for unit in line.units)
     drawn = [mark for line in lines for mark in line.marks]
@@ -195,8 +197,8 @@ def _photo(saved_game: SavedGame, seat: str, entry: Entry, lines: list[Told]) ->
     )
 
 
-def _fortunes(saved_game: SavedGame, lines: list[Told]) -> list[Fortune]:
-    fortunes = []
+def _luck_rows(saved_game: SavedGame, lines: list[Told]) -> list[LuckRow]:
+    luck_rows = []
     for side, name in saved_game.sides.items():
         if rolls := [luck for line in lines for luck in line.luck if luck.side == side]:
             expected, got = sum(luck.expected for luck in rolls), sum(luck.got for luck in rolls)
@@ -204,5 +206,5 @@ def _fortunes(saved_game: SavedGame, lines: list[Told]) -> list[Fortune]:
             swing = (got - expected) / spread if spread else 0.0
             word = "lucky" if swing > 0 else "unlucky"
             verdict = "about par" if abs(swing) < 1 else word if abs(swing) < 2 else f"very {word}"
-            fortunes.append(Fortune(name, expected, got, verdict))
-    return fortunes
+            luck_rows.append(LuckRow(name, expected, got, verdict))
+    return luck_rows

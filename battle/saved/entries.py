@@ -42,7 +42,7 @@ class Declaration(BaseModel, frozen=True):
     rulings: list[Ruling] = []  # those of disputes that still held
 
 
-class Step(BaseModel, frozen=True):
+class Checkpoint(BaseModel, frozen=True):
     """How far an action had got when one request was answered."""
 
     time: float
@@ -65,7 +65,7 @@ class Progress(BaseModel, frozen=True):
 
     declaration: Declaration
     answers: list[Answer] = []
-    steps: list[Step] = []
+    steps: list[Checkpoint] = []
     rolls_for: str | None = None  # the seat whose dice the app was rolling when it had to stop and ask
     challenge: Challenge | None = None
 
@@ -85,7 +85,7 @@ class Told(Line, frozen=True):
     verdict: int | None = None  # the number of the dispute's verdict that it tells of
 
 
-class Entry(BaseModel, frozen=True):
+class JournalEntry(BaseModel, frozen=True):
     """A finished action. The first entry of a game is its set-up."""
 
     id: int

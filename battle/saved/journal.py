@@ -14,7 +14,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
-from battle.saved.entries import Entry, Progress
+from battle.saved.entries import JournalEntry, Progress
 from battle.saved.migrations import FORMAT, PROGRESS_MIGRATIONS, migrated
 from battle.saved.writer_lock import sole_writer
 from rules.errors import Refused
@@ -215,7 +215,9 @@ class Journal:
     def last_photo(self) -> bytes | None:
         return self.picture(_LAST_PHOTO)
 
-    def add_entry(self, entry: Entry, progress: Progress | None, snapshot: str, picture: int | None) -> None:
+    def add_entry(
+        self, entry: JournalEntry, progress: Progress | None, snapshot: str, picture: int | None
+    ) -> None:
         row = (
             entry.id,
             entry.parent,
@@ -260,7 +262,7 @@ class Journal:
     def next_entry(self) -> int:
         return int(self._one("SELECT coalesce(max(id), 0) + 1 FROM entries"))
 
-    def history(self, head: int, most: int = -1) -> list[Entry]:
+    def history(self, head: int, most: int = -1) -> list[JournalEntry]:
         """The actions that led to `head`, oldest first. Undone ones are not among them."""
         with self.reading():
             entries = [_entry(row[0]) for row in self._rows(_HISTORY, head, most)]
@@ -310,9 +312,9 @@ class Journal:
 
 
 @lru_cache(maxsize=128)
-def _entry(text: str) -> Entry:
+def _entry(text: str) -> JournalEntry:
     """After an undo, all but one of the log's entries have been read before."""
-    return Entry.model_validate_json(text)
+    return JournalEntry.model_validate_json(text)
 
 
 def _pack(progress: Progress | None) -> bytes | None:

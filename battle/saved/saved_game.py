@@ -9,7 +9,7 @@ from pydantic import BaseModel, TypeAdapter
 from battle.disputes.verdict import Verdict
 from battle.overlay.palette import side_colours
 from battle.overlay.scene import Scene
-from battle.saved.entries import Entry, Settings, Told
+from battle.saved.entries import JournalEntry, Settings, Told
 from battle.saved.format_1_lengths import with_fields
 from battle.saved.journal import Journal
 from battle.setup import Setup
@@ -63,7 +63,7 @@ class SavedGame:
     def __exit__(self, *_: object) -> None:
         self.journal.close()
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[JournalEntry]:
         """Every action that stands, oldest first, starting with the set-up."""
         return self.journal.history(self.journal.record().head)
 
@@ -77,7 +77,7 @@ class SavedGame:
             worded = each_text(worded, with_fields)
         return shown(worded, self.settings.units)
 
-    def lines(self, entry: Entry, seat: str = PUBLIC) -> list[Told]:
+    def lines(self, entry: JournalEntry, seat: str = PUBLIC) -> list[Told]:
         """The lines of an action that a seat may read, in the club's units."""
         return self.worded([line for line in entry.lines if line.open_to(seat)])
 

@@ -7,13 +7,13 @@ tells of both, with a line of the topic `turn` between them.
 from dataclasses import dataclass
 from itertools import pairwise
 
-from battle.saved.entries import Entry, Told
+from battle.saved.entries import JournalEntry, Told
 from battle.saved.saved_game import SavedGame
 
 
 @dataclass(frozen=True)
 class Played:
-    entry: Entry
+    entry: JournalEntry
     turn: int  # in which it was declared
     told: dict[int, list[Told]]  # by turn, the lines that the seat may read, in the club's units
 

@@ -8,9 +8,9 @@ from tests.battle import duel
 
 @pytest.fixture
 def camera(monkeypatch):
-    puppet = type("Puppet", (duel.ScriptedTracker,), {})
-    monkeypatch.setattr("battle.live.game_cameras.LiveTracker", puppet)
-    return puppet
+    scripted = type("Scripted", (duel.ScriptedTracker,), {})
+    monkeypatch.setattr("battle.live.game_cameras.LiveTracker", scripted)
+    return scripted
 
 
 @pytest.fixture

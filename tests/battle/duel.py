@@ -156,7 +156,7 @@ def setup_data(blue_name="Blue"):
 
 
 class ScriptedTracker:
-    """Stands in for `Lookout`. Every one made shows the same `fixes`, as cameras over one table would."""
+    """Stands in for `LiveTracker`. Every one made shows the same `fixes`, as cameras over one table would."""
 
     fixes, moves, warnings, statuses, revision = {}, [], [], [], 0
 

@@ -16,7 +16,7 @@ from battle.saved.chosen_sources import recall_sources
 from battle.saved.saved_game import SavedGame
 from battle.setup import load_setup
 from rules.errors import Refused
-from tests.battle.film.stage import number_on
+from tests.battle.film.scripted_camera import number_on
 
 HERE = Path(__file__).parent
 FILES, LIBRARY, GAMES = (HERE / f"{kind}-format-1" for kind in ("files", "library", "games"))
@@ -86,8 +86,8 @@ def test_newer_cameras_are_refused_unharmed_and_damaged_ones_can_be_chosen_afres
     with Battle(path) as game:
         assert "newer Vedette" in game.view("umpire").warnings[0]
         with pytest.raises(Refused, match="newer Vedette"):
-            game.watch([])
+            game.use_sources([])
         assert sources.read_bytes() == newer
         sources.write_bytes(b"torn")
-        game.watch([])
+        game.use_sources([])
     assert recall_sources(path) == []

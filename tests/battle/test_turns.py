@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from battle.film import cuts
-from battle.film.beats import beats_of
+from battle.film.passages import passages_of
 from battle.live import replay
 from battle.report import contents, report
 from battle.saved.saved_game import SavedGame
@@ -75,9 +75,9 @@ def test_the_losses_chart_the_maps_and_the_photos(volley_ends_the_turn, monkeypa
 
 
 def test_the_films_chapters(volley_ends_the_turn):
-    beats = beats_of(volley_ends_the_turn, actions_played(volley_ends_the_turn, "public"))
-    for cut in (cuts.full_game(beats, []), cuts.highlights(beats, [], 60)):
-        turns = {(line.topic, each.beat.turn) for each in cut for line in each.beat.lines}
+    passages = passages_of(volley_ends_the_turn, actions_played(volley_ends_the_turn, "public"))
+    for cut in (cuts.full_game(passages, []), cuts.highlights(passages, [], 60)):
+        turns = {(line.topic, each.passage.turn) for each in cut for line in each.passage.lines}
         assert {turn for topic, turn in turns if topic in ("fire", "morale")} == {1}
 
 

@@ -47,7 +47,7 @@ def test_no_request_is_met_with_a_fault(opener, app, open_games, server, client,
     heard = set()
 
     def let_in(case, name):
-        """Without this, nearly every request would stop at the door."""
+        """Without this, nearly every request would be refused for having no such game."""
         if "game" in case.path_parameters:
             case.path_parameters["game"] = (
                 open_games.create(served.battle.setup) if name == "delete_game" else served

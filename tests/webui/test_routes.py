@@ -14,7 +14,7 @@ from tests.webui.skirmish import SETUP, VOLLEY, Script, seated
 from vision.sources.limits import PHOTO_BYTES
 from webui import served_game
 from webui.demo import SAMPLES
-from webui.limits import BODY_BYTES, BURST, MESSAGE_BYTES, MOST_PAGES, PER_SECOND, Allowance
+from webui.limits import BODY_BYTES, BURST, MESSAGE_BYTES, MOST_PAGES, PER_SECOND, RateLimit
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
 
@@ -119,10 +119,10 @@ def test_a_players_photo_puts_the_stands_on_the_map(app, client, open_games):
 
 def test_an_allowance_refills_at_its_rate():
     now = [0.0]
-    allowance = Allowance(lambda: now[0])
-    assert sum(allowance.spend() for _ in range(2 * BURST)) == BURST
+    rate_limit = RateLimit(lambda: now[0])
+    assert sum(rate_limit.spend() for _ in range(2 * BURST)) == BURST
     now[0] += 1
-    assert sum(allowance.spend() for _ in range(2 * BURST)) == PER_SECOND
+    assert sum(rate_limit.spend() for _ in range(2 * BURST)) == PER_SECOND
 
 
 def test_a_flooding_phone_is_slowed_and_the_laptop_is_not(client, guest, monkeypatch):

@@ -48,7 +48,7 @@ def put_game_away(open_games: TheOpenGames, game: str) -> None:
 
 @router.put("/games/{game}/sources", status_code=204)
 def change_sources(served: UmpiresGame, watched: Watched) -> None:
-    served.watch(watched.sources)
+    served.use_sources(watched.sources)
 
 
 @router.get("/demos")

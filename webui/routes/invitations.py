@@ -87,7 +87,7 @@ def revoke_all(open_games: TheOpenGames, served: UmpiresGame) -> None:
         served.seats.revoke_all()
     open_games.phone_cameras.turn_out(served)
     open_games.phone_cameras.follow_need()
-    served.see_guests_off()
+    served.wait_for_phones_to_leave()
     open_games.stop_unused_listener()
 
 

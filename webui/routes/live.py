@@ -9,17 +9,17 @@ from rules.errors import Refused
 from webui.access import Anyone, TheOpenGames, visitor
 from webui.limits import MOST_PAGES
 from webui.page import Page
-from webui.updates import Got, Look, Signal, Update, update
+from webui.updates import Received, Signal, Update, ViewRequest, update
 
 router = APIRouter(prefix="/games/{game}", tags=["live"])
 
 
 @router.post("/live")
-def look_once(request: Request, who: Anyone, look: Look | Got) -> Update | Signal:
+def look_once(request: Request, who: Anyone, look: ViewRequest | Received) -> Update | Signal:
     """One exchange of the WebSocket at this address, for scripts and pages that poll."""
     if who.cookie is not None and request.client:
         who.served.count_poll((request.client.host, who.held), who.held)
-    return update(who, look) if isinstance(look, Look) else Signal(kind="beat")
+    return update(who, look) if isinstance(look, ViewRequest) else Signal(kind="beat")
 
 
 @router.websocket("/live")

@@ -11,22 +11,22 @@ from webui.routes.play import Change, Done, done
 router = APIRouter(prefix="/games/{game}", tags=["umpire"])
 
 
-class Ruling(Change):
+class NotedChange(Change):
     note: str = Field("", max_length=300, pattern=r"^[^\x00-\x1f]*$")
 
 
-class BookEdit(Ruling):
+class BookEdit(NotedChange):
     unit: str
     key: str = Field(description="Of a counter or figure on the unit's card.")
     value: int
 
 
-class BookEdits(Ruling):
+class BookEdits(NotedChange):
     unit: str
     values: dict[str, int] = Field(description="By the keys of counters and figures on the unit's card.")
 
 
-class Correction(Ruling):
+class Correction(NotedChange):
     places: dict[str, Place] | None = Field(None, description="None accepts every stand where it is.")
 
 

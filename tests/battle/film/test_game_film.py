@@ -11,7 +11,7 @@ from battle.overlay.palette import MARKS
 from rules.errors import Refused
 from rules.prompts import Answer
 from rules.table.pieces import Place
-from tests.battle.film.screening import Film
+from tests.battle.film.decoded_film import Film
 
 BETWEEN = (10, 14.5)  # on the line of fire
 

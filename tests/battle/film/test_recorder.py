@@ -12,10 +12,10 @@ import pytest
 
 from battle.film import recorder as recording
 from battle.film.footage import Footage
+from battle.film.footage_writer import FootageWriter
 from battle.film.recorder import Recorder
-from battle.film.reels import ReelWriter
 from rules.errors import Refused
-from tests.battle.film.stage import SIZE, Stage, arrival, number_on, numbered
+from tests.battle.film.scripted_camera import SIZE, ScriptedCamera, arrival, number_on, numbered
 from vision.sources.arrival import Arrival, Packet
 
 
@@ -58,11 +58,11 @@ def h264(count):
 
 
 def record(folder, deliveries, now=1000.0):
-    stage = Stage(now=now)
-    recorder = Recorder(folder, stage, stage.clock)
+    scripted = ScriptedCamera(now=now)
+    recorder = Recorder(folder, scripted, scripted.clock)
     recorder.start()
     for delivery in deliveries:
-        stage.deliver(delivery)
+        scripted.deliver(delivery)
     recorder.stop()
     return recorder
 
@@ -85,14 +85,14 @@ def test_each_moment_is_read_back_by_the_clock_in_any_order(tmp_path, camera):
 def test_a_compressed_stream_is_copied_not_encoded(tmp_path, camera):
     deliveries = camera(20)
     record(tmp_path, deliveries)
-    [reel] = tmp_path.glob("*.nut")
-    assert all(delivery.packet.data in reel.read_bytes() for delivery in deliveries)
+    [video] = tmp_path.glob("*.nut")
+    assert all(delivery.packet.data in video.read_bytes() for delivery in deliveries)
 
 
 def test_a_table_at_rest_costs_a_frame_every_two_seconds(tmp_path):
     record(tmp_path, mjpeg(1) * 100)
-    with av.open(next(tmp_path.glob("*.nut"))) as reel:
-        assert len(list(reel.decode())) == 5
+    with av.open(next(tmp_path.glob("*.nut"))) as video:
+        assert len(list(video.decode())) == 5
     assert Footage(tmp_path).stirring == []
 
 
@@ -103,8 +103,8 @@ def test_few_of_a_streams_jpegs_are_decoded_to_record_them_all(tmp_path):
         return Arrival(lambda: decoded.append(1) or delivery.frame(), SIZE, delivery.packet)
 
     record(tmp_path, map(counted, mjpeg(50)))
-    with av.open(next(tmp_path.glob("*.nut"))) as reel:
-        assert len(list(reel.decode())) == 50
+    with av.open(next(tmp_path.glob("*.nut"))) as video:
+        assert len(list(video.decode())) == 50
     assert len(decoded) <= 12
 
 
@@ -129,10 +129,10 @@ import sys, threading
 from pathlib import Path
 from battle.film.recorder import Recorder
 from tests.battle.film import test_recorder as cameras
-stage = cameras.Stage()
-Recorder(Path(sys.argv[1]), stage, stage.clock).start()
+scripted = cameras.ScriptedCamera()
+Recorder(Path(sys.argv[1]), scripted, scripted.clock).start()
 for delivery in getattr(cameras, sys.argv[2])(65):
-    stage.deliver(delivery)
+    scripted.deliver(delivery)
 print("filmed", flush=True)
 threading.Event().wait()
 """
@@ -144,8 +144,8 @@ def test_a_killed_recorder_loses_under_three_seconds(tmp_path, camera):
     with subprocess.Popen(call, stdout=subprocess.PIPE, cwd=Path(__file__).parents[3]) as process:
         assert process.stdout.readline().strip() == b"filmed"
         process.kill()
-    [reel] = tmp_path.glob("*.nut")
-    reel.write_bytes(reel.read_bytes()[:-9])  # and the last write was torn
+    [video] = tmp_path.glob("*.nut")
+    video.write_bytes(video.read_bytes()[:-9])  # and the last write was torn
     with Footage(tmp_path) as footage:
         [(_, end)] = footage.recorded
         assert end > 1005
@@ -153,11 +153,11 @@ def test_a_killed_recorder_loses_under_three_seconds(tmp_path, camera):
 
 
 def test_a_stuck_disk_never_holds_up_the_camera(tmp_path):
-    stage, freed, written = Stage(), threading.Event(), []
-    recorder = Recorder(tmp_path, stage, stage.clock)
+    scripted, freed, written = ScriptedCamera(), threading.Event(), []
+    recorder = Recorder(tmp_path, scripted, scripted.clock)
     recorder.start()
     for _ in range(500):
-        stage.deliver(Arrival(lambda: written.append(freed.wait()), SIZE), wait=False)
+        scripted.deliver(Arrival(lambda: written.append(freed.wait()), SIZE), wait=False)
     freed.set()
     recorder.stop()
     assert len(written) == recording.MOST_FRAMES
@@ -171,15 +171,15 @@ def stopped(recorder):
 
 
 def test_near_a_full_disk_it_stops_with_a_warning_and_keeps_its_footage(tmp_path, monkeypatch):
-    stage = Stage()
-    recorder = Recorder(tmp_path, stage, stage.clock)
+    scripted = ScriptedCamera()
+    recorder = Recorder(tmp_path, scripted, scripted.clock)
     recorder.start()
     for number, delivery in enumerate(raw(50)):
         if number == 20:
             monkeypatch.setattr(recording, "_free_bytes", lambda _: 90_000_000)
-        stage.deliver(delivery)
+        scripted.deliver(delivery)
     assert "only 90 MB" in stopped(recorder).warning
-    assert stage.taps == []
+    assert scripted.taps == []
     with pytest.raises(Refused, match="Make room"):
         recorder.start()
     with Footage(tmp_path) as footage:
@@ -190,15 +190,15 @@ def test_a_failed_write_is_a_warning(tmp_path, monkeypatch):
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(ReelWriter, "write", fail)
+    monkeypatch.setattr(FootageWriter, "write", fail)
     assert "No space left" in record(tmp_path, raw(3)).status().warning
 
 
 def test_a_game_without_a_camera_cannot_record(tmp_path):
-    stage = Stage()
-    stage.statuses = []
+    scripted = ScriptedCamera()
+    scripted.statuses = []
     with pytest.raises(Refused, match="no camera"):
-        Recorder(tmp_path, stage).start()
+        Recorder(tmp_path, scripted).start()
 
 
 def test_newer_footage_is_refused_and_other_files_are_out_of_reach(tmp_path):

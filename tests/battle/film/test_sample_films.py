@@ -11,14 +11,15 @@ import numpy as np
 import pytest
 
 from battle.film import cuts
-from battle.film.beats import beats_of, taken_back
 from battle.film.footage import Footage, footage_folder
 from battle.film.game_film import film_game
 from battle.film.job import FilmJob
+from battle.film.passages import passages_of, taken_back
 from battle.overlay.palette import MARKS, YELLOW
 from battle.saved.saved_game import SavedGame
+from battle.saved.turns import actions_played
 from support.sample_game import CLIP, SAMPLE, play_sample
-from tests.battle.film.screening import Film
+from tests.battle.film.decoded_film import Film
 from vedette.main import main
 
 TRUTH = json.loads((SAMPLE / "clip.truth.json").read_text(encoding="utf-8"))
@@ -99,7 +100,13 @@ def test_footage_of_an_undone_action_is_cut_out(game, tmp_path):
         kept = cuts.without(footage.recorded, taken_back(saved_game, entries))
         assert footage.recorded[-1][1] > dragoons.ended
         assert (
-            max(cutting.end for cutting in cuts.full_game(beats_of(saved_game, entries), kept)) == card.ended
+            max(
+                segment.end
+                for segment in cuts.full_game(
+                    passages_of(saved_game, actions_played(saved_game, "public")), kept
+                )
+            )
+            == card.ended
         )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from battle.film.steady import SteadyOverhead
 from support.aiming import looking_at
-from tests.battle.film.stage import arrival
+from tests.battle.film.scripted_camera import arrival
 from vision.overhead import Region, View, overhead
 
 REGION, SIZE = Region(0, 0, 72, 48), (360, 240)

@@ -202,7 +202,7 @@ def test_a_stand_dragged_before_the_tap_stays_there_on_reopening(game):
 def test_a_game_passed_on_holds_no_password_and_opens_no_camera(game, camera, tmp_path):
     address, opened = "http://club:hunter2@127.0.0.1:9/video", []
     camera.__init__ = lambda self, roster, sources, *more, **options: opened.extend(sources)
-    game.watch([address])
+    game.use_sources([address])
     game.close()
     Battle(game.path).close()
     assert opened == [address, address]

@@ -58,6 +58,6 @@ def test_an_umpire_two_phones_and_a_tv(open_games, umpire, served, open_page):
     served.seats.revoke("french")
     expect(french.get_by_text("This device has no seat")).to_be_visible()
 
-    # This shuts the door, which must not leave the others merely reconnecting.
+    # This closes the listener, which must not leave the others merely reconnecting.
     open_games.put_away(served.id)
     expect(tv.get_by_text("The umpire has put this game away.")).to_be_visible()

@@ -17,9 +17,9 @@ LINE = french("line", 20, men=4, size=(3, 1.5), hurt=1, facing=0, name="18th Lin
 
 @pytest.fixture
 def camera(monkeypatch):
-    puppet = type("Puppet", (ScriptedTracker,), {"picture_revision": 0})
-    monkeypatch.setattr("battle.live.game_cameras.LiveTracker", puppet)
-    return puppet
+    scripted = type("Scripted", (ScriptedTracker,), {"picture_revision": 0})
+    monkeypatch.setattr("battle.live.game_cameras.LiveTracker", scripted)
+    return scripted
 
 
 def started(open_games, *units, spares=()):

@@ -31,7 +31,7 @@ export class Connection {
 
   constructor(
     private address: Address,
-    private look: Wire["Look"],
+    private look: Wire["ViewRequest"],
     private listener: Listener,
   ) {
     this.connect();
@@ -39,7 +39,7 @@ export class Connection {
     addEventListener("online", this.wake);
   }
 
-  show(look: Wire["Look"]) {
+  show(look: Wire["ViewRequest"]) {
     this.send((this.look = look));
     this.polling?.show(look);
   }
@@ -55,7 +55,7 @@ export class Connection {
     if (!document.hidden && (!this.socket || Date.now() - this.heard > SILENCE / 2)) this.connect();
   };
 
-  private send(message: Wire["Look"] | Wire["Got"]) {
+  private send(message: Wire["ViewRequest"] | Wire["Received"]) {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
   }
 

@@ -26,14 +26,14 @@ export class Polling {
 
   constructor(
     private address: Address,
-    private look: Wire["Look"],
+    private look: Wire["ViewRequest"],
     private listener: Listener,
   ) {
     void this.views();
     void this.pictures();
   }
 
-  show(look: Wire["Look"]) {
+  show(look: Wire["ViewRequest"]) {
     this.look = look;
     this.hurry();
   }

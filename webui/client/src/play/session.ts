@@ -139,7 +139,7 @@ export class Session {
     return this.change(api.POST("/api/games/{game}/correct", { params: this.params, body }));
   }
 
-  private look(): Wire["Look"] {
+  private look(): Wire["ViewRequest"] {
     return { serial: this.serial, focus: this.focus.value, width: this.width, camera: this.camera };
   }
 

@@ -1,6 +1,6 @@
 """One camera's clean footage, written so that a crash spoils nothing already on disk.
 
-Reels are NUT files: that container takes any codec, holds back no packet, and needs no index to be read.
+Videos are NUT files: that container takes any codec, holds back no packet, and needs no index to be read.
 """
 
 import io
@@ -15,13 +15,13 @@ import av
 import cv2
 import numpy as np
 
-from battle.film.notes import Reel, write_note
+from battle.film.notes import VideoBegan, write_note
 from vision.frame import Frame, Pixels
 from vision.sources.arrival import Arrival, Packet
 
 TICK = Fraction(1, 1000)
-LEAD = 1.0  # seconds added to a reel's clock, because reordered frames are decoded before they are shown
-REEL_SECONDS = 600.0
+LEAD = 1.0  # seconds added to a video's clock, because reordered frames are decoded before they are shown
+VIDEO_SECONDS = 600.0
 REST_SECONDS = 2.0  # between the frames kept of a table where nothing stirs
 JPEG_LOOK_SECONDS = 0.45  # between the JPEGs that are decoded, to see whether anything stirs
 WIDEST = 2560  # pixels, where the picture has to be encoded
@@ -63,7 +63,7 @@ def thumbnail(frame: Frame) -> Pixels:
     return np.asarray(cv2.resize(sparse, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA), np.uint8)
 
 
-class ReelWriter:
+class FootageWriter:
     """Copies a compressed stream. Single pictures are kept, copied or encoded, only while something stirs."""
 
     def __init__(self, folder: Path, source: int) -> None:
@@ -105,7 +105,7 @@ class ReelWriter:
     def close(self) -> None:
         file, self._file, self._kind = self._file, None, None
         if file:
-            with suppress(av.FFmpegError, OSError):  # a reel is whole without its index
+            with suppress(av.FFmpegError, OSError):  # a video is whole without its index
                 file.close()
 
     def _worth_keeping(self, time: float, frame: Frame) -> bool:
@@ -121,12 +121,12 @@ class ReelWriter:
         return True
 
     def _due(self, time: float, kind: object) -> bool:
-        return kind != self._kind or not 0 <= time - self._start < REEL_SECONDS
+        return kind != self._kind or not 0 <= time - self._start < VIDEO_SECONDS
 
     def _open(self, time: float, kind: object) -> av.container.OutputContainer:
         self.close()
         name = f"camera-{self._source + 1}-{time:.0f}-{uuid4().hex[:6]}.nut"
-        write_note(self._folder, Reel(time=time, source=self._source, file=name))
+        write_note(self._folder, VideoBegan(time=time, source=self._source, file=name))
         self._file = av.open(self._folder / name, "w", "nut", container_options={"flush_packets": "1"})
         self._kind, self._start, self._tick = kind, time, -1
         return self._file

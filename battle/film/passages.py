@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from battle.film import panel
-from battle.saved.entries import Entry
+from battle.saved.entries import JournalEntry
 from battle.saved.saved_game import SavedGame
 from battle.saved.turns import Played
 from rules.story import Line
@@ -15,13 +15,13 @@ Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Beat:
+class Passage:
     """Lines told together. An action has several if it waited for players, or has too much to say at once."""
 
     time: float
     turn: int
-    key: tuple[str, int, int]  # the same for all the beats of one action or verdict in one turn
-    entry: Entry  # whose state is shown: the action before, until this one's last word
+    key: tuple[str, int, int]  # the same for all the passages of one action or verdict in one turn
+    entry: JournalEntry  # whose state is shown: the action before, until this one's last word
     lines: tuple[Line, ...]  # the action's story so far
     fresh: int  # how many of them are new
 
@@ -44,10 +44,10 @@ def _pages(lines: Sequence[Line]) -> Iterator[list[Line]]:
     yield page
 
 
-def beats_of(saved_game: SavedGame, actions: Sequence[Played]) -> list[Beat]:
+def passages_of(saved_game: SavedGame, actions: Sequence[Played]) -> list[Passage]:
     """Only what the public seat was told. An action that was wholly secret leaves no trace, not even a pause."""
     verdicts, first = [verdict for verdict, _ in saved_game.verdicts()], actions[0].entry
-    beats = [Beat(first.ended, first.turn, ("action", first.id, first.turn), first, (), 0)]
+    passages = [Passage(first.ended, first.turn, ("action", first.id, first.turn), first, (), 0)]
     for before, action in pairwise([actions[0], *actions]):
         entry, own = action.entry, []
         for turn, in_turn in action.told.items():
@@ -56,23 +56,23 @@ def beats_of(saved_game: SavedGame, actions: Sequence[Played]) -> list[Beat]:
                 for page in _pages(list(lines)):
                     told += tuple(page)
                     shown = entry if time >= entry.ended else before.entry
-                    own.append(Beat(time, turn, ("action", entry.id, turn), shown, told, len(page)))
+                    own.append(Passage(time, turn, ("action", entry.id, turn), shown, told, len(page)))
         if own and own[-1].entry is not entry:
             own.append(replace(own[-1], time=entry.ended, entry=entry, fresh=0))
-        beats += own
+        passages += own
         for verdict in verdicts:
             if verdict.entry == entry.id:
                 marks = saved_game.worded(verdict.marks)
                 said = (
                     Line(text=saved_game.worded(verdict.sentence), topic="verdict", marks=marks, weight=1),
                 )
-                beats.append(
-                    Beat(verdict.time, entry.turn, ("verdict", verdict.id, entry.turn), entry, said, 1)
+                passages.append(
+                    Passage(verdict.time, entry.turn, ("verdict", verdict.id, entry.turn), entry, said, 1)
                 )
-    return sorted(beats, key=lambda beat: beat.time)
+    return sorted(passages, key=lambda passage: passage.time)
 
 
-def taken_back(saved_game: SavedGame, entries: Sequence[Entry]) -> list[Span]:
+def taken_back(saved_game: SavedGame, entries: Sequence[JournalEntry]) -> list[Span]:
     """The stretches between two actions in which another was played and undone."""
     journal, last = saved_game.journal, saved_game.journal.record()
     heads, begun = {entry.id for entry in entries}, {entry.began for entry in entries}

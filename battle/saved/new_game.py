@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from battle.files import replacing
-from battle.saved.entries import Entry, Settings
+from battle.saved.entries import JournalEntry, Settings
 from battle.saved.journal import Journal, NotSaved
 from battle.setup import Setup
 from battle.setup.rule_set_part import awaiting_camera, side_names, starting_state
@@ -13,13 +13,13 @@ from rules.errors import Refused
 from rules.story import UMPIRE
 
 
-def write_beginning(path: Path, setup: Setup, settings: Settings, *, watched: bool) -> None:
+def write_new_game(path: Path, setup: Setup, settings: Settings, *, watched: bool) -> None:
     if path.exists():
         raise Refused(f"{path} already exists.")
     state, now = starting_state(setup), time.time()
     if watched:
         state.table = awaiting_camera(setup, state.table)
-    first = Entry(id=1, parent=None, label="Set-up", by=UMPIRE, turn=0, began=now, ended=now, lines=[])
+    first = JournalEntry(id=1, parent=None, label="Set-up", by=UMPIRE, turn=0, began=now, ended=now, lines=[])
     try:
         with replacing(path) as unfinished, Journal(unfinished, new=True) as journal, journal.saving():
             journal.lay_out()

@@ -1,4 +1,4 @@
-"""A camera, a clock and a lookout that tests can drive by hand."""
+"""A camera, a clock and a live tracker that tests can drive by hand."""
 
 import time
 from types import SimpleNamespace
@@ -28,8 +28,8 @@ def arrival(pixels, packet=None):
     return Arrival(lambda: Frame(pixels[..., 1], lambda: pixels), pixels.shape[1::-1], packet)
 
 
-class Stage:
-    """Stands in for a lookout with one camera, and for the journal's clock."""
+class ScriptedCamera:
+    """Stands in for a live tracker with one camera, and for the journal's clock."""
 
     def __init__(self, camera=CAMERA, now=1000.0):
         self.now, self.aimed = now, camera
@@ -48,7 +48,7 @@ class Stage:
     def deliver(self, delivery, step=0.1, wait=True):
         for callback in self.taps:
             callback(0, 0, delivery)
-            take = callback.__self__
-            while wait and take.is_alive() and not take._waiting.empty():
+            thread = callback.__self__
+            while wait and thread.is_alive() and not thread._waiting.empty():
                 time.sleep(0.001)
         self.now += step
