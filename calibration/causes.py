@@ -51,7 +51,11 @@ class Causes:
         variances, axes = np.linalg.eigh(wary.covariance / np.outer(sizes, sizes))
         self._root = sizes[:, None] * axes * np.sqrt(np.maximum(variances, 0))
         # Places are given at the heights typed, whatever the best fit makes of those.
-        levels = {c.about: columns[0] for c, columns in problem.columns.items() if isinstance(c.about, Level)}
+        levels = {
+            c.about: columns[0]
+            for c, columns in problem.columns.items()
+            if c.kind == "level" and isinstance(c.about, Level)
+        }
         self._disagreement = wary.values - best.values
         self._disagreement[list(levels.values())] = wary.values[list(levels.values())]
         anchors = complexes(np.vstack([block.places for block in problem.blocks]))

@@ -137,11 +137,11 @@ def _typed(problem: Problem, fit: Fit, claim: Claim, rivals: Sequence[Claim]) ->
         case "level", Level(name=name, height=height) if abs(fit.values[problem.columns[claim][0]]) >= 0.1:
             found = height + fit.values[problem.columns[claim][0]]
             looks = f"more like {found:.1f} in" if found >= 0.15 else "level with the table"
-            if any(rival.kind == "tag size" for rival in rivals):
-                above = problem.cameras(fit.values)[0].position[2]
+            above = problem.cameras(fit.values)[0].position[2]
+            if abs(grown := (found - height) / (above - found)) > 2 * MISPRINTED:
                 return (
-                    f"Either {name} are {(above - height) / (above - found):.1%} of the size that the set-up gives, or "
-                    f"their height is {looks}. Measure both, and correct the one. Errors there are wider until then."
+                    f"Either {name} are {1 + grown:.1%} of the size that the set-up gives, or their height is "
+                    f"{looks}. Measure both, and correct the one. Errors there are wider until then."
                 )
             also = (
                 " If it is right, check the camera's height."
@@ -153,6 +153,12 @@ def _typed(problem: Problem, fit: Fit, claim: Claim, rivals: Sequence[Claim]) ->
             share = np.exp(fit.values[problem.columns[claim] + problem.columns[Claim("print scale")]].sum())
             if abs(share - 1) > 2 * MISPRINTED:
                 return f"The {size:g} in tags measure {size * share:.3f} in. Check their size and the print scale."
+        case "sheet", Level(name=name):
+            share = np.exp(fit.values[problem.columns[claim] + problem.columns[Claim("print scale")]].sum())
+            if abs(share - 1) > 2 * MISPRINTED:
+                return (
+                    f"Check the size and print scale of {name}. They measure {share:.1%} of the size given."
+                )
         case "height", int(index):
             view, found = problem.blocks[index].view, problem.cameras(fit.values)[index].position[2]
             return (

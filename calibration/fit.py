@@ -23,9 +23,10 @@ from calibration.views import Level, View
 # camera, while claims are tested, by the best fit, and by the wary one.
 ROUGH, TESTING, BEST, WARY = (0.3, 0.3), (0.02, 0.1), (0.005, 1.0), (USUALLY_LAID, 1.0)
 SUSPICIOUS, REFUTED = 6.0, 14.0  # falls in cost that make a claim worth testing, and that refute it
-REFUTABLE = ("anchor", "level", "tag size", "proportions", "height", "lens", "centre", "aspect")
+REFUTABLE = ("anchor", "level", "tag size", "sheet", "proportions", "height", "lens", "centre", "aspect")
+MOVING = ("anchor", "proportions", "level", "centre", "aspect")  # claims that move stands if they are false
 RIVAL = 4.0  # explanations this close in cost can't be told apart
-MISPLACED = 0.2  # inches: an anchor nearer to its place than this is only hand-laid
+MISPLACED = 0.2, 0.35  # inches out that a hand-laid anchor may seem, among exact ones and among careless ones
 MISMEASURED = 0.3  # inches: proportions that are out by less are no more than hand-laid anchors explain
 MISTYPED = 0.15  # inches of a tag's height
 GROSS = 0.015  # proportions or a picture's aspect this far out would throw a fit that believed them
@@ -54,6 +55,7 @@ class Calibration:
         above, kinds = self.cameras[index].position[2], list(zip(sizes, levels, strict=True))
         usual = {
             (size, level): self._value(Claim("tag size", size))
+            + self._value(Claim("sheet", level))
             + self._value(Claim("level", level)) / max(above - level.height, 1)
             for size, level in set(kinds)
         }
@@ -109,9 +111,7 @@ def calibrate(
     best = problem.solve(Belief(BEST, dropped, typed=0.25), wary)
     findings = judge(problem, wary, dropped, rivals, best.laid, tape_check)
     # What is doubtful but unproven is not named, but the error allows for it.
-    believed = [
-        c for c in problem.columns if c.kind in ("anchor", "proportions", "level") and c not in dropped
-    ]
+    believed = [c for c in problem.rows if c.kind in MOVING and c not in dropped]
     doubtful = max(believed, key=lambda claim: wary.surprise(problem.rows[claim]))
     if wary.surprise(problem.rows[doubtful]) > SUSPICIOUS:
         dropped.append(doubtful)
@@ -136,7 +136,7 @@ def _refute(problem: Problem, fit: Fit, dropped: list[Claim], loose: Fit) -> lis
     for claim in sorted(suspects, key=lambda claim: (claim.kind != "proportions", -surprises[claim]))[:6]:
         start = replace(loose, laid=fit.laid) if claim.kind == "proportions" else fit
         without = problem.solve(Belief(TESTING, [*dropped, claim]), start)
-        if _laid_off(problem, without.misfit, claim) >= 1:
+        if _laid_off(problem, without.misfit, claim, without.laid) >= 1:
             trials.append((without.cost + _handicap(problem, without, claim), claim, without))
     trials.sort(key=lambda trial: trial[0])
     if not trials or fit.cost - trials[0][2].cost < REFUTED:
@@ -150,13 +150,14 @@ def _is_suspect(problem: Problem, fit: Fit, claim: Claim, surprise: float) -> bo
     # One bad anchor makes them all seem carelessly laid, which hides its surprise.
     unheld = np.zeros(len(fit.misfit))
     unheld[problem.rows[claim]] = fit.unheld(problem.rows[claim])
-    return surprise > SUSPICIOUS / 2 and _laid_off(problem, unheld, claim) > 0.8
+    return surprise > SUSPICIOUS / 2 and _laid_off(problem, unheld, claim, 0.0) > 0.8
 
 
-def _laid_off(problem: Problem, misfit: Floats, claim: Claim) -> float:
-    """How far out a claim is, as a share of what laying anchors by hand can explain."""
+def _laid_off(problem: Problem, misfit: Floats, claim: Claim, laid: float) -> float:
+    """How far out a claim is, as a share of what laying anchors by hand can explain, if the others are `laid` so well."""
     if isinstance(claim.about, Anchor):
-        return float(np.linalg.norm(misfit[problem.rows_laid(only=claim.about)])) / MISPLACED
+        allowed = min(MISPLACED[0] + 3 * laid, MISPLACED[1])
+        return float(np.linalg.norm(misfit[problem.rows_laid(only=claim.about)])) / allowed
     if claim.kind == "proportions":
         span = np.ptp(np.vstack([block.places for block in problem.blocks]), axis=0).min()
         return float(2 * abs(misfit[problem.rows[claim][0]]) * span) / MISMEASURED
@@ -170,7 +171,9 @@ def _handicap(problem: Problem, without: Fit, claim: Claim) -> float:
     that is lower than typed looks like flags that are higher, and is the rarer slip. Table proportions
     explain with one number what an anchor does with two.
     """
-    if isinstance(claim.about, Level):
+    if claim.kind == "level" and isinstance(claim.about, Level):
         height = claim.about.height + without.values[problem.columns[claim][0]]
-        return 0.0 if -0.2 < height < max(TALLEST, 2 * claim.about.height) else 3 * RIVAL
-    return {"tag size": RIVAL / 2, "height": RIVAL / 2, "proportions": -2.0}.get(claim.kind, 0.0)
+        return 0.0 if -0.1 < height < max(TALLEST, 2 * claim.about.height) else 3 * RIVAL
+    return {"tag size": RIVAL / 2, "sheet": RIVAL * 0.75, "height": RIVAL / 2, "proportions": -2.0}.get(
+        claim.kind, 0.0
+    )

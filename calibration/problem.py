@@ -24,17 +24,19 @@ TAPE = 0.7  # inches, of a camera's typed height
 SLIDE = 6.0  # inches, of an edge card along its edge
 EXIF_FOCAL = 0.03
 SAME_PRINTER = 0.0012  # between the scales of two sheets
+SAME_SHEET = 0.0001
 SQUARE_TABLE = 0.0002  # of the table's proportions, beyond what its anchors' own errors allow
 SQUARE_PIXELS, STRETCHED = 0.0001, 0.5  # of the log aspect
 ANY_LENS = np.array([0.6, 0.008, 0.008, 0.15, 0.04, 0.01])  # log focal, centre and distortion
 KNOWN_LENS = np.array([0.01, 0.004, 0.004, 0.004, 0.002, 0.001])  # focusing changes a lens a little
 CROPPED = 0.3  # of the centre, in half diagonals
-USUALLY_LAID = 0.04  # inches, of an anchor's place along each axis
+USUALLY_LAID = 0.055  # inches, of an anchor's place along each axis
 
 Kind = Literal[
     "anchor",
     "level",
     "tag size",
+    "sheet",  # the tags at one level are printed like the others of their size
     "proportions",
     "print scale",
     "sag",
@@ -85,6 +87,7 @@ class Problem:
         widths |= {Claim("anchor", seen.anchor): 2 for seen in tags if seen.anchor}
         widths |= {Claim("tag size", seen.size): 1 for seen in tags if not seen.anchor}
         widths |= {Claim("level", seen.level): 1 for seen in tags if seen.level}
+        widths |= {Claim("sheet", seen.level): 1 for seen in tags if seen.level}
         if sag:
             widths[Claim("sag")] = sag.basis(np.zeros(1, complex))[0].size
         self.columns: dict[Claim, list[int]] = {}
@@ -115,6 +118,7 @@ class Problem:
         for row, seen in zip(growths, block.view.tags, strict=True):
             if not seen.anchor:
                 row[self.columns[Claim("tag size", seen.size)]] = -1
+                row[self.columns[Claim("sheet", seen.level)]] = -1
                 row[self.columns[Claim("level", seen.level)]] = -1  # until the camera's height divides it
         for number, (anchor, _) in enumerate(block.view.anchors):
             rows = self._shapes(index).stop + 2 * number + np.arange(2)
@@ -259,6 +263,8 @@ class Problem:
                 return TAPE, 1e6
             case "tag size", _:
                 return SAME_PRINTER, 1.0
+            case "sheet", _:
+                return SAME_SHEET, 1.0
             case "proportions", _:
                 return SQUARE_TABLE, 1.0
         return 1.0, 1.0  # the print scale is left free, and bleed and sag are in standard deviations

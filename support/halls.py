@@ -149,3 +149,11 @@ def ranges(world, survey):
         ):
             found.append((gap(table, a, b) - truth, range_error(a, b)))
     return np.array(found).T
+
+
+def reframed(world, stretch=1.0, left=0, top=0, right=0, bottom=0):
+    """The picture is stretched from top to bottom, and then padded by these pixels, or cropped if they are negative."""
+    camera = world.camera
+    size = camera.size[0] + left + right, round(camera.size[1] * stretch) + top + bottom
+    centre = camera.centre[0] + left, (camera.centre[1] + 0.5) * stretch - 0.5 + top
+    return replace(world, camera=replace(camera, size=size, centre=centre, aspect=stretch))

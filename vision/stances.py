@@ -18,7 +18,7 @@ from calibration.solution import OUTLIER
 from calibration.tilts import cast_shape
 
 SHARED_GROWTH = (
-    0.0007  # the standard deviation of what a calibration expects of every tag in one part of the table
+    0.0012  # the standard deviation of what a calibration expects of every tag in one part of the table
 )
 WORST_COST = 20.0  # that one tag can add, so that a stand in a hand can't reshape a hill
 _NUDGES = 1e-5 * np.eye(6, 5, -1)[:, None]

@@ -14,17 +14,25 @@ from calibration.errors import PictureError
 from support.halls import (
     CORNERS,
     SIX,
+    askew,
     covered,
     drooping,
     errors,
     from_the_side,
     hall,
+    hand_laid,
     measure,
     misses,
     overhead,
+    ranges,
+    readings,
+    reframed,
+    sagging,
     with_anchors,
 )
+from vision.locate import survey_of
 from vision.roster import Hill
+from vision.surveying import picture_of
 
 HILL = Hill(((55, 30), (68, 30), (68, 44), (55, 44)), 1.5)
 
@@ -202,3 +210,128 @@ def test_a_middle_camera_that_sees_only_edge_cards_is_chained_to_its_neighbours(
 def test_anchors_in_a_line_are_refused():
     with pytest.raises(PictureError, match="lie in one line"):
         measure(hall(0, [(x, 2) for x in (2, 20, 50, 70)]))
+
+
+def findings(world, typed, nudge):
+    """All that a survey says, from corners that are off by a little."""
+    chance = np.random.default_rng(1)
+    seen = [
+        replace(r, corners=r.corners + chance.normal(0, nudge, (4, 2))) for r in readings(world, world.camera)
+    ]
+    prior = Prior(height=round(world.camera.position[2]))
+    try:
+        survey = survey_of(
+            typed.roster, [picture_of(typed.roster, world.camera.size, prior, "camera 1", seen)]
+        )
+    except PictureError as refusal:
+        return str(refusal), []
+    return survey.warnings, [figure for fix in survey.fixes.values() for figure in (fix.x, fix.y, fix.error)]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        lambda world: world,
+        lambda world: shifted(world, 3, (-2, 1)),
+        lambda world: with_anchors(world, lambda anchor: np.multiply(anchor.at, (72.5 / 72, 1))),
+        lambda world: with_anchors(world, lambda anchor: np.multiply(anchor.at, (84 / 72, 1))),
+        lambda world: with_anchors(world, lambda anchor: np.multiply(anchor.at, 2.54)),
+    ],
+    ids=["right", "anchor", "a little long", "far too long", "centimetres"],
+)
+def test_inputs_nudged_by_a_billionth_give_the_same_findings(typed):
+    world = hall(4, stands=10)
+    (said, figures), (said_again, figures_again) = (
+        findings(world, typed(world), nudge) for nudge in (0, 1e-9)
+    )
+    assert said_again == said
+    assert figures_again == pytest.approx(figures, abs=1e-5)
+
+
+@pytest.mark.parametrize("spots", [SIX, CORNERS])
+@pytest.mark.parametrize("view", [overhead, from_the_side])
+def test_anchors_laid_a_tenth_of_an_inch_off_raise_no_warning(spots, view):
+    chance, typed = np.random.default_rng(0), hall(13, spots, view=view)
+    for _ in range(2):
+        ways = {anchor: chance.uniform(0, 7) for anchor in typed.roster.anchors}
+        world = with_anchors(
+            typed, lambda a, ways=ways: a.at + 0.1 * np.array([np.cos(ways[a]), np.sin(ways[a])])
+        )
+        survey = measure(world, typed)
+        out, stated = ranges(world, survey)
+        assert survey.warnings == ()
+        assert np.mean(np.abs(out) <= stated) > 0.95
+        assert np.median(stated) < 0.08
+
+
+def test_a_range_is_good_to_a_sixteenth_on_a_sagging_table_with_drooping_flags():
+    chance, found = np.random.default_rng(0), []
+    for seed in range(14, 18):  # one table's ranges share their luck
+        typed = hall(seed, stands=60)
+        world = askew(drooping(hand_laid(sagging(typed, 0.5), chance, 0.06), chance, 6), chance)
+        survey = measure(world, typed)
+        assert survey.warnings == ()
+        found.append(ranges(world, survey))
+    out, stated = np.hstack(found)
+    assert max(np.quantile(np.abs(out), 0.95), np.median(stated)) < 1 / 16
+    assert np.mean(np.abs(out) <= stated) > 0.94
+    assert np.median(stated) < np.median(errors(survey))
+
+
+def test_a_tape_check_settles_whether_the_sheets_or_the_table_are_out():
+    world = replace(hall(5), printed=0.96)
+    survey = measure(world, changed(world, tape_check=(30.04, 30)))
+    out, stated = ranges(world, survey)
+    assert "printed at 96.0% scale. The tape check bears out" in survey.warnings[0]
+    assert (np.abs(out) < stated).all()
+    assert np.median(stated) < 0.08
+    assert errors(survey).max() < 0.3
+    for tape_check, said in (
+        ((30, 31.25), "correct the table's size"),
+        ((30, 25), "Either"),
+        ((2, 2), "Either"),
+    ):
+        survey = measure(world, changed(world, tape_check=tape_check))
+        out, stated = ranges(world, survey)
+        assert said in survey.warnings[0]
+        assert stated.min() > 0.04 * 3
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"stretch": 4 / 3},
+        {"stretch": 0.75},
+        {"stretch": 1.02},
+        {"top": 360, "bottom": 360},
+        {"right": 900},
+        {"left": -250},
+    ],
+    ids=str,
+)
+def test_a_stretched_padded_or_cropped_picture_is_read_rightly(change):
+    world = reframed(hall(3), **change)
+    survey = measure(world)
+    assert survey.warnings == ()
+    assert misses(world, survey).max() < 0.03
+
+
+@pytest.mark.parametrize(
+    ("least_height", "share", "said"),
+    [
+        (0, 1.03, "The 0.6 in tags measure 0.618 in"),
+        (1, 0.9, "Check the size and print scale of the tags set at 1.6 in. They measure 90.0%"),
+        (1, 1.33, "Check the size and print scale of the tags set at 1.6 in. They measure 133.0%"),
+        (1, 1.03, "Either the tags set at 1.6 in are 103"),
+    ],
+)
+def test_tags_of_the_wrong_size_are_not_blamed_on_their_height(least_height, share, said):
+    typed = hall(5)
+    mounts = tuple(
+        replace(m, size=m.size * share) if m.height > least_height else m for m in typed.roster.mounts
+    )
+    world = changed(typed, mounts=mounts)
+    survey = measure(world, typed)
+    (warning,) = survey.warnings
+    assert warning.startswith(said)
+    assert misses(world, survey).max() < 0.03
