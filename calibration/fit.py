@@ -154,7 +154,7 @@ def _is_suspect(problem: Problem, fit: Fit, claim: Claim, surprise: float) -> bo
 
 
 def _laid_off(problem: Problem, misfit: Floats, claim: Claim, laid: float) -> float:
-    """How far out a claim is, as a share of what laying anchors by hand can explain, if the others are `laid` so well."""
+    """How far out a claim is, as a share of what anchors `laid` this well by hand can explain."""
     if isinstance(claim.about, Anchor):
         allowed = min(MISPLACED[0] + 3 * laid, MISPLACED[1])
         return float(np.linalg.norm(misfit[problem.rows_laid(only=claim.about)])) / allowed

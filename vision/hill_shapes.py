@@ -13,13 +13,14 @@ from calibration.ground import Complexes, Ground, Hill, Mound, complexes, traced
 from vision.stances import Casts, Footing, Weights
 
 HILL_EDGE = 0.6  # inches either side of a hill's outline where a stand may be up or down
-SKIRT = 0.45  # of a rounded hill's half width: how far its foot may spread beyond what was traced
+SKIRT = 0.7  # of a rounded hill's half width: how far its foot may spread beyond what was traced
 NARROWEST = 1.5  # inches of half width, under which a hill is no more than a wall or a house
 MOST_BELLS = 200
 
 # Standard deviations.
 WOBBLE, WOBBLE_ON_CLOTH, WOBBLE_ON_RIM = 0.005, 0.012, 0.03  # of one stand's slope against the ground's
 TRACED = 0.4  # inches, of where a rounded hill lies
+TYPED = 0.2  # of its height, as a share: nobody can lay a rule against a mound
 
 
 def level_ground(centres: Complexes) -> Footing:
@@ -101,8 +102,8 @@ def skirt(hill: Hill) -> float:
 def shapes_of(hills: tuple[Hill, ...]) -> list[tuple[Shape, float]]:
     """For hills that touch or lie on one another, each with its chance before any stand is seen there."""
     shapes: list[tuple[Shape, float]] = [
-        (Terraces(hills, 0.04), 0.4),
-        (Terraces(hills, 0.4), 0.1),
+        (Terraces(hills, 0.04), 0.45),
+        (Terraces(hills, 0.4), 0.05),
         (Terraces(hills, 0.04, stepped=True), 0.05),
     ]
     if max(map(half_width, hills)) < NARROWEST:
@@ -135,7 +136,7 @@ def _usual_mound(hills: tuple[Hill, ...]) -> tuple[Mound, Floats, Floats]:
     )
     usual = profiles.mean(axis=0)
     shifts = [TRACED * slope for slope in np.gradient(usual, spacing / 2)]
-    surfaces = np.array([usual, 0.1 * usual, *shifts, *(profiles - usual) / len(profiles) ** 0.5])
+    surfaces = np.array([usual, TYPED * usual, *shifts, *(profiles - usual) / len(profiles) ** 0.5])
     bells = mound.basis(points.ravel())[0]
     fitted = np.linalg.solve(
         bells.T @ bells + 0.003 * np.eye(counts.prod()), bells.T @ surfaces.reshape(len(surfaces), -1).T

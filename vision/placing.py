@@ -13,6 +13,7 @@ from calibration.findings import MISPRINTED
 from calibration.fit import Calibration
 from calibration.ground import FLAT, complexes, pairs
 from calibration.mounts import RAISED
+from calibration.problem import bleed_share
 from calibration.squares import side_by_area, squares_from
 from calibration.tilts import Scatter
 from calibration.views import Level
@@ -28,6 +29,8 @@ LEVEL_WITH = 0.15  # inches within which the ground under a stand is taken to be
 TAB_HEIGHT, FLAG_HEIGHT = 0.025, 0.05  # of a typed height
 UNEVEN_TAB, UNEVEN_FLAG = 0.01, 0.02  # of one tag's height among its like
 MOUNTED, MOUNTED_TURN = 0.012, 0.5  # of a stand askew on its tag's holder
+# The tags on one hill have the same light and the same colour around them, so they are misread alike.
+SHARED_GROWTH, SHARED_BLEED = 0.0007, 0.4
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ def casts_of(
         blur=np.hypot(noise, scatter.curl),
         droop=scatter.tilts(masts > RAISED),
         uneven=np.where(masts > RAISED, UNEVEN_FLAG, UNEVEN_TAB),
+        shared_growth=np.hypot(SHARED_GROWTH, SHARED_BLEED * bleed_share(corners)),
         at=complexes([mount.at for mount in mounts]),
         mast=masts,
     )
@@ -135,12 +139,13 @@ class Placer:
         places = casts.centre - casts.lean * stances.tag_height
         causes = self.calibration.causes
         doubts = causes.doubts(self._index, places, stances.tag_height, [level_of(mount) for mount in mounts])
-        noise = np.hypot([mount.size / 2 for mount in mounts], np.abs(casts.at)) * casts.blur
+        halves = np.array([mount.size / 2 for mount in mounts])
+        noise = np.hypot(halves, np.abs(casts.at)) * casts.blur
         noise *= np.hypot(1, np.abs(casts.lean))
         # On a book, a roof or a hill that nobody traced, the tag's size gives its height away.
         raised = np.where(np.abs(stances.excess) > 4 * stances.excess_doubt, stances.excess * casts.above, 0)
         turn = np.sqrt(stances.covariance[:, 2, 2] + casts.blur**2 + math.radians(MOUNTED_TURN) ** 2)
-        own = self._own_covariance(casts, stances, noise, raised)
+        own = self._own_covariance(casts, stances, halves, noise, raised)
         errors = bound(doubts.covariance + own) + doubts.bias
         own = own + doubts.rest
         taper = squares_from(self.camera.table_from_image(np.array([r.corners for r in readings]))).taper
@@ -166,7 +171,9 @@ class Placer:
             for n, (mount, fix) in enumerate(zip(mounts, fixes, strict=True))
         ]
 
-    def _own_covariance(self, casts: Casts, stances: Stances, noise: Floats, raised: Floats) -> Floats:
+    def _own_covariance(
+        self, casts: Casts, stances: Stances, halves: Floats, noise: Floats, raised: Floats
+    ) -> Floats:
         """Of each centre, from all that it shares with no other."""
         arm, printed = casts.turn * casts.at, self.calibration.findings.printed
         misprint = (printed - 1) * (abs(printed - 1) > MISPRINTED)  # a holder shrinks with its sheet
@@ -175,6 +182,7 @@ class Placer:
         shifts = [
             1j * arm * math.radians(MOUNTED_TURN),
             misprint * (arm + casts.lean * casts.mast) / 1.6,
+            np.abs(stances.tilt) * halves / 2 * casts.lean,  # a flag may droop from any edge
             leaning / 1.6,
             raised * casts.lean / 1.6,
         ]

@@ -17,9 +17,6 @@ from calibration.ground import Complexes, Sag
 from calibration.solution import OUTLIER
 from calibration.tilts import cast_shape
 
-SHARED_GROWTH = (
-    0.0012  # the standard deviation of what a calibration expects of every tag in one part of the table
-)
 WORST_COST = 20.0  # that one tag can add, so that a stand in a hand can't reshape a hill
 _NUDGES = 1e-5 * np.eye(6, 5, -1)[:, None]
 
@@ -39,6 +36,7 @@ class Casts:
     blur: Floats  # the standard deviation of growth and shear
     droop: Floats  # and of its tilt against its stand
     uneven: Floats  # and of its height among its like
+    shared_growth: Floats  # and of the growth that all the tags on one hill may share
     at: Complexes  # in the stand's frame
     mast: Floats  # its height above the stand's underside
 
@@ -150,7 +148,7 @@ def stand_on(
         misfit[:, 0, 0] += tilt_variance / 2
         scatter = slopes[:, :3] @ own @ _turned(slopes[:, :3]) + noise
         precision, effects = np.linalg.inv(scatter), slopes[:, :3] @ modes
-        effects[:, 0, -1] = SHARED_GROWTH
+        effects[:, 0, -1] = casts.shared_growth
         weights = known or _learnt(effects, misfit, precision * trust[:, None, None])
         misfit -= effects @ weights.mean[:, None]
         squares = (_turned(misfit) @ precision @ misfit)[:, 0, 0]

@@ -69,7 +69,7 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
     warp = _homography((start - origin) / shrink, family)
     pattern = bitmaps(family)[tag].astype(np.float32) / 255
     blur = min(float(np.hypot(0.2, 0.7 / pitch)), BLURRIEST)
-    squash = _squash(corners)
+    squash, skew = _squash(corners)
     bloom = 1.5 if np.count_nonzero(patch > CLIPPED) > patch.size / 12 else 0.3
     weights = np.ones(grid.count**2, np.float32)
     stiffness = _STIFFNESS[: _MOTION + freedoms]
@@ -81,7 +81,7 @@ def align(grey: Pixels, family: str, tag: int, corners: Floats) -> Alignment | N
         seen = cv2.warpPerspective(
             patch, warp @ grid.cells_from_samples, (grid.count,) * 2, None, flags, cv2.BORDER_REPLICATE
         ).ravel()
-        across, down, drawn = _fill_terms(terms, grid, pattern, blur, squash, bloom)
+        across, down, drawn = _fill_terms(terms, grid, pattern, blur, squash, skew, bloom)
         weighted = terms * weights
         inverse = np.linalg.inv(weighted @ terms.T + np.diag(stiffness * misfit_squared + 1e-3))
         solved = inverse @ (weighted @ seen)
@@ -157,12 +157,15 @@ def _grid(family: str) -> _Grid:
     )
 
 
-def _squash(corners: Floats) -> Singles:
-    """How much wider a blur is across the tag, and down it, for the tag being seen at a slant."""
+def _squash(corners: Floats) -> tuple[Singles, float]:
+    """How much wider a blur is across a slanting tag and down it, and the correlation between the two."""
     sides = np.array(
         [corners[1] + corners[2] - corners[0] - corners[3], corners[2] + corners[3] - corners[0] - corners[1]]
     )
-    return np.asarray(np.hypot(*sides[::-1].T) / (2 * side_by_area(corners)), np.float32)
+    lengths = np.hypot(*sides[::-1].T)
+    return np.asarray(lengths / (2 * side_by_area(corners)), np.float32), float(
+        -sides[0] @ sides[1] / lengths.prod()
+    )
 
 
 def _bloomed(shades: Singles, bloom: float) -> Singles:
@@ -176,7 +179,7 @@ def _unblur(spread: Singles) -> Floats:
 
 
 def _fill_terms(
-    terms: Singles, grid: _Grid, pattern: Singles, blur: float, squash: Singles, bloom: float
+    terms: Singles, grid: _Grid, pattern: Singles, blur: float, squash: Singles, skew: float, bloom: float
 ) -> tuple[Singles, Singles, Singles]:
     """The bitmap as it would look, and its derivatives by lighting, bloom, blur and motion.
 
@@ -190,7 +193,9 @@ def _fill_terms(
     # Beyond the bitmap is taken as the same shade as its edge, and `_BEYOND` makes up the difference.
     rim = float(pattern[0].mean())
     rows, columns = down @ (pattern - rim), (pattern - rim) @ across.T
-    drawn = rows @ across.T + rim
+    # A tag that slants along its diagonal is blurred along it. Left out, that would pass for a shear.
+    diagonal = np.float32(skew * blur**2 * squash.prod()) * (slope[1] @ (pattern - rim) @ slope[0].T)
+    drawn = np.clip(rows @ across.T + diagonal + rim, 0, 1)
     shown = _bloomed(drawn, bloom).ravel()
     steepening = math.exp(bloom) / (1 + math.expm1(bloom) * drawn) ** 2
     du, dv = (steepening * (rows @ slope[0].T)).ravel(), (steepening * (slope[1] @ columns)).ravel()

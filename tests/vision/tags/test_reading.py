@@ -9,13 +9,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration.squares import corners_of, side_by_area
+from calibration.squares import corners_of, side_by_area, squares_from
 from calibration.tags import FAMILIES, bitmap
 from support.aiming import looking_at
 from support.pictures import COAT, Card, expose, half_buried, photograph, render, small_world, tag_card
 from vision.frame import Frame
 from vision.tags.detector import detect
-from vision.tags.reading import read_tags
+from vision.tags.reading import confirm, read_tags
 from vision.tags.search import search
 
 CAMERA = small_world().camera
@@ -156,3 +156,13 @@ def test_clutter_is_never_read_as_a_tag(sun):
             face = chance.uniform(20, 240, (8, 8))
         cards.append(Card(face, at, (0.875, 0.875), 29 * number))
     assert hunt(cards, sun=sun) == []
+
+
+def test_a_tag_that_slants_along_its_diagonal_keeps_its_shape():
+    camera = looking_at((0, 0), (0, -246, 172), (240, 120), 5500)  # 55° from overhead
+    cards = [tag_card("tag36h11", tag, 1, (2.2 * tag - 4.4, 0), 45 + 90 * tag) for tag in range(5)]
+    grey, shears = photograph(camera, cards).grey, []
+    for tag, card in enumerate(cards):
+        reading = confirm(grey, "tag36h11", tag, card.corners(camera, 1))
+        shears.append(squares_from(camera.table_from_image(reading.corners)).shear)
+    assert abs(np.mean(shears)) < 0.003
