@@ -126,7 +126,7 @@ def serving(clip: Clip) -> Result:
         recording = address.replace("/game/", "/api/games/") + "/recording"
         assert page.request.put(recording, data={"recording": True}).ok
         result = measured(clip, camera, server.pid, lambda seconds: page.wait_for_timeout(1000 * seconds))
-        assert page.request.get(recording).json()["recording"]
+        assert page.request.put(recording, data={"recording": False}).json()["seconds"] > STILL_SECONDS
         return result
 
 
@@ -172,7 +172,9 @@ def main() -> int:
     clip = clip_in(asked.scene)
     first = np.frombuffer(clip.jpegs[0], np.uint8)
     decoding = RATE * min(
-        timeit.repeat(lambda: cv2.imdecode(first, cv2.IMREAD_GRAYSCALE), number=1, repeat=60)
+        timeit.repeat(
+            lambda: cv2.imdecode(first, cv2.IMREAD_GRAYSCALE), timer=time.process_time, number=1, repeat=60
+        )
     )
     print(f"Decoding every frame, in grey, takes {decoding:.2f} cores.\n")
     print("| Reader | Cores, still table | Cores, in play | Against decoding | Move told after | Memory |")

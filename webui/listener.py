@@ -11,6 +11,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from rules.errors import Refused
+from vision.sources.macos import notice_cameras
 from webui.limits import MESSAGE_BYTES
 
 LOOPBACK = "127.0.0.1"
@@ -73,6 +74,7 @@ class Listener:
     def wait(self) -> None:
         # An endless join can't be interrupted by Ctrl-C on Windows.
         while self._thread.is_alive():
+            notice_cameras()
             time.sleep(0.25)
 
     def close(self) -> None:

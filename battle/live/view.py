@@ -94,7 +94,14 @@ class _Looking(SeatContext):
             laying_out=self.laying_out,
             verdict=self.moment.disputes.verdicts[-1] if self.moment.disputes.verdicts else None,
             cameras=[
-                CameraView(name=s.name, state=s.state, size=s.size, rate=s.rate, problem=s.problem or "")
+                CameraView(
+                    name=s.name,
+                    state=s.state,
+                    size=s.size,
+                    rate=s.rate,
+                    problem=s.problem or "",
+                    can_refocus=s.can_refocus,
+                )
                 for s in (live_tracker.statuses if self.seat == UMPIRE else ())
             ],
             has_picture=self.has_picture,

@@ -61,6 +61,7 @@ class CameraView(BaseModel, frozen=True):
     size: tuple[int, int] | None
     rate: float | None
     problem: str
+    can_refocus: bool
 
 
 class Side(BaseModel, frozen=True):

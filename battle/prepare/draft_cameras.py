@@ -102,6 +102,9 @@ class DraftCameras:
         hills = () if flat else draft.setup.roster().hills
         return overhead(views, Region.of_table(draft.setup.table.size), _PICTURE_WIDTH, hills).jpeg(80)
 
+    def refocus(self, draft: Draft, camera: int) -> None:
+        self._follow(draft).refocus(camera)
+
     def send_photo(self, draft: Draft, photo: bytes) -> None:
         self._follow(draft).send_photo(photo)
 

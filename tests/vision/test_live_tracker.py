@@ -72,6 +72,14 @@ def test_a_live_camera_is_followed_through_a_move_and_a_hang(monkeypatch):
         until(lambda: is_at(live_tracker, "line", (11, 12)))
 
 
+def test_stands_are_held_and_players_warned_while_a_cameras_pictures_cannot_be_decoded():
+    with PhoneCamera(table()) as phone, LiveTracker(ROSTER, [phone.address], PRIORS) as live_tracker:
+        until(lambda: is_at(live_tracker, "line", (8, 8)))
+        phone.jpeg = phone.jpeg[: len(phone.jpeg) // 2]
+        until(lambda: is_at(live_tracker, "line", (8, 8), "held"))
+        assert "can't be decoded" in live_tracker.warnings[0]
+
+
 def test_a_video_waits_while_paused_and_passes_every_frame_to_a_tap(tmp_path):
     path, tapped = write_video(tmp_path / "v.mp4", [table()] * 3 + [table(gun=(16, 10))] * 12), []
     with LiveTracker(ROSTER, [str(path)], PRIORS, paused=True) as live_tracker:

@@ -86,3 +86,9 @@ def test_pictures_that_cannot_be_calibrated_say_why():
         locate(WORLD.roster, [photograph(WORLD.camera, copies)])
     with pytest.raises(PictureError, match="needs 4 anchors or more, and the set-up has 0"):
         survey_of(WORLD, roster=replace(WORLD.roster, anchors=()))
+
+
+def test_anchors_in_deep_shade_are_found_beside_a_patch_of_sun():
+    frame = WORLD.photograph(light=0.12, noise=0.7)
+    frame.grey[:12] = 255
+    assert locate(WORLD.roster, [frame], PRIORS).fixes.keys() == WORLD.places.keys()

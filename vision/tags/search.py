@@ -24,9 +24,10 @@ from vision.tags.suspects import (
     REACH,
     Complexes,
     Suspect,
-    chequered_in,
+    chequering,
     level_suspects,
     peaks_in,
+    places_in,
     tilted_suspects,
 )
 
@@ -34,7 +35,7 @@ TILE = 1400  # pixels: a larger table is redrawn in parts
 SMALLEST = 0.9  # pixels a cell in the camera's own picture, below which nothing can be read
 SIZE_STEP = 1.12  # the spread of sizes that one pass copes with
 UNEXPECTED = 1.45  # the match needed of a tag that is not in the roster
-MOST_TILTED = 120  # places in one tile that get the costlier second look
+LEAST_TILTED, MOST_TILTED = 30, 120  # places in one tile that get the costlier second look
 
 
 def apparent_sizes(roster: Roster, camera: Camera) -> list[float]:
@@ -78,10 +79,12 @@ class _Tile:
     found: list[Reading]
 
     def read(self, redrawn: Singles, expected: Collection[int]) -> None:
-        peaks = self._unexplained(peaks_in(redrawn, self.family))
+        chequered = chequering(redrawn)
+        peaks = self._unexplained(peaks_in(redrawn, chequered, self.family))
         self._confirm(level_suspects(redrawn, self.family, peaks), expected)
         missing = set(expected) - {reading.tag for reading in self.found}
-        if missing and len(places := self._unexplained(chequered_in(redrawn))[:MOST_TILTED]):
+        most = min(LEAST_TILTED + len(missing), MOST_TILTED)
+        if missing and len(places := self._unexplained(places_in(chequered))[:most]):
             beneath = complex(*(self.camera.position[:2] - self.origin) / (self.step, -self.step))
             self._confirm(tilted_suspects(redrawn, self.family, places, beneath, sorted(missing)), expected)
 

@@ -22,7 +22,7 @@ Complexes = NDArray[np.complex64]
 PITCH = 1.5  # pixels a cell
 REACH = 11  # pixels from a tag's centre to beyond its corners
 LEAST_RING, LEAST_BORDER = 0.26, 0.38  # correlations that pass each stage
-LEAST_CHEQUERED = 0.04  # half that of a usual tag
+NOT_PLAIN, LEAST_CHEQUERED = 0.015, 0.04  # for a look at a level tag, and for the costlier one
 LEAST_MATCH = 1.17  # border plus code
 LEAK = 0.15  # of a cell's light into each neighbour
 MOST_PEAKS, BATCH = 4000, 200  # in one picture, and judged at once
@@ -53,20 +53,26 @@ class _Bank:
     areas: Singles
 
 
-def peaks_in(picture: Singles, family: str) -> Complexes:
-    """Pixels at the middle of something like a border in any turn, likeliest first."""
+def chequering(picture: Singles) -> Singles:
+    """How full of corners the picture is round each pixel, as a tag is at any tilt. A usual tag scores 0.08."""
+    corners = cv2.sqrt(cv2.max(cv2.cornerMinEigenVal(picture, 3), 0))
+    brightest = cv2.dilate(picture, np.ones((9, 9), np.uint8))
+    return np.asarray(cv2.GaussianBlur(cv2.divide(corners, brightest + 20), (17, 17), 3.5), np.float32)
+
+
+def peaks_in(picture: Singles, chequered: Singles, family: str) -> Complexes:
+    """Pixels at the middle of something like a level tag's border in any turn, likeliest first."""
     side = (round(FAMILIES[family].cells * PITCH) | 1,) * 2
     variance = cv2.sqrBoxFilter(picture, -1, side) - cv2.blur(picture, side) ** 2
     ring, cosine, sine = (cv2.filter2D(picture, -1, kernel) for kernel in _harmonics(family))
     score = (ring + cv2.magnitude(cosine, sine)) / (side[0] * np.sqrt(np.maximum(variance, FAINTEST**2)))
+    score[chequered < NOT_PLAIN] = 0
     return _highest(score, LEAST_RING)
 
 
-def chequered_in(picture: Singles) -> Complexes:
-    """Pixels within two cells or so of the middle of something full of corners, as a tag is at any tilt."""
-    corners = cv2.sqrt(cv2.max(cv2.cornerMinEigenVal(picture, 3), 0))
-    brightest = cv2.dilate(picture, np.ones((9, 9), np.uint8))
-    return _highest(cv2.GaussianBlur(cv2.divide(corners, brightest + 20), (17, 17), 3.5), LEAST_CHEQUERED)
+def places_in(chequered: Singles) -> Complexes:
+    """Pixels that may be within two cells or so of the middle of a tag, likeliest first."""
+    return _highest(chequered, LEAST_CHEQUERED)
 
 
 def _highest(score: MatLike, least: float) -> Complexes:
@@ -129,7 +135,8 @@ def _suspects(
 
 
 def _sampled(picture: Singles, where: Complexes) -> Singles:
-    return np.asarray(cv2.remap(picture, where.real.copy(), where.imag.copy(), cv2.INTER_LINEAR), np.float32)
+    pairs = where.view(np.float32).reshape(*where.shape, 2)
+    return np.asarray(cv2.remap(picture, pairs, None, cv2.INTER_LINEAR), np.float32)
 
 
 def _fits(patches: Singles, bank: _Bank) -> Singles:

@@ -27,6 +27,12 @@ def remove_source(served: UmpiresGame, camera: Annotated[int, Path(ge=0, descrip
     served.remove_source(camera)
 
 
+@router.post("/games/{game}/sources/{camera}/refocus", status_code=204)
+def refocus(served: UmpiresGame, camera: Annotated[int, Path(ge=0, description="From 0.")]) -> None:
+    """Has a USB camera focus again. Its pictures pause for a few seconds."""
+    served.battle.live_tracker.refocus(camera)
+
+
 @router.post("/games/{game}/camera-link")
 def open_camera_link(open_games: TheOpenGames, served: UmpiresGame) -> list[Link]:
     """The camera's invitation alone, with no seat's."""

@@ -41,6 +41,12 @@ def read_preview(preparation: ThePreparation, camera: Annotated[int | None, Quer
     return Response(preparation.draft_cameras.preview(preparation.draft, camera), media_type="image/jpeg")
 
 
+@router.post("/draft/refocus", status_code=204)
+def refocus_draft_camera(preparation: ThePreparation, camera: Annotated[int, Query(ge=0)]) -> None:
+    """Has a USB camera focus again, as it must once it has been hung and aimed."""
+    preparation.draft_cameras.refocus(preparation.draft, camera)
+
+
 @router.get("/draft/picture", response_class=Response)
 def read_draft_picture(preparation: ThePreparation, flat: bool = False) -> Response:
     """The table from above, with a margin of two inches."""

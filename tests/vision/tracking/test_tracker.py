@@ -52,6 +52,17 @@ def at(stand, right=0.0, ahead=0.0):
     return WORLD.places[stand][0] + right, WORLD.places[stand][1] + ahead
 
 
+def test_the_table_is_still_only_once_whatever_moved_has_come_to_rest():
+    game = Game()
+    assert game.tracker.is_still(0, game.now)
+    moved = WORLD.moved("s0", *at("s0", 1.5))
+    game.show(moved, seconds=0.1)
+    while not game.tracker.is_still(0, game.now) and game.now < 2:
+        game.show(moved, seconds=0.1)
+    assert [move.stand for move in game.moves] == ["s0"]
+    assert game.now < 1.2
+
+
 def knocked(world, by=0.4):
     position = tuple(np.add(world.camera.position, (by, by / 3, -by / 4)))
     rotation = tuple(np.add(world.camera.rotation, (by / 100, by / 30, 0)))

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { api, type Wire } from "../api";
+import { api, attempt, type Wire } from "../api";
 import { AddCamera } from "../camera/AddCamera";
 import { PhoneCameraDialog } from "../camera/codes";
 import { pathOf } from "../table/geometry";
@@ -42,7 +42,16 @@ export function CameraStep({ draft }: { draft: Draft }) {
         <Preview
           key={name}
           address={`/api/draft/preview?camera=${camera}`}
-          status={report?.cameras[camera] ?? { name, state: "connecting", size: null, rate: 0, problem: "" }}
+          status={
+            report?.cameras[camera] ?? {
+              name,
+              state: "connecting",
+              size: null,
+              rate: 0,
+              problem: "",
+              can_refocus: false,
+            }
+          }
           aim={aims.find((aim) => aim.camera === camera)}
         />
       ));
@@ -137,6 +146,14 @@ function Chosen({ draft, camera, status }: { draft: Draft; camera: number; statu
               : (status?.state ?? "connecting")}
           </Badge>
         </div>
+        {status?.can_refocus && (
+          <Button
+            disabled={!live}
+            onClick={() => attempt(api.POST("/api/draft/refocus", { params: { query: { camera } } }))}
+          >
+            Refocus
+          </Button>
+        )}
         <Button
           kind="quiet"
           icon="trash"

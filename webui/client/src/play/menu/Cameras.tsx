@@ -38,12 +38,11 @@ export function Cameras({ session, onClose }: { session: Session; onClose: () =>
   const changeable = venue.laptop && !venue.demo;
   const add = (source: string) =>
     session.change(api.POST("/api/games/{game}/sources", { params, body: { source } }));
+  const of = (camera: number) => ({ params: { ...params, path: { ...params.path, camera } } });
   const remove = (camera: number) =>
-    session.change(
-      api.DELETE("/api/games/{game}/sources/{camera}", {
-        params: { ...params, path: { ...params.path, camera } },
-      }),
-    );
+    session.change(api.DELETE("/api/games/{game}/sources/{camera}", of(camera)));
+  const refocus = (camera: number) =>
+    session.change(api.POST("/api/games/{game}/sources/{camera}/refocus", of(camera)));
   if (inviting) {
     const invite = () => api.POST("/api/games/{game}/camera-link", { params });
     return <PhoneCameraDialog invite={invite} cameras={cameras} onClose={() => setInviting(false)} />;
@@ -57,7 +56,7 @@ export function Cameras({ session, onClose }: { session: Session; onClose: () =>
         />
       )}
       <div class="list">
-        {cameras.map(({ name, state, size, rate }, camera) => (
+        {cameras.map(({ name, state, size, rate, can_refocus }, camera) => (
           <div class="item row">
             <div class="grow">
               <b>{name}</b>
@@ -68,6 +67,11 @@ export function Cameras({ session, onClose }: { session: Session; onClose: () =>
               </p>
             </div>
             <Badge tone={state === "live" ? "good" : state === "lost" ? "bad" : "plain"}>{state}</Badge>
+            {changeable && can_refocus && (
+              <Button disabled={state !== "live"} onClick={() => refocus(camera)}>
+                Refocus
+              </Button>
+            )}
             {changeable && (
               <Button kind="quiet" icon="trash" label={`Remove ${name}`} onClick={() => remove(camera)} />
             )}
