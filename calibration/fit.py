@@ -20,8 +20,10 @@ from calibration.problem import USUALLY_LAID, Belief, Claim, Fit, Problem, bleed
 from calibration.views import Level, View
 
 # The least and most that an anchor's standard deviation along each axis is taken to be, in inches: by a rough
-# camera, while claims are tested, by the best fit, and by the wary one.
-ROUGH, TESTING, BEST, WARY = (0.3, 0.3), (0.02, 0.1), (0.005, 1.0), (USUALLY_LAID, 1.0)
+# camera, while claims are tested, and by the best fit.
+ROUGH, TESTING, BEST = (0.3, 0.3), (0.02, 0.1), (0.005, 1.0)
+# The least that errors allow for: among six anchors, and among four, which may agree by luck.
+LEAST_LAID = 0.04, 0.055
 SUSPICIOUS, REFUTED = 6.0, 14.0  # falls in cost that make a claim worth testing, and that refute it
 REFUTABLE = ("anchor", "level", "tag size", "sheet", "proportions", "height", "lens", "centre", "aspect")
 MOVING = ("anchor", "proportions", "level", "centre", "aspect")  # claims that move stands if they are false
@@ -115,7 +117,8 @@ def calibrate(
     doubtful = max(believed, key=lambda claim: wary.surprise(problem.rows[claim]))
     if wary.surprise(problem.rows[doubtful]) > SUSPICIOUS:
         dropped.append(doubtful)
-    return Calibration(problem, best, problem.solve(Belief(WARY, dropped), wary), findings)
+    least = float(np.interp(len(problem.rows_laid(dropped)), (8, 12), LEAST_LAID[::-1]))
+    return Calibration(problem, best, problem.solve(Belief((least, 1.0), dropped), wary), findings)
 
 
 def _claims_of(tags: list[int], view: View) -> list[Claim]:

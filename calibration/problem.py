@@ -30,7 +30,7 @@ SQUARE_PIXELS, STRETCHED = 0.0001, 0.5  # of the log aspect
 ANY_LENS = np.array([0.6, 0.008, 0.008, 0.15, 0.04, 0.01])  # log focal, centre and distortion
 KNOWN_LENS = np.array([0.01, 0.004, 0.004, 0.004, 0.002, 0.001])  # focusing changes a lens a little
 CROPPED = 0.3  # of the centre, in half diagonals
-USUALLY_LAID = 0.055  # inches, of an anchor's place along each axis
+USUALLY_LAID = 0.04  # inches, of an anchor's place along each axis
 
 Kind = Literal[
     "anchor",
