@@ -269,6 +269,8 @@ class Ask:
             return check(placement) if placement.stands else Check(ok=False, text="No stand is down yet.")
 
         placement = _placement(table, prompt, self._answer(prompt, check=checked))
+        if arrival and not placement.stands:
+            raise Refused("No stand is down yet. Not even the umpire can bring on a unit without one.")
         self._state.table = placement.table
         return placement
 

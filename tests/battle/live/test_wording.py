@@ -1,10 +1,13 @@
 """What a seat reads names the right side, unit and source."""
 
+import pytest
+
 from battle.live.game import Battle
 from battle.live.wire import Focus
 from battle.saved.entries import Settings
 from battle.setup import check_setup, load_setup
 from rules import catalogue
+from rules.errors import Refused
 from rules.prompts import Answer
 from tests.rules.retreat.field import ROAD, french, officer, russian, with_stand
 
@@ -28,6 +31,17 @@ def test_the_banner_names_the_side_that_puts_down_an_arrival(tmp_path):
         while game.view("umpire").prompt.kind == "roll":
             game.answer("french", game.revision)
         assert game.view("french").summary.banner == "Turn 1 · Russians to place stands"
+
+
+@pytest.mark.parametrize("card", ["DK", "DQ", "S4"])
+def test_an_arrival_with_no_stand_down_is_refused_even_to_the_umpire(tmp_path, card):
+    with retreat(tmp_path, french("a", 30), officer()) as game:
+        draw(game, card)
+        while game.view("umpire").prompt.kind == "roll":
+            game.answer("french", game.revision)
+        with pytest.raises(Refused, match="No stand is down yet"):
+            game.answer("umpire", game.revision, Answer(places={}, allow=True))
+        assert game.view("umpire").prompt.arrival
 
 
 def test_a_loss_marks_its_stand_and_its_undo_names_the_unit(tmp_path):
