@@ -71,7 +71,11 @@ def test_the_losses_chart_the_maps_and_the_photos(volley_ends_the_turn, monkeypa
     monkeypatch.setattr(contents, "_photo", lambda saved, seat, entry, lines: entry.label)
     turns = contents.gather(volley_ends_the_turn).turns
     assert {turn: lost["red"] for turn, lost in charted.items()} == {0: 0, 1: 2, 2: 2}
-    assert [(turn.map, turn.photos) for turn in turns] == [("Set-up", []), ("Fire", ["Fire"]), ("Draw", [])]
+    assert [(turn.map, turn.photos) for turn in turns] == [
+        ("Set-up", []),
+        ("Blue: Fire", ["Blue: Fire"]),
+        ("Draw", []),
+    ]
 
 
 def test_the_films_chapters(volley_ends_the_turn):
