@@ -21,7 +21,7 @@ NAMES = (
 )
 PAGES_OWN_TAGS = {"set-up", "live"}
 PAGES_OWN_ROUTES = {"/api/demos/{key}/picture"}
-PAGES_OWN_FIELDS = {"overlay", "marks", "spotlight", "intent", "reading", "evidence", "guides"}
+PAGES_OWN_FIELDS = {"overlay", "marks", "spotlight", "intent", "reading", "evidence", "guides", "can_refocus"}
 
 
 def commands():

@@ -27,7 +27,7 @@ WORTH_ENLARGING = 2.5e6  # pixels: a larger picture has larger tags, and would t
 LARGEST = 16e6  # pixels handed to the library, which needs some 30 bytes for each
 # The library traces every edge of 5 grey levels, and so spends most of its time on cloth and noise. It is therefore
 # shown a darkened picture, whose whites have only this many.
-LEVELS = 26
+LEVELS = 40
 
 
 @dataclass(frozen=True, eq=False)
