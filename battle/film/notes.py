@@ -11,7 +11,7 @@ from calibration.camera import Camera
 from rules.errors import Refused
 from rules.table.pieces import Place
 
-FORMAT = 1
+FORMAT = 2  # adds to a camera and a place only fields whose defaults mean what format 1 meant
 # Only a bare name, so that a folder from a stranger cannot point at any other file.
 FileName = Annotated[str, Field(pattern=r"^[\w-]+\.nut$")]
 

@@ -53,9 +53,10 @@ def test_the_library_and_the_draft(shelf, model):
     assert_read(read_stored(path, model), path.read_bytes())
 
 
+@pytest.mark.parametrize("folder", ["games-format-1", "games-format-2"])
 @pytest.mark.parametrize("rules", ["retreat", "boxer", "civil-war", "club"])
-def test_every_note_action_state_and_verdict_of_a_game(rules, tmp_path):
-    with SavedGame(Path(shutil.copy(GAMES / f"{rules}.vedette", tmp_path))) as saved:
+def test_every_note_action_state_and_verdict_of_a_game(rules, folder, tmp_path):
+    with SavedGame(Path(shutil.copy(HERE / folder / f"{rules}.vedette", tmp_path))) as saved:
         journal = saved.journal
         assert_read(saved.setup, journal.note("setup"))
         assert_read(saved.settings, journal.note("settings"))
@@ -74,6 +75,13 @@ def test_footage():
     with Footage(folder) as footage:
         [view] = footage.views_at(1001.05)
         assert (number_on(view.frame.colour()), view.camera.position) == (10, (36, 24, 60))
+
+
+def test_footage_notes_of_format_2():
+    folder = HERE / "games-format-2" / "game.footage"
+    _, *lines = (folder / "notes.jsonl").read_bytes().splitlines()
+    for note, line in zip(read_notes(folder), lines, strict=True):
+        assert_read(note, line)
 
 
 def test_a_games_cameras():

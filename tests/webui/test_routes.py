@@ -207,7 +207,7 @@ def test_deleting_a_game_takes_its_cameras_and_unfinished_files(client, served):
 def test_a_game_with_newer_footage_says_so_each_time_and_is_left_free(client, open_games, umpire, served):
     open_games.put_away(served.id)
     (footage := served.battle.path.with_suffix(".footage")).mkdir()
-    (footage / "notes.jsonl").write_bytes(newer := b'{"format": 2, "kind": "of another shape"}')
+    (footage / "notes.jsonl").write_bytes(newer := b'{"format": 3, "kind": "of another shape"}')
     for _ in range(2):
         assert "newer Vedette" in client.get(f"{umpire.base}/view").json()["detail"]
     assert (footage / "notes.jsonl").read_bytes() == newer

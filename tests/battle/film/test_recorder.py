@@ -207,6 +207,6 @@ def test_newer_footage_is_refused_and_other_files_are_out_of_reach(tmp_path):
     text = notes.read_text(encoding="utf-8")
     notes.write_text(text.replace('"file":"', f'"file":"../{tmp_path.name}/'), encoding="utf-8")
     assert Footage(tmp_path).views_at(1001) == []
-    notes.write_text(text.replace('"format":1', '"format":2'), encoding="utf-8")
+    notes.write_text(text.replace('"format":2', '"format":3'), encoding="utf-8")
     with pytest.raises(Refused, match="newer Vedette"):
         Footage(tmp_path)

@@ -1,0 +1,92 @@
+"""Makes the saved games and footage notes that pin today's format: `python -m support.make_saved_games`.
+
+Run it for the last time just before the release that brings a format in. From then on they are never made again.
+"""
+
+import json
+import random
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from battle.film.notes import Calibrated, EachSecond, write_note
+from battle.live.game import Battle
+from battle.positions import place_of
+from battle.saved.migrations import FORMAT
+from battle.setup import load_setup
+from battle.survey import survey
+from rules import catalogue
+from rules.prompts import Roll
+from rules.story import UMPIRE
+from rules.table.pieces import Place
+from support.random_player import answer_at_random, legal_action
+from support.sample_game import SAMPLE
+
+FOLDER = Path(__file__).parents[1] / "tests" / "battle" / f"games-format-{FORMAT}"
+ACTIONS = 14
+
+
+def as_saved(game: Battle) -> dict[str, object]:
+    """What a later release must still find."""
+    view = game.view(UMPIRE)
+    return {
+        "turn": view.turn,
+        "prompt": view.prompt and view.prompt.key,
+        "log": [line.text for line in view.log][-12:],
+        "strengths": {card.id: card.strength for card in view.summary.units},
+    }
+
+
+def _play(game: Battle, chance: random.Random, until_a_roll: bool = False) -> bool:
+    """One action at random. Gives whether it was left open."""
+    action = legal_action(game.rules, game.state, chance)
+    game.declare(UMPIRE, game.revision, action.unit, action.key)
+    while asked := game._play.waiting:
+        if until_a_roll and isinstance(asked.prompt, Roll):
+            return True
+        game.answer(UMPIRE, game.revision, answer_at_random(asked, chance))
+    return False
+
+
+def _make(path: Path, rules: str) -> dict[str, object]:
+    """A game with an undo, an edit, a dispute, a move out of turn, and an open action that waits for dice."""
+    chance = random.Random(FORMAT)
+    with Battle.create(path, load_setup(catalogue.rule_set(rules).scenario), seed=FORMAT) as game:
+        for _ in range(ACTIONS):
+            _play(game, chance)
+        game.undo(UMPIRE, game.revision)
+        cards = [card for card in game.view(UMPIRE).summary.units if game.state.table.of(card.id)]
+        edited = next(card for card in cards if len(card.counters) > 1)
+        values = {counter.key: counter.value for counter in edited.counters[:2]}
+        game.edit(game.revision, edited.id, values, "Counted again")
+        game.dispute(UMPIRE, (1.0, 1.0), (6.0, 1.0), 6)
+        stand = game.state.table.of(cards[-1].id)[0]
+        game.place(UMPIRE, {stand.id: Place(stand.at.x, stand.at.y, stand.at.facing + 90)})
+        while not _play(game, chance, until_a_roll=True):
+            pass
+        return as_saved(game)
+
+
+def _make_notes(folder: Path) -> None:
+    """With a camera and a place as they are fitted today."""
+    seen = survey(load_setup(SAMPLE / "setup.toml"), [str(SAMPLE / "table.jpg")])
+    stand, fix = next(iter(seen.fixes.items()))
+    shutil.rmtree(folder, ignore_errors=True)
+    write_note(folder, Calibrated(time=1000, source=0, camera=seen.cameras[0]))
+    write_note(folder, EachSecond(time=1001, places={stand: place_of(fix)}))
+
+
+def main() -> None:
+    FOLDER.mkdir(exist_ok=True)
+    _make_notes(FOLDER / "game.footage")
+    found = {}
+    with TemporaryDirectory() as scratch:
+        for rules in catalogue.games():
+            found[rules] = _make(path := Path(scratch) / f"{rules}.vedette", rules)
+            shutil.copy(path, FOLDER)
+    text = json.dumps(found, indent=1, ensure_ascii=False)
+    (FOLDER / "as-saved.json").write_text(f"{text}\n", encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()
