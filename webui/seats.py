@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
-from battle.files import replacing
+from battle.library import write_whole
 from rules.errors import Refused
 
 FORMAT = 2
@@ -96,12 +96,7 @@ class Seats:
         if self._stored.format > FORMAT:
             raise Refused(f"{self._path} is from a newer Vedette. Upgrade, or delete it to invite afresh.")
         stored = self._stored.model_copy(update=changes | {"format": FORMAT})
-        try:
-            with replacing(self._path) as unfinished:
-                unfinished.touch(mode=0o600)
-                unfinished.write_text(stored.model_dump_json(), encoding="utf-8")
-        except OSError as error:
-            raise Refused(f"Can't save the invitations to {self._path}: {error.strerror}.") from None
+        write_whole(self._path, stored.model_dump_json().encode())
         self._stored = stored
 
 

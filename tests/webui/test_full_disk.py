@@ -46,6 +46,12 @@ def test_no_route_of_play_changes_the_game(client, served, umpire, monkeypatch):
         assert umpire.view() == before, route
 
 
+def test_an_invitation_opens_no_listener(client, open_games, served, umpire, monkeypatch):
+    fill_disk(served, monkeypatch)
+    assert client.post(f"{umpire.base}/invitations").status_code == 507
+    assert (served.seats.invited, open_games.phone_listener.urls) == (False, [])
+
+
 @pytest.fixture
 def photographed(open_games):
     return open_games.create(load_setup(SAMPLE / "setup.toml"))

@@ -72,7 +72,10 @@ def list_invitations(open_games: TheOpenGames, served: UmpiresGame) -> list[Invi
 def invite(open_games: TheOpenGames, served: UmpiresGame) -> list[Invitation]:
     """Starts to listen on the local network, and gives each seat's link and the camera's."""
     with served.kept_open():
-        served.seats.invite(list(served.names), open_games.phone_listener.open(served.seats.port))
+        try:  # the port is saved with the invitations, and is known only once it is open
+            served.seats.invite(list(served.names), open_games.phone_listener.open(served.seats.port))
+        finally:
+            open_games.stop_unused_listener()
         try:
             open_games.phone_cameras.invite(served)
         except Refused as refusal:  # the players' phones can do without it
