@@ -14,6 +14,7 @@ from vision.stances import Casts, Stances, Weights, stand_on
 
 REMEMBERED = 80  # tags on one hill, counting each place where one has rested
 SAME_PLACE = 0.5  # inches
+UNMOVED = 0.02  # inches: a tag that is read again this near is nothing new
 UNLIKELY = 0.01  # a shape with less of a chance is not allowed for
 NOTICEABLE = 0.04  # inches: pictures are not redrawn for a smaller change of the ground
 MISTYPED = 0.25  # inches of a flat hill's height
@@ -104,7 +105,7 @@ class Relief:
             old = self._casts.get(number, new[:0])
             same = (old.tag[:, None] == new.tag) & (old.camera[:, None] == new.camera)
             apart = np.abs(old.level_at(0.0)[:, None] - new.level_at(0.0))
-            if (same & (apart < 1e-9)).any(axis=0).all():
+            if (same & (apart < UNMOVED)).any(axis=0).all():
                 continue
             kept = Casts.joined([old[~(same & (apart < SAME_PLACE)).any(axis=1)], new])
             self._casts[number] = kept[-max(REMEMBERED, len(new)) :]

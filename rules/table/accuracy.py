@@ -19,7 +19,8 @@ def range_error(a: Stand, b: Stand) -> float:
     if not (a.at.parts and b.at.parts):
         return a.slack + b.slack
     way = _direction(a.at, b.at)
-    return math.hypot(_apart(a.at.parts, b.at.parts, way), _swing(a, way), _swing(b, way))
+    error = math.hypot(_apart(a.at.parts, b.at.parts, way), _swing(a, way), _swing(b, way))
+    return min(error, a.slack + b.slack)
 
 
 def move_error(start: Place, end: Place, reach: float = 0.0) -> float:

@@ -88,6 +88,15 @@ def test_measure_against_a_limit(vedette, table, limit, within, words):
     assert words in vedette("measure", table, "line", "near-a", "--limit", limit)
 
 
+def test_ranges_are_between_the_units_or_stands_that_are_placed(vedette, table):
+    assert json.loads(vedette("ranges", table, "--json"))["ranges"] == [
+        {"a": "line", "b": "near", "distance": 6, "error": 0}
+    ]
+    (found,) = json.loads(vedette("ranges", table, "--stands", "--json"))["ranges"]
+    assert (found["a"], found["b"]) == ("line-a", "near-a")
+    assert vedette("ranges", table) == "[bold]18th :smile: to near: 6.00\N{NO-BREAK SPACE}in\n"
+
+
 @pytest.mark.parametrize("limit", ["far", "-1", "nan", ""])
 def test_a_limit_that_is_no_length_is_bad_input(vedette, table, limit):
     assert "--limit" in vedette("measure", table, "line", "near", f"--limit={limit}", status=2)
