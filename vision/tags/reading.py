@@ -26,8 +26,8 @@ MOST_BORDER_WRONG = 0.3  # as a share of the border
 WORTH_ENLARGING = 2.5e6  # pixels: a larger picture has larger tags, and would take seconds
 LARGEST = 16e6  # pixels handed to the library, which needs some 30 bytes for each
 # The library traces every edge of 5 grey levels, and so spends most of its time on cloth and noise. It is therefore
-# shown a darkened picture, whose whites have only this many.
-LEVELS = 40
+# shown a darkened picture, whose white is `LEVELS`, and which is sharp only near an edge of `STRONG`.
+LEVELS, STRONG = 40, 11
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,11 +95,16 @@ def read_at(
 
 
 def _darkened(grey: Pixels) -> Pixels:
+    """Also smoothed wherever nothing close by has a tag's contrast."""
     if not grey.size:
         return grey
     step = max(1, min(grey.shape) // 200)
     white = float(np.percentile(grey[::step, ::step], 99.5))
-    return np.asarray(cv2.convertScaleAbs(grey, alpha=LEVELS / max(white, LEVELS)), np.uint8)
+    dark = cv2.convertScaleAbs(grey, alpha=LEVELS / max(white, LEVELS))
+    contrast = cv2.morphologyEx(dark, cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8))[::4, ::4]
+    near = cv2.dilate((contrast >= STRONG).astype(np.uint8), np.ones((5, 5), np.uint8))
+    sharp = cv2.resize(near, dark.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    return np.asarray(cv2.copyTo(dark, sharp, cv2.blur(dark, (7, 7))), np.uint8)
 
 
 def confirm(grey: Pixels, family: str, tag: int, corners: Floats) -> Reading | None:
