@@ -46,7 +46,7 @@ def _table(fixes: dict[str, Fix]) -> Iterator[str]:
     yield f"{'Stand':{width}}  {'x':>7}  {'y':>7}  {'Facing':>6}  Error (in)"
     for stand, fix in fixes.items():
         # Rounded up, so that the figure shown is still a bound.
-        error = f"±{np.ceil(fix.error * 100) / 100:.2f}" if fix.error else "by hand"
+        error = "by hand" if fix.by_hand else f"±{np.ceil(fix.error * 100) / 100:.2f}"
         state = "" if fix.state == "seen" else f"  {fix.state}"
         yield f"{stand:{width}}  {fix.x:7.2f}  {fix.y:7.2f}  {round(fix.facing) % 360:5}°  {error}{state}"
 

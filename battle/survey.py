@@ -28,7 +28,11 @@ def priors(setup: Setup, sources: Sequence[str]) -> list[Prior]:
 
 
 def placed_by_hand(setup: Setup) -> dict[str, Fix]:
-    return {stand.id: Fix(*stand.at, stand.facing % 360, 0.0, 0.0) for stand in setup.stands if stand.at}
+    return {
+        stand.id: Fix(*stand.at, stand.facing % 360, 0.0, 0.0, by_hand=True)
+        for stand in setup.stands
+        if stand.at
+    }
 
 
 def survey(setup: Setup, sources: Sequence[str]) -> Survey:

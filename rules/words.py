@@ -11,7 +11,7 @@ from typing import Protocol
 from rules.lengths import Length
 
 
-class Named(Protocol):
+class NamedUnit(Protocol):
     """A unit of any game."""
 
     @property
@@ -49,7 +49,7 @@ def listed(words: Iterable[object]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def names(units: Iterable[Named]) -> str:
+def names(units: Iterable[NamedUnit]) -> str:
     return listed(unit.name for unit in units)
 
 

@@ -53,6 +53,7 @@ class Fix:
     seen_at: float = 0.0  # when it was last in view, on the tracker's clock
     ground: float = 0.0  # the height of what it stands on, above the table's surface
     doubt: Doubt | None = None
+    by_hand: bool = False  # the set-up gave its place, and no camera did
 
 
 @dataclass(frozen=True)

@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules import marks, odds
+from rules import marks
 from rules.ask import Ask
 from rules.boxer import losses
 from rules.boxer.charts import MeleeRow
 from rules.boxer.command import attached_leaders
 from rules.boxer.forced_moves import Rebuff, plan_retreat, retreat
+from rules.boxer.forces import CHINESE
 from rules.boxer.manoeuvre import steady_gun
 from rules.boxer.melee_sides import TIE, Melee, both_sides, largest, melee_of, result_of
 from rules.boxer.positions import left_to_right
 from rules.boxer.state import Charge, Game, Troops
 from rules.kit.close_calls import Verdict, settled
 from rules.kit.forced import ways_back
+from rules.kit.rolls import luck, opposed_odds
 from rules.kit.units import near
-from rules.story import Luck
 from rules.table.footprints import away_from, units_crossed
 from rules.table.moves import put, shifted
 from rules.table.pieces import Stand, middle
@@ -87,14 +88,11 @@ def _round(
     theirs = ask.die(f"Melee roll for {defender.name}: {defence.roll}.", defender.side, 10, rule="B-MEL-1")
     edge = attack.total - defence.total
     difference = ours - theirs + edge
-    row, luck = result_of(state.charts, difference), []
-    for unit, sign in ((attacker, 1), (defender, -1)):
-        wins = float(
-            sum(p for lead, p in odds.outcomes(lambda a, b: a - b + edge, 10, 10).items() if sign * lead > 0)
-        )
-        luck.append(
-            Luck(side=unit.side, expected=wins, got=sign * difference > 0, variance=wins * (1 - wins))
-        )
+    row = result_of(state.charts, difference)
+    lucks = [
+        luck(unit.side, opposed_odds(sign * edge, 10), sign * difference > 0)
+        for unit, sign in ((attacker, 1), (defender, -1))
+    ]
     _, a, b = nearest(state.table, state.trays(attacker), state.trays(defender))
     ask.say(
         f"Melee: {attacker.name} rolled {attack.scored(ours)}, and {defender.name} {defence.scored(theirs)}. "
@@ -110,7 +108,7 @@ def _round(
         units=[unit.id for unit in melee.attackers + melee.defenders],
         marks=[marks.spot("melee", tape(a, b)[0], row.name if row else TIE)],
         weight=2 * (row.stands + 1 if row else 2),
-        luck=luck,
+        luck=lucks,
     )
     return difference
 
@@ -178,7 +176,10 @@ def _decide(
 
 
 def _risk_leaders(state: Game, ask: Ask, row: MeleeRow, loser: Troops) -> None:
-    attached, rulings = attached_leaders(state, loser), [16] if loser.type.startswith("imperial") else []
+    attached, rulings = (
+        attached_leaders(state, loser),
+        [16] if loser.side == CHINESE and not loser.kind.boxer else [],
+    )
     officer, nco = f"the {losses.officer_title(loser)} of {loser.name}", f"the NCO of {loser.name}"
     if row.rout and not losses.finished(state, loser):
         sole = not (loser.officer and loser.nco)

@@ -14,7 +14,7 @@ from rules.boxer.state import FIRE_PHASES, Game, Leader, Troops
 from rules.kit import turns
 from rules.kit.actions import holding
 from rules.kit.counters import counters
-from rules.kit.turns import Status
+from rules.kit.turns import Awaiting
 from rules.marks import Mark
 from rules.offers import Summary, UnitCard
 from rules.story import UMPIRE
@@ -45,19 +45,19 @@ def summary(state: Game, seat: str) -> Summary:
     )
 
 
-def _now(state: Game, seat: str) -> Status:
+def _now(state: Game, seat: str) -> Awaiting:
     if state.phase == "deployment":
         hidden = [unit.name for side in SIDES if seat in (side, UMPIRE) for unit in state.concealed(side)]
         secretly = f" Keep {listed(hidden)} off the table: tap to choose where to hide." if hidden else ""
-        return Status("Deployment", f"Set out the troops, then start the game.{secretly}", list(SIDES))
+        return Awaiting("Deployment", f"Set out the troops, then start the game.{secretly}", list(SIDES))
     if state.phase == "initiative":
-        return Status(
+        return Awaiting(
             "Initiative", "Each side rolls a d6. The higher chooses to go first or second.", list(SIDES)
         )
     doing = f"{SIDES[acting(state)]} {_PHASES[state.phase]}"
     if state.phase == "melee":
-        return Status(doing, "Fight each melee in turn, from the attacker's left.", list(SIDES))
-    return Status(doing, _hint(state, seat), [acting(state)])
+        return Awaiting(doing, "Fight each melee in turn, from the attacker's left.", list(SIDES))
+    return Awaiting(doing, _hint(state, seat), [acting(state)])
 
 
 def _hint(state: Game, seat: str) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from operator import setitem
 
 from rules.ask import Ask
-from rules.civil_war import aiming, cards, losses, sequence
+from rules.civil_war import aiming, dealing, losses, sequence
 from rules.civil_war.deck import NAMES, readers
 from rules.civil_war.state import Card, CardKey, Force, Vehicle, War
 from rules.kit import counters
@@ -17,8 +17,8 @@ def _fired(unit: Force, key: str, fired: bool) -> None:
     unit.fired = [each for each in unit.fired if each != key] + ([key] if fired else [])
 
 
-def books(state: War, unit: Force, *, dealing: bool = False) -> list[Editable]:
-    """`dealing` adds the game-master's hand of chance cards, kept with each player's first unit."""
+def books(state: War, unit: Force, *, with_hand: bool = False) -> list[Editable]:
+    """`with_hand` adds the game-master's hand of chance cards, kept with each player's first unit."""
     found = _aboard(state, unit, unit.vehicle) if unit.vehicle else _afoot(state, unit)
     found += [field(unit, "ordered", "Has had its move"), field(unit, "moved", "Counts as having moved")]
     for mount in aiming.weapons(unit):
@@ -28,7 +28,7 @@ def books(state: War, unit: Force, *, dealing: bool = False) -> list[Editable]:
         found.append(field(unit, "opened_fire", "Opened fire, so cannot move"))
     if unit.troops or unit.type == "train":
         found.append(field(unit, "test_due", "Morale test due"))
-    if dealing and not unit.partisan and unit is next(iter(state.command(unit.player)), None):
+    if with_hand and not unit.partisan and unit is next(iter(state.command(unit.player)), None):
         found += _hand(state, unit.player)
     return found
 
@@ -101,13 +101,13 @@ def _hand(state: War, player: str) -> list[Editable]:
             only, state.player(player).name
         )
         for key, name in NAMES.items()
-        if not state.card(key) and cards.eligible(state, key, state.player(player))
+        if not state.card(key) and dealing.eligible(state, key, state.player(player))
     ]
 
 
 def edit(state: War, unit_id: str, values: Mapping[str, int], ask: Ask) -> None:
     unit, held = state.units[unit_id], sequence.at_bridge(state, state.table)
-    counters.edit(ask, unit, books(state, unit, dealing=True), values)
+    counters.edit(ask, unit, books(state, unit, with_hand=True), values)
     if "lost" in values:
         unit.figures = 0 if unit.lost else max(unit.strength, 1)
     if values.keys() & {"figures", "lost"}:

@@ -10,6 +10,7 @@ from rules.civil_war import ground, losses
 from rules.civil_war.deck import is_secret, reveal
 from rules.civil_war.state import Card, Force, War
 from rules.kit import forced, orders, proposals
+from rules.kit.actions import holding
 from rules.kit.charges import ChargeMove
 from rules.kit.movement import Measured, Move
 from rules.table.moves import Places
@@ -155,7 +156,7 @@ def _record(state: War, ask: Ask, unit: Force, plan: Move, made: Measured, ice: 
         f"{unit.name} moved {how}.",
         "move",
         rule=ICE if ice else RULE,
-        rulings=[5] * bool(ice) + [7] * bool(cold),
+        rulings=holding({5: ice, 7: cold}),
         charts=charts,
         units=[unit.id],
         marks=orders.trail(made.before, made.after),
@@ -192,7 +193,7 @@ def fall_back(state: War, ask: Ask, unit: Force, rule: str) -> None:
     """One move straight away from the nearest enemy."""
     stands, full, found = state.table.of(unit.id), rate(state, unit), ground.nearest_enemy(state, unit)
     cold = chill(state, unit)
-    rulings, charts = [7] * bool(cold), [state.charts.troops]
+    rulings, charts = holding({7: cold}), [state.charts.troops]
     if not found:
         if cold:
             reveal(state, ask, cold)

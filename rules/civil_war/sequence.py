@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from rules import marks
 from rules.ask import Ask
-from rules.civil_war import aiming, cards, defection, ground, melee, morale, mutiny
+from rules.civil_war import aiming, dealing, defection, ground, melee, morale, mutiny
 from rules.civil_war.damage import move_dice
 from rules.civil_war.deck import known_to
 from rules.civil_war.state import FIRE_PHASES, SIDES, Force, Mount, Phase, War
@@ -118,7 +118,7 @@ def start(state: War, ask: Ask) -> None:
         text = f"Deployed further forward than {inches(state.charts.game.deploy_within)}: {names}."
         ask.say(text, rule="C-SET-1", minor=True)
     state.red_end_low = ground.red_end_low(state)
-    cards.deal(state, ask)
+    dealing.deal(state, ask)
     state.turn = 1
     _begin_half(state, ask, "red")
 
@@ -155,7 +155,7 @@ def next_phase(state: War, ask: Ask) -> None:
 def _begin_half(state: War, ask: Ask, side: str) -> None:
     state.half, state.phase, state.begun = side, Phase.CARDS, []
     ask.say(f"Turn {state.turn}: the {SIDES[side]} half.", "turn" if side == "red" else "note", rule=RULE)
-    cards.deliver(state, ask)
+    dealing.deliver(state, ask)
     defection.watch(state, ask)
 
 

@@ -12,7 +12,7 @@ from rules.civil_war.state import SIDES, Force, Phase, War
 from rules.kit import turns
 from rules.kit.actions import holding
 from rules.kit.counters import counters
-from rules.kit.turns import Status
+from rules.kit.turns import Awaiting
 from rules.marks import Mark
 from rules.offers import Standing, Summary, UnitCard
 from rules.story import UMPIRE
@@ -37,16 +37,16 @@ def summary(state: War, seat: str) -> Summary:
     return turns.summary(state, last, now, cards, _standing(state), _notices(state), _marks(state))
 
 
-def _now(state: War, seat: str) -> Status:
+def _now(state: War, seat: str) -> Awaiting:
     if not state.turn:
         depth = inches(state.charts.game.deploy_within)
         hint = f"Deploy within {depth} of your own end. The umpire then starts the game."
-        return Status("Deployment", hint, [UMPIRE])
+        return Awaiting("Deployment", hint, [UMPIRE])
     phase = (
         f"fire in the {SIDES[state.half]} half" if state.phase == Phase.ENEMY_FIRE else PHASES[state.phase]
     )
     to_act = sequence.awaited(state) or [UMPIRE]
-    return Status(f"{SIDES[state.acting]} {phase}", _hint(state, seat, to_act), to_act)
+    return Awaiting(f"{SIDES[state.acting]} {phase}", _hint(state, seat, to_act), to_act)
 
 
 def _hint(state: War, seat: str, to_act: list[str]) -> str:
@@ -69,7 +69,7 @@ def _card(state: War, unit: Force, seat: str, playing: bool) -> UnitCard:
         hits = vehicle.hits if unit.type == "train" else vehicle.body_hits
         brief = count(hits, "hit") if hits else ""
     ready = playing and sequence.ready(state, unit)
-    entries = counters(books.books(state, unit, dealing=seat == UMPIRE))
+    entries = counters(books.books(state, unit, with_hand=seat == UMPIRE))
     owner = "game-master" if unit.player == UMPIRE else state.player(unit.player).name
     return UnitCard(
         id=unit.id,

@@ -10,7 +10,7 @@ from rules.errors import Faults
 from rules.kit import counters, turns
 from rules.kit.counters import Editable, field
 from rules.kit.losses import match_stands
-from rules.kit.turns import Status
+from rules.kit.turns import Awaiting
 from rules.marks import Mark
 from rules.offers import Seat, Standing, Summary, UnitCard
 from rules.ruleset import Muster, TroopType, Vocabulary
@@ -70,12 +70,12 @@ def summary(state: Club, seat: str) -> Summary:
     return turns.summary(state, state.charts.game.turns, lambda: _now(state, seat), cards, standing)
 
 
-def _now(state: Club, seat: str) -> Status:
+def _now(state: Club, seat: str) -> Awaiting:
     if not state.turn:
         hint = "Deploy the troops. The umpire then starts the game."
-        return Status(f"{state.charts.game.name} · Deployment", hint, [UMPIRE])
+        return Awaiting(f"{state.charts.game.name} · Deployment", hint, [UMPIRE])
     side, own = state.side_name(state.side), seat in (UMPIRE, state.side)
-    return Status(
+    return Awaiting(
         side, "Tap a unit. It may move, and then attack." if own else f"Waiting for {side}.", [state.side]
     )
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rules.ask import Ask
 from rules.caching import game_cache
 from rules.offers import Counter
-from rules.words import Named
+from rules.words import NamedUnit
 
 
 class Editable(NamedTuple):
@@ -76,7 +76,7 @@ def counters(books: Iterable[Editable]) -> list[Counter]:
     return [each.counter for each in books]
 
 
-def edit(ask: Ask, unit: Named, books: Iterable[Editable], values: Mapping[str, int]) -> None:
+def edit(ask: Ask, unit: NamedUnit, books: Iterable[Editable], values: Mapping[str, int]) -> None:
     """Log and make the changes, in the books' own order. What follows from them is for the game to do after."""
     for counter, change, only, owner in books:
         if (value := values.get(counter.key)) is not None:

@@ -7,10 +7,10 @@ from rules import marks
 from rules.ask import Ask
 from rules.state import State
 from rules.table.pieces import Place, Stand
-from rules.words import Named, count
+from rules.words import NamedUnit, count
 
 
-def lose_figures(state: State, ask: Ask, unit: Named, lost: int, left: int, rule: str = "") -> None:
+def lose_figures(state: State, ask: Ask, unit: NamedUnit, lost: int, left: int, rule: str = "") -> None:
     """Tell of a loss that is already in the books, and take off the stands that it empties."""
     spots = [marks.spot("hit", stand.at.point, f"-{lost}") for stand in state.table.of(unit.id)[-1:]]
     text = f"{unit.name} lost {count(lost, 'figure')}, leaving {left or 'none'}."
@@ -18,7 +18,7 @@ def lose_figures(state: State, ask: Ask, unit: Named, lost: int, left: int, rule
     match_stands(state, ask, unit, left)
 
 
-def match_stands(state: State, ask: Ask, unit: Named, figures: int) -> None:
+def match_stands(state: State, ask: Ask, unit: NamedUnit, figures: int) -> None:
     """Leave a unit just the stands that this many figures need."""
     needed, spent, counted = [], [], 0
     for stand in state.table.all_of(unit.id):
@@ -34,7 +34,7 @@ def match_stands(state: State, ask: Ask, unit: Named, figures: int) -> None:
             state.table = state.table.with_stands([replace(stand, in_play=True, place=place)])
 
 
-def take_off(state: State, ask: Ask, unit: Named, stands: Sequence[Stand]) -> None:
+def take_off(state: State, ask: Ask, unit: NamedUnit, stands: Sequence[Stand]) -> None:
     """Players know a stand by where it is, not by its id, so each is marked on the map."""
     if stands:
         state.table = state.table.lifting(stand.id for stand in stands)

@@ -19,13 +19,13 @@ from rules.table.obstacles import SightRules
 from rules.table.pieces import Stand
 from rules.table.ranges import nearest
 from rules.table.table import Table
-from rules.words import Named, count, inches
+from rules.words import NamedUnit, count, inches
 
-U = TypeVar("U", bound=Named)
+U = TypeVar("U", bound=NamedUnit)
 
 
 def unseen_shot(
-    table: Table, firer: Named, target: Named, weapon: str, barred: Sequence[str] = ()
+    table: Table, firer: NamedUnit, target: NamedUnit, weapon: str, barred: Sequence[str] = ()
 ) -> Shot | None:
     """The shot between two units if either has not been seen. It is neither legal nor out of range."""
     if unseen := [UNSEEN.format(unit.name) for unit in (firer, target) if not table.of(unit.id)]:

@@ -13,7 +13,7 @@ from rules.state import Result, State
 NOT_STARTED = "The game has not started."
 
 
-class Status(NamedTuple):
+class Awaiting(NamedTuple):
     """What a game that is not over waits for."""
 
     doing: str  # such as "French to act"
@@ -50,13 +50,13 @@ def banner(turn: int, last_turn: int | None, doing: str) -> str:
 def summary(
     state: State,
     last_turn: int | None,
-    status: Callable[[], Status],
+    status: Callable[[], Awaiting],
     units: Iterable[UnitCard],
     standing: Iterable[Standing] = (),
     notices: Iterable[str] = (),
     marks: Iterable[Mark] = (),
 ) -> Summary:
-    now = Status(state.result.title, state.result.text, []) if state.result else status()
+    now = Awaiting(state.result.title, state.result.text, []) if state.result else status()
     return Summary(
         banner=now.doing if state.result else banner(state.turn, last_turn, now.doing),
         hint=now.hint,

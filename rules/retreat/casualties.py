@@ -16,7 +16,7 @@ from rules.retreat.state import LIVES, RUSSIAN, Man, Retreat, Troops
 from rules.words import count, listed
 
 
-class Toll:
+class Casualties:
     """The hits of one volley, melee or mishap, which are reported together."""
 
     def __init__(self, state: Retreat) -> None:
@@ -87,10 +87,10 @@ def strike(
     kill: bool = False,
     tallied: bool = True,
 ) -> None:
-    toll = Toll(state)
+    hurt = Casualties(state)
     for victim in victims:
-        toll.hit(victim, kill=kill)
-    toll.report(ask, rule, tallied=tallied)
+        hurt.hit(victim, kill=kill)
+    hurt.report(ask, rule, tallied=tallied)
 
 
 def counted(entries: int, dice: Sequence[int]) -> list[int]:
@@ -103,7 +103,9 @@ def counted(entries: int, dice: Sequence[int]) -> list[int]:
     return places
 
 
-def place_hits(state: Retreat, ask: Ask, target: Troops, hits: int, by: str, firer: Troops | None) -> Toll:
+def place_hits(
+    state: Retreat, ask: Ask, target: Troops, hits: int, by: str, firer: Troops | None
+) -> Casualties:
     """Count a volley's hits along a unit, from the end nearer the firer."""
     men = target.living
     ends = [state.point(man) for man in (men[0], men[-1])]
@@ -111,7 +113,7 @@ def place_hits(state: Retreat, ask: Ask, target: Troops, hits: int, by: str, fir
         source = shapely.geometrycollections([stand.footprint for stand in state.stands(firer)])
         first, last = (round(source.distance(shapely.Point(end)), 2) for end in (ends[0], ends[1]))
         men = men[::-1] if last < first else men
-    row, toll = figures(target, men), Toll(state)
+    row, hurt = figures(target, men), Casualties(state)
     dice = ask.roll(
         f"Who is hit? Roll a die for each hit, to count along {target.name} from man {men[0].number}.",
         by,
@@ -119,8 +121,8 @@ def place_hits(state: Retreat, ask: Ask, target: Troops, hits: int, by: str, fir
         rule="R-HIT-2",
     )
     for place in counted(len(row), dice):
-        toll.hit(row[place])
-    return toll
+        hurt.hit(row[place])
+    return hurt
 
 
 def remove(state: Retreat, ask: Ask, unit: Troops, men: Sequence[Man], rule: str) -> None:

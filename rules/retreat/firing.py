@@ -10,7 +10,7 @@ from rules.kit.rolls import luck_on, roll_on
 from rules.marks import Mark
 from rules.retreat import guns, morale
 from rules.retreat.aiming import WEAPONS, Victim, Volley, aim
-from rules.retreat.casualties import Toll, place_hits
+from rules.retreat.casualties import Casualties, place_hits
 from rules.retreat.shots import charts_behind, cone_mark
 from rules.retreat.state import Retreat, Troops
 from rules.story import Luck
@@ -48,8 +48,8 @@ def fire(
         ask.say(f"{firer.name} held fire. {' '.join(volley.reasons)}", "verdict", units=[firer.id])
         return False
     note_combat(state, ask, firer, target)
-    toll = _resolve(state, ask, volley)
-    for unit in toll.units:
+    hurt = _resolve(state, ask, volley)
+    for unit in hurt.units:
         if morale.tests(unit) and unit.side != firer.side and firer.id not in unit.shot_by:
             unit.shot_by.append(firer.id)
             morale.stands_firm(state, ask, unit, firer, f"hit by {firer.name} for the first time")
@@ -78,7 +78,7 @@ def note_combat(state: Retreat, ask: Ask, attacker: Troops, target: Troops) -> N
         )
 
 
-def _resolve(state: Retreat, ask: Ask, volley: Volley) -> Toll:
+def _resolve(state: Retreat, ask: Ask, volley: Volley) -> Casualties:
     firer, target, gun = volley.firer, volley.target, volley.firer.gun
     small_arms = volley.weapon in ("musket", "pistol")
     what = WEAPONS[volley.weapon] if small_arms or not gun else guns.load_name(gun.load, gun.double)
@@ -116,14 +116,14 @@ def _resolve(state: Retreat, ask: Ask, volley: Volley) -> Toll:
         luck=luck,
     )
     if volley.weapon == "canister":
-        toll = Toll(state)
+        hurt = Casualties(state)
         for victim in struck:
-            toll.hit(victim)
-        toll.report(ask, "R-HIT-1")
+            hurt.hit(victim)
+        hurt.report(ask, "R-HIT-1")
     else:
-        toll = place_hits(state, ask, target, hits, firer.side, firer)
-        toll.report(ask, "R-HIT-2", rulings=[17])
-    return toll
+        hurt = place_hits(state, ask, target, hits, firer.side, firer)
+        hurt.report(ask, "R-HIT-2", rulings=[17])
+    return hurt
 
 
 def _rulings(state: Retreat, volley: Volley, *, weak_crew: bool) -> list[int]:

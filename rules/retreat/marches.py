@@ -131,7 +131,7 @@ def move_freely(state: Retreat, ask: Ask, unit: Troops) -> None:
     def has_left_its_place(after: Retreat) -> str | None:
         if not moved(move.stands, after.stands(unit)):
             hurried = unit.side == FRENCH and state.in_haste
-            return "It has not moved yet." + " Nobody may stop just now." * hurried
+            return "It has not moved yet." + (" Nobody may stop just now." if hurried else "")
         return None
 
     make(state, ask, move, text, proposed(_ways(state, unit, move)), goal=has_left_its_place)

@@ -10,7 +10,7 @@ from rules.ask import Ask
 from rules.kit.rolls import Modifiers, luck, noted, opposed_odds
 from rules.retreat import firing
 from rules.retreat.aiming import Victim
-from rules.retreat.casualties import Toll
+from rules.retreat.casualties import Casualties
 from rules.retreat.distances import touching
 from rules.retreat.state import FRENCH, Retreat
 from rules.story import Luck
@@ -92,11 +92,11 @@ def fight_all(state: Retreat, ask: Ask) -> None:
         for foe in group.foes
     ]
     units = list({each.unit.id: each.unit for group in groups for each in (group.lone, *group.foes)}.values())
-    toll, wins = Toll(state), Counter[str]()
+    hurt, wins = Casualties(state), Counter[str]()
     for lone, opponent in duels:
         if lone.victim.man.alive:
             winner, loser = _duel(state, ask, *_charger_first(lone, opponent))
-            toll.hit(loser, kill=state.options.melee_loser_dies)
+            hurt.hit(loser, kill=state.options.melee_loser_dies)
             wins[winner.unit.id] += 1
     scores = listed(f"{wins[unit.id] or 'none'} by {unit.name}" for unit in units)
     ask.say(
@@ -108,7 +108,7 @@ def fight_all(state: Retreat, ask: Ask) -> None:
         marks=_lines(state, groups),
         weight=len(groups) / 2,
     )
-    toll.report(ask, "R-MEL-1")
+    hurt.report(ask, "R-MEL-1")
 
 
 def _plan(groups: Sequence[Group]) -> str:

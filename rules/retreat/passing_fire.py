@@ -37,7 +37,7 @@ class Chance:
         return f"{self.volley.weapon}:{self.volley.firer.id}"
 
 
-class Passage:
+class PathTaken:
     """A move that has been made, run back to any point on its path."""
 
     def __init__(self, state: Retreat, move: Move, paths: Paths, ends: Places) -> None:
@@ -130,9 +130,9 @@ def offer_passing_fire(
     state: Retreat, ask: Ask, move: Move, paths: Paths, ends: Places, *, seen: bool
 ) -> bool:
     """Offer the enemy their shots. Gives whether the mover came through, and then leaves it at `ends`."""
-    passage = Passage(state, move, paths, ends)
-    unit, enemy = passage.unit, other(passage.unit.side)
-    while chances := {chance.key: chance for chance in passage.chances() if chance.key not in passage.denied}:
+    taken = PathTaken(state, move, paths, ends)
+    unit, enemy = taken.unit, other(taken.unit.side)
+    while chances := {chance.key: chance for chance in taken.chances() if chance.key not in taken.denied}:
         options = {"none": "Hold fire"} | {key: _label(chance) for key, chance in chances.items()}
         options["point"] = "Fire at another point on its path"
         if not seen:
@@ -143,16 +143,16 @@ def offer_passing_fire(
             enemy,
             options,
             rule=RULE,
-            marks=passage.trail() + lines,
+            marks=taken.trail() + lines,
         )
         if key == "none":
             break
         if key == "path":
-            passage.paths, seen = _retraced(ask, passage), True
+            taken.paths, seen = _retraced(ask, taken), True
             continue
-        chance = _picked(ask, passage, chances) if key == "point" else chances[key]
-        seen, passage.passed = True, chance.share
-        if not _fire(state, ask, passage, chance):
+        chance = _picked(ask, taken, chances) if key == "point" else chances[key]
+        seen, taken.passed = True, chance.share
+        if not _fire(state, ask, taken, chance):
             return False
     state.table = state.table.following(ends)
     return True
@@ -166,52 +166,50 @@ def _label(chance: Chance) -> str:
     )
 
 
-def _picked(ask: Ask, passage: Passage, chances: dict[str, Chance]) -> Chance:
-    side = other(passage.unit.side)
+def _picked(ask: Ask, taken: PathTaken, chances: dict[str, Chance]) -> Chance:
+    side = other(taken.unit.side)
     options = {
         key: f"{each.volley.firer.name}: {WEAPONS[each.volley.weapon]}" for key, each in chances.items()
     }
     best = chances[ask.choose("Who fires?", side, options, rule=RULE)]
-    proposal = passage.centre_at(best.share)
+    proposal = taken.centre_at(best.share)
 
     def at(point: Point) -> Chance:
-        share = best.share if point == proposal else passage.share_at(point)
-        return Chance(share, passage.volley_at(share, best.volley.firer, best.volley.weapon))
+        share = best.share if point == proposal else taken.share_at(point)
+        return Chance(share, taken.volley_at(share, best.volley.firer, best.volley.weapon))
 
     def check(point: Point) -> Check:
         chance = at(point)
         text = " ".join(chance.volley.reasons) or _label(chance)
         return Check(
-            ok=not chance.volley.reasons, text=text, marks=firing.fire_marks(passage.state, chance.volley)
+            ok=not chance.volley.reasons, text=text, marks=firing.fire_marks(taken.state, chance.volley)
         )
 
-    return at(
-        ask.point("Tap the point on its path.", side, proposal, check, rule=RULE, marks=passage.trail())
-    )
+    return at(ask.point("Tap the point on its path.", side, proposal, check, rule=RULE, marks=taken.trail()))
 
 
-def _retraced(ask: Ask, passage: Passage) -> Paths:
+def _retraced(ask: Ask, taken: PathTaken) -> Paths:
     """The mover says where it went, and is held to it."""
-    move, proposal, start = passage.move, passage.centre_at(0.5), middle(passage.move.stands)
+    move, proposal, start = taken.move, taken.centre_at(0.5), middle(taken.move.stands)
 
     def via(point: Point) -> Paths:
         dx, dy = point[0] - start.x, point[1] - start.y
-        bent = {s.id: [s.at.point, (s.at.x + dx, s.at.y + dy), passage.ends[s.id].point] for s in move.stands}
-        return passage.paths if point == proposal else bent
+        bent = {s.id: [s.at.point, (s.at.x + dx, s.at.y + dy), taken.ends[s.id].point] for s in move.stands}
+        return taken.paths if point == proposal else bent
 
     def check(point: Point) -> Check:
-        found = move.measure(put(move.stands, passage.ends), via(point))
+        found = move.measure(put(move.stands, taken.ends), via(point))
         could = point == proposal or move.affords(found.route, found.error)
         text = f"{'' if could else 'It could not have gone that way: '}{move.told(found.route)}."
         return Check(ok=could, text=text, marks=[marks.line("trail", found.route.path)])
 
-    text = f"Tap the point that {passage.unit.name} went by."
-    return via(ask.point(text, passage.unit.side, proposal, check, rule=RULE, marks=passage.trail()))
+    text = f"Tap the point that {taken.unit.name} went by."
+    return via(ask.point(text, taken.unit.side, proposal, check, rule=RULE, marks=taken.trail()))
 
 
-def _fire(state: Retreat, ask: Ask, passage: Passage, chance: Chance) -> bool:
-    unit, firer = passage.unit, chance.volley.firer
-    state.table = passage.table_at(chance.share)
+def _fire(state: Retreat, ask: Ask, taken: PathTaken, chance: Chance) -> bool:
+    unit, firer = taken.unit, chance.volley.firer
+    state.table = taken.table_at(chance.share)
     caught = places_of(state.stands(unit))
     ask.say(
         f"{firer.name} caught {unit.name} on the move.", "order", rule=RULE, rulings=[13], units=[firer.id]
@@ -220,6 +218,6 @@ def _fire(state: Retreat, ask: Ask, passage: Passage, chance: Chance) -> bool:
     if firing.fire(state, ask, firer, unit, chance.volley.weapon, allowed=bool(chance.volley.reasons)):
         firer.acted = True
     else:
-        passage.denied.add(chance.key)
+        taken.denied.add(chance.key)
     fell_back = unit.gun is not had_gun or any(caught.get(s.id) != s.at for s in state.stands(unit))
     return unit.active and not fell_back

@@ -4,7 +4,7 @@ from rules.ask import Ask
 from rules.kit.rolls import roll_on
 from rules.retreat import chips, halts
 from rules.retreat.aiming import Victim
-from rules.retreat.casualties import Toll, strike
+from rules.retreat.casualties import Casualties, strike
 from rules.retreat.charts import FightRow
 from rules.retreat.distances import officer_present, sees_enemy
 from rules.retreat.picking import pick_man, pick_men
@@ -106,10 +106,10 @@ def fight(state: Retreat, ask: Ask, unit: Troops) -> None:
             charts=[chart],
             units=[unit.id],
         )
-        toll = Toll(state)
+        fallen = Casualties(state)
         for number, man in enumerate(hurt):
-            toll.hit(Victim(unit, man), kill=number < row.kill)
-        toll.report(ask, rule, tallied=row.chips >= 0)
+            fallen.hit(Victim(unit, man), kill=number < row.kill)
+        fallen.report(ask, rule, tallied=row.chips >= 0)
         chips.change(state, ask, unit, row.chips, rule, rulings=[32], charts=[chart])
         brawlers, bonus = brawlers + joining, bonus + row.bonus
         if row.ends:

@@ -7,7 +7,7 @@ from rules.caching import game_cache
 from rules.kit import turns
 from rules.kit.actions import holding
 from rules.kit.counters import counters
-from rules.kit.turns import Status
+from rules.kit.turns import Awaiting
 from rules.marks import Mark
 from rules.offers import Figure, Summary, UnitCard
 from rules.retreat import duties, guns, halts, victory
@@ -40,17 +40,17 @@ def _way_out(state: Retreat) -> list[Mark]:
     return [marks.spot("note", line.end, "way out")]
 
 
-def _now(state: Retreat) -> Status:
+def _now(state: Retreat) -> Awaiting:
     if not state.turn:
         hint = (
             f"Form the French on the road, facing the way out: 3 men wide, units {inches(1)} apart, "
             f"the tail {inches(12)} from the back edge. Then start the game."
         )
-        return Status("Deployment", hint, [FRENCH])
+        return Awaiting("Deployment", hint, [FRENCH])
     if state.card_due:
-        return Status("Event card", "Draw a card to see what befalls the column.", [FRENCH])
+        return Awaiting("Event card", "Draw a card to see what befalls the column.", [FRENCH])
     if state.to_act is None:
-        return Status("Melee", "Every unit has acted. Fight the melee to end the turn.", [FRENCH])
+        return Awaiting("Melee", "Every unit has acted. Fight the melee to end the turn.", [FRENCH])
     waiting = state.waiting(state.to_act)
     who = waiting[0].name if len(waiting) == 1 else f"one of the {len(waiting)} units yet to act"
     hint = f"Tap {who} to move or fire."
@@ -62,7 +62,7 @@ def _now(state: Retreat) -> Status:
         if task := duties.duty(state, unit):
             hint = f"Tap {unit.name} to obey an order: {task}. Other units may act first."
             break
-    return Status(f"{SIDES[state.to_act]} to act", hint, [state.to_act])
+    return Awaiting(f"{SIDES[state.to_act]} to act", hint, [state.to_act])
 
 
 def _notices(state: Retreat) -> list[str]:

@@ -1,5 +1,9 @@
 """What a seat reads names the right side, unit and source."""
 
+import re
+import shutil
+from pathlib import Path
+
 import pytest
 
 from battle.live.game import Battle
@@ -80,3 +84,17 @@ def test_no_length_reaches_a_seat_unshown(tmp_path):
             game.dispute("umpire", first, second)
             text = game.view("umpire", Focus(unit=first, tape=(first, second))).model_dump_json()
         assert "\u00a0cm" in text and "\u00a0in" not in text and "⟦" not in text
+
+
+@pytest.mark.parametrize("key", catalogue.games())
+def test_a_format_1_games_log_reads_in_either_unit(tmp_path, key):
+    path = shutil.copy(Path(__file__).parents[1] / f"games-format-1/{key}.vedette", tmp_path)
+    with Battle(Path(path)) as game:
+        inches = " ".join(line.text for line in game.view("umpire").log)
+        game.change_settings(Settings(units="cm"))
+        metric = " ".join(line.text for line in game.view("umpire").log)
+    before, after = re.findall(r"([\d.]+)\u00a0in", inches), re.findall(r"([\d.]+)\u00a0cm", metric)
+    assert before
+    assert [float(each) for each in after] == pytest.approx(
+        [float(each) * 2.54 for each in before], abs=0.051
+    )

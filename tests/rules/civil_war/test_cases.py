@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from rules import odds
-from rules.civil_war import cards, damage, morale, movement, mutiny
+from rules.civil_war import damage, dealing, morale, movement, mutiny
 from rules.civil_war.game import RULES
 from rules.civil_war.state import Card, Phase
 from rules.errors import Refused
@@ -82,7 +82,7 @@ def two_whites():
 
 
 def dice_for_defection(dice):
-    return resolve(two_whites(), lambda state, ask: cards.dice_for(state, ask, "defection"), dice)
+    return resolve(two_whites(), lambda state, ask: dealing.dice_for(state, ask, "defection"), dice)
 
 
 def test_cc_03_a_unused():
@@ -112,7 +112,9 @@ def test_cc_03_b_odds():
 
     def holder(used, who):
         dealt = resolve(
-            start, lambda s, ask: cards.dice_for(s, ask, "defection"), [used, who, 1][: 3 if used > 3 else 1]
+            start,
+            lambda s, ask: dealing.dice_for(s, ask, "defection"),
+            [used, who, 1][: 3 if used > 3 else 1],
         )
         return "".join(card.player for card in dealt.state.cards)
 
