@@ -6,12 +6,13 @@ from rules.ask import Ask, Placement
 from rules.boxer import losses, sequence, victory
 from rules.boxer.charts import QUALITIES
 from rules.boxer.forces import FORMATIONS
-from rules.boxer.formations import allowed, front_first, reform
+from rules.boxer.formations import allowed, reform
 from rules.boxer.hiding import reveal
 from rules.boxer.state import Game, Leader, Troops
 from rules.kit import counters, turns
 from rules.kit.actions import holding
 from rules.kit.counters import Editable, field, one_of, switch
+from rules.kit.formations import front_first
 from rules.prompts import Check, Proposal
 from rules.table.pieces import Place
 from rules.words import count

@@ -7,22 +7,13 @@ from dataclasses import replace
 from rules import marks
 from rules.ask import Ask, Placement
 from rules.boxer import losses
-from rules.boxer.forced_moves import about_faced, escorted, escorts, halted, send
+from rules.boxer.forced_moves import about_faced, escorts, halted, send
 from rules.boxer.forces import FORMATIONS, Formation
-from rules.boxer.formations import (
-    allowed,
-    front_first,
-    front_of,
-    front_rank,
-    lifting_order,
-    matches,
-    recognise,
-    reform,
-    stands_on,
-)
+from rules.boxer.formations import allowed, front_rank, lifting_order, matches, recognise, reform, stands_on
 from rules.boxer.layouts import layouts
 from rules.boxer.movement import too_near_or_far
 from rules.boxer.state import Game, Troops
+from rules.kit.formations import escorted, front_first, front_of
 from rules.kit.movement import misplaced
 from rules.kit.units import near
 from rules.prompts import Check, Proposal

@@ -5,14 +5,16 @@ from functools import cached_property
 
 from shapely.geometry.base import BaseGeometry
 
-from rules.boxer.formations import front_of, front_rank
-from rules.boxer.ground import lines, pieces
+from rules.boxer.formations import front_rank
+from rules.boxer.ground import pieces
 from rules.boxer.move_rates import best_pace, going
 from rules.boxer.sighting import faces, sightings
 from rules.boxer.state import Game, Troops
 from rules.kit.charges import ChargeMove
+from rules.kit.formations import front_of
 from rules.kit.movement import Move, MoveRules
 from rules.kit.units import apart
+from rules.table.cover import lines_wall
 from rules.table.ranges import within
 from rules.words import inches
 
@@ -35,7 +37,11 @@ class Assault:
         state, origin = self.state, front_of(front_rank(self.state, self.charger))
         found = []
         for wall, _ in pieces(state, lambda ground: ground.linear):
-            if lining := [tray for tray in state.trays(self.target) if lines(state, wall, tray, origin)]:
+            if lining := [
+                tray
+                for tray in state.trays(self.target)
+                if lines_wall(state.table, tray, wall.shape, origin, state.charts.terrain.shelter)
+            ]:
                 found.append(wall.shape.intersection(within(lining, state.charts.terrain.shelter + WALL)))
         return found
 

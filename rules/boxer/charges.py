@@ -11,24 +11,24 @@ from rules.boxer import losses
 from rules.boxer.charge_reach import Assault
 from rules.boxer.charts import TargetRow
 from rules.boxer.command import attached_leaders, has_officer
-from rules.boxer.forced_moves import Rebuff, advance, escorted, escorts, halted, report, retreat, send
-from rules.boxer.formations import front_of, front_rank
+from rules.boxer.forced_moves import Rebuff, advance, escorts, halted, report, retreat, send
+from rules.boxer.formations import front_rank
 from rules.boxer.ground import cover, height, in_rough
 from rules.boxer.move_rates import lane
 from rules.boxer.positions import aspect
 from rules.boxer.state import Aspect, Charge, Game, Troops
 from rules.kit import orders
-from rules.kit.close_calls import Verdict, settled
+from rules.kit.close_calls import Verdict, settled, settled_gap
 from rules.kit.forced import ways_back
+from rules.kit.formations import escorted, front_of
 from rules.kit.rolls import Modifiers, row_for
 from rules.kit.units import near
 from rules.prompts import Proposal
 from rules.story import Luck
-from rules.table.accuracy import range_error
 from rules.table.footprints import Paths
 from rules.table.moves import shifted
 from rules.table.pieces import Point, Stand, middle
-from rules.table.ranges import heading, nearest, tape
+from rules.table.ranges import heading
 from rules.words import count
 
 _GOING_IN = ("straggle", "charge")
@@ -96,19 +96,8 @@ def declare(state: Game, ask: Ask, assault: Assault, *, allowed: bool = False) -
         side = struck_from(view, charger, target)
         return Verdict(side, f"it strikes the {side}")
 
-    gap, a, b = nearest(state.table, state.trays(charger), state.trays(target))
-    text, drawn = f"Can {charger.name} charge {target.name}, and where?", [marks.line("tape", tape(a, b))]
-    view = settled(
-        state,
-        ask,
-        text,
-        verdict,
-        rule="B-CHG-1",
-        distance=gap,
-        error=range_error(a, b),
-        marks=drawn,
-        between=(charger.id, target.id),
-    )
+    text = f"Can {charger.name} charge {target.name}, and where?"
+    view = settled_gap(state, ask, text, verdict, charger.id, target.id, "B-CHG-1")
     assault = replace(assault, state=view)
     if not allowed and (obstacle := assault.obstacle()):
         ask.say(

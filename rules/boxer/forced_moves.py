@@ -9,7 +9,6 @@ import shapely
 from rules.ask import Ask
 from rules.boxer import losses
 from rules.boxer.command import attached_leaders
-from rules.boxer.formations import front_first
 from rules.boxer.hiding import found_by, reveal
 from rules.boxer.move_rates import disorders, full_move, lane
 from rules.boxer.positions import forwards
@@ -17,6 +16,7 @@ from rules.boxer.state import Game, Leader, Troops
 from rules.charts import Chart
 from rules.kit import orders
 from rules.kit.forced import FallBack, fall_back
+from rules.kit.formations import escorted
 from rules.table.footprints import (
     GRAZE,
     STILL,
@@ -24,7 +24,6 @@ from rules.table.footprints import (
     has_room,
     moved,
     on_table,
-    overlap,
     units_under,
 )
 from rules.table.moves import (
@@ -47,23 +46,6 @@ def escorts(state: Game, piece: Troops | Leader) -> list[Stand]:
     """The stands of the leaders who travel with a unit."""
     leaders = attached_leaders(state, piece) if isinstance(piece, Troops) else []
     return [stand for leader in leaders for stand in state.trays(leader)]
-
-
-def escorted(trays: Sequence[Stand], leaders: Sequence[Stand], places: Places) -> Places:
-    """Add places for attached leaders: each beside the same tray as before, or else at the rear."""
-    places, taken = dict(places), put(trays, places) if leaders else []
-    for leader in leaders:
-        tray = min(trays, key=lambda each: each.footprint.distance(leader.footprint))
-        to = places[tray.id]
-        spots = [to.offset(*tray.at.relative(leader.at.point))]
-        for rear in reversed(front_first(put(trays, places))):
-            behind = -(rear.size[1] + leader.size[1]) / 2
-            spots += [rear.at.offset(side * leader.size[0], behind) for side in (0, -1, 1)]
-        poses = [leader.put(Place(*spot, to.facing)) for spot in spots]
-        free = (pose for pose in poses if not any(overlap(pose, each, GRAZE) for each in taken))
-        taken.append(next(free, poses[0]))
-        places[leader.id] = taken[-1].at
-    return places
 
 
 def about_faced(unit: Troops, trays: Sequence[Stand]) -> Places:

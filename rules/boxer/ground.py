@@ -8,8 +8,7 @@ import shapely
 
 from rules.boxer.charts import Cover, Ground
 from rules.boxer.state import Game
-from rules.table.fire_line import mostly_in
-from rules.table.lines import edges_of
+from rules.table.cover import lines_wall, mostly_in, stands_in
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand, Terrain
 
@@ -35,7 +34,8 @@ def height(state: Game, trays: Sequence[Stand]) -> float:
     """The height that at least half the trays stand at. A hill that was given none counts as one inch."""
     hills = [piece for piece, _ in pieces(state, lambda ground: ground.high)]
     heights = [
-        max((hill.height or 1.0 for hill in hills if _holds(state, hill, t)), default=0.0) for t in trays
+        max((hill.height or 1.0 for hill in hills if stands_in(state.table, t, hill.shape)), default=0.0)
+        for t in trays
     ]
     return sorted(heights)[len(heights) // 2] if heights else 0.0
 
@@ -57,18 +57,6 @@ def defences(state: Game, trays: Sequence[Stand], origin: Point) -> Ground | Non
     return _best_for_half(state, trays, origin, lambda ground: ground.melee)
 
 
-def lines(state: Game, wall: Terrain, tray: Stand, origin: Point) -> bool:
-    """Whether a tray is lining a wall or hedge that lies between it and a point."""
-    reach = state.charts.terrain.shelter - state.table.lean * tray.slack + 1e-6
-    path = shapely.LineString([origin, tray.at.point])
-    if not (shapely.dwithin(wall.shape, tray.footprint, reach) and wall.shape.intersects(path)):
-        return False
-    # It must be the stretch at hand that is crossed, not the far side of the same yard.
-    faces = shapely.linestrings(edges_of(wall.shape))
-    at_hand = shapely.dwithin(faces, tray.footprint, reach) & shapely.intersects(faces, path)
-    return bool(at_hand.any()) or wall.shape.intersection(path).distance(tray.footprint) <= 2 * reach
-
-
 def _best_for_half(
     state: Game, trays: Sequence[Stand], origin: Point, worth: Callable[[Ground], int]
 ) -> Ground | None:
@@ -79,16 +67,12 @@ def _best_for_half(
         exposed = [
             tray
             for tray in exposed
-            if not (lines(state, piece, tray, origin) if ground.linear else _holds(state, piece, tray))
+            if not (
+                lines_wall(state.table, tray, piece.shape, origin, state.charts.terrain.shelter)
+                if ground.linear
+                else stands_in(state.table, tray, piece.shape)
+            )
         ]
         if 2 * len(exposed) <= len(trays):
             return ground
     return None
-
-
-def _holds(state: Game, piece: Terrain, tray: Stand) -> bool:
-    """Terrain hinders whoever is measuring, so on its very edge a tray is in it only if the table leans against."""
-    lean, error = state.table.lean, tray.at.error
-    if lean and error and shapely.dwithin(piece.shape.boundary, shapely.Point(tray.at.point), error):
-        return lean < 0
-    return piece.holds(tray)

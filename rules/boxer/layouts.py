@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from rules.boxer.forces import Formation
-from rules.boxer.formations import front_of, front_rank
+from rules.boxer.formations import front_rank
 from rules.boxer.state import Game, Troops
-from rules.table.moves import Places, formed, put, shifted
+from rules.kit.formations import column_on, front_of, line_on, square_on
+from rules.table.moves import Places, put, shifted
 from rules.table.pieces import Place, Stand, middle
 
 
@@ -35,35 +36,22 @@ def layouts(
 def _shapes(
     state: Game, trays: Sequence[Stand], formation: Formation, front: Place
 ) -> Iterator[tuple[str, Places]]:
-    spacing, (width, depth) = state.charts.spacing, trays[0].size
-
-    def rank(stands: Sequence[Stand], back: float = 0.0, gaps: float = 0.0) -> Places:
-        return formed(stands, Place(*front.offset(0, -back - depth / 2), front.facing), len(stands), gaps)
-
+    spacing, depth = state.charts.spacing, trays[0].size[1]
     match formation:
         case "line":
-            yield "As shown", rank(trays)
+            yield "As shown", line_on(trays, front)
         case "open":
-            yield "As shown", rank(trays, gaps=spacing.open_order)
+            yield "As shown", line_on(trays, front, gaps=spacing.open_order)
         case "column":
-            centre = front.offset(0, -sum(tray.size[1] for tray in trays) / 2)
-            yield "As shown", formed(trays, Place(*centre, front.facing), 1)
+            yield "As shown", column_on(trays, front)
         case "supported":
             for ahead in range(len(trays) - 1, max((len(trays) - 1) // 2, 1), -1):
-                second = rank(trays[ahead:], depth + min(1, spacing.second_line))
-                yield f"{ahead} in front, {len(trays) - ahead} behind", rank(trays[:ahead]) | second
+                second = line_on(trays[ahead:], front, depth + min(1, spacing.second_line))
+                yield f"{ahead} in front, {len(trays) - ahead} behind", line_on(trays[:ahead], front) | second
         case "square":
-            centre = front.offset(0, -width / 2 - depth)
-            sides = [Place(*centre, (front.facing + 90 * side) % 360) for side in range(len(trays))]
-            yield (
-                "As shown",
-                {
-                    t.id: Place(*s.offset(0, (width + depth) / 2), s.facing)
-                    for t, s in zip(trays, sides, strict=True)
-                },
-            )
+            yield "As shown", square_on(trays, front)
         case "dismounted" if len(trays) > 1:
-            holder = rank(trays[-1:], depth + spacing.horse_holder[0] + 0.25)
-            yield "As shown", rank(trays[:-1], gaps=spacing.open_order) | holder
+            holder = line_on(trays[-1:], front, depth + spacing.horse_holder[0] + 0.25)
+            yield "As shown", line_on(trays[:-1], front, gaps=spacing.open_order) | holder
         case "dismounted":
-            yield "As shown", rank(trays)
+            yield "As shown", line_on(trays, front)

@@ -1,19 +1,14 @@
 """Markers, lost stands and leaders, and taking what is lost off the table."""
 
-import math
 from collections.abc import Sequence
 
-import shapely
-
 from rules import marks
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.boxer.formations import lifting_order, reform
 from rules.boxer.state import Game, Leader, Troops
-from rules.prompts import Check, Proposal
+from rules.kit.losses import have_taken_off
 from rules.table.pieces import Stand
 from rules.words import capital, count
-
-SET_ASIDE = 4.0  # inches from its place at which a tray counts as taken off, though its tag is still in view
 
 
 def disorder(state: Game, unit: Troops, markers: int = 1) -> None:
@@ -131,33 +126,4 @@ def falls(ask: Ask, unit: Troops, who: str, most: int, rule: str, rulings: Seque
 
 
 def _lift(state: Game, ask: Ask, owner: Troops | Leader, due: Sequence[Stand], text: str) -> list[Stand]:
-    """Have trays taken off, and check it. Players may take others than those named, if as many."""
-    trays = state.trays(owner)
-    named = [tray for tray in trays if tray in due]
-
-    def taken(placement: Placement) -> list[Stand]:
-        now = {stand.id: stand.at.point for stand in placement.stands if stand.id not in placement.absent}
-        return [t for t in trays if t.id not in now or math.dist(t.at.point, now[t.id]) > SET_ASIDE]
-
-    def check(placement: Placement) -> Check:
-        off = len(taken(placement))
-        if off == len(named):
-            return Check(ok=True, text="It is off the table." if off == 1 else "They are off the table.")
-        if off < len(named):
-            return Check(ok=False, text=f"{count(len(named) - off, 'tray')} still to come off.")
-        return Check(ok=False, text=f"Too many are off: put {count(off - len(named), 'tray')} back.")
-
-    lifted = named
-    if named:
-        before = state.table
-        proposal = Proposal(label="Taken off", places={t.id: t.at for t in trays if t not in named})
-        drawn = [marks.area("hit", shapely.union_all([tray.footprint for tray in named]), "Remove")]
-        placement = ask.place(
-            text, owner.side, trays, [proposal], check, rule="B-GEN-3", marks=drawn, forced=True
-        )
-        if len(taken(placement)) == len(named):
-            lifted = taken(placement)
-        else:
-            state.table = before
-    state.table = state.table.lifting(tray.id for tray in [*lifted, *(t for t in due if not t.place)])
-    return lifted
+    return have_taken_off(state, ask, text, owner.side, state.trays(owner), due, "tray", "B-GEN-3")

@@ -7,7 +7,7 @@ from functools import partial
 import shapely
 
 from rules.ask import Ask
-from rules.boxer.forced_moves import escorted, escorts, halted, report
+from rules.boxer.forced_moves import escorts, halted, report
 from rules.boxer.forces import FORMATIONS, WESTERN, other
 from rules.boxer.formations import recognise, reform
 from rules.boxer.move_rates import disorders, going, lane
@@ -16,12 +16,9 @@ from rules.boxer.state import Game, Leader, Troops
 from rules.boxer.victory import yard
 from rules.kit import orders, proposals
 from rules.kit.forced import affordable
+from rules.kit.formations import escorted, places_behind
 from rules.kit.movement import Judgement, Measured, Move, MoveRules
 from rules.kit.units import apart, neighbours_of
-from rules.table.footprints import (
-    GRAZE,
-    overlap,
-)
 from rules.table.moves import Places, carried, places_of, put, shifted
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import heading, turn_between
@@ -118,18 +115,9 @@ def _joining(state: Game, leader: Leader, move: Move) -> Iterator[tuple[str, Pla
     (stand,) = move.stands
     units = sorted(state.seen(leader.side), key=lambda unit: apart(state.table, [stand], state.trays(unit)))
     for unit in [unit for unit in units if unit.id != leader.attached][:3]:
-        options = ({stand.id: place} for place in beside(stand, state.trays(unit)))
+        options = ({stand.id: place} for place in places_behind(stand, state.trays(unit)))
         yield f"Join {unit.name}", next(filter(move.allows, options), None)
     yield "Straight back", _farthest(state, leader, move, stand.at.facing + 180, limit=3)
-
-
-def beside(leader: Stand, trays: Sequence[Stand]) -> list[Place]:
-    """Places where a leader touches a unit from behind."""
-    behind = [
-        Place(*tray.at.offset(0, -(tray.size[1] + leader.size[1]) / 2), tray.at.facing) for tray in trays
-    ]
-    free = [p for p in behind if not any(overlap(leader.put(p), tray, GRAZE) for tray in trays)]
-    return sorted(free, key=lambda place: math.dist(place.point, middle(trays).point))
 
 
 def _goal(

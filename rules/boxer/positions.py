@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 
 from rules.boxer.forces import WESTERN, other
-from rules.boxer.formations import front_of
 from rules.boxer.state import Aspect, Game, Troops
+from rules.kit.formations import front_of
 from rules.kit.units import closest
 from rules.table.pieces import Place, Stand, middle
 from rules.table.zones import aspect_of

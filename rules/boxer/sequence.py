@@ -7,11 +7,11 @@ from rules.boxer.forces import CHINESE, SIDES, WESTERN, other
 from rules.boxer.formations import reform
 from rules.boxer.hiding import discover
 from rules.boxer.melee_sides import pending
-from rules.boxer.movement import beside
 from rules.boxer.positions import left_to_right
 from rules.boxer.shots import has_target, suspect_spot
 from rules.boxer.state import Game, Leader, Phase
 from rules.kit import turns
+from rules.kit.formations import places_behind
 from rules.kit.units import near
 from rules.prompts import Check, Proposal
 from rules.state import Result
@@ -145,7 +145,7 @@ def replace_leader(state: Game, ask: Ask, leader: Leader) -> None:
     spots = {
         unit.name: place
         for unit in units
-        for place in reversed(beside(stand, state.trays(unit)))
+        for place in reversed(places_behind(stand, state.trays(unit)))
         if has_room(state.table, [stand.put(place)])
     }
     if not spots:

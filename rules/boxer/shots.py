@@ -9,7 +9,7 @@ import shapely
 
 from rules.boxer.command import host
 from rules.boxer.forces import other
-from rules.boxer.formations import front_of, front_rank
+from rules.boxer.formations import front_rank
 from rules.boxer.ground import pieces
 from rules.boxer.hiding import uncovered
 from rules.boxer.sighting import straight_at
@@ -17,6 +17,7 @@ from rules.boxer.state import Game, Troops
 from rules.boxer.volley import Volley, at_point, at_unit, effect_name, effect_of, losses_by_score
 from rules.charts import club_titles, house_titles
 from rules.kit.actions import holding
+from rules.kit.formations import front_of
 from rules.kit.shooting import unseen_shot
 from rules.offers import Shot
 from rules.table.pieces import Point

@@ -1,11 +1,12 @@
 """The limits that apply when players argue over a measurement."""
 
 from rules.boxer.charge_reach import Assault, cannot_charge
-from rules.boxer.formations import front_of, front_rank
+from rules.boxer.formations import front_rank
 from rules.boxer.move_rates import full_move
 from rules.boxer.movement import move_of
 from rules.boxer.positions import box_of
 from rules.boxer.state import Game, Leader, Troops
+from rules.kit.formations import front_of
 from rules.offers import Limit
 from rules.terms import Allowance, Arc, Flanks, Reach, Terms, charge_reach, fronts
 from rules.words import number

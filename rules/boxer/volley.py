@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 
 from rules import marks
 from rules.boxer.charts import Charts, Effect
-from rules.boxer.formations import front_of, front_rank, stands_on
+from rules.boxer.formations import front_rank, stands_on
 from rules.boxer.ground import cover
 from rules.boxer.positions import aspect
 from rules.boxer.sighting import Sighting, faces, sightings, straight_at
 from rules.boxer.state import Aspect, Game, Troops
 from rules.kit.actions import holding
 from rules.kit.close_calls import Verdict
+from rules.kit.formations import front_of
 from rules.kit.rolls import Modifiers
 from rules.marks import Mark
 from rules.table.fire_line import far_apart

@@ -14,7 +14,7 @@ from rules.kit.actions import holding
 from rules.kit.rolls import Modifiers
 from rules.kit.shooting import Aimed, Firepower, RangeBand
 from rules.offers import Shot
-from rules.table.fire_line import mostly_in
+from rules.table.cover import mostly_in
 from rules.table.table import Table
 
 RULE = "C-FIRE-1"

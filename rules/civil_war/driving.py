@@ -12,15 +12,16 @@ from rules.civil_war.state import Force, Vehicle, War
 from rules.kit import orders, proposals
 from rules.kit.movement import Measured, Move
 from rules.table.centre_line import centre_line
+from rules.table.course import Course
 from rules.table.footprints import STILL
-from rules.table.moves import Places, along, first_share, part_way, places_of, put
-from rules.table.pieces import Place, middle
-from rules.table.ranges import gap, turn_between, within
+from rules.table.moves import Places, first_share, part_way, places_of, put
+from rules.table.pieces import Point, middle
+from rules.table.ranges import gap, within
 from rules.table.routes import Going, beside
 from rules.words import count, inches
 
 
-class Way:
+class Track:
     """The railway or river that a unit is on. Off any, it runs straight ahead or back."""
 
     def __init__(self, state: War, unit: Force) -> None:
@@ -33,26 +34,21 @@ class Way:
         if strip is None:
             rails = shapely.LineString([here.offset(0, -sum(size)), here.offset(0, sum(size))])
             strip = rails.buffer(1).intersection(state.table.shape.buffer(13, join_style="mitre"))
-        self.line, self.going = centre_line(strip), Going(size, (beside(size, strip),))
-        self._starts = [self.line.project(shapely.Point(stand.at.point)) for stand in self.stands]
+        self.course, self.going = Course(centre_line(strip)), Going(size, (beside(size, strip),))
 
-    def to(self, point: shapely.Point) -> float:
+    def to(self, point: Point) -> float:
         """How far along the line a point lies from the unit's middle. Negative is towards the line's start."""
-        return self.line.project(point) - sum(self._starts) / len(self._starts)
+        return self.course.locate(point)[0] - self.course.position(self.stands)
 
     def limited(self, distance: float) -> float:
         """As much of a move as the line has room for."""
         half = max(stand.size[1] for stand in self.stands) / 2
-        back, on = half - min(self._starts), self.line.length - half - max(self._starts)
+        starts = [self.course.locate(stand.at.point)[0] for stand in self.stands]
+        back, on = half - min(starts), self.course.line.length - half - max(starts)
         return min(max(distance, min(back, 0)), max(on, 0))
 
     def places(self, distance: float) -> Places:
-        found = {}
-        for stand, start in zip(self.stands, self._starts, strict=True):
-            before, after = along(self.line, start), along(self.line, start + distance)
-            facing = stand.at.facing + turn_between(before.facing, after.facing)
-            found[stand.id] = Place(*after.offset(*before.relative(stand.at.point)), facing % 360)
-        return found
+        return self.course.followed(self.stands, distance)
 
     def furthest(self, plan: Move, distance: float) -> Places | None:
         """The longest legal part of a move."""
@@ -66,22 +62,22 @@ def drive(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> None:
     unit.ordered, vehicle.withdrawing = True, False
     if vehicle.icebound and not _break_free(state, ask, unit, vehicle):
         return
-    rule, way, allowance = _rule(unit), Way(state, unit), _speed(state, ask, unit, vehicle)
+    rule, track, allowance = _rule(unit), Track(state, unit), _speed(state, ask, unit, vehicle)
     barrier = (
         "The train must keep to its track." if unit.type == "train" else "The boat must keep to the river."
     )
-    plan = Move(state.table, way.stands, allowance, way.going, state.names, barrier)
-    ahead = way.to(shapely.Point(middle(way.stands).offset(0, 1)))
+    plan = Move(state.table, track.stands, allowance, track.going, state.names, barrier)
+    ahead = track.to(middle(track.stands).offset(0, 1))
     forward = allowance if ahead >= 0 else -allowance
     ideas, bridge = {}, ground.field(state).bridge
-    if not bridge.is_empty and abs(to_bridge := way.to(bridge.centroid)) < allowance:
-        ideas["To the bridge"] = way.furthest(plan, to_bridge)
+    if not bridge.is_empty and abs(to_bridge := track.to((bridge.centroid.x, bridge.centroid.y))) < allowance:
+        ideas["To the bridge"] = track.furthest(plan, to_bridge)
     for label, share in (
         ("Full ahead", 1),
         ("Half ahead", 0.5),
         ("Full astern" if unit.type == "gunboat" else "Reverse", -1),
     ):
-        ideas[label] = way.furthest(plan, share * forward)
+        ideas[label] = track.furthest(plan, share * forward)
     text = f"Move {unit.name} up to {inches(allowance)}."
     made, _ = orders.order_move(ask, text, unit.player, plan, proposals.or_stay(plan, ideas), rule=rule)
     vehicle.under_way = made.moved
@@ -96,24 +92,24 @@ def drive(state: War, ask: Ask, unit: Force, vehicle: Vehicle) -> None:
 def withdraw(state: War, ask: Ask, unit: Force, train: Vehicle) -> None:
     """The full roll to the rear, after a failed morale test."""
     unit.ordered, train.withdrawing = True, False
-    way, allowance, rule = Way(state, unit), _speed(state, ask, unit, train), "C-TRN-5"
+    track, allowance, rule = Track(state, unit), _speed(state, ask, unit, train), "C-TRN-5"
     rear = ground.home(state, unit.side).centroid
-    first, last = shapely.get_point(way.line, [0, -1])
-    distance = way.limited(-allowance if rear.distance(first) <= rear.distance(last) else allowance)
+    first, last = shapely.get_point(track.course.line, [0, -1])
+    distance = track.limited(-allowance if rear.distance(first) <= rear.distance(last) else allowance)
     train.under_way = abs(distance) > STILL
     if not train.under_way:
         ask.say(f"{unit.name} could go no further to the rear.", "move", rule=rule, units=[unit.id])
         return
     how = f"{inches(abs(distance), 1)} to the rear"
     text = f"Move {unit.name} {how}."
-    placement = orders.send(ask, text, unit.player, way.stands, way.places(distance), rule=rule)
+    placement = orders.send(ask, text, unit.player, track.stands, track.places(distance), rule=rule)
     ask.say(
         f"{unit.name} ran {how}.",
         "move",
         rule=rule,
         rulings=[13],
         units=[unit.id],
-        marks=orders.trail(way.stands, placement.stands),
+        marks=orders.trail(track.stands, placement.stands),
         weight=2,
     )
 

@@ -1,14 +1,13 @@
 """Morale tests, and the heroic leadership that helps them."""
 
-from rules import marks
 from rules.ask import Ask
 from rules.civil_war import movement
 from rules.civil_war.damage import move_dice
 from rules.civil_war.state import Force, War
+from rules.kit.close_calls import Verdict, settled_gap
 from rules.kit.rolls import Trial
+from rules.kit.units import apart, near
 from rules.table.fire_line import beyond
-from rules.table.ranges import nearest, tape
-from rules.table.table import Table
 from rules.words import inches
 
 LEAD = "C-LEAD-1"
@@ -53,36 +52,26 @@ def take_test(state: War, ask: Ask, unit: Force) -> None:
         movement.fall_back(state, ask, unit, rule)
 
 
-def apart(table: Table, officer: Force, unit: Force) -> float:
-    return nearest(table, table.of(officer.id), table.of(unit.id))[0]
-
-
 def lead_reasons(state: War, officer: Force, unit: Force) -> list[str]:
-    limit = state.charts.leading.within
+    limit, own, theirs = state.charts.leading.within, state.table.of(officer.id), state.table.of(unit.id)
     if officer.leading:
         return [f"{officer.name} is already leading {state.units[officer.leading].name}."]
-    if apart(state.table.leaning(1), officer, unit) > limit:
-        away = beyond(apart(state.table, officer, unit), limit)
+    if apart(state.table.leaning(1), own, theirs) > limit:
+        away = beyond(apart(state.table, own, theirs), limit)
         return [f"{officer.name} is {away} away, and must be within {inches(limit)}."]
     return []
 
 
 def lead(state: War, ask: Ask, officer: Force, unit: Force, *, allowed: bool = False) -> None:
     chart = state.charts.leading
-    distance, own, theirs = nearest(state.table, state.table.of(officer.id), state.table.of(unit.id))
-    if not allowed:
-        table = ask.settle(
-            f"Is {officer.name} within {inches(chart.within)} of {unit.name}?",
-            lambda table: apart(table, officer, unit) <= chart.within,
-            lambda near: "near enough to lead" if near else "too far to lead",
-            rule=LEAD,
-            distance=distance,
-            error=own.slack + theirs.slack,
-            marks=[marks.line("tape", tape(own, theirs))],
-            between=(officer.id, unit.id),
-        )
-        if apart(table, officer, unit) > chart.within:
-            return
+
+    def verdict(view: War) -> Verdict:
+        close = near(view.table, view.table.of(officer.id), view.table.of(unit.id), chart.within)
+        return Verdict(close, "near enough to lead" if close else "too far to lead")
+
+    text = f"Is {officer.name} within {inches(chart.within)} of {unit.name}?"
+    if not (allowed or verdict(settled_gap(state, ask, text, verdict, officer.id, unit.id, LEAD)).outcome):
+        return
     officer.leading = unit.id
     text = f"{officer.name} will lead {unit.name} heroically this turn."
     ask.say(text, "order", rule=LEAD, charts=[chart], units=[officer.id, unit.id], weight=1)

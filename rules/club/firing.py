@@ -9,7 +9,7 @@ from rules.kit.losses import lose_figures
 from rules.kit.rolls import Modifiers
 from rules.kit.shooting import Firepower, RangeBand
 from rules.offers import Shot
-from rules.table.fire_line import mostly_in
+from rules.table.cover import mostly_in
 from rules.table.table import Table
 from rules.words import count, inches
 

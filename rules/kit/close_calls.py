@@ -4,9 +4,12 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
 from rules.ask import Ask
-from rules.marks import Mark
+from rules.marks import Mark, line
 from rules.ruleset import S
+from rules.table.accuracy import range_error
+from rules.table.ranges import nearest, tape
 from rules.table.table import Table
+from rules.words import inches
 
 
 @dataclass(frozen=True)
@@ -48,3 +51,22 @@ def settled(
         between=between,
     )
     return state.model_copy(update={"table": table})
+
+
+def settled_gap(
+    state: S, ask: Ask, text: str, verdict: Callable[[S], Verdict], start: str, end: str, rule: str
+) -> S:
+    """The same for a verdict on the gap between two units that have been seen, which a tape can settle."""
+    distance, own, other = nearest(state.table, state.table.of(start), state.table.of(end))
+    error, drawn = range_error(own, other), [line("tape", tape(own, other), inches(distance, 2))]
+    return settled(
+        state,
+        ask,
+        text,
+        verdict,
+        rule=rule,
+        distance=distance,
+        error=error,
+        marks=drawn,
+        between=(start, end),
+    )

@@ -1,13 +1,19 @@
 """Keeps a unit's stands in step with its count of figures. Losses come off the last stand first."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+import shapely
+
 from rules import marks
-from rules.ask import Ask
+from rules.ask import Ask, Placement
+from rules.prompts import Check, Proposal
 from rules.state import State
 from rules.table.pieces import Place, Stand
 from rules.words import NamedUnit, count
+
+SET_ASIDE = 4.0  # inches from its place at which a stand counts as taken off, though its tag is still in view
 
 
 def lose_figures(state: State, ask: Ask, unit: NamedUnit, lost: int, left: int, rule: str = "") -> None:
@@ -41,6 +47,45 @@ def take_off(state: State, ask: Ask, unit: NamedUnit, stands: Sequence[Stand]) -
         drawn = [marks.area("hit", stand.footprint, "Remove") for stand in stands if stand.place]
         text = f"Take {count(len(stands), 'empty stand')} of {unit.name} off the table{', as marked' if drawn else ''}."
         ask.say(text, "order", units=[unit.id], marks=drawn, minor=True)
+
+
+def have_taken_off(
+    state: State,
+    ask: Ask,
+    text: str,
+    by: str,
+    stands: Sequence[Stand],
+    due: Sequence[Stand],
+    word: str,
+    rule: str,
+) -> list[Stand]:
+    """Have some of a unit's stands taken off, and check it. Players may take others than those `due`, if as many."""
+    named = [stand for stand in stands if stand in due]
+
+    def taken(placement: Placement) -> list[Stand]:
+        now = {stand.id: stand.at.point for stand in placement.stands if stand.id not in placement.absent}
+        return [s for s in stands if s.id not in now or math.dist(s.at.point, now[s.id]) > SET_ASIDE]
+
+    def check(placement: Placement) -> Check:
+        off = len(taken(placement))
+        if off == len(named):
+            return Check(ok=True, text="It is off the table." if off == 1 else "They are off the table.")
+        if off < len(named):
+            return Check(ok=False, text=f"{count(len(named) - off, word)} still to come off.")
+        return Check(ok=False, text=f"Too many are off: put {count(off - len(named), word)} back.")
+
+    lifted = named
+    if named:
+        before = state.table
+        proposal = Proposal(label="Taken off", places={s.id: s.at for s in stands if s not in named})
+        drawn = [marks.area("hit", shapely.union_all([stand.footprint for stand in named]), "Remove")]
+        placement = ask.place(text, by, stands, [proposal], check, rule=rule, marks=drawn, forced=True)
+        if len(taken(placement)) == len(named):
+            lifted = taken(placement)
+        else:
+            state.table = before
+    state.table = state.table.lifting(stand.id for stand in [*lifted, *(s for s in due if not s.place)])
+    return lifted
 
 
 def _behind(others: tuple[Stand, ...], stand: Stand) -> Place | None:

@@ -1,4 +1,4 @@
-"""Units as groups of stands: how far apart they are, and whether they keep together and in formation."""
+"""Units as groups of stands: how far apart they are."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,8 +7,6 @@ from typing import Protocol, TypeVar
 from rules.table.pieces import Stand
 from rules.table.ranges import edge_gap, gap
 from rules.table.table import Table
-
-LOOSE = 0.3  # inches by which stands that are lined up by hand may be out
 
 
 class HasId(Protocol):
@@ -46,37 +44,6 @@ def closest(table: Table, stands: Sequence[Stand], units: Iterable[U]) -> U | No
         if (distance := apart(table, stands, table.of(unit.id), best)) < best:
             best, found = distance, unit
     return found
-
-
-def widest_gap(stands: Sequence[Stand]) -> float:
-    """The widest gap that has to be crossed to get from any stand of a unit to any other."""
-    gaps, widest, stand = dict.fromkeys(stands[1:], math.inf), 0.0, stands[0]
-    while gaps:
-        gaps = {other: min(least, edge_gap(stand, other)) for other, least in gaps.items()}
-        stand = min(gaps, key=gaps.__getitem__)
-        widest = max(widest, gaps.pop(stand))
-    return widest
-
-
-def files(stands: Sequence[Stand], doubt: float = 0.0) -> int:
-    """How many stands have none of the others ahead: all of a line, and one of a column.
-
-    One that is less than `doubt` into another's front zone is not ahead of it.
-    """
-
-    def leads(other: Stand, stand: Stand) -> bool:
-        right, ahead = stand.at.relative(other.at.point)
-        return ahead > 0 and ahead - stand.size[1] / 2 > abs(right) - stand.size[0] / 2 + doubt
-
-    return sum(not any(leads(other, stand) for other in stands if other is not stand) for stand in stands)
-
-
-def reformed(before: Sequence[Stand], after: Sequence[Stand]) -> bool:
-    """Whether a unit is plainly on a wider or a narrower front. Round stands have no front."""
-    doubt = LOOSE + max(stand.slack for stand in (*before, *after))
-    return not any(stand.round for stand in before) and (
-        files(before, doubt) < files(after, -doubt) or files(after, doubt) < files(before, -doubt)
-    )
 
 
 def neighbours_of(table: Table, stands: Sequence[Stand], reach: float) -> list[str]:

@@ -6,6 +6,7 @@ from itertools import islice
 from rules import marks
 from rules.ask import Ask
 from rules.kit.charges import ChargeMove, touches
+from rules.kit.close_calls import Verdict, settled_gap
 from rules.kit.proposals import proposed
 from rules.marks import Mark
 from rules.offers import UNSEEN
@@ -14,7 +15,6 @@ from rules.retreat.distances import ROUNDING, apart, foes, officer_present
 from rules.retreat.move_rates import MoveRate, move_rate
 from rules.retreat.movement import move_of, touching_enemy, towards
 from rules.retreat.state import FRENCH, Retreat, Troops
-from rules.table.accuracy import range_error
 from rules.table.moves import put
 from rules.table.ranges import nearest, tape
 from rules.words import inches
@@ -27,7 +27,6 @@ class Run:
     """The ground between a charger and its target."""
 
     distance: float
-    error: float
     line: Mark
     reason: str | None
 
@@ -67,7 +66,7 @@ def run_up(state: Retreat, unit: Troops, target: Troops) -> Run | str:
     elif (found := charge_of(state, unit, target).obstacle()).fault:
         reason = too_far if found.fault == "far" else f"There is no way in. {found.text}"
     line = marks.line("melee", tape(own, theirs), inches(distance))
-    return Run(round(distance, 2), range_error(own, theirs), line, reason)
+    return Run(round(distance, 2), line, reason)
 
 
 def possible(state: Retreat, unit: Troops, target: Troops) -> bool:
@@ -79,25 +78,19 @@ def charge(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, allowed: b
     """Gives False, with nothing spent, where the charge turns out to be beyond the unit."""
     run = run_up(state, unit, target)
     assert isinstance(run, Run)
-    table = state.table
-    if not allowed:
-        table = ask.settle(
-            f"Can {unit.name} charge {target.name}?",
-            lambda table: possible(state.on(table), unit, target),
-            lambda can: "the charge is on" if can else "no charge",
-            rule="R-MOV-3",
-            distance=run.distance,
-            error=run.error,
-            marks=[run.line],
-            between=(unit.id, target.id),
+
+    def verdict(view: Retreat) -> Verdict:
+        can = possible(view, unit, target)
+        return Verdict(can, "the charge is on" if can else "no charge")
+
+    text = f"Can {unit.name} charge {target.name}?"
+    if not (
+        allowed or verdict(settled_gap(state, ask, text, verdict, unit.id, target.id, "R-MOV-3")).outcome
+    ):
+        ask.say(
+            f"{unit.name} can't charge {target.name}. {run.reason or ''}".strip(), "verdict", units=[unit.id]
         )
-        if not possible(state.on(table), unit, target):
-            ask.say(
-                f"{unit.name} can't charge {target.name}. {run.reason or ''}".strip(),
-                "verdict",
-                units=[unit.id],
-            )
-            return False
+        return False
     ask.say(
         f"{unit.name} declared a charge on {target.name}, {inches(run.distance)} away.",
         "melee",

@@ -8,9 +8,10 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.kit import proposals
+from rules.kit.formations import reformed, widest_gap
 from rules.kit.movement import Move, MoveRules
 from rules.kit.proposals import STEP, Way
-from rules.kit.units import neighbours_of, reformed, widest_gap
+from rules.kit.units import neighbours_of
 from rules.retreat.distances import ROUNDING
 from rules.retreat.move_rates import MoveRate, allowance
 from rules.retreat.road import position, road
@@ -134,15 +135,16 @@ def up_the_road(state: Retreat, move: Move, lane: float | None = None) -> Way:
     right = sum(right for _, right in starts.values()) / len(starts)
     aside = 0.0 if lane is None else min(max(right, -lane), lane) - right
 
+    def facing_the_way(distance: float, right: float) -> Places:
+        return {key: line.place(start + distance, offset + right) for key, (start, offset) in starts.items()}
+
+    turns = not reformed(move.stands, put(move.stands, facing_the_way(0, 0)))
+
     def way(distance: float) -> Places:
         across = math.copysign(min(abs(aside), distance * 0.85), aside)
         ahead = math.sqrt(distance**2 - across**2)
-        places = {key: line.place(along + ahead, right + across) for key, (along, right) in starts.items()}
-        return {key: replace(at, facing=(at.facing + askew.get(key, 0)) % 360) for key, at in places.items()}
+        return facing_the_way(ahead, across) if turns else line.followed(move.stands, ahead, across)
 
-    askew: dict[str, float] = {}
-    if reformed(move.stands, put(move.stands, way(0))):  # as for a line that faces a flank
-        askew = {s.id: s.at.facing - line.place(starts[s.id][0]).facing for s in move.stands}
     return way
 
 

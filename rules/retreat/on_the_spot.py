@@ -12,6 +12,7 @@ from rules.prompts import Check, Proposal
 from rules.retreat.distances import closest
 from rules.retreat.movement import touching_enemy
 from rules.retreat.state import Retreat, Troops, other
+from rules.table.accuracy import move_error
 from rules.table.footprints import moved
 from rules.table.moves import Places, formed, kept_on_table, places_of, put
 from rules.table.pieces import Place, Point, Stand, middle
@@ -98,7 +99,7 @@ def pivot(state: Retreat, ask: Ask, unit: Troops) -> None:
     ways = {label: {stand.id: Place(at.x, at.y, facing)} for label, facing in facings.items()}
 
     def strays(after: Sequence[Stand]) -> bool:
-        return math.dist(after[0].at.point, at.point) > NUDGE + at.error + after[0].at.error
+        return math.dist(after[0].at.point, at.point) > NUDGE + move_error(at, after[0].at)
 
     _on_the_spot(state, ask, unit, [stand], f"Turn {unit.name} on the spot.", ways, strays, "R-MOV-2")
     ask.say(f"{unit.name} turned the gun.", "move", rule="R-MOV-2", units=[unit.id])

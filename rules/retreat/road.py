@@ -8,14 +8,15 @@ from shapely.geometry.base import BaseGeometry
 
 from rules.caching import game_cache
 from rules.retreat.state import FRENCH, Retreat, Troops
-from rules.table.pieces import Place, Point, Stand, middle
-from rules.table.ranges import heading, turn_between
+from rules.table.course import Course
+from rules.table.pieces import Place, Point, middle
+from rules.table.ranges import turn_between
 
 BEYOND = 500.0  # inches that the line runs on past each end of the road
 NO_ROAD = 4.0  # the width of the line of march on a table with no road
 
 
-class Road:
+class Road(Course):
     def __init__(self, ground: BaseGeometry, size: Point, march: float) -> None:
         self.ground = ground
         self._centre = Place(size[0] / 2, size[1] / 2, march)
@@ -23,7 +24,9 @@ class Road:
         points, self.width = self._middles()
         self.end = Place(*points[-1], march).offset(0, self.to_go(points[-1]) - 2)
         ends = [Place(*points[0], march).offset(0, -BEYOND), Place(*points[-1], march).offset(0, BEYOND)]
-        self.line = shapely.LineString(shapely.LineString([ends[0], *points, ends[1]]).simplify(0.01).coords)
+        super().__init__(
+            shapely.LineString(shapely.LineString([ends[0], *points, ends[1]]).simplify(0.01).coords)
+        )
 
     def _middles(self) -> tuple[list[Point], float]:
         """The middle of the road at each inch of the table, and its usual width."""
@@ -42,35 +45,9 @@ class Road:
         # A side road or a ragged end makes the cut much wider or narrower, and would pull the line aside.
         return [point for point, length in found if width / 2 <= length <= width * 2], width
 
-    @game_cache(maxsize=4096)
-    def _on_line(self, along: float) -> Place:
-        points = shapely.line_interpolate_point(self.line, [along - 0.5, along, along + 0.5])
-        before, here, after = shapely.get_coordinates(points).tolist()
-        return Place(here[0], here[1], round(heading(before, after), 6))
-
-    @game_cache(maxsize=4096)
-    def locate(self, point: Point) -> Point:
-        """How far along the road a point lies, and how far to its right."""
-        along = float(self.line.project(shapely.Point(point)))
-        return along, self._on_line(along).relative(point)[0]
-
-    def place(self, along: float, right: float = 0.0) -> Place:
-        """The inverse of `locate`, facing up the road."""
-        on_line = self._on_line(along)
-        return Place(*on_line.offset(right, 0), on_line.facing)
-
     def to_go(self, point: Point) -> float:
         """The distance to the far edge."""
         return self._half - self._centre.relative(point)[1]
-
-    def position(self, stands: Sequence[Stand]) -> float:
-        return statistics.fmean(self.locate(stand.at.point)[0] for stand in stands)
-
-    def span(self, stands: Sequence[Stand]) -> tuple[float, float]:
-        """How far along the road the rear and the front of these stands lie."""
-        corners = shapely.points(shapely.get_coordinates([stand.footprint for stand in stands]))
-        alongs = shapely.line_locate_point(self.line, corners)
-        return float(alongs.min()), float(alongs.max())
 
 
 _road = game_cache(maxsize=16)(Road)

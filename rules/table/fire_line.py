@@ -119,22 +119,3 @@ def field_of_fire(table: Table, firers: Sequence[Stand], reach: float, arc: floa
         for stand in firers
     ]
     return shapely.union_all(fields).intersection(table.shape)
-
-
-def mostly_in(table: Table, stands: Sequence[Stand], *kinds: str) -> bool:
-    """Whether half or more of these stands have their centres in such terrain. Leaning for means fewer do."""
-    key = (mostly_in, *stands, kinds, table.lean)
-    if key not in table.memo:
-        table.memo[key] = _mostly_in(table, stands, table.ground(*kinds))
-    found: bool = table.memo[key]
-    return found
-
-
-def _mostly_in(table: Table, stands: Sequence[Stand], ground: BaseGeometry) -> bool:
-    if ground.is_empty or not stands:
-        return False
-    inside = 0
-    for stand in stands:
-        doubtful = table.lean and ground.boundary.distance(shapely.Point(stand.at.point)) < stand.at.error
-        inside += table.lean < 0 if doubtful else bool(shapely.intersects_xy(ground, *stand.at.point))
-    return 2 * inside >= len(stands)

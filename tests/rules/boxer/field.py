@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from rules.boxer.forces import KINDS, other
-from rules.boxer.formations import front_of, front_rank
+from rules.boxer.formations import front_rank
 from rules.boxer.game import RULES
 from rules.boxer.positions import left_to_right
 from rules.boxer.sequence import carry_on
 from rules.boxer.state import Charge, Orders
+from rules.kit.formations import front_of
 from rules.kit.units import apart
 from rules.lengths import shown
 from rules.table.pieces import Place, middle

@@ -4,7 +4,7 @@ import pytest
 
 from battle.setup import load_setup
 from battle.setup.rule_set_part import starting_state
-from rules.civil_war.driving import Way
+from rules.civil_war.driving import Track
 from rules.civil_war.game import RULES
 
 
@@ -18,5 +18,5 @@ def test_a_vehicle_that_is_blocked_both_ways_gives_up(distance):
         return False
 
     train = next(unit for unit in state.units.values() if unit.type == "train")
-    assert Way(state, train).furthest(SimpleNamespace(allowance=10, allows=allows), distance) is None
+    assert Track(state, train).furthest(SimpleNamespace(allowance=10, allows=allows), distance) is None
     assert tried

@@ -7,7 +7,7 @@ import pytest
 from battle.setup import load_setup
 from battle.setup.rule_set_part import starting_state
 from rules.errors import Refused
-from rules.kit.units import widest_gap
+from rules.kit.formations import widest_gap
 from rules.lengths import shown
 from rules.prompts import Answer
 from rules.retreat.distances import apart, foes
