@@ -6,7 +6,7 @@ from functools import partial
 from rules.boxer.charts import Charts
 from rules.boxer.forces import Formation
 from rules.boxer.state import Game, Troops
-from rules.kit.formations import EXACT, FormationTest, front_first, two_ranks
+from rules.kit.formations import EXACT, FormationLimits, FormationTest, front_first, two_ranks
 from rules.table.pieces import Stand, middle
 
 
@@ -23,9 +23,11 @@ def matches(charts: Charts, trays: Sequence[Stand], formation: Formation, lean: 
     if len(trays) == 1:
         return formation == "line"
     slack = 2 * max(tray.slack for tray in trays)
-    test = FormationTest(
-        charts.formations, lean * slack + EXACT, lean * 2 * middle(trays).facing_error + EXACT
+    chart = charts.formations
+    limits = FormationLimits(
+        chart.aligned, chart.rank, chart.closed, chart.open, chart.sideways, chart.column_bend
     )
+    test = FormationTest(limits, lean * slack + EXACT, lean * 2 * middle(trays).facing_error + EXACT)
     tests: dict[Formation, Callable[[Sequence[Stand]], bool]] = {
         "line": test.line,
         "open": test.open_order,

@@ -30,6 +30,7 @@ from rules.kit.actions import (
     for_seat,
     stop,
 )
+from rules.kit.units import apart
 from rules.story import PUBLIC, UMPIRE
 from rules.words import count, inches, percent
 
@@ -192,7 +193,7 @@ def _leads(state: War, unit: Force) -> list[Action]:
     else:
         pairs = [(unit, friend) for friend in friends if friend.troops]
     pairs = [(officer, led) for officer, led in pairs if not state.leader(led)]
-    pairs.sort(key=lambda pair: morale.apart(state.table, *pair))
+    pairs.sort(key=lambda pair: apart(state.table, state.table.of(pair[0].id), state.table.of(pair[1].id)))
     found = [
         Actor(officer.player, unit.id).offer(
             ToHelp(helper=officer.id, helped=led.id),

@@ -132,7 +132,18 @@ class ChargeMove:
         return replace(approach, places=places_of(placed))
 
     def _tried(self, approach: Approach) -> Judgement:
-        return self.judge(self.leaned.measure(put(self.move.stands, approach.places), tried=True), tried=True)
+        """The quick tests come first, since a search for a road is slow."""
+        move, places = self.leaned, approach.places
+        after = put(move.stands, places)
+        if move.going.seeks_roads:
+            too_far = Judgement("far", "Out of reach.")
+            if any(move.out_of_reach(stand, places[stand.id]) for stand in move.stands):
+                return too_far
+            if (ending := move.misplaced(after, tried=True)).fault:
+                return ending
+            if not all(move.reaches(stand, places[stand.id]) for stand in move.stands):
+                return too_far
+        return self.judge(move.measure(after, tried=True), tried=True)
 
     def _tries(self) -> Iterator[Approach]:
         """Straight runs at the target: squared up to it, then as the charger stands."""

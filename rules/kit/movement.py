@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 import shapely
@@ -132,13 +133,27 @@ class Move:
 
     def _tried(self, stand: Stand, end: Place) -> Route:
         """Any way that will do, sparing the search where it can."""
-        going, start = self.going_of(stand), stand.at.point
-        straight = going.along([start, end.point])
-        if self.affords(straight):
-            return straight
-        if going.at_least(start, end.point) > self.allowance + (abs(self.spare) + 0.01) * going.rate:
-            return replace(straight, blocked=False)
-        return going.route(start, end.point, most=self.allowance * LONGEST)
+        if (key := (stand.id, end.point)) not in self._tries:
+            going, start = self.going_of(stand), stand.at.point
+            route = going.along([start, end.point])
+            if self.out_of_reach(stand, end):
+                route = replace(route, blocked=False)
+            elif not self.affords(route):
+                enough = self.allowance + min(self.spare * going.rate, self.spare * going.least_rate)
+                route = going.route(start, end.point, most=self.allowance * LONGEST, enough=enough)
+            self._tries[key] = route
+        return self._tries[key]
+
+    @cached_property
+    def _tries(self) -> dict[tuple[str, Point], Route]:
+        return {}
+
+    def out_of_reach(self, stand: Stand, end: Place) -> bool:
+        """A quick test, true only if no route could do."""
+        going = self.going_of(stand)
+        return (
+            going.at_least(stand.at.point, end.point) > self.allowance + (abs(self.spare) + 0.01) * going.rate
+        )
 
     def measure(self, after: Sequence[Stand], paths: Paths | None = None, *, tried: bool = False) -> Measured:
         """Places that are only being `tried` have no benefit of any error, and may not get their best route."""

@@ -112,12 +112,20 @@ class Going:
         return Route(path, legs, bool(self.barriers) and self.blocked.intersects(line))
 
     def route(
-        self, start: Point, end: Point, by: Sequence[Point] = (), *, error: float = 0.0, most: float = 100.0
+        self,
+        start: Point,
+        end: Point,
+        by: Sequence[Point] = (),
+        *,
+        error: float = 0.0,
+        most: float = 100.0,
+        enough: float | None = None,
     ) -> Route:
         """The way by these points, or else the best one. If there is none, the straight line, blocked.
 
         A start on a barrier first leaves it by the nearest side, and an end within `error` of a side is taken
-        to be outside. No road is looked for that would cost more than `most`.
+        to be outside. No road is looked for that would cost more than `most`. If it only matters whether
+        the cost is within `enough`, the search stops as soon as that is plain.
         """
         plain = self.along([start, *by, end])
         if not plain.blocked and (by or not self.seeks_roads):
@@ -127,7 +135,7 @@ class Going:
             return plain
         way = self.along([first, *by, last]) if (first, last) != (start, end) else plain
         if not by:
-            way = self._best(way, most)
+            way = self._best(way, most, enough)
         return way if first == start else replace(self.along([start, *way.path]), blocked=way.blocked)
 
     def at_least(self, start: Point, end: Point) -> float:
@@ -161,7 +169,7 @@ class Going:
         x, y = shapely.shortest_line(grown(self.blocked, CLEARANCE).boundary, shapely.Point(point)).coords[0]
         return x, y
 
-    def _best(self, straight: Route, most: float) -> Route:
+    def _best(self, straight: Route, most: float, enough: float | None) -> Route:
         start, end = straight.path
         if not (self.seeks_roads and self.roads):
             path = _network(self.size, self.blocked).way(start, end) if straight.blocked else None
@@ -171,12 +179,14 @@ class Going:
         # No better way strays from the ellipse that its cost would allow if it were all by road.
         most = most if straight.blocked else min(straight.cost, most)
         longest = max(most / self.least_rate, straight.length * 1.1)
-        if not straight.blocked and not (way := self._by_road(straight, longest, ())).blocked:
+        if not straight.blocked and not (way := self._by_road(straight, longest, (), enough)).blocked:
             return way
         about = shapely.linestrings([start, end]).buffer(longest / 2, 2)
-        return self._by_road(straight, longest, tuple(filter(about.intersects, self.barriers)))
+        return self._by_road(straight, longest, tuple(filter(about.intersects, self.barriers)), enough)
 
-    def _by_road(self, straight: Route, longest: float, barriers: tuple[BaseGeometry, ...]) -> Route:
+    def _by_road(
+        self, straight: Route, longest: float, barriers: tuple[BaseGeometry, ...], enough: float | None
+    ) -> Route:
         """Roughly first, and then closely about the points at which that way meets a verge."""
         (start, end), ends, blocked = straight.path, np.array(straight.path), _union(barriers)
 
@@ -198,6 +208,8 @@ class Going:
         if path is None:
             return straight
         for spacing, about in ((FINE, COARSE * 0.8), (FINEST, FINE)):
+            if enough is not None and not enough < self.along(path).cost <= enough + about * self.rate / 2:
+                break
             fine, turns = verge(spacing), np.array(path)[1:-1]
             gaps = np.linalg.norm(fine[:, None] - (turns if len(turns) else ends), axis=2)
             away = (gaps if len(turns) else gaps - gaps.min(axis=0)).min(axis=1)
