@@ -308,6 +308,7 @@ class Ask:
             options=_options(labels),
             distance=distance,
             error=error,
+            between=between,
         )
         answer = self._answer(prompt)
         ruling = Ruling("call", between or ("", ""), table.places_of(*between or ()), about=rule)
@@ -315,8 +316,14 @@ class Ask:
             correction, reading = answer.tape - distance, inches(answer.tape, 2)
             earlier = table.ruling("range", *ruling.units)
             total = correction + (earlier.correction if earlier else 0.0)
-            rulings = [ruling, replace(ruling, matter="range", correction=total, about="", taped=True)]
-            table, how = replace(table, taped=correction), f"The tape reads {reading}"
+            rulings = [
+                ruling,
+                replace(ruling, matter="range", correction=total, about="", taped=not answer.by_eye),
+            ]
+            table, how = (
+                replace(table, taped=correction),
+                f"Set by eye to {reading}" if answer.by_eye else f"The tape reads {reading}",
+            )
             marks = [
                 mark.model_copy(update={"text": reading}) if mark.shape == "line" and mark.text else mark
                 for mark in marks

@@ -58,6 +58,7 @@ class Call(Question, frozen=True):
     options: list[Option]
     distance: float | None = None
     error: float = 0.0
+    between: tuple[str, str] | None = None  # the two units, where it is about two
 
 
 class PutDown(Question, frozen=True):
@@ -88,6 +89,7 @@ class Answer(Strict):
     places: dict[str, Place] | None = None
     paths: dict[str, list[Point]] = {}  # from start to end, for stands that were seen on the way
     allow: bool = False  # the umpire lets a failed check stand
+    by_eye: bool = False  # `tape` is the camera's reading with its ends dragged
     unasked: bool = False  # the camera's reading stood on a close call, and may be challenged
 
 

@@ -104,13 +104,18 @@ def _inset(verdict: Verdict, inset: Inset, shift: float, jpeg: bytes) -> Pixels:
     """Thin lines, and the name underneath, so that nothing hides the edge."""
     pixels, pixel = decoded(jpeg), inset.across / INSET_WIDTH
     dx, dy = (shift * way for way in inset.inward or (0, 0))
-    white, yellow = palette.tint(palette.PAPER), palette.tint(palette.YELLOW)
+    white, yellow, dark = (
+        palette.tint(palette.PAPER),
+        palette.tint(palette.YELLOW),
+        palette.tint(palette.INK, 0.6),
+    )
     shapes: list[Shape] = [
         Polygon(
             rings=[[(x + dx, y + dy) for x, y in inset.outline]],
             stroke=palette.tint(palette.SKY),
             width=2 * pixel,
         ),
+        *(Polyline(points=run, stroke=dark, width=5 * pixel) for run in (*verdict.guides, verdict.line)),
         *(Polyline(points=guide, stroke=white, width=2 * pixel, dash=7 * pixel) for guide in verdict.guides),
         Polyline(points=verdict.line, stroke=yellow, width=3 * pixel),
     ]

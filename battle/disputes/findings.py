@@ -149,14 +149,20 @@ def finding(
         cure = "A tape or the umpire" if question in LENGTHS else "The umpire"
         said = [
             why,
-            f"The camera makes it {_how_far(question, found)}.",
-            _how_sure(found, reading.error),
+            f"It measures as {_how_far(question, found)}.",
+            "" if any(evidence.dragged) else _how_sure(found, reading.error),
             f"{cure} must decide.",
         ]
     elif taped:
         said = [taped, answer(question, found, 0)]
+    elif any(evidence.dragged):  # nothing says how sure an eye is
+        said = [
+            f"Set by eye: {_how_far(question, found)}.",
+            "A close call, so that stands." if found.close else "",
+        ]
     else:
-        said = [answer(question, found, reading.error), "The camera's reading stands." if found.close else ""]
+        close = "A close call, so the camera's reading stands." if found.close else ""
+        said = [answer(question, found, reading.error), close]
     return Finding(outcome, value, " ".join(filter(None, [*said, _terms(question, reading, limit)])), found)
 
 
@@ -169,7 +175,7 @@ def _how_far(question: Question, found: Comparison) -> str:
     words = WORDS[question][1 if found.yes else 2]
     if found.margin is None:
         return words
-    if found.by and found.yes and question == "contact":
+    if found.by and found.yes and question in ("contact", "move"):
         return f"{words}, with {found.by} to spare"
     return f"{words} by {found.by}" if found.by else f"{words}, right on the limit"
 
@@ -198,7 +204,9 @@ def _terms(question: Question, reading: Reading, limit: Limit | None) -> str:
 
 
 def limit_in_words(limit: Limit) -> str:
-    return f"The limit is {'' if limit.inclusive else 'under '}{inches(limit.inches, exact=True)}{_source(limit)}."
+    ground = " over that ground" if limit.kind in ("charge", "move") else ""
+    under = "" if limit.inclusive else "under "
+    return f"The limit is {under}{inches(limit.inches, exact=True)}{ground}{_source(limit)}."
 
 
 def _source(limit: Limit) -> str:

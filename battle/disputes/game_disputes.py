@@ -99,7 +99,8 @@ class GameDisputes:
             places=[(key, replace(stand.at, parts=None)) for key, stand in stands.items()],
         )
         verdict = self._with_what_is_known(verdict, reading, ruled)
-        return self._judged(verdict), play.saved_game.scene(state)
+        scene, units = play.saved_game.scene(state), {stand.unit for stand in stands.values()}
+        return self._judged(verdict), replace(scene, cards=[card for card in scene.cards if card.id in units])
 
     def _case(self, state: State, argued: Argued) -> Case:
         if (argued.b is None) != (argued.question == "move"):
@@ -193,7 +194,9 @@ class GameDisputes:
             dragged=old.evidence.dragged, die=old.evidence.die, by=names.get(seat, "the umpire")
         )
         if tape is not None:
-            return self._revised(old, evidence.model_copy(update={"tape": _checked_tape(old, tape)}))
+            return self._revised(
+                old, evidence.model_copy(update={"tape": _checked_tape(old, tape), "dragged": []})
+            )
         if dragged is None:
             if old.outcome == "measured":
                 raise Refused("There is no answer to challenge, as no limit was given.")

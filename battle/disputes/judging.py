@@ -52,7 +52,7 @@ def judged(verdict: Verdict, settings: Settings) -> Verdict:
             "finding": found.text + doubt,
             "details": _details(verdict, reading, settings),
             "margin": found.comparison.margin,
-            "sure": found.comparison.sure if by_camera else None,
+            "sure": found.comparison.sure if by_camera and not any(evidence.dragged) else None,
             "close": found.comparison.close,
             "line": line,
             "guides": guides,
@@ -65,12 +65,12 @@ def _details(verdict: Verdict, reading: Reading, settings: Settings) -> list[str
     if evidence.tape is not None or any(evidence.dragged):
         own = findings.against(reading.value, reading.error, None, settings.units, 2).figure
         lines.append(f"The camera read {own}." if reading.error else f"On the map it is {own}.")
-    if evidence.tape is not None and evidence.by:
-        lines.append(f"Tape entered by {evidence.by}.")
     for inset, shift in zip(reading.insets, evidence.dragged if evidence.tape is None else (), strict=False):
         if shift:
             way = "shorter" if shift > 0 else "longer"
             lines.append(f"The end at {inset.name} was set by eye, {inches(abs(shift), 2)} {way}.")
+    if lines and evidence.by and not evidence.challenged:
+        lines.append(f"Changed by {evidence.by}.")
     found = verdict.measurement
     return [
         *lines,

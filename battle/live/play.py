@@ -75,15 +75,14 @@ class Play:
             progress = progress.model_copy(update={"rolls_for": rolls_for})
         self._advance(progress, self._supply(progress, answer))
 
-    def challengeable(self) -> list[Told]:
-        """The close calls on which the camera's reading stood, in the open action or else the last one."""
-        progress = self.record.progress
+    def challengeable(self, progress: Progress | None) -> list[Told]:
+        """The close calls on which the camera's reading stood, in this open action or else the last one."""
         lines = self.open_lines() if progress else self.recent[-1].lines
         return [] if progress and progress.challenger else [line for line in lines if line.call is not None]
 
     def challenge(self, seat: str, call: int) -> None:
         """Take an action back to a close call, which then waits for a tape or the umpire."""
-        if all(line.call != call for line in self.challengeable()):
+        if all(line.call != call for line in self.challengeable(self.record.progress)):
             raise Refused("That call can't be challenged any more. The umpire can still undo.")
         head, progress = self.record.head, self.record.progress
         if progress is None:

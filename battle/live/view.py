@@ -89,7 +89,7 @@ class _Looking(SeatContext):
             undo=self._undo() if play.may_undo(self.seat) else None,
             redo=self._redo() if self.seat == UMPIRE else None,
             strays=self._strays(),
-            challenges=play.challengeable(),
+            challenges=play.challengeable(self.progress),
             challenger=self.progress.challenger if self.progress else None,
             laying_out=self.laying_out,
             verdict=self.moment.disputes.verdicts[-1] if self.moment.disputes.verdicts else None,

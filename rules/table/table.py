@@ -120,7 +120,7 @@ class Table:
         return angle + (self.lean and self.lean * bearing_error(firer, target, distance)) + 1e-7
 
     def ruling(self, matter: Matter, start: str, end: str, about: str | None = None) -> Ruling | None:
-        """The latest that still holds between two units."""
+        """The latest that still holds between two units, though a tape's outranks any other."""
         for ruling in reversed(self._holding):
             if ruling.matter == matter and ruling.is_between(start, end) and about in (None, ruling.about):
                 return ruling
@@ -128,7 +128,8 @@ class Table:
 
     @cached_property
     def _holding(self) -> list[Ruling]:
-        return [ruling for ruling in self.rulings if ruling.places == self.places_of(*ruling.units)]
+        holding = (ruling for ruling in self.rulings if ruling.places == self.places_of(*ruling.units))
+        return sorted(holding, key=lambda ruling: ruling.taped)
 
     def places_of(self, *units: str) -> tuple[tuple[str, Place], ...]:
         return tuple((stand.id, stand.at) for unit in units for stand in self.of(unit))

@@ -61,7 +61,7 @@ def test_a_legal_shot_is_not_judged_by_the_charge_nor_a_charge_by_a_road_that_is
     )
     far = start(french("line", 10), russian("foe", 28))
     assert "Out of range by 5.0 in" in said(far, "line", "foe")
-    assert "Out of range by 8.0 in. The limit is 9 in (charge" in said(far, "line", "foe", choice="charge")
+    assert "by 8.0 in. The limit is 9 in over that ground" in said(far, "line", "foe", choice="charge")
 
 
 @pytest.mark.parametrize("x", [22, 23.4, 23.6, 27])
@@ -141,7 +141,9 @@ def test_a_move_is_measured_while_it_is_made_and_afterwards(start):
         game.dispute("french", "line", None, question="move")
     game.declare("french", game.revision, "line", "move")
     game.place("french", {"line-a": Place(16.4, 24, 90)})
-    too_far = "The move of line: 6.4 in. Too far by 0.4 in. The limit is 6 in (move, R-MOV-1)."
+    too_far = (
+        "The move of line: 6.4 in. Too far by 0.4 in. The limit is 6 in over that ground (move, R-MOV-1)."
+    )
     assert said(game, "line", None, question="move", choice="move") == too_far
     game.answer("umpire", game.revision, Answer(allow=True))
     assert game.view("umpire").prompt is None

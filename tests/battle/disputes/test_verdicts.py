@@ -44,7 +44,7 @@ def test_line_number_margin_and_verdict_always_agree(off, most, error, inclusive
     bound = float(re.search(r"limit is (?:under )?([\d.]+)", text)[1])
     margin = float(by[1]) if (by := re.search(r"by ([\d.]+)", text)) else 0
     yes = figure <= bound if inclusive else figure < bound
-    assert (found.outcome == "within") == yes == ("In range" in text)
+    assert (found.outcome == "within") == yes == ("in range" in text.lower())
     assert margin == pytest.approx(abs(bound - figure))
     assert margin <= doubt + 1e-9 if found.comparison.close else margin >= doubt - 1e-9
     drawn = evidence.tape or math.dist(*findings.line(reading, evidence))
@@ -106,7 +106,7 @@ def test_a_close_verdict_stands_until_it_is_challenged(game, camera):
     camera.show("r", 10, 22.96)
     verdict = game.dispute("blue", "blue", "red")
     assert (verdict.outcome, verdict.close, round(verdict.sure, 2)) == ("within", True, 0.94)
-    assert "In range by 0.04 in. 94% sure. The camera's reading stands." in log(game)[-1]
+    assert "In range by 0.04 in. 94% sure. A close call, so the camera's reading stands." in log(game)[-1]
     verdict = game.challenge_verdict("red", verdict.id)
     assert (verdict.outcome, "Challenged by Red." in verdict.finding) == ("close", True)
     verdict = game.challenge_verdict("blue", verdict.id, tape=11.99)

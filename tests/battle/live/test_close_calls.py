@@ -83,3 +83,11 @@ def test_a_call_holds_until_either_unit_moves(game, camera, ruling):
     camera.show("r", 10.5, 22.98)
     declare(game, "fire")
     assert game.view("blue").prompt.kind == "call"
+
+
+def test_a_tape_in_a_call_outranks_a_verdict_given_while_it_waited(game, camera):
+    camera.show("r", 10, 22.98)
+    declare(game, "fire", app_dice=True)
+    game.settle(game.dispute("red", "blue", "red").id, within=True)
+    answer(game, tape=12.1)
+    assert game.measure("red", "blue", "red").distance == pytest.approx(12.1)

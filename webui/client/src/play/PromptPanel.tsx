@@ -1,13 +1,13 @@
 import type { Wire } from "../api";
 import { length } from "../lengths";
 import { Badge, Button } from "../ui";
+import { CallEvidence } from "./disputes/CallEvidence";
 import type { ScreenState } from "./screenState";
 import { MovePanel } from "./MovePanel";
 import { OwnCard } from "./OwnCard";
 import { OwnDice } from "./OwnDice";
 import { RunningCheck } from "./RunningCheck";
 import { PUBLIC, type Session, type View } from "./session";
-import { TapeEntry } from "./TapeEntry";
 
 type Prompt = NonNullable<View["prompt"]>;
 
@@ -80,9 +80,7 @@ function Answers({ ui, prompt }: { ui: ScreenState; prompt: Prompt }) {
               : "The measuring error could change the outcome, so look at the table and rule."}
           </p>
           <Options session={session} options={prompt.options} />
-          {prompt.distance !== null && (
-            <TapeEntry centimetres={session.centimetres} onRead={(tape) => session.answer({ tape })} />
-          )}
+          <CallEvidence ui={ui} call={prompt} />
         </>
       );
     case "place":
@@ -107,8 +105,8 @@ export function PromptPanel({ ui }: { ui: ScreenState }) {
       {prompt && <p class="question">{prompt.text}</p>}
       {prompt && view.yours ? (
         <Answers key={view.revision} ui={ui} prompt={prompt} />
-      ) : prompt?.kind === "call" && view.challenger && prompt.distance !== null && view.seat !== PUBLIC ? (
-        <TapeEntry centimetres={ui.session.centimetres} onRead={(tape) => ui.session.answer({ tape })} />
+      ) : prompt?.kind === "call" && view.challenger && view.seat !== PUBLIC ? (
+        <CallEvidence key={view.revision} ui={ui} call={prompt} />
       ) : (
         view.check && <p class="muted">{view.check.text}</p>
       )}

@@ -128,7 +128,7 @@ export class Session {
 
   /** With no answer, the app rolls or draws, or the stands are taken as they are. */
   answer(given?: Partial<Wire["Answer"]>, path = this.focus.value.path) {
-    const answer = given && { key: "", paths: {}, allow: false, unasked: false, ...given };
+    const answer = given && { key: "", paths: {}, allow: false, unasked: false, by_eye: false, ...given };
     const body = { revision: this.view.revision, answer, path };
     return this.change(api.POST("/api/games/{game}/answer", { params: this.params, body }));
   }

@@ -44,6 +44,7 @@ function Pixels({ game, verdict, index, shift, share = 1 }: Props & { shift?: nu
       />
       <g transform="scale(1 -1)">
         <path class="base" d={pathOf([outline], true)} />
+        <path class="under" d={pathOf([...verdict.guides, line], false)} />
         <path class="limit" d={pathOf(verdict.guides, false)} />
         <path class="tape" d={pathOf([line], false)} />
         <circle class="tape" cx={endX} cy={endY} r={side / 16} />

@@ -111,12 +111,12 @@ export function VerdictDialog({
     );
     return (
       <Dialog title={verdict.title} wide onClose={onClose} actions={done}>
-        <Answer verdict={verdict} />
         <Magnifier
           {...{ game, verdict, centimetres }}
           index={magnified}
           onShift={(inches) => drag(magnified, inches)}
         />
+        <Answer verdict={verdict} />
       </Dialog>
     );
   }
