@@ -58,6 +58,8 @@ def _arrivals(address: str, name: str) -> Generator[Arrival, None, bool]:
                     break
                 pictures += 1
                 yield jpeg_arrival(jpeg, f"The picture from {name}")
+                if "Content-Length" in reply.headers and reply.headers.get_content_maintype() == "image":
+                    break  # a phone puts further pictures after a photo, such as its gain map
         if not pictures and not streaming:
             page = start.lstrip().startswith(b"<") or reply.headers.get_content_subtype() == "html"
             raise PictureError(f"{name} {_WEB_PAGE if page else NOT_VIDEO}")

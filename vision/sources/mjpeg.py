@@ -11,7 +11,9 @@ from io import BufferedIOBase
 MOST_BYTES = 40_000_000  # of one picture
 MOST_BETWEEN = 100_000  # bytes between pictures
 _STEP = 65536
-_START = re.compile(rb"(?i)content-length:[ \t]*(\d{1,9})[ \t]*\r?\n(?:[ -~]+\r?\n)*\r?\n|(?=\xff\xd8\xff)")
+_START = re.compile(
+    rb"(?i)content-length:[ \t]*(\d{1,9})[ \t]*\r?\n(?:[ -~]+\r?\n){,20}\r?\n|(?=\xff\xd8\xff)"
+)
 _SCAN, _END = 0xDA, b"\xff\xd9"
 
 

@@ -67,6 +67,13 @@ def test_a_snapshot_is_fetched_again_and_again():
             until(lambda: next(frames).grey[48, 80] > 190)
 
 
+def test_only_the_first_picture_in_a_snapshot_counts():
+    with PhoneCamera(card()) as camera:
+        camera.pages["/shot.jpg"] = "image/jpeg", JPEG + cv2.imencode(".jpg", card(20))[1].tobytes()
+        with closing(open_source(f"http://{camera.host}/shot.jpg").connect()) as arrivals:
+            assert [arrival.packet.data for arrival in islice(arrivals, 3)] == [JPEG] * 3
+
+
 def test_compressed_video_over_http_is_left_to_ffmpeg(tmp_path):
     clip = write_video(tmp_path / "clip.ts", [card()] * 30)
     with PhoneCamera(card()) as camera:
