@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules import marks
 from rules.ask import Ask, Placement
 from rules.civil_war import ground
 from rules.civil_war.muster import vocabulary
 from rules.civil_war.state import Force, War
-from rules.prompts import Check, Proposal
+from rules.kit import orders
 from rules.shares import evenly
 from rules.table.footprints import has_room
 from rules.table.moves import Places, formed, put
@@ -41,27 +40,24 @@ def bring_on(
     """Have a unit put down with every stand `inside` a zone, proposing the free place that is nearest a point."""
     stands, table, water = _stands(state, unit), state.table, ground.field(state).water
 
-    def fault(down: Sequence[Stand]) -> str:
-        if outside := sum(not inside(stand) for stand in down):
-            return f"{len(down) - outside} of {len(down)} stands are in the zone."
-        if any(shapely.intersects_xy(water, *stand.at.point) for stand in down):
-            return "A stand is in the river."
-        return ""
-
-    def check(placement: Placement) -> Check:
-        found = fault(placement.stands)
-        return Check(ok=not found, text=found or "All are in the zone.")
+    def wet(down: Sequence[Stand]) -> str:
+        return (
+            "A stand is in the river."
+            if water.intersects(shapely.MultiPoint([s.at.point for s in down]))
+            else ""
+        )
 
     rear, anywhere = ground.home(state, unit.side).centroid, zone.representative_point()
     facing = heading((rear.x, rear.y), (table.size[0] / 2, table.size[1] / 2))
     best: Places = {stand.id: Place(anywhere.x, anywhere.y, facing) for stand in stands}
     for point in _grid(zone, near):
         places = formed(stands, Place(*point, facing), len(stands))
-        if not fault(down := put(stands, places)) and has_room(table, down):
+        if all(map(inside, down := put(stands, places))) and not wet(down) and has_room(table, down):
             best = places
             break
-    proposals, drawn = [Proposal(label="As shown", places=best)], [marks.area("zone", zone)]
-    placement = ask.place(text, unit.player, stands, proposals, check, rule=rule, marks=drawn, arrival=True)
+    placement = orders.put_in_zone(
+        ask, text, unit.player, stands, zone, best, rule=rule, arrival=True, inside=inside, forbids=wet
+    )
     state.units[unit.id] = unit
     return placement
 

@@ -8,8 +8,8 @@ from rules.civil_war import losses, movement
 from rules.civil_war.state import Force, War
 from rules.kit.actions import holding
 from rules.kit.charges import contacts
+from rules.kit.close_calls import Verdict, settled_gap
 from rules.kit.rolls import Modifiers, luck, opposed_odds
-from rules.table.accuracy import range_error
 from rules.table.ranges import nearest, tape
 from rules.table.table import Table
 
@@ -50,20 +50,15 @@ def chance_to_win(state: War, attacker: Force, defender: Force) -> Fraction:
 
 def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
     state.fought.append((attacker.id, defender.id))
-    distance, own, theirs = nearest(state.table, state.table.of(attacker.id), state.table.of(defender.id))
-    drawn = [marks.spot("melee", tape(own, theirs)[0])]
-    table = ask.settle(
-        f"Are {attacker.name} and {defender.name} touching?",
-        lambda table: touching(state, table, attacker, defender),
-        lambda touches: "in contact" if touches else "not in contact",
-        rule=RULE,
-        distance=distance,
-        error=range_error(own, theirs),
-        marks=drawn,
-        between=(attacker.id, defender.id),
-    )
-    if not touching(state, table, attacker, defender):
+
+    def verdict(view: War) -> Verdict:
+        touches = touching(state, view.table, attacker, defender)
+        return Verdict(touches, "in contact" if touches else "not in contact")
+
+    text = f"Are {attacker.name} and {defender.name} touching?"
+    if not verdict(settled_gap(state, ask, text, verdict, attacker.id, defender.id, RULE)).outcome:
         return
+    _, own, theirs = nearest(state.table, state.table.of(attacker.id), state.table.of(defender.id))
     chance = chance_to_win(state, attacker, defender)
     (attack, attack_text), (defence, defence_text) = (
         _score(state, ask, *pair) for pair in ((attacker, defender), (defender, attacker))
@@ -77,7 +72,7 @@ def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
         rulings=holding({6: attacker.grudging or defender.grudging}),
         charts=[state.charts.melee],
         units=[attacker.id, defender.id],
-        marks=drawn,
+        marks=[marks.spot("melee", tape(own, theirs)[0])],
         weight=3 + abs(attack - defence),
         luck=[luck(attacker.side, chance, attack > defence)],
     )

@@ -1,10 +1,13 @@
 """The partisans, who seize a village and are run by the game-master."""
 
+from functools import partial
+
 from rules import marks
 from rules.ask import Ask
 from rules.civil_war import arrivals, ground
 from rules.civil_war.deck import readers, reveal
 from rules.civil_war.state import SIDES, Card, Force, War, other
+from rules.kit.orders import centred_in
 from rules.story import UMPIRE
 from rules.table.pieces import Terrain
 
@@ -38,7 +41,7 @@ def rise(state: War, ask: Ask, card: Card) -> None:
             f"Put down {name}, {figures} figures, in {names[key]}.",
             unit,
             zone,
-            lambda stand: zone.distance(stand.footprint.centroid) <= stand.at.error + 1e-6,
+            partial(centred_in, zone),
             (zone.centroid.x, zone.centroid.y),
             RULE,
         )

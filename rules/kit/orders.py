@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from shapely.geometry.base import BaseGeometry
 
 from rules import marks
 from rules.ask import Ask, Placement
-from rules.kit.movement import Judgement, Measured, Move
+from rules.kit.movement import Judgement, Measured, Move, misplaced
 from rules.marks import Mark
 from rules.prompts import Check, Proposal, SecretCheck
 from rules.table.moves import SHORTEST, Places, places_of, put
@@ -144,17 +145,26 @@ def put_in_zone(
     rule: str = "",
     arrival: bool = False,
     secret: bool = False,
+    inside: Callable[[Stand], bool] | None = None,
+    forbids: Callable[[Sequence[Stand]], str] = lambda _: "",
 ) -> Placement:
-    """Have stands put down so that each one's centre is in a zone."""
+    """Have stands put down so that each one's centre is in a zone, or else so that each is `inside`."""
 
     def check(placement: Placement) -> Check:
-        inside = sum(zone.distance(s.footprint.centroid) <= s.at.error + 1e-6 for s in placement.stands)
-        return _tally(inside, len(placement.stands), "in the zone")
+        down = placement.stands
+        tally = _tally(sum(map(inside or partial(centred_in, zone), down)), len(down), "in the zone")
+        # Where there is no room, the proposal is the best that can be done.
+        crowding = "" if places_of(down) == proposal else misplaced(placement.table, down, {}).text
+        return Check(ok=False, text=fault) if tally.ok and (fault := forbids(down) or crowding) else tally
 
     proposals, drawn = [Proposal(label="As shown", places=proposal)], [marks.area("zone", zone)]
     return ask.place(
         text, by, stands, proposals, check, rule=rule, secret=secret, marks=drawn, arrival=arrival
     )
+
+
+def centred_in(zone: BaseGeometry, stand: Stand) -> bool:
+    return zone.distance(stand.footprint.centroid) <= stand.at.error + 1e-6
 
 
 def trail(before: Sequence[Stand], after: Sequence[Stand], text: str = "") -> list[Mark]:

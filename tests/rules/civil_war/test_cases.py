@@ -418,3 +418,9 @@ def test_the_infantry_get_off_whenever_the_train_stands_still(half, phase):
     assert refused(at(state, 1, "red", Phase.MOVEMENT), "r", "move")
     moved = act(train_game(), "r", "move", dice=[1] * 5, places=to("r", 29, 10))
     assert "under way" in refused(at(moved, 1, half, phase), "r", "get-off")
+
+
+def test_the_infantry_may_not_be_put_down_on_the_train():
+    first = prompt_of(train_game(), "r", "get-off").proposals[0].places
+    with pytest.raises(Refused, match="on top of another unit"):
+        act(train_game(), "r", "get-off", places=[first | {"r-infantry-1": to("r", 25, 10.5)[0]["r-a"]}])
