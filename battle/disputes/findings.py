@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import shapely
 
-from battle.disputes.verdict import LENGTHS, Evidence, Outcome, Question, Reading
+from battle.disputes.verdict import LENGTHS, CameraReading, Evidence, Outcome, QuestionKind
 from battle.measuring import Measurement
 from rules.lengths import PER_INCH, Units
 from rules.offers import Limit
@@ -18,7 +18,7 @@ from rules.table.ranges import heading
 from rules.words import capital, inches
 
 # Each question, its yes and its no.
-WORDS: dict[Question, tuple[str, str, str]] = {
+WORDS: dict[QuestionKind, tuple[str, str, str]] = {
     "range": ("In range?", "in range", "out of range"),
     "contact": ("In contact?", "in contact", "out of contact"),
     "move": ("Within its move?", "within its move", "too far"),
@@ -52,7 +52,7 @@ class Finding:
     comparison: Comparison
 
 
-def length(reading: Reading, evidence: Evidence) -> float:
+def length(reading: CameraReading, evidence: Evidence) -> float:
     """The camera's figure, with the ends where people have put them."""
     return max(reading.value - sum(evidence.dragged), 0.0)
 
@@ -91,7 +91,7 @@ def against(
 
 
 def compared(
-    question: Question, reading: Reading, limit: Limit | None, evidence: Evidence, units: Units
+    question: QuestionKind, reading: CameraReading, limit: Limit | None, evidence: Evidence, units: Units
 ) -> Comparison:
     if question in LENGTHS:
         if evidence.tape is None:
@@ -121,8 +121,8 @@ def compared(
 
 
 def finding(
-    question: Question,
-    reading: Reading,
+    question: QuestionKind,
+    reading: CameraReading,
     limit: Limit | None,
     evidence: Evidence,
     units: Units,
@@ -166,12 +166,12 @@ def finding(
     return Finding(outcome, value, " ".join(filter(None, [*said, _terms(question, reading, limit)])), found)
 
 
-def answer(question: Question, found: Comparison, error: float) -> str:
+def answer(question: QuestionKind, found: Comparison, error: float) -> str:
     """The margin and how sure it is."""
     return f"{capital(_how_far(question, found))}. {_how_sure(found, error)}".strip()
 
 
-def _how_far(question: Question, found: Comparison) -> str:
+def _how_far(question: QuestionKind, found: Comparison) -> str:
     words = WORDS[question][1 if found.yes else 2]
     if found.margin is None:
         return words
@@ -187,13 +187,13 @@ def _how_sure(found: Comparison, error: float) -> str:
     return "Over 99% sure." if found.sure > 0.99 else f"{math.floor(found.sure * 100)}% sure."
 
 
-def _in_a_word(reading: Reading, yes: bool) -> str:
+def _in_a_word(reading: CameraReading, yes: bool) -> str:
     if reading.zones:
         return ZONE_NAMES[reading.zones[0 if yes else 1]]
     return "Clear" if yes else "Blocked"
 
 
-def _terms(question: Question, reading: Reading, limit: Limit | None) -> str:
+def _terms(question: QuestionKind, reading: CameraReading, limit: Limit | None) -> str:
     if limit is None or (reading.zones and reading.plain):
         return ""
     if reading.each_side is not None:
@@ -214,7 +214,7 @@ def _source(limit: Limit) -> str:
     return about and f" ({about})"
 
 
-def line(reading: Reading, evidence: Evidence) -> list[Point]:
+def line(reading: CameraReading, evidence: Evidence) -> list[Point]:
     """The measured line, with its ends where people have put them."""
     points = list(reading.line)
     for inset, shift in zip(reading.insets, evidence.dragged, strict=False):

@@ -10,7 +10,7 @@ from battle.disputes.judging import judged, reading_of, ruling_of
 from battle.disputes.last_move import last_move
 from battle.disputes.photos import Photos
 from battle.disputes.questions import Case, Choice
-from battle.disputes.verdict import LENGTHS, Evidence, Question, Reading, Verdict
+from battle.disputes.verdict import LENGTHS, CameraReading, Evidence, QuestionKind, Verdict
 from battle.live.placing import check_points
 from battle.live.play import Play
 from battle.measuring import End, Measurement, Thing, find, measure
@@ -37,7 +37,7 @@ class Argued:
     a: Thing
     b: Thing | None
     limit: float | None = None
-    question: Question = "range"
+    question: QuestionKind = "range"
     choice: str | None = None
 
 
@@ -130,7 +130,7 @@ class GameDisputes:
         move = last_move(self._play, self._positions, table, start.stands) if isinstance(a, str) else None
         return questions.of_move(rules, move, table, names, typed) if move else []
 
-    def _with_what_is_known(self, verdict: Verdict, reading: Reading, table: Table) -> Verdict:
+    def _with_what_is_known(self, verdict: Verdict, reading: CameraReading, table: Table) -> Verdict:
         """Asking again undoes no tape, die or ruling. The same question takes the place of the earlier one."""
         evidence, replaces = Evidence(), None
         for old in self.verdicts:
@@ -265,7 +265,7 @@ class GameDisputes:
         return find(table, a, names, error), find(table, b, names, error)
 
 
-def _same_line(one: Reading, other: Reading) -> bool:
+def _same_line(one: CameraReading, other: CameraReading) -> bool:
     ends = zip(one.line, other.line, strict=False)
     return len(one.line) == len(other.line) and all(math.dist(*pair) <= STILL for pair in ends)
 

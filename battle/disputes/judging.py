@@ -1,7 +1,7 @@
 """Works a verdict out from its reading and evidence, and the ruling that the game then plays by."""
 
 from battle.disputes import findings
-from battle.disputes.verdict import LENGTHS, ZONES, Reading, Verdict
+from battle.disputes.verdict import LENGTHS, ZONES, CameraReading, Verdict
 from battle.saved.entries import Settings
 from rules.table.rulings import Ruling
 from rules.table.zones import ASPECTS
@@ -10,9 +10,9 @@ from rules.words import inches
 _LEAST = 0.01  # inches or degrees, by which a ruling of no puts a reading past its limit
 
 
-def reading_of(verdict: Verdict) -> Reading:
+def reading_of(verdict: Verdict) -> CameraReading:
     found = verdict.measurement
-    return verdict.reading or Reading(value=found.distance, error=found.error, line=list(found.line))
+    return verdict.reading or CameraReading(value=found.distance, error=found.error, line=list(found.line))
 
 
 def judged(verdict: Verdict, settings: Settings) -> Verdict:
@@ -60,7 +60,7 @@ def judged(verdict: Verdict, settings: Settings) -> Verdict:
     )
 
 
-def _details(verdict: Verdict, reading: Reading, settings: Settings) -> list[str]:
+def _details(verdict: Verdict, reading: CameraReading, settings: Settings) -> list[str]:
     evidence, lines = verdict.evidence, []
     if evidence.tape is not None or any(evidence.dragged):
         own = findings.against(reading.value, reading.error, None, settings.units, 2).figure

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from battle.disputes import readings
 from battle.disputes.last_move import LastMove
-from battle.disputes.verdict import Question, Reading
+from battle.disputes.verdict import CameraReading, QuestionKind
 from battle.measuring import End
 from rules.offers import Limit
 from rules.ruleset import RuleSet
@@ -27,16 +27,16 @@ USUAL_ARC = Arc("", 45)  # where the rules give a unit none
 class Choice(BaseModel, frozen=True):
     """One thing that can be argued."""
 
-    question: Question
+    question: QuestionKind
     key: str  # send it back as the dispute's `choice`
     label: str
 
 
 @dataclass(frozen=True)
 class Case:
-    question: Question
+    question: QuestionKind
     label: str
-    read: Callable[[], Reading]
+    read: Callable[[], CameraReading]
     limit: Limit | None = None  # for an arc or a zone, only its name and rule count
 
     @property
@@ -56,7 +56,7 @@ def between(
         """Players who name one stand mean that one."""
         return [stand for stand in stands if any(stand.id == own.id for own in a.stands)] or a.stands
 
-    def of_range(question: Question, limit: Limit | None, stands: Sequence[Stand] = ()) -> Case:
+    def of_range(question: QuestionKind, limit: Limit | None, stands: Sequence[Stand] = ()) -> Case:
         read = partial(readings.of_range, table, among(stands), b.stands, names)
         return Case(question, _label(limit) if limit else "Just the range", read, limit)
 

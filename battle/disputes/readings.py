@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import shapely
 
-from battle.disputes.verdict import Inset, Reading
+from battle.disputes.verdict import CameraReading, Inset
 from rules.marks import rings
 from rules.table.accuracy import bearing_error, move_error, range_error
 from rules.table.obstacles import SightRules
@@ -18,14 +18,14 @@ from rules.table.zones import ASPECTS, Aspect, Zone, zone_error, zoning
 from rules.terms import Flanks
 from rules.words import inches
 
-Names = Mapping[str, str]  # of units, by id
+UnitNames = Mapping[str, str]  # of units, by id
 
 
-def of_range(table: Table, these: Sequence[Stand], those: Sequence[Stand], names: Names) -> Reading:
+def of_range(table: Table, these: Sequence[Stand], those: Sequence[Stand], names: UnitNames) -> CameraReading:
     distance, a, b = nearest(table, these, those)
     start, end = tape(a, b)
     way = heading(start, end) if distance > 0.001 else heading(a.at.point, b.at.point)
-    return Reading(
+    return CameraReading(
         value=distance,
         error=range_error(a, b),
         line=[start, end],
@@ -33,14 +33,14 @@ def of_range(table: Table, these: Sequence[Stand], those: Sequence[Stand], names
     )
 
 
-def of_move(table: Table, start: Stand, path: Sequence[Point], names: Names) -> Reading:
+def of_move(table: Table, start: Stand, path: Sequence[Point], names: UnitNames) -> CameraReading:
     """The path of a stand's centre. The inset is of the edge that leads, as the centre can't be seen."""
     end = table.stands[start.id]
     way = heading(path[-2], path[-1])
     ahead = shapely.LineString([end.at.point, Place(*end.at.point, way).offset(0, sum(end.size))])
     x, y = shapely.get_coordinates(ahead.intersection(end.footprint.boundary))[0].tolist()
     (was,) = rings(start.footprint)
-    return Reading(
+    return CameraReading(
         value=sum(math.dist(*step) for step in pairwise(path)),
         error=move_error(start.at, end.at),
         line=list(path),
@@ -51,14 +51,14 @@ def of_move(table: Table, start: Stand, path: Sequence[Point], names: Names) -> 
 
 
 def of_arc(
-    table: Table, these: Sequence[Stand], those: Sequence[Stand], each_side: float, names: Names
-) -> Reading:
+    table: Table, these: Sequence[Stand], those: Sequence[Stand], each_side: float, names: UnitNames
+) -> CameraReading:
     """The least turn from any stand's facing, at the middle of its front, to any part of the target."""
     turn, far, point, a, b = min(
         ((*_least_turn(a, b), a, b) for a in these for b in those), key=lambda found: found[:2]
     )
     edges = [Place(*a.front, a.at.facing + way * each_side).offset(0, far + 1.5) for way in (-1, 1)]
-    return Reading(
+    return CameraReading(
         value=turn,
         error=bearing_error(a, b, max(far, 1.0)),
         line=[a.front, point],
@@ -83,13 +83,18 @@ def _least_turn(firer: Stand, target: Stand) -> tuple[float, float, Point]:
 
 
 def of_zone(
-    table: Table, these: Sequence[Stand], those: Sequence[Stand], flanks: Flanks, aspect: Aspect, names: Names
-) -> Reading:
+    table: Table,
+    these: Sequence[Stand],
+    those: Sequence[Stand],
+    flanks: Flanks,
+    aspect: Aspect,
+    names: UnitNames,
+) -> CameraReading:
     point, target = flanks.point, names.get(those[0].unit, those[0].unit)
     if not flanks.box:
         line = list(tape(*nearest(table, these, those)[1:]))
         yes, note = aspect == "front", f"As {target} stood, every side was front."
-        return Reading(
+        return CameraReading(
             value=0, error=0, line=line, yes=yes, plain=True, zones=("front", "front"), notes=[note]
         )
     found = zoning(flanks.box, point)
@@ -102,7 +107,7 @@ def of_zone(
     opposite = zoning(flanks.box, found.across)
     corner = min(flanks.box, key=lambda stand: stand.footprint.distance(shapely.Point(boundary.start.point)))
     own = min(these, key=lambda stand: math.dist(stand.at.point, point))
-    return Reading(
+    return CameraReading(
         value=margin,
         error=zone_error(these, point, flanks.box),
         line=[point, foot],
@@ -120,8 +125,8 @@ def of_zone(
 
 
 def of_sight(
-    table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules, names: Names
-) -> Reading:
+    table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules, names: UnitNames
+) -> CameraReading:
     found = sight_margin(table, these, those, rules)
     insets, notes = [], []
     what = (
@@ -151,7 +156,7 @@ def of_sight(
         notes = [f"Sight goes {inches(round(rules.woods_limit, 2))} into woods."]
     elif found.cause == "range":
         notes = ["It turns on how far anyone can see."]
-    return Reading(
+    return CameraReading(
         value=found.margin,
         error=found.error,
         line=list(found.line),
@@ -166,7 +171,7 @@ def _inset(
     table: Table,
     stand: Stand,
     point: Point,
-    names: Names,
+    names: UnitNames,
     inward: float | None = None,
     *,
     first: bool = False,

@@ -11,7 +11,7 @@ from rules.offers import Limit
 from rules.table.pieces import Place, Point
 from rules.table.zones import Zone
 
-Question = Literal["range", "sight", "arc", "front", "flank", "rear", "contact", "move"]
+QuestionKind = Literal["range", "sight", "arc", "front", "flank", "rear", "contact", "move"]
 Outcome = Literal["within", "beyond", "close", "measured"]
 
 LENGTHS = ("range", "contact", "move")  # the questions that a tape can answer
@@ -31,7 +31,7 @@ class Inset(BaseModel, frozen=True):
     close_up: bool = False
 
 
-class Reading(BaseModel, frozen=True):
+class CameraReading(BaseModel, frozen=True):
     """What the camera made of the question."""
 
     value: float  # a length, degrees from straight ahead, or else the inches by which the answer is yes
@@ -73,14 +73,14 @@ class Verdict(BaseModel, frozen=True):
     details: list[str]
     entry: int  # the last action finished before it
     replaces: int | None = None  # the earlier verdict on the same dispute
-    question: Question = "range"
+    question: QuestionKind = "range"
     asked: str = ""  # such as "In range?"
     margin: float | None = None  # inches, or degrees for an arc; above 0 on the side of yes
     sure: float | None = None  # the chance that the camera's answer is right; None if someone else gave it
     close: bool = False  # the measuring error could change the camera's answer
     line: list[Point] = []  # with its ends as dragged
     guides: list[list[Point]] = []  # where the limit falls
-    reading: Reading | None = None  # None in a verdict from 1.0, whose photo has the line drawn in
+    reading: CameraReading | None = None  # None in a verdict from 1.0, whose photo has the line drawn in
     evidence: Evidence = Evidence()
     units: tuple[str, str] | None = None  # where it is between two whole units
     places: list[tuple[str, Place]] = []  # of the stands that were measured

@@ -9,7 +9,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from battle.disputes.game_disputes import Argued, GameDisputes
 from battle.disputes.photos import Photos, from_close_up, photograph
 from battle.disputes.questions import Choice
-from battle.disputes.verdict import Question, Verdict
+from battle.disputes.verdict import QuestionKind, Verdict
 from battle.live.book_edits import declaration_of
 from battle.live.game_cameras import GameCameras
 from battle.live.hand_placements import HandPlacements
@@ -372,7 +372,7 @@ class Battle:
         a: Thing,
         b: Thing | None,
         limit: float | None = None,
-        question: Question = "range",
+        question: QuestionKind = "range",
         choice: str | None = None,
     ) -> Verdict:
         """Answer a question for all to see. Its pictures are made outside the lock, so that play goes on."""

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from battle.disputes.card import inset_photo, verdict_card, verdict_photo
 from battle.disputes.questions import Choice
-from battle.disputes.verdict import Question, Verdict
+from battle.disputes.verdict import QuestionKind, Verdict
 from battle.measuring import Measurement, Thing
 from battle.saved.saved_game import SavedGame
 from rules.charts import Strict
@@ -34,7 +34,7 @@ class Parties(Strict):
 
 
 class Dispute(Parties):
-    question: Question = "range"
+    question: QuestionKind = "range"
     choice: str | None = Field(
         None, max_length=400, description="A choice's key. Default: the shortest weapon range that reaches."
     )

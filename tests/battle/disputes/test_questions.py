@@ -4,10 +4,13 @@ import math
 
 import pytest
 
+from battle.disputes.judging import ruling_of
 from battle.live.game import Battle
+from battle.live.wire import Focus
 from battle.saved.entries import Settings
 from battle.setup import check_setup, load_setup
 from rules import catalogue
+from rules.boxer.positions import aspect
 from rules.errors import NotYours, Refused
 from rules.prompts import Answer
 from rules.table.pieces import Place
@@ -171,3 +174,35 @@ def test_every_choice_in_a_scenario_gets_a_verdict(rules, tmp_path):
             verdict = game.dispute("umpire", a, b, question=choice.question, choice=choice.key)
             assert verdict.question == choice.question
             assert not verdict.margin or (verdict.margin > 0) == (verdict.outcome == "within")
+
+
+def test_rulings_on_sight_arc_and_flank_are_what_the_rules_then_play_by(start):
+    game = start(french("gun", 10, type="light-gun"), russian("foe", 20, 28.8), russian("ahead", 20, 22))
+
+    def legal(target):
+        actions = game.view("umpire", Focus(unit="gun")).unit_actions
+        return next(action.shot.legal for action in actions if action.key == f"fire:ball:{target}")
+
+    game.declare("umpire", game.revision, None, "start", app_dice=True)
+    assert (legal("foe"), legal("ahead")) == (False, True)
+    game.settle(game.dispute("french", "gun", "foe", question="arc").id, within=True)
+    assert (
+        game.settle(game.dispute("french", "gun", "ahead", question="sight").id, within=False).value
+        == "Blocked"
+    )
+    assert (legal("foe"), legal("ahead")) == (True, False)
+    game.place("umpire", {"gun-a": Place(10.1, 24, 90)})
+    assert (legal("foe"), legal("ahead")) == (False, True)
+
+    game = start(
+        boxer.platoon(front=(38, 23.4), facing=180), boxer.unit("band", "band", (30, 20)), rules="boxer"
+    )
+    assert (
+        game.settle(game.dispute("umpire", "platoon", "band", question="flank").id, within=False).value
+        == "Front"
+    )
+    state = game.state.on(game.state.table.with_disputes([ruling_of(game.view("umpire").verdict)]))
+    assert [aspect(each, each.troops["band"], each.table.of("platoon")) for each in (game.state, state)] == [
+        "flank",
+        "front",
+    ]
