@@ -1,6 +1,7 @@
 import os
 import random
 from pathlib import Path
+from types import SimpleNamespace
 
 import anyio
 import psutil
@@ -8,6 +9,7 @@ import pytest
 from starlette.datastructures import Headers
 
 from battle.files import replacing
+from battle.film import job
 from battle.film.job import film_path
 from tests.webui.skirmish import VOLLEY, Script, seated
 from webui.film_stream import PIECE_BYTES, FilmStream
@@ -101,3 +103,17 @@ def test_a_film_open_in_another_program_leaves_its_game_whole(client, served, um
         reply = client.delete(umpire.base)
     assert (reply.status_code, served.battle.path.exists()) == (400, True)
     assert f"{film.name}" in reply.json()["detail"]
+
+
+def test_a_film_shows_the_game_as_it_was_when_the_making_began(served, umpire, monkeypatch):
+    def film_while_play_goes_back(game, path, *_):
+        umpire.do("undo")
+        path.write_bytes(FILM)
+        return []
+
+    umpire.open_fire()
+    monkeypatch.setattr(job, "film_game", film_while_play_goes_back)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr("os.nice", lambda _: None, raising=False)
+    job._work(SimpleNamespace(send=lambda _: None), served.battle.path, "full", 4, 360)
+    assert standing(umpire) == "undone"
