@@ -17,7 +17,7 @@ from battle.live.log import log_of
 from battle.live.overlays import Overlays
 from battle.live.placing import as_they_stand, check_points, placed_by_hand, traced
 from battle.live.play import Play
-from battle.live.seat_context import Moment, Shared
+from battle.live.seat_context import GameParts, ViewCaches
 from battle.live.view import look
 from battle.live.wire import Focus, View
 from battle.lock import GameLock
@@ -89,7 +89,7 @@ class Battle:
             saved_game = self._saved_game = SavedGame(self._journal)
             self.setup, self.rules, self.title = saved_game.setup, saved_game.rules, saved_game.title
             self._changes = 0  # of those that make no revision
-            self._shared = Shared()
+            self._view_caches = ViewCaches()
             self._game_cameras = GameCameras(saved_game, self._lock)
             self._positions = self._game_cameras.positions
             on_failure.callback(self.live_tracker.close)
@@ -181,15 +181,15 @@ class Battle:
 
     @_locked
     def _look(self, seat: str, focus: Focus) -> tuple[View, Scene]:
-        moment = Moment(
+        parts = GameParts(
             self._play,
             self._positions,
             self._disputes,
             self._laying_out,
             self._game_cameras.trouble,
-            self._shared,
+            self._view_caches,
         )
-        return look(moment, seat, focus)
+        return look(parts, seat, focus)
 
     @_playing
     def declare(

@@ -23,7 +23,7 @@ def scene_for(
     table, drawn, dead_ground = at.state.table, [*at.summary.marks], None
     if card and table.of(card.id) and not at.play.settings.hide_ranges and not at.putting:
         drawn += at.rules.reach(at.state, at.seat, card.id)
-        dead_ground = at.moment.shared.dead_ground(card.id, table, at.rules.sight(at.state))
+        dead_ground = at.parts.caches.dead_ground(card.id, table, at.rules.sight(at.state))
     drawn += [*(chosen.marks if chosen else ()), *more]
     legal = [action.shot for action in reversed(actions) if action.shot and action.shot.legal]
     captions = {shot.target: f"{shot.expected_hits:.1f} hits{' (close)' * shot.close_call}" for shot in legal}
@@ -50,7 +50,7 @@ def scene_for(
 def _ghosts(at: SeatContext) -> list[Ghost]:
     table = at.book.table
     if at.laying_out:
-        there = ("hand",) if at.moment.positions.recalled else ("seen", "hand")
+        there = ("hand",) if at.parts.positions.recalled else ("seen", "hand")
         seen = {key for key, sighting in at.sightings.items() if sighting.state in there}
         wrong = engine.strays(at.book, at.places)
         return [

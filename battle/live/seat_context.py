@@ -23,7 +23,7 @@ from rules.table.rulings import Ruling
 from rules.table.table import Table
 
 
-class Shared:
+class ViewCaches:
     """Most views show the same table as the one before."""
 
     def __init__(self) -> None:
@@ -32,20 +32,20 @@ class Shared:
 
 
 @dataclass(frozen=True)
-class Moment:
+class GameParts:
     play: Play
     positions: Positions
     disputes: GameDisputes
     laying_out: bool
     trouble: str
-    shared: Shared
+    caches: ViewCaches
 
 
 class SeatContext:
-    def __init__(self, moment: Moment, seat: str, focus: Focus) -> None:
-        self.moment, self.seat, self.focus = moment, seat, focus
-        self.play, self.rules = moment.play, moment.play.rules
-        self.sightings = moment.positions.sightings()
+    def __init__(self, parts: GameParts, seat: str, focus: Focus) -> None:
+        self.parts, self.seat, self.focus = parts, seat, focus
+        self.play, self.rules = parts.play, parts.play.rules
+        self.sightings = parts.positions.sightings()
         self.places = {key: sighting.place for key, sighting in self.sightings.items()}
         asked, progress = self.play.waiting, self.play.record.progress
         self.prompt = (
@@ -55,12 +55,12 @@ class SeatContext:
         self.progress = progress if progress and (self.prompt or self._knows_of(progress)) else None
         self.book = self.play.state if self.progress else self.play.settled  # as the rules last left it
         self.state = self.book.on(
-            moment.shared.following(self.book.table, self.places, moment.disputes.rulings)
+            parts.caches.following(self.book.table, self.places, parts.disputes.rulings)
         )
         self.summary = self.rules.summary(self.state, seat)
         self.cards = {card.id: card for card in self.summary.units}
         self.seats = self.rules.seats(self.state)
-        self.has_picture = bool(moment.positions.live_tracker.views())
+        self.has_picture = bool(parts.positions.live_tracker.views())
         self.yours = self.prompt is not None and seat in (UMPIRE, self.prompt.by)
         self.putting = self.prompt if isinstance(self.prompt, PutDown) else None
         self.asked_for = {stand.id: stand for stand in self.putting.stands} if self.putting else {}
@@ -77,7 +77,7 @@ class SeatContext:
             and self.book.table.stands[key].unit in self.cards
         }
         self.open_action = progress.declaration.action if progress and self.prompt else None
-        self.laying_out = moment.laying_out and not all(stand.at.by_hand for stand in self.book.table.placed)
+        self.laying_out = parts.laying_out and not all(stand.at.by_hand for stand in self.book.table.placed)
         self.stands = self._stands()
 
     def _knows_of(self, progress: Progress) -> bool:

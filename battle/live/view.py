@@ -7,7 +7,7 @@ from battle.disputes import findings
 from battle.live.log import log_of
 from battle.live.placing import as_they_stand, check_points, traced
 from battle.live.scene import scene_for
-from battle.live.seat_context import Moment, SeatContext
+from battle.live.seat_context import GameParts, SeatContext
 from battle.live.wire import CameraView, Focus, Rewind, Side, StandView, Stray, View
 from battle.overlay.scene import Scene
 from battle.positions import Whereabouts
@@ -34,16 +34,16 @@ _ASKED_TO = {
 }
 
 
-def look(moment: Moment, seat: str, focus: Focus) -> tuple[View, Scene]:
+def look(parts: GameParts, seat: str, focus: Focus) -> tuple[View, Scene]:
     """The view, and the scene that its overlay is still to be drawn from."""
-    view, scene = _Looking(moment, seat, focus).view()
-    view = moment.play.saved_game.worded(view)
+    view, scene = _ViewBuilder(parts, seat, focus).view()
+    view = parts.play.saved_game.worded(view)
     return view, replace(scene, cards=view.summary.units)
 
 
-class _Looking(SeatContext):
+class _ViewBuilder(SeatContext):
     def view(self) -> tuple[View, Scene]:
-        play, live_tracker = self.play, self.moment.positions.live_tracker
+        play, live_tracker = self.play, self.parts.positions.live_tracker
         card = self.cards.get(self.focus.unit or "")
         idle = not self.progress and self.seat != PUBLIC
         unit_actions = self._unit_actions(card) if card and idle else []
@@ -54,7 +54,7 @@ class _Looking(SeatContext):
         asked = [*(self.prompt.marks if self.prompt else ()), *(check.marks if check else ())]
         scene = scene_for(self, card, chosen, unit_actions, [*told, *asked, *tape_marks])
         names = play.saved_game.sides
-        log = log_of(play.recent, play.open_lines(), self.moment.disputes.verdicts[-LOG_LINES:], self.seat)
+        log = log_of(play.recent, play.open_lines(), self.parts.disputes.verdicts[-LOG_LINES:], self.seat)
         view = View(
             revision=play.record.revision,
             seat=self.seat,
@@ -92,7 +92,7 @@ class _Looking(SeatContext):
             challenges=play.challengeable(self.progress),
             challenger=self.progress.challenger if self.progress else None,
             laying_out=self.laying_out,
-            verdict=self.moment.disputes.verdicts[-1] if self.moment.disputes.verdicts else None,
+            verdict=self.parts.disputes.verdicts[-1] if self.parts.disputes.verdicts else None,
             cameras=[
                 CameraView(
                     name=s.name,
@@ -137,7 +137,7 @@ class _Looking(SeatContext):
                 aiming = self.yours and isinstance(prompt, Aim)
                 return judge(Answer(point=path[-1] if path else None)) if aiming else None
             answer = Answer(paths=traced(prompt, path))
-            check = judge(as_they_stand(self.book.table, prompt, self.moment.positions, answer))
+            check = judge(as_they_stand(self.book.table, prompt, self.parts.positions, answer))
         except Refused as problem:
             return Check(ok=False, text=str(problem))
         if isinstance(check, SecretCheck) and not self.yours:
@@ -196,7 +196,7 @@ class _Looking(SeatContext):
         if self.focus.tape is None:
             return [], []
         try:
-            found = self.moment.disputes.measure(self.seat, *self.focus.tape)
+            found = self.parts.disputes.measure(self.seat, *self.focus.tape)
         except Refused as problem:
             return [], [str(problem)]
         value = findings.against(found.distance, found.error, None, self.play.settings.units).figure
@@ -257,7 +257,7 @@ class _Looking(SeatContext):
             and f'An upgrade changed the rules of "{self.play.restarted}", so it starts again.'
         )
         return list(
-            filter(None, [self.moment.trouble, restarted, *self.moment.positions.live_tracker.warnings])
+            filter(None, [self.parts.trouble, restarted, *self.parts.positions.live_tracker.warnings])
         )
 
     def _spotlight(self, shown: Sequence[Mark]) -> list[tuple[float, float]]:
