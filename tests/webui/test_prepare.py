@@ -43,6 +43,7 @@ def test_a_scenario_on_the_map_becomes_a_game_in_centimetres(client, open_games)
     battle = open_games.open(game).battle
     with SavedGame(battle.path) as saved_game:
         assert (battle.setup, saved_game.settings.units) == (exported, "cm")
+        assert saved_game.settings.close_calls == "measured"
 
 
 def test_an_imported_files_faults_come_together_under_its_name(client):

@@ -45,6 +45,14 @@ def test_only_the_first_of_two_answers_counts(client, umpire):
     assert [client.post(f"{umpire.base}/answer", json=reply).status_code for _ in range(2)] == [200, 409]
 
 
+def test_a_scripts_game_leaves_close_calls_to_the_umpire_and_takes_a_limit_with_a_unit(client):
+    base = f"/api/games/{client.post('/api/games', json={'setup': SETUP}).json()['id']}"
+    assert client.get(f"{base}/view").json()["settings"]["close_calls"] == "umpire"
+    client.put(f"{base}/settings", json={"units": "cm"})
+    verdict = client.post(f"{base}/disputes", json={"a": "line", "b": "jaegers", "limit": "40 cm"}).json()
+    assert verdict["finding"].replace("\u00a0", " ") == "In range by 27.3 cm. The limit is 40 cm."
+
+
 def test_a_dispute_gives_a_card_and_can_be_settled_by_tape(client, umpire):
     verdict = client.post(f"{umpire.base}/disputes", json={"a": "line", "b": "jaegers", "limit": 4}).json()
     assert (verdict["value"], verdict["outcome"]) == ("5.0\u00a0in", "beyond")
