@@ -81,7 +81,7 @@ def change(state: Game, ask: Ask, unit: Troops, key: str) -> bool:
             did, rule = "took the scouts back in", "B-FORM-6"
         case _:
             formation = next(each for each in allowed(unit) if each == key)
-            mounting = "mounted and " * (unit.formation == "dismounted")
+            mounting = "mounted and " if unit.formation == "dismounted" else ""
             if not _form(state, ask, unit, formation, state.trays(unit)):
                 return False
             did = "dismounted" if formation == "dismounted" else f"{mounting}formed {FORMATIONS[formation]}"
@@ -141,7 +141,7 @@ def _form(state: Game, ask: Ask, unit: Troops, formation: Formation, trays: Sequ
         Proposal(label=label, places=escorted(trays, leaders, places)) for label, places in offers.items()
     ]
     text = f"Arrange {unit.name} in {name}." if formation != "dismounted" else f"Dismount {unit.name}."
-    hint = " Put the horse holder behind the others." * (formation == "dismounted" and len(trays) > 1)
+    hint = " Put the horse holder behind the others." if formation == "dismounted" and len(trays) > 1 else ""
     after = ask.place(
         text + hint, unit.side, [*trays, *leaders], proposals, check, rule="B-FORM-1", marks=drawn
     ).stands

@@ -21,10 +21,9 @@ from rules.kit import orders
 from rules.kit.close_calls import Verdict, settled, settled_gap
 from rules.kit.forced import ways_back
 from rules.kit.formations import escorted, front_of
-from rules.kit.rolls import Modifiers, row_for
+from rules.kit.rolls import Modifiers, luck, row_for
 from rules.kit.units import near
 from rules.prompts import Proposal
-from rules.story import Luck
 from rules.table.footprints import Paths
 from rules.table.moves import shifted
 from rules.table.pieces import Point, Stand, middle
@@ -133,7 +132,7 @@ def charge(state: Game, ask: Ask, assault: Assault) -> None:
         units=[charger.id, target.id],
         marks=[marks.line("melee", [middle(state.trays(unit)).point for unit in (charger, target)])],
         weight=1,
-        luck=[Luck(side=charger.side, expected=odds, got=row.does in _GOING_IN, variance=odds * (1 - odds))],
+        luck=[luck(charger.side, odds, row.does in _GOING_IN)],
     )
     if row.does in _GOING_IN:
         press_home(state, ask, assault, stragglers=stragglers)
@@ -231,7 +230,7 @@ def _receive(state: Game, ask: Ask, charger: Troops, target: Troops, made: Charg
         f"{target.name} rolled {found.scored(die)} to receive the charge, and {outcome}.",
         "morale",
         rule="B-CHG-4",
-        rulings=found.rulings + [18] * held,
+        rulings=found.rulings + ([18] if held else []),
         charts=found.charts,
         units=[target.id, charger.id],
         weight=2 * row.stands + (row.does == "retreat"),

@@ -206,7 +206,7 @@ def retreat(state: Game, ask: Ask, unit: Troops, rebuff: Rebuff) -> None:
         if plan.distance
         else f"Leave {unit.name} in place"
     )
-    order = f"{'Limber up. ' * unit.gun}{way}{facing}, as shown."
+    order = f"{'Limber up. ' if unit.gun else ''}{way}{facing}, as shown."
     before = send(state, ask, unit, plan.places, order, "B-MOVE-5")
     stopped = halted(state, ask, unit, before)
     after = state.trays(unit)

@@ -195,7 +195,7 @@ def _risk_leaders(state: Game, ask: Ask, row: MeleeRow, loser: Troops) -> None:
         die = ask.die(text, leader.side, 10, rule="B-MEL-4")
         fate = "killed" if die <= row.killed else "captured" if die <= row.captured else ""
         text = f"{leader.name} {f'was {fate}' if fate else 'got away'} ({die})."
-        ask.say(text, "loss" if fate else "note", rule="B-MEL-4", units=[leader.id], weight=3 * bool(fate))
+        ask.say(text, "loss" if fate else "note", rule="B-MEL-4", units=[leader.id], weight=3 if fate else 0)
         if fate:
             losses.lose_leader(state, ask, leader, fate)
 

@@ -108,7 +108,9 @@ def both_sides(
     defence.add("hit in the rear", chart.rear, when="rear" in aspects)
     defence.add("hit in the flank", chart.flank, when="flank" in aspects and "rear" not in aspects)
     defence.add(
-        "outnumbered", outnumbered(state.charts, theirs, ours), ruling=13 * (defender.formation == "square")
+        "outnumbered",
+        outnumbered(state.charts, theirs, ours),
+        ruling=13 if defender.formation == "square" else 0,
     )
     return attack, defence
 

@@ -24,7 +24,7 @@ def point(state: War, unit: Force) -> int:
         return points[min(unit.vehicle.hits, len(points) - 1)]
     chart = state.charts.morale
     worn = 2 * unit.figures <= unit.strength
-    return (chart.point_at_half_strength if worn else chart.point) + chart.led * bool(state.leader(unit))
+    return (chart.point_at_half_strength if worn else chart.point) + (chart.led if state.leader(unit) else 0)
 
 
 def take_test(state: War, ask: Ask, unit: Force) -> None:

@@ -100,6 +100,7 @@ class Move:
     spare: float = 0.0  # inches that a close call or a tape has given, or taken away
     forbids: Callable[[Sequence[Stand]], str] = lambda _: ""  # why the rulebook refuses these places
     leaves: Callable[[Sequence[Stand]], bool] = lambda _: False  # these places are a way off the table
+    label: str = ""  # for its reach on the map, where the allowance alone would mislead
     words: Callable[[Route], str] | None = None  # for a route, where it is more than inches of an allowance
 
     @property
@@ -255,4 +256,4 @@ class Move:
                     areas.append(road.shape.intersection(by_road).buffer(off_road, quad_segs=3))
         ground = shapely.union_all(areas).intersection(self.table.shape).difference(going.blocked)
         joined = shapely.union_all([part for part in shapely.get_parts(ground) if part.distance(own) < 1])
-        return marks.area("reach", joined.simplify(0.02), text or inches(self.allowance))
+        return marks.area("reach", joined.simplify(0.02), text or self.label or inches(self.allowance))

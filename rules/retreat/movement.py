@@ -65,6 +65,7 @@ def move_of(state: Retreat, unit: Troops, rate: MoveRate | None = None, *, charg
         RULES,
         forbids=forbids,
         leaves=lambda after: leaves(state, unit, after),
+        label=str(rate),
         words=lambda route: told(route, rate),
     )
     if gun is None:
@@ -120,7 +121,7 @@ def told(route: Route, rate: MoveRate) -> str:
     if route.length - by_road < SHORTEST:
         return f"{inches(route.length, 1)} of {inches(rate.road)} by road"
     if by_road < SHORTEST and rate.road:
-        return f"{inches(route.length, 1)} of {inches(rate.road * route.length / route.cost)} off the road"
+        return f"{inches(route.length, 1)} of {inches(rate.road / route.rate)} off the road"
     both = f"{inches(by_road, 1)} by road and {inches(route.length - by_road, 1)} off it"
     return f"{both}, {route.cost / rate.road:.0%} of its move" if rate.road else both
 
