@@ -54,7 +54,7 @@ def _troop(draft: Draft, kind: str) -> TroopType:
     return types.get(kind) or TroopType(name="Unit")
 
 
-def _design(draft: Draft, kind: str) -> StandEntry:
+def usual_stand(draft: Draft, kind: str) -> StandEntry:
     """A club bases all its troops of one type alike, so the last such stand is the best guess at the next."""
     if earlier := [unit for unit in draft.setup.units if unit.type == kind]:
         return earlier[-1].stands[-1].model_copy(update={"at": None, "facing": 0.0, "wounded": 0})
@@ -97,6 +97,16 @@ def _owner(draft: Draft, stand: str) -> str | None:
     return next((unit.id for unit in draft.setup.units if draft.stand(stand) in unit.stands), None)
 
 
+def add_unit(draft: Draft, side: str, kind: str, name: str, designs: Sequence[StandEntry]) -> None:
+    """A name that is taken gets a number."""
+    key = next(unused_ids(draft, kind))
+    if any(unit.name == name for unit in draft.setup.units):
+        name = _unused_name(draft, name)
+    unit = UnitEntry(id=key, side=side, type=kind, name=name, stands=_copies(draft, designs, key))
+    _check(draft, unit.model_dump())
+    enlist(draft, unit)
+
+
 class AddUnit(DraftEdit):
     """Add a unit of a type, with that type's usual stands."""
 
@@ -105,13 +115,9 @@ class AddUnit(DraftEdit):
     type: Name = ""
 
     def apply(self, draft: Draft, seen: InView) -> None:
-        troop, key = _troop(draft, self.type), next(unused_ids(draft, self.type))
-        stands = _copies(draft, [_design(draft, self.type)] * troop.stands, key)
-        unit = UnitEntry(
-            id=key, side=self.side, type=self.type, name=_unused_name(draft, troop.name), stands=stands
-        )
-        _check(draft, unit.model_dump())
-        enlist(draft, unit)
+        troop = _troop(draft, self.type)
+        designs = [usual_stand(draft, self.type)] * troop.stands
+        add_unit(draft, self.side, self.type, troop.name, designs)
 
 
 class CopyUnit(DraftEdit):
@@ -164,7 +170,7 @@ class AddStand(DraftEdit):
 
     def apply(self, draft: Draft, seen: InView) -> None:
         stands = draft.stands_of(self.unit)
-        design = stands[-1].model_copy(update={"wounded": 0}) if self.unit else _design(draft, self.type)
+        design = stands[-1].model_copy(update={"wounded": 0}) if self.unit else usual_stand(draft, self.type)
         _set_stands(draft, self.unit, stands + _copies(draft, [design], self.unit or "spare"), form_up=True)
 
 

@@ -12,7 +12,16 @@ from pydantic import Field
 
 from battle.folders import data_folder
 from battle.library import Damaged, read_stored, write_stored, write_whole
-from battle.prepare import camera_edits, deploying, forces, house_rules, kept_parts, table_edits, tags
+from battle.prepare import (
+    army_edits,
+    camera_edits,
+    deploying,
+    forces,
+    house_rules,
+    kept_parts,
+    table_edits,
+    tags,
+)
 from battle.prepare.camera_report import CameraReport
 from battle.prepare.cautions import misplaced
 from battle.prepare.draft import Draft, InView
@@ -38,6 +47,7 @@ AnyEdit = Annotated[
     | table_edits.TraceTerrain
     | table_edits.RemoveTerrain
     | forces.AddUnit
+    | army_edits.AddArmy
     | forces.CopyUnit
     | forces.ChangeUnit
     | forces.RemoveUnit

@@ -6,6 +6,7 @@ from typing import Any
 
 import shapely
 
+from battle.setup.army_lists.reading import is_army_list
 from battle.setup.faults import FaultList, Model, Where, checked
 from battle.setup.model import (
     FORMAT,
@@ -36,7 +37,7 @@ Stands = list[tuple[Where, StandEntry]]
 def load_setup(path: str | Path) -> Setup:
     """Read a set-up file, with the house-rule file that it may name."""
     path = Path(path)
-    data = parse_toml(read_bytes(path), str(path))
+    data = _parsed(read_bytes(path), str(path))
     if "house_rules" in data:
         named, own = data.pop("house_rules"), data.get("charts", {})
         if not isinstance(named, str) or not named.strip() or not named.isprintable():
@@ -51,7 +52,19 @@ def load_setup(path: str | Path) -> Setup:
 
 def parse_setup(content: bytes | str, name: str = "The set-up") -> Setup:
     """Read a set-up that came from elsewhere. It can't make any other file be read."""
-    return check_setup(parse_toml(content, name), name)
+    return check_setup(_parsed(content, name), name)
+
+
+def _parsed(content: bytes | str, name: str) -> dict[str, Any]:
+    try:
+        return parse_toml(content, name)
+    except Refused:
+        if not is_army_list(content.encode(errors="replace") if isinstance(content, str) else content, name):
+            raise
+    raise Refused(
+        f'{name} is an army list, not a set-up. Start a new game, and under Forces tap "Paste or load a list". '
+        "`vedette army` shows what is in it."
+    )
 
 
 def check_setup(data: dict[str, Any], name: str = "The set-up") -> Setup:

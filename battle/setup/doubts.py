@@ -13,6 +13,7 @@ _HEIGHT = 10  # of a flag
 _TABLE_DEPTH = 100
 _LENS = 150
 _MOST_NAMED = 3
+_UNITS = {"mm": "millimetres", "cm": "centimetres"}
 
 
 def doubted_sizes(setup: Setup) -> list[str]:
@@ -25,8 +26,7 @@ def doubted_sizes(setup: Setup) -> list[str]:
         names = [name for name in dict.fromkeys(named) if name]
         questions.append(
             f"{what}{f' of {some_of(names)}' if names else ''} is {' by '.join(map(inches, size))}. "
-            f"If you meant {' by '.join(f'{side:g}' for side in size)} {unit}, "
-            f'give the unit, as in "{size[0]:g} {unit}".'
+            f'If you meant {_UNITS[unit]}, give the unit, as in "{max(size):g} {unit}".'
         )
     return questions
 

@@ -37,8 +37,7 @@ def parse_toml(content: bytes | str, name: str) -> dict[str, Any]:
         raise Refused(
             f"{name} is over {MOST_BYTES // 1_000_000} MB, far more than any table needs. Is it the right file?"
         )
-    text = content if isinstance(content, str) else _decode(content, name)
-    text = unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a")))
+    text = decode_text(content, name)
     check_toml_keys(text, name)
     try:
         data = tomllib.loads(text)
@@ -51,13 +50,19 @@ def parse_toml(content: bytes | str, name: str) -> dict[str, Any]:
     return data
 
 
+def decode_text(content: bytes | str, name: str) -> str:
+    """With plain line endings, and each accent joined to its letter."""
+    text = content if isinstance(content, str) else _decode(content, name)
+    return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a")))
+
+
 def _decode(content: bytes, name: str) -> str:
     encoding = json.detect_encoding(content)
     try:
         return content.decode(encoding)
     except UnicodeDecodeError as problem:
         if encoding.startswith("utf-8") and b"\0" in content:
-            raise Refused(f"{name} is not a text file. Name the TOML file here.") from None
+            raise Refused(f"{name} is not a text file. Check that it is the right one.") from None
         # A Windows code page could be Western or Cyrillic, and a guess would garble names.
         line = content.count(b"\n", 0, problem.start) + 1
         raise Refused(

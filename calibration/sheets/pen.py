@@ -69,7 +69,7 @@ def write(canvas: Canvas, words: Words, centred: bool = True) -> None:
     size = max(
         min(words.points, room / max(font().stringWidth(text, 1), 1)), min(_SMALLEST_TYPE, words.points)
     )
-    # Names differ at their ends ("2nd Stroke · 41"), so it is the middle that gives way.
+    # Names differ at their ends ("2nd Line · 41"), so it is the middle that gives way.
     whole, kept = text, min(len(text), 200)
     while font().stringWidth(text, size) > room + 0.01 and kept > 2:
         kept -= 1

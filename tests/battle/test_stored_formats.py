@@ -47,9 +47,15 @@ def test_a_set_up_and_its_house_rules():
     assert setup.charts["artillery"]["light"] == {"ball_range": 20}
 
 
+def test_a_set_up_of_format_2():
+    path = HERE / "files-format-2" / "set-up.toml"
+    assert_holds(load_setup(path).model_dump(mode="json"), tomllib.loads(path.read_text(encoding="utf-8")))
+
+
+@pytest.mark.parametrize("library", [LIBRARY, HERE / "library-format-2"], ids=["1", "2"])
 @pytest.mark.parametrize(("shelf", "model"), [*SHELVES.items(), ("draft", Draft)])
-def test_the_library_and_the_draft(shelf, model):
-    [path] = (LIBRARY / shelf).iterdir()
+def test_the_library_and_the_draft(library, shelf, model):
+    [path] = (library / shelf).iterdir()
     assert_read(read_stored(path, model), path.read_bytes())
 
 

@@ -6,11 +6,13 @@ from battle import library
 from battle.library import Kept, Shelf
 from battle.prepare.kept_parts import Keeping
 from battle.prepare.printing import PrintCount, PrintOrder
+from battle.setup.army_lists.model import ArmyList
+from battle.setup.army_lists.reading import read_army
 from battle.setup.model import TableEntry
 from calibration.planner import CAMERA_KINDS, TABLE_HEIGHT, CameraKind, Plan, plan, plan_from_side
 from rules.charts import Strict
 from webui.access import laptop_only
-from webui.routes.prepare import ThePreparation
+from webui.routes.prepare import FileName, ThePreparation, Upload
 from webui.transfers import download
 
 router = APIRouter(tags=["set-up"], dependencies=[Depends(laptop_only)])
@@ -51,6 +53,12 @@ def print_sheets(order: PrintOrder, preparation: ThePreparation) -> Response:
     if not order.layout:
         preparation.note_printed(order.wanted(subject))
     return download(pdf, "vedette-sheets.pdf", "application/pdf")
+
+
+@router.put("/army-list")
+def read_army_list(content: Upload, name: FileName = "The list") -> ArmyList:
+    """The units in pasted lines, a CSV, a .ros or a .rosz. Nothing is stored."""
+    return read_army(content, name)
 
 
 @router.get("/library")

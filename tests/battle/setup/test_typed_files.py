@@ -91,7 +91,7 @@ def test_bases_that_look_like_millimetres_are_queried_and_still_load(tmp_path):
     (path := tmp_path / "bases.toml").write_text(BASES.format([40, 20], 25), encoding="utf-8")
     result = CliRunner().invoke(app, ["measure", str(path), "a", "b", "--json"])
     assert json.loads(result.stdout)["distance"] == pytest.approx(7.5)
-    assert 'If you meant 40 by 20 mm, give the unit, as in "40 mm"' in result.stderr
+    assert 'If you meant millimetres, give the unit, as in "40 mm"' in result.stderr
     assert "A base of b is 25\u00a0in" in result.stderr
 
 
@@ -102,7 +102,7 @@ def test_real_bases_and_long_trays_are_not_queried():
 
 def test_a_table_in_centimetres_is_queried():
     [doubt] = shown(doubted_sizes(parse_setup("format = 1\ntable.size = [180, 120]")))
-    assert "If you meant 180 by 120 cm" in doubt
+    assert 'If you meant centimetres, give the unit, as in "180 cm"' in doubt
 
 
 @pytest.mark.parametrize(

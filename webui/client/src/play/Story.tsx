@@ -7,7 +7,15 @@ import { Dice } from "./Dice";
 type Told = Wire["Told"];
 
 /** Says that one of our rulings, or a value that the rulebook does not print, decided something. */
-export function Provenance({ rulings = [], house: unprinted, club }: { rulings?: number[]; house: string[]; club: string[] }) {
+export function Provenance({
+  rulings = [],
+  house: unprinted,
+  club,
+}: {
+  rulings?: number[];
+  house: string[];
+  club: string[];
+}) {
   const house = unprinted.filter((title) => !club.includes(title));
   return (
     <>
@@ -21,7 +29,9 @@ export function Provenance({ rulings = [], house: unprinted, club }: { rulings?:
           House value{house.length > 1 && "s"}: {house.join(", ")}
         </Badge>
       )}
-      {club.length > 0 && <Badge title="Your club wrote or changed these numbers.">Club's own: {club.join(", ")}</Badge>}
+      {club.length > 0 && (
+        <Badge title="Your club wrote or changed these numbers.">Club's own: {club.join(", ")}</Badge>
+      )}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { Button, Card, SelectField, TextField } from "../ui";
+import { ArmyListButton } from "./ArmyList";
 import { type Draft, edit, sideName, type Stand, unitLabel } from "./draft";
 import { Swatch } from "./inputs";
 import { LibraryButton } from "./Library";
@@ -75,7 +76,7 @@ function Side({ draft, side, onOpen }: { draft: Draft; side: string; onOpen: (un
   return (
     <Card title={sideName(draft, side)} actions={<LibraryButton draft={draft} shelf="armies" side={side} />}>
       {units.length === 0 && (
-        <p class="muted">No units start on the table. Add one below, or use a kept army.</p>
+        <p class="muted">No units start on the table. Add one below, paste a list, or use a kept army.</p>
       )}
       <div class="picks">
         {units.map((unit) => (
@@ -105,6 +106,7 @@ function Side({ draft, side, onOpen }: { draft: Draft; side: string; onOpen: (un
           Add unit
         </Button>
       </div>
+      <ArmyListButton draft={draft} side={side} />
     </Card>
   );
 }

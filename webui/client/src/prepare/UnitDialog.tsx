@@ -12,7 +12,7 @@ export function styleOf({ tags: [tag] }: Stand) {
   return tag && (tag.mount ?? (tag.height >= RAISED ? "flag" : "tab"));
 }
 
-const typeOptions = (draft: Draft) =>
+export const typeOptions = (draft: Draft) =>
   Object.entries(draft.vocabulary.types).map(([key, troop]): [string, string] => [key, troop.name]);
 
 interface Props {
@@ -212,12 +212,20 @@ function Stands({ draft, stands, least }: { draft: Draft; stands: Stand[]; least
   );
 }
 
-function StandFields({ stand, change }: { stand: Stand; change: (changes: Partial<Stand>) => void }) {
-  const { size } = stand;
-  const across = size?.[0] ?? stand.diameter!;
-  const whole = { whole: true, max: 100 };
+export type Base = Pick<Stand, "size" | "diameter">;
+
+export function BaseFields({
+  base: { size, diameter },
+  onChange,
+}: {
+  base: Base;
+  onChange: (base: Base) => void;
+}) {
+  const across = size?.[0] ?? diameter!;
+  const oblong = (front: number, depth: number) => onChange({ size: [front, depth], diameter: null });
+  const round = (diameter: number) => onChange({ size: null, diameter });
   return (
-    <div class="fields basing">
+    <>
       <SelectField
         label="Base"
         options={[
@@ -225,18 +233,23 @@ function StandFields({ stand, change }: { stand: Stand; change: (changes: Partia
           ["round", "Round"],
         ]}
         value={size ? "oblong" : "round"}
-        onChange={(shape) =>
-          change(
-            shape === "round" ? { size: null, diameter: across } : { size: [across, across], diameter: null },
-          )
-        }
+        onChange={(shape) => (shape === "round" ? round(across) : oblong(across, across))}
       />
       <BaseField
         label={size ? "Front" : "Across"}
         value={across}
-        onChange={(x) => change(size ? { size: [x, size[1]] } : { diameter: x })}
+        onChange={(x) => (size ? oblong(x, size[1]) : round(x))}
       />
-      {size && <BaseField label="Depth" value={size[1]} onChange={(y) => change({ size: [across, y] })} />}
+      {size && <BaseField label="Depth" value={size[1]} onChange={(y) => oblong(across, y)} />}
+    </>
+  );
+}
+
+function StandFields({ stand, change }: { stand: Stand; change: (changes: Partial<Stand>) => void }) {
+  const whole = { whole: true, max: 100 };
+  return (
+    <div class="fields basing">
+      <BaseFields base={stand} onChange={change} />
       <NumberField
         label="Figures"
         {...whole}

@@ -82,7 +82,7 @@ export function FileButton({
   capture,
   onFile,
   ...look
-}: Look & { accept: string; capture?: boolean; onFile: (file: File) => unknown }) {
+}: Look & { accept?: string; capture?: boolean; onFile: (file: File) => unknown }) {
   const input = useRef<HTMLInputElement>(null);
   const [send, busy] = useBusy(() => {
     const file = input.current?.files?.[0];

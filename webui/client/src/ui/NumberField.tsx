@@ -36,9 +36,11 @@ function Typed<T extends number | null>(
   };
   // Mistyped text stays, with its fault, until it is mended or emptied.
   const finish = () => fault || setEntry(undefined);
+  // A chart's own label may name the unit already.
+  const named = !props.unit || props.label.includes(`(${props.unit})`);
   return (
     <Field
-      label={props.unit ? `${props.label} (${props.unit})` : props.label}
+      label={named ? props.label : `${props.label} (${props.unit})`}
       hint={props.hint}
       fault={fault}
     >

@@ -48,6 +48,20 @@ export function TextField(props: Props<string> & { placeholder?: string; maxLeng
   );
 }
 
+export function TextArea(props: Props<string> & { placeholder?: string }) {
+  return (
+    <Field {...props}>
+      <textarea
+        rows={6}
+        spellcheck={false}
+        value={props.value}
+        placeholder={props.placeholder}
+        onInput={(event) => props.onChange(event.currentTarget.value)}
+      />
+    </Field>
+  );
+}
+
 export function SelectField<T extends string>(props: Props<T> & { options: [key: T, label: string][] }) {
   return (
     <Field {...props}>

@@ -1,6 +1,6 @@
 export { Button, FileButton } from "./Button";
 export { Dialog } from "./Dialog";
-export { focusMistyped, SelectField, Switch, TextField } from "./fields";
+export { focusMistyped, SelectField, Switch, TextArea, TextField } from "./fields";
 export { Icon, type IconName } from "./Icon";
 export { Badge, Card, Notice, Page, Tabs } from "./layout";
 export { LengthField, NumberField, type NumberProps } from "./NumberField";

@@ -1,0 +1,1 @@
+"""Army lists from elsewhere: pasted lines, a spreadsheet's CSV, or a BattleScribe or New Recruit roster."""
