@@ -129,9 +129,9 @@ def test_a_picture_beyond_the_limits_is_refused(joined, body, status, words):
 
 
 def test_pictures_that_come_too_fast_are_refused(monkeypatch, joined):
-    allowance = phone_cameras.Allowance(lambda: 0.0, burst=2)
+    rate_limit = phone_cameras.RateLimit(lambda: 0.0, burst=2)
     monkeypatch.setattr(
-        phone_cameras, "_Sender", lambda made=phone_cameras._Sender: made(allowance=allowance)
+        phone_cameras, "_Sender", lambda made=phone_cameras._Sender: made(rate_limit=rate_limit)
     )
     phone = joined()
     assert [phone.send().status_code for _ in range(3)] == [204, 204, 429]
