@@ -73,7 +73,10 @@ def short_game(site: str, game: str) -> None:
         if view["prompt"]:
             route, step = "answer", {"answer": answer_to(view["prompt"])}
         else:
-            route, step = "declare", {"key": view["actions"][0]["key"], "allow": True, "app_dice": True}
+            unit = next((card["id"] for card in view["summary"]["units"] if card["ready"]), "")
+            offered = json.loads(call(f"{api}/view?unit={unit}"))["unit_actions"] if unit else view["actions"]
+            action = next(action for action in offered if not action["reasons"])
+            route, step = "declare", {"unit": unit or None, "key": action["key"], "app_dice": True}
         call(f"{api}/{route}", {"revision": view["revision"], **step})
         view = json.loads(call(f"{api}/view"))
     assert view["log"]
