@@ -213,6 +213,9 @@ def test_removing_a_tray_is_asked_for_and_checked():
 
 
 def test_losses_take_the_rear_rank_first():
-    state = battle(platoon(layout=SUPPORTED), unit("band", "machine-gun", (30, 30), 180, side="chinese"))
+    state = battle(
+        platoon(layout=SUPPORTED),
+        unit("band", "machine-gun", (30, 30), 180, side="chinese", rating="regular"),
+    )
     after = fire(state, "band", "platoon", 10, 10, 10).state
     assert (after.table.stands["platoon-4"].in_play, after.troops["platoon"].formation) == (False, "line")
