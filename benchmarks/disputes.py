@@ -68,7 +68,7 @@ def main() -> int:
         band = (claims > least) & (claims <= most)
         claimed, truly = claims[band].mean(), right[band].mean()
         print(f"| {least:.1%} to {most:.1%} | {band.sum():,} | {claimed:.1%} | {truly:.1%} |")
-        # Neither twice as many wrong rulings as claimed, nor needless doubt.
+        # Neither overconfidence nor needless doubt.
         holds &= bool(1 - truly <= 1.5 * (1 - claimed) + 0.001 and abs(truly - claimed) < 0.04)
     return int(not holds)
 
