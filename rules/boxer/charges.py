@@ -18,7 +18,7 @@ from rules.boxer.move_rates import lane
 from rules.boxer.positions import aspect
 from rules.boxer.state import Aspect, Charge, Game, Troops
 from rules.kit import orders
-from rules.kit.close_calls import Verdict, settled, settled_gap
+from rules.kit.close_calls import Decision, settled, settled_gap
 from rules.kit.forced import ways_back
 from rules.kit.formations import escorted, front_of
 from rules.kit.rolls import Modifiers, luck, row_for
@@ -89,11 +89,11 @@ def declare(state: Game, ask: Ask, assault: Assault, *, allowed: bool = False) -
     """Settle whether and where a charge can go home. None if it proves impossible."""
     charger, target = assault.charger, assault.target
 
-    def verdict(view: Game) -> Verdict:
+    def verdict(view: Game) -> Decision:
         if not allowed and replace(assault, state=view).obstacle():
-            return Verdict(None, "it cannot charge")
+            return Decision(None, "it cannot charge")
         side = struck_from(view, charger, target)
-        return Verdict(side, f"it strikes the {side}")
+        return Decision(side, f"it strikes the {side}")
 
     text = f"Can {charger.name} charge {target.name}, and where?"
     view = settled_gap(state, ask, text, verdict, charger.id, target.id, "B-CHG-1")
@@ -196,8 +196,8 @@ def holds_works(state: Game, ask: Ask, unit: Troops, origin: Point, instead: str
 
 
 def _settled_test(state: Game, ask: Ask, unit: Troops, enemy: Troops, *, charging: bool) -> Modifiers:
-    def verdict(view: Game) -> Verdict:
-        return Verdict((found := charge_modifiers(view, unit, enemy, charging=charging)).total, found.roll)
+    def verdict(view: Game) -> Decision:
+        return Decision((found := charge_modifiers(view, unit, enemy, charging=charging)).total, found.roll)
 
     view = settled(state, ask, f"What counts in the test of {unit.name}?", verdict, rule="B-CHG-2")
     return charge_modifiers(view, unit, enemy, charging=charging)

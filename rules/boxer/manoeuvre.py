@@ -12,7 +12,7 @@ from rules.boxer.positions import nearest_enemy
 from rules.boxer.shots import out_of_ammo
 from rules.boxer.state import Game, Orders, Troops
 from rules.kit.actions import holding
-from rules.kit.close_calls import Verdict, settled
+from rules.kit.close_calls import Decision, settled
 from rules.kit.forced import ways_back
 from rules.kit.rolls import Modifiers, row_for
 from rules.kit.units import near
@@ -43,8 +43,8 @@ def modifiers(state: Game, unit: Troops) -> Modifiers:
 
 
 def settled_modifiers(state: Game, ask: Ask, unit: Troops) -> Modifiers:
-    def verdict(view: Game) -> Verdict:
-        return Verdict((found := modifiers(view, unit)).total, found.roll)
+    def verdict(view: Game) -> Decision:
+        return Decision((found := modifiers(view, unit)).total, found.roll)
 
     return modifiers(settled(state, ask, f"Who commands {unit.name}?", verdict, rule="B-LEAD-2"), unit)
 
@@ -131,12 +131,12 @@ def steady_gun(state: Game, ask: Ask, gun: Troops) -> None:
     if not (gun.suppressed and gun.limbered and state.trays(gun)):
         return
 
-    def verdict(view: Game) -> Verdict:
+    def verdict(view: Game) -> Decision:
         enemies = [enemy for enemy in view.seen(other(gun.side)) if not enemy.gun]
         under_fire = any(
             near(view.table, view.trays(gun), view.trays(e), view.weapon(e).reach) for e in enemies
         )
-        return Verdict(under_fire, "still in range" if under_fire else "out of range")
+        return Decision(under_fire, "still in range" if under_fire else "out of range")
 
     if not verdict(
         settled(state, ask, f"Can small arms still reach {gun.name}?", verdict, rule="B-MARK-5")

@@ -14,7 +14,7 @@ from rules.boxer.manoeuvre import steady_gun
 from rules.boxer.melee_sides import TIE, Melee, both_sides, largest, melee_of, result_of
 from rules.boxer.positions import left_to_right
 from rules.boxer.state import Charge, Game, Troops
-from rules.kit.close_calls import Verdict, settled
+from rules.kit.close_calls import Decision, settled
 from rules.kit.forced import ways_back
 from rules.kit.rolls import luck, opposed_odds
 from rules.kit.units import near
@@ -37,13 +37,13 @@ class Win:
 def fight(state: Game, ask: Ask, charges: Sequence[Charge]) -> Win | None:
     """None if it ended in a tie that wiped out a side."""
 
-    def verdict(view: Game) -> Verdict:
+    def verdict(view: Game) -> Decision:
         melee = melee_of(view, charges)
         attack, defence = both_sides(
             view, melee, *(largest(view, melee, s)[0] for s in (melee.attackers, melee.defenders))
         )
         guns = "".join(f", with {unit.name}" for unit in melee.attackers + melee.defenders if unit.gun)
-        return Verdict((attack.total - defence.total, guns), f"{attack.roll} against {defence.roll}{guns}")
+        return Decision((attack.total - defence.total, guns), f"{attack.roll} against {defence.roll}{guns}")
 
     view = settled(state, ask, "What counts in this melee?", verdict, rule="B-MEL-2")
     melee = melee_of(view, charges)
@@ -225,9 +225,9 @@ def _rating_rolls(state: Game, ask: Ask, losers: list[Troops], exempt: list[Troo
         unit for unit in left_to_right(state, side, state.seen(side)) if not unit.gun and unit.id not in own
     ]
 
-    def verdict(view: Game) -> Verdict:
+    def verdict(view: Game) -> Decision:
         shaken = [unit for unit in others if near(view.table, trays, view.trays(unit), reach)]
-        return Verdict(tuple(unit.id for unit in shaken), listed(unit.name for unit in shaken) or "nobody")
+        return Decision(tuple(unit.id for unit in shaken), listed(unit.name for unit in shaken) or "nobody")
 
     view = settled(state, ask, "Who is near enough to be shaken by the rout?", verdict, rule="B-MEL-5")
     for unit in (unit for unit in others if near(view.table, trays, view.trays(unit), reach)):

@@ -12,7 +12,7 @@ from rules.boxer.positions import aspect
 from rules.boxer.sighting import Sighting, faces, sightings, straight_at
 from rules.boxer.state import Aspect, Game, Troops
 from rules.kit.actions import holding
-from rules.kit.close_calls import Verdict
+from rules.kit.close_calls import Decision
 from rules.kit.formations import front_of
 from rules.kit.rolls import Modifiers
 from rules.marks import Mark
@@ -73,10 +73,10 @@ class Volley:
             10, named | self.modifiers.named, used + self.modifiers.charts, self.modifiers.rulings
         )
 
-    def verdict(self, charts: Charts) -> Verdict:
+    def verdict(self, charts: Charts) -> Decision:
         if self.obstacle(charts):
-            return Verdict(None, "no shot")
-        return Verdict((added := self.added(charts)).total, added.roll)
+            return Decision(None, "no shot")
+        return Decision((added := self.added(charts)).total, added.roll)
 
 
 def column_bonus(charts: Charts, factor: float) -> int | None:

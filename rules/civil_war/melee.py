@@ -8,7 +8,7 @@ from rules.civil_war import losses, movement
 from rules.civil_war.state import Force, War
 from rules.kit.actions import holding
 from rules.kit.charges import contacts
-from rules.kit.close_calls import Verdict, settled_gap
+from rules.kit.close_calls import Decision, settled_gap
 from rules.kit.rolls import Modifiers, luck, opposed_odds
 from rules.table.ranges import nearest, tape
 from rules.table.table import Table
@@ -51,9 +51,9 @@ def chance_to_win(state: War, attacker: Force, defender: Force) -> Fraction:
 def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
     state.fought.append((attacker.id, defender.id))
 
-    def verdict(view: War) -> Verdict:
+    def verdict(view: War) -> Decision:
         touches = touching(state, view.table, attacker, defender)
-        return Verdict(touches, "in contact" if touches else "not in contact")
+        return Decision(touches, "in contact" if touches else "not in contact")
 
     text = f"Are {attacker.name} and {defender.name} touching?"
     if not verdict(settled_gap(state, ask, text, verdict, attacker.id, defender.id, RULE)).outcome:

@@ -4,7 +4,7 @@ from rules.ask import Ask
 from rules.civil_war import movement
 from rules.civil_war.damage import move_dice
 from rules.civil_war.state import Force, War
-from rules.kit.close_calls import Verdict, settled_gap
+from rules.kit.close_calls import Decision, settled_gap
 from rules.kit.rolls import Trial
 from rules.kit.units import apart, near
 from rules.table.fire_line import beyond
@@ -65,9 +65,9 @@ def lead_reasons(state: War, officer: Force, unit: Force) -> list[str]:
 def lead(state: War, ask: Ask, officer: Force, unit: Force, *, allowed: bool = False) -> None:
     chart = state.charts.leading
 
-    def verdict(view: War) -> Verdict:
+    def verdict(view: War) -> Decision:
         close = near(view.table, view.table.of(officer.id), view.table.of(unit.id), chart.within)
-        return Verdict(close, "near enough to lead" if close else "too far to lead")
+        return Decision(close, "near enough to lead" if close else "too far to lead")
 
     text = f"Is {officer.name} within {inches(chart.within)} of {unit.name}?"
     if not (allowed or verdict(settled_gap(state, ask, text, verdict, officer.id, unit.id, LEAD)).outcome):

@@ -13,8 +13,8 @@ from rules.words import inches
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """Two verdicts differ only if their outcomes do, however they are worded."""
+class Decision:
+    """Two decisions differ only if their outcomes do, however they are worded."""
 
     outcome: Hashable
     text: str = field(compare=False)
@@ -31,7 +31,7 @@ def settled(
     state: S,
     ask: Ask,
     text: str,
-    verdict: Callable[[S], Verdict],
+    verdict: Callable[[S], Decision],
     *,
     rule: str,
     distance: float | None = None,
@@ -54,7 +54,7 @@ def settled(
 
 
 def settled_gap(
-    state: S, ask: Ask, text: str, verdict: Callable[[S], Verdict], start: str, end: str, rule: str
+    state: S, ask: Ask, text: str, verdict: Callable[[S], Decision], start: str, end: str, rule: str
 ) -> S:
     """The same for a verdict on the gap between two units that have been seen, which a tape can settle."""
     distance, own, other = nearest(state.table, state.table.of(start), state.table.of(end))

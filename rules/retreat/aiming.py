@@ -8,7 +8,7 @@ from fractions import Fraction
 import shapely
 
 from rules import odds
-from rules.kit.close_calls import Verdict
+from rules.kit.close_calls import Decision
 from rules.kit.shooting import dice_at
 from rules.offers import UNSEEN
 from rules.retreat.distances import line_of_sight, measured, sight_rules, touching
@@ -76,10 +76,10 @@ class Volley:
         return dice_at(self.needs)
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Decision:
         """All that the measuring error could change."""
         dice = self.balls, tuple(sorted(self.needs))
-        return Verdict(None, "no shot") if self.reasons else Verdict(dice, f"fire with {self.dice}")
+        return Decision(None, "no shot") if self.reasons else Decision(dice, f"fire with {self.dice}")
 
 
 def weapons(unit: Troops) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import islice
 from rules import marks
 from rules.ask import Ask
 from rules.kit.charges import ChargeMove, touches
-from rules.kit.close_calls import Verdict, settled_gap
+from rules.kit.close_calls import Decision, settled_gap
 from rules.kit.proposals import proposed
 from rules.marks import Mark
 from rules.offers import UNSEEN
@@ -79,9 +79,9 @@ def charge(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, allowed: b
     run = run_up(state, unit, target)
     assert isinstance(run, Run)
 
-    def verdict(view: Retreat) -> Verdict:
+    def verdict(view: Retreat) -> Decision:
         can = possible(view, unit, target)
-        return Verdict(can, "the charge is on" if can else "no charge")
+        return Decision(can, "the charge is on" if can else "no charge")
 
     text = f"Can {unit.name} charge {target.name}?"
     if not (
