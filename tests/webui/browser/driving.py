@@ -8,6 +8,7 @@ _SCREEN = """([x, y]) => {
 
 def on_screen(page, point):
     page.locator(".overlay").wait_for()
+    page.locator(".tap-cover").last.wait_for(state="detached")
     return page.evaluate(_SCREEN, list(point))
 
 

@@ -3,8 +3,9 @@
 from playwright.sync_api import expect
 
 from battle.setup import check_setup
-from tests.rules.retreat.field import ROAD, french, officer
+from tests.rules.retreat.field import ROAD, french, officer, russian
 from tests.webui.browser.driving import button, draw_card, place_of, region
+from tests.webui.skirmish import Script
 
 SETUP = {
     "format": 1,
@@ -90,3 +91,22 @@ def test_two_full_turns(open_games, open_page):
     state = served.battle.state
     assert (state.units["line"].rounds, len(state.deck)) == (84, 50)
     assert [sum(man.hits for man in unit.men) for unit in state.active()] == [2, 0, 2]
+
+
+def test_a_melee_from_two_phones(open_games, open_page, client):
+    units = [french("line", 20, men=1, hurt=1), russian("jaegers", 21, men=1, hurt=1), officer("ney", 18, 21)]
+    served = open_games.create(check_setup(SETUP | {"units": units}))
+    umpire = Script(client, served.id)
+    umpire.open_fire()
+    ours, theirs = (open_page(f"/game/{served.id}?seat={seat}", "phone") for seat in ("french", "russian"))
+    button(ours, "Pass with all 2 units", exact=False).tap()
+    button(theirs, "Pass with jaegers", exact=False).tap()
+    button(ours, "Fight the melee", exact=False).tap()
+
+    for page, other, unit, score in ((ours, theirs, "line", 6), (theirs, ours, "jaegers", 1)):
+        for phone in (page, other):
+            expect(region(phone, "Question")).to_contain_text(f"A die for {unit}")
+        expect(button(other, f"Score {score}")).to_have_count(0)
+        button(page, f"Score {score}").tap()
+    for phone in (ours, theirs):
+        expect(region(phone, "Just now")).to_contain_text("jaegers lost every man")

@@ -32,6 +32,7 @@ def fill(within, values):
 
 
 def tap(page, *points):
+    page.locator(".tap-cover").last.wait_for(state="detached")
     for point in points:
         page.mouse.click(*page.evaluate(ON_SCREEN, point))
 
@@ -187,3 +188,23 @@ def test_a_phone_sized_page_sets_up_a_drawn_map_in_centimetres_with_house_values
     stands = setup.units[0].stands
     assert sum(stand.at[0] for stand in stands) / len(stands) == pytest.approx(20, abs=0.3)
     assert {stand.facing for stand in stands} == {15}
+
+
+def test_twelve_battalions_are_pasted_on_a_phone_and_printed(open_page, open_games):
+    page = open_page(screen="phone")
+    begin(page, "Retreat", "Empty table", "Photos")
+    step(page, "Forces")
+    press(page.locator(".card", has=page.get_by_role("heading", name="French")), "Paste or load a list")
+    lines = [f"Battalion {number}, 6 x 40x40mm, 4 figures" for number in range(1, 12)]
+    page.get_by_label("Paste a unit").fill("\n".join([*lines, "Guard cavalry, 36, 40"]))
+    expect(page.get_by_role("alert")).to_contain_text("line 12")
+    page.get_by_label("Paste a unit").fill("\n".join([*lines, "Guard cavalry, 36"]))
+    expect(page.get_by_role("listitem").last).to_contain_text("36 figures on")
+    assert page.evaluate(TOO_SMALL) == []
+    press(page, "Add 12 units")
+    expect(page.get_by_text("Added 12 units, with 300 figures")).to_be_visible()
+    assert open_games.preparation.draft.setup.units[-1].type == "cavalry"
+    step(page, "Print")
+    with page.expect_download() as download:
+        press(page, "Save the PDF")
+    assert download.value.path().read_bytes().startswith(b"%PDF")

@@ -70,7 +70,7 @@ function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void 
     </Button>
   );
   return (
-    <Dialog wide title={`An army for ${sideName(draft, side)}`} onClose={onClose} actions={actions}>
+    <Dialog wide title={`${sideName(draft, side)}: add an army`} onClose={onClose} actions={actions}>
       <TextArea
         label="Paste a unit on each line, or cells from a spreadsheet"
         placeholder={EXAMPLE}
@@ -99,10 +99,12 @@ function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void 
         <Notice tone="warn">{note}</Notice>
       ))}
       {units.some((unit) => !unit.base || !unit.stands) && (
-        <fieldset>
-          <legend>Basing, where the list gives none</legend>
-          <div class="fields">
+        <>
+          <h3>Basing, where the list gives none</h3>
+          <div class="fields roomy">
             <BaseUnitField />
+          </div>
+          <div class="fields basing">
             <BaseFields base={base} onChange={setBase} />
             <NumberField
               label="Figures on a stand"
@@ -113,7 +115,7 @@ function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void 
               onChange={setFigures}
             />
           </div>
-        </fieldset>
+        </>
       )}
       <ul class="entries" aria-label="Units found">
         {units.map((unit) => (
