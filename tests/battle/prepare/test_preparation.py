@@ -31,7 +31,8 @@ def test_every_scenario_starts_on_the_map_and_survives_export_and_import(umpire,
     setup, sources, photo = umpire.started()
     assert (sources, photo) == ([], None)
     assert [anchor.slides for anchor in setup.anchors[:3]] == [None, "x", None]
-    assert umpire.import_setup(dump_setup(setup).encode(), "club.toml").setup == setup
+    assert umpire.import_setup(dump_setup(setup).encode(), "club.toml").seen_by == "map"
+    assert umpire.draft.exported() == setup
 
 
 def test_a_restart_loses_nothing(umpire):
