@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from importlib import import_module
-from threading import Thread
 
 from calibration.anchors import Anchor
 from calibration.camera import Camera, Prior
@@ -33,10 +31,6 @@ def locate(
     roster: Roster, frames: Sequence[Frame], priors: Sequence[Prior] = (), names: Sequence[str] = ()
 ) -> Survey:
     """`priors` and `names`, which messages use, go with the frames in order and may run short."""
-    if (
-        frames
-    ):  # the fit's library takes as long to load as a picture to read, which needs only the other core
-        Thread(target=import_module, args=("scipy.optimize",)).start()
     pictures = [
         read_thoroughly(
             roster,

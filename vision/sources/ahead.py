@@ -10,7 +10,7 @@ from typing import Self
 from vision.frame import Frame
 from vision.sources.source import Source, open_sources
 
-MOST_PIXELS = 200_000_000  # waiting to be read: 24 frames of 4K, in 300 MB
+MOST_PIXELS = 250_000_000  # waiting to be read: 30 frames of 4K, in 370 MB
 MOST_FRAMES = 32  # of one file
 
 

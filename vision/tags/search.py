@@ -6,7 +6,7 @@ found alike.
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -57,13 +57,16 @@ def search(
 ) -> list[Reading]:
     """Tags of about these sizes with their centres in a box on the table, apart from those already known."""
     found = list(known)
-    already = len(found)
+    already, tiles = len(found), []
     for size in _passes(sizes):
         step = size / FAMILIES[family].outlined / PITCH
         for tile in _tiles(box, TILE * step):
             origin = np.array([tile[0] - REACH * step, tile[3] + REACH * step])
             if (redrawn := _redraw(grey, camera, origin, tile, step)) is not None:
-                _Tile(grey, camera, family, origin, step, found).read(redrawn, expected)
+                tiles.append(_Tile(grey, camera, family, origin, step, redrawn, found))
+                tiles[-1].read_level(expected)
+    for each in tiles:
+        each.read_tilted(expected)
     return found[already:]
 
 
@@ -76,17 +79,23 @@ class _Tile:
     family: str
     origin: Floats
     step: float
+    redrawn: Singles
     found: list[Reading]
+    places: Complexes = field(init=False)  # where a tilted tag may be
 
-    def read(self, redrawn: Singles, expected: Collection[int]) -> None:
-        chequered = chequering(redrawn)
-        peaks = self._unexplained(peaks_in(redrawn, chequered, self.family))
-        self._confirm(level_suspects(redrawn, self.family, peaks), expected)
-        missing = set(expected) - {reading.tag for reading in self.found}
+    def read_level(self, expected: Collection[int]) -> None:
+        chequered = chequering(self.redrawn)
+        self.places = places_in(chequered)
+        peaks = self._unexplained(peaks_in(self.redrawn, chequered, self.family))
+        self._confirm(level_suspects(self.redrawn, self.family, peaks), expected)
+
+    def read_tilted(self, expected: Collection[int]) -> None:
+        """Looks only for the tags that are still missing."""
+        missing = sorted(set(expected) - {reading.tag for reading in self.found})
         most = min(LEAST_TILTED + len(missing), MOST_TILTED)
-        if missing and len(places := self._unexplained(places_in(chequered))[:most]):
+        if missing and len(places := self._unexplained(self.places)[:most]):
             beneath = complex(*(self.camera.position[:2] - self.origin) / (self.step, -self.step))
-            self._confirm(tilted_suspects(redrawn, self.family, places, beneath, sorted(missing)), expected)
+            self._confirm(tilted_suspects(self.redrawn, self.family, places, beneath, missing), expected)
 
     def _confirm(self, suspects: Iterable[Suspect], expected: Collection[int]) -> None:
         for suspect in suspects:
