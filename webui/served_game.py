@@ -74,8 +74,8 @@ class ServedGame:
             recording = self.recorder.status().recording
             self.recorder.stop()
             self.recorder = Recorder(footage_folder(self.battle.path), self.battle.live_tracker)
-            if recording and self.recorder.status().possible:
-                self.recorder.start()
+            if recording:
+                self.recorder.carry_on()
 
     def add_source(self, source: str) -> None:
         """A photo or video gives way, since it would disagree with a live camera at the first move."""

@@ -49,6 +49,7 @@ class Recorder:
         rolled = [note.time for note in read_notes(folder) if isinstance(note, EachSecond)]
         self._earlier = sum(end - start for start, end in spans(rolled, 3 * NOTE_SECONDS))
         self._thread: _RecordingThread | None = None
+        self._warning = ""  # why it could not carry on
         self._lock = threading.Lock()
 
     def start(self) -> None:
@@ -65,6 +66,13 @@ class Recorder:
             self._thread = _RecordingThread(self._folder, self._live_tracker, self._clock)
             self._thread.start()
 
+    def carry_on(self) -> None:
+        """Starts after a change of cameras. That change stands even if recording can't go on."""
+        try:
+            self.start()
+        except Refused as refusal:
+            self._warning = f"The cameras have changed. {refusal}" if self._possible() else ""
+
     def stop(self) -> None:
         with self._lock:
             if self._thread:
@@ -77,7 +85,7 @@ class Recorder:
             possible=self._possible(),
             seconds=round(self._earlier + (thread.seconds if thread else 0)),
             free_bytes=_free_bytes(self._folder),
-            warning=thread.warning if thread else "",
+            warning=thread.warning if thread else self._warning,
         )
 
     def _possible(self) -> bool:

@@ -66,6 +66,25 @@ def send_until(condition, *phones, jpeg, lens=""):
         time.sleep(0.1)
 
 
+def test_a_phone_joins_even_if_there_is_no_room_to_go_on_recording(
+    client, open_games, table, joined, monkeypatch
+):
+    joined("a")
+    client.put(f"{table.base}/recording", json={"recording": True}).raise_for_status()
+    [served] = open_games.served_games.values()
+    stop = served.recorder.stop
+
+    def stop_and_fill_the_disk():
+        stop()
+        monkeypatch.setattr("battle.film.recorder._free_bytes", lambda folder: 1_000_000)
+
+    monkeypatch.setattr(served.recorder, "stop", stop_and_fill_the_disk)
+    joined("b")
+    status = served.recorder.status()
+    assert names(table) == ["Phone 1", "Phone 2"]
+    assert not status.recording and "1 MB of the disk is free" in status.warning
+
+
 def test_two_phones_are_two_cameras_and_each_is_recorded(client, open_games, table, joined):
     phones = joined("a"), joined("b")
     assert table.links()["camera"].startswith(f"https://{LOOPBACK}:") and names(table) == [
