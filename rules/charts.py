@@ -17,7 +17,7 @@ class Chart(Strict):
     source: Literal["printed", "house", "club"]
 
     def contradiction(self) -> str | None:
-        """Why its numbers can't start a game. Unlike a validator, this never keeps a saved game from opening."""
+        """Why its numbers disagree. The chart editor refuses them, but a file that has them opens with a warning."""
         return None
 
 

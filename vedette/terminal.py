@@ -30,14 +30,14 @@ def as_filed(typed: str) -> str:
 def setup_for(path: Path, sources: list[str] | None) -> "Setup":
     """A set-up that these sources can be calibrated on, or a refusal before any is read."""
     from battle.setup import load_setup
-    from battle.setup.doubts import doubted_sizes
+    from battle.setup.doubts import doubts
     from calibration.findings import NEEDED
     from rules.errors import Refused
     from rules.lengths import shown
     from rules.words import count
 
     setup = load_setup(path)
-    for doubt in shown(doubted_sizes(setup)):
+    for doubt in shown(doubts(setup)):
         typer.echo(f"Warning: {path}: {doubt}", err=True)
     if sources and len(setup.anchors) < NEEDED:
         raise Refused(

@@ -13,7 +13,7 @@ from battle.film.cuts import turn_name
 from battle.live.game import Battle
 from battle.saved.journal import SUFFIX
 from battle.setup import load_setup
-from battle.setup.doubts import doubted_sizes
+from battle.setup.doubts import doubts
 from rules.errors import Refused
 from rules.lengths import shown
 from webui.app import create_app
@@ -62,7 +62,7 @@ def serve_file(path: Path, sources: Sequence[str], options: ServingOptions) -> N
     def start(open_games: OpenGames) -> ServedGame:
         if path.suffix.lower() != SUFFIX:
             setup = load_setup(path)
-            for doubt in shown(doubted_sizes(setup)):
+            for doubt in shown(doubts(setup)):
                 print(f"Warning: {path}: {doubt}", file=sys.stderr)
             earlier = unfinished_game(setup)
             served = open_games.create(setup, sources)

@@ -7,7 +7,7 @@ from pathlib import Path
 from battle.positions import place_of
 from battle.prepare.draft import Draft
 from battle.setup import load_setup
-from battle.setup.doubts import some_of
+from battle.setup.doubts import doubted_charts, some_of
 from battle.setup.rule_set_part import awaiting_camera, side_names
 from rules.table.footprints import on_table, overlap
 from vision.roster import Fix
@@ -22,7 +22,7 @@ def cautions(draft: Draft) -> list[str]:
     ]
     if draft.seen_by != "map" and (outdated := draft.printed.outdated(draft.bound())):
         said.append(f"These have changed since you printed them, so print them again: {outdated}.")
-    return said
+    return said + doubted_charts(draft.setup)
 
 
 @cache

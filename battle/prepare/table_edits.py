@@ -148,8 +148,6 @@ class TraceTerrain(DraftEdit):
             piece = TerrainEntry.model_construct(
                 kind=self.kind, outline=list(outline), height=self.height, name=self.name
             )
-        if piece and (tangle := piece.tangle()):
-            raise Refused(f"That outline {tangle}")
         if piece is None or piece.piece().shape.area < _LEAST_AREA:
             raise Refused(f"An outline needs 3 to {MOST_OUTLINE_POINTS} points that enclose some ground.")
         if self.piece is None:

@@ -114,9 +114,7 @@ def _check_terrain(
 ) -> Iterator[dict[str, Any]]:
     for where, entry in _sound(faults, TerrainEntry, data, "terrain"):
         kind = faults.word([*where, "kind"], entry.kind, kinds)
-        if tangle := entry.tangle():
-            faults.add([*where, "outline"], tangle)
-        elif (shape := entry.piece().shape).area < 1e-4:
+        if (shape := entry.piece().shape).area < 1e-4:
             faults.add([*where, "outline"], "encloses no ground. Trace around the piece, even a thin one.")
         elif table and _beyond(table, shape) > OVERHANG:
             faults.add([*where, "outline"], f"is off {_named(table)}. Check both, in inches.")

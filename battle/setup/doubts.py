@@ -1,10 +1,11 @@
-"""Sizes that are allowed, but look like millimetres or centimetres typed as inches."""
+"""Numbers that are allowed, but look like slips."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from battle.setup.model import Setup
-from rules.words import count, inches, listed
+from battle.setup.rule_set_part import charts_of, contradictions, rules_of
+from rules.words import capital, count, inches, listed
 
 # In inches, each is beyond anything that a club uses. In the smaller unit, each is a usual size.
 _NARROW_SIDE, _LONG_SIDE = 10, 20  # of a base
@@ -16,8 +17,17 @@ _MOST_NAMED = 3
 _UNITS = {"mm": "millimetres", "cm": "centimetres"}
 
 
+def doubts(setup: Setup) -> list[str]:
+    return doubted_sizes(setup) + doubted_charts(setup)
+
+
+def doubted_charts(setup: Setup) -> list[str]:
+    charts = charts_of(rules_of(setup.rules), setup.charts)
+    return [capital(fault) for fault in contradictions(charts).values()]
+
+
 def doubted_sizes(setup: Setup) -> list[str]:
-    """One question for each such size, naming all that have it."""
+    """One question for each size that looks like millimetres or centimetres, naming all that have it."""
     owners: dict[tuple[str, str, tuple[float, ...]], list[str]] = defaultdict(list)
     for owner, what, unit, size in _doubted(setup):
         owners[what, unit, size].append(owner)

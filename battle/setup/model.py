@@ -1,10 +1,8 @@
 """The set-up file's models, and what vision and the rules each take from it."""
 
 import math
-from itertools import accumulate, pairwise
 from typing import Annotated, Any, Literal, Self
 
-import shapely
 from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from calibration.anchors import Anchor
@@ -18,7 +16,6 @@ FORMAT = 2  # adds `seen_by`, `tape_check` and a stand's `holders`, so format 1 
 TERRAIN = {kind: kind.title() for kind in ("woods", "hill", "building", "road", "river", "wall")}
 MOST_STANDS = 2000
 MOST_OUTLINE_POINTS = 500
-MOST_CROSSINGS = 50  # of an outline with itself. Each makes a further piece for every sight line to pass.
 
 _ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=80, pattern=_ONE_LINE)]
@@ -58,15 +55,6 @@ class TerrainEntry(Strict):
 
     def piece(self) -> Terrain:
         return Terrain(self.kind, tuple(self.outline), self.height, self.name)
-
-    def tangle(self) -> str | None:
-        """What is wrong with an outline that crosses itself far more often than a slip of the hand would."""
-        edges = shapely.linestrings(list(pairwise([*self.outline, self.outline[0]])))
-        tree = shapely.STRtree(edges)
-        met = accumulate(len(tree.query(edge, "crosses")) for edge in edges)  # each crossing twice
-        if all(so_far <= 2 * MOST_CROSSINGS for so_far in met):
-            return None
-        return f"crosses itself over {MOST_CROSSINGS} times. Trace once around the piece."
 
 
 class TapeCheck(Strict):

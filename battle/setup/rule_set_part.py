@@ -8,7 +8,7 @@ from battle.setup.model import Setup, UnitEntry
 from battle.setup.text import parse_toml
 from rules import catalogue
 from rules.charts import Chart, Strict, amended
-from rules.errors import Faults, Refused
+from rules.errors import Refused
 from rules.ruleset import Muster, RuleSet, Unit
 from rules.state import State
 from rules.table.table import Table
@@ -66,8 +66,7 @@ def house_charts(content: bytes | str, name: str, rules: object) -> dict[str, An
             f"{name}: [{misplaced[0]}] belongs in a set-up file. "
             "A house-rule file has only charts, each under its own name."
         )
-    if found := contradictions(charts_of(rules_of(key), data, name)):
-        raise Faults(name, [f"{chart}: {fault}" for chart, fault in found.items()])
+    charts_of(rules_of(key), data, name)
     return data
 
 
@@ -85,8 +84,6 @@ def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any]
     charts = None
     if isinstance(changes, dict):
         charts = faults.parse(rules.charts, _amended_charts(rules, changes), ["charts"])
-    for chart, fault in contradictions(charts).items() if charts else ():
-        faults.add(["charts", chart], fault)
     words = rules.vocabulary(charts or charts_of(rules, {}))
     units = []
     for number, entry in enumerate(data["units"] if isinstance(data.get("units"), list) else []):

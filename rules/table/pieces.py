@@ -14,6 +14,12 @@ from rules.errors import Refused
 
 Point = tuple[float, float]
 
+MOST_RINGS = 50  # lobes and holes of an outline. With more it is a scribble.
+SPECK, FINEST = (
+    1.0,
+    0.02,
+)  # a scribble's gaps of fewer square inches, and detail of fewer inches, mean nothing
+
 
 @dataclass(frozen=True)
 class ErrorParts:
@@ -156,10 +162,7 @@ class Terrain:
 
     @cached_property
     def shape(self) -> BaseGeometry:
-        # A traced outline often crosses itself. This keeps every lobe.
-        shape = shapely.make_valid(shapely.Polygon(self.outline), method="structure", keep_collapsed=False)
-        shapely.prepare(shape)
-        return shape
+        return _enclosed(self.outline)
 
     @cached_property
     def bounds(self) -> tuple[float, float, float, float]:
@@ -169,3 +172,20 @@ class Terrain:
         """A stand is in or on terrain when its centre is."""
         (x, y), (left, near, right, far) = stand.at.point, self.bounds
         return left <= x <= right and near <= y <= far and bool(shapely.intersects_xy(self.shape, x, y))
+
+
+@game_cache(maxsize=512)
+def _enclosed(outline: tuple[Point, ...]) -> BaseGeometry:
+    """A traced outline often crosses itself. This keeps every lobe."""
+    shape = shapely.make_valid(shapely.Polygon(outline), method="structure", keep_collapsed=False)
+    if len(shapely.get_rings(shapely.get_parts(shape))) > MOST_RINGS:
+        shape = _filled_in(shape)
+    shapely.prepare(shape)
+    return shape
+
+
+def _filled_in(scribble: BaseGeometry) -> BaseGeometry:
+    """Each speck would be a further edge for every sight line and route to pass."""
+    around = scribble.envelope.buffer(1, join_style="mitre")
+    gaps = [gap for gap in shapely.get_parts(around - scribble) if gap.area >= SPECK]
+    return (around - shapely.MultiPolygon(gaps)).simplify(FINEST)

@@ -190,7 +190,10 @@ def test_the_chart_editor_refuses_crossed_ranges_and_never_advises_toml(umpire):
         assert not set("[]=") & set(str(caught.value))
 
 
-def test_a_scribble_is_not_traced(umpire):
-    umpire.new()
-    with pytest.raises(Refused, match="crosses itself"):
-        umpire.do("trace", kind="woods", points=[(step * 17 % 41, step * step % 37) for step in range(80)])
+def test_crossed_ranges_from_a_file_are_listed_at_the_start_and_do_not_stop_it(umpire):
+    umpire.new("retreat", scenario=True)
+    umpire.do("describe", seen_by="map")
+    view = umpire.import_house_rules(
+        b'format = 1\nrules = "retreat"\nsmall_arms.musket_long.range = 1', "ours.toml"
+    )
+    assert view.faults == [] and "is beyond its long range" in view.cautions[0]

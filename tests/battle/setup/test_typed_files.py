@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+import shapely
 from typer.testing import CliRunner
 
 from battle.library import HouseRules, read_stored
@@ -12,6 +13,7 @@ from battle.setup.doubts import doubted_sizes
 from battle.setup.rule_set_part import house_charts, starting_state
 from rules.errors import Refused
 from rules.lengths import shown
+from tests.webui.skirmish import SETUP
 from vedette.main import app
 
 TYPED = """format = 1
@@ -67,7 +69,6 @@ def test_every_length_of_a_set_up_may_be_text():
         ('"47½"', "47½", "or in quotes"),
         ("format = 1", 'format = "1"', 'format: should have no quotes. Write 1, not "1"'),
         ("id = 40", 'id = "40"', 'id: should have no quotes. Write 40, not "40"'),
-        ("charts.a", "charts.small_arms.musket_close.range = 30\ncharts.a", "close range, 30.in, is beyond"),
     ],
 )
 def test_a_slip_is_placed_and_given_its_own_cure(old, new, fault):
@@ -75,16 +76,17 @@ def test_a_slip_is_placed_and_given_its_own_cure(old, new, fault):
         parse_setup(TYPED.replace(old, new))
 
 
-@pytest.mark.parametrize(
-    ("text", "fault"),
-    [
-        (HOUSE.replace("1", '"1"'), "format should have no quotes"),
-        (HOUSE + "small_arms.musket_long.range = 1", "is beyond its long range"),
-    ],
-)
-def test_so_is_one_in_a_house_rule_file(text, fault):
-    with pytest.raises(Refused, match=fault):
-        house_charts(text, "ours.toml", "retreat")
+def test_so_is_one_in_a_house_rule_file():
+    with pytest.raises(Refused, match="format should have no quotes"):
+        house_charts(HOUSE.replace("1", '"1"'), "ours.toml", "retreat")
+
+
+def test_a_file_with_crossed_ranges_opens_with_a_warning(tmp_path):
+    (tmp_path / "ours.toml").write_text(HOUSE + "small_arms.musket_long.range = 1", encoding="utf-8")
+    (path := tmp_path / "game.toml").write_text('house_rules = "ours.toml"\n' + SETUP, encoding="utf-8")
+    result = CliRunner().invoke(app, ["measure", str(path), "line", "jaegers", "--json"])
+    assert json.loads(result.stdout)["distance"] == pytest.approx(5)
+    assert "is beyond its long range" in result.stderr
 
 
 def test_bases_that_look_like_millimetres_are_queried_and_still_load(tmp_path):
@@ -144,11 +146,19 @@ def test_a_kept_file_is_bounded_too(tmp_path):
         read_stored(tmp_path / "kept.json", HouseRules)
 
 
-def test_a_scribble_is_refused_and_a_slip_of_the_hand_is_not():
-    wood = 'format = 1\ntable.size = [72, 48]\nterrain = [{{ kind = "woods", outline = {} }}]'
+def wood_of(outline):
+    text = f'format = 1\ntable.size = [72, 48]\nterrain = [{{ kind = "woods", outline = {outline} }}]'
+    return parse_setup(text).terrain[0].piece().shape
+
+
+def test_a_scribble_is_filled_in():
     chance = random.Random(1)
-    with pytest.raises(Refused, match=r"terrain 1 > outline: crosses itself over 50 times"):
-        parse_setup(wood.format([[chance.uniform(20, 50), chance.uniform(10, 40)] for _ in range(500)]))
-    assert (
-        parse_setup(wood.format([[0, 0], [4, 4], [4, 4], [4, 0], [0, 4]])).terrain[0].piece().shape.area == 8
-    )
+    wood = wood_of([[chance.uniform(20, 50), chance.uniform(10, 40)] for _ in range(500)])
+    assert wood.is_valid and shapely.get_num_coordinates(wood) < 500
+    assert wood.contains(shapely.Point(35, 25).buffer(5)) and shapely.box(20, 10, 50, 40).contains(wood)
+
+
+def test_a_bow_tie_and_a_ring_with_a_small_clearing_stay_as_they_are():
+    assert wood_of([[0, 0], [4, 4], [4, 4], [4, 0], [0, 4]]).area == 8
+    clearing = [[2, 2], [2, 2.5], [2.5, 2.5], [2.5, 2], [2, 2]]
+    assert wood_of([[0, 0], [4, 0], [4, 4], [0, 4], [0, 0], *clearing]).area == 15.75
