@@ -133,7 +133,7 @@ def finding(
     found = compared(question, reading, limit, evidence, units)
     yes, decided = found.yes, ""
     if evidence.ruled is not None:
-        yes, decided = evidence.ruled, "The umpire rules"
+        yes, decided = evidence.ruled, "An earlier ruling holds" if evidence.earlier else "The umpire rules"
     elif found.close and evidence.die and not evidence.challenged:
         yes, decided = evidence.die >= 4, f"A close call, and a die decides ({evidence.die})"
     value = found.figure or _in_a_word(reading, bool(yes))

@@ -1,16 +1,16 @@
 """A game's measuring disputes: what can be asked, the verdicts, and the rulings that still hold."""
 
-import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from battle.disputes import questions
+from battle.disputes.earlier import with_what_is_known
 from battle.disputes.judging import judged, reading_of, ruling_of
 from battle.disputes.last_move import last_move
 from battle.disputes.photos import Photos
 from battle.disputes.questions import Case, Choice
-from battle.disputes.verdict import LENGTHS, CameraReading, Evidence, QuestionKind, Verdict
+from battle.disputes.verdict import LENGTHS, Evidence, QuestionKind, Verdict
 from battle.live.placing import check_points
 from battle.live.play import Play
 from battle.measuring import End, Measurement, Thing, find, measure
@@ -18,10 +18,9 @@ from battle.overlay.scene import Scene
 from battle.positions import Positions
 from battle.saved.journal import NotFound
 from rules.errors import NotYours, Refused
-from rules.offers import Limit
 from rules.state import State
 from rules.story import PUBLIC, UMPIRE
-from rules.table.rulings import STILL, Ruling
+from rules.table.rulings import Ruling
 from rules.table.table import Table
 from rules.words import inches, listed
 
@@ -98,7 +97,7 @@ class GameDisputes:
             units=(ends[0].stands[0].unit, ends[1].stands[0].unit) if whole else None,
             places=[(key, replace(stand.at, parts=None)) for key, stand in stands.items()],
         )
-        verdict = self._with_what_is_known(verdict, reading, ruled)
+        verdict = with_what_is_known(verdict, self.verdicts, ruled, play.settings.units)
         scene, units = play.saved_game.scene(state), {stand.unit for stand in stands.values()}
         return self._judged(verdict), replace(scene, cards=[card for card in scene.cards if card.id in units])
 
@@ -129,23 +128,6 @@ class GameDisputes:
             return questions.between(rules, state, start, end, names, typed)
         move = last_move(self._play, self._positions, table, start.stands) if isinstance(a, str) else None
         return questions.of_move(rules, move, table, names, typed) if move else []
-
-    def _with_what_is_known(self, verdict: Verdict, reading: CameraReading, table: Table) -> Verdict:
-        """Asking again undoes no tape, die or ruling. The same question takes the place of the earlier one."""
-        evidence, replaces = Evidence(), None
-        for old in self.verdicts:
-            again = old.question == verdict.question and table.still_at(old.places)
-            if again and old.reading and _same_line(old.reading, reading):
-                if old.reading.each_side == reading.each_side and _same_limit(old.limit, verdict.limit):
-                    evidence, replaces = old.evidence, old.id
-                elif any(old.evidence.dragged) and replaces is None:
-                    evidence = Evidence(dragged=old.evidence.dragged)
-        held = (
-            table.ruling("range", *verdict.units) if verdict.units and verdict.question in LENGTHS else None
-        )
-        if held and held.taped and (replaces is None or held.dispute != replaces):
-            evidence = Evidence(tape=max(reading.value + held.correction, 0.0))
-        return verdict.model_copy(update={"evidence": evidence, "replaces": replaces})
 
     def _out_of_view(self, ends: Sequence[End]) -> list[str]:
         sightings = self._positions.sightings()
@@ -218,7 +200,7 @@ class GameDisputes:
     def _judged(self, verdict: Verdict) -> Verdict:
         settings, evidence = self._play.settings, verdict.evidence
         verdict = judged(verdict, settings)
-        if verdict.close and settings.close_calls == "die" and not evidence.die:
+        if verdict.close and settings.close_calls == "die" and not (evidence.die or evidence.earlier):
             evidence = evidence.model_copy(update={"die": self._play.dice.randint(1, 6)})
             return judged(verdict.model_copy(update={"evidence": evidence}), settings)
         return verdict
@@ -263,18 +245,6 @@ class GameDisputes:
             else 0.0
         )
         return find(table, a, names, error), find(table, b, names, error)
-
-
-def _same_line(one: CameraReading, other: CameraReading) -> bool:
-    ends = zip(one.line, other.line, strict=False)
-    return len(one.line) == len(other.line) and all(math.dist(*pair) <= STILL for pair in ends)
-
-
-def _same_limit(one: Limit | None, other: Limit | None) -> bool:
-    """A rule's limit is known by its name, as how far a charge reaches may wander with the camera's reading."""
-    return one == other or bool(
-        one and other and one.name and one.name == other.name and abs(one.inches - other.inches) <= STILL
-    )
 
 
 def _checked_tape(verdict: Verdict, tape: float) -> float:

@@ -82,7 +82,7 @@ def _details(verdict: Verdict, reading: CameraReading, settings: Settings) -> li
 def ruling_of(verdict: Verdict) -> Ruling | None:
     """None where the camera's own reading already gives the rules this answer, beyond doubt."""
     reading, evidence, limit = reading_of(verdict), verdict.evidence, verdict.limit
-    if verdict.units is None or verdict.outcome == "close" or verdict.question == "move":
+    if verdict.units is None or verdict.outcome == "close" or verdict.question == "move" or evidence.earlier:
         return None
     yes, units, places = verdict.outcome == "within", verdict.units, tuple(verdict.places)
     decided = (

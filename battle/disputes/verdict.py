@@ -53,6 +53,7 @@ class Evidence(BaseModel, frozen=True):
     tape: float | None = None
     ruled: bool | None = None  # by the umpire
     die: int | None = None
+    earlier: bool = False  # another dispute's ruling holds, and `ruled` is what follows from that
     challenged: bool = False
     by: str = ""  # the name of the seat that gave it
     final: bool = False  # the umpire gave it, so no player can change it

@@ -52,6 +52,7 @@ def test_the_ruling_follows_a_dragged_end(game):
     assert "The end at Jägers was set by eye, 0.12 in shorter." in plain(" ".join(dragged.details))
     assert game.measure("french", "line", "jaegers").distance == pytest.approx(dragged.measurement.distance)
     assert game.dispute("russian", "line", "jaegers").evidence.dragged == [0, OVERHANG]
+    assert game.dispute("russian", "jaegers", "line").value == dragged.value
     with SavedGame(game.path) as saved:
         assert decoded(verdict_card(saved, dragged.id)).shape[1] > 1280 + 480
 

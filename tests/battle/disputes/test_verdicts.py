@@ -152,6 +152,35 @@ def test_asking_again_does_not_roll_the_die_again(game, camera):
     assert len(log(game)) == 1
 
 
+@pytest.mark.parametrize("close_calls", ["measured", "die", "umpire"])
+@pytest.mark.parametrize(("ends", "limit"), [(("red", "blue"), 12), (("blue", "red"), 11.99)])
+def test_asking_another_way_does_not_undo_the_umpires_ruling(game, camera, close_calls, ends, limit):
+    game.change_settings(Settings(close_calls=close_calls))
+    camera.show("r", 10, 22.98)
+    game.settle(game.dispute("blue", "blue", "red").id, within=False)
+    again = game.dispute("blue", *ends, limit=limit)
+    assert again.finding.startswith("An earlier ruling holds: out of range.")
+    assert game.dispute("blue", *ends, limit=20).finding.startswith("In range by")
+    with pytest.raises(NotYours):
+        game.challenge_verdict("blue", again.id, tape=11)
+    declare(game, "fire")
+    assert game.view("blue").prompt.needs == [6, 6]
+
+
+def test_asking_from_the_other_end_rolls_no_second_die(game, camera):
+    game.change_settings(Settings(close_calls="die"))
+    camera.show("r", 10, 22.98)
+    first, again = game.dispute("blue", "blue", "red"), game.dispute("red", "red", "blue", limit=12)
+    assert (again.outcome, again.evidence.die) == (first.outcome, None)
+
+
+def test_the_umpires_tape_is_final_under_any_limit(game, camera):
+    camera.show("r", 10, 22.98)
+    game.settle(game.dispute("blue", "blue", "red").id, tape=12.1)
+    with pytest.raises(NotYours):
+        game.challenge_verdict("blue", game.dispute("blue", "blue", "red", limit=20).id, tape=11)
+
+
 def test_every_dispute_can_be_reopened_from_the_log_and_is_in_the_replay(game):
     first = game.dispute("blue", "blue", "red")
     declare(game, "scheme", None)
