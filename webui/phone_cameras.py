@@ -89,7 +89,7 @@ class PhoneCameras:
         with self._joining:
             sources = served.battle.live_tracker.sources
             if phones := [source for source in sources if phone_name(source)]:
-                served.use_sources([source for source in sources if source not in phones])
+                served.amend_sources([source for source in sources if source not in phones])
                 self._preparation.forget_sources(phones)
                 self._draft_token = None  # which they may have joined by
 

@@ -68,9 +68,18 @@ class ServedGame:
                 self.recorder.stop()
 
     def use_sources(self, sources: Sequence[str]) -> None:
-        """Changes cameras. A recording goes on with the new ones."""
-        with self.kept_open():
+        with self._changing_cameras():
             self.battle.use_sources(sources)
+
+    def amend_sources(self, sources: Sequence[str]) -> None:
+        with self._changing_cameras():
+            self.battle.amend_sources(sources)
+
+    @contextmanager
+    def _changing_cameras(self) -> Iterator[None]:
+        """A recording goes on with the new ones."""
+        with self.kept_open():
+            yield
             recording = self.recorder.status().recording
             self.recorder.stop()
             self.recorder = Recorder(footage_folder(self.battle.path), self.battle.live_tracker)
@@ -79,7 +88,7 @@ class ServedGame:
 
     def add_source(self, source: str) -> None:
         """A photo or video gives way, since it would disagree with a live camera at the first move."""
-        self.use_sources(
+        self.amend_sources(
             with_camera([each for each in self.battle.live_tracker.sources if is_live(each)], source)
         )
 
@@ -87,7 +96,7 @@ class ServedGame:
         sources = self.battle.live_tracker.sources
         if camera >= len(sources):
             raise Refused("That camera has been removed.")
-        self.use_sources([*sources[:camera], *sources[camera + 1 :]])
+        self.amend_sources([*sources[:camera], *sources[camera + 1 :]])
 
     def count_poll(self, device: object, seat: str) -> None:
         """A phone that has to poll is connected all the same."""

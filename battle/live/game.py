@@ -343,6 +343,14 @@ class Battle:
         self._game_cameras.use_sources(sources, loop, paused)
         self._changes += 1
 
+    def amend_sources(self, sources: Sequence[str]) -> None:
+        """Use these, which are the ones in use less some, and then any new ones.
+
+        The height and lens that the set-up gives for a camera leave with it, and pass to no other.
+        """
+        self._game_cameras.amend_sources(sources)
+        self._changes += 1
+
     def send_photo(self, photo: bytes) -> None:
         """Take the stands' places from a photo, which is kept for when the game is reopened."""
         try:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from battle.lock import GameLock
 from battle.positions import Positions
-from battle.saved.chosen_sources import check_replaceable, keep_sources, recall_sources
+from battle.saved.chosen_sources import check_replaceable, keep_sources, recall_removed, recall_sources
 from battle.saved.journal import NotSaved
 from battle.saved.saved_game import SavedGame
 from battle.survey import priors
@@ -25,6 +25,7 @@ class GameCameras:
         self._lock, self._changing = lock, threading.Lock()
         self.positions = Positions(LiveTracker(self._setup.roster(), []))
         self.trouble = ""  # why the game was reopened without its cameras
+        self._removed: Sequence[int] = ()  # the set-up's cameras that have been taken away in play
 
     def resume(self) -> None:
         """With no camera or video to look again, the last photo sent is the newest sight of the table."""
@@ -34,14 +35,21 @@ class GameCameras:
                 self.positions.live_tracker.send_photo(photo)
                 self.positions.recalled = True
             else:
-                self._use(sources, lambda: None)
+                self._use(sources, recall_removed(self._journal.path), lambda: None)
         except (PictureError, Refused) as problem:  # a game must open even when its camera has gone
             self.trouble = f"{problem} Play goes on from the last positions."
 
     def use_sources(self, sources: Sequence[str], loop: bool, paused: bool) -> None:
         check_replaceable(self._journal.path)
         with self._changing:
-            self._use(sources, lambda: self._keep_sources(sources), loop, paused)
+            self._use(sources, (), lambda: self._keep_sources(sources, ()), loop, paused)
+
+    def amend_sources(self, sources: Sequence[str]) -> None:
+        check_replaceable(self._journal.path)
+        with self._changing:
+            in_use = zip(self._described(self._removed), self.positions.live_tracker.sources, strict=False)
+            removed = [*self._removed, *(number for number, source in in_use if source not in sources)]
+            self._use(sources, removed, lambda: self._keep_sources(sources, removed))
 
     def send_photo(self, photo: bytes) -> None:
         kept = stripped_photo(photo)  # games get passed around
@@ -55,27 +63,36 @@ class GameCameras:
                 raise
             self.positions.recalled = False
 
+    def _described(self, removed: Sequence[int]) -> list[int]:
+        """For each source in order, which of the set-up's cameras gives its height and lens."""
+        return [number for number in range(len(self._setup.cameras)) if number not in removed]
+
     def _use(
-        self, sources: Sequence[str], save: Callable[[], None], loop: bool = False, paused: bool = False
+        self,
+        sources: Sequence[str],
+        removed: Sequence[int],
+        save: Callable[[], None],
+        loop: bool = False,
+        paused: bool = False,
     ) -> None:
         """The cameras are opened first, since only that shows whether they can be."""
-        spare = LiveTracker(
-            self._setup.roster(), sources, priors(self._setup, sources), loop=loop, paused=paused
-        )
+        cameras = [self._setup.cameras[number] for number in self._described(removed)]
+        known = priors(self._setup.model_copy(update={"cameras": cameras}), sources)
+        spare = LiveTracker(self._setup.roster(), sources, known, loop=loop, paused=paused)
         try:
             with self._lock.held():
                 self._journal.check_open()
                 save()
                 spare, self.positions.live_tracker, self.trouble = self.positions.live_tracker, spare, ""
-                self.positions.recalled = False
+                self.positions.recalled, self._removed = False, removed
         finally:
             spare.close()
 
-    def _keep_sources(self, sources: Sequence[str]) -> None:
+    def _keep_sources(self, sources: Sequence[str], removed: Sequence[int]) -> None:
         """The last photo gives way to them."""
         earlier = self._keep_photo(None)
         try:
-            keep_sources(self._journal.path, sources)
+            keep_sources(self._journal.path, sources, removed)
         except Refused:
             with suppress(NotSaved):
                 self._keep_photo(earlier)

@@ -13,15 +13,24 @@ from battle.library import Damaged, Stored, read_stored, write_stored
 
 class _Chosen(Stored):
     sources: list[str]
+    removed: list[int] = []  # which of the set-up's [[cameras]], from 0, were taken away in play
 
 
 def sources_path(game: Path) -> Path:
     return game.with_suffix(".sources")
 
 
-def recall_sources(game: Path) -> list[str]:
+def _recall(game: Path) -> _Chosen:
     path = sources_path(game)
-    return read_stored(path, _Chosen).sources if path.exists() else []
+    return read_stored(path, _Chosen) if path.exists() else _Chosen(sources=[])
+
+
+def recall_sources(game: Path) -> list[str]:
+    return _recall(game).sources
+
+
+def recall_removed(game: Path) -> list[int]:
+    return _recall(game).removed
 
 
 def check_replaceable(game: Path) -> None:
@@ -30,10 +39,10 @@ def check_replaceable(game: Path) -> None:
         recall_sources(game)
 
 
-def keep_sources(game: Path, sources: Sequence[str]) -> None:
+def keep_sources(game: Path, sources: Sequence[str], removed: Sequence[int] = ()) -> None:
     full = [_in_full(text) for text in sources]
     if full or sources_path(game).exists():
-        write_stored(sources_path(game), _Chosen(sources=full))
+        write_stored(sources_path(game), _Chosen(sources=full, removed=list(removed)))
 
 
 def _in_full(source: str) -> str:

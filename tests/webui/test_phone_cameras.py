@@ -7,11 +7,14 @@ import pytest
 from fastapi.testclient import TestClient
 
 from battle.film.footage import footage_folder
+from battle.live import game_cameras
 from battle.saved.chosen_sources import recall_sources
 from tests.webui.filming import MOVED, SETUP, WORLD, is_at, jpeg_of
 from tests.webui.skirmish import Script, seated
 from tests.webui.test_access import let_in, statuses
+from vision.live_tracker import LiveTracker
 from vision.sources import open_source
+from vision.sources.phones import new_phone
 from webui import phone_cameras
 from webui.guard import for_cameras
 from webui.limits import FRAME_BYTES
@@ -101,6 +104,29 @@ def test_two_phones_are_two_cameras_and_each_is_recorded(client, open_games, tab
     }
     key = phones[0].source.rpartition(":")[2]
     assert key not in str(table.view()) and key.encode() not in served.battle.path.read_bytes()
+
+
+def test_a_cameras_typed_height_leaves_with_it(app, client, monkeypatch):
+    def noting(roster, sources, priors=(), **options):
+        heights[:] = [prior.height for prior in priors]
+        return LiveTracker(roster, sources, priors, **options)
+
+    heights = []
+    monkeypatch.setattr(game_cameras, "LiveTracker", noting)
+    setup = SETUP + "[[cameras]]\nheight = 63\n[[cameras]]\nheight = 40\n"
+    table = Script(client, client.post("/api/games", json={"setup": setup}).json()["id"])
+    for device in "ab":
+        Phone(app, table.links()["camera"], device).join().raise_for_status()
+    assert heights == [63, 40]
+    client.delete(f"{table.base}/sources/0").raise_for_status()
+    assert heights == [40]
+    client.post(f"{table.base}/put-away").raise_for_status()
+    heights.clear()
+    assert (names(table), heights) == (["Phone 2"], [40])
+    Phone(app, table.links()["camera"], "c").join().raise_for_status()
+    assert heights == [40, None]
+    client.put(f"{table.base}/sources", json={"sources": [new_phone([])]}).raise_for_status()
+    assert heights == [63]
 
 
 def test_another_lens_is_fitted_afresh_even_if_its_picture_is_the_same(open_games, table, joined):
