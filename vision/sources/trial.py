@@ -10,8 +10,8 @@ from vision.sources.source import Source, open_source
 from vision.sources.usb import list_cameras
 
 NO_CAMERA = (
-    "No camera is plugged in. A phone will do: take a photo, or run an IP camera app "
-    "and give its http:// or rtsp:// address as the source."
+    "No camera is plugged in. A phone will do: take a photo, or run `vedette` "
+    "and choose A phone at a set-up's Camera step."
 )
 
 

@@ -171,3 +171,16 @@ def test_in_play_a_phone_is_added_changes_its_lens_and_is_removed(open_page, ope
     button(phone, "Stop").tap()
     expect(laptop.get_by_text("Phone 1 is sending no pictures").first).to_be_visible()
     assert phone.evaluate(f"{TRACK}.readyState") == "ended"
+
+
+def test_a_double_tap_adds_a_cameras_address_once(open_page, client, server):
+    game = client.post("/api/games", json={"setup": SETUP}).json()["id"]
+    laptop, asked = open_page(f"/game/{game}"), []
+    laptop.route("**/sources", lambda route: asked.append(route))
+    button(laptop, "Cameras: Drawn map").click()
+    laptop.get_by_label("Camera's address").fill(server)
+    button(laptop, "Add").dblclick()
+    laptop.wait_for_timeout(500)
+    [route] = asked
+    route.continue_()
+    expect(laptop.get_by_role("dialog")).to_contain_text("is a web page")

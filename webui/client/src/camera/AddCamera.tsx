@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { api } from "../api";
 import { usePoll } from "../prepare/draft";
-import { Button, TextField } from "../ui";
+import { Button, TextField, useBusy } from "../ui";
 
 interface Props {
   /** The names of the cameras in use. */
@@ -15,9 +15,10 @@ interface Props {
 export function AddCamera({ chosen, add, onPhone }: Props) {
   const plugged = usePoll(() => api.GET("/api/cameras"), 4000, []).data;
   const [address, setAddress] = useState("");
-  const submit = async (event: Event) => {
+  const [addTyped] = useBusy(async () => (await add(address)) && setAddress(""));
+  const submit = (event: Event) => {
     event.preventDefault();
-    if (await add(address)) setAddress("");
+    void addTyped();
   };
   return (
     <>

@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Wire } from "../api";
 import { worded } from "../prepare/units";
 import { Badge, Button, Empty, Notice, SelectField, toast } from "../ui";
+import { delivery } from "./delivery";
 import { Sender } from "./sender";
 
 const DARKEN_AFTER = 120_000; // milliseconds without a touch
@@ -18,7 +19,13 @@ export function CameraPage() {
     setSender(made);
     // Chrome throws a hidden page away when memory is short, and loads it again on waking.
     if ("wasDiscarded" in document && document.wasDiscarded) void made.start();
-    return () => made.stop();
+    // A new code that opens in this tab changes only the hash, and loads nothing.
+    const rescanned = () => (made.trouble.value = "");
+    addEventListener("hashchange", rescanned);
+    return () => {
+      removeEventListener("hashchange", rescanned);
+      made.stop();
+    };
   }, []);
   const running = sender?.running.value;
   return (
@@ -144,11 +151,7 @@ function Controls({ sender }: { sender: Sender }) {
           <h1>
             {sender.name.value} <Badge tone={sending ? "good" : trouble ? "bad" : "plain"}>{state}</Badge>
           </h1>
-          {sending && (
-            <p class="muted">
-              {sending.size.join("×")}, {Math.max(1, Math.round(sending.rate))} a second
-            </p>
-          )}
+          {sending && <p class="muted">{delivery(sending.size, sending.rate)}</p>}
         </header>
         <div class="stack" role="status">
           {trouble && <Notice tone="bad">{trouble}</Notice>}

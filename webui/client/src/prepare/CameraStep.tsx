@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { api, attempt, type Wire } from "../api";
 import { AddCamera } from "../camera/AddCamera";
 import { PhoneCameraDialog } from "../camera/codes";
+import { delivery } from "../camera/delivery";
 import { pathOf } from "../table/geometry";
 import { Badge, Button, Empty, Notice, Spinner } from "../ui";
 import { type Draft, edit, usePoll, useCameraReport } from "./draft";
@@ -98,6 +99,7 @@ export function CameraStep({ draft }: { draft: Draft }) {
           {draft.cameras.map((name, camera) => (
             <Chosen key={name} draft={draft} camera={camera} status={report?.cameras[camera]} />
           ))}
+          <h3>Add a camera</h3>
           {adding}
         </>
       )}
@@ -141,9 +143,7 @@ function Chosen({ draft, camera, status }: { draft: Draft; camera: number; statu
         <div class="grow">
           <strong>{name}</strong>{" "}
           <Badge tone={live ? "good" : status?.state === "lost" ? "bad" : "plain"}>
-            {live
-              ? `${live.join("×")}, ${Math.round(status.rate)} a second`
-              : (status?.state ?? "connecting")}
+            {live ? delivery(live, status.rate) : (status?.state ?? "connecting")}
           </Badge>
         </div>
         {status?.can_refocus && (

@@ -5,7 +5,12 @@ import { LibraryButton } from "./Library";
 import { CamerasField, FamilyField, SizeFields } from "./layouts";
 
 const WAYS = [
-  ["cameras", "camera", "Live camera", "A webcam or a phone hung over the table follows every move."],
+  [
+    "cameras",
+    "camera",
+    "Live camera",
+    "A phone on a tripod, or a webcam over the table, follows every move.",
+  ],
   ["photos", "phone", "Photos", "Nothing to hang. Someone takes a photo when a range matters."],
   ["map", "map", "Drawn map", "No camera and no tags. Move the stands on the screen."],
 ] as const;

@@ -1,4 +1,4 @@
-export { Button, FileButton } from "./Button";
+export { Button, FileButton, useBusy } from "./Button";
 export { Dialog } from "./Dialog";
 export { focusMistyped, SelectField, Switch, TextArea, TextField } from "./fields";
 export { Icon, type IconName } from "./Icon";

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { api, upload } from "../../api";
 import { AddCamera } from "../../camera/AddCamera";
 import { PhoneCameraDialog } from "../../camera/codes";
+import { delivery } from "../../camera/delivery";
 import { Badge, Button, Dialog, Empty, FileButton, Notice, toast } from "../../ui";
 import type { Session } from "../session";
 
@@ -60,11 +61,7 @@ export function Cameras({ session, onClose }: { session: Session; onClose: () =>
           <div class="item row">
             <div class="grow">
               <b>{name}</b>
-              <p class="muted">
-                {[size?.join(" × "), rate && `${Math.max(1, Math.round(rate))} frames a second`]
-                  .filter(Boolean)
-                  .join(" · ")}
-              </p>
+              <p class="muted">{size && delivery(size, rate)}</p>
             </div>
             <Badge tone={state === "live" ? "good" : state === "lost" ? "bad" : "plain"}>{state}</Badge>
             {changeable && can_refocus && (

@@ -1,0 +1,6 @@
+/** What a camera really sends. Its rate is 0 until a second picture has come. */
+export function delivery(size: readonly number[], rate: number): string {
+  const sides = size.join("×");
+  if (!rate) return sides;
+  return `${sides}, ${rate < 0.5 ? "under 1" : Math.round(rate)} a second`;
+}
