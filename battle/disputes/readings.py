@@ -10,13 +10,14 @@ from battle.disputes.verdict import CameraReading, Inset
 from rules.marks import rings
 from rules.table.accuracy import bearing_error, move_error, range_error
 from rules.table.obstacles import SightRules
-from rules.table.pieces import Place, Point, Stand, Terrain
+from rules.table.pieces import Place, Point, Stand, Terrain, middle
 from rules.table.ranges import bearing, heading, nearest, tape
-from rules.table.sight_margin import sight_margin
+from rules.table.sight import best_sight
+from rules.table.sight_margin import in_the_way, sight_margin
 from rules.table.table import Table
 from rules.table.zones import ASPECTS, Aspect, Zone, zone_error, zoning
 from rules.terms import Flanks
-from rules.words import inches
+from rules.words import inches, listed
 
 UnitNames = Mapping[str, str]  # of units, by id
 
@@ -65,6 +66,7 @@ def of_arc(
         guides=[[edges[0], a.front, edges[1]]],
         insets=[_inset(table, a, a.front, names, first=True), _inset(table, b, point, names)],
         each_side=each_side,
+        notes=["The angle is the least turn from straight ahead to any part of the target."],
     )
 
 
@@ -107,6 +109,7 @@ def of_zone(
     opposite = zoning(flanks.box, found.across)
     corner = min(flanks.box, key=lambda stand: stand.footprint.distance(shapely.Point(boundary.start.point)))
     own = min(these, key=lambda stand: math.dist(stand.at.point, point))
+    part = "centre" if point == middle(these).point else "middle of the front"
     return CameraReading(
         value=margin,
         error=zone_error(these, point, flanks.box),
@@ -121,6 +124,7 @@ def of_zone(
         ],
         yes=yes,
         zones=(inside, outside if yes else found.zone()),
+        notes=[f"It goes by the {part} of {names.get(own.unit, own.unit)}."] if own.id else [],
     )
 
 
@@ -128,12 +132,7 @@ def of_sight(
     table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules, names: UnitNames
 ) -> CameraReading:
     found = sight_margin(table, these, those, rules)
-    insets, notes = [], []
-    what = (
-        found.by.name or f"the {found.by.kind}"
-        if isinstance(found.by, Terrain)
-        else names.get(found.by or "", "")
-    )
+    insets, notes, what = [], [], _name(found.by, names) if found.by else ""
     if found.corner:
         at = shapely.Point(found.corner)
         shapes = (
@@ -153,9 +152,11 @@ def of_sight(
     elif found.cause == "standing" and what:
         notes = [f"It turns on whether an end stands in or on {what}."]
     elif found.cause == "woods":
-        notes = [f"Sight goes {inches(round(rules.woods_limit, 2))} into woods."]
+        notes = [_through_woods(round(rules.woods_limit, 2) - round(found.margin, 2), rules)]
     elif found.cause == "range":
         notes = ["It turns on how far anyone can see."]
+    elif found.cause == "plain":
+        notes = _why_plain(table, these, those, rules, names)
     return CameraReading(
         value=found.margin,
         error=found.error,
@@ -165,6 +166,28 @@ def of_sight(
         plain=found.cause == "plain",
         notes=notes,
     )
+
+
+def _why_plain(
+    table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules, names: UnitNames
+) -> list[str]:
+    seen = best_sight(table, these, those, rules)
+    if seen.line is None:
+        blockers = dict.fromkeys(_name(each, names) for each in in_the_way(table, these, those, rules))
+        return [f"Every line is blocked, and the shortest by {listed(blockers)}."] if blockers else []
+    if seen.fogged:
+        return ["It is further than anyone can see."]
+    return [_through_woods(seen.woods, rules)] if seen.woods else []
+
+
+def _through_woods(depth: float, rules: SightRules) -> str:
+    limit = inches(round(rules.woods_limit, 2))
+    rule = f"Such a line may be {limit} long" if rules.whole_line else f"The limit is {limit}"
+    return f"The best line crosses {inches(depth, 2)} of woods. {rule}."
+
+
+def _name(thing: Terrain | str, names: UnitNames) -> str:
+    return thing.name or f"the {thing.kind}" if isinstance(thing, Terrain) else names.get(thing, thing)
 
 
 def _inset(

@@ -8,7 +8,7 @@ from typing import Literal
 import shapely
 
 from rules.table.accuracy import range_error
-from rules.table.obstacles import TRACED, SightRules, hides
+from rules.table.obstacles import HAIR, TRACED, Scenery, SightRules, hides
 from rules.table.pieces import Point, Stand, Terrain
 from rules.table.ranges import nearest, tape
 from rules.table.sight import Look, best_sight
@@ -68,7 +68,7 @@ def sight_margin(
     ) -> SightMargin:
         return SightMargin(seen.clear, sign * errors * error, error, cause, line, corner, by)
 
-    if failure.fogged or (rules.whole_line and passage.woods):
+    if range_error(a, b) and (failure.fogged or (rules.whole_line and passage.woods)):
         return margin("range", range_error(a, b))
     for each, _ in fails.openings.met:
         if not hides(table, rules, each, [a], [b], open_):
@@ -80,6 +80,7 @@ def sight_margin(
             (abs(path.distance(shapely.Point(corner)) - errors * error), error, corner, each.owner)
             for each, bar in fails.openings.met
             for error in [math.hypot(each.error, ends)]
+            if error  # what has none stays put however the table leans, so it is not what decides
             for corner in map(fails.openings.corridor.on_table, bar)
         ]
         if pinches:
@@ -96,6 +97,22 @@ def sight_margin(
     return margin(
         "corner", edge, corner, min(woods, key=lambda piece: piece.shape.distance(shapely.Point(corner)))
     )
+
+
+def in_the_way(
+    table: Table, these: Sequence[Stand], those: Sequence[Stand], rules: SightRules
+) -> list[Terrain | str]:
+    """The terrain and the ids of the units that block the shortest line, from its start."""
+    _, a, b = nearest(table, these, those)
+    start, end = tape(a, b)
+    path, but = shapely.LineString([start, end]), {a.unit, b.unit, *rules.see_through}
+    met = [
+        each
+        for each in Scenery.of(table, rules).solid(complex(*start), complex(*end), HAIR, but)
+        if each.outline.shape.dwithin(path, HAIR) and hides(table, rules, each, [a], [b], 0)
+    ]
+    met.sort(key=lambda each: each.outline.shape.distance(shapely.Point(start)))
+    return [each.owner for each in met]
 
 
 def _nearest_point(shape: shapely.Geometry, to: shapely.Geometry) -> Point:

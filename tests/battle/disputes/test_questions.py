@@ -102,6 +102,24 @@ def test_arc_sight_and_contact(start):
 
 
 @pytest.mark.parametrize(
+    ("terrain", "why"),
+    [
+        (
+            box("building", 14, 18, 16, 30),
+            "Every line is blocked, and the shortest by the building and screen.",
+        ),
+        (box("woods", 12, 10, 18.1, 40), "The best line crosses 6.10 in of woods. The limit is 6 in."),
+        (box("woods", 12, 10, 24, 40), "The best line crosses 12.00 in of woods. The limit is 6 in."),
+    ],
+)
+def test_a_verdict_of_no_sight_says_what_blocks_it(start, terrain, why):
+    screen = [russian("screen", 20, size=(4, 1))] if terrain["kind"] == "building" else []
+    game = start(french("gun", 10, type="light-gun"), russian("foe", 30), *screen, terrain=[terrain])
+    verdict = game.worded(game.dispute("umpire", "gun", "foe", question="sight"))
+    assert (verdict.value, [plain(each) for each in verdict.details]) == ("Blocked", [why])
+
+
+@pytest.mark.parametrize(
     ("at", "value", "yes"),
     [
         ((20, 30), "Front", "front"),

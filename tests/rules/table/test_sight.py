@@ -285,3 +285,12 @@ def test_least_woods_between_round_stands_inside_a_wood_is_their_gap():
     a, b = (stand(key, *at, size=(1, 1), round=True) for key, at in (("a", (6, 6.5)), ("b", (4, 2))))
     laid = table(a, b, box("woods", 0, 0, 10, 10))
     assert sight(laid, a, b, RULES, least=True).woods == pytest.approx(gap(laid, a, b), abs=0.005)
+
+
+@pytest.mark.parametrize(("edge", "clear"), [(9.95, True), (10.03, False)])
+def test_a_line_between_a_building_and_a_unit_placed_by_hand_is_in_the_buildings_doubt(edge, clear):
+    house = Terrain("building", ((2, 14), (edge, 14), (edge, 17), (2, 17)))
+    third = replace(stand("c", 12, 15.5), size=(4, 1))
+    found = sight_margin(table(A, B, house, third), [A], [B], RULES)
+    assert (found.clear, found.by, found.error) == (clear, house, 0.1)
+    assert found.margin == pytest.approx(10 - edge, abs=0.005)
