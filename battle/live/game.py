@@ -1,7 +1,7 @@
 """One open game: the join of its cameras, its rules and its journal."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
@@ -15,9 +15,10 @@ from battle.live.game_cameras import GameCameras
 from battle.live.hand_placements import HandPlacements
 from battle.live.log import log_of
 from battle.live.overlays import Overlays
-from battle.live.placing import as_they_stand, check_points, placed_by_hand, traced
+from battle.live.placing import placed_by_hand
 from battle.live.play import Play
 from battle.live.seat_context import GameParts, ViewCaches
+from battle.live.seat_requests import answered, declared, only_for
 from battle.live.view import look
 from battle.live.wire import Focus, View
 from battle.lock import GameLock
@@ -30,12 +31,9 @@ from battle.saved.new_game import write_new_game
 from battle.saved.saved_game import SavedGame
 from battle.setup import Setup
 from calibration.errors import PictureError
-from rules import engine
 from rules.errors import NotYours, Refused
-from rules.kit.actions import Action
 from rules.lengths import Worded
-from rules.offers import UnitCard
-from rules.prompts import Answer, Call, Draw, PutDown, Roll
+from rules.prompts import Answer
 from rules.state import State
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place, Point
@@ -204,35 +202,11 @@ class Battle:
     ) -> None:
         """Declare an action, freezing the table as it stands. With `app_dice` the app rolls this seat's dice."""
         self._play.expect(revision)
-        _only(seat, UMPIRE if allow else seat)
         places, rulings = self._positions.places(), self._disputes.rulings
-        state = self._play.settled.on(self._play.settled.table.following(places).with_disputes(rulings))
-        cards = {card.id: card for card in self.rules.summary(state, seat).units}
-        if unit is not None and unit not in cards:
-            raise Refused("That action is not on offer now.")
-        action = engine.find_action(self.rules, state, seat, unit, key)
-        _only(seat, action.by)
-        if action.reasons and (action.impossible or not allow):
-            if not (self._play.settings.hide_ranges and unit and action.target and cards[unit].ready):
-                raise Refused(" ".join(action.reasons))
-            # With ranges hidden, a refusal is a measurement, so everyone hears of it unless it rests on a secret.
-            reasons = " ".join(action.reasons)
-            if not any(
-                a.key == key and a.reasons == action.reasons for a in self.rules.actions(state, PUBLIC, unit)
-            ):
-                raise Refused(reasons)
-            note = f"{cards[unit].name} declares: {action.label}. It can't be done. {reasons}"
-            self._play.declare(Declaration(label=action.label, by=action.by, note=note))
+        declaration = declared(self._play, places, rulings, seat, unit, key, allow=allow)
+        if declaration.action is None:
+            self._play.declare(declaration)
             return
-        in_play = {key: place for key, place in places.items() if key in state.table.stands}
-        declaration = Declaration(
-            label=_with_unit(action, cards.values()),
-            by=action.by,
-            action=action,
-            places=in_play,
-            flag_moves=self._play.settings.flag_moves,
-            rulings=[ruling for ruling in rulings if state.table.still_at(ruling.places)],
-        )
         self._play.declare(declaration, seat if app_dice else None)
         self._after_step(finished_laying_out=True)
 
@@ -242,33 +216,10 @@ class Battle:
     ) -> None:
         """Answer the open prompt. With no answer, the app rolls or draws, or stands are taken as they are."""
         self._play.expect(revision)
-        if (waiting := self._play.waiting) is None:
-            raise Refused("Nothing is being asked.")
-        prompt = waiting.prompt
         challenged = bool(self._play.record.progress and self._play.record.progress.challenger)
-        taped = (
-            isinstance(prompt, Call) and prompt.distance is not None and answer and answer.tape is not None
-        )
-        _only(seat, UMPIRE if answer and answer.allow else seat if challenged and taped else prompt.by)
-        given = dict(answer.places or {}) if answer else {}
-        if answer:
-            check_points(
-                self.state.table,
-                [*(p for path in answer.paths.values() for p in path), *filter(None, [answer.point])],
-            )
-        if isinstance(prompt, PutDown):
-            given = placed_by_hand(self.state.table, given)
-            check_points(self.state.table, path)
-            answer = answer or Answer()
-            paths = traced(prompt, path) | answer.paths
-            answer = answer.model_copy(
-                update={"places": None if answer.places is None else given, "paths": paths}
-            )
-            answer = as_they_stand(self.state.table, prompt, self._positions, answer)
-        elif answer is None and not isinstance(prompt, Roll | Draw):
-            raise Refused("This needs an answer from a player.")
+        answer, by_hand = answered(self._play, self._positions, seat, answer, path)
         self._play.answer(answer, seat if answer is None else None)
-        self._after_step(given if isinstance(prompt, PutDown) else {})
+        self._after_step(by_hand)
         if challenged:
             self._hand_placements.after_rewind()
 
@@ -276,7 +227,7 @@ class Battle:
     def challenge_call(self, seat: str, revision: int, call: int) -> None:
         """Either side may have a tape or the umpire decide a close call on which the camera's reading stood."""
         self._play.expect(revision)
-        _only(seat, seat)
+        only_for(seat, seat)
         self._play.challenge(seat, call)
         self._hand_placements.after_rewind()
 
@@ -384,7 +335,7 @@ class Battle:
         choice: str | None = None,
     ) -> Verdict:
         """Answer a question for all to see. Its pictures are made outside the lock, so that play goes on."""
-        _only(seat, seat)
+        only_for(seat, seat)
         verdict, scene = self._hear(seat, Argued(a, b, limit, question, choice))
         return self._enter(verdict, photograph(self.live_tracker, verdict, scene))
 
@@ -411,12 +362,12 @@ class Battle:
     def challenge_verdict(
         self, seat: str, verdict: int, *, tape: float | None = None, dragged: Sequence[float] | None = None
     ) -> Verdict:
-        _only(seat, seat)
+        only_for(seat, seat)
         return self._enter(self._disputes.challenged(seat, verdict, tape, dragged))
 
     def send_close_up(self, seat: str, verdict: int, photo: bytes) -> Verdict:
         """Cut a verdict's insets afresh from a photo that need show no anchor."""
-        _only(seat, seat)
+        only_for(seat, seat)
         with self._lock.held():
             self._journal.check_open()
             old = self._disputes.unmoved(verdict)
@@ -439,14 +390,3 @@ class Battle:
             jpeg = picture.jpeg(80)
             with suppress(NotSaved, PutAway), self._lock.held(), self._journal.saving():
                 self._journal.give_picture(entry, jpeg)
-
-
-def _with_unit(action: Action, cards: Iterable[UnitCard]) -> str:
-    """A label that stands by itself, as on the Undo button."""
-    name = next((card.name for card in cards if card.id == action.unit), "")
-    return action.label if name in action.label else f"{name}: {action.label}"
-
-
-def _only(seat: str, owner: str) -> None:
-    if seat == PUBLIC or seat not in (UMPIRE, owner):
-        raise NotYours("That is for the umpire." if owner == UMPIRE else "That is not this seat's to do.")
