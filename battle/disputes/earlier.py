@@ -44,7 +44,20 @@ def with_what_is_known(verdict: Verdict, earlier: Sequence[Verdict], table: Tabl
             found = findings.compared(verdict.question, reading, verdict.limit, evidence, units)
             if (yes := _answer_by(held, verdict, units)) != found.yes or found.close:
                 evidence = evidence.model_copy(update={"ruled": yes})
+    elif held is None and not evidence.challenged and (called := _called(verdict, table)) is not None:
+        found = findings.compared(verdict.question, reading, verdict.limit, evidence, units)
+        if found.close:
+            evidence = Evidence(earlier=True, ruled=called)
     return verdict.model_copy(update={"evidence": evidence, "replaces": replaces})
+
+
+def _called(verdict: Verdict, table: Table) -> bool | None:
+    """Which way the umpire or a die settled a close call between these two, in the middle of an action."""
+    if verdict.units is None or verdict.question in ZONES:
+        return None
+    ways = [verdict.units] if verdict.question == "arc" else [verdict.units, verdict.units[::-1]]
+    calls = (table.ruling("call", start, end) for start, end in ways)
+    return next((call.yes for call in calls if call and call.yes is not None), None)
 
 
 def _answer_by(ruling: Ruling, verdict: Verdict, units: Units) -> bool | None:

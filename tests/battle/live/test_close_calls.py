@@ -91,3 +91,13 @@ def test_a_tape_in_a_call_outranks_a_verdict_given_while_it_waited(game, camera)
     game.settle(game.dispute("red", "blue", "red").id, within=True)
     answer(game, tape=12.1)
     assert game.measure("red", "blue", "red").distance == pytest.approx(12.1)
+
+
+@pytest.mark.parametrize("ends", [("blue", "red"), ("red", "blue")])
+def test_a_dispute_does_not_undo_a_call_that_the_umpire_ruled_on(close, ends):
+    declare(close, "fire", app_dice=True)
+    challenge(close)
+    answer(close, choice="against")
+    assert close.dispute("blue", *ends, limit=12).finding.startswith("An earlier ruling holds: out of range.")
+    declare(close, "fire")
+    assert close.view("blue").prompt.needs == [6, 6]
