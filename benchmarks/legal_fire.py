@@ -1,5 +1,6 @@
 """The time to list one unit's legal fire on a crowded table, and on one ten times the size."""
 
+import gc
 import math
 import random
 import statistics
@@ -25,12 +26,7 @@ def crowded_table(game: str, times: int, seed: int = 1) -> State:
     """200 stands and 20 pieces of terrain for each 6 by 4 feet, with the errors that a camera gives."""
     chance, rules = random.Random(seed), catalogue.rule_set(game)
     words = rules.vocabulary(rules.charts.model_validate(rules.shipped_charts))
-    scenario = starting_state(check_setup(_scenario(game)))
-    # Only types that can fire in the scenario, so that no unit is quick for having nothing to do.
-    armed = sorted(
-        {(u["side"], u["type"]) for u in _scenario(game)["units"] if rules.shots(scenario, u["id"])}
-    )
-    kinds = sorted({kind for _, kind in armed})
+    kinds = sorted({unit["type"] for unit in _scenario(game)["units"]})
     width, depth = 72 * math.sqrt(times), 48 * math.sqrt(times)
     terrain = []
     for number in range(20 * times):
@@ -97,6 +93,7 @@ def main() -> int:
             state, ours, peer = crowded_table(game, times), [], []
             for unit in list(state.table.units)[:UNITS_TIMED]:
                 for work, took in ((catalogue.rule_set(game).shots, ours), (centre_lines, peer)):
+                    gc.collect()  # so that no unit is charged for sweeping up after the others
                     start = time.process_time()
                     work(state, unit)
                     took.append(1000 * (time.process_time() - start))
