@@ -21,11 +21,15 @@ from rules.table.table import Table
 MOST_LEADERS = 4  # pairs of stands that are tried for a charge in file
 
 
+def within_touch(table: Table, unit: str, contact: float) -> list[tuple[Stand, Stand]]:
+    """Each of a unit's stands with each stand that any lean, tape or ruling could put in contact with it."""
+    corrections = [table.taped, *(ruling.correction for ruling in table.rulings if ruling.matter == "range")]
+    return neighbours(table, unit, contact + 2 * table.slack + sum(map(abs, corrections)) + 0.02)
+
+
 def contacts(table: Table, unit: str, others: Collection[str], contact: float) -> list[tuple[Stand, Stand]]:
     """Each of a unit's stands with each stand of these units that it touches, as the table leans."""
-    corrections = [table.taped, *(ruling.correction for ruling in table.rulings if ruling.matter == "range")]
-    reach = contact + 2 * table.slack + sum(map(abs, corrections)) + 0.02
-    pairs = neighbours(table, unit, reach)
+    pairs = within_touch(table, unit, contact)
     return [
         (own, other) for own, other in pairs if other.unit in others and gap(table, own, other) <= contact
     ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from shapely.geometry.base import BaseGeometry
 
 from rules.kit import units
-from rules.kit.charges import contacts
+from rules.kit.charges import contacts, within_touch
 from rules.retreat.state import FRENCH, Retreat, Troops, other
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Point, Stand
@@ -41,10 +41,13 @@ def officer_present(state: Retreat, unit: Troops) -> bool:
 def touching(state: Retreat, unit: Troops) -> list[tuple[Stand, Stand]]:
     """Each of a unit's stands with each enemy stand that it is in contact with."""
     table, contact = state.table, state.charts.distances.contact + ROUNDING
-    enemies = {enemy.id for enemy in state.active(other(unit.side))} if unit.active else set()
+    contact += table.taped  # a tape that was laid for a range says nothing of contact
+    near = [state.units.get(stand.unit) for _, stand in within_touch(table, unit.id, contact)]
+    enemies = {each.id for each in near if each and each.side != unit.side and each.active and unit.active}
+    if not enemies:
+        return []
     # Once a charge has gone home, the camera's error alone must not part the two.
     joined = {key for key in enemies if key in unit.attacking or unit.id in state.units[key].attacking}
-    contact += table.taped  # a tape that was laid for a range says nothing of contact
     pairs = contacts(table.leaning(1), unit.id, joined, contact) if joined else []
     return pairs + contacts(table.leaning(-table.lean), unit.id, enemies - joined, contact)
 

@@ -74,7 +74,7 @@ class Obstacle:
 
 
 def outlines(shape: BaseGeometry) -> list[Outline]:
-    return [Outline(part) for part in shapely.get_parts(shape) if part.area]
+    return [Outline(part) for part in getattr(shape, "geoms", [shape]) if part.area]
 
 
 @game_cache(maxsize=4096)
@@ -140,6 +140,13 @@ def hides(
     )
 
 
+def _circle(stands: Sequence[Stand]) -> tuple[complex, float]:
+    centre = sum(complex(*stand.at.point) for stand in stands) / len(stands)
+    return centre, max(
+        abs(complex(*stand.at.point) - centre) + math.hypot(*stand.size) / 2 for stand in stands
+    )
+
+
 class Scenery:
     """A table's units and terrain, indexed for finding what lies near a line."""
 
@@ -149,9 +156,13 @@ class Scenery:
         self._solid = [
             each for piece in table.terrain if piece.kind in solid for each in _terrain_obstacles(piece)
         ]
-        self._solid += [each for stands in table.units.values() for each in stand_obstacles(stands)]
-        self._centres = np.array([each.outline.circle[0] for each in self._solid], complex)
-        self._radii = np.array([each.outline.circle[1] for each in self._solid])
+        self._units = list(table.units.items())
+        self._made: dict[int, list[Obstacle]] = {number: [each] for number, each in enumerate(self._solid)}
+        circles = [each.outline.circle for each in self._solid] + [
+            _circle(stands) for _, stands in self._units
+        ]
+        self._centres = np.array([centre for centre, _ in circles], complex)
+        self._radii = np.array([radius for _, radius in circles])
 
     @staticmethod
     def of(table: Table, rules: SightRules) -> "Scenery":
@@ -167,8 +178,16 @@ class Scenery:
         along = (self._centres - start) / way
         aside = np.abs(along - np.minimum(np.maximum(along.real, 0), 1)) * abs(way) - self._radii
         order = aside.argsort()[: np.count_nonzero(aside < width)]
-        near = map(self._solid.__getitem__, order.tolist())
-        return [each for each in near if not isinstance(each.owner, str) or each.owner not in but]
+        found = []
+        for number in order.tolist():
+            if number >= len(self._solid):
+                unit, stands = self._units[number - len(self._solid)]
+                if unit in but:
+                    continue
+                if number not in self._made:  # most units never come near a line
+                    self._made[number] = stand_obstacles(stands)
+            found += self._made[number]
+        return found
 
     def woods(self, growth: float) -> list[Outline]:
         """The separate woods, each grown all round."""

@@ -80,19 +80,19 @@ def cone(origin: Point, facing: float, each_side: float, reach: float) -> shapel
 
 def part_in_arc(table: Table, firer: Stand, target: Stand, each_side: float) -> BaseGeometry:
     """The part of a target's footprint inside the firer's arc: the footprint itself if all is, and empty if none."""
-    muzzle, radius = Place(*firer.front, firer.at.facing), math.hypot(*target.size) / 2
-    distance, off = math.dist(muzzle.point, target.at.point), abs(bearing(muzzle, target.at.point))
+    muzzle, facing, radius = firer.front, firer.at.facing, math.hypot(*target.size) / 2
+    distance, off = (
+        math.dist(muzzle, target.at.point),
+        abs(turn_between(facing, heading(muzzle, target.at.point))),
+    )
     angle = min(table.widen(each_side, distance, firer, target), 180)
     spread = math.degrees(math.asin(radius / distance)) if distance > radius else 180
     if angle <= 0 or off - spread > angle:
         return _NOTHING
     if off + spread < angle or angle == 180:
         return target.footprint
-    far = [
-        Place(*muzzle.point, muzzle.facing + angle * share).offset(0, 2 * (distance + radius))
-        for share in _FAN
-    ]
-    return target.footprint.intersection(shapely.polygons([muzzle.point, *far]))
+    far = [Place(*muzzle, facing + angle * share).offset(0, 2 * (distance + radius)) for share in _FAN]
+    return target.footprint.intersection(shapely.polygons([muzzle, *far]))
 
 
 def within(stands: Sequence[Stand], reach: float) -> BaseGeometry:
