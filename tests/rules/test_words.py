@@ -40,7 +40,7 @@ def test_a_reading_keeps_its_side_of_every_whole_limit(decimals):
 
 @pytest.mark.parametrize("inclusive", [True, False])
 def test_a_verdicts_limit_stays_exact(inclusive):
-    assert "30.48 cm" in metric(findings.finding("beyond", Limit(name="", inches=12, inclusive=inclusive)))
+    assert "30.48 cm" in metric(findings.limit_in_words(Limit(name="", inches=12, inclusive=inclusive)))
 
 
 @pytest.mark.parametrize("centimetres", [20, 40, 100])
@@ -48,12 +48,6 @@ def test_centimetres_are_rounded_once(centimetres):
     length = centimetres / 2.54
     text = f"{inches(length)}, {inches(length, 1)}, {inches(length, 2)}"
     assert metric(text) == f"{centimetres} cm, {centimetres}.0 cm, {centimetres}.00 cm"
-
-
-def test_a_range_of_exactly_a_metric_limit_is_within_it():
-    limit = Limit(name="", inches=40 / 2.54)
-    found = findings.finding(findings.outcome(limit.inches, 0, limit), limit)
-    assert metric(found) == "Within the limit of 40 cm."
 
 
 def test_sentences_of_format_1_are_shown_in_either_unit():

@@ -4,6 +4,8 @@ import threading
 
 import pytest
 
+from battle.live import game_cameras
+from battle.saved.journal import Journal
 from tests.webui.skirmish import VOLLEY
 from webui import access
 from webui.demo import SAMPLES
@@ -61,11 +63,19 @@ def test_a_late_reading_is_answered_or_refused(overtaken, client, umpire):
         assert client.get(f"{umpire.base}/{route}").status_code < 500, route
 
 
-def test_a_photo_that_was_being_read_is_refused(client, open_games, monkeypatch):
+@pytest.mark.parametrize(("saved_first", "status"), [(False, 409), (True, 200)])
+def test_an_overtaken_photo_is_kept_only_if_accepted(client, open_games, monkeypatch, saved_first, status):
     setup = (SAMPLES / "retreat" / "setup.toml").read_text(encoding="utf-8")
     served = open_games.open(client.post("/api/games", json={"setup": setup}).json()["id"])
-    monkeypatch.setattr(
-        served.battle.live_tracker, "send_photo", lambda photo: open_games.put_away(served.id)
-    )
-    photo = (SAMPLES / "retreat" / "table.jpg").read_bytes()
-    assert client.post(f"/api/games/{served.id}/photo", content=photo).status_code == 409
+
+    def put_away(photo):
+        open_games.put_away(served.id)
+        return photo
+
+    step = (served.battle.live_tracker, "send_photo") if saved_first else (game_cameras, "stripped_photo")
+    with monkeypatch.context() as overtaken:
+        overtaken.setattr(*step, put_away)
+        photo = (SAMPLES / "retreat" / "table.jpg").read_bytes()
+        assert client.post(f"/api/games/{served.id}/photo", content=photo).status_code == status
+    with Journal(served.battle.path) as journal:
+        assert bool(journal.last_photo()) == saved_first
