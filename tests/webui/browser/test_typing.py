@@ -5,7 +5,11 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.webui.browser.driving import button, tap_unit
+from battle.setup import check_setup
+from tests.rules.club.test_club import changed
+from tests.rules.club.test_club import unit as club_unit
+from tests.webui.browser.driving import button, region, tap_unit
+from tests.webui.browser.test_disputes import argue
 from tests.webui.browser.test_set_up import add_unit, begin, step, tap
 
 
@@ -116,6 +120,83 @@ def test_a_games_fields_do_so_too(open_page, served, umpire):
     expect(button(page, "Get a verdict")).to_be_disabled()
     key_in(limit, "254 mm", "Enter")
     expect(page.get_by_role("dialog")).to_contain_text("The limit is 10")
+
+
+def test_so_does_a_tapes_reading_on_a_phone(open_page, served):
+    page = open_page(f"/game/{served.id}?seat=french", "phone")
+    argue(page, served, "line", "jaegers", "Musket, close range")
+    button(page, "Challenge").tap()
+    tape = page.get_by_label("tape reads")
+    for slip in ("5 7/", "1830", "5..5"):
+        key_in(tape, slip, "Enter")
+        expect(button(page, "Use the tape")).to_be_disabled()
+    expect(region(page, "Verdict")).not_to_contain_text("The tape reads")
+    key_in(tape, "6½", "Enter")
+    expect(region(page, "Verdict")).to_contain_text("The tape reads 6.50")
+
+
+def test_so_does_a_films_length(open_page, served):
+    page, asked = open_page(f"/game/{served.id}?seat=umpire"), []
+
+    def note(route):
+        asked.append(route.request.post_data_json)
+        route.fulfill(status=400, json={"detail": "No film is made in this test."})
+
+    page.route("**/films/highlights/job*", note)
+    button(page, "Menu").click()
+    button(page, "Film and report").click()
+    make = button(page.locator(".card", has_text="Highlights"), "Make it")
+    length = page.get_by_label("Length at most")
+    key_in(length, "120", None)
+    make.click()
+    expect(length).to_be_focused()
+    key_in(length, "2½", None)
+    make.click()
+    expect(page.get_by_role("dialog").get_by_text("No film is made")).to_be_visible()
+    assert asked == [{"minutes": 2.5}]
+
+
+def test_so_do_the_scores_of_a_large_die(open_games, open_page):
+    units = [club_unit("b", "blue", 10), club_unit("g", "green", 16)]
+    setup = {"format": 1, "rules": "club", "table": {"size": [72, 48]}, "units": units}
+    served = open_games.create(check_setup(setup | {"charts": changed(game__die=100)}))
+    served.battle.declare("umpire", served.battle.revision, None, "start")
+    page = open_page(f"/game/{served.id}?seat=blue", "phone")
+    tap_unit(page, served, "b")
+    region(page, "Targets").get_by_role("button").first.tap()
+    button(page, "Use my own dice").tap()
+    button(page, "Enter each die").tap()
+    score = page.get_by_label("Score")
+    for slip in ("101", "7½", "1o"):
+        key_in(score, slip, "Enter")
+        expect(button(page, "Enter")).to_be_disabled()
+    key_in(score, "100", "Enter")
+    expect(score).to_be_focused()
+    page.keyboard.type("37")
+    button(page, "Enter").tap()
+    expect(page.locator(".own-dice .die:not(.slot)")).to_have_text(["100", "37"])
+    expect(score).to_have_value("")
+
+
+def test_so_does_the_planner(open_page):
+    page = open_page("/planner", "phone")
+    page.get_by_label("Camera", exact=True).select_option("")
+    key_in(page.get_by_label("Length (in)"), "71½")
+    key_in(page.get_by_label("Tripod or shelf"), "2.2 m")
+    key_in(page.get_by_label("Table top"), "760")
+    page.get_by_role("link", name="Set up a game with it").tap()
+    expect(page.get_by_label("Table top")).to_be_focused()
+    key_in(page.get_by_label("Table top"), "762 mm")
+    key_in(page.get_by_label("Pixels across"), "400000")
+    with page.expect_request(
+        lambda r: r.method == "POST" and r.post_data_json["camera"]["field_of_view"] == 77.5
+    ) as sent:
+        key_in(page.get_by_label("Field of view"), "77,5")
+    asked = sent.value.post_data_json
+    assert (asked["table"]["size"][0], asked["table_height"], asked["side_height"]) == pytest.approx(
+        (71.5, 30, 2200 / 25.4)
+    )
+    assert asked["camera"]["pixels"][0] == 3840
 
 
 def test_a_reload_keeps_a_name_a_chart_and_a_tracing_and_the_next_set_up_has_none(open_page, saved):

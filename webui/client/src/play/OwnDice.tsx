@@ -1,4 +1,5 @@
-import { useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Wire } from "../api";
 import { Button, NumberField } from "../ui";
 import { Face } from "./Dice";
@@ -52,7 +53,6 @@ function EachDie({ roll, send }: Props) {
   const { count, sides, needs } = roll;
   const order = entryOrder(roll);
   const [dice, setDice] = useState<number[]>([]);
-  const [typed, setTyped] = useState<number | null>(null);
   const full = dice.length === count;
   const add = (score: number) =>
     count === 1 ? send({ dice: [score] }) : setDice((last) => [...last, score].slice(0, count));
@@ -101,23 +101,48 @@ function EachDie({ roll, send }: Props) {
           {erase}
         </div>
       ) : (
-        <div class="row ends">
-          <NumberField
-            key={dice.length}
-            label="Score"
-            min={1}
-            max={sides}
-            whole
-            value={typed}
-            onChange={setTyped}
-            onBlank={() => setTyped(null)}
-          />
-          <Button disabled={!typed} onClick={() => (setTyped(null), add(typed!))}>
-            Enter
-          </Button>
+        <TypedScore sides={sides} entered={dice.length} onScore={add}>
           {erase}
-        </div>
+        </TypedScore>
       )}
     </>
+  );
+}
+
+interface TypedScoreProps {
+  sides: number;
+  entered: number;
+  onScore: (score: number) => unknown;
+  children: ComponentChildren;
+}
+
+/** For a die with too many sides for a key each. The field keeps the keyboard from one die to the next. */
+function TypedScore({ sides, entered, onScore, children }: TypedScoreProps) {
+  const [typed, setTyped] = useState<number | null>(null);
+  const row = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => void (entered && row.current!.querySelector("input")!.focus()), [entered]);
+  const enter = () => typed && (setTyped(null), onScore(typed));
+  const press = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
+    event.preventDefault(); // or the last die's Enter would also send them all, unread
+    enter();
+  };
+  return (
+    <div class="row ends" ref={row} onKeyDown={press}>
+      <NumberField
+        key={entered}
+        label="Score"
+        min={1}
+        max={sides}
+        whole
+        value={typed}
+        onChange={setTyped}
+        onBlank={() => setTyped(null)}
+      />
+      <Button disabled={!typed} onClick={enter}>
+        Enter
+      </Button>
+      {children}
+    </div>
   );
 }
