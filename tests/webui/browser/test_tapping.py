@@ -44,6 +44,33 @@ def test_a_double_tap_does_not_answer_the_next_question(aiming, served):
     expect(region(page, "Question")).to_contain_text("Rolling your own?")
 
 
+def test_nor_a_question_that_comes_late_over_slow_wi_fi(aiming):
+    page, held, lines, holding = aiming, [], [], False
+
+    def slowed(line):
+        lines.append(line)
+        line.connect_to_server().on_message(lambda text: held.append(text) if holding else line.send(text))
+
+    page.route_web_socket("**/live*", slowed)
+    page.clock.install()
+    page.reload()
+    button(region(page, "Still to act"), "Line", exact=False).tap()
+    button(region(page, "Targets"), "Jägers", exact=False).first.tap()
+    x, y = middle_of(button(page, "Use my own dice"))
+    expect(page.locator(".tap-cover")).to_have_count(0)
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 2)
+    holding = True
+    page.touchscreen.tap(x, y)
+    expect(button(page, "Use my own dice")).to_have_count(0)
+    page.clock.run_for(800)
+    expect(page.locator(".tap-cover")).to_have_count(0)
+    for text in held:
+        lines[-1].send(text)
+    holding = False
+    expect(page.locator(".own-dice")).to_be_visible()
+    assert page.evaluate("([x, y]) => document.elementFromPoint(x, y).className", [x, y]) == "tap-cover"
+
+
 def test_each_die_is_entered_in_the_order_of_the_question(open_page, served, umpire):
     umpire.open_fire()
     umpire.do("edit", unit="line", key=served.battle.view("umpire").summary.units[0].figures[0].key, value=1)

@@ -1,6 +1,6 @@
 /** A tap often puts another button under the finger. The second half of a double tap must not press it. */
 
-const DOUBLE_TAP = 450; // milliseconds from the first tap
+const DOUBLE_TAP = 500; // milliseconds from the first tap, as on Windows
 const LEAST_COVER = 250; // from the change, where a slow answer brought it late
 const WATCHED = 2000;
 
@@ -10,6 +10,19 @@ function cover(x: number, y: number, time: number) {
   // A modal dialog lies over everything outside it.
   ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(patch);
   setTimeout(() => patch.remove(), time);
+}
+
+/** On slow Wi-Fi the tapped button goes with the reply, and the next question only comes some time after. */
+function coverLateButtons(x: number, y: number) {
+  const under = () => document.elementsFromPoint(x, y).find((each) => each.matches("button"));
+  let last = under();
+  const observer = new MutationObserver(() => {
+    const before = last;
+    last = under();
+    if (last && last !== before) cover(x, y, LEAST_COVER);
+  });
+  observer.observe(document.body, { subtree: true, childList: true });
+  setTimeout(() => observer.disconnect(), WATCHED);
 }
 
 /** Covers a tapped spot for a moment once it means something else. A key that stays as it is may be tapped fast. */
@@ -26,6 +39,7 @@ export function ignoreDoubleTaps() {
       if (same && (busy || !wasBusy)) return;
       observer.disconnect();
       cover(x, y, Math.max(start + DOUBLE_TAP - performance.now(), wasBusy ? LEAST_COVER : 0));
+      if (wasBusy) coverLateButtons(x, y);
     });
     observer.observe(document.body, {
       subtree: true,
