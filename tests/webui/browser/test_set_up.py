@@ -200,6 +200,7 @@ def test_twelve_battalions_are_pasted_on_a_phone_and_printed(open_page, open_gam
     expect(page.get_by_role("alert")).to_contain_text("line 12")
     page.get_by_label("Paste a unit").fill("\n".join([*lines, "Guard cavalry, 36"]))
     expect(page.get_by_role("listitem").last).to_contain_text("36 figures on")
+    expect(page.get_by_role("listitem").first).to_contain_text("40 × 40 mm")
     assert page.evaluate(TOO_SMALL) == []
     press(page, "Add 12 units")
     expect(page.get_by_text("Added 12 units, with 300 figures")).to_be_visible()

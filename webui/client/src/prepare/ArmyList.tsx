@@ -45,9 +45,12 @@ function useArmyList(source: string | File) {
 }
 
 function described({ size, diameter }: Base): string {
-  const unit = baseUnit();
-  const sides = (size ?? [diameter!]).map((side) => inUnit(side, unit)).join(" × ");
-  return `${sides} ${unit}${size ? "" : " round"}`;
+  const sides = size ?? [diameter!];
+  // A base listed as 40 mm would be hard to know again as 1.575 in.
+  const metric = sides.every((side) => inUnit(side, "mm") % 1 === 0 && (side * 16) % 1 !== 0);
+  const unit = metric ? "mm" : baseUnit();
+  const numbers = sides.map((side) => inUnit(side, unit)).join("\u00a0×\u00a0");
+  return `${numbers}\u00a0${unit}${size ? "" : " round"}`;
 }
 
 function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void }) {
@@ -104,7 +107,7 @@ function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void 
           <div class="fields roomy">
             <BaseUnitField />
           </div>
-          <div class="fields basing">
+          <div class="fields">
             <BaseFields base={base} onChange={setBase} />
             <NumberField
               label="Figures on a stand"
