@@ -171,7 +171,8 @@ def night(folder: Path, minutes: float) -> bool:
             else:
                 phone.running.set()
             state = umpire.step()["cameras"][0]["state"]
-            states += [state] * (states[-1:] != [state])
+            if states[-1:] != [state]:
+                states.append(state)
             memory.append((elapsed, psutil.Process(server.pid).memory_info().rss / 1e6))
             pages[0].wait_for_timeout(1000)
         banner = umpire.call("/view")["summary"]["banner"]

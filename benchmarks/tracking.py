@@ -219,9 +219,10 @@ def main() -> int:
     print(
         f"Sample clip looped to {asked.minutes:g} minutes, {moves} moves: {early:.0f} MB early, {late:.0f} MB late."
     )
-    missed += ["idle cost"] * (tracked / bare > MOST_IDLE) + ["memory grows"] * (
-        late - early > MOST_GROWTH_MB
-    )
+    if tracked / bare > MOST_IDLE:
+        missed.append("idle cost")
+    if late - early > MOST_GROWTH_MB:
+        missed.append("memory grows")
     if missed:
         print(f"Missed: {'; '.join(missed)}.")
     return int(bool(missed))

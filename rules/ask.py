@@ -1,4 +1,4 @@
-"""The one door through which dice, cards, choices and measurements reach a rule.
+"""The only way in which dice, cards, choices and measurements reach a rule.
 
 Each method returns the next recorded answer. Where there is none, it suspends the action, which is run
 again from its start once the answer has come. So a rule is written straight through, with plain loops.

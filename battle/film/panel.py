@@ -43,7 +43,7 @@ class TitleCard:
 
 
 def _rows(line: Line) -> list[str]:
-    return wrap(line.text, TEXT, _INNER - 14 * (line.topic == "card"), most=MOST_ROWS)
+    return wrap(line.text, TEXT, _INNER - (14 if line.topic == "card" else 0), most=MOST_ROWS)
 
 
 def height_of(line: Line) -> int:

@@ -31,7 +31,7 @@ class Passage:
 
 
 def reading_time(lines: Sequence[Line]) -> float:
-    return min(8.0, 1.2 + sum(len(line.text) / 32 + 0.5 * bool(line.dice) for line in lines))
+    return min(8.0, 1.2 + sum(len(line.text) / 32 + (0.5 if line.dice else 0) for line in lines))
 
 
 def _pages(lines: Sequence[Line]) -> Iterator[list[Line]]:

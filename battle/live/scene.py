@@ -26,7 +26,9 @@ def scene_for(
         dead_ground = at.parts.caches.dead_ground(card.id, table, at.rules.sight(at.state))
     drawn += [*(chosen.marks if chosen else ()), *more]
     legal = [action.shot for action in reversed(actions) if action.shot and action.shot.legal]
-    captions = {shot.target: f"{shot.expected_hits:.1f} hits{' (close)' * shot.close_call}" for shot in legal}
+    captions = {
+        shot.target: f"{shot.expected_hits:.1f} hits{' (close)' if shot.close_call else ''}" for shot in legal
+    }
     action = at.open_action
     units = [card and card.id, chosen and chosen.target, action and action.unit, action and action.target]
     return Scene(

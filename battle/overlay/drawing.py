@@ -205,7 +205,9 @@ def _labels(scene: Scene, *, roomy: bool) -> Iterator[Wanted]:
         if (stands := table.of(card.id)) and (name_all or card.id in pressing):
             doubt = next((scene.doubts[stand.id] for stand in stands if stand.id in scene.doubts), "")
             text = " · ".join(
-                filter(None, (card.name[:28], scene.captions.get(card.id, card.brief * roomy), doubt))
+                filter(
+                    None, (card.name[:28], scene.captions.get(card.id, card.brief if roomy else ""), doubt)
+                )
             )
             left, near, right, far = shapely.total_bounds([stand.footprint for stand in stands]).tolist()
             colour = scene.colours.get(card.side, palette.GREY)

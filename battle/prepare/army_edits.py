@@ -39,7 +39,7 @@ class AddArmy(DraftEdit):
     def _stands(self, draft: Draft, unit: ListedUnit, usual: StandEntry) -> list[StandEntry]:
         stands = unit.stands or math.ceil(unit.figures / self.figures)
         each, over = divmod(unit.figures, stands)
-        if stands > _MOST or not 1 <= each <= _MOST - bool(over):
+        if stands > _MOST or each < 1 or unit.figures > stands * _MOST:
             raise Refused(
                 f"{unit.name} would have {count(unit.figures, 'figure')} on {count(stands, 'stand')}. "
                 f"A unit takes up to {_MOST} stands, of 1 to {_MOST} figures each."

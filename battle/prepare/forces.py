@@ -17,7 +17,7 @@ from rules.ruleset import TroopType
 
 
 def unused_ids(draft: Draft, stem: str) -> Iterator[str]:
-    """Units and stands draw on one stock, since a measurement may name either."""
+    """Units and stands share one set of ids, since a measurement may name either."""
     taken = {unit.id for unit in draft.setup.units} | {stand.id for stand in draft.setup.stands}
     stem = re.sub(r"[\W_]+", "-", stem.casefold()).strip("-")[:60] or "unit"
     return (key for number in count(1) if (key := f"{stem}-{number}") not in taken)

@@ -69,7 +69,7 @@ def fire(
         charts=added.charts,
         units=[*(each.firer.id for each in volleys), target.id],
         marks=drawn,
-        weight=2 * lost + bool(effect),
+        weight=2 * lost + (1 if effect else 0),
         minor=not effect,
         luck=[luck_on(firer.side, losses_by_score(state, target, added.total), lost)],
     )

@@ -98,7 +98,7 @@ def roll(state: Game, ask: Ask, unit: Troops) -> None:
         rulings=found.rulings + holding({4: rallied}),
         charts=[state.charts.manoeuvre, *found.charts],
         units=[unit.id],
-        weight=2 * lost + bool(row.retreat),
+        weight=2 * lost + (1 if row.retreat else 0),
         only=[unit.side] if secret else None,
         minor=free,
     )

@@ -21,7 +21,7 @@ Strike = Literal["gunner", "mg-gunner", "infantryman", "crewman", "body"]
 Rallied = Literal["none", "sniper", "grudging", "obeys", "disperses"]
 
 
-class Game(Chart):
+class GameChart(Chart):
     turns: Count
     deploy_within: Inches = Field(title="Deploy within (in) of own end")
     bridge_held_within: Inches = Field(title="Bridge is held from (in)")
@@ -32,7 +32,7 @@ class Troop(Strict):
     move: Inches = Field(title="Move (in)")
 
 
-class Troops(Chart):
+class TroopsChart(Chart):
     infantry: Troop
     cavalry: Troop
     machine_gun: Troop
@@ -72,7 +72,7 @@ class Leading(Chart):
     killed_on: Score = Field(title="Officer is killed on")
 
 
-class Melee(Chart):
+class MeleeChart(Chart):
     contact_within: Penalty = Field(title="In contact within (in)")
     mounted_against_foot: Modifier = Field(title="Bonus for mounted against foot")
     led: Modifier = Field(title="Bonus when led")
@@ -159,12 +159,12 @@ class BoatCrew(Chart):
 
 
 class Charts(Strict):
-    game: Game
-    troops: Troops
+    game: GameChart
+    troops: TroopsChart
     weapons: Weapons
     fire: Fire
     leading: Leading
-    melee: Melee
+    melee: MeleeChart
     morale: Morale
     cards: Cards
     ice_bridge: IceBridge

@@ -122,7 +122,7 @@ def _check_keys(keys: Collection[str]) -> None:
             raise ValueError(f"{key[:40]!r} cannot be a key. Use up to 40 letters, digits and hyphens")
 
 
-class Troops(Listing[Troop]):
+class TroopsChart(Listing[Troop]):
     title: str = "Troops"
 
 
@@ -130,7 +130,7 @@ class Weapons(Listing[Weapon]):
     title: str = "Weapons"
 
 
-class Terrain(Listing[Ground]):
+class TerrainChart(Listing[Ground]):
     title: str = "Terrain"
 
 
@@ -138,7 +138,7 @@ class Modifiers(Listing[Modifier]):
     title: str = "Modifiers"
 
 
-class Game(Chart):
+class GameChart(Chart):
     title: str = "Game"
     source: Source = "club"
     name: Name = "Club game"
@@ -158,7 +158,7 @@ class Game(Chart):
         return self
 
 
-class Sighting(Chart):
+class SightChart(Chart):
     title: str = "Sight"
     source: Source = "club"
     depth: Inches = Field(6, title="Sight through limited terrain (in)")
@@ -166,11 +166,11 @@ class Sighting(Chart):
 
 
 class Charts(Strict):
-    game: Game
-    troops: Troops
+    game: GameChart
+    troops: TroopsChart
     weapons: Weapons = Field(default_factory=Weapons)
-    terrain: Terrain = Field(default_factory=Terrain)
-    sight: Sighting = Field(default_factory=Sighting)
+    terrain: TerrainChart = Field(default_factory=TerrainChart)
+    sight: SightChart = Field(default_factory=SightChart)
     modifiers: Modifiers = Field(default_factory=Modifiers)
 
     @model_validator(mode="after")

@@ -23,7 +23,7 @@ MOST_WAYS = 4  # into contact, among which one that touches nobody else is looke
 
 
 @dataclass(frozen=True)
-class Run:
+class ChargeGap:
     """The ground between a charger and its target."""
 
     distance: float
@@ -51,7 +51,7 @@ def charge_of(state: Retreat, unit: Troops, target: Troops, rate: MoveRate | Non
     return ChargeMove(move, state.stands(target), chart.contact + ROUNDING, strings_out=chart.straggling)
 
 
-def run_up(state: Retreat, unit: Troops, target: Troops) -> Run | str:
+def run_up(state: Retreat, unit: Troops, target: Troops) -> ChargeGap | str:
     """The run to a target, or the reason that it can't be measured."""
     for each in (unit, target):
         if not state.stands(each):
@@ -66,18 +66,18 @@ def run_up(state: Retreat, unit: Troops, target: Troops) -> Run | str:
     elif (found := charge_of(state, unit, target).obstacle()).fault:
         reason = too_far if found.fault == "far" else f"There is no way in. {found.text}"
     line = marks.line("melee", tape(own, theirs), inches(distance))
-    return Run(round(distance, 2), line, reason)
+    return ChargeGap(round(distance, 2), line, reason)
 
 
 def possible(state: Retreat, unit: Troops, target: Troops) -> bool:
     run = run_up(state, unit, target)
-    return isinstance(run, Run) and run.reason is None
+    return isinstance(run, ChargeGap) and run.reason is None
 
 
 def charge(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, allowed: bool = False) -> bool:
     """Gives False, with nothing spent, where the charge turns out to be beyond the unit."""
     run = run_up(state, unit, target)
-    assert isinstance(run, Run)
+    assert isinstance(run, ChargeGap)
 
     def verdict(view: Retreat) -> Decision:
         can = possible(view, unit, target)

@@ -86,7 +86,7 @@ class Artillery(Chart):
     double_load_turns: Several = Field(description="Activations to load two rounds at once.")
 
 
-class Melee(Chart):
+class MeleeChart(Chart):
     """What is added to each man's die."""
 
     wounded: Modifier
@@ -188,7 +188,7 @@ class Charts(Strict):
     movement: Movement
     small_arms: SmallArms
     artillery: Artillery
-    melee: Melee
+    melee: MeleeChart
     morale: Morale
     victory: Victory
     distances: Distances

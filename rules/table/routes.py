@@ -131,7 +131,7 @@ class Going:
         if not plain.blocked and (by or not self.seeks_roads):
             return plain
         first, last = self._outside(start), self._outside(end)
-        if math.dist(last, end) > error + CLEARANCE * bool(error):
+        if math.dist(last, end) > (error + CLEARANCE if error else 0):
             return plain
         way = self.along([first, *by, last]) if (first, last) != (start, end) else plain
         if not by:

@@ -75,7 +75,7 @@ def arm(sleeve: str) -> Mesh:
 
 
 @dataclass(frozen=True)
-class Stroke:
+class Sweep:
     """One sweep of a hand, between two values of x, y, facing and lift."""
 
     start: float
@@ -92,9 +92,9 @@ class Stroke:
         return np.asarray(self.source + (self.goal - self.source) * eased + (0, 0, 0, hop))
 
 
-def strokes(clip: Toml, poses: dict[str, list[float]]) -> list[Stroke]:
+def strokes(clip: Toml, poses: dict[str, list[float]]) -> list[Sweep]:
     """Each player in turn reaches in, moves his stands one by one, and draws back."""
-    plan: list[Stroke] = []
+    plan: list[Sweep] = []
     time = clip["rest"]
     for player, turn in enumerate(clip["players"]):
         heading = np.radians(turn["faces"])
@@ -107,7 +107,7 @@ def strokes(clip: Toml, poses: dict[str, list[float]]) -> list[Stroke]:
         legs.append((REACH, legs[-1][1] + away, None))
         here = legs[0][1] + away
         for seconds, there, carried in legs:
-            plan.append(Stroke(time, time + seconds, here, there, player, carried))
+            plan.append(Sweep(time, time + seconds, here, there, player, carried))
             time, here = time + seconds, there
         time += PAUSE
     return plan

@@ -14,7 +14,7 @@ import shapely
 from PIL import ExifTags, Image
 
 from sample_footage.studio.ground import SEASONS, paint_ground
-from sample_footage.studio.hand import Stroke, arm, strokes
+from sample_footage.studio.hand import Sweep, arm, strokes
 from sample_footage.studio.scenery import scenery
 from sample_footage.studio.shapes import Floats, Mesh, colour, join, sheet
 from sample_footage.studio.tracer import Camera, Layer, Tracer, share_in_view
@@ -115,7 +115,7 @@ class Studio:
         picture.save(self.folder / f"{name}.jpg", quality=88, optimize=True, exif=exif)
         self.write_truth(name, {"stands": self.truth(camera, self.poses)})
 
-    def frames(self, camera: Camera, plan: list[Stroke], times: Floats) -> Iterator[Pixels]:
+    def frames(self, camera: Camera, plan: list[Sweep], times: Floats) -> Iterator[Pixels]:
         """The bare table is traced once. Each frame traces only the pixels that what moves has changed."""
         players, samples = self.scene["clip"]["players"], 2 if self.draft else 8
         arms = [arm(player["sleeve"]) for player in players]
