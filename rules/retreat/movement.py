@@ -139,7 +139,8 @@ def up_the_road(state: Retreat, move: Move, lane: float | None = None) -> Way:
     def facing_the_way(distance: float, right: float) -> Places:
         return {key: line.place(start + distance, offset + right) for key, (start, offset) in starts.items()}
 
-    turns = not reformed(move.stands, put(move.stands, facing_the_way(0, 0)))
+    has_gun = state.units[move.stands[0].unit].gun is not None  # a crew has no formation to keep
+    turns = has_gun or not reformed(move.stands, put(move.stands, facing_the_way(0, 0)))
 
     def way(distance: float) -> Places:
         across = math.copysign(min(abs(aside), distance * 0.85), aside)

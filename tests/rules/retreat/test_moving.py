@@ -336,3 +336,9 @@ def test_a_charge_leaves_no_stand_far_behind():
 def test_a_merger_says_how_many_chips_were_lost():
     state = game(french("a", 20, men=6), french("gun", 18.5, men=8, type="light-gun"), officer())
     assert "only 12, so 10 chips were lost" in told(draw(state, "CQ"))
+
+
+def test_a_gun_turns_up_the_road_wherever_its_crew_stands():
+    gun = with_stand(french("gun", 20, men=8, type="light-gun", facing=0), 17, 24, 3)
+    after = act(game(gun, officer()), "gun", "move").table.of("gun")
+    assert [stand.at.facing for stand in after] == [90, 90]
