@@ -34,7 +34,7 @@ class HillGroup:
     def _skirts(self) -> list[float]:
         return [skirt(hill) for hill in self.hills]
 
-    def nearness(self, casts: Casts) -> Floats:
+    def within_reach(self, casts: Casts) -> Floats:
         """How far each stand may be within the hills' reach. Those that can't be are negative."""
         reaches = [
             hill.insets(casts.level_at(hill.height * np.array([[0], [0.5], [1]]))) + reach
@@ -59,8 +59,8 @@ def _touch(one: Hill, other: Hill) -> bool:
 
 def nearest_groups(groups: Sequence[HillGroup], casts: Casts) -> NDArray[np.intp]:
     """The index of the hills that each stand may be on, or -1 for the bare table."""
-    nearness = [np.zeros(len(casts)), *(group.nearness(casts) for group in groups)]
-    return np.asarray(np.argmax(nearness, axis=0) - 1)
+    insets = [np.zeros(len(casts)), *(group.within_reach(casts) for group in groups)]
+    return np.asarray(np.argmax(insets, axis=0) - 1)
 
 
 @dataclass(frozen=True)

@@ -131,7 +131,7 @@ def _footprint(size: Point, is_round: bool, place: Place) -> shapely.Polygon:
         turns = [step * math.tau / 32 for step in range(32)]
         return shapely.Polygon([place.offset(right * math.cos(t), right * math.sin(t)) for t in turns])
     corners = [(-right, -ahead), (right, -ahead), (right, ahead), (-right, ahead)]
-    return shapely.polygons([place.offset(*corner) for corner in corners])  # type: ignore[return-value]
+    return shapely.polygons([place.offset(*corner) for corner in corners])
 
 
 def spot(point: Point, error: float = 0.0) -> Stand:
