@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from rules.table import ranges
-from rules.table.footprints import GRAZE, STILL, away_from, to_edge, to_touch, trimmed, units_under
+from rules.table.footprints import GRAZE, STILL, away_from, to_edge, to_press, to_touch, trimmed, units_under
 from rules.table.moves import Places, places_of, put, shifted
 from rules.table.pieces import Place, Stand
 from rules.table.routes import Going
@@ -49,9 +49,8 @@ class Lane:
                 margins.append(other.footprint.buffer(keep, quad_segs=8))
             elif other.unit in self.enemies or other.unit in self.friends:
                 solid.append(other.footprint)
-        to_solid = (
-            to_touch([trimmed(stand, GRAZE / 4) for stand in stands], heading, solid) - GRAZE / 4 - slack
-        )
+        slim = [trimmed(stand, GRAZE / 4) for stand in stands]
+        to_solid = min(to_touch(slim, heading, solid) - GRAZE / 4 - slack, to_press(slim, heading, solid))
         return max(
             min(most, to_solid, to_touch([stand.footprint for stand in stands], heading, margins)), 0.0
         )

@@ -1,5 +1,6 @@
 """The ground that stands cover: whether they overlap, are on the table or have moved, and how far they can slide."""
 
+import itertools
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -124,6 +125,19 @@ def to_touch(movers: Sequence[BaseGeometry], direction: float, others: Sequence[
         return float(np.where((signs < 0) & (places > -GRAZE), places, np.inf).min(initial=np.inf))
 
     return max(min(first(ours[:, 0], step, theirs), first(theirs[:, 0], -step, ours)), 0.0)
+
+
+def to_press(movers: Sequence[BaseGeometry], direction: float, others: Sequence[BaseGeometry]) -> float:
+    """How far convex shapes slide before they go too deep into others that they already overlap a little."""
+    step, limits = np.array(Place(0, 0, direction).offset(0, GRAZE)), [math.inf]
+    for mover, other in itertools.product(movers, others):
+        if mover.intersects(other):
+            now = _depth(mover, other)
+            if (
+                deeper := _depth(shapely.transform(mover, lambda corners: corners + step), other) - now
+            ) > 1e-9:
+                limits.append(max(OVERLAP - GRAZE - now, 0.0) / deeper * GRAZE)
+    return min(limits)
 
 
 @game_cache(maxsize=1024)

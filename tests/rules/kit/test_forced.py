@@ -4,6 +4,8 @@ import pytest
 import shapely
 
 from rules.kit.forced import Lane, fall_back
+from rules.table.footprints import units_under
+from rules.table.moves import put, shifted
 from rules.table.pieces import Place, Stand
 from rules.table.routes import Going
 from rules.table.table import Table
@@ -39,3 +41,13 @@ def falling(*others, y=20, barriers=(), heading=180, further=0.0, open_edge=Fals
 )
 def test_a_fall_back(others, keys, expected):
     assert falling(*others, **keys) == expected
+
+
+@pytest.mark.parametrize(("heading", "goes"), [(167, False), (347, True)])
+def test_a_unit_that_already_grazes_a_friend_is_not_driven_into_it(heading, goes):
+    own = Stand("a", "own", (2.25, 1.25), place=Place(42.96, 23.63, 167))
+    friend = Stand("b", "friend", (2.25, 1.25), place=Place(42.09, 21.87, 225))
+    table = Table((72, 48), (), {"a": own, "b": friend})
+    far = Lane(table, Going(table.size), [], 1.0, ["friend"]).run([own], heading, 3.0)
+    assert math.isclose(far, 3.0) == goes
+    assert not units_under(table, put([own], shifted([own], heading, far)))
