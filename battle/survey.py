@@ -13,6 +13,7 @@ from vision.lenses import lens_for
 from vision.locate import Survey, locate
 from vision.roster import Fix
 from vision.sources import Source, open_sources
+from vision.surveying import start_loading_solver
 
 WARM_UP = 1.0  # seconds that a live camera gets to find its exposure and focus
 
@@ -42,6 +43,8 @@ def survey(setup: Setup, sources: Sequence[str]) -> Survey:
 
 def survey_with_frames(setup: Setup, sources: Sequence[str]) -> tuple[Survey, list[Frame]]:
     cameras = open_sources(sources)
+    if cameras:
+        start_loading_solver()
     frames = [_still(source) for source in cameras]
     seen = locate(setup.roster(), frames, priors(setup, sources), [source.name for source in cameras])
     known = placed_by_hand(setup) | seen.fixes

@@ -97,13 +97,13 @@ def read_table(roster: Roster, frame: Frame, prior: Prior, name: str, readings: 
 
 
 @cache
-def _start_loading_solver() -> None:
+def start_loading_solver() -> None:
     """It takes as long to load as a first picture takes to read, and the two can use a core each."""
     Thread(target=import_module, args=("scipy.optimize",)).start()
 
 
 def read_thoroughly(roster: Roster, frame: Frame, prior: Prior, name: str) -> Picture:
-    _start_loading_solver()
+    start_loading_solver()
     try:
         return read_table(roster, frame, prior, name, read_tags(frame, roster.family))
     except PictureError:  # the anchors may lie in deep shade
@@ -112,7 +112,7 @@ def read_thoroughly(roster: Roster, frame: Frame, prior: Prior, name: str) -> Pi
 
 def read_quickly(roster: Roster, frame: Frame, prior: Prior, name: str, persist: bool) -> Picture:
     """Spares the library's slow pass if every tag is found without it, or if it need not `persist`."""
-    _start_loading_solver()
+    start_loading_solver()
     try:
         picture = read_table(roster, frame, prior, name, glance(frame, roster.family))
     except PictureError:

@@ -55,6 +55,8 @@ def sight(
     if key not in table.memo:
         table.memo[key] = {}
     looks: dict[int, Look] = table.memo[key]
+    if 1 in looks and looks[1].sight(least).line is None:
+        return Sight(False)  # blocked even with every error in its favour
     if lean not in looks:
         corridor = next((look.openings.corridor for look in looks.values()), None)
         looks[lean] = Look(table, a, b, rules, lean, start, end, past, corridor)
