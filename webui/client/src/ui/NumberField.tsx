@@ -39,11 +39,7 @@ function Typed<T extends number | null>(
   // A chart's own label may name the unit already.
   const named = !props.unit || props.label.includes(`(${props.unit})`);
   return (
-    <Field
-      label={named ? props.label : `${props.label} (${props.unit})`}
-      hint={props.hint}
-      fault={fault}
-    >
+    <Field label={named ? props.label : `${props.label} (${props.unit})`} hint={props.hint} fault={fault}>
       <input
         type="text"
         inputMode={props.keys}
