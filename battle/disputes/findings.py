@@ -150,7 +150,7 @@ def finding(
         said = [
             why,
             f"It measures as {_how_far(question, found)}.",
-            "" if any(evidence.dragged) else _how_sure(found, reading.error),
+            taped or ("" if any(evidence.dragged) else _how_sure(found, reading.error)),
             f"{cure} must decide.",
         ]
     elif taped:

@@ -182,7 +182,9 @@ class GameDisputes:
         if dragged is None:
             if old.outcome == "measured":
                 raise Refused("There is no answer to challenge, as no limit was given.")
-            return self._revised(old, evidence.model_copy(update={"challenged": True}))
+            return self._revised(
+                old, evidence.model_copy(update={"challenged": True, "tape": old.evidence.tape})
+            )
         insets = reading_of(old).insets
         if len(dragged) != len(insets) or not all(inset.inward and inset.picture for inset in insets):
             raise Refused(

@@ -111,6 +111,8 @@ def test_a_close_verdict_stands_until_it_is_challenged(game, camera):
     assert (verdict.outcome, "Challenged by Red." in verdict.finding) == ("close", True)
     verdict = game.challenge_verdict("blue", verdict.id, tape=11.99)
     assert verdict.outcome == "within"
+    verdict = game.challenge_verdict("red", verdict.id)
+    assert (verdict.outcome, "The tape reads 11.99" in log(game)[-1]) == ("close", True)
     verdict = game.settle(verdict.id, within=False)
     with pytest.raises(NotYours, match="umpire has settled"):
         game.challenge_verdict("blue", verdict.id, tape=11)
