@@ -9,8 +9,8 @@ from battle.setup import Setup
 from battle.survey import placed_by_hand, priors
 from calibration.errors import PictureError
 from vision.frame import Frame
-from vision.overhead import View
-from vision.roster import Fix, Move
+from vision.overhead import CameraFrame
+from vision.roster import Fix, SeenMove
 from vision.sources.ahead import ReadAhead
 from vision.sources.macos import notice_cameras
 from vision.tracking.tracker import Tracker
@@ -22,9 +22,9 @@ FIRST_FRAME = 15.0  # seconds that a live camera has to answer
 class Step:
     time: float
     fixes: dict[str, Fix]  # the same object as in the step before, unless something changed
-    moves: list[Move]
+    moves: list[SeenMove]
     warnings: list[str]
-    views: list[View]  # each calibrated camera's latest frame
+    views: list[CameraFrame]  # each calibrated camera's latest frame
 
 
 def track(setup: Setup, cameras: ReadAhead) -> Iterator[Step]:
@@ -64,7 +64,7 @@ def _recorded(setup: Setup, files: ReadAhead) -> Iterator[Step]:
             shown = shown or frame is not None
         calibrated = calibrated or bool(tracker.cameras)
         if shown:
-            views = [View(latest[index], camera) for index, camera in sorted(tracker.cameras.items())]
+            views = [CameraFrame(latest[index], camera) for index, camera in sorted(tracker.cameras.items())]
             yield Step(now, tracker.fixes, moves, tracker.warnings, views)
     if not calibrated:
         raise PictureError("\n".join(tracker.problems))

@@ -30,7 +30,7 @@ from battle.tracking import track
 from calibration.squares import squares_from
 from vedette import process
 from vision.frame import Frame
-from vision.roster import Roster
+from vision.roster import TagRoster
 from vision.sources import open_source, read_picture
 from vision.sources.ahead import ReadAhead
 from vision.tags.detector import detect
@@ -114,7 +114,7 @@ def peer(name: str, setup: Path, clip: Path, frames: int, decode: float) -> Resu
     return Result(decode + frames * statistics.median(times), peak, by_homography(roster, tags))
 
 
-def by_homography(roster: Roster, tags: dict[int, Any]) -> dict[str, tuple[float, float]]:
+def by_homography(roster: TagRoster, tags: dict[int, Any]) -> dict[str, tuple[float, float]]:
     anchors = [anchor for anchor in roster.anchors if anchor.tag in tags]
     centres = np.array([tags[anchor.tag].mean(axis=0) for anchor in anchors])
     warp = cv2.findHomography(centres, np.array([anchor.at for anchor in anchors], float))[0]

@@ -9,7 +9,7 @@ from calibration.camera import Camera, Floats, matrix
 from calibration.first_guess import USUAL_FOCAL
 from calibration.ground import Complexes, complexes, pairs
 from calibration.squares import MODES, side_by_area, squares_from
-from calibration.views import View
+from calibration.views import TagsInView
 
 UNKNOWNS = 13  # three of turn, three of place, and then the lens
 LENS = slice(6, 13)  # log focal, the centre, three of distortion, and log aspect
@@ -23,7 +23,7 @@ class Block:
     and focal length.
     """
 
-    def __init__(self, view: View, guess: Camera) -> None:
+    def __init__(self, view: TagsInView, guess: Camera) -> None:
         self.view, self.guess = view, guess
         self._latest: tuple[Floats, Camera, Floats] | None = None
         self.corners = np.array([seen.corners for seen in view.tags])

@@ -13,7 +13,7 @@ import numpy as np
 from calibration.camera import Floats
 from calibration.findings import Findings
 from calibration.ground import Complexes, complexes, pairs
-from calibration.problem import Claim, Fit, Problem
+from calibration.problem import Claim, Fit, FitProblem
 from calibration.views import Level
 
 KEPT = 6  # causes
@@ -43,7 +43,7 @@ def bound(covariance: Floats) -> Floats:
 
 
 class Causes:
-    def __init__(self, problem: Problem, best: Fit, wary: Fit, findings: Findings) -> None:
+    def __init__(self, problem: FitProblem, best: Fit, wary: Fit, findings: Findings) -> None:
         self.id = zlib.crc32(best.values.round(5).tobytes()) % 10**6  # the same pictures give the same one
         self._problem, self._values, self._findings = problem, best.values, findings
         self._cameras = problem.cameras(best.values)

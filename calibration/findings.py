@@ -8,7 +8,7 @@ import numpy as np
 from calibration.anchors import Anchor
 from calibration.errors import PictureError
 from calibration.first_guess import disagreement
-from calibration.problem import Claim, Fit, Problem
+from calibration.problem import Claim, Fit, FitProblem
 from calibration.views import Level
 
 NEEDED = 4  # anchors for each camera
@@ -30,7 +30,7 @@ class Findings:
 
 
 def judge(
-    problem: Problem,
+    problem: FitProblem,
     fit: Fit,
     refuted: Sequence[Claim],
     rivals: Sequence[Claim],
@@ -61,7 +61,7 @@ def judge(
 
 
 def _scale(
-    problem: Problem, fit: Fit, refuted: Sequence[Claim], tape_check: tuple[float, float] | None
+    problem: FitProblem, fit: Fit, refuted: Sequence[Claim], tape_check: tuple[float, float] | None
 ) -> tuple[list[str], float]:
     """Lengths come from the anchors' places. The tags' printed sizes are a second opinion, and a tape a third."""
     column = problem.columns[Claim("print scale")][0]
@@ -107,7 +107,7 @@ def _scale(
 
 
 def _anchor(
-    problem: Problem, fit: Fit, anchor: Anchor, refuted: Sequence[Claim], rivals: Sequence[Claim]
+    problem: FitProblem, fit: Fit, anchor: Anchor, refuted: Sequence[Claim], rivals: Sequence[Claim]
 ) -> tuple[str, float]:
     """The warning for a misplaced anchor, and how wrong every place may be if it was wrongly blamed."""
     offset = fit.values[problem.columns[Claim("anchor", anchor)]]
@@ -132,7 +132,7 @@ def _anchor(
     return f"{message} Errors are wider until then.", out
 
 
-def _typed(problem: Problem, fit: Fit, claim: Claim, rivals: Sequence[Claim]) -> str:
+def _typed(problem: FitProblem, fit: Fit, claim: Claim, rivals: Sequence[Claim]) -> str:
     match claim.kind, claim.about:
         case "level", Level(name=name, height=height) if abs(fit.values[problem.columns[claim][0]]) >= 0.1:
             found = height + fit.values[problem.columns[claim][0]]

@@ -10,7 +10,7 @@ from calibration.anchors import Anchor
 from calibration.camera import Camera, Floats, Lens, matrix
 from calibration.errors import PictureError
 from calibration.squares import corners_of, squares_from
-from calibration.views import View
+from calibration.views import TagsInView
 
 CROOKED = 0.15  # anchors further than this from equal squares make it worth trying other arrangements
 HOPELESS = 0.6
@@ -27,7 +27,7 @@ class _Layout:
     used: list[int]
 
 
-def first_guess(view: View, stretched: bool = False) -> tuple[Camera, list[int]]:
+def first_guess(view: TagsInView, stretched: bool = False) -> tuple[Camera, list[int]]:
     """The camera, and any anchor that is nowhere near its place.
 
     A picture taken to be `stretched` is guessed to be from straight above.
@@ -122,7 +122,7 @@ def _lay_out(pixels: Floats, anchors: list[Anchor], used: list[int]) -> _Layout:
     return _Layout(float(np.nan_to_num(np.sqrt(crooked), nan=np.inf)), ideal + slid[:, None], used)
 
 
-def _posed(view: View, pixels: Floats, points: Floats, aspect: float) -> Camera:
+def _posed(view: TagsInView, pixels: Floats, points: Floats, aspect: float) -> Camera:
     width, height = view.size
     focal = view.prior.focal or USUAL_FOCAL * float(np.hypot(width, height))
     lens = Lens(view.size, focal, ((width - 1) / 2, (height - 1) / 2))

@@ -16,8 +16,8 @@ from calibration.causes import Causes
 from calibration.findings import Findings, judge
 from calibration.first_guess import first_guess
 from calibration.ground import FLAT, Sag
-from calibration.problem import USUALLY_LAID, Belief, Claim, Fit, Problem, bleed_share
-from calibration.views import Level, View
+from calibration.problem import USUALLY_LAID, Belief, Claim, Fit, FitProblem, bleed_share
+from calibration.views import Level, TagsInView
 
 # The least and most that an anchor's standard deviation along each axis is taken to be, in inches: by a rough
 # camera, while claims are tested, and by the best fit.
@@ -36,7 +36,7 @@ TALLEST = 4.0  # inches: no tag is held higher
 
 
 class Calibration:
-    def __init__(self, problem: Problem, best: Fit, wary: Fit, findings: Findings) -> None:
+    def __init__(self, problem: FitProblem, best: Fit, wary: Fit, findings: Findings) -> None:
         self.cameras = problem.cameras(best.values)
         self.scatters = best.scatters
         self.findings = findings
@@ -65,7 +65,7 @@ class Calibration:
         return np.asarray(bleed + self._value(Claim("print scale")) + [usual[kind] for kind in kinds])
 
 
-def rough_camera(view: View) -> Camera:
+def rough_camera(view: TagsInView) -> Camera:
     """Good enough to search for more tags with. Three anchors will do."""
     camera, fit = _rough_fit(view, stretched=False)
     if fit.scatters[0].curl > GROSS / 3:
@@ -75,9 +75,9 @@ def rough_camera(view: View) -> Camera:
     return camera
 
 
-def _rough_fit(view: View, stretched: bool) -> tuple[Camera, Fit]:
+def _rough_fit(view: TagsInView, stretched: bool) -> tuple[Camera, Fit]:
     guess, astray = first_guess(view, stretched)
-    problem = Problem([view], [guess])
+    problem = FitProblem([view], [guess])
     # Loose claims keep the tags square, whatever is wrong with the set-up.
     dropped = [Claim("proportions"), *_claims_of(astray, view), *([Claim("aspect", 0)] if stretched else [])]
     fit = problem.solve(Belief(ROUGH, dropped))
@@ -85,13 +85,13 @@ def _rough_fit(view: View, stretched: bool) -> tuple[Camera, Fit]:
 
 
 def calibrate(
-    views: Sequence[View],
+    views: Sequence[TagsInView],
     guesses: Sequence[Camera],
     size: tuple[float, float],
     tape_check: tuple[float, float] | None = None,
 ) -> Calibration:
     """Fits all the cameras over one table together, since they share its anchors."""
-    problem = Problem(views, [replace(guess, ground=FLAT) for guess in guesses], Sag(size))
+    problem = FitProblem(views, [replace(guess, ground=FLAT) for guess in guesses], Sag(size))
     dropped = list(dict.fromkeys(c for view in views for c in _claims_of(first_guess(view)[1], view)))
     dropped += [Claim("aspect", i) for i, guess in enumerate(guesses) if abs(np.log(guess.aspect)) > GROSS]
     # Believing a gross mistake bends the camera into whichever poor minimum rounding picks. So the fit starts
@@ -121,16 +121,16 @@ def calibrate(
     return Calibration(problem, best, problem.solve(Belief((least, 1.0), dropped), wary), findings)
 
 
-def _claims_of(tags: list[int], view: View) -> list[Claim]:
+def _claims_of(tags: list[int], view: TagsInView) -> list[Claim]:
     return [Claim("anchor", anchor) for anchor, _ in view.anchors if anchor.tag in tags]
 
 
-def _is_mistyped(problem: Problem, wary: Fit, claim: Claim) -> bool:
+def _is_mistyped(problem: FitProblem, wary: Fit, claim: Claim) -> bool:
     rows = problem.rows[claim]
     return bool(abs(wary.unheld(rows)[0]) > MISTYPED and wary.surprise(rows) > REFUTED / 2)
 
 
-def _refute(problem: Problem, fit: Fit, dropped: list[Claim], loose: Fit) -> list[tuple[Claim, Fit]]:
+def _refute(problem: FitProblem, fit: Fit, dropped: list[Claim], loose: Fit) -> list[tuple[Claim, Fit]]:
     """The claim that the pictures most clearly refute and any close rivals, each with the fit without it."""
     open_claims = [claim for claim in problem.rows if claim not in dropped and claim.kind in REFUTABLE]
     surprises = {claim: fit.surprise(problem.rows[claim]) for claim in open_claims}
@@ -147,7 +147,7 @@ def _refute(problem: Problem, fit: Fit, dropped: list[Claim], loose: Fit) -> lis
     return [(claim, without) for cost, claim, without in trials if cost < trials[0][0] + RIVAL]
 
 
-def _is_suspect(problem: Problem, fit: Fit, claim: Claim, surprise: float) -> bool:
+def _is_suspect(problem: FitProblem, fit: Fit, claim: Claim, surprise: float) -> bool:
     if claim.kind not in ("anchor", "proportions"):
         return surprise > SUSPICIOUS
     # One bad anchor makes them all seem carelessly laid, which hides its surprise.
@@ -156,7 +156,7 @@ def _is_suspect(problem: Problem, fit: Fit, claim: Claim, surprise: float) -> bo
     return surprise > SUSPICIOUS / 2 and _laid_off(problem, unheld, claim, 0.0) > 0.8
 
 
-def _laid_off(problem: Problem, misfit: Floats, claim: Claim, laid: float) -> float:
+def _laid_off(problem: FitProblem, misfit: Floats, claim: Claim, laid: float) -> float:
     """How far out a claim is, as a share of what anchors `laid` this well by hand can explain."""
     if isinstance(claim.about, Anchor):
         allowed = min(MISPLACED[0] + 3 * laid, MISPLACED[1])
@@ -167,7 +167,7 @@ def _laid_off(problem: Problem, misfit: Floats, claim: Claim, laid: float) -> fl
     return np.inf
 
 
-def _handicap(problem: Problem, without: Fit, claim: Claim) -> float:
+def _handicap(problem: FitProblem, without: Fit, claim: Claim) -> float:
     """Tags that look too large are either misprinted or raised.
 
     Only the second moves a stand, so it gets the benefit of the doubt if it is possible at all. A camera

@@ -17,7 +17,7 @@ from calibration.ground import Ground, Sag, pairs
 from calibration.solution import Solution, solve
 from calibration.squares import side_by_area
 from calibration.tilts import Scatter, Untilting, scatter_of
-from calibration.views import Level, View
+from calibration.views import Level, TagsInView
 
 # Standard deviations.
 TAPE = 0.7  # inches, of a camera's typed height
@@ -74,10 +74,12 @@ def bleed_share(corners: Floats) -> Floats:
     return 0.2 / side_by_area(corners) ** 1.4
 
 
-class Problem:
+class FitProblem:
     """The unknowns are each camera's, then the shared ones, on which the rows depend linearly."""
 
-    def __init__(self, views: Sequence[View], guesses: Sequence[Camera], sag: Sag | None = None) -> None:
+    def __init__(
+        self, views: Sequence[TagsInView], guesses: Sequence[Camera], sag: Sag | None = None
+    ) -> None:
         """With no `sag` to fit, the table is a plane."""
         self.blocks = [Block(view, guess) for view, guess in zip(views, guesses, strict=True)]
         self.sag = sag

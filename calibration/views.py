@@ -30,7 +30,7 @@ class Seen:
 
 
 @dataclass(frozen=True)
-class View:
+class TagsInView:
     name: str  # as in "camera 2"
     size: tuple[int, int]
     mirrored: bool

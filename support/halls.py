@@ -18,7 +18,7 @@ from rules.table.table import Table
 from support.aiming import looking_at
 from support.pictures import World
 from vision.locate import survey_of
-from vision.roster import Hill, Mount, Roster
+from vision.roster import Hill, TagMount, TagRoster
 from vision.surveying import picture_of
 from vision.tags.reading import Reading
 
@@ -45,10 +45,11 @@ def hall(seed, spots=SIX, stands=40, view=overhead, width=72):
     chance = np.random.default_rng(seed)
     anchors = tuple(Anchor(tag, 2.0, at) for tag, at in enumerate(spots))
     mounts = tuple(
-        Mount(40 + n, f"s{n}", 0.6, *(((0, -0.75), 0.08) if n % 3 else ((0, 0), 1.6))) for n in range(stands)
+        TagMount(40 + n, f"s{n}", 0.6, *(((0, -0.75), 0.08) if n % 3 else ((0, 0), 1.6)))
+        for n in range(stands)
     )
     places = {m.stand: tuple(chance.uniform((4, 4, 0), (width - 4, 44, 360))) for m in mounts}
-    return World(Roster((width, 48), anchors, mounts), places, view(chance))
+    return World(TagRoster((width, 48), anchors, mounts), places, view(chance))
 
 
 def with_anchors(world, change):

@@ -12,7 +12,7 @@ from calibration.squares import corners_of
 from calibration.tags import FAMILIES, bitmap
 from support.aiming import looking_at
 from vision.frame import Frame
-from vision.roster import Mount, Roster
+from vision.roster import TagMount, TagRoster
 
 FELT, SKIN, COAT, WOOD = (70, 125, 95), (130, 160, 215), (90, 50, 45), (70, 100, 130)
 GAMMA = 2.2
@@ -149,7 +149,7 @@ def photograph(camera, cards, **exposure):
 class World:
     """A table as it truly is. Hand vision another roster to see what a mistake in the set-up does."""
 
-    roster: Roster
+    roster: TagRoster
     places: dict  # stand: (x, y, facing)
     camera: Camera
     grounds: dict = field(default_factory=dict)  # stand: the height of something level that it stands on
@@ -224,7 +224,7 @@ def small_world(seed=0, family="tag36h11", tag_size=0.8, size=(30, 20), pixels=(
         for x in np.linspace(5, width - 5, grid[0]):
             tag, stand = 20 + len(mounts), f"s{len(mounts)}"
             flag, tab = ((0, 0), 1.6), ((0, -0.4 - FAMILIES[family].printed_size(tag_size) / 2), 0.08)
-            mounts.append(Mount(tag, stand, tag_size, *(flag if tag % 2 else tab)))
+            mounts.append(TagMount(tag, stand, tag_size, *(flag if tag % 2 else tab)))
             places[stand] = (
                 x + chance.uniform(-0.4, 0.4),
                 y + chance.uniform(-0.4, 0.4),
@@ -236,4 +236,4 @@ def small_world(seed=0, family="tag36h11", tag_size=0.8, size=(30, 20), pixels=(
     camera = looking_at(
         (width / 2, depth / 2), position, pixels, focal, (-0.09, 0.01, 0), chance.uniform(-2, 2)
     )
-    return World(Roster(size, anchors, tuple(mounts), family=family), places, camera)
+    return World(TagRoster(size, anchors, tuple(mounts), family=family), places, camera)

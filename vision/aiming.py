@@ -9,7 +9,7 @@ import numpy as np
 from calibration.planner import MARGIN, smallest_tag
 from calibration.tags import family_named
 from vision.frame import Frame, Pixels
-from vision.roster import Roster
+from vision.roster import TagRoster
 from vision.tags.reading import Reading, read_tags
 
 _SOFT = 4.5  # pixels for an edge to go from black to white; a sharp picture takes two or three
@@ -18,7 +18,7 @@ _DIM = 60  # a tag's white, of 255
 
 
 @dataclass(frozen=True)
-class Aim:
+class AimAdvice:
     anchors: tuple[Reading, ...]
     smallest_tag: float | None = None  # inches, reliable all over the table; None while no anchor is seen
     soft: bool = False
@@ -26,19 +26,19 @@ class Aim:
     glaring: tuple[int, ...] = ()  # anchors that shine
 
 
-def judge_aim(frame: Frame, roster: Roster) -> Aim:
+def judge_aim(frame: Frame, roster: TagRoster) -> AimAdvice:
     """Judged on the anchors alone, since their size and their two shades are known."""
     sizes = {anchor.tag: anchor.size for anchor in roster.anchors}
     anchors = tuple(reading for reading in read_tags(frame, roster.family) if reading.tag in sizes)
     if not anchors:
-        return Aim(())
+        return AimAdvice(())
     cells = family_named(roster.family).outlined
     detail = [reading.pixels_per_cell * cells / sizes[reading.tag] for reading in anchors]
     blacks, whites, edges = zip(*(_shades(frame.grey, reading) for reading in anchors), strict=True)
     # The worst corner may use up the planner's margin, but no more.
     smallest = smallest_tag(min(median(detail), min(detail) * MARGIN), roster.family)
     cell = min([mount.size for mount in roster.mounts] or [smallest]) * median(detail) / cells
-    return Aim(
+    return AimAdvice(
         anchors,
         smallest,
         soft=median(edges) > max(_SOFT, cell),

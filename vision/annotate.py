@@ -11,7 +11,7 @@ from calibration.errors import PictureError
 from calibration.squares import corners_of
 from vision.frame import Frame, Pixels
 from vision.locate import Survey
-from vision.roster import Roster
+from vision.roster import TagRoster
 
 WIDTH = 3200  # pixels, whatever the camera's, so that names are legible
 # Blue, green, red, from Okabe and Ito's palette for colour-blind readers.
@@ -53,7 +53,7 @@ class _Sheet:
 
 
 def annotated(
-    roster: Roster, survey: Survey, frames: Sequence[Frame], footprints: Mapping[str, Floats]
+    roster: TagRoster, survey: Survey, frames: Sequence[Frame], footprints: Mapping[str, Floats]
 ) -> Pixels:
     """One picture under another, with each stand's outline on the table, its name and its facing."""
     sheets = []

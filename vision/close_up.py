@@ -10,7 +10,7 @@ import numpy as np
 from calibration.camera import Camera, Floats, matrix
 from calibration.errors import PictureError
 from vision.frame import Frame
-from vision.roster import Fix, Mount, Roster
+from vision.roster import Fix, TagMount, TagRoster
 from vision.tags.reading import Reading, read_tags
 
 # Standard deviations: of a tag's known place against its neighbours', of its facing, and of a printed corner.
@@ -46,7 +46,7 @@ class CloseUp:
         return 1.96 * math.sqrt(np.linalg.eigvalsh(slopes.T @ self.covariance @ slopes)[-1])
 
 
-def place_close_up(roster: Roster, known: Mapping[str, Fix], frame: Frame) -> CloseUp:
+def place_close_up(roster: TagRoster, known: Mapping[str, Fix], frame: Frame) -> CloseUp:
     """Tags that disagree with the rest are left out, so long as most agree."""
     mounts = {mount.tag: mount for mount in roster.mounts if mount.stand in known}
     readings = read_tags(frame, roster.family)
@@ -73,7 +73,7 @@ def place_close_up(roster: Roster, known: Mapping[str, Fix], frame: Frame) -> Cl
 
 
 def _fit(
-    frame: Frame, seen: Sequence[tuple[Reading, Mount]], known: Mapping[str, Fix]
+    frame: Frame, seen: Sequence[tuple[Reading, TagMount]], known: Mapping[str, Fix]
 ) -> tuple[Floats, Floats, Floats]:
     """The camera's parameters, their covariance, and the inches by which each tag misses its known place."""
     from scipy.optimize import least_squares

@@ -12,8 +12,8 @@ from typing import Self
 from calibration.camera import Camera, Prior
 from calibration.errors import PictureError
 from vision.frame import Frame
-from vision.overhead import Overhead, Region, View, overhead
-from vision.roster import Fix, Move, Roster, Stray
+from vision.overhead import CameraFrame, Overhead, Region, overhead
+from vision.roster import Fix, SeenMove, TagRoster, UnknownTag
 from vision.sources import open_sources, read_picture
 from vision.sources.arrival import Arrival
 from vision.sources.feed import Feed, Status
@@ -36,10 +36,10 @@ _FAULT = "Tracking hit a fault and has started again. If this stays, place the s
 class _Sight:
     """What the tracker last made of the table. Replaced whole, so that readers need no lock."""
 
-    roster: Roster | None = None
+    roster: TagRoster | None = None
     fixes: dict[str, Fix] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
-    unknown: tuple[Stray, ...] = ()
+    unknown: tuple[UnknownTag, ...] = ()
     cameras: dict[int | None, Camera] = field(default_factory=dict)  # None is the last photo's
     frames: dict[int | None, Frame] = field(default_factory=dict)
     states: tuple[tuple[str, str], ...] = ()
@@ -50,7 +50,7 @@ class LiveTracker:
 
     def __init__(
         self,
-        roster: Roster | None,
+        roster: TagRoster | None,
         sources: Sequence[str] = (),
         priors: Sequence[Prior] = (),
         loop: bool = False,
@@ -63,7 +63,7 @@ class LiveTracker:
         self._started = time.monotonic()
         self._sight = _Sight()
         self._wanted = roster, tuple(priors)
-        self._moves: deque[Move] = deque(maxlen=5000)
+        self._moves: deque[SeenMove] = deque(maxlen=5000)
         self._taps: dict[object, Tap] = {}
         self._arrivals: dict[int | None, Arrival] = {}
         self._drawn: tuple[object, Overhead | None] = None, None
@@ -72,13 +72,13 @@ class LiveTracker:
 
         self._tracking = threading.Lock()  # guards the fields below
         self._tracker: Tracker | None = None
-        self._built_for: tuple[Roster | None, tuple[Prior, ...]] | None = None
+        self._built_for: tuple[TagRoster | None, tuple[Prior, ...]] | None = None
         self._frames: dict[int | None, Frame] = {}
         self._looks_left: dict[int, int] = {}
         self._next_look: dict[int, float] = {}  # at each camera
         self._inherited: dict[str, Fix] = {}
         self._tracked: dict[str, Fix] | None = None
-        self._unpublished: list[Move] = []
+        self._unpublished: list[SeenMove] = []
         self._trouble = ""
 
         self._feeds = [
@@ -111,7 +111,7 @@ class LiveTracker:
         return self._sight.fixes
 
     @property
-    def unknown(self) -> tuple[Stray, ...]:
+    def unknown(self) -> tuple[UnknownTag, ...]:
         return self._sight.unknown
 
     @property
@@ -122,7 +122,7 @@ class LiveTracker:
     def statuses(self) -> list[Status]:
         return [feed.status for feed in self._feeds]
 
-    def take_moves(self) -> list[Move]:
+    def take_moves(self) -> list[SeenMove]:
         """The moves since the last call."""
         with self._looked:
             return [self._moves.popleft() for _ in range(len(self._moves))]
@@ -136,7 +136,7 @@ class LiveTracker:
         with self._looked:
             self._looked.wait(seconds)
 
-    def views(self) -> list[View]:
+    def views(self) -> list[CameraFrame]:
         """The newest calibrated frames. A photo takes their place when no camera is running."""
         return self._views(self._sight)
 
@@ -177,7 +177,7 @@ class LiveTracker:
                 self._publish(new_picture=True)
         self._deliver(None, arrival)
 
-    def set_roster(self, roster: Roster | None, priors: Sequence[Prior] | None = None) -> None:
+    def set_roster(self, roster: TagRoster | None, priors: Sequence[Prior] | None = None) -> None:
         wanted = roster, self._wanted[1] if priors is None else tuple(priors)
         if wanted != self._wanted:
             self._wanted = wanted
@@ -210,8 +210,8 @@ class LiveTracker:
                 self._taps.pop(key, None)
 
     @staticmethod
-    def _views(sight: _Sight) -> list[View]:
-        views = {index: View(sight.frames[index], camera) for index, camera in sight.cameras.items()}
+    def _views(sight: _Sight) -> list[CameraFrame]:
+        views = {index: CameraFrame(sight.frames[index], camera) for index, camera in sight.cameras.items()}
         photo = views.pop(None, None)
         superseded = photo and all(
             sight.states[index][0] != "live" and view.frame.time < photo.frame.time
@@ -326,7 +326,7 @@ def _news(sight: _Sight) -> object:
     return sight.fixes, sight.warnings, sight.unknown, sight.states, set(sight.cameras)
 
 
-def _still_true(fixes: dict[str, Fix], old: Roster | None, new: Roster | None) -> dict[str, Fix]:
+def _still_true(fixes: dict[str, Fix], old: TagRoster | None, new: TagRoster | None) -> dict[str, Fix]:
     """The places that a new roster doesn't put in doubt. They are held until their stands are next seen."""
     if old is None or new is None or (old.size, old.anchors, old.hills) != (new.size, new.anchors, new.hills):
         return {}

@@ -8,7 +8,7 @@ from calibration.anchors import Anchor
 from calibration.camera import Camera, Prior
 from vision.frame import Frame
 from vision.placing import Sighting, agree, fuse
-from vision.roster import Fix, Roster, Stray
+from vision.roster import Fix, TagRoster, UnknownTag
 from vision.surveying import Picture, listed, placers_for, read_thoroughly, repeated
 
 OFF_TABLE = 1.0  # inches beyond the edge
@@ -18,7 +18,7 @@ OFF_TABLE = 1.0  # inches beyond the edge
 class Survey:
     fixes: dict[str, Fix] = field(default_factory=dict)  # by stand
     missing: tuple[str, ...] = ()
-    unknown: tuple[Stray, ...] = ()
+    unknown: tuple[UnknownTag, ...] = ()
     duplicates: tuple[int, ...] = ()
     warnings: tuple[str, ...] = ()
     cameras: tuple[Camera, ...] = ()  # one for each frame
@@ -28,7 +28,7 @@ class Survey:
 
 
 def locate(
-    roster: Roster, frames: Sequence[Frame], priors: Sequence[Prior] = (), names: Sequence[str] = ()
+    roster: TagRoster, frames: Sequence[Frame], priors: Sequence[Prior] = (), names: Sequence[str] = ()
 ) -> Survey:
     """`priors` and `names`, which messages use, go with the frames in order and may run short."""
     pictures = [
@@ -43,7 +43,7 @@ def locate(
     return survey_of(roster, pictures)
 
 
-def survey_of(roster: Roster, pictures: Sequence[Picture]) -> Survey:
+def survey_of(roster: TagRoster, pictures: Sequence[Picture]) -> Survey:
     stands = list(dict.fromkeys(mount.stand for mount in roster.mounts))
     if not pictures:
         return Survey(missing=tuple(stands), anchors=roster.anchors)
@@ -52,7 +52,7 @@ def survey_of(roster: Roster, pictures: Sequence[Picture]) -> Survey:
     anchors = {anchor.tag for anchor in roster.anchors}
     duplicates = set().union(*(repeated(picture.readings) for picture in pictures))
     sightings: list[Sighting] = []
-    strays: dict[int, Stray] = {}
+    strays: dict[int, UnknownTag] = {}
     misshapen = set()
     for picture, placer in zip(pictures, placers, strict=True):
         mounted = [reading for reading in picture.readings if reading.tag in placer.mounts]
@@ -114,7 +114,7 @@ def tag_warnings(duplicates: Iterable[int], misshapen: Iterable[int], torn: Iter
     ]
 
 
-def _off_table(roster: Roster, fixes: Mapping[str, Fix]) -> list[str]:
+def _off_table(roster: TagRoster, fixes: Mapping[str, Fix]) -> list[str]:
     width, depth = roster.size
     off = [
         stand

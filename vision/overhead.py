@@ -58,7 +58,7 @@ class Region:
 
 
 @dataclass(frozen=True)
-class View:
+class CameraFrame:
     frame: Frame
     camera: Camera
 
@@ -83,7 +83,7 @@ class Overhead:
 
 
 def overhead(
-    views: Sequence[View],
+    views: Sequence[CameraFrame],
     region: Region,
     width_px: int | None = None,
     hills: Iterable[Hill] = (),

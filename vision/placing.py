@@ -18,7 +18,7 @@ from calibration.squares import side_by_area, squares_from
 from calibration.tilts import Scatter
 from calibration.views import Level
 from vision.relief import Relief
-from vision.roster import Doubt, Fix, Mount, Roster, Stray
+from vision.roster import Doubt, Fix, TagMount, TagRoster, UnknownTag
 from vision.stances import Casts, Stances
 from vision.tags.reading import Reading
 
@@ -37,20 +37,20 @@ SHARED_GROWTH, SHARED_BLEED = 0.0007, 0.4
 class Sighting:
     """One camera's view of one of a stand's tags."""
 
-    mount: Mount
+    mount: TagMount
     fix: Fix
     noise: float  # inches: how much of the error changes from one frame to the next
     height: float  # of the tag
     lifted: bool  # it looks clearly higher than it should, as in a hand
 
 
-def level_of(mount: Mount) -> Level:
+def level_of(mount: TagMount) -> Level:
     doubt = FLAG_HEIGHT if mount.height > RAISED else TAB_HEIGHT
     return Level(f"the tags set at {mount.height:g} in", mount.height, doubt)
 
 
 def casts_of(
-    camera: Camera, index: int, scatter: Scatter, mounts: Sequence[Mount], readings: Sequence[Reading]
+    camera: Camera, index: int, scatter: Scatter, mounts: Sequence[TagMount], readings: Sequence[Reading]
 ) -> Casts:
     """Their growth is from their typed sizes."""
     corners, masts = np.array([reading.corners for reading in readings]), np.array([m.height for m in mounts])
@@ -77,7 +77,7 @@ def casts_of(
 class Placer:
     """Places what one camera reads. `camera` starts as the calibration's, and follows any knock."""
 
-    def __init__(self, roster: Roster, calibration: Calibration, index: int, relief: Relief) -> None:
+    def __init__(self, roster: TagRoster, calibration: Calibration, index: int, relief: Relief) -> None:
         self.calibration, self.relief = calibration, relief
         self.mounts = {mount.tag: mount for mount in roster.mounts}
         self._camera, self._index = calibration.cameras[index], index
@@ -97,11 +97,11 @@ class Placer:
     def warnings(self) -> list[str]:
         return [*self.calibration.findings.warnings, *self.relief.warnings]
 
-    def stray(self, reading: Reading) -> Stray:
+    def stray(self, reading: Reading) -> UnknownTag:
         ground = self.camera.ground.heights(self.camera.ground_from_image(reading.centre))
         square = squares_from(self.camera.table_from_image(reading.corners, ground))
         x, y = square.centre.tolist()
-        return Stray(reading.tag, x, y, float(square.facing), float(square.side))
+        return UnknownTag(reading.tag, x, y, float(square.facing), float(square.side))
 
     def roughly(self, reading: Reading) -> tuple[float, float]:
         """Where a stand on its way somewhere is."""

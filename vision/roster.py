@@ -10,7 +10,7 @@ Box = tuple[float, float, float, float]  # least x, least y, most x, most y
 
 
 @dataclass(frozen=True)
-class Mount:
+class TagMount:
     """A tag on a stand."""
 
     tag: int
@@ -22,10 +22,10 @@ class Mount:
 
 
 @dataclass(frozen=True)
-class Roster:
+class TagRoster:
     size: tuple[float, float]
     anchors: tuple[Anchor, ...]
-    mounts: tuple[Mount, ...]
+    mounts: tuple[TagMount, ...]
     hills: tuple[Hill, ...] = ()
     family: str = "tag36h11"
     tape_check: tuple[float, float] | None = None  # one length, going by the anchors' places and by a tape
@@ -57,7 +57,7 @@ class Fix:
 
 
 @dataclass(frozen=True)
-class Move:
+class SeenMove:
     """A stand came to rest somewhere new."""
 
     stand: str
@@ -66,7 +66,7 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Stray:
+class UnknownTag:
     """A tag that is not in the roster, taken to be lying on the ground."""
 
     tag: int

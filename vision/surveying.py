@@ -17,11 +17,11 @@ from calibration.fit import calibrate, rough_camera
 from calibration.mounts import RAISED
 from calibration.squares import squares_from
 from calibration.tilts import Scatter
-from calibration.views import Seen, View
+from calibration.views import Seen, TagsInView
 from vision.frame import Frame
 from vision.placing import MISSHAPEN, Placer, casts_of, level_of
 from vision.relief import Relief, groups_of, nearest_groups
-from vision.roster import Box, Roster
+from vision.roster import Box, TagRoster
 from vision.stances import Casts
 from vision.tags.reading import Reading, full_scale, read_at, read_either_way, read_tags
 from vision.tags.search import apparent_sizes, search
@@ -49,7 +49,7 @@ def listed(items: Iterable[object]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def whole_table(roster: Roster, camera: Camera) -> Box:
+def whole_table(roster: TagRoster, camera: Camera) -> Box:
     """Where tags can appear when cast down to the table, raised ones included."""
     points = np.array([(0, 0), roster.size, *(anchor.at for anchor in roster.anchors)])
     corners = np.array([points.min(axis=0) - OVERHANG, points.max(axis=0) + OVERHANG])
@@ -67,10 +67,10 @@ def glance(frame: Frame, family: str) -> list[Reading]:
 
 
 def picture_of(
-    roster: Roster, size: tuple[int, int], prior: Prior, name: str, readings: Sequence[Reading]
+    roster: TagRoster, size: tuple[int, int], prior: Prior, name: str, readings: Sequence[Reading]
 ) -> Picture:
     _require_anchors(roster, name, readings, NEEDED - 1)
-    view = View(name, size, readings[0].mirrored, prior, tuple(_anchors(roster, readings)))
+    view = TagsInView(name, size, readings[0].mirrored, prior, tuple(_anchors(roster, readings)))
     try:
         return Picture(name, prior, rough_camera(view), tuple(readings))
     except PictureError:
@@ -78,7 +78,7 @@ def picture_of(
         raise
 
 
-def read_table(roster: Roster, frame: Frame, prior: Prior, name: str, readings: list[Reading]) -> Picture:
+def read_table(roster: TagRoster, frame: Frame, prior: Prior, name: str, readings: list[Reading]) -> Picture:
     """Finds the camera from the library's readings, and then the tags that the library missed."""
     prior = replace(prior, focal=prior.focal or frame.focal)
     camera = picture_of(roster, (frame.grey.shape[1], frame.grey.shape[0]), prior, name, readings).camera
@@ -102,7 +102,7 @@ def start_loading_solver() -> None:
     Thread(target=import_module, args=("scipy.optimize",)).start()
 
 
-def read_thoroughly(roster: Roster, frame: Frame, prior: Prior, name: str) -> Picture:
+def read_thoroughly(roster: TagRoster, frame: Frame, prior: Prior, name: str) -> Picture:
     start_loading_solver()
     try:
         return read_table(roster, frame, prior, name, read_tags(frame, roster.family))
@@ -110,7 +110,7 @@ def read_thoroughly(roster: Roster, frame: Frame, prior: Prior, name: str) -> Pi
         return read_table(roster, frame, prior, name, read_tags(frame, roster.family, faint=True))
 
 
-def read_quickly(roster: Roster, frame: Frame, prior: Prior, name: str, persist: bool) -> Picture:
+def read_quickly(roster: TagRoster, frame: Frame, prior: Prior, name: str, persist: bool) -> Picture:
     """Spares the library's slow pass if every tag is found without it, or if it need not `persist`."""
     start_loading_solver()
     try:
@@ -127,13 +127,13 @@ def read_quickly(roster: Roster, frame: Frame, prior: Prior, name: str, persist:
     return replace(picture, readings=(*known, *more))
 
 
-def placers_for(roster: Roster, pictures: Sequence[Picture]) -> list[Placer]:
+def placers_for(roster: TagRoster, pictures: Sequence[Picture]) -> list[Placer]:
     """Calibrates the cameras together from the tags on the bare table, and then the hills from those on them."""
     views = []
     for picture in pictures:
         _require_anchors(roster, picture.name, picture.readings, NEEDED)
         tags, camera = _anchors(roster, picture.readings) + _on_bare_table(roster, picture), picture.camera
-        views.append(View(picture.name, camera.size, camera.mirrored, picture.prior, tuple(tags)))
+        views.append(TagsInView(picture.name, camera.size, camera.mirrored, picture.prior, tuple(tags)))
     calibration = calibrate(views, [picture.camera for picture in pictures], roster.size, roster.tape_check)
     relief = Relief(roster.hills, calibration.cameras[0].ground.sag)
     placers = [Placer(roster, calibration, index, relief) for index in range(len(pictures))]
@@ -145,12 +145,12 @@ def placers_for(roster: Roster, pictures: Sequence[Picture]) -> list[Placer]:
     return placers
 
 
-def _mounted(roster: Roster, picture: Picture) -> list[Reading]:
+def _mounted(roster: TagRoster, picture: Picture) -> list[Reading]:
     tags = {mount.tag for mount in roster.mounts} - repeated(picture.readings)
     return [reading for reading in picture.readings if reading.tag in tags]
 
 
-def _on_bare_table(roster: Roster, picture: Picture) -> list[Seen]:
+def _on_bare_table(roster: TagRoster, picture: Picture) -> list[Seen]:
     if not (readings := _mounted(roster, picture)):
         return []
     by_tag = {mount.tag: mount for mount in roster.mounts}
@@ -167,7 +167,7 @@ def _side(camera: Camera, corners: Floats) -> float:
     return float(squares_from(camera.table_from_image(corners)).side)
 
 
-def _anchors(roster: Roster, readings: Sequence[Reading]) -> list[Seen]:
+def _anchors(roster: TagRoster, readings: Sequence[Reading]) -> list[Seen]:
     anchors, twice = {anchor.tag: anchor for anchor in roster.anchors}, repeated(readings)
     return [
         Seen(reading.corners, reading.noise, anchors[reading.tag].size, anchor=anchors[reading.tag])
@@ -176,7 +176,7 @@ def _anchors(roster: Roster, readings: Sequence[Reading]) -> list[Seen]:
     ]
 
 
-def _require_anchors(roster: Roster, name: str, readings: Sequence[Reading], least: int) -> None:
+def _require_anchors(roster: TagRoster, name: str, readings: Sequence[Reading], least: int) -> None:
     if len(roster.anchors) < NEEDED:
         raise PictureError(
             f"A camera needs {NEEDED} anchors or more, and the set-up has {len(roster.anchors)}. "

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from battle.prepare.camera_report import CameraAim, camera_aim
 from vision.aiming import judge_aim
-from vision.roster import Roster
+from vision.roster import TagRoster
 from vision.sources.arrival import Arrival
 
 _REST = 2  # times as long as the last judging took, since reading a whole picture must not starve tracking
@@ -23,7 +23,7 @@ class AimJudge:
         self._lock = threading.Lock()
         self._due = 0.0
 
-    def judge(self, arrival: Arrival | None, roster: Roster) -> PhoneAim | None:
+    def judge(self, arrival: Arrival | None, roster: TagRoster) -> PhoneAim | None:
         """None with no picture, or too soon after the last."""
         if arrival is None or not self._lock.acquire(blocking=False):
             return None

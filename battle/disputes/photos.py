@@ -20,7 +20,7 @@ from vision.close_up import place_close_up
 from vision.frame import Frame, Pixels
 from vision.live_tracker import LiveTracker
 from vision.overhead import Region
-from vision.roster import Fix, Roster
+from vision.roster import Fix, TagRoster
 from vision.sources import read_picture
 
 PHOTO_WIDTH, SHOWN_WIDTH = 1280, 700
@@ -76,7 +76,7 @@ def _drawn(scene: Scene, region: Region, shown_width: int) -> list[Shape]:
     return draw(scene, shown_width / region.width, (region.left, region.near, region.right, region.far))
 
 
-def from_close_up(verdict: Verdict, roster: Roster, known: Mapping[str, Fix], photo: bytes) -> Photos:
+def from_close_up(verdict: Verdict, roster: TagRoster, known: Mapping[str, Fix], photo: bytes) -> Photos:
     """The insets that a photo shows, and can place well enough to judge an edge by."""
     frame = read_picture(photo)
     close_up, measured = place_close_up(roster, known, frame), [key for key, _ in verdict.places]

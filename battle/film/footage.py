@@ -16,7 +16,7 @@ from calibration.camera import Camera, Lens
 from calibration.errors import PictureError
 from rules.table.pieces import Place
 from vision.frame import Frame
-from vision.overhead import View
+from vision.overhead import CameraFrame
 from vision.sources.decoding import DECODER_OPTIONS, upright
 
 T = TypeVar("T", bound=Timed)
@@ -33,11 +33,11 @@ def _latest(notes: Sequence[T], time: float) -> T:
     return notes[max(0, bisect_right(notes, time, key=lambda note: note.time) - 1)]
 
 
-def _view(frame: Frame, camera: Camera) -> View:
+def _view(frame: Frame, camera: Camera) -> CameraFrame:
     """Footage may be stored smaller than the camera saw it."""
     size = frame.grey.shape[1], frame.grey.shape[0]
     lens = Lens(camera.size, camera.focal, camera.centre).scaled_to(size)
-    return View(frame, replace(camera, size=size, focal=lens.focal, centre=lens.centre))
+    return CameraFrame(frame, replace(camera, size=size, focal=lens.focal, centre=lens.centre))
 
 
 def _video_frames(folder: Path, video: VideoBegan, start: float) -> Generator[Frame]:
@@ -67,7 +67,7 @@ class _CameraReader:
         self._next: Frame | None = None
         self._asked = 0.0
 
-    def view_at(self, time: float, since: float) -> View | None:
+    def view_at(self, time: float, since: float) -> CameraFrame | None:
         """None if this camera had given nothing since recording was started, at `since`."""
         video = _latest(self._videos, max(time, since + 1))
         if not since - GAP <= video.time <= time + GAP:
@@ -123,7 +123,7 @@ class Footage:
         first, last = (bisect_right(self._sightings, t, key=lambda note: note.time) for t in (since, until))
         return {stand: place for note in self._sightings[first:last] for stand, place in note.places.items()}
 
-    def views_at(self, time: float) -> list[View]:
+    def views_at(self, time: float) -> list[CameraFrame]:
         """What each camera saw at this moment. Nothing, if it was not recorded."""
         for start, end in self.recorded:
             if start - 1 <= time <= end + 1:

@@ -29,7 +29,7 @@ from rules.errors import Refused
 from rules.story import PUBLIC
 from rules.table.pieces import Place
 from vision.frame import Pixels
-from vision.overhead import Overhead, Region, View, overhead
+from vision.overhead import CameraFrame, Overhead, Region, overhead
 
 Cut = Literal["full", "highlights"]
 
@@ -150,7 +150,7 @@ class _FilmFrames:
             self._pixels = self.screen.frame(picture, region, self._scene, caption)
         return self._pixels
 
-    def _picture(self, passage: Passage, views: list[View], region: Region) -> Pixels:
+    def _picture(self, passage: Passage, views: list[CameraFrame], region: Region) -> Pixels:
         width, height = self.screen.picture_size
         if views:
             return overhead(views, region, width, self._hills, height).pixels

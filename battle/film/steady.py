@@ -12,7 +12,7 @@ from battle.film.footage_writer import thumbnail
 from battle.film.lettering import bgr, plain
 from battle.overlay.palette import INK
 from vision.frame import Pixels
-from vision.overhead import Region, Share, View, shares_of
+from vision.overhead import CameraFrame, Region, Share, shares_of
 from vision.roster import Hill
 
 TILE = 8  # pixels
@@ -29,7 +29,7 @@ class SteadyOverhead:
         self.pixels = plain(*size, bgr(INK))
         self.revision = 0  # rises when the pixels change
 
-    def show(self, views: Sequence[View]) -> None:
+    def show(self, views: Sequence[CameraFrame]) -> None:
         cameras, times = tuple(view.camera for view in views), [view.frame.time for view in views]
         if cameras != self._cameras:
             self._cameras, self._shares = cameras, shares_of(cameras, self._region, self._size, self._hills)
@@ -43,7 +43,7 @@ class SteadyOverhead:
                 share.draw(view.frame, self.pixels, part)
                 self.revision += 1
 
-    def _changed(self, number: int, view: View, share: Share) -> tuple[slice, slice] | None:
+    def _changed(self, number: int, view: CameraFrame, share: Share) -> tuple[slice, slice] | None:
         small = thumbnail(view.frame)
         shrink = 2**share.halvings * small.shape[1] / view.camera.size[0]
         xs, ys = (np.asarray(each[::TILE, ::TILE] * shrink, np.float32) for each in (share.xs, share.ys))

@@ -19,7 +19,7 @@ from rules import marks
 from rules.errors import Refused
 from rules.story import PUBLIC, Line
 from vision.frame import Pixels
-from vision.roster import Move
+from vision.roster import SeenMove
 from vision.sources import open_sources
 from vision.sources.ahead import ReadAhead
 
@@ -76,7 +76,7 @@ class _SceneMaker:
         colours, cards = side_colours(list(sides)), rules.summary(state, PUBLIC).units
         self._names = {card.id: card.name for card in cards}
         self._table = awaiting_camera(setup, state.table)
-        self._trails: list[tuple[float, Move]] = []
+        self._trails: list[tuple[float, SeenMove]] = []
         self._told: list[tuple[float, str, dict[str, float]]] = []  # when, which unit, and how far each stand
         self._drawn: object = None
         self._fixes: object = None
@@ -102,7 +102,7 @@ class _SceneMaker:
             lines = [marks.line("trail", move.path) for _, move in trails]
             self.scene = replace(self.scene, table=self._table.following(places), marks=lines)
 
-    def _tell(self, time: float, move: Move) -> None:
+    def _tell(self, time: float, move: SeenMove) -> None:
         stand = self._table.stands.get(move.stand)
         if not stand or not stand.in_play or stand.unit not in self._names:
             return

@@ -6,10 +6,10 @@ from pydantic import BaseModel
 
 from battle.prepare.draft import Draft, SeenTag
 from rules.words import inches
-from vision.aiming import Aim
+from vision.aiming import AimAdvice
 from vision.frame import Frame
 from vision.live_tracker import LiveTracker
-from vision.roster import Fix, Roster
+from vision.roster import Fix, TagRoster
 from vision.sources.feed import Status
 
 LEAST_ANCHORS = 4
@@ -48,7 +48,7 @@ def seen_tags(draft: Draft, live_tracker: LiveTracker) -> dict[int, SeenTag]:
     return tags
 
 
-def camera_aim(camera: int | None, frame: Frame, aim: Aim, roster: Roster) -> CameraAim:
+def camera_aim(camera: int | None, frame: Frame, aim: AimAdvice, roster: TagRoster) -> CameraAim:
     return CameraAim(
         camera=camera,
         size=(frame.grey.shape[1], frame.grey.shape[0]),
@@ -60,7 +60,7 @@ def camera_aim(camera: int | None, frame: Frame, aim: Aim, roster: Roster) -> Ca
     )
 
 
-def advice(aim: Aim, tag_sizes: Sequence[float]) -> list[str]:
+def advice(aim: AimAdvice, tag_sizes: Sequence[float]) -> list[str]:
     said = []
     if not aim.anchors:
         said.append(

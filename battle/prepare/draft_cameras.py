@@ -16,11 +16,11 @@ from battle.prepare.table_edits import as_pictured
 from battle.survey import priors
 from calibration.errors import PictureError
 from rules.errors import Refused
-from vision.aiming import Aim, judge_aim
+from vision.aiming import AimAdvice, judge_aim
 from vision.frame import Frame
 from vision.live_tracker import LiveTracker
 from vision.overhead import Region, overhead
-from vision.roster import Roster
+from vision.roster import TagRoster
 
 IDLE_SECONDS = 30.0
 _AIM_SECONDS = 2.0  # reading a whole live picture is slow, so it is done no more often than this
@@ -36,7 +36,7 @@ class DraftCameras:
         self._opened_for: tuple[str, list[str]] | None = None
         self._opening = ""  # tells this tracker's pictures from an earlier one's in a browser's cache
         self._wanted_at = 0.0
-        self._aims: dict[int | None, tuple[Frame, Roster, float, Aim]] = {}
+        self._aims: dict[int | None, tuple[Frame, TagRoster, float, AimAdvice]] = {}
 
     def close(self) -> None:
         with self._lock:
@@ -108,7 +108,7 @@ class DraftCameras:
     def send_photo(self, draft: Draft, photo: bytes) -> None:
         self._follow(draft).send_photo(photo)
 
-    def _aim(self, camera: int | None, frame: Frame, roster: Roster) -> Aim:
+    def _aim(self, camera: int | None, frame: Frame, roster: TagRoster) -> AimAdvice:
         with self._aiming:
             if camera in self._aims:
                 judged, judged_for, when, aim = self._aims[camera]

@@ -10,7 +10,7 @@ from rules.charts import Strict
 from rules.table.pieces import Place, Stand, Terrain
 from rules.table.table import Table
 from rules.typed_lengths import LENGTH
-from vision.roster import Hill, Mount, Roster
+from vision.roster import Hill, TagMount, TagRoster
 
 FORMAT = 2  # adds `seen_by`, `tape_check` and a stand's `holders`, so format 1 is read as it is
 TERRAIN = {kind: kind.title() for kind in ("woods", "hill", "building", "road", "river", "wall")}
@@ -157,13 +157,13 @@ class Setup(Strict):
     def stands(self) -> list[StandEntry]:
         return [stand for unit in self.units for stand in unit.stands] + self.spares
 
-    def roster(self) -> Roster:
+    def roster(self) -> TagRoster:
         """What vision needs to know."""
-        return Roster(
+        return TagRoster(
             self.table.size,
             tuple(Anchor(anchor.tag, anchor.size, anchor.at, anchor.slides) for anchor in self.anchors),
             tuple(
-                Mount(tag.id, stand.id, tag.size, tag.at, tag.height, tag.turn)
+                TagMount(tag.id, stand.id, tag.size, tag.at, tag.height, tag.turn)
                 for stand in self.stands
                 for tag in stand.tags
             ),

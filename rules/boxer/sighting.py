@@ -18,7 +18,7 @@ from rules.table.sight import UnitSight, sight
 
 
 @dataclass(frozen=True)
-class Sighting:
+class TraySight:
     tray: Stand
     distance: float  # from its front-edge midpoint
     point: Point
@@ -27,7 +27,7 @@ class Sighting:
 
 def sightings(
     state: Game, trays: Sequence[Stand], targets: Sequence[Stand], reach: float = math.inf
-) -> list[Sighting]:
+) -> list[TraySight]:
     """One for each tray that sees something within reach."""
     table = state.table
     key = (sightings, *trays, None, *targets, reach, table.lean, table.taped)
@@ -45,7 +45,7 @@ def _sighting(
     targets: Sequence[Stand],
     reach: float,
     rules: SightRules,
-) -> Sighting | None:
+) -> TraySight | None:
     table, best = state.table, None
     ranges = {t: table.stretch(_range(tray, t), tray, t) for t in targets}
     for target in sorted(targets, key=ranges.__getitem__):
@@ -63,9 +63,9 @@ def _sighting(
     return best
 
 
-def _along(state: Game, tray: Stand, target: Stand, point: Point) -> Sighting:
+def _along(state: Game, tray: Stand, target: Stand, point: Point) -> TraySight:
     distance = state.table.stretch(math.dist(tray.front, point), tray, target)
-    return Sighting(tray, distance, point, range_error(tray, target))
+    return TraySight(tray, distance, point, range_error(tray, target))
 
 
 def _masks(state: Game, tray: Stand) -> tuple[Stand, ...]:
@@ -89,7 +89,7 @@ def _in_arc(state: Game, tray: Stand, target: Stand) -> BaseGeometry | None:
     return found
 
 
-def straight_at(state: Game, trays: Sequence[Stand], targets: Sequence[Stand]) -> Sighting:
+def straight_at(state: Game, trays: Sequence[Stand], targets: Sequence[Stand]) -> TraySight:
     """The shortest line from any of these trays, whatever the arc and whatever is in the way."""
     tray, target = min(itertools.product(trays, targets), key=lambda pair: _range(*pair))
     return _along(state, tray, target, _nearest(tray, target))

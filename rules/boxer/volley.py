@@ -9,7 +9,7 @@ from rules.boxer.charts import Charts, Effect
 from rules.boxer.formations import front_rank, stands_on
 from rules.boxer.ground import cover
 from rules.boxer.positions import aspect
-from rules.boxer.sighting import Sighting, faces, sightings, straight_at
+from rules.boxer.sighting import TraySight, faces, sightings, straight_at
 from rules.boxer.state import Aspect, Game, Troops
 from rules.kit.actions import holding
 from rules.kit.close_calls import Decision
@@ -24,7 +24,7 @@ from rules.words import count, inches, number
 @dataclass(frozen=True)
 class Volley:
     firer: Troops
-    sightings: list[Sighting] = field(default_factory=list)  # of the trays that fire
+    sightings: list[TraySight] = field(default_factory=list)  # of the trays that fire
     base: float = 0.0
     multipliers: dict[str, float] = field(default_factory=dict)
     modifiers: Modifiers = field(default_factory=lambda: Modifiers(10))  # without the factor's own bonus
@@ -37,7 +37,7 @@ class Volley:
         return round(math.prod(self.multipliers.values(), start=self.base) + self.joined, 9)
 
     @property
-    def nearest(self) -> Sighting:
+    def nearest(self) -> TraySight:
         return min(self.sightings, key=lambda seen: seen.distance)
 
     @property

@@ -54,12 +54,12 @@ def sight(
     key = (sight, a, b, rules, start, end, past)
     if key not in table.memo:
         table.memo[key] = {}
-    looks: dict[int, Look] = table.memo[key]
+    looks: dict[int, PairSight] = table.memo[key]
     if 1 in looks and looks[1].sight(least).line is None:
         return Sight(False)  # blocked even with every error in its favour
     if lean not in looks:
         corridor = next((look.openings.corridor for look in looks.values()), None)
-        looks[lean] = Look(table, a, b, rules, lean, start, end, past, corridor)
+        looks[lean] = PairSight(table, a, b, rules, lean, start, end, past, corridor)
     return looks[lean].sight(least)
 
 
@@ -96,7 +96,7 @@ class UnitSight:
         def clear(lean: int) -> bool:
             if (key := (a.id, b.id, end, lean)) not in self._looks:
                 corridor = self._corridor if self._whole.gap > APART else None
-                self._looks[key] = Look(
+                self._looks[key] = PairSight(
                     self._table, a, b, self._rules, lean, None, end, corridor=corridor
                 ).clear
             return self._looks[key]
@@ -124,7 +124,7 @@ def woods_along(table: Table, line: Sequence[Point], rules: SightRules) -> float
     return shapely.LineString(line).intersection(table.ground(*rules.woods)).length
 
 
-class Look:
+class PairSight:
     """Sight between two ends, with every error taken `lean` times in its favour."""
 
     def __init__(

@@ -11,7 +11,7 @@ from rules.table.accuracy import range_error
 from rules.table.obstacles import HAIR, TRACED, Scenery, SightRules, hides
 from rules.table.pieces import Point, Stand, Terrain
 from rules.table.ranges import nearest, tape
-from rules.table.sight import Look, best_sight
+from rules.table.sight import PairSight, best_sight
 from rules.table.table import Table
 
 PLAIN = 6.0  # errors. A verdict that holds this far is not looked into further.
@@ -43,7 +43,7 @@ def sight_margin(
     sign = 1 if seen.clear else -1
 
     def clear_pairs(pairs: list[tuple[Stand, Stand]], lean: float) -> list[tuple[Stand, Stand]]:
-        return [(a, b) for a, b in pairs if Look(table, a, b, rules, lean).clear]
+        return [(a, b) for a, b in pairs if PairSight(table, a, b, rules, lean).clear]
 
     shut, open_ = (-PLAIN, 0.0) if seen.clear else (0.0, PLAIN)
     pairs = clear_pairs([(a, b) for a in these for b in those], open_)
@@ -59,7 +59,10 @@ def sight_margin(
             shut = lean
 
     (a, b), errors = pairs[0], abs(shut + open_) / 2
-    passage, fails = Look(table, a, b, rules, open_).sight(least=True), Look(table, a, b, rules, shut)
+    passage, fails = (
+        PairSight(table, a, b, rules, open_).sight(least=True),
+        PairSight(table, a, b, rules, shut),
+    )
     line, failure = passage.line or tape(a, b), fails.sight(least=True)
     path, ends = shapely.LineString(line), max(a.slack, b.slack)
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from support.pictures import expose, render, small_world
-from vision.aiming import Aim, judge_aim
+from vision.aiming import AimAdvice, judge_aim
 
 WORLD = small_world(size=(24, 16), pixels=(1200, 800), grid=(2, 1), tag_size=0.6)
 
@@ -41,4 +41,4 @@ def test_fewer_pixels_call_for_larger_tags(picture):
 
 
 def test_a_bare_table_gives_no_verdict():
-    assert judged(np.full((240, 320, 3), 90, np.uint8)) == Aim(())
+    assert judged(np.full((240, 320, 3), 90, np.uint8)) == AimAdvice(())

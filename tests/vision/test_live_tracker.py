@@ -12,13 +12,13 @@ from calibration.tags import bitmap
 from support.aiming import looking_at
 from support.media import PhoneCamera, card, until, write_video
 from vision.live_tracker import LiveTracker
-from vision.roster import Mount, Roster
+from vision.roster import TagMount, TagRoster
 from vision.sources import feed
 from vision.tracking.tracker import Tracker
 
 CAMERA = looking_at((12, 8), (11, 5, 24), (800, 600), 680)
 ANCHORS = tuple(Anchor(tag, 2.0, at) for tag, at in enumerate([(2, 2), (22, 2), (2, 14), (22, 14)]))
-ROSTER = Roster((24, 16), ANCHORS, (Mount(20, "line", 1.2), Mount(21, "gun", 1.2)))
+ROSTER = TagRoster((24, 16), ANCHORS, (TagMount(20, "line", 1.2), TagMount(21, "gun", 1.2)))
 PRIORS = [Prior(height=24)]
 
 
@@ -148,7 +148,7 @@ def test_a_hidden_stand_keeps_its_place_when_the_roster_grows():
     with LiveTracker(ROSTER) as live_tracker:
         live_tracker.send_photo(photo(table()))
         live_tracker.send_photo(photo(table(gun=None)))
-        live_tracker.set_roster(replace(ROSTER, mounts=(*ROSTER.mounts, Mount(22, "spare", 1.2))))
+        live_tracker.set_roster(replace(ROSTER, mounts=(*ROSTER.mounts, TagMount(22, "spare", 1.2))))
         assert live_tracker.wait_ready(20)
         assert live_tracker.fixes["gun"].state != "seen"
         assert live_tracker.fixes["gun"].x == pytest.approx(16, abs=0.1)

@@ -6,7 +6,7 @@ from calibration.camera import Prior
 from calibration.errors import PictureError
 from support.pictures import COAT, Card, photograph, small_world, tag_card
 from vision.locate import locate
-from vision.roster import Mount
+from vision.roster import TagMount
 
 WORLD = small_world()
 PRIORS = [Prior(height=32)]
@@ -56,7 +56,7 @@ def test_a_repeated_id_is_reported_and_never_guessed():
 
 
 def test_either_of_a_stands_tags_will_do_but_they_must_agree():
-    second = Mount(90, "s1", 0.8, at=(1.4, 0.2), height=0.08, turn=90)
+    second = TagMount(90, "s1", 0.8, at=(1.4, 0.2), height=0.08, turn=90)
     world = with_mounts(WORLD, second)
     assert_right(world, survey_of(world, Card(COAT, world.places["s1"][:2], (1.3, 1.3), 0, 1.7, True)))
     survey = survey_of(world, roster=with_mounts(WORLD, replace(second, at=(-1.4, 0.2))).roster)

@@ -7,7 +7,7 @@ import pytest
 from calibration.errors import PictureError
 from support.aiming import looking_at
 from vision.frame import Frame
-from vision.overhead import LONGEST_SIDE, Region, View, overhead, recast
+from vision.overhead import LONGEST_SIDE, CameraFrame, Region, overhead, recast
 from vision.roster import Hill
 
 CAMERA = looking_at((36, 24), (33, 14, 62), (1280, 720), 780, (-0.12, 0.02, 0), roll=2)
@@ -20,7 +20,7 @@ def view_of(camera, spots, height=0.0):
     pixels = np.full((camera.size[1], camera.size[0], 3), (0, 90, 0), np.uint8)
     for pixel in camera.image_from_table(spots, height):
         cv2.circle(pixels, (pixel * 16).round().astype(int).tolist(), 64, (255,) * 3, -1, cv2.LINE_AA, 4)
-    return View(Frame(pixels[..., 0], lambda: pixels), camera)
+    return CameraFrame(Frame(pixels[..., 0], lambda: pixels), camera)
 
 
 def miss(picture, spot):

@@ -12,7 +12,7 @@ from rules.table.accuracy import move_error
 from support import halls
 from support.pictures import small_world
 from vision.locate import locate
-from vision.overhead import Region, View, overhead
+from vision.overhead import CameraFrame, Region, overhead
 from vision.roster import Hill
 
 SQUARE = ((50, 26), (68, 26), (68, 44), (50, 44))
@@ -114,7 +114,7 @@ def test_the_overhead_picture_is_drawn_on_the_fitted_ground():
     # Each pixel of this frame holds its own column, so the picture shows where it was taken from.
     columns = np.indices(frame.grey.shape)[1][..., None].repeat(3, axis=2)
     striped = replace(frame, colour=lambda: (columns % 256).astype(np.uint8))
-    picture = overhead([View(striped, camera)], Region(0, 0, 30, 20), 960, world.roster.hills)
+    picture = overhead([CameraFrame(striped, camera)], Region(0, 0, 30, 20), 960, world.roster.hills)
     slope = 24.0, 10.0
     x, y = picture.pixel_from_table(slope).round().astype(int)
     truth = world.camera.image_from_table(slope, world.cloth(*slope))[0]

@@ -14,7 +14,7 @@ STEADY_SECONDS, STEADY = 0.7, 0.1  # for which the sharpness must change by no m
 _MANUAL = (0, 2)  # as V4L2 and DirectShow report it
 
 
-class Focus:
+class LensFocus:
     def __init__(self, capture: cv2.VideoCapture) -> None:
         self.wanted = threading.Event()  # set it, from any thread, to have the camera focus again
         self.wanted.set()

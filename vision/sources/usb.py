@@ -15,7 +15,7 @@ import numpy as np
 from calibration.errors import PictureError
 from vision.frame import Frame, Pixels
 from vision.sources.arrival import Arrival, Waiting
-from vision.sources.focus import Focus
+from vision.sources.focus import LensFocus
 from vision.sources.jpegs import jpeg_arrival
 from vision.sources.macos import wait_for_permission
 
@@ -76,7 +76,7 @@ def usb_arrivals(name: str) -> Generator[Arrival | Waiting]:
                 "and check that this computer's privacy settings let Vedette use the camera."
             )
         _ask_for_most(capture)
-        focus, arrivals = Focus(capture), _read(capture, camera.name)
+        focus, arrivals = LensFocus(capture), _read(capture, camera.name)
         stack.callback(focus.restore)
         while True:
             if focus.wanted.is_set():

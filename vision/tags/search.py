@@ -16,7 +16,7 @@ from calibration.camera import Camera, Floats
 from calibration.squares import side_by_area
 from calibration.tags import FAMILIES
 from vision.frame import Pixels
-from vision.roster import Box, Roster
+from vision.roster import Box, TagRoster
 from vision.tags.align import Singles
 from vision.tags.reading import Reading, confirm
 from vision.tags.suspects import (
@@ -38,7 +38,7 @@ UNEXPECTED = 1.45  # the match needed of a tag that is not in the roster
 LEAST_TILTED, MOST_TILTED = 30, 120  # places in one tile that get the costlier second look
 
 
-def apparent_sizes(roster: Roster, camera: Camera) -> list[float]:
+def apparent_sizes(roster: TagRoster, camera: Camera) -> list[float]:
     """The sizes that the stands' tags can have when cast down onto the table."""
     above = camera.position[2]
     grounds = {0.0, *(hill.height for hill in roster.hills)}

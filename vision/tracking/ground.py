@@ -24,7 +24,7 @@ TOO_DARK = 25  # grey levels
 _SHADES = np.array([[0.11, 0.59, 0.3], [0, -1, 1], [1, -0.5, -0.5]]) / np.array([[0.2], [0.09], [0.14]])
 
 
-class Look:
+class TopPicture:
     """The table from above in one frame, in shades that differ by less than 1 where they look the same."""
 
     def __init__(self, frame: Frame, camera: Camera, box: Box) -> None:
@@ -64,21 +64,21 @@ class Look:
         return taken.view(bool)
 
 
-class Ground:
-    def __init__(self, look: Look, stands: Sequence[Floats]) -> None:
+class BareTable:
+    def __init__(self, look: TopPicture, stands: Sequence[Floats]) -> None:
         """`stands` are the pixels where stands and their tags are, which hide the ground."""
         self._last = self._bare = look.shades
         self._in_view, self._taken = look.in_view, look.taken_by(stands)
         self._known = look.in_view & ~self._taken
 
-    def refresh(self, look: Look, stands: Sequence[Floats]) -> None:
+    def refresh(self, look: TopPicture, stands: Sequence[Floats]) -> None:
         """Takes in scenery that has come or gone, and keeps what it knew of the ground under the stands."""
         self._taken = look.taken_by(stands)
         free = look.in_view & ~self._taken
         self._bare = np.where(free[..., None], look.shades, self._bare + self._lighting(look))
         self._last, self._in_view, self._known = look.shades, look.in_view, self._known | free
 
-    def is_empty(self, look: Look, places: Sequence[tuple[Floats, float]]) -> bool:
+    def is_empty(self, look: TopPicture, places: Sequence[tuple[Floats, float]]) -> bool:
         """Whether each place, a pixel and a radius in inches, is bare ground with nothing large lying by it."""
         lighting, changed = self._lighting(look), False
         for pixel, radius in places:
@@ -98,7 +98,7 @@ class Ground:
             changed = changed or same[place[around]].mean() < BARE
         return changed
 
-    def _lighting(self, look: Look) -> Singles:
+    def _lighting(self, look: TopPicture) -> Singles:
         both = (self._in_view & look.in_view)[::4, ::4]
         differences = (look.shades[::4, ::4] - self._last[::4, ::4])[both]
         return np.asarray(np.median(differences, axis=0) if len(differences) else np.zeros(3), np.float32)

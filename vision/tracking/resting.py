@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from vision.placing import agree, fuse, gap, turn_between
-from vision.roster import Fix, Move
+from vision.roster import Fix, SeenMove
 
 Witness = tuple[int | None, int]  # a camera, or None for a photo; and a tag
 
@@ -33,7 +33,7 @@ class Resting:
         self._first = dict(reports)  # what each witness first said of this rest
         self.latest = dict(reports)  # kept when a witness loses sight, so the fused place doesn't jump
 
-    def see(self, reports: Mapping[Witness, Report]) -> Move | None:
+    def see(self, reports: Mapping[Witness, Report]) -> SeenMove | None:
         if reports == self.latest and self.fix.state == "seen":
             return None
         if all(self._has_moved(witness, report) for witness, report in reports.items()):
@@ -44,7 +44,7 @@ class Resting:
             for point in max((report.trail for report in reports.values()), key=len):
                 if min(math.dist(point, path[-1]), math.dist(point, end)) > PATH_STEP:
                     path.append(point)
-            return Move(self.stand, gap(start, self.fix), (*path, end))
+            return SeenMove(self.stand, gap(start, self.fix), (*path, end))
         # A tag that has not shifted in the picture is only better measured, as when its hill is better known.
         self._first = dict(reports) | {
             witness: reports[witness]

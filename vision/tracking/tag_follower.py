@@ -13,7 +13,7 @@ import numpy as np
 from calibration.camera import Floats
 from vision.frame import Frame
 from vision.placing import Placer
-from vision.roster import Roster
+from vision.roster import TagRoster
 from vision.surveying import Picture, whole_table
 from vision.tags.reading import Reading, confirm, read_at
 from vision.tags.search import apparent_sizes, search
@@ -40,7 +40,7 @@ FIRST_HEAL, SLOWEST_HEAL = 0.2, 3.0
 
 
 class TagFollower:
-    def __init__(self, roster: Roster, picture: Picture, placer: Placer, frame: Frame) -> None:
+    def __init__(self, roster: TagRoster, picture: Picture, placer: Placer, frame: Frame) -> None:
         self.spots = [Spot.of(reading, frame.grey, frame.time) for reading in picture.readings]
         self.adrift_since: float | None = None  # the picture no longer fits the calibration
         self.revision = 0  # rises whenever a spot comes, goes, shifts or rests

@@ -10,7 +10,7 @@ from calibration.errors import PictureError
 from vision.frame import Frame
 from vision.locate import tag_warnings
 from vision.placing import agree
-from vision.roster import Fix, Move, Roster, Stray
+from vision.roster import Fix, SeenMove, TagRoster, UnknownTag
 from vision.surveying import Picture, placers_for, read_quickly, read_thoroughly
 from vision.tracking.resting import Report, Resting, Witness
 from vision.tracking.spots import Spot
@@ -47,9 +47,9 @@ class _Eye:
 class Tracker:
     """One caller at a time. Frames carry times from one rising clock."""
 
-    def __init__(self, roster: Roster, priors: Sequence[Prior] = (), names: Sequence[str] = ()) -> None:
+    def __init__(self, roster: TagRoster, priors: Sequence[Prior] = (), names: Sequence[str] = ()) -> None:
         self.fixes: dict[str, Fix] = {}  # replaced, never changed, so it can be kept and compared
-        self.unknown: tuple[Stray, ...] = ()
+        self.unknown: tuple[UnknownTag, ...] = ()
         self._roster, self._priors, self._names = roster, priors, names
         self._eyes: dict[int | None, _Eye] = {}
         self._stands: dict[str, Resting] = {}
@@ -85,7 +85,7 @@ class Tracker:
         follower = self._followers().get(index)
         return follower is None or follower.is_still(now)
 
-    def update(self, index: int, frame: Frame) -> list[Move]:
+    def update(self, index: int, frame: Frame) -> list[SeenMove]:
         """Takes a camera's next frame. One that can't be used only adds to the warnings."""
         if index not in self._eyes:
             name = self._names[index] if index < len(self._names) else f"camera {index + 1}"
@@ -116,7 +116,7 @@ class Tracker:
             self._check_places(index, eye.follower, frame)
         return moves
 
-    def photo(self, frame: Frame, now: float) -> list[Move]:
+    def photo(self, frame: Frame, now: float) -> list[SeenMove]:
         """Takes a photo from any viewpoint as the settled truth. One that can't be used changes nothing."""
         frame = replace(frame, time=now)
         picture = read_thoroughly(self._roster, frame, Prior(), "the photo")
@@ -196,7 +196,7 @@ class Tracker:
             except PictureError:
                 eye.calibrated_on |= tags  # the calibration in hand still fits the picture, so it stays
 
-    def _gather(self, now: float) -> list[Move]:
+    def _gather(self, now: float) -> list[SeenMove]:
         """Brings each stand up to date with what the cameras say of its tags."""
         followers = self._followers()
         revisions = [(follower, follower.revision) for follower in followers.values()]

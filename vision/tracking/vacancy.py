@@ -8,9 +8,9 @@ import numpy as np
 from calibration.camera import Floats
 from vision.frame import Frame
 from vision.placing import Placer
-from vision.roster import Fix, Roster
+from vision.roster import Fix, TagRoster
 from vision.surveying import OVERHANG
-from vision.tracking.ground import Ground, Look
+from vision.tracking.ground import BareTable, TopPicture
 from vision.tracking.tag_follower import TagFollower
 
 Key = TypeVar("Key")
@@ -21,21 +21,21 @@ PAUSE, RELEARN = 2.0, 20.0  # seconds
 
 
 class Vacancy:
-    def __init__(self, roster: Roster) -> None:
+    def __init__(self, roster: TagRoster) -> None:
         self._box = (-OVERHANG, -OVERHANG, roster.size[0] + OVERHANG, roster.size[1] + OVERHANG)
         self._mounts = {mount.stand: mount for mount in reversed(roster.mounts)}
-        self._ground: Ground | None = None
+        self._ground: BareTable | None = None
         self._judged_at: dict[object, float] = {}
         self.learnt_at = -np.inf
 
     def learn(self, frame: Frame, placer: Placer, fixes: Iterable[tuple[str, Fix]]) -> None:
         """Looks at the ground, apart from where these stands are."""
         taken = [pixel for stand, fix in fixes for pixel, _ in self._places(placer, stand, fix)]
-        look = Look(frame, placer.camera, self._box)
+        look = TopPicture(frame, placer.camera, self._box)
         if self._ground:
             self._ground.refresh(look, taken)
         else:
-            self._ground = Ground(look, taken)
+            self._ground = BareTable(look, taken)
         self.learnt_at = frame.time
 
     def keep_fresh(self, frame: Frame, follower: TagFollower, fixes: Iterable[tuple[str, Fix]]) -> None:
@@ -63,7 +63,7 @@ class Vacancy:
         """Those of these stands whose places are in plain view and empty."""
         if not self._ground or not asked:
             return []
-        look, empty = Look(frame, placer.camera, self._box), []
+        look, empty = TopPicture(frame, placer.camera, self._box), []
         for key, (stand, fix) in asked.items():
             places = self._places(placer, stand, fix)
             hidden = placer.hides(places[0][0], fix.ground)

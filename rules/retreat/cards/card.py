@@ -43,7 +43,7 @@ def wounded(man: Man) -> bool:
     return man.wounded
 
 
-class Card:
+class DrawnCard:
     def __init__(self, state: Retreat, ask: Ask, code: str) -> None:
         self.state, self.ask, self.code, self.rule = state, ask, code, f"R-CARD-{code}"
         self.charts: list[Chart] = []  # those that have given it a number so far
@@ -235,5 +235,5 @@ class Card:
         return unit
 
 
-Effect = Callable[[Card], None]
+Effect = Callable[[DrawnCard], None]
 Suit = dict[str, tuple[str, Effect]]  # for each rank, its story and what it does

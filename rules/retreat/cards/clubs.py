@@ -4,7 +4,7 @@ from rules import marks
 from rules.kit.rolls import pick
 from rules.retreat import forces, guns, merging, picking
 from rules.retreat.aiming import figures
-from rules.retreat.cards.card import Card, Suit, Void, healthy, wounded
+from rules.retreat.cards.card import DrawnCard, Suit, Void, healthy, wounded
 from rules.retreat.casualties import clear_away, strike
 from rules.retreat.distances import closest, sees_enemy
 from rules.retreat.duties import waits_for_gun
@@ -14,7 +14,7 @@ from rules.retreat.state import FRENCH, Man, Order, Troops
 from rules.words import count
 
 
-def _campfire(card: Card) -> None:
+def _campfire(card: DrawnCard) -> None:
     if card.odd("Odd, they fall in with the column. Even, some of its wounded stay with them."):
         card.french(
             card.on_the_road("ahead"), "Men from the fire", "infantry", card.number("men"), chipless=True
@@ -23,14 +23,14 @@ def _campfire(card: Card) -> None:
         card.befall("remove", wounded)
 
 
-def _fodder(card: Card) -> None:
+def _fodder(card: DrawnCard) -> None:
     riders = [
         u for u in card.state.active(FRENCH) if u.type == "cavalry" or any(man.mounted for man in u.men)
     ]
     card.halt(card.some(riders), "feeding the horses")
 
 
-def _scouts(card: Card) -> None:
+def _scouts(card: DrawnCard) -> None:
     def rides(man: Man) -> bool:
         return man.trooper and man.mounted
 
@@ -46,7 +46,7 @@ def _scouts(card: Card) -> None:
             card.order(unit, Order(kind="scout", card=card.code, unit=partner.id if partner else ""))
 
 
-def _detach(card: Card, unit: Troops, man: Man) -> Troops:
+def _detach(card: DrawnCard, unit: Troops, man: Man) -> Troops:
     """A trooper rides out as a unit of his own. Having no chips, he rejoins a unit once his errand is done."""
     state, stand = card.state, card.state.table.stands[man.stand]
     if len(unit.living) == 1:
@@ -73,13 +73,13 @@ def _detach(card: Card, unit: Troops, man: Man) -> Troops:
     return scout
 
 
-def _lost_wounded(card: Card) -> None:
+def _lost_wounded(card: DrawnCard) -> None:
     men = card.number("men")
     for man in card.french(card.on_a_flank(card.unit), "Lost wounded", "wounded", men).men:
         man.rounds = 0
 
 
-def _cart(card: Card) -> None:
+def _cart(card: DrawnCard) -> None:
     score = card.die("What is in it? 1 to 3 nothing, 4 ball, 5 canister, 6 bread.")
     if score <= 3:
         card.say("The cart is empty.")
@@ -98,13 +98,13 @@ def _cart(card: Card) -> None:
         card.say(f"{unit.name} took {found} from the cart.", unit)
 
 
-def _officer_hurt(card: Card) -> None:
+def _officer_hurt(card: DrawnCard) -> None:
     officer = card.needing(card.officer(healthy))
     card.harm(figures(officer, list(filter(healthy, officer.living)))[0], "wound")
     card.chips()
 
 
-def _drag_ropes(card: Card) -> None:
+def _drag_ropes(card: DrawnCard) -> None:
     state, crews = card.state, card.some(card.guns())
     unit = card.needing(
         picking.smallest(state, card.ask, [each for each in state.troops() if not each.gun], card.rule)
@@ -119,7 +119,7 @@ def _drag_ropes(card: Card) -> None:
             card.say(f"{unit.name} must wait for {crew.name} to come up, and then join the crew.", unit, crew)
 
 
-def _barricade(card: Card) -> None:
+def _barricade(card: DrawnCard) -> None:
     state, line, zone = card.state, road(card.state), card.on_the_road("ahead")
     along, right = line.locate(zone.point(zone.gap - zone.leeway * 0.9))
     ends = tuple(line.place(along, right + side * (line.width / 2 + 0.3)).point for side in (-1, 1))
@@ -135,7 +135,7 @@ def _barricade(card: Card) -> None:
     card.russians(zone, state.options.russian_unit_size)
 
 
-def _sniper(card: Card) -> None:
+def _sniper(card: DrawnCard) -> None:
     unit = card.unit(card.state.active(FRENCH))
     victim = pick(
         card.ask,

@@ -1,7 +1,7 @@
 """The deck, and drawing from it (R-SEQ-1)."""
 
 from rules.ask import Ask
-from rules.retreat.cards.card import Card, Void
+from rules.retreat.cards.card import DrawnCard, Void
 from rules.retreat.cards.clubs import CLUBS
 from rules.retreat.cards.diamonds import DIAMONDS
 from rules.retreat.cards.hearts import HEARTS
@@ -27,7 +27,7 @@ def draw(state: Retreat, ask: Ask) -> None:
     state.deck.remove(code)
     state.card, state.card_due = code, False
     story, effect = CARDS[code]
-    card = Card(state, ask, code)
+    card = DrawnCard(state, ask, code)
     ask.say(f"{NAMES[code]}. {story}", "card", rule=card.rule, weight=1)
     try:
         effect(card)

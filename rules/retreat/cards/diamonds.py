@@ -1,7 +1,7 @@
 """The diamonds."""
 
 from rules.retreat import chips, picking
-from rules.retreat.cards.card import Card, Suit, healthy
+from rules.retreat.cards.card import DrawnCard, Suit, healthy
 from rules.retreat.casualties import remove
 from rules.retreat.duties import waits_for_gun
 from rules.retreat.road import lead_first, position
@@ -10,13 +10,13 @@ from rules.retreat.zones import Zone
 from rules.words import count
 
 
-def _old_guard(card: Card) -> None:
+def _old_guard(card: DrawnCard) -> None:
     column, men = card.state.active(FRENCH), card.number("men")
     guard = card.french(card.on_a_flank(card.unit), "Old Guard", "infantry", men)
     card.halt(column, "waiting for the Old Guard", awaits="stragglers", subject=guard.id)
 
 
-def _wounded_officer(card: Card) -> None:
+def _wounded_officer(card: DrawnCard) -> None:
     lead = card.lead()
     if not card.odd("Odd, he joins the column. Even, the men fall on his horse."):
         card.say(f"{lead.name} butchered the horse, and the officer was left behind.", lead)
@@ -27,12 +27,12 @@ def _wounded_officer(card: Card) -> None:
     man.hits = man.horse = 1
 
 
-def _drifts(card: Card) -> None:
+def _drifts(card: DrawnCard) -> None:
     for unit in lead_first(card.state, card.some(card.guns())):
         card.halt([unit], "digging out the gun")
 
 
-def _haste(card: Card) -> None:
+def _haste(card: DrawnCard) -> None:
     state, turns = card.state, card.number("turns")
     state.haste_until = max(state.haste_until, state.turn + turns - 1)
     ended = [halt for halt in state.halts if not halt.repair]
@@ -50,7 +50,7 @@ def _haste(card: Card) -> None:
     )
 
 
-def _catching_up(card: Card) -> None:
+def _catching_up(card: DrawnCard) -> None:
     state, lead = card.state, card.lead()
     card.halt([lead], "letting the rest catch up")
     state.moving_twice = [
@@ -61,7 +61,7 @@ def _catching_up(card: Card) -> None:
     card.say(f"Everyone behind {lead.name} may move twice as far this turn.")
 
 
-def _recall(card: Card) -> None:
+def _recall(card: DrawnCard) -> None:
     if not card.odd("Odd, he calls some of the column away. Even, he rides on."):
         card.say("He rode on.")
         return
@@ -74,7 +74,7 @@ def _recall(card: Card) -> None:
         card.order(unit, Order(kind="recall", card=card.code, flank=flank))
 
 
-def _horsemen(card: Card) -> None:
+def _horsemen(card: DrawnCard) -> None:
     state = card.state
     if card.odd("Odd, they stay with the column. Even, they take its cavalry off with them."):
         zone = card.on_the_road("behind")
@@ -87,23 +87,23 @@ def _horsemen(card: Card) -> None:
         chips.change(state, card.ask, unit, card.number("chips"), card.rule, charts=card.charts)
 
 
-def _at_the_rear(card: Card) -> None:
+def _at_the_rear(card: DrawnCard) -> None:
     card.russians(card.on_a_flank(card.rear), card.state.options.russian_unit_size)
 
 
-def _at_the_head(card: Card) -> None:
+def _at_the_head(card: DrawnCard) -> None:
     men = card.number("men")
     card.russians(card.on_a_flank(card.lead), men)
 
 
-def _at_the_centre(card: Card) -> None:
+def _at_the_centre(card: DrawnCard) -> None:
     men = card.number("men")
     zone = card.on_a_flank(lambda: card.needing(picking.centre_unit(card.state, card.ask, card.rule)))
     card.russian_gun(zone, "light")
     card.russians(zone, men)
 
 
-def pursuit(card: Card) -> None:
+def pursuit(card: DrawnCard) -> None:
     men = card.number("men")
     card.russians(card.on_the_road("behind"), men, "cavalry")
 

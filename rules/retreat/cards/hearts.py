@@ -2,13 +2,13 @@
 
 from rules.retreat import halts, picking
 from rules.retreat.aiming import Victim
-from rules.retreat.cards.card import Card, Suit, healthy, wounded
+from rules.retreat.cards.card import DrawnCard, Suit, healthy, wounded
 from rules.retreat.cards.diamonds import pursuit
 from rules.retreat.casualties import remove
 from rules.retreat.state import Order
 
 
-def _horse_falls(card: Card) -> None:
+def _horse_falls(card: DrawnCard) -> None:
     rider = card.man(lambda man: man.mounted)
     card.harm(Victim(rider.unit, rider.man, horse=True), "kill")
     if card.odd("Odd, its rider is hurt in the fall."):
@@ -18,7 +18,7 @@ def _horse_falls(card: Card) -> None:
     card.chips()
 
 
-def _noise(card: Card) -> None:
+def _noise(card: DrawnCard) -> None:
     officer = card.officer()
     cavalry = [unit for unit in card.state.troops() if unit.type == "cavalry"]
     party = card.some([unit for unit in (officer, card.unit(cavalry) if cavalry else None) if unit])
@@ -27,14 +27,14 @@ def _noise(card: Card) -> None:
         card.order(unit, Order(kind="noise", card=card.code, flank=flank))
 
 
-def _jumpy(card: Card) -> None:
+def _jumpy(card: DrawnCard) -> None:
     unit = card.unit()
     if unit.rounds:
         halts.fire_at_nothing(card.ask, unit, card.rule)
     card.order(unit, Order(kind="bolt", card=card.code))
 
 
-def _madman(card: Card) -> None:
+def _madman(card: DrawnCard) -> None:
     first = card.man(healthy)
     rest = [man for man in first.unit.living if man is not first.man]
     chasing = picking.pick_men(card.ask, first.unit, rest, card.number("victims"), card.rule)
@@ -42,12 +42,12 @@ def _madman(card: Card) -> None:
     card.chips()
 
 
-def _wounded_found(card: Card) -> None:
+def _wounded_found(card: DrawnCard) -> None:
     men = card.number("men")
     card.french(card.away(), "Abandoned wounded", "wounded", men)
 
 
-def _vanish(card: Card, end: int) -> None:
+def _vanish(card: DrawnCard, end: int) -> None:
     card.some(card.state.troops())
     for _ in range(card.number("victims")):
         if card.state.troops():
@@ -55,7 +55,7 @@ def _vanish(card: Card, end: int) -> None:
     card.chips()
 
 
-def _raiders(card: Card) -> None:
+def _raiders(card: DrawnCard) -> None:
     men = card.number("men")
     card.russians(card.away(), men, "cavalry")
 

@@ -4,7 +4,7 @@ import shapely
 
 from rules import marks
 from rules.retreat import aiming, firing, guns, halts, searching
-from rules.retreat.cards.card import Card, Suit, Void
+from rules.retreat.cards.card import DrawnCard, Suit, Void
 from rules.retreat.casualties import place_hits, strike
 from rules.retreat.distances import line_of_sight, measured, sight_rules
 from rules.retreat.options import Entry
@@ -13,7 +13,7 @@ from rules.retreat.state import FRENCH, RUSSIAN, Gun, Order, Troops
 from rules.words import count
 
 
-def _found_gun(card: Card) -> None:
+def _found_gun(card: DrawnCard) -> None:
     entry = Entry(id="found-gun", name="Found gun", side=FRENCH, type="light-gun", ball=0, canister=0)
     gun = card.bring(card.on_the_road("ahead"), entry, 0).gun
     assert gun is not None
@@ -21,7 +21,7 @@ def _found_gun(card: Card) -> None:
     card.say("It is loaded with double canister. Any unit on foot that touches it may take it over.")
 
 
-def _wheel(card: Card) -> None:
+def _wheel(card: DrawnCard) -> None:
     unit = card.unit(card.guns(), "Which gun?")
     assert unit.gun is not None
     score = card.die("1 to 5 is the turns that the repair takes. On a 6 it can't be mended.")
@@ -35,7 +35,7 @@ def _wheel(card: Card) -> None:
     card.chips()
 
 
-def _stragglers(card: Card) -> None:
+def _stragglers(card: DrawnCard) -> None:
     sound, hurt = card.number("men"), card.number("wounded")
     unit = card.french(card.on_the_road("ahead"), "Lost men", "infantry", sound + hurt, chipless=True)
     for man in unit.men[sound:]:
@@ -43,28 +43,28 @@ def _stragglers(card: Card) -> None:
     card.say(f"{hurt} of them {'is' if hurt == 1 else 'are'} wounded, and they have no chips.", unit)
 
 
-def _unaware(card: Card) -> None:
+def _unaware(card: DrawnCard) -> None:
     men = card.number("men")
     card.order(
         card.russians(card.on_the_road("ahead"), men, column=True), Order(kind="walk-away", card=card.code)
     )
 
 
-def _panic(card: Card) -> None:
+def _panic(card: DrawnCard) -> None:
     unit = card.unit([unit for unit in card.state.troops() if unit.rounds])
     halts.fire_at_nothing(card.ask, unit, card.rule)
     unit.acted = True
     card.halt(card.state.troops(), "because of the firing", awaits="officer", subject=unit.id)
 
 
-def _ambush(card: Card) -> None:
+def _ambush(card: DrawnCard) -> None:
     zone = card.away()
     for _ in range(2):
         card.russians(zone, card.state.options.russian_unit_size)
     card.russian_gun(zone, "medium")
 
 
-def _misfire(card: Card) -> None:
+def _misfire(card: DrawnCard) -> None:
     state, unit = card.state, card.unit(card.guns(), "Which gun?")
     gun = unit.gun
     assert gun is not None
@@ -86,7 +86,7 @@ def _misfire(card: Card) -> None:
     guns.empty(gun)
 
 
-def _loose_ball(card: Card, unit: Troops, gun: Gun, text: str) -> None:
+def _loose_ball(card: DrawnCard, unit: Troops, gun: Gun, text: str) -> None:
     """The ball strikes the first unit on the line of the barrel."""
     state, calibre = card.state, card.state.calibre(gun)
     stand = state.table.stands[gun.stand]
@@ -125,13 +125,13 @@ def _loose_ball(card: Card, unit: Troops, gun: Gun, text: str) -> None:
     place_hits(state, card.ask, target, hits, FRENCH, unit).report(card.ask, "R-HIT-2", rulings=[17])
 
 
-def _rouse(card: Card, gun: Troops, struck: list[Troops]) -> None:
+def _rouse(card: DrawnCard, gun: Troops, struck: list[Troops]) -> None:
     for unit in struck:
         if unit.side == RUSSIAN:
             firing.note_combat(card.state, card.ask, gun, unit)
 
 
-def _stray_shot(card: Card) -> None:
+def _stray_shot(card: DrawnCard) -> None:
     unit, table = card.unit(), card.state.charts.artillery.light.ball_hits
     hits, luck = firing.roll_ball(card.ask, f"It landed in {unit.name}.", RUSSIAN, table, 1)
     card.ask.say(
@@ -145,7 +145,7 @@ def _stray_shot(card: Card) -> None:
     place_hits(card.state, card.ask, unit, hits, RUSSIAN, None).report(card.ask, "R-HIT-2")
 
 
-def _quarrel(card: Card) -> None:
+def _quarrel(card: DrawnCard) -> None:
     if len(card.state.officers()) < 2:
         raise Void
     officer = card.unit(card.state.officers(), "Which officer is shot?")

@@ -5,7 +5,7 @@ import numpy as np
 from battle.film.steady import SteadyOverhead
 from support.aiming import looking_at
 from tests.battle.film.scripted_camera import arrival
-from vision.overhead import Region, View, overhead
+from vision.overhead import CameraFrame, Region, overhead
 
 REGION, SIZE = Region(0, 0, 72, 48), (360, 240)
 CAMERAS = [looking_at((x, 24), (x, 24, 50), (640, 800), 700) for x in (18, 54)]
@@ -13,7 +13,7 @@ CAMERAS = [looking_at((x, 24), (x, 24, 50), (640, 800), 700) for x in (18, 54)]
 
 def views(time, *pictures):
     return [
-        View(replace(arrival(each).frame(), time=time), camera)
+        CameraFrame(replace(arrival(each).frame(), time=time), camera)
         for each, camera in zip(pictures, CAMERAS, strict=True)
     ]
 

@@ -8,7 +8,7 @@ from battle.saved.entries import Settings
 from rules.errors import NotYours, Refused
 from rules.prompts import Answer
 from rules.table.pieces import Place
-from vision.roster import Move
+from vision.roster import SeenMove
 
 
 def declare(game, key, unit="blue", seat="umpire", **more):
@@ -146,7 +146,7 @@ def test_a_seen_or_traced_path_is_what_is_measured(game, camera):
     declare(game, "move")
     camera.show("b", 14, 10)
     assert game.view("blue", Focus(path=[(10, 13)])).check.text == "8.0 of 6."
-    camera.moves = [Move("b", 4, ((10, 10), (14, 13), (14, 10)))]
+    camera.moves = [SeenMove("b", 4, ((10, 10), (14, 13), (14, 10)))]
     assert game.view("blue").check.text == "8.0 of 6."
 
 

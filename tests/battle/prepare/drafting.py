@@ -12,7 +12,7 @@ from calibration.mounts import standard_mounting
 from calibration.planner import standard_anchors
 from support.aiming import looking_at
 from support.pictures import World, render
-from vision.roster import Mount, Roster
+from vision.roster import TagMount, TagRoster
 
 EDIT = TypeAdapter(AnyEdit)
 SIZE = (30, 20)
@@ -25,8 +25,8 @@ TAGS = {"a": 102, "b": 100, "c": 101, "lone": 40}
 
 def world(tag_size=0.8):
     at = standard_mounting("tab", 1.0, tag_size).at
-    mounts = tuple(Mount(tag, stand, tag_size, at) for stand, tag in TAGS.items())
-    return World(Roster(SIZE, standard_anchors(SIZE), mounts), LINE | {"lone": (8.0, 7.0, 90)}, CAMERA)
+    mounts = tuple(TagMount(tag, stand, tag_size, at) for stand, tag in TAGS.items())
+    return World(TagRoster(SIZE, standard_anchors(SIZE), mounts), LINE | {"lone": (8.0, 7.0, 90)}, CAMERA)
 
 
 @cache
