@@ -20,6 +20,7 @@ def test_a_volley_in_the_demo_with_real_dice(open_games, open_page):
     tap_unit(page, served, "jaegers")
     button(page, "Use my own dice").click()
     button(page, "Enter each die").click()
+    expect(button(page, "Score 6")).to_be_visible()
     page.keyboard.type("661111111111")
     button(page, "Use these dice").click()
     expect(region(page, "Just now")).to_contain_text("2 hits")

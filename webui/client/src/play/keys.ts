@@ -1,10 +1,10 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 /** Shortcuts for the whole page, except while typing or in a dialog. The handler says whether it took the key. */
 export function useKeys(handler: (event: KeyboardEvent) => boolean) {
   const latest = useRef(handler);
   latest.current = handler;
-  useEffect(() => {
+  useLayoutEffect(() => {
     const press = (event: KeyboardEvent) => {
       const busy = document.querySelector("dialog[open]") || document.activeElement?.matches("input, select");
       if (!busy && !event.repeat && !event.defaultPrevented && latest.current(event)) event.preventDefault();
