@@ -88,6 +88,7 @@ class Summary(BaseModel, frozen=True):
     hint: str = ""  # what to do next
     units: list[UnitCard] = []
     standing: list[Standing] = []
+    score: dict[str, int] = {}  # by side, where the game counts points
     notices: list[str] = []  # lasting effects and warnings
     marks: list[Mark] = []  # always drawn, such as a barricade or this seat's hidden units
     last_turn: int | None = None  # where the game has one
