@@ -6,7 +6,7 @@ again from its start once the answer has come. So a rule is written straight thr
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import TypedDict, TypeVar, Unpack
 
 from rules import odds
 from rules.charts import Chart, club_titles, house_titles
@@ -20,6 +20,7 @@ from rules.prompts import (
     Check,
     Choose,
     Draw,
+    Habits,
     Option,
     Prompt,
     Proposal,
@@ -40,6 +41,16 @@ Verdict = TypeVar("Verdict", bound=Hashable)
 
 _CHOICES = {"measured": None, "for": True, "against": False}
 _LEANS = {None: 0, True: 1, False: -1}
+
+
+class AboutRoll(TypedDict, total=False):
+    """What a rule may add to a `Roll`, for the voice, the TV and the keypad."""
+
+    brief: str
+    plus: int
+    passing: list[int]
+    labels: list[str]
+    allocates: bool
 
 
 class Suspended(Exception):
@@ -76,6 +87,7 @@ class Ask:
         self.answers = list(recorded)
         self.lines: list[Line] = []
         self.drew_card = False
+        self.habits = Habits()
         self._state, self._supply, self._asked = state, supply, 0
         # Dice wait here for the next line, secret ones for the next secret line.
         self._dice: dict[bool, list[Die]] = {False: [], True: []}
@@ -96,6 +108,7 @@ class Ask:
         only: Sequence[str] | None = None,
         reveals: bool = False,
         minor: bool = False,
+        brief: str = "",
     ) -> None:
         """Add a line to the log, with the dice rolled since the last one. `charts` are those that decided it."""
         secret = only is not None
@@ -118,6 +131,7 @@ class Ask:
                 only=None if only is None else list(only),
                 reveals=reveals,
                 minor=minor,
+                brief=brief,
             )
         )
 
@@ -131,14 +145,29 @@ class Ask:
         rule: str = "",
         secret: bool = False,
         marks: Sequence[Mark] = (),
+        **about: Unpack[AboutRoll],
     ) -> list[int]:
         """Roll dice. No dice, or dice of one side, need no asking."""
         if count == 0 or sides == 1:
             return [1] * count
-        prompt = Roll(text=text, by=by, rule=rule, secret=secret, marks=list(marks), count=count, sides=sides)
+        prompt = Roll(
+            text=text, by=by, rule=rule, secret=secret, marks=list(marks), count=count, sides=sides, **about
+        )
         scores = self._answer(prompt, f"{count}d{sides}").dice or []
-        self._dice[secret] += [Die(sides=sides, score=score) for score in scores]
+        if not (prompt.allocates and self.habits.app_casualties):
+            self._dice[secret] += [Die(sides=sides, score=score) for score in scores]
         return scores
+
+    def total(
+        self, text: str, by: str, count: int, sides: int = 6, *, rule: str = "", **about: Unpack[AboutRoll]
+    ) -> int:
+        """Roll dice for their sum, which players may enter alone."""
+        if count < 2:
+            return sum(self.roll(text, by, count, sides, rule=rule, **about))
+        prompt = Roll(text=text, by=by, rule=rule, count=count, sides=sides, total_is_enough=True, **about)
+        answer = self._answer(prompt, f"{count}d{sides}")
+        self._dice[False] += [Die(sides=sides, score=score) for score in answer.dice or []]
+        return sum(answer.dice or [answer.total or 0])
 
     def die(
         self,
@@ -149,8 +178,9 @@ class Ask:
         rule: str = "",
         secret: bool = False,
         marks: Sequence[Mark] = (),
+        **about: Unpack[AboutRoll],
     ) -> int:
-        return self.roll(text, by, 1, sides, rule=rule, secret=secret, marks=marks)[0]
+        return self.roll(text, by, 1, sides, rule=rule, secret=secret, marks=marks, **about)[0]
 
     def hits(
         self,
@@ -163,6 +193,7 @@ class Ask:
         rule: str = "",
         marks: Sequence[Mark] = (),
         each: bool = False,
+        brief: str = "",
     ) -> tuple[int, list[int]]:
         """Roll a die for each score needed, counting towards a side's luck. Gives the hits and the dice.
 
@@ -179,6 +210,7 @@ class Ask:
             sides=sides,
             needs=list(needs),
             count_is_enough=not each,
+            brief=brief,
         )
         answer = self._answer(prompt, f"{len(needs)}d{sides}")
         scores = answer.dice or []

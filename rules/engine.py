@@ -8,7 +8,7 @@ from typing import Generic
 from rules.ask import Ask, Supply, Suspended
 from rules.errors import Refused
 from rules.kit.actions import Action
-from rules.prompts import Answer, Asked
+from rules.prompts import Answer, Asked, Habits
 from rules.ruleset import RuleSet, S
 from rules.state import State
 from rules.story import UMPIRE, Line
@@ -93,11 +93,12 @@ def declared(
     places: Mapping[str, Place],
     flag_moves: bool = True,
     rulings: Sequence[Ruling] = (),
+    habits: Habits | None = None,
 ) -> Callable[[S, Ask], None]:
     """An action as a rule to `run`, on the table as it stood when the action was declared."""
 
     def rule(state: S, ask: Ask) -> None:
-        before = state.table
+        before, ask.habits = state.table, habits or Habits()
         astray = strays(state, places) if state.turn and flag_moves else {}
         homes = {key: rightful(state, before.stands[key]) for key in astray}
         # Players often move a unit first and tap afterwards. Its move is still measured from its start.

@@ -73,6 +73,11 @@ def shown(worded: Worded, units: Units = "in") -> Worded:
     return each_text(worded, readable)
 
 
+def said(text: str, words: Callable[[Length], str]) -> str:
+    """A text with its lengths put in some other words."""
+    return "".join(part if isinstance(part, str) else words(part) for part in _parts(text))
+
+
 def each_text(worded: Worded, change: Change) -> Worded:
     found: Worded = _changed(worded, change)
     return found
@@ -104,13 +109,18 @@ def _changes(fields: dict[str, Any], change: Change) -> dict[str, Any]:
 
 @game_cache(maxsize=1024)
 def _text(text: str, units: Units) -> str:
+    parts = _parts(text)
+    lengths = [part for part in parts if isinstance(part, Length)]
+    return "".join(part if isinstance(part, str) else part.words(units, lengths) for part in parts)
+
+
+def _parts(text: str) -> list[str | Length]:
     first, *rest = text.split(_OPEN)
     parts: list[str | Length] = [first]
     for piece in rest:
         field, closed, after = piece.partition(_CLOSE)
         parts += [length, after] if closed and (length := _read(field)) else [_OPEN + piece]
-    lengths = [part for part in parts if isinstance(part, Length)]
-    return "".join(part if isinstance(part, str) else part.words(units, lengths) for part in parts)
+    return parts
 
 
 def _read(field: str) -> Length | None:

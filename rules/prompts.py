@@ -33,12 +33,25 @@ class Question(BaseModel, frozen=True):
     marks: list[Mark] = []
 
 
+class Habits(BaseModel, frozen=True):
+    """The club's settings that change what a rule asks. They are fixed when an action is declared."""
+
+    app_casualties: bool = False
+    melee_at_once: bool = False
+
+
 class Roll(Question, frozen=True):
     kind: Literal["roll"] = "roll"
     count: int
     sides: int
     needs: list[int] | None = None  # the score that each die must reach
     count_is_enough: bool = False
+    total_is_enough: bool = False
+    brief: str = ""  # a few words that say what it is for, such as "Short range" or "Morale"
+    plus: int = 0  # added to the score
+    passing: list[int] = []  # the totals that succeed, as rolled and in order
+    labels: list[str] = []  # whom each die is for, as marked on the table
+    allocates: bool = False  # it says only who is hit, so a club may leave it to the app
 
 
 class Draw(Question, frozen=True):
@@ -83,6 +96,7 @@ class Answer(Strict):
     key: str = ""
     dice: list[int] | None = None
     hits: int | None = None
+    total: int | None = None
     choice: str | None = None
     tape: float | None = None
     point: Point | None = None
@@ -124,6 +138,9 @@ def vet(prompt: Prompt, answer: Answer) -> None:
             least = sum(need <= 1 for need in prompt.needs or [])
             if not least <= answer.hits <= most:
                 raise Refused(f"These dice give {least} to {most} hits, not {answer.hits}.")
+        case Roll() if answer.dice is None and answer.total is not None and prompt.total_is_enough:
+            if not prompt.count <= answer.total <= (most := prompt.count * prompt.sides):
+                raise Refused(f"These dice add up to {prompt.count} to {most}, not {answer.total}.")
         case Roll():
             if answer.dice is None or len(answer.dice) != prompt.count:
                 raise Refused(f"This roll takes {prompt.count}d{prompt.sides}: enter a score for each die.")

@@ -32,6 +32,7 @@ class Luck(BaseModel, frozen=True):
 class Line(BaseModel, frozen=True):
     text: str
     topic: Topic = "note"
+    brief: str = ""  # what is spoken, where the text is too long for that
     rule: str = ""
     rulings: list[int] = []  # our rulings that decided it
     house: list[str] = []  # the charts of house values that decided it

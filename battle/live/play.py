@@ -14,7 +14,7 @@ from battle.saved.saved_game import SavedGame
 from rules import engine
 from rules.ask import Ask, Outdated, Supply
 from rules.errors import Refused
-from rules.prompts import Answer, Asked, Call
+from rules.prompts import Answer, Asked, Call, Roll
 from rules.ruleset import RuleSet
 from rules.state import State
 from rules.story import UMPIRE
@@ -173,6 +173,8 @@ class Play:
             if isinstance(prompt, Call) and self.settings.close_calls == "die":
                 score = self.dice.randint(1, 6)
                 return Answer(choice="for" if score >= 4 else "against", dice=[score])
+            if isinstance(prompt, Roll) and prompt.allocates and progress.declaration.habits.app_casualties:
+                return by_chance(prompt, self.dice)
             unseen = prompt.secret and not self.settings.real_secret_dice
             if unseen or progress.rolls_for in (UMPIRE, prompt.by) or prompt.by in self.settings.app_dice:
                 return by_chance(prompt, self.dice)
@@ -218,7 +220,12 @@ def _layout(state: State) -> object:
 def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask], None]:
     if declaration.action:
         return engine.declared(
-            rules, declaration.action, declaration.places, declaration.flag_moves, declaration.rulings
+            rules,
+            declaration.action,
+            declaration.places,
+            declaration.flag_moves,
+            declaration.rulings,
+            declaration.habits,
         )
 
     def by_umpire(state: State, ask: Ask) -> None:

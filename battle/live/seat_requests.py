@@ -49,6 +49,7 @@ def declared(
         action=action,
         places={key: place for key, place in places.items() if key in state.table.stands},
         flag_moves=play.settings.flag_moves,
+        habits=play.settings.habits,
         rulings=[ruling for ruling in rulings if state.table.still_at(ruling.places)],
     )
 

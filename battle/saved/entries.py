@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from rules.charts import Strict
 from rules.kit.actions import Action
-from rules.prompts import Answer
+from rules.prompts import Answer, Habits
 from rules.story import UMPIRE, Line
 from rules.table.pieces import Place
 from rules.table.rulings import Ruling
@@ -21,6 +21,13 @@ class Settings(Strict):
     flag_moves: bool = True  # those made out of turn
     real_secret_dice: bool = False  # otherwise the app rolls them, so that no pause gives a secret away
     app_dice: list[str] = []  # the seats whose dice and cards the app takes without asking
+    own_dice: list[str] = []  # the seats that roll real dice, so that the page need not ask
+    app_casualties: bool = False  # the app rolls the dice that say only who is hit
+    melee_at_once: bool = False  # a side enters the dice of all its fights together
+
+    @property
+    def habits(self) -> Habits:
+        return Habits(app_casualties=self.app_casualties, melee_at_once=self.melee_at_once)
 
 
 class Edit(BaseModel, frozen=True):
@@ -40,6 +47,7 @@ class Declaration(BaseModel, frozen=True):
     note: str = ""
     flag_moves: bool = True
     rulings: list[Ruling] = []  # those of disputes that still held
+    habits: Habits = Habits()
 
 
 class Checkpoint(BaseModel, frozen=True):

@@ -57,7 +57,8 @@ def fire(
     added, drawn = pooled.added(charts), [mark for each in volleys for mark in each.marks]
     names = listed(each.firer.name for each in volleys)
     text = f"{names} firing at {target.name}: {added.roll}."
-    die = ask.die(text, firer.side, 10, rule="B-FIRE-7")
+    telling = [score for score in range(1, 11) if effect_of(charts, score + added.total)]
+    die = ask.die(text, firer.side, 10, rule="B-FIRE-7", marks=drawn, passing=telling)
     effect = effect_of(charts, die + added.total)
     lost = stands_lost(state, target, effect)
     ask.say(
@@ -71,6 +72,7 @@ def fire(
         marks=drawn,
         weight=2 * lost + (1 if effect else 0),
         minor=not effect,
+        brief=f"{effect_name(effect)}.",
         luck=[luck_on(firer.side, losses_by_score(state, target, added.total), lost)],
     )
     for each in volleys:
@@ -136,7 +138,7 @@ def area_fire(state: Game, ask: Ask, firer: Troops) -> None:
     volley = at_point(view, firer, point, regardless=True)
     drawn = [*volley.marks, marks.area("zone", shapely.Point(point).buffer(radius))]
     text = f"Area fire by {firer.name}: {volley.added(charts).roll}, and whatever applies to a hidden target."
-    die = ask.die(text, firer.side, 10, rule="B-HIDE-2")
+    die = ask.die(text, firer.side, 10, rule="B-HIDE-2", brief="Area fire")
     hidden = state.concealed(other(firer.side))
     gaps = [(apart(state.table, [spot(point)], hidden_trays(state, unit)), unit) for unit in hidden]
     target = min((pair for pair in gaps if pair[0] <= radius), key=lambda pair: pair[0], default=(0, None))[1]
@@ -154,6 +156,7 @@ def area_fire(state: Game, ask: Ask, firer: Troops) -> None:
             charts=used,
             units=[firer.id],
             marks=drawn,
+            brief="Desultory.",
         )
         _spend(state, ask, firer)
         return
@@ -166,6 +169,7 @@ def area_fire(state: Game, ask: Ask, firer: Troops) -> None:
         units=[firer.id, target.id],
         marks=drawn,
         weight=2 * stands_lost(state, target, effect) + 1,
+        brief=f"{effect.title()}.",
     )
     _spend(state, ask, firer)
     reveal(state, ask, target, f"The fire found {target.name} in hiding.")

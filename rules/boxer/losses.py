@@ -110,7 +110,8 @@ def falls(ask: Ask, unit: Troops, who: str, most: int, rule: str, rulings: Seque
     """Roll for a leader with a unit, who is lost on `most` or less."""
     if most <= 0:
         return False
-    die = ask.die(f"Roll for {who}: lost on 1 to {most}.", unit.side, 10, rule=rule) if most < 10 else 0
+    text = f"Roll for {who}: lost on 1 to {most}."
+    die = ask.die(text, unit.side, 10, rule=rule, allocates=True) if most < 10 else 0
     lost = die <= most
     text = f"{capital(who)} {'fell' if lost else 'was unhurt'}{f' ({die})' if die else ''}."
     ask.say(

@@ -71,7 +71,13 @@ def roll(state: Game, ask: Ask, unit: Troops) -> None:
         part.rolled = True
     found = modifiers(uncovered(state, unit), unit) if secret else settled_modifiers(state, ask, unit)
     die = ask.die(
-        f"Manoeuvre roll for {unit.name}: {found.roll}.", unit.side, 10, rule="B-MAN-2", secret=secret
+        f"Manoeuvre roll for {unit.name}: {found.roll}.",
+        unit.side,
+        10,
+        rule="B-MAN-2",
+        secret=secret,
+        brief=f"Manoeuvre for {unit.name}",
+        plus=found.total,
     )
     row, disorder, pinned = result_of(state, unit, die + found.total), unit.disorder, unit.pinned
     losses.disorder(state, unit, row.disorder)

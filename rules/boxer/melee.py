@@ -16,7 +16,7 @@ from rules.boxer.positions import left_to_right
 from rules.boxer.state import Charge, Game, Troops
 from rules.kit.close_calls import Decision, settled
 from rules.kit.forced import ways_back
-from rules.kit.rolls import luck, opposed_odds
+from rules.kit.rolls import Modifiers, luck, opposed_odds
 from rules.kit.units import near
 from rules.table.footprints import away_from, units_crossed
 from rules.table.moves import put, shifted
@@ -84,8 +84,7 @@ def _round(
     state: Game, ask: Ask, melee: Melee, attacker: Troops, defender: Troops, *, first_round: bool
 ) -> int:
     attack, defence = both_sides(state, melee, attacker, defender, first_round=first_round)
-    ours = ask.die(f"Melee roll for {attacker.name}: {attack.roll}.", attacker.side, 10, rule="B-MEL-1")
-    theirs = ask.die(f"Melee roll for {defender.name}: {defence.roll}.", defender.side, 10, rule="B-MEL-1")
+    ours, theirs = _die(state, ask, attacker, attack), _die(state, ask, defender, defence)
     edge = attack.total - defence.total
     difference = ours - theirs + edge
     row = result_of(state.charts, difference)
@@ -109,8 +108,15 @@ def _round(
         marks=[marks.spot("melee", tape(a, b)[0], row.name if row else TIE)],
         weight=2 * (row.stands + 1 if row else 2),
         luck=lucks,
+        brief=f"{row.name}. {(attacker if difference > 0 else defender).name} won." if row else f"{TIE}.",
     )
     return difference
+
+
+def _die(state: Game, ask: Ask, unit: Troops, added: Modifiers) -> int:
+    drawn = [marks.spot("melee", middle(state.trays(unit)).point, "rolls")]
+    text, brief = f"Melee roll for {unit.name}: {added.roll}.", f"Melee for {unit.name}"
+    return ask.die(text, unit.side, 10, rule="B-MEL-1", marks=drawn, brief=brief, plus=added.total)
 
 
 def _toll(state: Game, ask: Ask, due: Sequence[tuple[Troops, int]]) -> None:

@@ -106,7 +106,9 @@ def _unsaved(
     ask: Ask, firer: Force, unit: Force, hits: int, up_to: int, chart: Chart, rule: str, ruling: int
 ) -> int:
     text = f"Armour of {unit.name}: {up_to} or less saves, and {up_to + 1}+ gets through."
-    through, _ = ask.hits(text, unit.player, [up_to + 1] * hits, side=firer.side, rule=rule)
+    through, _ = ask.hits(
+        text, unit.player, [up_to + 1] * hits, side=firer.side, rule=rule, brief="To get through the armour"
+    )
     text = f"The armour stopped {hits - through} of {count(hits, 'hit')}."
     ask.say(text, "fire", rule=rule, rulings=[ruling], charts=[chart], units=[unit.id], minor=through > 0)
     return through
@@ -114,7 +116,7 @@ def _unsaved(
 
 def _where(ask: Ask, firer: Force, hits: int, strikes: Sequence[Strike], rule: str) -> list[Strike]:
     text = "Where does the hit strike?" if hits == 1 else f"Where do the {hits} hits strike?"
-    return roll_on(ask, text, firer.player, strikes, rule, hits)
+    return roll_on(ask, text, firer.player, strikes, rule, hits, allocates=True)
 
 
 def _kill(vehicle: Vehicle, where: Strike) -> str | None:

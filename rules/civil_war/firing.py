@@ -7,6 +7,7 @@ from rules.civil_war.deck import readers, reveal
 from rules.civil_war.state import Card, Force, Mount, Phase, War
 from rules.kit.actions import holding
 from rules.kit.rolls import roll_on
+from rules.kit.shooting import hits_scored
 from rules.words import count, inches
 
 
@@ -51,6 +52,7 @@ def fire(state: War, ask: Ask, unit: Force, mount: Mount, target: Force, *, allo
         marks=drawn,
         weight=hits,
         minor=not hits,
+        brief=hits_scored(hits),
     )
     _spend(state, ask, unit, mount, number)
     if target.vehicle:

@@ -10,6 +10,7 @@ from rules.kit.actions import holding
 from rules.kit.charges import contacts
 from rules.kit.close_calls import Decision, settled_gap
 from rules.kit.rolls import Modifiers, luck, opposed_odds
+from rules.table.pieces import middle
 from rules.table.ranges import nearest, tape
 from rules.table.table import Table
 
@@ -75,6 +76,7 @@ def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
         marks=[marks.spot("melee", tape(own, theirs)[0])],
         weight=3 + abs(attack - defence),
         luck=[luck(attacker.side, chance, attack > defence)],
+        brief=f"{outcome}.",
     )
     losses.suffer(state, ask, loser, abs(attack - defence), RULE)
     if not loser.lost:
@@ -84,6 +86,8 @@ def fight(state: War, ask: Ask, attacker: Force, defender: Force) -> None:
 def _score(state: War, ask: Ask, unit: Force, enemy: Force) -> tuple[int, str]:
     found = modifiers(state, unit, enemy)
     named = "".join(f", {note}" for note in found.notes)
-    die = ask.die(f"Melee: roll for {unit.name}{named}.", unit.player, rule=RULE)
+    drawn = [marks.spot("melee", middle(state.table.of(unit.id)).point, "rolls")]
+    text, brief = f"Melee: roll for {unit.name}{named}.", f"Melee for {unit.name}"
+    die = ask.die(text, unit.player, rule=RULE, marks=drawn, brief=brief, plus=found.total)
     total = die + found.total
     return total, f"{total} (die {die}{named})" if named else str(total)

@@ -30,7 +30,9 @@ def point(state: War, unit: Force) -> int:
 def take_test(state: War, ask: Ask, unit: Force) -> None:
     limit, train = point(state, unit), unit.vehicle
     rule, text = "C-TRN-5" if train else "C-MOR-1", f"Morale of {unit.name}: {limit} or less passes."
-    passed, _, luck = Trial(lambda score: score <= limit).take(ask, text, unit.player, unit.side, rule)
+    passed, _, luck = Trial(lambda score: score <= limit).take(
+        ask, text, unit.player, unit.side, rule, f"Morale of {unit.name}"
+    )
     unit.test_due, outcome = False, "passed" if passed else "failed"
     if train and not passed:
         train.withdrawing = bool(move_dice(state, unit, train))

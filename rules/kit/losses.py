@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import shapely
 
-from rules import marks
+from rules import marks, spoken
 from rules.ask import Ask, Placement
 from rules.prompts import Check, Proposal
 from rules.state import State
@@ -20,7 +20,8 @@ def lose_figures(state: State, ask: Ask, unit: NamedUnit, lost: int, left: int, 
     """Tell of a loss that is already in the books, and take off the stands that it empties."""
     spots = [marks.spot("hit", stand.at.point, f"-{lost}") for stand in state.table.of(unit.id)[-1:]]
     text = f"{unit.name} lost {count(lost, 'figure')}, leaving {left or 'none'}."
-    ask.say(text, "loss", rule=rule, units=[unit.id], marks=spots, weight=lost)
+    brief = f"{unit.name} lost {spoken.number(lost) if left else 'every figure'}."
+    ask.say(text, "loss", rule=rule, units=[unit.id], marks=spots, weight=lost, brief=brief)
     match_stands(state, ask, unit, left)
 
 

@@ -5,10 +5,10 @@ import statistics
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, Unpack
 
 from rules import odds
-from rules.ask import Ask
+from rules.ask import AboutRoll, Ask
 from rules.caching import game_cache
 from rules.charts import Chart
 from rules.story import Luck
@@ -98,9 +98,12 @@ class Trial:
         results = odds.outcomes(lambda *dice: bool(self.passes(sum(dice))), *[self.sides] * self.dice)
         return results.get(True, Fraction())
 
-    def take(self, ask: Ask, text: str, by: str, side: str, rule: str = "") -> tuple[bool, int, Luck]:
+    def take(
+        self, ask: Ask, text: str, by: str, side: str, rule: str = "", brief: str = ""
+    ) -> tuple[bool, int, Luck]:
         """Gives whether it was passed, the score, and the side's luck in it."""
-        score = sum(ask.roll(text, by, self.dice, self.sides, rule=rule))
+        passing = [total for total in range(self.dice, self.dice * self.sides + 1) if self.passes(total)]
+        score = ask.total(text, by, self.dice, self.sides, rule=rule, brief=brief, passing=passing)
         passed = bool(self.passes(score))
         return passed, score, luck(side, self.chance, passed)
 
@@ -118,9 +121,11 @@ def row_for(rows: Sequence[AnyRow], total: int) -> AnyRow:
     return next((row for row in reversed(rows) if total >= row.least), rows[0])
 
 
-def roll_on(ask: Ask, text: str, by: str, rows: Sequence[Thing], rule: str, count: int = 1) -> list[Thing]:
+def roll_on(
+    ask: Ask, text: str, by: str, rows: Sequence[Thing], rule: str, count: int = 1, **about: Unpack[AboutRoll]
+) -> list[Thing]:
     """Roll dice that have a side for each row of a chart."""
-    return [rows[score - 1] for score in ask.roll(text, by, count, len(rows), rule=rule)]
+    return [rows[score - 1] for score in ask.roll(text, by, count, len(rows), rule=rule, **about)]
 
 
 def roll_as_written(ask: Ask, question: str, by: str, written: str, rule: str) -> int:
@@ -128,7 +133,7 @@ def roll_as_written(ask: Ask, question: str, by: str, written: str, rule: str) -
     if not (dice := re.fullmatch(r"(\d+)d(\d+)(?:\+(\d+))?", written)):
         return int(written)
     count, sides, added = (int(part or 0) for part in dice.groups())
-    return sum(ask.roll(f"{question} Roll {written}.", by, count, sides, rule=rule)) + added
+    return ask.total(f"{question} Roll {written}.", by, count, sides, rule=rule, plus=added) + added
 
 
 def pick(
@@ -140,10 +145,12 @@ def pick(
     rule: str,
     *,
     secret: bool = False,
+    allocates: bool = False,
 ) -> Thing:
     """One of several things, each as likely as another."""
     sides = len(things)
     key = ", ".join(f"{score} = {name(thing)}" for score, thing in enumerate(things, 1))
     larger = next((die for die in COMMON_DICE if die >= sides), sides)
     advice = f" With real dice, roll a d{larger} and reroll anything over {sides}." if larger > sides else ""
-    return things[ask.die(f"{question} {key}.{advice}", by, sides, rule=rule, secret=secret) - 1]
+    text = f"{question} {key}.{advice}"
+    return things[ask.die(text, by, sides, rule=rule, secret=secret, brief=question, allocates=allocates) - 1]

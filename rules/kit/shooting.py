@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Generic, TypeVar
 
-from rules import marks, odds
+from rules import marks, odds, spoken
 from rules.ask import Ask
 from rules.charts import Chart, club_titles, house_titles
 from rules.kit.close_calls import may_change
@@ -19,7 +19,7 @@ from rules.table.obstacles import SightRules
 from rules.table.pieces import Stand
 from rules.table.ranges import nearest
 from rules.table.table import Table
-from rules.words import NamedUnit, count, inches
+from rules.words import NamedUnit, capital, count, inches
 
 U = TypeVar("U", bound=NamedUnit)
 
@@ -39,6 +39,11 @@ def dice_at(needs: Iterable[int], sides: int = 6, die: tuple[str, str] = ("die",
         f"{count(number, *die) if sides == 6 else f'{number}d{sides}'} at {need}+"
         for need, number in sorted(Counter(needs).items())
     )
+
+
+def hits_scored(hits: int) -> str:
+    """A shot's result as it is spoken, such as "Three hits." """
+    return f"{capital(spoken.count(hits, 'hit'))}."
 
 
 def range_mark(table: Table, stands: Sequence[Stand], reach: float, arc: float, text: str) -> Mark:
@@ -62,6 +67,7 @@ class Aimed:
     need: int = 0
     notes: Sequence[str] = ()  # the band and each modifier
     charts: Sequence[Chart] = ()  # behind the modifiers
+    band: str = ""  # such as "short range", where the weapon's bands have names
 
     @property
     def verdict(self) -> int | None:
@@ -112,10 +118,11 @@ class Firepower(Generic[U]):
         added = self.modifiers(table, target) if self.modifiers else Modifiers(self.sides)
         need = max(band.need - added.total, self.least_need)
         need = min(need, self.sides) if self.top_score_hits else need
-        notes = [*([f"{band.name} range"] if band.name else []), *added.notes, *self.notes]
+        named = band.name and f"{band.name} range"
+        notes = [*filter(None, [named]), *added.notes, *self.notes]
         if need > self.sides and not reasons:
             reasons = [noted(f"It would need {need} on a d{self.sides}", notes) + "."]
-        return Aimed(line, reasons, need, notes, added.charts)
+        return Aimed(line, reasons, need, notes, added.charts, named)
 
     def might_hit(self, table: Table, target: U) -> bool:
         """An unseen unit or a close call counts."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 import shapely
 
-from rules import marks
+from rules import marks, spoken
 from rules.ask import Ask
 from rules.kit.actions import holding
 from rules.kit.losses import take_off
@@ -57,6 +57,7 @@ class Casualties:
                 units=[unit.id],
                 marks=spots,
                 weight=(killed + (len(victims) - killed) / 2) * (3 if unit.officer else 1),
+                brief=f"{unit.name}: {_toll(victims)}.",
             )
             if tallied:
                 chips.count_the_dead(self._state, ask, unit, killed)
@@ -65,6 +66,18 @@ class Casualties:
 
 def _is_dead(victim: Victim) -> bool:
     return (victim.man.horse if victim.horse else victim.man.hits) == LIVES
+
+
+def _toll(victims: Sequence[Victim]) -> str:
+    """Such as "two killed, one wounded, one horse hit". The table shows which."""
+    men = [victim for victim in victims if not victim.horse]
+    dead, horses = sum(map(_is_dead, men)), len(victims) - len(men)
+    parts = {
+        f"{spoken.number(dead)} killed": dead,
+        f"{spoken.number(len(men) - dead)} wounded": len(men) - dead,
+        f"{spoken.count(horses, 'horse')} hit": horses,
+    }
+    return ", ".join(holding(parts))
 
 
 def _tale(unit: Troops, victims: Sequence[Victim]) -> str:
@@ -119,10 +132,19 @@ def place_hits(
         by,
         hits,
         rule="R-HIT-2",
+        brief="Who is hit?",
+        allocates=True,
     )
     for place in counted(len(row), dice):
         hurt.hit(row[place])
     return hurt
+
+
+def draw_lots(ask: Ask, victims: Sequence[Victim], hits: int, by: str, rule: str) -> list[Victim]:
+    left = list(victims)
+    return [
+        left.pop(ask.die("Who is hit?", by, len(left), rule=rule, allocates=True) - 1) for _ in range(hits)
+    ]
 
 
 def remove(state: Retreat, ask: Ask, unit: Troops, men: Sequence[Man], rule: str) -> None:

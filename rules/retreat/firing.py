@@ -7,10 +7,11 @@ from rules.ask import Ask
 from rules.kit.actions import holding
 from rules.kit.close_calls import settled
 from rules.kit.rolls import luck_on, roll_on
+from rules.kit.shooting import hits_scored
 from rules.marks import Mark
 from rules.retreat import guns, morale
 from rules.retreat.aiming import WEAPONS, Victim, Volley, aim
-from rules.retreat.casualties import Casualties, place_hits
+from rules.retreat.casualties import Casualties, draw_lots, place_hits
 from rules.retreat.shots import charts_behind, cone_mark
 from rules.retreat.state import Retreat, Troops
 from rules.story import Luck
@@ -89,7 +90,13 @@ def _resolve(state: Retreat, ask: Ask, volley: Volley) -> Casualties:
         rule, wounded = "R-FIRE-1", sum(man.wounded for man in volley.men)
         note = f" ({wounded} wounded, at {state.charts.small_arms.wounded:+})" if wounded else ""
         hits, _ = ask.hits(
-            f"{text}: {volley.dice}{note}.", firer.side, volley.needs, side=firer.side, rule=rule, marks=drawn
+            f"{text}: {volley.dice}{note}.",
+            firer.side,
+            volley.needs,
+            side=firer.side,
+            rule=rule,
+            marks=drawn,
+            brief=_band(state, volley),
         )
         for man in volley.men:
             man.rounds = man.rounds and man.rounds - 1
@@ -114,6 +121,7 @@ def _resolve(state: Retreat, ask: Ask, volley: Volley) -> Casualties:
         marks=drawn,
         weight=hits / 2,
         luck=luck,
+        brief=hits_scored(hits),
     )
     if volley.weapon == "canister":
         hurt = Casualties(state)
@@ -124,6 +132,17 @@ def _resolve(state: Retreat, ask: Ask, volley: Volley) -> Casualties:
         hurt = place_hits(state, ask, target, hits, firer.side, firer)
         hurt.report(ask, "R-HIT-2", rulings=[17])
     return hurt
+
+
+def _band(state: Retreat, volley: Volley) -> str:
+    """Of the nearest stand that fires."""
+    if volley.weapon == "pistol":
+        return "Pistol"
+    return (
+        "Close range"
+        if (volley.distance or 0) <= state.charts.small_arms.musket_close.range
+        else "Long range"
+    )
 
 
 def _rulings(state: Retreat, volley: Volley, *, weak_crew: bool) -> list[int]:
@@ -141,17 +160,19 @@ def _rulings(state: Retreat, volley: Volley, *, weak_crew: bool) -> list[int]:
 
 def roll_ball(ask: Ask, text: str, side: str, table: Sequence[int], balls: int) -> tuple[int, list[Luck]]:
     key = f" Scores of 1 to 6 give {', '.join(map(str, table))} hits."
-    hits = sum(roll_on(ask, text + key, side, table, "R-FIRE-3", balls))
+    hits = sum(roll_on(ask, text + key, side, table, "R-FIRE-3", balls, brief="Ball"))
     return hits, [luck_on(side, table, hits, balls)]
 
 
 def roll_canister(
     ask: Ask, text: str, side: str, victims: Sequence[Victim], needs: Sequence[int], drawn: Sequence[Mark]
 ) -> list[Victim]:
-    how = (
-        f" Roll for each figure in the cone, nearest first, rider then horse: {needs[0]}+ hits."
-        if needs
-        else ""
+    each = not ask.habits.app_casualties
+    order = ", nearest first, rider then horse" if each else ""
+    text += f" Roll for each figure in the cone{order}: {needs[0]}+ hits." if needs else ""
+    hits, dice = ask.hits(
+        text, side, needs, side=side, rule="R-FIRE-4", marks=drawn, each=each, brief="Canister"
     )
-    _, dice = ask.hits(text + how, side, needs, side=side, rule="R-FIRE-4", marks=drawn, each=True)
+    if not each:  # every figure needs the same score, so any are as likely to be hit as any others
+        return draw_lots(ask, victims, hits, side, "R-FIRE-4")
     return [victim for victim, need, score in zip(victims, needs, dice, strict=True) if score >= need]

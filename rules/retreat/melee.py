@@ -1,9 +1,10 @@
 """Melee: who fights whom, and each man's roll (R-MEL)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from string import ascii_uppercase
 
 from rules import marks
 from rules.ask import Ask
@@ -12,9 +13,9 @@ from rules.retreat import firing
 from rules.retreat.aiming import Victim
 from rules.retreat.casualties import Casualties
 from rules.retreat.distances import touching
-from rules.retreat.state import FRENCH, Retreat
+from rules.retreat.state import FRENCH, SIDES, Retreat
 from rules.story import Luck
-from rules.table.pieces import Stand
+from rules.table.pieces import Point, Stand
 from rules.words import capital, count, listed
 
 Contact = tuple[Stand, Stand]  # French, then Russian
@@ -33,8 +34,16 @@ class Fighter:
     victim: Victim
     modifiers: Modifiers
 
+    @property
+    def side(self) -> str:
+        return self.victim.unit.side
+
     def __str__(self) -> str:
         return noted(_name(self.victim), self.modifiers.notes)
+
+
+Duel = tuple[Fighter, Fighter]  # a group's lone man, then one of his foes
+Scores = dict[str, int]  # of one round of a duel, by side
 
 
 def _name(victim: Victim) -> str:
@@ -93,14 +102,17 @@ def fight_all(state: Retreat, ask: Ask) -> None:
     ]
     units = list({each.unit.id: each.unit for group in groups for each in (group.lone, *group.foes)}.values())
     hurt, wins = Casualties(state), Counter[str]()
-    for lone, opponent in duels:
-        if lone.victim.man.alive:
-            winner, loser = _duel(state, ask, *_charger_first(lone, opponent))
+    rolled = _roll_all(state, ask, duels) if ask.habits.melee_at_once else {}
+    for number, duel in enumerate(duels):
+        if duel[0].victim.man.alive:
+            first, second = _charger_first(*duel)
+            scores = rolled[number] if rolled else _roll_in_turn(state, ask, first, second)
+            winner, loser = _duel(state, ask, first, second, scores)
             hurt.hit(loser, kill=state.options.melee_loser_dies)
             wins[winner.unit.id] += 1
-    scores = listed(f"{wins[unit.id] or 'none'} by {unit.name}" for unit in units)
+    won = listed(f"{wins[unit.id] or 'none'} by {unit.name}" for unit in units)
     ask.say(
-        f"In the melee {count(wins.total(), 'fight was', 'fights were')} won: {scores}.",
+        f"In the melee {count(wins.total(), 'fight was', 'fights were')} won: {won}.",
         "melee",
         rule="R-MEL-1",
         rulings=[18],
@@ -165,10 +177,12 @@ def _charger_first(one: Fighter, another: Fighter) -> tuple[Fighter, Fighter]:
     return (one, another) if claim(one, another) > claim(another, one) else (another, one)
 
 
-def _duel(state: Retreat, ask: Ask, first: Fighter, second: Fighter) -> tuple[Victim, Victim]:
+def _duel(
+    state: Retreat, ask: Ask, first: Fighter, second: Fighter, rounds: Iterable[Scores]
+) -> tuple[Victim, Victim]:
     """Gives the winner and the loser."""
-    while True:
-        one, another = _score(state, ask, first, second), _score(state, ask, second, first)
+    for by_side in rounds:
+        one, another = by_side[first.side], by_side[second.side]
         winner, loser = (first, second) if one > another else (second, first)
         scores = f"{max(one, another)} to {min(one, another)}"
         ask.say(
@@ -185,7 +199,48 @@ def _duel(state: Retreat, ask: Ask, first: Fighter, second: Fighter) -> tuple[Vi
             minor=True,
         )
         if one != another:
-            return winner.victim, loser.victim
+            break
+    return winner.victim, loser.victim
+
+
+def _roll_in_turn(state: Retreat, ask: Ask, first: Fighter, second: Fighter) -> Iterator[Scores]:
+    while True:
+        yield {first.side: _score(state, ask, first, second), second.side: _score(state, ask, second, first)}
+
+
+def _roll_all(state: Retreat, ask: Ask, duels: Sequence[Duel]) -> dict[int, list[Scores]]:
+    """Each side rolls for all its fights at once, and again for the ties. A dead man's later dice go unused."""
+    rounds: dict[int, list[Scores]] = {number: [] for number in range(len(duels))}
+    undecided, brief = list(rounds), "Melee"
+    while undecided:
+        totals = {side: _scores(state, ask, side, [duels[n] for n in undecided], brief) for side in SIDES}
+        for place, number in enumerate(undecided):
+            rounds[number].append({side: totals[side][place] for side in SIDES})
+        undecided = [number for number in undecided if len(set(rounds[number][-1].values())) == 1]
+        brief = "Ties roll again"
+    return rounds
+
+
+def _scores(state: Retreat, ask: Ask, side: str, duels: Sequence[Duel], brief: str) -> list[int]:
+    """The fights are lettered, on the table and on the dice."""
+    fighters = [next(fighter for fighter in duel if fighter.side == side) for duel in duels]
+    letters = [ascii_uppercase[place % 26] + "′" * (place // 26) for place in range(len(duels))]
+    at: dict[Point, list[str]] = {}
+    for letter, fighter in zip(letters, fighters, strict=True):
+        if point := state.point(fighter.victim.man):
+            at.setdefault(point, []).append(letter)
+    drawn = _lines(state, [Group(lone.victim, [foe.victim]) for lone, foe in duels])
+    drawn += [marks.spot("melee", point, " ".join(own)) for point, own in at.items()]
+    units = listed(dict.fromkeys(fighter.victim.unit.name for fighter in fighters))
+    text = f"{brief}: a die for each fight of {units}, as marked."
+    labels = [f"{letter}: man {f.victim.man.number}" for letter, f in zip(letters, fighters, strict=True)]
+    dice = ask.roll(
+        text, side, len(duels), rule="R-MEL-1", marks=drawn, brief=f"{brief}, {units}", labels=labels
+    )
+    ask.say(
+        f"The {SIDES[side]} rolled for {count(len(duels), 'fight')}.", "melee", rule="R-MEL-1", minor=True
+    )
+    return [die + fighter.modifiers.total for die, fighter in zip(dice, fighters, strict=True)]
 
 
 def _score(state: Retreat, ask: Ask, own: Fighter, foe: Fighter) -> int:
@@ -195,7 +250,11 @@ def _score(state: Retreat, ask: Ask, own: Fighter, foe: Fighter) -> int:
         if point := state.point(fighter.victim.man):
             drawn.append(marks.spot("melee", point, text))
     text = f"A die for {own}, against {foe}."
-    return ask.die(text, own.victim.unit.side, rule="R-MEL-1", marks=drawn) + own.modifiers.total
+    added = own.modifiers.total
+    return (
+        ask.die(text, own.side, rule="R-MEL-1", marks=drawn, brief=capital(_name(own.victim)), plus=added)
+        + added
+    )
 
 
 def _luck(own: Fighter, foe: Fighter, *, won: bool) -> Luck:

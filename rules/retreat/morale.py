@@ -33,7 +33,7 @@ def passes(state: Retreat, ask: Ask, unit: Troops, why: str, rule: str) -> bool:
     sum_up = count(unit.chips, "chip") + (f" + {chart.officer_chips} for {officer.name}" if officer else "")
     text = f"{unit.name}, {why}, must test morale: under {total} on two dice ({sum_up}) passes."
     text += f" The chance is {percent(trial(total).chance)}."
-    passed, score, luck = trial(total).take(ask, text, FRENCH, FRENCH, "R-MOR-1")
+    passed, score, luck = trial(total).take(ask, text, FRENCH, FRENCH, "R-MOR-1", f"Morale of {unit.name}")
     ask.say(
         f"{unit.name}, {why}, {'passed' if passed else 'failed'} a morale test: "
         f"{score} is {'' if passed else 'not '}under {total} ({sum_up}).",
@@ -44,6 +44,7 @@ def passes(state: Retreat, ask: Ask, unit: Troops, why: str, rule: str) -> bool:
         units=[unit.id],
         weight=0 if passed else 2,
         luck=[luck],
+        brief=f"{unit.name} {'passed' if passed else 'failed'} the morale test.",
     )
     return passed
 

@@ -19,7 +19,9 @@ def pick_unit(
 
 
 def pick_man(ask: Ask, unit: Troops, men: Sequence[Man], rule: str) -> Man:
-    return pick(ask, f"Which man of {unit.name}?", FRENCH, men, lambda man: f"man {man.number}", rule)
+    return pick(
+        ask, f"Which man of {unit.name}?", FRENCH, men, lambda man: f"man {man.number}", rule, allocates=True
+    )
 
 
 def pick_men(ask: Ask, unit: Troops, men: Sequence[Man], number: int, rule: str) -> list[Man]:

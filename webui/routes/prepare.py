@@ -109,7 +109,12 @@ def import_house_rules(
 
 @router.post("/draft/start")
 def start_draft(start: DraftStart, preparation: ThePreparation, open_games: TheOpenGames) -> Opened:
-    settings = Settings(units="cm" if start.centimetres else "in", close_calls="measured")
+    settings = Settings(
+        units="cm" if start.centimetres else "in",
+        close_calls="measured",
+        app_casualties=True,
+        melee_at_once=True,
+    )
     served = preparation.start(
         lambda setup, sources, photo: open_games.create(setup, sources, photo, settings)
     )
