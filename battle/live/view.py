@@ -163,6 +163,7 @@ class _ViewBuilder(SeatContext):
             unit=stand.unit,
             size=stand.size,
             round=stand.round,
+            oval=stand.oval,
             place=stand.place,
             state="unseen" if stand.place is None else sighting.state if sighting else kept,
             age=round(sighting.age) if sighting else 0,

@@ -33,6 +33,7 @@ class StandView(BaseModel, frozen=True):
     unit: str  # empty for a free spare
     size: Point
     round: bool
+    oval: bool
     place: Place | None  # None until it is seen or placed
     state: Whereabouts | Literal["unseen"]
     age: float  # seconds since a held or gone stand was in view

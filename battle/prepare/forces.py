@@ -181,6 +181,7 @@ class ChangeStand(DraftEdit):
     stand: Id
     size: tuple[Length, Length] | None = None
     diameter: Length | None = None
+    oval: bool = False
     figures: int
     ranks: int
     wounded: int

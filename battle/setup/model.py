@@ -92,6 +92,7 @@ class StandEntry(Strict):
     id: Id
     size: tuple[Length, Length] | None = None
     diameter: Length | None = None
+    oval: bool = False
     figures: int = Field(1, ge=0, le=100)
     ranks: int = Field(1, ge=1, le=100)
     wounded: int = Field(0, ge=0)
@@ -105,6 +106,7 @@ class StandEntry(Strict):
         rules = {
             "give either size = [frontage, depth] or diameter": (self.size is None)
             != (self.diameter is None),
+            "an oval needs size = [frontage, depth], not a diameter": not (self.oval and self.diameter),
             f"has {self.wounded} wounded but {self.figures} figures": self.wounded <= self.figures,
             f"has {self.ranks} ranks but {self.figures} figures": self.ranks <= max(self.figures, 1),
             "has both tags and holders: remove the holders": not (self.tags and self.holders),
@@ -118,10 +120,8 @@ class StandEntry(Strict):
         """The stand, as a spare if it has no unit."""
         size = self.size or (self.diameter or 0, self.diameter or 0)
         place = Place(*self.at, self.facing % 360) if self.at and unit else None
-        is_round = self.size is None
-        return Stand(
-            self.id, unit, size, is_round, self.figures, self.ranks, self.wounded, place, bool(unit), not unit
-        )
+        men, is_round = (self.figures, self.ranks, self.wounded), self.size is None
+        return Stand(self.id, unit, size, is_round, *men, place, bool(unit), not unit, oval=self.oval)
 
 
 class UnitEntry(Strict):

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.boxer.ground import sight_rules
@@ -106,6 +107,9 @@ def _range(tray: Stand, target: Stand) -> float:
 
 
 def _nearest(tray: Stand, target: Stand) -> Point:
+    if target.oval:
+        x, y = shapely.shortest_line(target.core[0], shapely.Point(tray.front)).coords[0]
+        return x, y
     right, ahead = target.at.relative(tray.front)
     half_width, half_depth = target.size[0] / 2, target.size[1] / 2
     if target.round:

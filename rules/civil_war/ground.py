@@ -187,6 +187,5 @@ def centre(state: War, unit: Force) -> Point:
 
 def range_to(table: Table, stand: Stand, shape: BaseGeometry) -> float:
     """From a stand's edge to a piece of ground."""
-    if stand.round:
-        return table.stretch(shape.distance(shapely.Point(stand.at.point)) - stand.size[0] / 2, stand)
-    return table.stretch(shape.distance(stand.footprint), stand)
+    core, radius = stand.core
+    return table.stretch(shape.distance(core) - radius, stand)

@@ -70,4 +70,7 @@ def _swing(stand: Stand, way: Point) -> float:
         return 0.0
     right, ahead = stand.at.relative((stand.at.x + way[0], stand.at.y + way[1]))
     lever = abs(stand.size[0] * abs(ahead) - stand.size[1] * abs(right)) / 2
+    if stand.oval:  # it has no corner: its outermost point slides round the curve as it turns
+        across, deep = stand.size
+        lever = abs((across**2 - deep**2) * right * ahead) / math.hypot(across * right, deep * ahead) / 2
     return lever * math.radians(stand.at.facing_error)

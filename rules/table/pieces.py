@@ -78,6 +78,7 @@ class Stand:
     place: Place | None = None  # None until it has been seen or placed
     in_play: bool = True  # False while it is lifted, hidden, in reserve or spare
     spare: bool = False
+    oval: bool = False  # an ellipse of its size
 
     @property
     def at(self) -> Place:
@@ -96,7 +97,14 @@ class Stand:
 
     @cached_property
     def footprint(self) -> shapely.Polygon:
-        return _footprint(self.size, self.round, self.at)
+        return _footprint(self.size, 32 if self.round else 64 if self.oval else 4, self.at)
+
+    @cached_property
+    def core(self) -> tuple[BaseGeometry, float]:
+        """What ranges are measured from: a shape and the radius around it. It follows a curve more closely."""
+        if self.round:
+            return shapely.Point(self.at.point), self.size[0] / 2
+        return _footprint(self.size, 512, self.at) if self.oval else self.footprint, 0.0
 
     @cached_property
     def front(self) -> Point:
@@ -124,12 +132,12 @@ class Stand:
 
 
 @game_cache(maxsize=16384)
-def _footprint(size: Point, is_round: bool, place: Place) -> shapely.Polygon:
+def _footprint(size: Point, sides: int, place: Place) -> shapely.Polygon:
     """Corners run anticlockwise, which the sight code relies on."""
     right, ahead = size[0] / 2, size[1] / 2
-    if is_round:
-        turns = [step * math.tau / 32 for step in range(32)]
-        return shapely.Polygon([place.offset(right * math.cos(t), right * math.sin(t)) for t in turns])
+    if sides > 4:
+        turns = [step * math.tau / sides for step in range(sides)]
+        return shapely.Polygon([place.offset(right * math.cos(t), ahead * math.sin(t)) for t in turns])
     corners = [(-right, -ahead), (right, -ahead), (right, ahead), (-right, ahead)]
     return shapely.polygons([place.offset(*corner) for corner in corners])
 

@@ -14,11 +14,6 @@ _NOTHING = shapely.Polygon()
 _FAN = (-1, -0.5, 0, 0.5, 1)  # enough corners for a wedge to reach past its target at any width
 
 
-def _core(stand: Stand) -> tuple[BaseGeometry, float]:
-    """A shape and the radius around it. Round stands are measured as true circles."""
-    return (shapely.Point(stand.at.point), stand.size[0] / 2) if stand.round else (stand.footprint, 0.0)
-
-
 def gap(table: Table, a: Stand, b: Stand) -> float:
     """The distance between the nearest edges of two stands."""
     return table.stretch(edge_gap(a, b), a, b)
@@ -27,7 +22,7 @@ def gap(table: Table, a: Stand, b: Stand) -> float:
 @game_cache(maxsize=65536)
 def edge_gap(a: Stand, b: Stand) -> float:
     """As measured, whatever the table's lean or rulings: for places that are only being tried."""
-    (core_a, radius_a), (core_b, radius_b) = _core(a), _core(b)
+    (core_a, radius_a), (core_b, radius_b) = a.core, b.core
     return max(float(shapely.distance(core_a, core_b)) - radius_a - radius_b, 0.0)
 
 
@@ -38,7 +33,7 @@ def nearest(table: Table, these: Sequence[Stand], those: Sequence[Stand]) -> tup
 
 def tape(a: Stand, b: Stand) -> tuple[Point, Point]:
     """The ends of the line that `gap` measures."""
-    (core_a, radius_a), (core_b, radius_b) = _core(a), _core(b)
+    (core_a, radius_a), (core_b, radius_b) = a.core, b.core
     (ax, ay), (bx, by) = shapely.shortest_line(core_a, core_b).coords
     length = math.hypot(bx - ax, by - ay)
     if length <= radius_a + radius_b:

@@ -18,11 +18,14 @@ MOST_FIGURES = 10_000  # in a unit, which is 100 stands of 100
 class Base(Strict):
     size: tuple[Length, Length] | None = None
     diameter: Length | None = None
+    oval: bool = False
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
         if (self.size is None) == (self.diameter is None):
             raise ValueError("give either a size or a diameter")
+        if self.oval and self.diameter:
+            raise ValueError("an oval needs a size, not a diameter")
         return self
 
 

@@ -26,22 +26,25 @@ def is_basing(text: str) -> bool:
 
 
 def basing(text: str) -> dict[str, Any]:
-    """The base, and perhaps the stands, from such as "40x20mm", "6 x 40x20mm", "25mm round" or "6 x 25mm round"."""
+    """The base, and perhaps the stands, from such as "40x20mm", "6 x 40x20mm", "6 x 25mm round" or "35x60mm oval"."""
     plain = re.sub(rf"\b(?:{STANDS}) of\b", "x", text.lower())
     shape = re.search(r"\b(round|square)s?\b", plain)
-    plain = re.sub(rf"\b(?:rounds?|squares?|{STANDS})\b", "", plain).strip()
+    oval = bool(re.search(r"\bovals?\b", plain))
+    plain = re.sub(rf"\b(?:rounds?|squares?|ovals?|{STANDS})\b", "", plain).strip()
     numbers = [part.strip() for part in re.split(_TIMES, plain)]
     sides = 1 if shape or len(numbers) == 1 else 2
     unit = re.search(f"{_UNIT}$", numbers[-1])
     # "20 x 25mm" could be one base or twenty.
     if (
         not unit
+        or (oval and sides == 1)
         or len(numbers) > sides + 1
         or (len(numbers) == sides == 2 and re.search(r"\d [x×*] ", plain))
     ):
-        raise ValueError(f'"{text[:40]}" is unclear. Write it like 40x20mm, 6 x 40x20mm or 6 x 25mm round.')
+        examples = "35x60mm oval or 3 x 35x60mm oval" if oval else "40x20mm, 6 x 40x20mm or 6 x 25mm round"
+        raise ValueError(f'"{text[:40]}" is unclear. Write it like {examples}.')
     lengths = [parse_length(side, unit[0]) for side in numbers[-sides:]]
     if shape and shape[1] == "square":
         lengths *= 2
-    base = {"size": lengths} if len(lengths) == 2 else {"diameter": lengths[0]}
+    base = {"size": lengths, "oval": oval} if len(lengths) == 2 else {"diameter": lengths[0]}
     return {"base": base} | ({"stands": whole(numbers[0], STANDS)} if len(numbers) > sides else {})

@@ -103,15 +103,15 @@ function Sketches({ ui, pixel }: { ui: ScreenState; pixel: number }) {
   const { dragger, session } = ui;
   const { prompt, stands } = session.view;
   const from = ui.from.value;
-  const sizes = new Map(
-    [...stands, ...(prompt?.kind === "place" ? prompt.stands : [])].map(({ id, size }) => [id, size]),
+  const byId = new Map(
+    [...stands, ...(prompt?.kind === "place" ? prompt.stands : [])].map((stand) => [stand.id, stand]),
   );
   const starts = stands.flatMap(({ id, unit, place }) =>
     unit === from && place ? [[id, place] as const] : [],
   );
   const held = ui.tool === "hand" || dragger.single.value ? dragger.places : {};
   const outlines = [...Object.entries({ ...held, ...ui.preview.value }), ...starts].flatMap(([id, place]) =>
-    sizes.has(id) ? [outline(sizes.get(id)!, place)] : [],
+    byId.has(id) ? [outline(byId.get(id)!, place)] : [],
   );
   const handle = ui.tool === "play" || ui.tool === "hand" ? dragger.handle(pixel) : null;
   const { path } = session.focus.value;

@@ -37,17 +37,27 @@ function relative({ x, y, facing }: Place, point: Point): Point {
 
 export const heading = (from: Place, [x, y]: Point) => (Math.atan2(x - from.x, y - from.y) * 180) / Math.PI;
 
-export function outline([frontage, depth]: Point, place: Place): Point[] {
-  const corners: Point[] = [
-    [-1, -1],
-    [1, -1],
-    [1, 1],
-    [0.3, 1],
-    [0, 1 + 0.5 / depth],
-    [-0.3, 1],
-    [-1, 1],
-  ];
-  return corners.map(([right, ahead]) => offset(place, (right * frontage) / 2, (ahead * depth) / 2));
+const CORNERS: Point[] = [
+  [-0.3, 1],
+  [-1, 1],
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [0.3, 1],
+];
+const CURVE = Array.from({ length: 23 }, (_, step): Point => {
+  const turn = radians(15 * (step + 1));
+  return [-Math.sin(turn), Math.cos(turn)];
+});
+
+/** A stand's edge, with a point at its front. */
+export function outline(
+  { size, round, oval }: Pick<Stand, "size" | "round" | "oval">,
+  place: Place,
+): Point[] {
+  const [frontage, depth] = size;
+  const edge: Point[] = [...(round || oval ? CURVE : CORNERS), [0, 1 + 0.5 / depth]];
+  return edge.map(([right, ahead]) => offset(place, (right * frontage) / 2, (ahead * depth) / 2));
 }
 
 /** The stand nearest to a point, within `reach` of its edge. */

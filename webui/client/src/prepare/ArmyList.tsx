@@ -44,13 +44,13 @@ function useArmyList(source: string | File) {
   return { ...read, stale: read.source !== source };
 }
 
-function described({ size, diameter }: Base): string {
+function described({ size, diameter, oval }: Base): string {
   const sides = size ?? [diameter!];
   // A base listed as 40 mm would be hard to know again as 1.575 in.
   const metric = sides.every((side) => inUnit(side, "mm") % 1 === 0 && (side * 16) % 1 !== 0);
   const unit = metric ? "mm" : baseUnit();
   const numbers = sides.map((side) => inUnit(side, unit)).join("\u00a0×\u00a0");
-  return `${numbers}\u00a0${unit}${size ? "" : " round"}`;
+  return `${numbers}\u00a0${unit}${oval ? " oval" : size ? "" : " round"}`;
 }
 
 function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void }) {
@@ -58,7 +58,7 @@ function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void 
   const { list, refusal, stale } = useArmyList(source);
   const types = typeOptions(draft);
   const usual = Object.values(draft.vocabulary.types)[0];
-  const [base, setBase] = useState<Base>({ size: usual?.size ?? [1, 1], diameter: null });
+  const [base, setBase] = useState<Base>({ size: usual?.size ?? [1, 1], diameter: null, oval: false });
   const [figures, setFigures] = useState(usual?.figures ?? 1);
   const [chosen, setChosen] = useState(new Map<string, string>());
   const typeOf = (name: string) =>

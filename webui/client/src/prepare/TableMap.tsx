@@ -41,6 +41,7 @@ export function StandShape({
   chosen?: boolean;
 }) {
   const [width, depth] = sizeOf(placed.stand);
+  const curved = placed.stand.oval || !placed.stand.size;
   const nose = Math.min(width, depth) * 0.3;
   return (
     <g
@@ -53,7 +54,8 @@ export function StandShape({
         y={-depth / 2}
         width={width}
         height={depth}
-        rx={placed.stand.size ? 0 : width / 2}
+        rx={curved ? width / 2 : 0}
+        ry={curved ? depth / 2 : 0}
       />
       <path d={`M${-nose} ${depth / 2 - nose}L0 ${depth / 2}L${nose} ${depth / 2 - nose}`} />
     </g>

@@ -174,8 +174,8 @@ function Holders({ draft, unit, stands }: { draft: Draft; unit: string | null; s
 }
 
 function Stands({ draft, stands, least }: { draft: Draft; stands: Stand[]; least: number }) {
-  const save = ({ id, size, diameter, figures, ranks, wounded }: Stand) =>
-    edit({ do: "change-stand", stand: id, size, diameter, figures, ranks, wounded });
+  const save = ({ id, size, diameter, oval, figures, ranks, wounded }: Stand) =>
+    edit({ do: "change-stand", stand: id, size, diameter, oval, figures, ranks, wounded });
   const tagsOf = (stand: Stand) =>
     draft.seen_by !== "map" && isTagged(draft, stand)
       ? ` · tag ${stand.tags.map((tag) => tag.id).join(", ")}`
@@ -212,18 +212,19 @@ function Stands({ draft, stands, least }: { draft: Draft; stands: Stand[]; least
   );
 }
 
-export type Base = Pick<Stand, "size" | "diameter">;
+export type Base = Pick<Stand, "size" | "diameter" | "oval">;
 
 export function BaseFields({
-  base: { size, diameter },
+  base: { size, diameter, oval },
   onChange,
 }: {
   base: Base;
   onChange: (base: Base) => void;
 }) {
   const across = size?.[0] ?? diameter!;
-  const oblong = (front: number, depth: number) => onChange({ size: [front, depth], diameter: null });
-  const round = (diameter: number) => onChange({ size: null, diameter });
+  const oblong = (front: number, depth: number, curved = oval) =>
+    onChange({ size: [front, depth], diameter: null, oval: curved });
+  const round = (diameter: number) => onChange({ size: null, diameter, oval: false });
   return (
     <>
       <SelectField
@@ -231,9 +232,12 @@ export function BaseFields({
         options={[
           ["oblong", "Oblong"],
           ["round", "Round"],
+          ["oval", "Oval"],
         ]}
-        value={size ? "oblong" : "round"}
-        onChange={(shape) => (shape === "round" ? round(across) : oblong(across, across))}
+        value={oval ? "oval" : size ? "oblong" : "round"}
+        onChange={(shape) =>
+          shape === "round" ? round(across) : oblong(across, size?.[1] ?? across, shape === "oval")
+        }
       />
       <BaseField
         label={size ? "Front" : "Across"}
