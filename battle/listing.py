@@ -25,7 +25,7 @@ def _numbers(fix: Fix) -> dict[str, float]:
         "facing": round(fix.facing, 2) % 360,
         "error": round(fix.error, 4),
         "facing_error": round(fix.facing_error, 2),
-    }
+    } | ({"inferred": True} if fix.inferred else {})
 
 
 def survey_json(survey: Survey) -> str:
@@ -48,6 +48,7 @@ def _table(fixes: dict[str, Fix]) -> Iterator[str]:
         # Rounded up, so that the figure shown is still a bound.
         error = "by hand" if fix.by_hand else f"±{np.ceil(fix.error * 100) / 100:.2f}"
         state = "" if fix.state == "seen" else f"  {fix.state}"
+        state += "  inferred" if fix.inferred else ""
         yield f"{stand:{width}}  {fix.x:7.2f}  {fix.y:7.2f}  {round(fix.facing) % 360:5}°  {error}{state}"
 
 

@@ -33,10 +33,12 @@ class StandPosition:
 
 
 def place_of(fix: Fix) -> Place:
-    if not fix.doubt:
-        return Place(fix.x, fix.y, fix.facing, fix.error, fix.facing_error)
-    parts = _error_parts(fix.doubt)
-    return Place(fix.x, fix.y, fix.facing, fix.error, fix.facing_error, height=fix.ground, parts=parts)
+    inferred = fix.inferred and not fix.by_hand
+    height = fix.ground if fix.doubt and not inferred else None
+    parts = _error_parts(fix.doubt) if fix.doubt else None
+    return Place(
+        fix.x, fix.y, fix.facing, fix.error, fix.facing_error, height=height, parts=parts, inferred=inferred
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -55,7 +57,7 @@ class Positions:
         self._paths: dict[str, tuple[Point, ...]] = {}
 
     def sightings(self) -> dict[str, StandPosition]:
-        now, fixes = self.live_tracker.now(), self.live_tracker.fixes
+        now, fixes = self.live_tracker.now(), self.live_tracker.stands
         self._paths |= {move.stand: move.path for move in self.live_tracker.take_moves()}
         self.by_hand = {key: hand for key, hand in self.by_hand.items() if not _moved(hand, fixes.get(key))}
         seen = {
@@ -71,7 +73,7 @@ class Positions:
 
     def with_hand(self, places: Mapping[str, Place]) -> dict[str, ByHand]:
         """What `by_hand` becomes when these stands are placed."""
-        fixes = self.live_tracker.fixes
+        fixes = self.live_tracker.stands
         return self.by_hand | {
             key: ByHand(place=place, instead_of=place_of(fixes[key]) if key in fixes else None)
             for key, place in places.items()

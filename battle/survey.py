@@ -29,10 +29,12 @@ def priors(setup: Setup, sources: Sequence[str]) -> list[Prior]:
 
 
 def placed_by_hand(setup: Setup) -> dict[str, Fix]:
+    followers = {stand for unit in setup.units for stand in unit.followers}
     return {
-        stand.id: Fix(*stand.at, stand.facing % 360, 0.0, 0.0, by_hand=True)
-        for stand in setup.stands
-        if stand.at
+        stand.id: Fix(
+            *stand.at.point, stand.at.facing, 0.0, 0.0, by_hand=True, inferred=stand.id in followers
+        )
+        for stand in setup.laid_out().placed
     }
 
 

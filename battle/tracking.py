@@ -8,6 +8,7 @@ from itertools import groupby
 from battle.setup import Setup
 from battle.survey import placed_by_hand, priors
 from calibration.errors import PictureError
+from vision.formations.inferring import with_followers, with_formations
 from vision.frame import Frame
 from vision.overhead import CameraFrame
 from vision.roster import Fix, SeenMove
@@ -29,12 +30,13 @@ class Step:
 
 def track(setup: Setup, cameras: ReadAhead) -> Iterator[Step]:
     """Files go as fast as they can, in step with each other. Live cameras go on until stopped."""
-    by_hand = placed_by_hand(setup)
+    by_hand, layouts = placed_by_hand(setup), setup.roster().layouts
     tracked, fixes = None, by_hand
     for step in _live(setup, cameras.texts) if cameras.live else _recorded(setup, cameras):
+        before = fixes
         if step.fixes is not tracked:
-            tracked, fixes = step.fixes, by_hand | step.fixes
-        yield replace(step, fixes=fixes)
+            tracked, fixes = step.fixes, by_hand | with_formations(layouts, step.fixes)
+        yield replace(step, fixes=fixes, moves=with_followers(layouts, step.moves, before, fixes))
 
 
 def _recorded(setup: Setup, files: ReadAhead) -> Iterator[Step]:

@@ -11,6 +11,7 @@ from typing import Self
 
 from calibration.camera import Camera, Prior
 from calibration.errors import PictureError
+from vision.formations.inferring import with_formations
 from vision.frame import Frame
 from vision.overhead import CameraFrame, Overhead, Region, overhead
 from vision.roster import Fix, SeenMove, TagRoster, UnknownTag
@@ -108,7 +109,14 @@ class LiveTracker:
 
     @property
     def fixes(self) -> dict[str, Fix]:
+        """What the tags say, by the stand that the roster has each on."""
         return self._sight.fixes
+
+    @property
+    def stands(self) -> dict[str, Fix]:
+        """With the untagged stands of labelled units."""
+        sight = self._sight
+        return with_formations(sight.roster.layouts if sight.roster else (), sight.fixes)
 
     @property
     def unknown(self) -> tuple[UnknownTag, ...]:

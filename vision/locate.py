@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from calibration.anchors import Anchor
 from calibration.camera import Camera, Prior
+from vision.formations.inferring import with_formations
 from vision.frame import Frame
 from vision.placing import Sighting, agree, fuse
 from vision.roster import Fix, TagRoster, UnknownTag
@@ -44,7 +45,8 @@ def locate(
 
 
 def survey_of(roster: TagRoster, pictures: Sequence[Picture]) -> Survey:
-    stands = list(dict.fromkeys(mount.stand for mount in roster.mounts))
+    formed = [slot.stand for layout in roster.layouts for slot in layout.slots]
+    stands = list(dict.fromkeys([*(mount.stand for mount in roster.mounts), *formed]))
     if not pictures:
         return Survey(missing=tuple(stands), anchors=roster.anchors)
     placers = placers_for(roster, pictures)
@@ -71,6 +73,7 @@ def survey_of(roster: TagRoster, pictures: Sequence[Picture]) -> Survey:
             by_stand[sighting.mount.stand].append(sighting.fix)
     fixes = {stand: fuse(by_stand[stand]) for stand in stands if by_stand[stand] and agree(by_stand[stand])}
     torn = [stand for stand in stands if by_stand[stand] and stand not in fixes]
+    fixes = with_formations(roster.layouts, fixes)
     read = {reading.tag for picture in pictures for reading in picture.readings}
     return Survey(
         fixes=fixes,

@@ -29,6 +29,7 @@ LEVEL_WITH = 0.15  # inches within which the ground under a stand is taken to be
 TAB_HEIGHT, FLAG_HEIGHT = 0.025, 0.05  # of a typed height
 UNEVEN_TAB, UNEVEN_FLAG = 0.01, 0.02  # of one tag's height among its like
 MOUNTED, MOUNTED_TURN = 0.012, 0.5  # of a stand askew on its tag's holder
+SLID = 0.025  # and of one on a label that was pushed under it by eye
 # The tags on one hill have the same light and the same colour around them, so they are misread alike.
 SHARED_GROWTH, SHARED_BLEED = 0.0007, 0.4
 
@@ -146,6 +147,7 @@ class Placer:
         raised = np.where(np.abs(stances.excess) > 4 * stances.excess_doubt, stances.excess * casts.above, 0)
         turn = np.sqrt(stances.covariance[:, 2, 2] + casts.blur**2 + math.radians(MOUNTED_TURN) ** 2)
         own = self._own_covariance(casts, stances, halves, noise, raised)
+        own += np.array([mount.slides for mount in mounts])[:, None, None] * SLID**2 * np.eye(2)
         errors = bound(doubts.covariance + own) + doubts.bias
         own = own + doubts.rest
         taper = squares_from(self.camera.table_from_image(np.array([r.corners for r in readings]))).taper

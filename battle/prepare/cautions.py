@@ -36,7 +36,7 @@ def _brought_on(scenario: Path) -> set[str]:
 
 def misplaced(draft: Draft, fixes: Mapping[str, Fix]) -> list[str]:
     """Units that are off the table or on each other, where the cameras see them or they were put by hand."""
-    setup = draft.bound()
+    setup = draft.bound() if draft.seen_by == "map" else draft.watched()
     table = setup.laid_out() if draft.seen_by == "map" else awaiting_camera(setup, setup.laid_out())
     table = table.following({stand: place_of(fix) for stand, fix in fixes.items()})
     names = {unit.id: unit.name or unit.id for unit in setup.units}

@@ -104,9 +104,23 @@ class Draft(Stored):
             return setup
         lifted = {key for key, stand in starting_state(setup).table.stands.items() if not stand.in_play}
         unplaced = {"at": None, "facing": 0.0}
+        followers = self.followers()
         return _each_stand(
-            setup, lambda s: s.model_copy(update=unplaced) if s.tags and s.id not in lifted else s
+            setup,
+            lambda s: (
+                s.model_copy(update=unplaced) if (s.tags and s.id not in lifted) or s.id in followers else s
+            ),
         )
+
+    def followers(self) -> set[str]:
+        """The stands that a camera will place from their unit's label, wherever they were drawn."""
+        labelled = [u for u in self.bound().units if u.formation and any(stand.tags for stand in u.stands)]
+        return {stand.id for unit in labelled for stand in unit.stands if not (stand.tags or stand.holders)}
+
+    def watched(self) -> Setup:
+        """The set-up that the cameras are given while it is made."""
+        followers, unplaced = self.followers(), {"at": None, "facing": 0.0}
+        return _each_stand(self.bound(), lambda s: s.model_copy(update=unplaced) if s.id in followers else s)
 
 
 def _each_stand(setup: Setup, change: Callable[[StandEntry], StandEntry]) -> Setup:

@@ -59,7 +59,7 @@ class DraftCameras:
             )
         live_tracker = self._follow(draft)
         busy, cameras = not live_tracker.wait_ready(0.25), [view.camera for view in live_tracker.views()]
-        stands = {stand.id for stand in draft.bound().stands if stand.tags}
+        stands = {stand.id for stand in draft.bound().stands if stand.tags} | draft.followers()
         used = {mount.tag for mount in draft.bound().roster().mounts}
         return CameraReport(
             revision=draft.revision,
@@ -68,7 +68,7 @@ class DraftCameras:
             cameras=live_tracker.statuses,
             fixes={
                 stand: fix
-                for stand, fix in live_tracker.fixes.items()
+                for stand, fix in live_tracker.stands.items()
                 if stand in stands and fix.state != "gone"
             },
             unknown=[tag for tag in seen_tags(draft, live_tracker).values() if tag.tag not in used],
@@ -120,7 +120,7 @@ class DraftCameras:
             return aim
 
     def _follow(self, draft: Draft) -> LiveTracker:
-        sources, setup = draft.live_sources(), draft.bound()
+        sources, setup = draft.live_sources(), draft.watched()
         with self._lock:
             self._wanted_at = time.monotonic()
             if self._live_tracker and self._opened_for == (draft.seen_by, sources):

@@ -11,6 +11,7 @@ from battle.prepare.tags import free_tags, refitted, standard_tag
 from battle.setup import load_setup
 from battle.setup.faults import FaultList, checked, suggestion
 from battle.setup.model import Id, Length, Name, StandEntry, UnitEntry
+from battle.setup.rule_set_part import NOT_FOR_RULES
 from calibration.mounts import FLAG_HEIGHT, default_style
 from rules.errors import Refused
 from rules.ruleset import TroopType
@@ -75,7 +76,7 @@ def _unused_name(draft: Draft, name: str) -> str:
 
 def _check(draft: Draft, unit: dict[str, Any]) -> None:
     faults, words = FaultList("That change", unit), draft.vocabulary()
-    faults.parse(draft.rules.unit, {key: value for key, value in unit.items() if key != "stands"})
+    faults.parse(draft.rules.unit, {key: value for key, value in unit.items() if key not in NOT_FOR_RULES})
     for key, known in (("side", words.sides), ("type", words.types)):
         if known and str(unit[key]) not in known:
             faults.add([key], f'"{unit[key]}" is not known. {suggestion(str(unit[key]), known)}')

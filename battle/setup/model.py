@@ -7,12 +7,14 @@ from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from calibration.anchors import Anchor
 from rules.charts import Strict
+from rules.kit.formations import Shape, drawn_up, rear_middle
+from rules.table.moves import Places, hung_on, put
 from rules.table.pieces import Place, Stand, Terrain
 from rules.table.table import Table
 from rules.typed_lengths import LENGTH
-from vision.roster import Hill, TagMount, TagRoster
+from vision.roster import Hill, Label, Layout, Slot, TagMount, TagRoster
 
-FORMAT = 2  # adds `seen_by`, `tape_check` and a stand's `holders`, so format 1 is read as it is
+FORMAT = 2  # adds `seen_by`, `tape_check`, formations and a stand's `holders`, so format 1 is read as it is
 TERRAIN = {kind: kind.title() for kind in ("woods", "hill", "building", "road", "river", "wall")}
 MOST_STANDS = 2000
 MOST_OUTLINE_POINTS = 500
@@ -133,7 +135,65 @@ class UnitEntry(Strict):
     side: Id
     type: Name = ""
     name: Name = ""
+    formation: Shape | None = None
+    files: int | None = Field(None, ge=1, le=100)  # a grid's stands abreast
     stands: list[StandEntry] = Field(min_length=1, max_length=100)
+
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        if self.formation == "grid" and not self.files:
+            raise ValueError("is a grid, so say how many stands are abreast, as in files = 3")
+        if self.files and self.formation != "grid":
+            raise ValueError('has files, which only a grid has: add formation = "grid", or remove them')
+        return self
+
+    @property
+    def followers(self) -> list[str]:
+        """The stands that are placed from the others by the formation."""
+        return [s.id for s in self.stands if self.formation and not (s.tags or s.holders or s.at)]
+
+    @property
+    def is_labelled(self) -> bool:
+        return bool(self.followers or (self.formation and len(self.stands) == 1))
+
+    @property
+    def label_stand(self) -> StandEntry:
+        """The one behind which the formation leaves a label in view."""
+        chosen = rear_middle(put([stand.stand(self.id) for stand in self.stands], self._formed()))
+        return next(stand for stand in self.stands if stand.id == chosen.id)
+
+    def _formed(self) -> Places:
+        stands = [stand.stand(self.id) for stand in self.stands]
+        return drawn_up(stands, self.formation or "line", Place(0, 0), self.files or 0)
+
+    def layout(self) -> Layout | None:
+        """None unless it has both tags and stands that follow them. Those placed by hand are left out."""
+        followers, labels = self.followers, tuple(Label(s.id, s.id) for s in self.stands if s.tags)
+        if not (followers and labels):
+            return None
+        formed = self._formed()
+        stands = [s.stand(self.id).put(formed[s.id]) for s in self.stands if s.tags or s.id in followers]
+        return Layout(self.id, tuple(map(slot_of, stands)), labels)
+
+    def laid_out(self) -> list[Stand]:
+        """A follower is placed from the nearest stand that has a place, and a tag if any has one."""
+        stands, followers = [stand.stand(self.id) for stand in self.stands], self.followers
+        tagged = {stand.id for stand in self.stands if stand.tags}
+        leaders = [stand for stand in stands if stand.place and (stand.id in tagged or not tagged)]
+        if not (followers and leaders):
+            return stands
+        formed = self._formed()
+
+        def followed(stand: Stand) -> Stand:
+            leader = min(leaders, key=lambda each: math.dist(formed[each.id].point, formed[stand.id].point))
+            return stand.put(hung_on(formed, leader.id, leader.at)[stand.id])
+
+        return [followed(stand) if stand.id in followers else stand for stand in stands]
+
+
+def slot_of(stand: Stand) -> Slot:
+    square_cornered = len(stand.footprint.exterior.coords) == 5
+    return Slot(stand.id, stand.size, stand.at.x, stand.at.y, stand.at.facing, square_cornered)
 
 
 class Setup(Strict):
@@ -159,22 +219,24 @@ class Setup(Strict):
 
     def roster(self) -> TagRoster:
         """What vision needs to know."""
+        labelled = {stand.id for unit in self.units if unit.is_labelled for stand in unit.stands}
         return TagRoster(
             self.table.size,
             tuple(Anchor(anchor.tag, anchor.size, anchor.at, anchor.slides) for anchor in self.anchors),
             tuple(
-                TagMount(tag.id, stand.id, tag.size, tag.at, tag.height, tag.turn)
+                TagMount(tag.id, stand.id, tag.size, tag.at, tag.height, tag.turn, stand.id in labelled)
                 for stand in self.stands
                 for tag in stand.tags
             ),
             tuple(Hill(tuple(hill.outline), hill.height) for hill in self.terrain if hill.height),
             self.table.tag_family,
             self.tape_check.lengths(),
+            tuple(layout for unit in self.units if (layout := unit.layout())),
         )
 
     def laid_out(self) -> Table:
         """The table with its terrain, and a place for each stand that the file places by hand."""
-        stands = [stand.stand(unit.id) for unit in self.units for stand in unit.stands]
+        stands = [stand for unit in self.units for stand in unit.laid_out()]
         stands += [spare.stand() for spare in self.spares]
         return Table(
             self.table.size, tuple(entry.piece() for entry in self.terrain), {s.id: s for s in stands}

@@ -15,6 +15,7 @@ from rules.table.table import Table
 from rules.tape import RULES as JUST_MEASURE
 
 HOUSE_FORMAT = 1
+NOT_FOR_RULES = {"stands", "formation", "files"}  # of a unit's keys
 
 
 def rules_of(key: str | None) -> RuleSet[Any]:
@@ -88,7 +89,7 @@ def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any]
     units = []
     for number, entry in enumerate(data["units"] if isinstance(data.get("units"), list) else []):
         own = (
-            {name: value for name, value in entry.items() if name != "stands"}
+            {name: value for name, value in entry.items() if name not in NOT_FOR_RULES}
             if isinstance(entry, dict)
             else {}
         )
@@ -120,8 +121,11 @@ def side_names(setup: Setup) -> dict[str, str]:
 def awaiting_camera(setup: Setup, table: Table) -> Table:
     """Where a camera looks on, a tagged stand's place in the file is only a plan, not a measurement."""
     tagged = {stand.id for stand in setup.stands if stand.tags}
+    tagged |= {slot.stand for layout in setup.roster().layouts for slot in layout.slots}
     return table.with_stands(replace(stand, place=None) for stand in table.placed if stand.id in tagged)
 
 
 def _unit(rules: RuleSet[Any], entry: UnitEntry) -> Unit:
-    return rules.unit.model_validate(entry.model_dump(exclude={"stands"}) | {"name": entry.name or entry.id})
+    return rules.unit.model_validate(
+        entry.model_dump(exclude=NOT_FOR_RULES) | {"name": entry.name or entry.id}
+    )

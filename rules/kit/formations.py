@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
+from typing import Literal
 
 from rules.table.footprints import GRAZE, overlap
 from rules.table.moves import Places, formed, put
 from rules.table.pieces import Place, Point, Stand, middle
 from rules.table.ranges import edge_gap, turn_between
+
+Shape = Literal["line", "column", "square", "grid"]
 
 EXACT = 1e-6  # limits are inclusive, whatever the rounding
 LOOSE = 0.3  # inches by which stands that are lined up by hand may be out
@@ -47,6 +50,88 @@ def square_on(stands: Sequence[Stand], front: Place) -> Places:
         stand.id: Place(*side.offset(0, (width + depth) / 2), side.facing)
         for stand, side in zip(stands, sides, strict=True)
     }
+
+
+def drawn_up(stands: Sequence[Stand], shape: Shape, front: Place, files: int = 0) -> Places:
+    """Stands touching in their order, with the middle of their front at a place.
+
+    Ranks run from left to right, and a square clockwise from its front. `files` is a grid's stands abreast.
+    """
+    if shape == "square" and len(stands) > 1:
+        return _square(stands, front)
+    across, back = {"column": 1, "grid": files}.get(shape) or len(stands), 0.0
+    places: Places = {}
+    for first in range(0, len(stands), across):
+        rank = stands[first : first + across]
+        places |= _rank(rank, Place(*front.offset(0, -back), front.facing))
+        back += max(stand.size[1] for stand in rank)
+    return places
+
+
+def _rank(stands: Sequence[Stand], front: Place) -> Places:
+    """Their fronts are level."""
+    right, places = -sum(stand.size[0] for stand in stands) / 2, {}
+    for stand in stands:
+        width, depth = stand.size
+        places[stand.id] = Place(*front.offset(right + width / 2, -depth / 2), front.facing % 360)
+        right += width
+    return places
+
+
+def _square(stands: Sequence[Stand], front: Place) -> Places:
+    """The sides meet at their rear corners. Odd stands go to the front, then the rear, then the right."""
+    each, odd = divmod(len(stands), 4)
+    counts, waiting = [each + (odd > 0), each + (odd > 2), each + (odd > 1), each], iter(stands)
+    sides = [[next(waiting) for _ in range(count)] for count in counts]
+    widths = [sum(stand.size[0] for stand in side) for side in sides]
+    depths = [max((stand.size[1] for stand in side), default=0.0) for side in sides]
+    across = max(widths[0], widths[2])
+    hollow = max(widths[1], widths[3]) or across, across
+    centre = front.offset(0, -depths[0] - hollow[0] / 2)
+    places: Places = {}
+    for number, side in enumerate(sides):
+        out = Place(*centre, front.facing + 90 * number)
+        places |= _rank(side, Place(*out.offset(0, hollow[number % 2] / 2 + depths[number]), out.facing))
+    return places
+
+
+def ranks_of(stands: Sequence[Stand]) -> list[list[Stand]]:
+    """From front to rear, and each from left to right."""
+    frame, ranks = middle(stands), list[list[Stand]]()
+    for stand in front_first(stands):
+        first = ranks[-1][0] if ranks else stand
+        behind = frame.relative(first.front)[1] - frame.relative(stand.front)[1]
+        if not ranks or abs(behind) > min(first.size[1], stand.size[1]) * 0.6:
+            ranks.append([])
+        ranks[-1].append(stand)
+    return [sorted(rank, key=lambda stand: frame.relative(stand.at.point)[0]) for rank in ranks]
+
+
+def shape_of(stands: Sequence[Stand]) -> tuple[Shape, int] | None:
+    """What placed stands are drawn up in, going by their order and not their gaps, and the stands abreast."""
+    if _faces_out(stands):
+        return "square", math.ceil(len(stands) / 4)
+    facing = middle(stands).facing
+    if any(abs(turn_between(facing, stand.at.facing)) > 30 and not stand.round for stand in stands):
+        return None
+    counts = [len(rank) for rank in ranks_of(stands)]
+    if any(count != counts[0] for count in counts[:-1]) or counts[-1] > counts[0]:
+        return None
+    return "line" if len(counts) == 1 else "column" if counts[0] == 1 else "grid", counts[0]
+
+
+def _faces_out(stands: Sequence[Stand]) -> bool:
+    centre = middle(stands).point
+    turned = any(abs(turn_between(stands[0].at.facing, stand.at.facing)) > 60 for stand in stands)
+    return turned and all(stand.at.relative(centre)[1] < 0 for stand in stands)
+
+
+def rear_middle(stands: Sequence[Stand]) -> Stand:
+    """Where a label stays in view: the middle of the rear rank, or left of it. In a square, of its first side."""
+    if _faces_out(stands):
+        stands = [s for s in stands if abs(turn_between(stands[0].at.facing, s.at.facing)) < 45]
+    rank = ranks_of(stands)[-1]
+    return rank[(len(rank) - 1) // 2]
 
 
 def front_first(stands: Sequence[Stand]) -> list[Stand]:

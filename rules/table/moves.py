@@ -42,6 +42,15 @@ def carried(stands: Sequence[Stand], to: Place) -> Places:
     }
 
 
+def hung_on(places: Mapping[str, Place], key: str, to: Place) -> Places:
+    """The same places, moved as one so that one of them is at `to`."""
+    start = places[key]
+    return {
+        each: Place(*to.offset(*start.relative(place.point)), (place.facing + to.facing - start.facing) % 360)
+        for each, place in places.items()
+    }
+
+
 def formed(stands: Sequence[Stand], centre: Place, across: int, spacing: float = 0.0) -> Places:
     """Stands in rows of `across`, front row first, about a centre."""
     rows = [stands[first : first + across] for first in range(0, len(stands), across)]

@@ -45,6 +45,7 @@ class Place:
     by_hand: bool = False  # a person or a rule put it here, and no camera measured it
     height: float | None = None  # of the ground under it, where a camera measured that
     parts: ErrorParts | None = None
+    inferred: bool = False  # a camera placed it from its unit's label and formation
 
     def __post_init__(self) -> None:
         if not self.error:  # all that older games and callers say of a place given by hand

@@ -17,6 +17,7 @@ export const placeAt = ([x, y]: Point, facing: number): Place => ({
   by_hand: true,
   height: null,
   parts: null,
+  inferred: false,
 });
 
 /** The table point at these distances in a place's own frame. */
