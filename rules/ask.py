@@ -87,6 +87,7 @@ class Ask:
         self.answers = list(recorded)
         self.lines: list[Line] = []
         self.drew_card = False
+        self.seats: Mapping[str, str] = {}  # the seat that answers for a side, where its key is another
         self.habits = Habits()
         self._state, self._supply, self._asked = state, supply, 0
         # Dice wait here for the next line, secret ones for the next secret line.
@@ -128,7 +129,7 @@ class Ask:
                 marks=list(marks),
                 units=list(units),
                 weight=weight,
-                only=None if only is None else list(only),
+                only=None if only is None else [self.seats.get(seat, seat) for seat in only],
                 reveals=reveals,
                 minor=minor,
                 brief=brief,
@@ -189,7 +190,7 @@ class Ask:
         needs: Sequence[int],
         sides: int = 6,
         *,
-        side: str,
+        side: str | None,
         rule: str = "",
         marks: Sequence[Mark] = (),
         each: bool = False,
@@ -221,9 +222,9 @@ class Ask:
         count = sum(bool(die.hit) for die in dice) if dice else answer.hits or 0
         chances = [float(odds.chance(need, sides)) for need in needs]
         self._dice[False] += dice
-        self._luck.append(
-            Luck(side=side, expected=sum(chances), got=count, variance=sum(p * (1 - p) for p in chances))
-        )
+        if side is not None:
+            variance = sum(p * (1 - p) for p in chances)
+            self._luck.append(Luck(side=side, expected=sum(chances), got=count, variance=variance))
         return count, scores
 
     def draw(self, text: str, by: str, cards: Mapping[str, str], *, rule: str = "") -> str:
@@ -380,6 +381,7 @@ class Ask:
         self, prompt: Prompt, form: str = "", check: Callable[[Answer], Check] | None = None
     ) -> Answer:
         key = ":".join(filter(None, (str(self._asked), prompt.kind, prompt.rule, form)))
+        by = self.seats.get(prompt.by, prompt.by)
         if self._asked < len(self.answers):
             answer = self.answers[self._asked]
             try:
@@ -389,13 +391,11 @@ class Ask:
             if answer.key != key:
                 raise Outdated
         else:
-            answer = self._fresh(Asked(prompt.model_copy(update={"key": key}), check))
+            answer = self._fresh(Asked(prompt.model_copy(update={"key": key, "by": by}), check))
             self.answers.append(answer)
         self._asked += 1
         if answer.allow and check and not (found := check(answer)).ok:
-            self.say(
-                f"The umpire allows it: {found.text}", "umpire", only=[prompt.by] if prompt.secret else None
-            )
+            self.say(f"The umpire allows it: {found.text}", "umpire", only=[by] if prompt.secret else None)
         return answer
 
     def _fresh(self, asked: Asked) -> Answer:

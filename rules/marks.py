@@ -4,14 +4,30 @@ from collections.abc import Sequence
 from typing import Literal
 
 import shapely
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from shapely.geometry.base import BaseGeometry
 
 from rules.table.lines import rings_of
 from rules.table.pieces import Point
 
 Purpose = Literal[
-    "range", "arc", "reach", "zone", "fire", "hit", "trail", "melee", "tape", "limit", "secret", "note"
+    "range",
+    "arc",
+    "reach",
+    "zone",
+    "fire",
+    "hit",
+    "trail",
+    "melee",
+    "tape",
+    "limit",
+    "secret",
+    "note",
+    "ghost",
+    "objective",
+    "template",
+    "marker",
+    "boundary",
 ]
 
 
@@ -23,6 +39,7 @@ class Mark(BaseModel, frozen=True):
     points: list[list[Point]]
     text: str = ""
     unit: str | None = None  # that it stands for, where the unit has no stand on the table
+    side: str | None = Field(None, exclude_if=lambda side: side is None)  # whose colour it takes
 
 
 def _rounded(points: Sequence[Sequence[float]]) -> list[Point]:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from rules.ask import Ask
 from rules.charts import Strict
 from rules.kit.actions import Action
+from rules.kit.tools import Tools
 from rules.marks import Mark
 from rules.offers import Seat, Shot, Summary
 from rules.state import State
@@ -49,6 +50,7 @@ class Vocabulary(BaseModel, frozen=True):
     sides: dict[str, str]
     types: dict[str, TroopType]
     terrain: dict[str, str] = {}  # beyond the kinds that every table has
+    open: bool = False  # a unit may be of a type that is not listed
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,7 @@ class RuleSet(Generic[S]):
     own_charts: bool = False  # a club's charts replace the shipped ones whole instead of amending them
     # For each earlier format of the saved game, what brings a stored state from it to the next.
     migrations: Mapping[int, Migration] = field(default_factory=dict)
+    tools: Tools[S] | None = None  # dice, templates, counters and a score, for players to use as they like
 
     @cached_property
     def shipped_charts(self) -> dict[str, Any]:

@@ -10,7 +10,20 @@ UMPIRE = "umpire"  # the seat that sees and may do everything
 PUBLIC = "public"  # the seat that sees no secret and may do nothing
 
 Topic = Literal[
-    "turn", "card", "move", "fire", "melee", "morale", "loss", "order", "verdict", "umpire", "result", "note"
+    "turn",
+    "card",
+    "move",
+    "fire",
+    "melee",
+    "morale",
+    "loss",
+    "order",
+    "verdict",
+    "umpire",
+    "result",
+    "note",
+    "score",
+    "dice",
 ]
 
 

@@ -42,6 +42,11 @@ MARKS: dict[Purpose, str] = {
     "limit": PAPER,
     "secret": PURPLE,
     "note": GREY,
+    "ghost": GREY,
+    "objective": YELLOW,
+    "template": ORANGE,
+    "marker": PAPER,
+    "boundary": INK,
 }
 
 

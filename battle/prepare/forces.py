@@ -50,7 +50,7 @@ def _copies(draft: Draft, stands: Sequence[StandEntry], stem: str) -> list[Stand
 
 def _troop(draft: Draft, kind: str) -> TroopType:
     types = draft.vocabulary().types
-    if types and kind not in types:
+    if types and kind not in types and not draft.vocabulary().open:
         raise Refused(f'"{kind}" is not a type of unit in this game. {suggestion(kind, types)}')
     return types.get(kind) or TroopType(name="Unit")
 
@@ -77,7 +77,7 @@ def _unused_name(draft: Draft, name: str) -> str:
 def _check(draft: Draft, unit: dict[str, Any]) -> None:
     faults, words = FaultList("That change", unit), draft.vocabulary()
     faults.parse(draft.rules.unit, {key: value for key, value in unit.items() if key not in NOT_FOR_RULES})
-    for key, known in (("side", words.sides), ("type", words.types)):
+    for key, known in (("side", words.sides), ("type", {} if words.open else words.types)):
         if known and str(unit[key]) not in known:
             faults.add([key], f'"{unit[key]}" is not known. {suggestion(str(unit[key]), known)}')
     faults.raise_any()

@@ -65,7 +65,7 @@ def adopt_charts(draft: Draft, changes: dict[str, Any]) -> str | None:
         }
     draft.amend(charts=changes)
     words = draft.vocabulary()
-    units = [unit for unit in draft.setup.units if not words.types or unit.type in words.types]
+    units = [unit for unit in draft.setup.units if words.open or unit.type in words.types]
     units = [unit for unit in units if not words.sides or unit.side in words.sides]
     terrain = [piece for piece in draft.setup.terrain if piece.kind in words.terrain]
     dropped = {

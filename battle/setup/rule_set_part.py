@@ -8,18 +8,18 @@ from battle.setup.model import Setup, UnitEntry
 from battle.setup.text import parse_toml
 from rules import catalogue
 from rules.charts import Chart, Strict, amended
+from rules.club.just_measure import JUST_MEASURE
 from rules.errors import Refused
 from rules.ruleset import Muster, RuleSet, Unit
 from rules.state import State
 from rules.table.table import Table
-from rules.tape import RULES as JUST_MEASURE
 
 HOUSE_FORMAT = 1
 NOT_FOR_RULES = {"stands", "formation", "files"}  # of a unit's keys
 
 
 def rules_of(key: str | None) -> RuleSet[Any]:
-    """The rule set that a set-up names. Without one there is only measuring."""
+    """The rule set that a set-up names. Without one it is Just measure."""
     return catalogue.rule_set(key) if key else JUST_MEASURE
 
 
@@ -97,7 +97,9 @@ def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any]
             entry = entry | unit.model_dump(mode="json", exclude_unset=True)
         for name, known in (("side", words.sides), ("type", words.types)):
             word = own.get(name, "" if name == "type" else None)  # a missing side is a fault already
-            if own and known and charts and isinstance(word, str):
+            if name == "type" and words.open and isinstance(word, str):
+                entry = entry | {name: listed} if (listed := spelt_as(word, known)) else entry
+            elif own and known and charts and isinstance(word, str):
                 entry = entry | {name: faults.word(["units", number, name], word, known)}
         units.append(entry)
     return data | {"rules": key, "options": options, "units": units}, list(words.terrain)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from rules.ask import Ask
-from rules.club import firing, movement, sequence
-from rules.club.charts import USUAL_TERRAIN, Charts
+from rules.club import firing, free_play, movement, sequence, tool_marks, tools
+from rules.club.charts import USUAL_TERRAIN, Charts, WholeGame
 from rules.club.state import Body, Club
 from rules.errors import Faults
 from rules.kit import counters, turns
@@ -34,17 +34,19 @@ def vocabulary(charts: Charts) -> Vocabulary:
             for kind in charts.terrain.entries
             if kind not in USUAL_TERRAIN
         },
+        open=not isinstance(charts, WholeGame),
     )
 
 
 def muster(given: Muster) -> Club:
-    charts: Charts = given.charts
+    charts = Charts.model_validate(given.charts.model_dump())
     units, faults = {}, []
     for entry in given.units:
         figures = sum(stand.figures for stand in given.table.all_of(entry.id))
         units[entry.id] = Body(**entry.model_dump(), strength=figures, figures=figures)
-        weapons = [charts.weapons.entries[key] for key in charts.troops.entries[entry.type].weapons]
-        if not figures:
+        troop = charts.troops.entries.get(entry.type)
+        weapons = [charts.weapons.entries[key] for key in troop.weapons] if troop else []
+        if troop and not figures:
             faults.append(f'units "{entry.id}": has no figures. Give its stands some.')
         elif (dice := max((firing.dice(weapon, figures) for weapon in weapons), default=0)) > MOST_DICE:
             faults.append(
@@ -52,11 +54,13 @@ def muster(given: Muster) -> Club:
             )
     if faults:
         raise Faults("", faults)
-    return Club(table=given.table, charts=charts, units=units, side=next(iter(charts.game.sides)))
+    side = next(iter(charts.game.sides), "")
+    # Where nobody is refereed there is no deployment to wait for, so the first move is already logged.
+    return Club(table=given.table, charts=charts, units=units, side=side, turn=0 if side else 1)
 
 
 def seats(state: Club) -> list[Seat]:
-    return turns.seats({side: state.side_name(side) for side in state.charts.game.sides})
+    return turns.seats(state.sides)
 
 
 def summary(state: Club, seat: str) -> Summary:
@@ -67,7 +71,15 @@ def summary(state: Club, seat: str) -> Summary:
         for key, (left, start) in sequence.strengths(state).items()
     ]
     cards = [_card(state, unit) for unit in state.units.values()]
-    return turns.summary(state, state.charts.game.turns, lambda: _now(state, seat), cards, standing)
+    return turns.summary(
+        state,
+        state.charts.game.turns,
+        lambda: free_play.awaiting(state) if state.free else _now(state, seat),
+        cards,
+        [*tools.standing(state), *standing],
+        tools.warnings(state),
+        tool_marks.lasting(state),
+    )
 
 
 def _now(state: Club, seat: str) -> Awaiting:
@@ -81,25 +93,29 @@ def _now(state: Club, seat: str) -> Awaiting:
 
 
 def _card(state: Club, unit: Body) -> UnitCard:
-    ready = sequence.ready(state, unit)
+    ready, troops = sequence.ready(state, unit), state.charts.troops
     return UnitCard(
         id=unit.id,
         name=unit.name,
         side=unit.side,
-        type=state.charts.troops.name_of(unit.type),
+        type=troops.name_of(unit.type) if unit.type in troops.entries else unit.type,
         strength=unit.figures,
-        brief=str(unit.figures),
+        brief=tools.brief(state, unit),
         ready=ready,
-        acted=bool(state.turn) and unit.side == state.side and not ready,
-        lost=not unit.figures,
-        badges=["moved"] if unit.moved else [],
-        counters=counters.counters(_books(unit)),
+        acted=bool(state.turn) and not state.free and unit.side == state.side and not ready,
+        lost=unit.lost,
+        badges=[*(["moved"] if unit.moved else []), *tools.badges(state, unit)],
+        counters=counters.counters(_books(state, unit)),
     )
 
 
-def _books(unit: Body) -> list[Editable]:
+def _books(state: Club, unit: Body) -> list[Editable]:
     flags = {"ordered": "Has used its move", "moved": "Counts as having moved", "fired": "Has attacked"}
-    return [field(unit, "figures", "Figures", unit.strength), *(field(unit, *flag) for flag in flags.items())]
+    return [
+        field(unit, "figures", "Figures", unit.strength),
+        *tools.editable_counters(state, unit),
+        *(field(unit, *flag) for flag in flags.items()),
+    ]
 
 
 def reach(state: Club, seat: str, unit_id: str) -> list[Mark]:
@@ -107,13 +123,27 @@ def reach(state: Club, seat: str, unit_id: str) -> list[Mark]:
     if unit is None or not state.table.of(unit_id):
         return []
     fields = [mark for power in firing.weapons(state, unit) for mark in power.fields(state.table)]
-    return fields + ([] if sequence.move_reasons(state, unit) else [movement.move_of(state, unit).reach()])
+    moving = state.troop(unit).move and not sequence.move_reasons(state, unit)
+    return (
+        fields + ([movement.move_of(state, unit).reach()] if moving else []) + tool_marks.about(state, unit)
+    )
 
 
 def edit(state: Club, unit_id: str, values: Mapping[str, int], ask: Ask) -> None:
     unit, swept = state.units[unit_id], sequence.swept(state)
-    counters.edit(ask, unit, _books(unit), values)
-    match_stands(state, ask, unit, unit.figures)
+    counters.edit(ask, unit, _books(state, unit), values)
+    if unit.strength:
+        match_stands(state, ask, unit, unit.figures)
+    after_change(state, ask, swept)
+
+
+def after_change(state: Club, ask: Ask, swept: bool) -> None:
+    """What follows from an edit or a tool. `swept` is whether one side alone was left before it."""
+    tools.tell_holders(state, ask)
+    if state.free:
+        if state.result:
+            free_play.finish(state, ask)
+        return
     if state.result and swept and not sequence.swept(state):
         turns.play_on(state, ask)
     elif state.result:

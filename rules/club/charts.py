@@ -3,22 +3,17 @@
 import difflib
 from collections.abc import Collection, Iterator
 from itertools import pairwise
-from typing import Annotated, Generic, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, StringConstraints, model_validator
+from pydantic import Field, model_validator
 
 from rules.charts import Chart, Strict
+from rules.club.chart_parts import Count, Inches, Listing, Name, Named, Names, Side, Source, Tall, check_keys
+from rules.club.tool_charts import CommandChart, Counters, Objectives, Phases, Rings, SightChart, Templates
 from rules.story import PUBLIC, UMPIRE
 from rules.typed_lengths import LENGTH
 
-MOST_ENTRIES = 100
-Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60, pattern=r"^[^\x00-\x1f\x7f]*$")]
-Names = Annotated[list[Name], Field(max_length=MOST_ENTRIES)]
-Inches = Annotated[float, Field(ge=0, le=1000), LENGTH]
-Side = Annotated[float, Field(ge=0.1, le=100), LENGTH]
-Count = Annotated[int, Field(ge=1, le=100)]
 Sight = Literal["clear", "limited", "blocks"]
-Source = Literal["printed", "house", "club"]
 
 # The kinds of terrain that every table has, with what each does to sight unless the file says otherwise.
 USUAL_TERRAIN: dict[str, Sight] = {
@@ -31,16 +26,13 @@ USUAL_TERRAIN: dict[str, Sight] = {
 }
 
 
-class Named(Strict):
-    name: Name = ""  # left out, its key serves
-
-
 class Troop(Named):
-    move: Inches = Field(title="Move (in)")
+    move: Inches | None = Field(None, title="Move (in)")  # left out, it moves any distance
     weapons: Names = []
     stands: Count = 1
     figures: Count = Field(1, title="Figures on a stand")
     size: tuple[Side, Side] = Field((1, 1), title="Frontage and depth of a stand (in)")
+    tall: Tall | None = Field(None, title="Height of a figure (in)")
 
 
 class Band(Named):
@@ -76,6 +68,7 @@ class Ground(Named):
     closed_to: Names = Field([], title="Closed to these troops")
     spans: bool = Field(False, title="Opens the ground under it")
     sight: Sight | None = None
+    tall: Tall | None = Field(None, title="Height above the ground (in)")
 
 
 class Modifier(Named):
@@ -89,37 +82,6 @@ class Modifier(Named):
     target_in: Names = []
     firer_moved: bool | None = None
     target_moved: bool | None = None
-
-
-Entry = TypeVar("Entry", bound=Named)
-
-
-class Listing(Chart, Generic[Entry]):
-    """A chart whose other keys are the club's own words."""
-
-    model_config = ConfigDict(extra="allow")
-    __pydantic_extra__: dict[str, Entry] = Field(init=False)
-    source: Source = "club"
-
-    @property
-    def entries(self) -> dict[str, Entry]:
-        return self.__pydantic_extra__
-
-    def name_of(self, key: str) -> str:
-        return self.entries[key].name or key.replace("_", " ").replace("-", " ")
-
-    @model_validator(mode="after")
-    def _bounded(self) -> Self:
-        if len(self.entries) > MOST_ENTRIES:
-            raise ValueError(f"has {len(self.entries)} entries, and the limit is {MOST_ENTRIES}")
-        _check_keys(self.entries)
-        return self
-
-
-def _check_keys(keys: Collection[str]) -> None:
-    for key in keys:
-        if not (0 < len(key) <= 40 and key.replace("-", "").replace("_", "").isalnum()):
-            raise ValueError(f"{key[:40]!r} cannot be a key. Use up to 40 letters, digits and hyphens")
 
 
 class TroopsChart(Listing[Troop]):
@@ -142,15 +104,20 @@ class GameChart(Chart):
     title: str = "Game"
     source: Source = "club"
     name: Name = "Club game"
-    sides: dict[str, Name] = Field(min_length=2, max_length=6)
-    turns: int = Field(6, ge=1, le=1000)
+    sides: dict[str, Name] = Field({}, max_length=6)  # with none, the players keep their own order of play
+    turns: int | None = Field(None, ge=1, le=1000)
     die: int = Field(6, ge=2, le=100, title="Sides of the die")
     top_score_always_hits: bool = False
     one_always_misses: bool = False
 
+
+class WholeGameChart(GameChart):
+    sides: dict[str, Name] = Field(min_length=2, max_length=6)
+    turns: int = Field(6, ge=1, le=1000)
+
     @model_validator(mode="after")
     def _sides_can_be_seats(self) -> Self:
-        _check_keys(self.sides)
+        check_keys(self.sides)
         if taken := self.sides.keys() & {UMPIRE, PUBLIC}:
             raise ValueError(
                 f'"{min(taken)}" is the name of a seat, so it cannot be a side. Choose another key'
@@ -158,25 +125,24 @@ class GameChart(Chart):
         return self
 
 
-class SightChart(Chart):
-    title: str = "Sight"
-    source: Source = "club"
-    depth: Inches = Field(6, title="Sight through limited terrain (in)")
-    units_block: bool = Field(True, title="Units block sight")
-
-
 class Charts(Strict):
-    game: GameChart
-    troops: TroopsChart
+    """Any of them may be left out. With none, the game is Just measure."""
+
+    game: GameChart = Field(default_factory=GameChart)
+    troops: TroopsChart = Field(default_factory=TroopsChart)
     weapons: Weapons = Field(default_factory=Weapons)
     terrain: TerrainChart = Field(default_factory=TerrainChart)
     sight: SightChart = Field(default_factory=SightChart)
     modifiers: Modifiers = Field(default_factory=Modifiers)
+    phases: Phases = Field(default_factory=Phases)
+    rings: Rings = Field(default_factory=Rings)
+    templates: Templates = Field(default_factory=Templates)
+    objectives: Objectives = Field(default_factory=Objectives)
+    command: CommandChart = Field(default_factory=CommandChart)
+    counters: Counters = Field(default_factory=Counters)
 
     @model_validator(mode="after")
     def _agrees(self) -> Self:
-        if not self.troops.entries:
-            raise ValueError("troops: there are none. Add a type, such as infantry, and give it a move")
         if faults := list(self._undefined()):
             raise ValueError("\n  charts > ".join(faults))
         return self
@@ -191,6 +157,7 @@ class Charts(Strict):
         uses = {
             "troops": {"weapons": "weapons"},
             "terrain": {"closed_to": "troops"},
+            "rings": {"troops": "troops"},
             "modifiers": {
                 "weapons": "weapons",
                 "firer_is": "troops",
@@ -199,11 +166,30 @@ class Charts(Strict):
                 "target_in": "terrain",
             },
         }
-        for chart, fields in uses.items():
-            for key, entry in getattr(self, chart).entries.items():
-                for field, kind in fields.items():
-                    for word in getattr(entry, field):
-                        if word not in known[kind]:
-                            near = difflib.get_close_matches(word.casefold(), known[kind], 1)
-                            cure = f'Write "{near[0]}", or add' if near else "Add"
-                            yield f'{chart} > {key} > {field}: "{word}" is not defined. {cure} it under {kind}.'
+        used = [
+            (f"{chart} > {key} > {field}", getattr(entry, field), kind)
+            for chart, fields in uses.items()
+            for key, entry in getattr(self, chart).entries.items()
+            for field, kind in fields.items()
+        ]
+        for place, words, kind in [*used, ("command > leaders", self.command.leaders, "troops")]:
+            for word in words:
+                if word not in known[kind]:
+                    near = difflib.get_close_matches(word.casefold(), known[kind], 1)
+                    cure = f'Write "{near[0]}", or add' if near else "Add"
+                    yield f'{place}: "{word}" is not defined. {cure} it under {kind}.'
+
+
+class WholeGame(Charts):
+    """The charts of a set-up that names the club's rules. They must be enough to play by."""
+
+    game: WholeGameChart
+    troops: TroopsChart
+
+    @model_validator(mode="after")
+    def _has_troops(self) -> Self:
+        if not self.troops.entries:
+            raise ValueError("troops: there are none. Add a type, such as infantry, and give it a move")
+        if still := [key for key, troop in self.troops.entries.items() if troop.move is None]:
+            raise ValueError(f"troops > {still[0]} > move: is missing. Give it one, or 0 if it cannot move")
+        return self

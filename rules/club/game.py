@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from rules.club import books, firing, sequence
-from rules.club.charts import Charts
+from rules.club import books, firing, free_play, sequence, tool_uses
+from rules.club.charts import WholeGame
 from rules.club.state import Club, Options, sight_rules
 from rules.club.terms import allowances, terms
 from rules.ruleset import RuleSet, Unit
 
-RULES = RuleSet(
+RULES: RuleSet[Club] = RuleSet(
     key="club",
     title="Your club's own game",
     credit="",
@@ -16,18 +16,19 @@ RULES = RuleSet(
     state=Club,
     unit=Unit,
     options=Options,
-    charts=Charts,
+    charts=WholeGame,
     vocabulary=books.vocabulary,
     muster=books.muster,
     seats=books.seats,
     sight=sight_rules,
     summary=books.summary,
-    actions=sequence.actions,
-    play=sequence.play,
+    actions=lambda state, seat, unit: (free_play if state.free else sequence).actions(state, seat, unit),
+    play=lambda state, action, ask: (free_play if state.free else sequence).play(state, action, ask),
     shots=firing.shots,
     reach=books.reach,
     terms=terms,
     allowances=allowances,
     edit=books.edit,
     own_charts=True,
+    tools=tool_uses.TOOLS,
 )

@@ -4,10 +4,12 @@ from shapely.geometry.base import BaseGeometry
 
 from rules.ask import Ask
 from rules.charts import Chart
+from rules.club import free_moves
 from rules.club.state import Body, Club
 from rules.kit import orders, proposals
 from rules.kit.charges import ChargeMove
 from rules.kit.movement import Measured, Move
+from rules.kit.travel import travelled
 from rules.kit.units import closest
 from rules.table.moves import Places
 from rules.table.pieces import middle
@@ -42,10 +44,16 @@ def move_of(state: Club, unit: Body) -> Move:
     costly = any(patch.rate != 1 for patch in patches)
     going = Going(table.size, (closed_ground(state, unit),), tuple(patches) if costly else ())
     names = {key: each.name for key, each in state.units.items()}
-    return Move(table, table.of(unit.id), state.troop(unit).move, going, names, f"It cannot enter: {closed}.")
+    return Move(
+        table, table.of(unit.id), state.troop(unit).move or 0, going, names, f"It cannot enter: {closed}."
+    )
 
 
 def move(state: Club, ask: Ask, unit: Body) -> None:
+    if state.troop(unit).move is None:
+        unit.ordered = True
+        free_moves.move(state, ask, unit)
+        return
     plan = move_of(state, unit)
     text, offers = (
         f"Move {unit.name} up to {inches(plan.allowance)}.",
@@ -76,7 +84,7 @@ def _record(state: Club, ask: Ask, unit: Body, plan: Move, made: Measured) -> No
         "move",
         charts=charts,
         units=[unit.id],
-        marks=orders.trail(made.before, made.after),
+        marks=free_moves.leave_ghost(state, unit, travelled(made.before, made.after)) if made.moved else [],
         minor=not made.moved,
     )
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from rules.ask import Ask
-from rules.club import firing, movement
+from rules.club import firing, movement, tools
 from rules.club.state import Body, Club
 from rules.kit import turns
 from rules.kit.actions import (
@@ -23,6 +23,8 @@ from rules.words import capital, count, inches
 
 
 def _waits(state: Club, unit: Body) -> list[str]:
+    if state.free:
+        return []
     if not state.turn:
         return [turns.NOT_STARTED]
     if unit.side != state.side:
@@ -31,7 +33,7 @@ def _waits(state: Club, unit: Body) -> list[str]:
 
 
 def move_reasons(state: Club, unit: Body) -> list[str]:
-    if not state.troop(unit).move:
+    if state.troop(unit).move == 0:
         return ["It cannot move."]
     return _waits(state, unit) or holding({"It has moved this turn.": unit.ordered})
 
@@ -43,7 +45,7 @@ def _weapon_reasons(state: Club, unit: Body, key: str) -> list[str]:
 
 def ready(state: Club, unit: Body) -> bool:
     """Whether it can still move, or might hit something. An unseen enemy or a close call counts."""
-    if state.result or not unit.figures or _waits(state, unit):
+    if state.free or state.result or not unit.figures or _waits(state, unit):
         return False
     return not move_reasons(state, unit) or any(
         (shot.legal is not False or shot.close_call) and not _weapon_reasons(state, unit, shot.weapon)
@@ -57,35 +59,40 @@ def actions(state: Club, seat: str, unit_id: str | None) -> list[Action]:
     if unit_id is None:
         return for_seat(seat, _general(state))
     unit = state.units.get(unit_id)
-    return [*_moves(state, unit), *_attacks(state, unit)] if unit and unit.figures else []
+    return [*_moves(state, unit), *attacks(state, unit)] if unit and unit.figures else []
 
 
 def _general(state: Club) -> list[Action]:
     if not state.turn:
         return [Actor(UMPIRE).start()]
-    movers = [unit.id for unit in _movers(state)]
+    movers, last = [unit.id for unit in _movers(state)], state.charts.game.turns
     side = Actor(state.side, along=movers)
     return [
         *side.move_together(movers),
         side.offer(ToPass(), "end", f"End the turn of {state.side_name(state.side)}"),
-        stop(f"The game lasts {count(state.charts.game.turns, 'turn')}."),
+        stop(f"The game lasts {count(last, 'turn')}." if last else "It ends the game for everyone."),
     ]
 
 
 def _movers(state: Club) -> list[Body]:
-    return [unit for unit in state.living if state.table.of(unit.id) and not move_reasons(state, unit)]
+    seen = (unit for unit in state.living if state.table.of(unit.id))
+    return [unit for unit in seen if state.troop(unit).move and not move_reasons(state, unit)]
 
 
 def _moves(state: Club, unit: Body) -> list[Action]:
     actor = Actor(unit.side, unit.id, [each.id for each in _movers(state)]).once_seen(state.table, unit.name)
     far = state.troop(unit).move
     move = actor.offer(
-        ToMove(allowance=far), "move", "Move", move_reasons(state, unit), f"Up to {inches(far)}"
+        ToMove(allowance=far),
+        "move",
+        "Move",
+        move_reasons(state, unit),
+        f"Up to {inches(far)}" if far else "",
     )
     return [move] if state.turn else []
 
 
-def _attacks(state: Club, unit: Body) -> list[Action]:
+def attacks(state: Club, unit: Body) -> list[Action]:
     weapons = state.charts.weapons
     ranked = sorted(
         firing.shots(state, unit.id),
@@ -114,6 +121,7 @@ def play(state: Club, action: Action, ask: Ask) -> None:
             finish(state, ask)
         case _:
             _hand_over(state, ask)
+    tools.tell_holders(state, ask)
     carry_on(state, ask)
 
 
@@ -130,8 +138,7 @@ def carry_on(state: Club, ask: Ask) -> None:
 
 
 def _hand_over(state: Club, ask: Ask) -> None:
-    game = state.charts.game
-    if (side := turns.hand_over(state, ask, list(game.sides), state.side, game.turns)) is None:
+    if (side := turns.hand_over(state, ask, list(state.sides), state.side, state.charts.game.turns)) is None:
         finish(state, ask)
         return
     state.side = side
@@ -142,13 +149,11 @@ def _hand_over(state: Club, ask: Ask) -> None:
 
 def strengths(state: Club) -> dict[str, tuple[int, int]]:
     """The figures that each side with any units has left, and had at the start."""
-    found = {
-        side: [unit for unit in state.units.values() if unit.side == side] for side in state.charts.game.sides
-    }
+    found = {side: [unit for unit in state.units.values() if unit.side == side] for side in state.sides}
     return {
         side: (sum(unit.figures for unit in units), sum(unit.strength for unit in units))
         for side, units in found.items()
-        if units
+        if any(unit.strength for unit in units)
     }
 
 

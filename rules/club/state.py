@@ -4,12 +4,26 @@ from pydantic import BaseModel
 
 from rules.charts import Strict
 from rules.club.charts import USUAL_TERRAIN, Charts, Troop
+from rules.kit.objectives import Objective
+from rules.kit.tools import Marker
+from rules.marks import Mark
 from rules.state import State
+from rules.table.heights import Heights
 from rules.table.obstacles import SightRules
+from rules.words import capital
+
+_UNLISTED = Troop()
+_USUALLY_TALL = {"wall": 0.75, "woods": 4.0, "building": 4.0}  # inches
 
 
 class Options(Strict):
     """There are none: a club writes what it wants into its charts."""
+
+
+class LastMove(BaseModel, frozen=True):
+    turn: int
+    total: float  # inches, of all the unit's moves in that turn
+    marks: list[Mark]  # its ghost and trail
 
 
 class Body(BaseModel):
@@ -24,30 +38,70 @@ class Body(BaseModel):
     ordered: bool = False  # its move is used, if only to stay
     moved: bool = False  # in its side's latest turn
     fired: bool = False
+    counters: dict[str, int] = {}  # by their keys in the chart, or by the names that players gave them
+    leader: bool = False  # made one on the page, whatever its type
+    last_move: LastMove | None = None
+
+    @property
+    def lost(self) -> bool:
+        """A stand that never had figures, such as a wagon, is not."""
+        return bool(self.strength) and not self.figures
 
 
 class Club(State):
     charts: Charts
     units: dict[str, Body]
     side: str  # whose turn it is
+    phase: int = 0  # its place in the game's list
+    score: dict[str, int] = {}  # by side
+    placed_objectives: dict[str, Objective | None] = {}  # changed on the page; None for one taken away
+    held: dict[str, str] = {}  # the side that was last told to hold each objective
+    markers: list[Marker] = []
+
+    @property
+    def free(self) -> bool:
+        """The players keep their own order of play, and Vedette only keeps up."""
+        return not self.charts.game.sides
+
+    @property
+    def sides(self) -> dict[str, str]:
+        """Each side's key and name, in the order of play."""
+        named = {key: name or key for key, name in self.charts.game.sides.items()}
+        return named or {unit.side: unit.side for unit in self.units.values()}
+
+    @property
+    def objectives(self) -> dict[str, Objective]:
+        chart = self.charts.objectives
+        listed = {key: each.named(capital(chart.name_of(key))) for key, each in chart.entries.items()}
+        return {key: each for key, each in (listed | self.placed_objectives).items() if each}
 
     @property
     def living(self) -> list[Body]:
         return [unit for unit in self.units.values() if unit.figures]
 
     def troop(self, unit: Body) -> Troop:
-        return self.charts.troops.entries[unit.type]
+        return self.charts.troops.entries.get(unit.type, _UNLISTED)
 
     def side_name(self, side: str) -> str:
-        return self.charts.game.sides[side] or side
+        return self.charts.game.sides.get(side) or side
 
 
 def sight_rules(state: Club) -> SightRules:
     own = {kind: ground.sight for kind, ground in state.charts.terrain.entries.items() if ground.sight}
     effects, chart = USUAL_TERRAIN | own, state.charts.sight
+    if chart.by_height and "wall" not in own:
+        effects["wall"] = "blocks"
     return SightRules(
         woods_limit=chart.depth,
         woods=tuple(kind for kind, effect in effects.items() if effect == "limited"),
         solid=tuple(kind for kind, effect in effects.items() if effect == "blocks"),
         see_through=frozenset() if chart.units_block else frozenset(state.units),
+        heights=_heights(state) if chart.by_height else None,
     )
+
+
+def _heights(state: Club) -> Heights:
+    terrain = state.charts.terrain.entries
+    kinds = _USUALLY_TALL | {kind: each.tall for kind, each in terrain.items() if each.tall is not None}
+    units = {key: tall for key, unit in state.units.items() if (tall := state.troop(unit).tall) is not None}
+    return Heights(state.charts.sight.figures, frozenset(units.items()), frozenset(kinds.items()))

@@ -32,11 +32,11 @@ def after(sides: Iterable[str], side: str) -> str:
     return order[(order.index(side) + 1) % len(order)]
 
 
-def hand_over(state: State, ask: Ask, sides: Sequence[str], side: str, last_turn: int) -> str | None:
+def hand_over(state: State, ask: Ask, sides: Sequence[str], side: str, last_turn: int | None) -> str | None:
     """Where the sides take turns: the next to play, in a new turn if all have played. None after the last."""
-    if state.turn and side != sides[-1]:
+    if state.turn and side in sides[:-1]:
         return after(sides, side)
-    if state.turn >= last_turn:
+    if last_turn and state.turn >= last_turn:
         return None
     state.turn += 1
     ask.say(f"Turn {state.turn}.", "turn")

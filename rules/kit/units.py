@@ -70,3 +70,14 @@ def neighbours(table: Table, unit: str, reach: float) -> list[tuple[Stand, Stand
         table.memo[key] = pairs
     known: dict[str, list[tuple[Stand, Stand]]] = table.memo[key]
     return known.get(unit, [])
+
+
+def figures_on(table: Table, unit: str, figures: int | None = None) -> dict[str, int]:
+    """Those on each stand when the unit has this many left. Losses come off the last stand first."""
+    stands = table.all_of(unit)
+    left = sum(stand.figures for stand in stands) if figures is None else figures
+    found = {}
+    for stand in stands:
+        found[stand.id] = min(stand.figures, left) if stand.in_play else 0
+        left -= found[stand.id]
+    return found

@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from rules.caching import game_cache
 from rules.table.accuracy import range_error
 from rules.table.ground import height_under
+from rules.table.heights import Heights
 from rules.table.lines import Floats, edges_of
 from rules.table.pieces import Point, Stand, Terrain
 from rules.table.table import Table
@@ -31,6 +32,7 @@ class SightRules:
     fog: float | None = None  # nothing is seen beyond this range
     see_through: frozenset[str] = frozenset()  # units that don't block
     hills: tuple[str, ...] = ("hill",)  # solid kinds that are seen over from ground as high at both ends
+    heights: Heights | None = None  # given these, a line may pass over things
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,7 +25,7 @@ def command(
     from rules.words import inches
 
     rules, state, names = table_as_seen(setup, sources)
-    if not rules.key:
+    if not (rules.key or any(rules.shots(state, firer) for firer in names)):
         raise Refused(f'{setup} names no rule set, so nobody can fire. Add a line such as rules = "retreat".')
     if unit is not None and (unit := as_filed(unit)) not in names:
         raise Refused(f'{setup} has no unit "{unit}". {suggestion(unit, names)}')

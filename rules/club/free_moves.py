@@ -1,0 +1,71 @@
+"""Moves that are measured and logged, and never refused."""
+
+from collections.abc import Sequence
+
+from rules.ask import Ask, Placement
+from rules.club import tools
+from rules.club.state import Body, Club, LastMove
+from rules.kit.travel import Travel, travelled
+from rules.marks import Mark
+from rules.prompts import Check, Proposal
+from rules.table.footprints import Paths, moved
+from rules.table.moves import places_of
+from rules.table.pieces import Stand
+from rules.words import capital, inches
+
+FIGURES_PER_INCH = 0.05  # a move's weight in the story, beside figures lost
+
+
+def move(state: Club, ask: Ask, unit: Body) -> None:
+    before = state.table.of(unit.id)
+
+    def ends(placement: Placement) -> list[Stand]:
+        return [placement.table.stands[stand.id] for stand in before]
+
+    def check(placement: Placement) -> Check:
+        if not moved(before, ends(placement)):
+            return Check(ok=True, text="It has not moved.")
+        travel = travelled(before, ends(placement), placement.paths)
+        trail = [mark for mark in travel.marks if mark.purpose == "trail"]
+        return Check(ok=True, text=f"{capital(travel.words)}.{_overrun(state, unit, travel)}", marks=trail)
+
+    stay = Proposal(label="Stay", places=places_of(before))
+    placement = ask.place(f"Move {unit.name}.", unit.side, before, [stay], check)
+    if moved(before, ends(placement)):
+        tell(state, ask, unit, before, placement.paths)
+    else:
+        ask.say(f"{unit.name} stayed put.", "move", units=[unit.id], minor=True)
+
+
+def tell(state: Club, ask: Ask, unit: Body, before: Sequence[Stand], paths: Paths | None = None) -> None:
+    """Log a move that the table already shows."""
+    travel = travelled(before, [state.table.stands[stand.id] for stand in before], paths)
+    earlier = _gone(state, unit)
+    text = f"{unit.name} {travel.words}."
+    if earlier:
+        text += f" That makes {inches(earlier + travel.length, 1)} this turn."
+    text += _overrun(state, unit, travel)
+    if tools.stragglers(state, unit):
+        text += " It is out of coherency."
+    if tools.out_of_command(state, unit):
+        text += " It is out of command."
+    unit.moved = True
+    drawn = leave_ghost(state, unit, travel)
+    ask.say(text, "move", units=[unit.id], marks=drawn, weight=min(travel.length * FIGURES_PER_INCH, 1))
+
+
+def leave_ghost(state: Club, unit: Body, travel: Travel) -> list[Mark]:
+    """It stays on the table for the rest of the turn. Gives the marks for the move's line in the log."""
+    unit.last_move = LastMove(turn=state.turn, total=_gone(state, unit) + travel.length, marks=travel.marks)
+    return unit.last_move.marks
+
+
+def _gone(state: Club, unit: Body) -> float:
+    return unit.last_move.total if unit.last_move and unit.last_move.turn == state.turn else 0.0
+
+
+def _overrun(state: Club, unit: Body, travel: Travel) -> str:
+    allowance = state.troop(unit).move
+    if allowance is None or (over := _gone(state, unit) + travel.length - allowance) <= travel.error + 0.05:
+        return ""
+    return f" It is {inches(over, 1)} over its move of {inches(allowance)}."

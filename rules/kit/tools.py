@@ -1,0 +1,149 @@
+"""The tools that players pick up whenever they like: what they may ask of one, and what the page shows of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from rules.ask import Ask
+from rules.charts import Strict
+from rules.kit.objectives import Coordinate, Objective
+from rules.kit.templates import Template
+from rules.marks import Mark
+from rules.state import State
+
+S = TypeVar("S", bound=State)
+
+MOST_COUNTED = 999
+Words = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=60, pattern=r"^[^\x00-\x1f\x7f]*$")
+]
+Label = Annotated[Words, Field(min_length=1)]
+Key = Annotated[str, Field(max_length=200)]
+Spot = tuple[Coordinate, Coordinate]
+Step = Annotated[int, Field(ge=-MOST_COUNTED, le=MOST_COUNTED)]
+
+
+class Marker(Strict):
+    """Something that lies on the table, such as smoke."""
+
+    name: Label
+    at: Spot
+
+
+class RollDice(Strict):
+    tool: Literal["dice"]
+    count: int = Field(ge=1, le=200)
+    sides: int = Field(6, ge=2, le=100)
+    need: int | None = Field(None, ge=1, le=100, description="Counts the dice that score this or more.")
+    side: Key | None = Field(None, description="Whose luck it is, where the umpire rolls.")
+    note: Words = ""
+
+
+class TakeCasualties(Strict):
+    tool: Literal["casualties"]
+    unit: Key
+    add: Step = Field(description="Figures lost. Fewer than none gives some back.")
+
+
+class AddToCounter(Strict):
+    tool: Literal["counter"]
+    unit: Key
+    name: Label = Field(description="A counter of the charts, or any new name.")
+    add: Step
+
+
+class MakeLeader(Strict):
+    tool: Literal["leader"]
+    unit: Key
+    leads: bool
+
+
+class AddToScore(Strict):
+    tool: Literal["score"]
+    side: Key
+    add: Step
+    note: Words = ""
+
+
+class ScoreObjectives(Strict):
+    """Each side scores the points of those that it holds."""
+
+    tool: Literal["score-objectives"]
+
+
+class PutObjective(Strict):
+    tool: Literal["objective"]
+    key: Key | None = Field(None, description="Of one to change. None adds another.")
+    objective: Objective | None = Field(description="None takes it away.")
+
+
+class PutMarker(Strict):
+    tool: Literal["marker"]
+    marker: Marker
+    remove: bool = False
+
+
+class LayTemplate(Strict):
+    tool: Literal["template"]
+    template: Template
+    name: Words = ""
+    start: Key | Spot = Field(description="A point or a unit. A cone or line starts at the unit's edge.")
+    towards: Key | Spot | None = Field(None, description="Where a cone or line points.")
+
+
+Use = Annotated[
+    RollDice
+    | TakeCasualties
+    | AddToCounter
+    | MakeLeader
+    | AddToScore
+    | ScoreObjectives
+    | PutObjective
+    | PutMarker
+    | LayTemplate,
+    Field(discriminator="tool"),
+]
+
+
+class HeldObjective(BaseModel, frozen=True):
+    key: str
+    objective: Objective
+    side: str | None
+    text: str  # such as "Held by Blue"
+
+
+class Tally(BaseModel, frozen=True):
+    """A unit's numbers that its players keep."""
+
+    figures: int
+    strength: int
+    counters: dict[str, int]  # by name, for every counter in the game
+    leader: bool | None  # None where there is no choice
+
+
+class Toolbox(BaseModel, frozen=True):
+    die: int
+    templates: dict[str, Template]  # by name
+    objectives: list[HeldObjective]
+    markers: list[Marker]
+    markers_on_units: list[str]  # the names of the counters that are only on or off
+    score: dict[str, int]  # by side
+    tally: Tally | None  # of the unit in focus
+
+
+class Covered(BaseModel, frozen=True):
+    """Who is under a template."""
+
+    lines: list[str]  # one for each unit
+    units: list[str]
+    figures: int
+    marks: list[Mark]
+
+
+@dataclass(frozen=True)
+class Tools(Generic[S]):
+    box: Callable[[S, str | None], Toolbox]  # with a unit in focus, or none
+    covered: Callable[[S, LayTemplate], Covered]
+    use: Callable[[S, Use, str | None, Ask], None]  # by a side, or with None by the umpire
