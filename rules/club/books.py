@@ -79,7 +79,7 @@ def summary(state: Club, seat: str) -> Summary:
         [*tools.standing(state), *standing],
         tools.warnings(state),
         tool_marks.lasting(state),
-    )
+    ).model_copy(update={"score": {side: state.score.get(side, 0) for side in state.sides if state.score}})
 
 
 def _now(state: Club, seat: str) -> Awaiting:

@@ -5,13 +5,17 @@ from dataclasses import replace
 
 import shapely
 
-from rules import marks, tape
+from rules import marks
+from rules.charts import Strict
+from rules.club.just_measure import JUST_MEASURE
 from rules.kit import orders
 from rules.kit.actions import Action, ToDoOther, ToFire
 from rules.offers import Counter, Limit, Seat, Shot, Summary, UnitCard
 from rules.prompts import Check, Proposal
+from rules.ruleset import Vocabulary
 from rules.state import Result, State
 from rules.table.moves import shifted
+from rules.table.obstacles import SightRules
 from rules.table.pieces import Place, Stand
 from rules.table.ranges import nearest
 from rules.terms import Reach, Terms
@@ -121,7 +125,16 @@ def edit(state, unit, values, ask):
 
 
 RULES = replace(
-    tape.RULES,
+    JUST_MEASURE,
+    charts=Strict,
+    own_charts=False,
+    tools=None,
+    migrations={},
+    vocabulary=lambda charts: Vocabulary(sides={}, types={}),
+    sight=lambda state: SightRules(),
+    reach=lambda state, seat, unit: [],
+    allowances=lambda state, unit: [],
+    shots=lambda state, unit: [],
     key="duel",
     title="Duel",
     state=Duel,
