@@ -12,7 +12,7 @@ from battle.setup import load_setup
 from battle.setup.faults import FaultList, checked, suggestion
 from battle.setup.model import Id, Length, Name, StandEntry, UnitEntry
 from battle.setup.rule_set_part import NOT_FOR_RULES
-from calibration.mounts import FLAG_HEIGHT, default_style
+from calibration.mounts import FLAG_HEIGHT, Style
 from rules.errors import Refused
 from rules.ruleset import TroopType
 
@@ -64,7 +64,7 @@ def usual_stand(draft: Draft, kind: str) -> StandEntry:
     # Only the scenario knows how tall each type's figures are.
     units = load_setup(draft.rules.scenario).units if draft.rules.scenario.is_file() else []
     heights = [tag.height for unit in units if unit.type == kind for each in unit.stands for tag in each.tags]
-    style = default_style(ranked=troop.stands > 1 or troop.ranks > 1)
+    style: Style = "flag" if troop.stands > 1 or troop.ranks > 1 else "tab"
     tag = standard_tag(draft, stand, 0, style, draft.tag_size, max([FLAG_HEIGHT, *heights]))
     return stand.model_copy(update={"tags": [tag]})
 

@@ -21,7 +21,7 @@ from battle.setup.model import (
 )
 from battle.setup.rule_set_part import check_rules, house_charts, starting_state
 from battle.setup.text import parse_toml, read_bytes
-from calibration.mounts import RAISED
+from calibration.mounts import FLAGS, RAISED
 from calibration.tags import FAMILIES
 from rules.charts import amended
 from rules.errors import Faults, Refused
@@ -182,10 +182,10 @@ def _check_mounts(where: Where, stand: StandEntry, faults: FaultList) -> None:
             faults.add(
                 [*place, "at"], f"is {beyond:g} in beyond its stand. Give inches from the stand's own centre."
             )
-        if tag.mount and (tag.mount == "flag") != (tag.height >= RAISED):
+        if tag.mount and (tag.mount in FLAGS) != (tag.height >= RAISED):
             faults.add(
                 [*place, "mount"],
-                f"a flag is at least {RAISED} in high, and a tab or sabot is lower. Change this or the height.",
+                f"a flag is at least {RAISED} in high, and a label, tab or sabot is lower. Change this or the height.",
             )
 
 

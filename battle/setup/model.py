@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from calibration.anchors import Anchor
+from calibration.mounts import Style
 from rules.charts import Strict
 from rules.kit.formations import Shape, drawn_up, rear_middle
 from rules.table.moves import Places, hung_on, put
@@ -78,7 +79,7 @@ class HolderEntry(Strict):
     at: Point = (0.0, 0.0)
     height: Height = 0.0
     turn: Angle = 0.0
-    mount: Literal["tab", "sabot", "flag"] | None = None  # how it is printed
+    mount: Style | None = None  # how it is printed
 
 
 class _Numbered(Strict):

@@ -1,53 +1,46 @@
-"""Tabs, sabots and flags: card that carries a stand's tags. The stand sits on it, so no figure is glued."""
+"""Tabs, sabots and wide flags: card that carries a stand's tags. The stand sits on it, so no figure is glued."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from shapely import Point, Polygon, box, union_all
+from shapely import Polygon, box, union_all
 from shapely.geometry.base import BaseGeometry
 
 from calibration.mounts import RAISED, TRIM
-from calibration.sheets.piece import Piece, Stroke, Tag, Words
+from calibration.sheets.labels import is_behind, label, slim_flag
+from calibration.sheets.piece import Piece, Stroke, Words, joined
+from calibration.sheets.stands import StandTag, TaggedStand
 
 _STRIP = 0.14  # behind a tab, for the name
 _WALL = 0.2  # of a sabot
 _PLAY = 0.015  # between a stand and its sabot's walls
 _BRACE = 0.3  # of a flag's wings, at the top
-
-
-@dataclass(frozen=True)
-class StandTag:
-    tag: Tag  # in the stand's frame
-    height: float = 0.0
-    sabot: bool = False
-
-
-@dataclass(frozen=True)
-class TaggedStand:
-    unit: str  # the name that players know
-    id: str
-    size: tuple[float, float]
-    round: bool
-    tags: tuple[StandTag, ...]
+_SLID_UNDER = {"label": label, "slim-flag": slim_flag}
 
 
 def holders(stand: TaggedStand, family: str, largest: tuple[float, float]) -> list[Piece]:
-    """One card for all of a stand's flat tags, and one for each flag. Too large for the page, plain labels."""
-    flat = [each for each in stand.tags if each.height < RAISED]
-    made = [(_flag(stand, each, family), [each]) for each in stand.tags if each.height >= RAISED]
+    """A card for each label and flag, and one for all of a stand's other tags. Too large for the page, loose tags."""
+    made, flat = [], []
+    for each in stand.tags:
+        if each.style in _SLID_UNDER and is_behind(stand, each, family):
+            made.append((_SLID_UNDER[each.style](stand, each, family), [each]))
+        elif each.height >= RAISED:
+            made.append((_flag(stand, each, family), [each]))
+        else:
+            flat.append(each)
     if flat:
         made.append((_base(stand, flat, family), flat))
     pieces = []
     for piece, tags in made:
         fits = piece.size[0] <= largest[0] and piece.size[1] <= largest[1]
-        pieces += [piece] if fits else [_label(stand, each, family) for each in tags]
+        pieces += [piece] if fits else [_loose(stand, each, family) for each in tags]
     return pieces
 
 
 def _base(stand: TaggedStand, flat: list[StandTag], family: str) -> Piece:
     """A card the shape of the stand, reaching out to each tag."""
-    sabot = any(each.sabot for each in flat)
+    sabot = any(each.style == "sabot" for each in flat)
     x, y = (side / 2 + _PLAY * sabot for side in stand.size)
-    footprint = Point(0, 0).buffer(x) if stand.round else box(-x, -y, x, y)
+    footprint = stand.footprint(_PLAY * sabot)
     parts: list[BaseGeometry] = [box(-x, -y, x, y) if sabot else footprint]
     words, lines = [], []
     for each in flat:
@@ -77,14 +70,14 @@ def _base(stand: TaggedStand, flat: list[StandTag], family: str) -> Piece:
             if wall.intersection(covered).area < 1e-6:
                 parts.append(wall)
                 lines.append(Stroke(fold, "fold"))
-    if sabot and not stand.round:
+    if sabot and not stand.curved:
         lines.append(Stroke(((max(-x, reach[0]), -y), (min(x, reach[2]), -y)), "guide"))
     else:
         lines.append(Stroke(tuple((a, b) for a, b in footprint.exterior.coords), "guide"))
     if not any(each.tag.square(family).intersection(footprint).area > 0.02 for each in flat):
         words += _foot_words(stand, 0.0, 0.0, 0)
     tags = tuple(each.tag for each in flat)
-    return Piece(stand.id, "sabot" if sabot else "tab", _joined(parts), tags, tuple(lines), tuple(words))
+    return Piece(stand.id, "sabot" if sabot else "tab", joined(parts), tags, tuple(lines), tuple(words))
 
 
 def _flag(stand: TaggedStand, raised: StandTag, family: str) -> Piece:
@@ -116,11 +109,11 @@ def _flag(stand: TaggedStand, raised: StandTag, family: str) -> Piece:
         for row, text, points in ((1, "▲ front", 6), (0, stand.unit, 8), (-1, f"tag {raised.tag.id}", 6))
     ]
     words += _foot_words(stand, 0.0, centre, 180)
-    outline = _joined([box(left, ground, right, top), foot, *wings])
+    outline = joined([box(left, ground, right, top), foot, *wings])
     return Piece(stand.id, "flag", outline, (raised.tag,), tuple(lines), tuple(words))
 
 
-def _label(stand: TaggedStand, each: StandTag, family: str) -> Piece:
+def _loose(stand: TaggedStand, each: StandTag, family: str) -> Piece:
     tag = replace(each.tag, at=(0.0, 0.0))
     _, bottom, right, top = tag.square(family, TRIM).bounds
     half, (x, y) = max(right, 0.9), each.tag.at
@@ -128,20 +121,14 @@ def _label(stand: TaggedStand, each: StandTag, family: str) -> Piece:
     rows = (f"▲ {stand.unit} · {tag.id}", f"{place}, {each.height:g} up")
     words = (Words(row, (0.0, bottom - 0.08 - _STRIP * n), 2 * half - 0.06, 6) for n, row in enumerate(rows))
     return Piece(
-        stand.id, "label", box(-half, bottom - 2 * _STRIP - 0.04, half, top), (tag,), (), tuple(words)
+        stand.id, "loose", box(-half, bottom - 2 * _STRIP - 0.04, half, top), (tag,), (), tuple(words)
     )
 
 
 def _foot_words(stand: TaggedStand, x: float, y: float, turn: float) -> list[Words]:
-    width, step = stand.size[0] * (0.7 if stand.round else 0.92), min(0.17, stand.size[1] / 4)
+    width, step = stand.size[0] * (0.7 if stand.curved else 0.92), min(0.17, stand.size[1] / 4)
     way = -1 if turn else 1
     rows = ((1, "▲ front", 6), (0, stand.unit, 8), (-1, stand.id, 6))
     return [
         Words(text, (x, y + way * n * step), width, min(points, step * 60), turn) for n, text, points in rows
     ]
-
-
-def _joined(parts: list[BaseGeometry]) -> Polygon:
-    whole = union_all(parts, grid_size=1e-4)
-    assert isinstance(whole, Polygon)
-    return whole

@@ -10,6 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from calibration.errors import PictureError
 from calibration.sheets.pen import POINTS, draw_piece, stroke, write
 from calibration.sheets.piece import Piece, Point, Words
+from calibration.sheets.tints import TINTS
 
 PAPERS = {"a4": (210 / 25.4, 297 / 25.4), "letter": (8.5, 11.0)}
 MOST_PIECES = 2500
@@ -17,13 +18,20 @@ BOARD_SQUARES, BOARD_SQUARE = (7, 10), 0.8
 RULER_INCHES = 6
 _MARGIN, _HEAD, _FOOT, _GAP = 0.45, 0.8, 0.75, 0.12
 _DIRECTIONS = {
-    "anchor": "Cut on the solid line. Lay each card flat, with the marked sides flush with the table's edges.",
+    "anchor": "Cut on the solid lines. Lay each card flat, with the marked sides flush with the table's edges.",
+    "label": "Label: cut it out, snip the two bold lines, and bend the two corners up on the dashes. Slide "
+    "the arrow\nunder the middle of its stand from behind, until the corners touch. A dot of putty holds it.",
+    "slim-flag": "Slim flag: cut it out and snip the bold lines. Fold the mast up from the foot, "
+    "its two wings back, and the roof\nback onto the wings. Set the stand on the middle of the foot, on a dot of "
+    "putty, with its rear against the mast.",
     "tab": "Tab: cut on the solid line. Set the stand on its outline, facing the arrow, on a dot of putty.",
     "sabot": "Sabot: cut on the solid line, fold the walls up on the dashes, and set the stand in, facing the arrow.",
     "flag": "Flag: crease each dashed line with the print outside, to make a C whose top rests on "
     "the wings. Centre the stand on the foot, flush with its front.",
-    "label": "Label: fix it level, arrow to the front, with the tag's centre as far as it says from the stand's.",
+    "loose": "Loose tag: fix it level, arrow to the front, with the tag's centre as far as it says from the stand's.",
 }
+_SHARE_CUTS = ("anchor", "label")  # rectangles, laid edge to edge
+_PAGE_OF = {"anchor": 0, "label": 1, "slim-flag": 1}  # the kinds that share a page. All others have a third.
 _drawing = threading.Lock()  # ReportLab's fonts are shared between documents
 
 
@@ -42,35 +50,41 @@ def room_on(paper: str) -> tuple[float, float]:
 
 
 def lay_out(pieces: Sequence[Piece], paper: str) -> list[list[Placed]]:
-    """In rows, and in the order given, so that a unit's tags stay together. Anchors have their own pages."""
+    """In rows of one kind and in the order given, so that a unit's tags stay together."""
     if len(pieces) > MOST_PIECES:
         raise PictureError(f"{len(pieces)} cut-outs is over the limit of {MOST_PIECES}. Print them in parts.")
     across, down = room_on(paper)
     pages: list[list[Placed]] = []
     x = y = row = 0.0
-    for piece in pieces:
+    for piece in sorted(pieces, key=_order):
         width, height = piece.size
+        last = pages[-1][-1].piece if pages else piece
+        gap = 0.0 if piece.kind in _SHARE_CUTS and piece.kind == last.kind else _GAP
         if width > across or height > down:
             raise PictureError(
                 f"{piece.name} needs {width:.2f}×{height:.2f} in, and the page has room for "
                 f"{across:.2f}×{down:.2f}. Give it a smaller tag."
             )
-        if x + width > across:
-            x, y, row = 0.0, y + row + _GAP, 0.0
-        if (
-            not pages
-            or y + height > down
-            or (piece.kind == "anchor") != (pages[-1][0].piece.kind == "anchor")
-        ):
+        x += gap
+        if x + width > across or (last.kind == "label" and piece.kind != "label"):
+            x, y, row = 0.0, y + row + gap, 0.0
+        if not pages or y + height > down or _order(piece)[0] != _order(last)[0]:
             pages.append([])
             x = y = row = 0.0
         pages[-1].append(Placed(piece, (_MARGIN + x, _MARGIN + _FOOT + down - y - height)))
-        x, row = x + width + _GAP, max(row, height)
+        x, row = x + width, max(row, height)
     return pages
 
 
-def pdf(pages: Sequence[Sequence[Placed]], family: str, paper: str, board: bool) -> bytes:
+def _order(piece: Piece) -> tuple[int, str, float]:
+    """Labels of one height go together, so that a cut runs straight across the page."""
+    return _PAGE_OF.get(piece.kind, 2), piece.kind, -round(piece.size[1], 2) if piece.kind == "label" else 0
+
+
+def pdf(pages: Sequence[Sequence[Placed]], family: str, paper: str, board: bool, tint: str) -> bytes:
     room_on(paper)
+    if tint not in TINTS:
+        raise PictureError(f"There is no tint {tint!r}. Use one of: {', '.join(TINTS)}.")
     width, height = PAPERS[paper]
     count, written = len(pages) + board, io.BytesIO()
     with _drawing:
@@ -80,11 +94,10 @@ def pdf(pages: Sequence[Sequence[Placed]], family: str, paper: str, board: bool)
         for number, page in enumerate(pages, 1):
             kinds = dict.fromkeys(placed.piece.kind for placed in page)
             title = f"{'Anchor cards' if 'anchor' in kinds else 'Stand tags'} · {family}"
-            _begin(
-                canvas, paper, f"{title} · page {number} of {count}", [_DIRECTIONS[kind] for kind in kinds]
-            )
+            directions = [row for kind in kinds for row in _DIRECTIONS[kind].splitlines()]
+            _begin(canvas, paper, f"{title} · page {number} of {count}", directions)
             for placed in page:
-                draw_piece(canvas, placed.piece, family, placed.corner)
+                draw_piece(canvas, placed.piece, family, placed.corner, TINTS[tint])
             canvas.showPage()
         if board:
             _draw_board(canvas, paper, f"Lens board · page {count} of {count}")

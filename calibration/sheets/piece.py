@@ -1,10 +1,12 @@
 """One cut-out, described in inches with y up the page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from shapely import Polygon, affinity, box
+from shapely import Polygon, affinity, box, union_all
+from shapely.geometry.base import BaseGeometry
 
+from calibration.mounts import Style
 from calibration.tags import family_named
 
 Point = tuple[float, float]
@@ -22,11 +24,14 @@ class Tag:
         (x, y), half = self.at, family_named(family).printed_size(self.size) / 2 + trim
         return affinity.rotate(box(x - half, y - half, x + half, y + half), -self.turn, origin=self.at)
 
+    def shifted(self, right: float, up: float) -> "Tag":
+        return replace(self, at=(self.at[0] + right, self.at[1] + up))
+
 
 @dataclass(frozen=True)
 class Stroke:
     points: tuple[Point, ...]
-    kind: Literal["fold", "guide"]
+    kind: Literal["cut", "snip", "fold", "guide", "dots"]
 
 
 @dataclass(frozen=True)
@@ -43,13 +48,20 @@ class Words:
 @dataclass(frozen=True)
 class Piece:
     name: str  # for messages
-    kind: Literal["anchor", "tab", "sabot", "flag", "label"]
+    kind: Literal["anchor", "loose", Style]
     outline: Polygon
     tags: tuple[Tag, ...]
     lines: tuple[Stroke, ...] = ()
     words: tuple[Words, ...] = ()
+    tinted: BaseGeometry | None = None  # the part that shows on the table, if it is printed in a tint
 
     @property
     def size(self) -> tuple[float, float]:
         left, bottom, right, top = self.outline.bounds
         return right - left, top - bottom
+
+
+def joined(parts: list[BaseGeometry]) -> Polygon:
+    whole = union_all(parts, grid_size=1e-4)
+    assert isinstance(whole, Polygon)
+    return whole

@@ -1,5 +1,7 @@
 """The PDF is rasterised, cut out, folded and laid on a table under a camera."""
 
+from typing import get_args
+
 import cv2
 import numpy as np
 import pypdfium2
@@ -12,7 +14,7 @@ from battle.setup import check_setup
 from battle.sheets import cut_outs, save_sheets, sheets
 from calibration.camera import Prior
 from calibration.errors import PictureError
-from calibration.mounts import standard_mounting
+from calibration.mounts import FLAGS, Style, standard_mounting
 from calibration.planner import standard_anchors
 from calibration.sheets.pages import lay_out
 from rules.errors import Refused
@@ -190,13 +192,13 @@ HUNDREDTHS = st.integers(1, 400).map(lambda hundredths: hundredths / 100)
 OFFSETS = st.integers(-400, 400).map(lambda hundredths: hundredths / 100)
 
 
-@given(
-    st.sampled_from(["tab", "sabot", "flag"]), st.tuples(HUNDREDTHS, HUNDREDTHS), st.tuples(OFFSETS, OFFSETS)
-)
+@given(st.sampled_from(get_args(Style)), st.tuples(HUNDREDTHS, HUNDREDTHS), st.tuples(OFFSETS, OFFSETS))
 @example("sabot", (1.0, 1.4), (-4.0, -1.3))
 @example("sabot", (4.0, 0.01), (0.0, 0.1))
+@example("label", (0.01, 0.01), (0.0, -0.32))
+@example("slim-flag", (0.01, 0.01), (0.3, -4.0))
 def test_any_holder_is_one_piece_of_card_with_its_tag_on_it(mount, size, at):
-    tag = {"id": 1, "size": 0.5, "at": at, "mount": mount, "height": 1.6 * (mount == "flag")}
+    tag = {"id": 1, "size": 0.5, "at": at, "mount": mount, "height": 1.6 * (mount in FLAGS)}
     unit = {"id": "line", "side": "red", "stands": [{"id": "a", "size": size, "tags": [tag]}]}
     (piece,) = cut_outs(check_setup({"format": 1, "table": {"size": TABLE}, "units": [unit]}), "a4")
     assert piece.outline.buffer(0.001).contains(piece.tags[0].square("tag36h11"))

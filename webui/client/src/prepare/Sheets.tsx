@@ -2,12 +2,39 @@ import { useLocation } from "preact-iso/router";
 import { useState } from "preact/hooks";
 import { api, attempt, useLoad, type Wire } from "../api";
 import { Button, Card, Loading, Notice, NumberField, Page, SelectField, Switch, Tabs } from "../ui";
-import { type Draft, useDraft } from "./draft";
+import { type Draft, edit, isTagged, unitLabel, useDraft } from "./draft";
+import { HolderPreview } from "./HolderPreview";
+import { LengthField, SavedWhenDone } from "./inputs";
 import { CamerasField, FamilyField, type Layout, plannedLayout, SizeFields, USUAL_TABLE } from "./layouts";
 import { TableDiagram } from "./TableDiagram";
-import { counted, UnitsButton } from "./units";
+import { counted, stated, UnitsButton } from "./units";
 
 const LETTER_COUNTRIES = /-(US|CA|MX|PH)$/;
+const TINT_KEY = "vedette.tint"; // kept, so that a label printed again matches the others
+
+type Tint = Wire["PrintOrder"]["tint"];
+const TINTS: [Tint, string][] = [
+  ["khaki", "Khaki"],
+  ["green", "Green"],
+  ["snow", "Snow"],
+  ["desert", "Desert"],
+  ["white", "White"],
+];
+
+/** Each holder that could be lost: by its unit's name, and by its stand too where the unit has several. */
+function holderOptions(draft: Draft): [string, string][] {
+  const owners = [
+    ...draft.setup.units.map((unit) => [unitLabel(unit), unit.stands] as const),
+    ["Spare", draft.setup.spares] as const,
+  ];
+  return owners.flatMap(([name, stands]) => {
+    const tagged = stands.filter((stand) => isTagged(draft, stand));
+    return tagged.map((stand): [string, string] => [
+      stand.id,
+      `${name}${tagged.length > 1 ? `, stand ${stands.indexOf(stand) + 1}` : ""} (tag ${stand.tags[0]!.id})`,
+    ]);
+  });
+}
 
 export function Sheets() {
   const planned = plannedLayout(useLocation().query);
@@ -64,9 +91,22 @@ export function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) 
     tags: true,
     spares: 0,
     board: false,
+    tint: TINTS.find(([tint]) => tint === localStorage.getItem(TINT_KEY))?.[0] ?? "khaki",
+    spare_stands: true,
+    only: [],
   });
   const want = (changes: Partial<typeof wanted>) => setWanted({ ...wanted, ...changes });
-  const body = { ...wanted, layout, spares: draft && wanted.tags ? wanted.spares : 0 };
+  const holders = draft ? holderOptions(draft) : [];
+  const only = wanted.only.filter((stand) => holders.some(([key]) => key === stand));
+  const all = only.length === 0;
+  const tags = draft && (wanted.tags || !all);
+  const body = {
+    ...wanted,
+    layout,
+    only,
+    spares: tags && all ? wanted.spares : 0,
+    board: wanted.board && all,
+  };
   const count = useLoad(
     () => api.POST("/api/sheets/count", { body }),
     [JSON.stringify(body), draft?.revision],
@@ -81,26 +121,47 @@ export function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) 
   return (
     <div class="beside">
       <Card title="What to print">
-        <Switch
-          label="Anchor cards"
-          hint="Once for each table"
-          value={wanted.anchors}
-          onChange={(anchors) => want({ anchors })}
-        />
-        {draft && (
-          <Switch
-            label="Stand tags"
-            hint="Once for each army"
-            value={wanted.tags}
-            onChange={(tags) => want({ tags })}
+        {holders.length > 0 && (
+          <SelectField
+            label="Everything, or one that was lost"
+            options={[["", "Everything"], ...holders]}
+            value={only[0] ?? ""}
+            onChange={(stand) => want({ only: stand ? [stand] : [] })}
           />
         )}
-        <Switch
-          label="Lens board"
-          hint="Optional, for vedette calibrate"
-          value={wanted.board}
-          onChange={(board) => want({ board })}
-        />
+        {all && (
+          <>
+            {" "}
+            <Switch
+              label="Anchor cards"
+              hint="Once for each table"
+              value={wanted.anchors}
+              onChange={(anchors) => want({ anchors })}
+            />
+            {draft && (
+              <Switch
+                label="Stand tags"
+                hint="Once for each army"
+                value={wanted.tags}
+                onChange={(tags) => want({ tags })}
+              />
+            )}
+            {!!draft?.setup.spares.length && wanted.tags && (
+              <Switch
+                label="Spare stands"
+                hint="For troops that the game brings on"
+                value={wanted.spare_stands}
+                onChange={(spare_stands) => want({ spare_stands })}
+              />
+            )}
+            <Switch
+              label="Lens board"
+              hint="Optional, for vedette calibrate"
+              value={wanted.board}
+              onChange={(board) => want({ board })}
+            />
+          </>
+        )}
         <div class="fields">
           <SelectField
             label="Paper"
@@ -111,7 +172,7 @@ export function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) 
             value={wanted.paper}
             onChange={(paper) => want({ paper })}
           />
-          {draft && wanted.tags && (
+          {tags && all && (
             <NumberField
               label="Extra tags"
               whole
@@ -134,21 +195,58 @@ export function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) 
           </small>
         )}
       </Card>
-      <Card title="Then">
-        <ol class="directions">
-          <li>Print at 100% (“Actual size”) on matt card. Check the ruler on the page with a tape.</li>
-          <li>
-            Push each corner card into its corner, and each edge card against its edge.{" "}
-            {count.data?.anchors.some((anchor) => anchor.slides)
-              ? "Nothing is measured."
-              : "Measure any distance that is printed on a card."}
-          </li>
-          <li>Put each stand on its holder with the arrow to the front. Nothing is glued to a figure.</li>
-        </ol>
-        {!!count.data?.anchors.length && (
-          <TableDiagram size={(layout ?? draft!.layout).table.size} anchors={count.data.anchors} />
+      <div class="stack">
+        {draft && count.data?.preview && (
+          <Card title="At true size">
+            <HolderPreview preview={count.data.preview} />
+            <div class="fields">
+              <SelectField
+                label="Tint"
+                options={TINTS}
+                value={wanted.tint}
+                onChange={(tint) => (localStorage.setItem(TINT_KEY, tint), want({ tint }))}
+              />
+              {all && (
+                <SavedWhenDone value={draft.layout} onSave={(layout) => edit({ do: "lay-table", layout })}>
+                  {(layout, set) => (
+                    <LengthField
+                      label="Tag size"
+                      min={0.3}
+                      max={4}
+                      value={layout.tag_size}
+                      onChange={(tag_size) => set({ ...layout, tag_size })}
+                    />
+                  )}
+                </SavedWhenDone>
+              )}
+            </div>
+            {all && (
+              <small>
+                Over a 6 × 4 ft table, a 4K camera or a phone's photo reads tags of {stated(0.6)}. A 1080p
+                camera needs {stated(1)}.
+              </small>
+            )}
+          </Card>
         )}
-      </Card>
+        <Card title="Then">
+          <ol class="directions">
+            <li>Print at 100% (“Actual size”) on matt card. Check the ruler on the page with a tape.</li>
+            <li>
+              Push each corner card into its corner, and each edge card against its edge.{" "}
+              {count.data?.anchors.some((anchor) => anchor.slides)
+                ? "Nothing is measured."
+                : "Measure any distance that is printed on a card."}
+            </li>
+            <li>
+              Slide each label under the rear of the stand that it names, counting from the unit's left or its
+              front. Nothing is glued to a figure.
+            </li>
+          </ol>
+          {!!count.data?.anchors.length && (
+            <TableDiagram size={(layout ?? draft!.layout).table.size} anchors={count.data.anchors} />
+          )}
+        </Card>
+      </div>
     </div>
   );
 }
