@@ -2,13 +2,13 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from battle.setup import Setup
 from battle.survey import placed_by_hand, priors
 from calibration.errors import PictureError
-from vision.formations.inferring import with_followers, with_formations
+from vision.formations.inferring import Fitted, with_followers, with_formations
 from vision.frame import Frame
 from vision.overhead import CameraFrame
 from vision.roster import Fix, SeenMove
@@ -26,16 +26,18 @@ class Step:
     moves: list[SeenMove]
     warnings: list[str]
     views: list[CameraFrame]  # each calibrated camera's latest frame
+    fitted: Fitted = field(default_factory=dict)
 
 
 def track(setup: Setup, cameras: ReadAhead) -> Iterator[Step]:
     """Files go as fast as they can, in step with each other. Live cameras go on until stopped."""
     by_hand, layouts = placed_by_hand(setup), setup.roster().layouts
-    tracked, fixes = None, by_hand
+    tracked, fitted, fixes = None, None, by_hand
     for step in _live(setup, cameras.texts) if cameras.live else _recorded(setup, cameras):
         before = fixes
-        if step.fixes is not tracked:
-            tracked, fixes = step.fixes, by_hand | with_formations(layouts, step.fixes)
+        if step.fixes is not tracked or (layouts and step.fitted is not fitted):
+            tracked, fitted = step.fixes, step.fitted
+            fixes = by_hand | with_formations(layouts, tracked, fitted)
         yield replace(step, fixes=fixes, moves=with_followers(layouts, step.moves, before, fixes))
 
 
@@ -67,7 +69,7 @@ def _recorded(setup: Setup, files: ReadAhead) -> Iterator[Step]:
         calibrated = calibrated or bool(tracker.cameras)
         if shown:
             views = [CameraFrame(latest[index], camera) for index, camera in sorted(tracker.cameras.items())]
-            yield Step(now, tracker.fixes, moves, tracker.warnings, views)
+            yield Step(now, tracker.fixes, moves, tracker.warnings, views, tracker.fitted)
     if not calibrated:
         raise PictureError("\n".join(tracker.problems))
 
@@ -87,4 +89,11 @@ def _live(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
                 continue
             shown = revisions
             now, moves = round(live_tracker.now() - start, 3), live_tracker.take_moves()
-            yield Step(now, live_tracker.fixes, moves, live_tracker.warnings, live_tracker.views())
+            yield Step(
+                now,
+                live_tracker.fixes,
+                moves,
+                live_tracker.warnings,
+                live_tracker.views(),
+                live_tracker.fitted,
+            )

@@ -11,10 +11,10 @@ from typing import Self
 
 from calibration.camera import Camera, Prior
 from calibration.errors import PictureError
-from vision.formations.inferring import with_formations
+from vision.formations.inferring import Fitted, with_formations
 from vision.frame import Frame
 from vision.overhead import CameraFrame, Overhead, Region, overhead
-from vision.roster import Fix, SeenMove, TagRoster, UnknownTag
+from vision.roster import Fix, Layout, SeenMove, TagRoster, UnknownTag
 from vision.sources import open_sources, read_picture
 from vision.sources.arrival import Arrival
 from vision.sources.feed import Feed, Status
@@ -39,6 +39,7 @@ class _Sight:
 
     roster: TagRoster | None = None
     fixes: dict[str, Fix] = field(default_factory=dict)
+    fitted: Fitted = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     unknown: tuple[UnknownTag, ...] = ()
     cameras: dict[int | None, Camera] = field(default_factory=dict)  # None is the last photo's
@@ -64,6 +65,7 @@ class LiveTracker:
         self._started = time.monotonic()
         self._sight = _Sight()
         self._wanted = roster, tuple(priors)
+        self._layouts: tuple[Layout, ...] | None = None
         self._moves: deque[SeenMove] = deque(maxlen=5000)
         self._taps: dict[object, Tap] = {}
         self._arrivals: dict[int | None, Arrival] = {}
@@ -114,9 +116,18 @@ class LiveTracker:
 
     @property
     def stands(self) -> dict[str, Fix]:
-        """With the untagged stands of labelled units."""
+        """With the untagged stands of labelled units, as the roster has them drawn up."""
         sight = self._sight
-        return with_formations(sight.roster.layouts if sight.roster else (), sight.fixes)
+        return with_formations(sight.roster.layouts if sight.roster else (), sight.fixes, sight.fitted)
+
+    @property
+    def fitted(self) -> Fitted:
+        return self._sight.fitted
+
+    def look_for(self, layouts: tuple[Layout, ...]) -> None:
+        """From now on, these are fitted to the picture in place of the roster's."""
+        if layouts != self._layouts:
+            self._layouts = layouts
 
     @property
     def unknown(self) -> tuple[UnknownTag, ...]:
@@ -244,6 +255,10 @@ class LiveTracker:
 
     def _look_round(self) -> None:
         new_picture = self._follow_roster(try_photo=True)
+        if self._tracker and self._layouts is not None and self._tracker.layouts is not self._layouts:
+            self._tracker.layouts = self._layouts
+            for source, last in reversed(self._frames.items()):
+                self._tracker.find_edges(source, last)
         ready = True
         for index, feed in enumerate(self._feeds):
             began = time.monotonic()
@@ -318,6 +333,7 @@ class LiveTracker:
                 new,
                 roster=self._built_for[0],
                 fixes=old.fixes if tracked is self._tracked else self._inherited | tracked,
+                fitted=tracker.fitted,
                 warnings=tuple(filter(None, [self._trouble, *tracker.warnings])),
                 unknown=tracker.unknown,
                 cameras=cameras,
@@ -331,7 +347,7 @@ class LiveTracker:
 
 
 def _news(sight: _Sight) -> object:
-    return sight.fixes, sight.warnings, sight.unknown, sight.states, set(sight.cameras)
+    return sight.fixes, sight.fitted, sight.warnings, sight.unknown, sight.states, set(sight.cameras)
 
 
 def _still_true(fixes: dict[str, Fix], old: TagRoster | None, new: TagRoster | None) -> dict[str, Fix]:

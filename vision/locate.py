@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from calibration.anchors import Anchor
 from calibration.camera import Camera, Prior
-from vision.formations.inferring import with_formations
+from vision.formations.fitting import fitted
+from vision.formations.inferring import evidence_of, with_formations
 from vision.frame import Frame
 from vision.placing import Sighting, agree, fuse
 from vision.roster import Fix, TagRoster, UnknownTag
@@ -41,10 +42,11 @@ def locate(
         )
         for index, frame in enumerate(frames)
     ]
-    return survey_of(roster, pictures)
+    return survey_of(roster, pictures, frames)
 
 
-def survey_of(roster: TagRoster, pictures: Sequence[Picture]) -> Survey:
+def survey_of(roster: TagRoster, pictures: Sequence[Picture], frames: Sequence[Frame] = ()) -> Survey:
+    """With the pictures' frames, labelled units are fitted to the edges of their bases."""
     formed = [slot.stand for layout in roster.layouts for slot in layout.slots]
     stands = list(dict.fromkeys([*(mount.stand for mount in roster.mounts), *formed]))
     if not pictures:
@@ -73,7 +75,9 @@ def survey_of(roster: TagRoster, pictures: Sequence[Picture]) -> Survey:
             by_stand[sighting.mount.stand].append(sighting.fix)
     fixes = {stand: fuse(by_stand[stand]) for stand in stands if by_stand[stand] and agree(by_stand[stand])}
     torn = [stand for stand in stands if by_stand[stand] and stand not in fixes]
-    fixes = with_formations(roster.layouts, fixes)
+    evidence = [each for layout in roster.layouts if any((each := evidence_of(layout, fixes))[1])]
+    views = [(f.colour(), p.camera) for f, p in zip(frames, placers, strict=False) if evidence]
+    fixes = with_formations(roster.layouts, fixes, {each: fitted(each, views) for each in evidence if views})
     read = {reading.tag for picture in pictures for reading in picture.readings}
     return Survey(
         fixes=fixes,
@@ -84,6 +88,7 @@ def survey_of(roster: TagRoster, pictures: Sequence[Picture]) -> Survey:
             *placers[0].warnings,
             *tag_warnings(duplicates, misshapen - {sighting.mount.tag for sighting in sightings}, torn),
             *_off_table(roster, fixes),
+            *_not_there(fixes),
         ),
         cameras=tuple(placer.camera for placer in placers),
         anchors=tuple(replace(a, at=calibration.place_of(a)) if a.slides else a for a in roster.anchors),
@@ -114,6 +119,14 @@ def tag_warnings(duplicates: Iterable[int], misshapen: Iterable[int], torn: Iter
             f"The tags of stand {stand} put it in different places, so they are not used. Check where each is mounted."
             for stand in torn
         ),
+    ]
+
+
+def _not_there(fixes: Mapping[str, Fix]) -> list[str]:
+    if not (bare := [stand for stand, fix in fixes.items() if fix.state == "gone"]):
+        return []
+    return [
+        f"There is bare ground where the formation puts {listed(bare)}. Check the formation and the label."
     ]
 
 

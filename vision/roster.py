@@ -98,6 +98,7 @@ class Fix:
     doubt: Doubt | None = None
     by_hand: bool = False  # the set-up gave its place, and no camera did
     inferred: bool = False  # from its unit's formation, as it has no tag in view
+    by_edges: bool = False  # the picture shows an edge of its base there
 
 
 @dataclass(frozen=True)

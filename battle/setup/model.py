@@ -168,9 +168,9 @@ class UnitEntry(Strict):
         return drawn_up(stands, self.formation or "line", Place(0, 0), self.files or 0)
 
     def layout(self) -> Layout | None:
-        """None unless it has both tags and stands that follow them. Those placed by hand are left out."""
+        """None unless it is labelled and its tags are known. Those placed by hand are left out."""
         followers, labels = self.followers, tuple(Label(s.id, s.id) for s in self.stands if s.tags)
-        if not (followers and labels):
+        if not (self.is_labelled and labels):
             return None
         formed = self._formed()
         stands = [s.stand(self.id).put(formed[s.id]) for s in self.stands if s.tags or s.id in followers]

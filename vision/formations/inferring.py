@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.formations.looseness import Chain, chain_from
 from vision.placing import agree, fuse, gap
-from vision.roster import Fix, Label, Layout, SeenMove
+from vision.roster import Fix, Label, Layout, SeenMove, Slot
 from vision.tracking.resting import NUDGE
 
 Point = tuple[float, float]
@@ -32,7 +32,7 @@ def with_formations(
 
 
 def stands_of(layout: Layout, tagged: Mapping[str, Fix], fitted: Fitted | None = None) -> dict[str, Fix]:
-    """None until a label has been seen. A stand is seen, held or gone with the label that places it."""
+    """None until a label has been seen. A stand is seen, held or gone with its label, or gone by itself."""
     labels = {label.carrier: tagged[label.stand] for label in layout.labels if label.stand in tagged}
     if not labels:
         return {}
@@ -101,15 +101,17 @@ def chains_of(evidence: Evidence) -> list[Chain]:
     ]
 
 
-def joined(layout: Layout, parts: Iterable[Mapping[str, Fix]]) -> dict[str, Fix]:
+def joined(slots: Iterable[Slot], parts: Iterable[Mapping[str, Fix]]) -> dict[str, Fix]:
     """The stands in their order, from what each label says of them."""
     parts = list(parts)
-    return {slot.stand: _between([p[slot.stand] for p in parts if slot.stand in p]) for slot in layout.slots}
+    return {slot.stand: _between([p[slot.stand] for p in parts if slot.stand in p]) for slot in slots}
 
 
 def _between(fixes: list[Fix]) -> Fix:
     if agree(fixes):
-        return fixes[0] if len(fixes) == 1 else replace(fuse(fixes), inferred=True)
+        return (
+            fixes[0] if len(fixes) == 1 else replace(fuse(fixes), inferred=True, by_edges=fixes[0].by_edges)
+        )
     # The unit is not in its formation, and the stand could be with either label.
     best = min(fixes, key=lambda fix: fix.error)
     return replace(best, error=max(gap(best, fix) + fix.error for fix in fixes), doubt=None)
@@ -117,4 +119,4 @@ def _between(fixes: list[Fix]) -> Fix:
 
 @lru_cache(maxsize=1024)
 def _inferred(evidence: Evidence) -> dict[str, Fix]:
-    return joined(evidence[0], (chain.fixes() for chain in chains_of(evidence)))
+    return joined(evidence[0].slots, (chain.fixes() for chain in chains_of(evidence)))

@@ -16,9 +16,7 @@ from vision.roster import Doubt, Fix, Label, Slot
 
 # Standard deviations at each joint between two stands, in inches and radians.
 GAP, STAGGER, BEND = 0.03, 0.03, math.radians(0.6)
-HABIT = (
-    0.04  # the millimetre or so that flock and elbows leave at every joint, which adds up faster than chance
-)
+HABIT = 0.04  # flock and elbows leave a like gap at every joint, which adds up faster than chance
 SKEW = math.radians(0.6)  # of one stand against the run of its rank
 BY_EYE, BY_EYE_TURN = 0.2, math.radians(3)  # for each inch between stands that don't touch
 CORNER, CORNER_TURN = 0.1, math.radians(3)  # where two sides of a square meet
@@ -35,18 +33,16 @@ class Chain:
     covariance: Floats  # of those, flattened, less what they share with the rest of the table
 
     def fixes(self) -> dict[str, Fix]:
-        """The labelled stand stays where its tag puts it."""
-        found = {slot.stand: self._fix(number) for number, slot in enumerate(self.slots) if number}
-        return {self.slots[0].stand: self.label} | found
+        return {slot.stand: self._fix(number) for number, slot in enumerate(self.slots)}
 
     def _fix(self, number: int) -> Fix:
         label, (x, y, turn) = self.label, self.poses[number].tolist()
         block = self.covariance[3 * number : 3 * number + 3, 3 * number : 3 * number + 3]
         # A range takes a centre's error and a facing's to be unrelated. Along a line they add at the far end.
         own = block[:2, :2].copy()
-        if swing := float(np.hypot(*block[:2, 2])):
+        if (swing := float(np.hypot(*block[:2, 2]))) > 1e-12:
             own += math.hypot(*self.slots[number].size) * np.outer(block[:2, 2], block[:2, 2]) / swing
-        shared = max(label.error**2 - float(bound(_own(label))) ** 2, 0.0)
+        shared = max(label.error**2 - float(bound(own_covariance(label))) ** 2, 0.0)
         doubt = label.doubt and Doubt(
             label.doubt.calibration, tuple(own.ravel()[[0, 1, 3]].tolist()), label.doubt.shared
         )
@@ -58,7 +54,7 @@ class Chain:
             error=math.sqrt(shared + float(bound(block[:2, :2])) ** 2),
             facing_error=1.96 * math.degrees(math.sqrt(block[2, 2])),
             doubt=doubt,
-            inferred=True,
+            inferred=number > 0,
         )
 
 
@@ -74,7 +70,7 @@ def chain_from(label: Label, fix: Fix, slots: Sequence[Slot]) -> Chain:
     # How far one standard deviation of each cause moves each pose. Each stand adds four causes.
     count = len(order)
     moves, parents = np.zeros((count, 3, 4 * count + 1)), [0]
-    moves[0, :2, :2] = np.linalg.cholesky(_own(fix) + 1e-12 * np.eye(2))
+    moves[0, :2, :2] = np.linalg.cholesky(own_covariance(fix) + 1e-12 * np.eye(2))
     moves[0, 2, 2], moves[0, 2, 3] = math.radians(fix.facing_error) / 1.96, SKEW
     for number, slot in enumerate(order[1:], 1):
         parent = min(range(number), key=lambda other: _joint_length(order[other], slot))
@@ -102,7 +98,7 @@ def chain_from(label: Label, fix: Fix, slots: Sequence[Slot]) -> Chain:
     return Chain(replace(fix, x=start.real, y=start.imag), tuple(order), tuple(parents), poses, flat @ flat.T)
 
 
-def _own(fix: Fix) -> Floats:
+def own_covariance(fix: Fix) -> Floats:
     if fix.doubt is None:
         return np.eye(2) * fix.error**2 / 6
     xx, xy, yy = fix.doubt.own

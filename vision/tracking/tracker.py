@@ -7,11 +7,13 @@ from dataclasses import dataclass, field, replace
 
 from calibration.camera import Camera, Prior
 from calibration.errors import PictureError
+from vision.formations.inferring import Fitted
 from vision.frame import Frame
 from vision.locate import tag_warnings
 from vision.placing import agree
 from vision.roster import Fix, SeenMove, TagRoster, UnknownTag
 from vision.surveying import Picture, placers_for, read_quickly, read_thoroughly
+from vision.tracking.edge_watch import EdgeWatch
 from vision.tracking.resting import Report, Resting, Witness
 from vision.tracking.spots import Spot
 from vision.tracking.tag_follower import SHAKING, TagFollower
@@ -50,12 +52,18 @@ class Tracker:
     def __init__(self, roster: TagRoster, priors: Sequence[Prior] = (), names: Sequence[str] = ()) -> None:
         self.fixes: dict[str, Fix] = {}  # replaced, never changed, so it can be kept and compared
         self.unknown: tuple[UnknownTag, ...] = ()
+        self.layouts = roster.layouts  # those whose bases' edges are looked for
+        self._edge_watch = EdgeWatch()
         self._roster, self._priors, self._names = roster, priors, names
         self._eyes: dict[int | None, _Eye] = {}
         self._stands: dict[str, Resting] = {}
         self._seen_at: dict[str, float] = {}
         self._tag_warnings: list[str] = []
         self._revisions: list[tuple[TagFollower, int]] = []
+
+    @property
+    def fitted(self) -> Fitted:
+        return self._edge_watch.fitted
 
     @property
     def cameras(self) -> dict[int, Camera]:
@@ -114,6 +122,7 @@ class Tracker:
         moves = self._gather(now)
         if eye.follower and eye.follower.adrift_since is None and now - eye.checked_at >= CHECK_EVERY:
             self._check_places(index, eye.follower, frame)
+        self.find_edges(index, frame)
         return moves
 
     def photo(self, frame: Frame, now: float) -> list[SeenMove]:
@@ -133,7 +142,15 @@ class Tracker:
             self._stands[name].clear()
         self._publish()
         eye.vacancy.learn(frame, placer, self._present())
+        self._edge_watch.forget()
+        self.find_edges(None, frame)
         return moves
+
+    def find_edges(self, index: int | None, frame: Frame) -> None:
+        """Call it with a camera's last frame, or the photo, if `layouts` has changed and no new one will come."""
+        follower = self._followers().get(index)
+        if self.layouts and follower and follower.adrift_since is None:
+            self._edge_watch.update(self.layouts, self.fixes, frame, follower)
 
     def lose(self, index: int) -> None:
         """A camera is down, so whatever only it could see is held."""

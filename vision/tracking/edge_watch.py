@@ -1,0 +1,69 @@
+"""Keeps labelled units fitted to their bases' edges, looking again whenever one has been disturbed."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+
+from vision.formations.fitting import fitted
+from vision.formations.inferring import Evidence, Fitted, evidence_of
+from vision.frame import Frame
+from vision.placing import gap
+from vision.roster import Fix, Layout
+from vision.tracking.tag_follower import TagFollower
+from vision.tracking.vacancy import CALM
+
+
+class EdgeWatch:
+    def __init__(self) -> None:
+        self.fitted: Fitted = {}  # replaced, never changed
+        self._looked_at: dict[Evidence, float] = {}
+        self._asked: tuple[object, object] = None, None
+        self._evidence: list[Evidence] = []
+
+    def update(
+        self, layouts: Sequence[Layout], tagged: Mapping[str, Fix], frame: Frame, follower: TagFollower
+    ) -> None:
+        """A camera looks at the units whose labels it sees."""
+        if self._asked[0] is not layouts or self._asked[1] is not tagged:
+            self._asked, self._evidence = (layouts, tagged), [evidence_of(each, tagged) for each in layouts]
+            self._looked_at = {key: self._looked_at[key] for key in self._evidence if key in self._looked_at}
+            self.fitted = {key: self.fitted[key] for key in self._looked_at}
+        in_view = {s.sighting.mount.stand for s in follower.spots if s.in_view and s.resting and s.sighting}
+        colour, news, stirred = cache(frame.colour), {}, follower.changes.moved_at()
+        for evidence in self._evidence:
+            labels = [label.stand for label, fix in zip(evidence[0].labels, evidence[1], strict=True) if fix]
+            if in_view.isdisjoint(labels):
+                continue
+            old, looked_at = self.fitted.get(evidence), self._looked_at.get(evidence, -np.inf)
+            if old and not (
+                stirred + CALM > looked_at
+                and looked_at < _stirred_at(evidence[0], old, follower) + CALM <= frame.time
+            ):
+                continue
+            self._looked_at[evidence] = frame.time
+            new = fitted(evidence, [(colour(), follower.placer.camera)])
+            if not old or _is_news(old, new):
+                news[evidence] = new
+        if news:
+            self.fitted = {**self.fitted, **news}
+
+    def forget(self) -> None:
+        """A photo may show a stand moved though its label has not."""
+        self.fitted, self._looked_at = {}, {}
+
+
+def _stirred_at(layout: Layout, fixes: Mapping[str, Fix], follower: TagFollower) -> float:
+    pixels = follower.placer.camera.image_from_table([(fix.x, fix.y) for fix in fixes.values()])
+    reach = max(max(slot.size) for slot in layout.slots) / 2 + 0.5
+    return follower.changes.moved_at(follower.tiles_near(pixels, reach))
+
+
+def _is_news(old: Mapping[str, Fix], new: Mapping[str, Fix]) -> bool:
+    """A passing hand must not make outlines jitter, nor a resting one cost them their edges."""
+    return any(
+        fix.state != old[stand].state
+        or fix.error < 0.75 * old[stand].error
+        or gap(fix, old[stand]) > max(fix.error, old[stand].error)
+        for stand, fix in new.items()
+    )
