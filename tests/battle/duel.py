@@ -172,6 +172,7 @@ class ScriptedTracker:
     """Stands in for `LiveTracker`. Every one made shows the same `fixes`, as cameras over one table would."""
 
     fixes, moves, warnings, statuses, revision = {}, [], [], [], 0
+    stands = property(lambda self: self.fixes)
 
     def __init__(self, *args, **kwargs):
         pass
