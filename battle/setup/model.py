@@ -55,9 +55,10 @@ class TerrainEntry(Strict):
     outline: list[Point] = Field(min_length=3, max_length=MOST_OUTLINE_POINTS)
     height: Height = 0.0
     name: Name = ""
+    tall: Height | None = None
 
     def piece(self) -> Terrain:
-        return Terrain(self.kind, tuple(self.outline), self.height, self.name)
+        return Terrain(self.kind, tuple(self.outline), self.height, self.name, self.tall)
 
 
 class TapeCheck(Strict):

@@ -26,8 +26,9 @@ def move(state: Club, ask: Ask, unit: Body) -> None:
         if not moved(before, ends(placement)):
             return Check(ok=True, text="It has not moved.")
         travel = travelled(before, ends(placement), placement.paths)
-        trail = [mark for mark in travel.marks if mark.purpose == "trail"]
-        return Check(ok=True, text=f"{capital(travel.words)}.{_overrun(state, unit, travel)}", marks=trail)
+        return Check(
+            ok=True, text=f"{capital(travel.words)}.{_overrun(state, unit, travel)}", marks=travel.trail
+        )
 
     stay = Proposal(label="Stay", places=places_of(before))
     placement = ask.place(f"Move {unit.name}.", unit.side, before, [stay], check)
@@ -52,6 +53,10 @@ def tell(state: Club, ask: Ask, unit: Body, before: Sequence[Stand], paths: Path
     unit.moved = True
     drawn = leave_ghost(state, unit, travel)
     ask.say(text, "move", units=[unit.id], marks=drawn, weight=min(travel.length * FIGURES_PER_INCH, 1))
+
+
+def log_move(state: Club, before: Sequence[Stand], ask: Ask) -> None:
+    tell(state, ask, state.units[before[0].unit], before)
 
 
 def leave_ghost(state: Club, unit: Body, travel: Travel) -> list[Mark]:

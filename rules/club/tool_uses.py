@@ -6,7 +6,7 @@ import shapely
 
 from rules import marks
 from rules.ask import Ask
-from rules.club import books, sequence, tools
+from rules.club import books, free_moves, sequence, tools
 from rules.club.state import Body, Club
 from rules.errors import NotYours, Refused
 from rules.kit.losses import lose_figures, match_stands
@@ -98,7 +98,7 @@ def use(state: Club, asked: Use, side: str | None, ask: Ask) -> None:
         case LayTemplate():
             found = covered(state, asked)
             text = f"{capital(_template_name(asked))} was laid. {' '.join(found.lines)}"
-            ask.say(text, "fire", units=found.units, marks=found.marks, weight=found.figures / 2)
+            ask.say(text, "note", units=found.units, marks=found.marks, weight=found.figures / 2)
     books.after_change(state, ask, swept)
 
 
@@ -271,4 +271,4 @@ def _template_name(asked: LayTemplate) -> str:
     return asked.name or f"a {asked.template.shape} template of {inches(asked.template.length)}"
 
 
-TOOLS = Tools(box, covered, use)
+TOOLS = Tools(box, covered, use, lambda state: state.free, free_moves.log_move)

@@ -1,8 +1,8 @@
 """The tools that players pick up whenever they like: what they may ask of one, and what the page shows of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field, StringConstraints
 
@@ -12,6 +12,7 @@ from rules.kit.objectives import Coordinate, Objective
 from rules.kit.templates import Template
 from rules.marks import Mark
 from rules.state import State
+from rules.table.pieces import Stand
 
 S = TypeVar("S", bound=State)
 
@@ -33,6 +34,7 @@ class Marker(Strict):
 
 
 class RollDice(Strict):
+    label: ClassVar[str] = "Roll dice"
     tool: Literal["dice"]
     count: int = Field(ge=1, le=200)
     sides: int = Field(6, ge=2, le=100)
@@ -42,12 +44,14 @@ class RollDice(Strict):
 
 
 class TakeCasualties(Strict):
+    label: ClassVar[str] = "Casualties"
     tool: Literal["casualties"]
     unit: Key
     add: Step = Field(description="Figures lost. Fewer than none gives some back.")
 
 
 class AddToCounter(Strict):
+    label: ClassVar[str] = "Change a counter"
     tool: Literal["counter"]
     unit: Key
     name: Label = Field(description="A counter of the charts, or any new name.")
@@ -55,12 +59,14 @@ class AddToCounter(Strict):
 
 
 class MakeLeader(Strict):
+    label: ClassVar[str] = "Change a leader"
     tool: Literal["leader"]
     unit: Key
     leads: bool
 
 
 class AddToScore(Strict):
+    label: ClassVar[str] = "Change the score"
     tool: Literal["score"]
     side: Key
     add: Step
@@ -70,22 +76,26 @@ class AddToScore(Strict):
 class ScoreObjectives(Strict):
     """Each side scores the points of those that it holds."""
 
+    label: ClassVar[str] = "Score the objectives"
     tool: Literal["score-objectives"]
 
 
 class PutObjective(Strict):
+    label: ClassVar[str] = "Change an objective"
     tool: Literal["objective"]
     key: Key | None = Field(None, description="Of one to change. None adds another.")
     objective: Objective | None = Field(description="None takes it away.")
 
 
 class PutMarker(Strict):
+    label: ClassVar[str] = "Change a marker"
     tool: Literal["marker"]
     marker: Marker
     remove: bool = False
 
 
 class LayTemplate(Strict):
+    label: ClassVar[str] = "Lay a template"
     tool: Literal["template"]
     template: Template
     name: Words = ""
@@ -93,8 +103,16 @@ class LayTemplate(Strict):
     towards: Key | Spot | None = Field(None, description="Where a cone or line points.")
 
 
+class LogMoves(Strict):
+    """Every tool first takes in the moves that the table shows. This does only that."""
+
+    label: ClassVar[str] = "Log the moves"
+    tool: Literal["moves"]
+
+
 Use = Annotated[
-    RollDice
+    LogMoves
+    | RollDice
     | TakeCasualties
     | AddToCounter
     | MakeLeader
@@ -147,3 +165,5 @@ class Tools(Generic[S]):
     box: Callable[[S, str | None], Toolbox]  # with a unit in focus, or none
     covered: Callable[[S, LayTemplate], Covered]
     use: Callable[[S, Use, str | None, Ask], None]  # by a side, or with None by the umpire
+    free: Callable[[S], bool]  # any unit may move at any time, so that no move is out of turn
+    log_move: Callable[[S, Sequence[Stand], Ask], None]  # of one unit, from where these stands were

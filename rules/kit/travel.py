@@ -42,11 +42,16 @@ class Travel:
         return told
 
     @property
+    def trail(self) -> list[Mark]:
+        return [marks.line("trail", self.ends, inches(self.length, 1))] if self.length >= SHORTEST else []
+
+    @property
     def marks(self) -> list[Mark]:
-        """Its ghost, and the corner's trail."""
-        ghost = marks.area("ghost", shapely.union_all([stand.footprint for stand in self.before]))
-        trail = marks.line("trail", self.ends, inches(self.length, 1))
-        return [ghost, trail] if self.length >= SHORTEST else [ghost]
+        """Its ghost and its trail."""
+        return [
+            marks.area("ghost", shapely.union_all([stand.footprint for stand in self.before])),
+            *self.trail,
+        ]
 
 
 def travelled(before: Sequence[Stand], after: Sequence[Stand], paths: Paths | None = None) -> Travel:

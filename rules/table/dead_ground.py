@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.table.lines import Floats, Lines
-from rules.table.obstacles import Outline, Scenery, SightRules, hides
+from rules.table.obstacles import Outline, Scenery, SightRules, hides, woods_between
 from rules.table.pieces import Stand
 from rules.table.table import Table
 
@@ -31,7 +31,8 @@ def seen_area(table: Table, stands: Sequence[Stand], rules: SightRules, reach: f
         places, signs = rays.crossings(_edges(solid))
         # The first obstacle is itself in sight, so a ray stops where it leaves it.
         lengths = np.where((signs > 0) & (places > 0), places, np.inf).min(axis=1, initial=reach)
-        lengths = np.minimum(lengths, _woods_reach(rays, _edges(scenery.woods(0.0)), rules.woods_limit))
+        woods = _edges(woods_between(table, rules, stand, stand, 0.0))
+        lengths = np.minimum(lengths, _woods_reach(rays, woods, rules.woods_limit))
         views.append(shapely.make_valid(shapely.Polygon(eye + directions * lengths[:, None]).simplify(0.02)))
     return shapely.union_all(views).intersection(table.shape)
 

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from rules.caching import game_cache
 from rules.table.accuracy import range_error
 from rules.table.ground import height_under
-from rules.table.heights import Heights
+from rules.table.heights import Heights, below, passes_over
 from rules.table.lines import Floats, edges_of
 from rules.table.pieces import Point, Stand, Terrain
 from rules.table.table import Table
@@ -101,7 +101,10 @@ def _terrain_obstacles(piece: Terrain) -> list[Obstacle]:
 
 @game_cache(maxsize=256)
 def _woods(pieces: tuple[Terrain, ...], growth: float) -> list[Outline]:
-    whole = shapely.union_all([piece.shape for piece in pieces])
+    return _grown(shapely.union_all([piece.shape for piece in pieces]), growth)
+
+
+def _grown(whole: BaseGeometry, growth: float) -> list[Outline]:
     return outlines(whole.buffer(growth + HAIR, join_style="mitre", mitre_limit=5 if growth else 100))
 
 
@@ -123,6 +126,8 @@ def hides(
 ) -> bool:
     """Whether an obstacle counts between every one of these stands and every one of those."""
     piece = obstacle.owner
+    if rules.heights and _overlooked(table, rules.heights, obstacle, these, those, lean):
+        return False
     if isinstance(piece, str):
         return True
     left, near, right, far = piece.bounds
@@ -140,6 +145,39 @@ def hides(
             any(height_under(table, stand) >= piece.height - HAIR for stand in end) for end in (these, those)
         )
     )
+
+
+def _overlooked(
+    table: Table,
+    heights: Heights,
+    obstacle: Obstacle,
+    these: Sequence[Stand],
+    those: Sequence[Stand],
+    lean: float,
+) -> bool:
+    """Whether any of these sees any of those over it. With none of those, whether any is above it."""
+    top, shape = heights.top(table, obstacle.owner), obstacle.outline.shape
+    if not those:
+        return any(below(table, heights, a, a, top).is_empty for a in these)
+    return any(
+        passes_over(
+            table, heights, a, b, shape, top, lean * math.hypot(obstacle.error, max(a.slack, b.slack))
+        )
+        for a in these
+        for b in those
+    )
+
+
+def woods_between(table: Table, rules: SightRules, a: Stand, b: Stand, growth: float) -> list[Outline]:
+    """The separate woods, each grown all round. By height, only where the line runs below the treetops."""
+    if (heights := rules.heights) is None:
+        return Scenery.of(table, rules).woods(growth)
+    parts = [
+        piece.shape & below(table, heights, a, b, heights.top(table, piece, wooded=True))
+        for piece in table.terrain
+        if piece.kind in rules.woods
+    ]
+    return _grown(shapely.union_all(parts), growth)
 
 
 def _circle(stands: Sequence[Stand]) -> tuple[complex, float]:

@@ -168,6 +168,7 @@ class Terrain:
     outline: tuple[Point, ...]
     height: float = 0.0
     name: str = ""
+    tall: float | None = None  # how far it rises above its ground, where sight goes by height
 
     @cached_property
     def shape(self) -> BaseGeometry:

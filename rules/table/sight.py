@@ -11,7 +11,16 @@ from shapely.geometry.base import BaseGeometry
 from rules.caching import game_cache
 from rules.table.accuracy import range_error
 from rules.table.best_line import best_line
-from rules.table.obstacles import HAIR, TRACED, Outline, Scenery, SightRules, hides, stand_obstacles
+from rules.table.obstacles import (
+    HAIR,
+    TRACED,
+    Outline,
+    Scenery,
+    SightRules,
+    hides,
+    stand_obstacles,
+    woods_between,
+)
 from rules.table.openings import Corridor, Line, Openings
 from rules.table.pieces import Point, Stand
 from rules.table.ranges import edge_gap
@@ -208,7 +217,7 @@ class PairSight:
         way, width = end - start, max(one, other)
         return [
             wood
-            for wood in Scenery.of(self._table, self._rules).woods(-self._lean * error)
+            for wood in woods_between(self._table, self._rules, self._a, self._b, -self._lean * error)
             for centre, radius in [wood.circle]
             for along in [(centre - start) / way]
             if abs(along - min(max(along.real, 0), 1)) * abs(way) < radius + width

@@ -1,0 +1,63 @@
+"""Checks a seat's use of a tool or a clock, and makes it into what the game takes."""
+
+from collections.abc import Mapping, Sequence
+
+from battle.live.clocks import Clocks, RunClock, SetClocks
+from battle.live.play import Play
+from battle.live.seat_requests import only_for
+from battle.saved.entries import Declaration
+from rules.errors import Refused
+from rules.kit.tools import RollDice, Use
+from rules.story import PUBLIC, UMPIRE
+from rules.table.pieces import Place
+from rules.table.rulings import Ruling
+
+
+def tool_declared(
+    play: Play, places: Mapping[str, Place], rulings: Sequence[Ruling], seat: str, use: Use
+) -> Declaration:
+    only_for(seat, seat)
+    if play.rules.tools is None:
+        raise Refused(
+            f"{play.rules.title} keeps its own books. The tools are for Just measure and club games."
+        )
+    if seat != UMPIRE and seat not in _sides(play):
+        raise Refused(f"There is no seat {seat}.")
+    table = play.settled.table
+    # Dice are rolled while troops are being moved, and have nothing to do with where they are.
+    known = (
+        {} if isinstance(use, RollDice) else {key: at for key, at in places.items() if key in table.stands}
+    )
+    return Declaration(
+        label=use.label,
+        by=seat,
+        tool=use,
+        places=known,
+        flag_moves=play.settings.flag_moves,
+        rulings=[ruling for ruling in rulings if table.following(known).still_at(ruling.places)],
+    )
+
+
+def change_clocks(play: Play, clocks: Clocks, seat: str, asked: RunClock | SetClocks) -> None:
+    """Any player may pass or stop them, as at chess. Only the umpire gives or takes away time."""
+    only_for(seat, UMPIRE if isinstance(asked, SetClocks) else seat)
+    if isinstance(asked, SetClocks):
+        clocks.set(asked)
+    elif asked.side is not None and asked.side not in (sides := _sides(play).values()):
+        raise Refused(f"There is no such side. The sides are: {', '.join(sides) or 'none yet'}.")
+    elif asked.side is not None and play.state.result:
+        raise Refused("The game is over, so its clocks have stopped.")
+    else:
+        clocks.run(asked.side)
+
+
+def awaited_side(play: Play) -> str | None:
+    """The one side that everyone can see the rules are waiting for, if there is one."""
+    prompt = play.waiting.prompt if play.waiting else None
+    seats = [prompt.by] if prompt and not prompt.secret else play.rules.summary(play.settled, PUBLIC).to_act
+    sides = {side for seat, side in _sides(play).items() if seat in seats}
+    return sides.pop() if len(sides) == 1 else None
+
+
+def _sides(play: Play) -> dict[str, str]:
+    return {seat.key: seat.side for seat in play.rules.seats(play.state)}
