@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic
 
 from rules.ask import Ask, Supply, Suspended
 from rules.errors import Refused
-from rules.kit.actions import Action
+from rules.kit.actions import Action, Actor, ToDoOther
+from rules.kit.tools import Use
 from rules.prompts import Answer, Asked, Habits
 from rules.ruleset import RuleSet, S
 from rules.state import State
 from rules.story import UMPIRE, Line
+from rules.table.moves import places_of
 from rules.table.pieces import Place, Stand
 from rules.table.ranges import turn_between
 from rules.table.rulings import Ruling
@@ -98,14 +100,15 @@ def declared(
     """An action as a rule to `run`, on the table as it stood when the action was declared."""
 
     def rule(state: S, ask: Ask) -> None:
+        unlogged = _log_free_moves(rules, state, action, places, ask)
         before, ask.habits = state.table, habits or Habits()
-        astray = strays(state, places) if state.turn and flag_moves else {}
+        astray = strays(state, unlogged) if state.turn and flag_moves else {}
         homes = {key: rightful(state, before.stands[key]) for key in astray}
         # Players often move a unit first and tap afterwards. Its move is still measured from its start.
         movers = _movers(rules, state, action) if astray else set()
         early = {key: home.at for key, home in homes.items() if home.unit in movers}
         state.out_of_turn = {key: home.at for key, home in homes.items() if key not in early}
-        state.table = before.following({**places, **early}).with_disputes(rulings)
+        state.table = before.following({**unlogged, **early}).with_disputes(rulings)
         late = [state.table.stands[key] for key in state.out_of_turn]
         if news := [stand for stand in late if _has_left(before.stands[stand.id], stand.at)]:
             for card in rules.summary(state, UMPIRE).units:
@@ -121,6 +124,41 @@ def declared(
         accept(state, [stand.id for stand in late if stand.id not in now or _has_left(stand, now[stand.id])])
 
     return rule
+
+
+def with_tool(
+    rules: RuleSet[S],
+    use: Use,
+    seat: str,
+    places: Mapping[str, Place],
+    flag_moves: bool = True,
+    rulings: Sequence[Ruling] = (),
+) -> Callable[[S, Ask], None]:
+    """A seat's use of a tool as a rule to `run`. It takes in the table as any action does."""
+
+    def play(state: S, action: Action, ask: Ask) -> None:
+        assert rules.tools
+        side = next((each.side for each in rules.seats(state) if each.key == seat), None)
+        rules.tools.use(state, use, side, ask)
+
+    action = Actor(seat).offer(ToDoOther(), "tool", use.label)
+    return declared(replace(rules, play=play), action, places, flag_moves, rulings)
+
+
+def _log_free_moves(
+    rules: RuleSet[S], state: S, action: Action, places: Mapping[str, Place], ask: Ask
+) -> Mapping[str, Place]:
+    """Where no move is out of turn, each is logged as it is found. Gives the places that are still to be taken in."""
+    if not (state.turn and rules.tools and rules.tools.free(state)):
+        return places
+    before, state.out_of_turn = state.table, {}
+    mover = action.unit if action.moves else None  # its own action will measure its move
+    moved = dict.fromkeys(before.stands[key].unit for key in strays(state, places))
+    state.table = before.following({**places, **places_of(before.of(mover) if mover else ())})
+    for unit in moved:
+        if unit != mover:
+            rules.tools.log_move(state, before.of(unit), ask)
+    return {}
 
 
 def _with_intent(rules: RuleSet[S], state: S, action: Action) -> Action:

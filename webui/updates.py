@@ -34,7 +34,7 @@ class Venue(BaseModel, frozen=True):
     laptop: bool
     names: dict[str, str]  # of every seat
     joined: list[str]  # for the umpire: the seat of each phone or TV that is connected
-    measuring: bool  # the game has no rule set
+    measuring: bool  # there is nothing to play yet, so a tap on the table measures
     demo: bool
     hint: str
     recording: Recording | None  # for the umpire
@@ -62,7 +62,8 @@ def _venue(who: Visitor) -> Venue:
         laptop=who.cookie is None,
         names=served.names,
         joined=sorted(filter(None, served.pages.copy().values())) if umpire else [],
-        measuring=served.battle.setup.rules is None,
+        measuring=served.battle.setup.rules is None
+        and not (served.battle.state.turn and served.battle.state.table.stands),
         demo=served.demo,
         hint=served.hint if umpire and (served.demo or served.battle.revision == 1) else "",
         recording=served.recorder.status() if umpire else None,

@@ -1,4 +1,4 @@
-"""What the server sees to by itself while it runs: phones' cameras can reach it, and the laptop stays awake."""
+"""What the server sees to by itself: phones' cameras can reach it, clocks are kept, and the laptop stays awake."""
 
 import logging
 import threading
@@ -32,6 +32,8 @@ class Upkeep:
                     self._open_games.phone_cameras.follow_need()
                 except OSError as fault:  # listing the adapters can fail as one comes or goes
                     log.warning("The network could not be looked at: %s", fault)
+                for served in self._open_games.served_games.values():
+                    served.battle.keep_time()
                 playing = bool(self._open_games.served_games)
                 if playing and not was_playing:
                     awake.enter_context(keep.presenting(on_fail="pass"))

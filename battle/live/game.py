@@ -11,6 +11,7 @@ from battle.disputes.photos import Photos, from_close_up, photograph
 from battle.disputes.questions import Choice
 from battle.disputes.verdict import QuestionKind, Verdict
 from battle.live.book_edits import declaration_of
+from battle.live.clocks import Clocks, RunClock, SetClocks
 from battle.live.game_cameras import GameCameras
 from battle.live.hand_placements import HandPlacements
 from battle.live.log import log_of
@@ -19,6 +20,7 @@ from battle.live.placing import placed_by_hand
 from battle.live.play import Play
 from battle.live.seat_context import GameParts, ViewCaches
 from battle.live.seat_requests import answered, declared, only_for
+from battle.live.tool_requests import awaited_side, change_clocks, tool_declared
 from battle.live.view import look
 from battle.live.wire import Focus, View
 from battle.lock import GameLock
@@ -32,6 +34,7 @@ from battle.saved.saved_game import SavedGame
 from battle.setup import Setup
 from calibration.errors import PictureError
 from rules.errors import NotYours, Refused
+from rules.kit.tools import Use
 from rules.lengths import Worded
 from rules.prompts import Answer
 from rules.state import State
@@ -87,7 +90,7 @@ class Battle:
             saved_game = self._saved_game = SavedGame(self._journal)
             self.setup, self.rules, self.title = saved_game.setup, saved_game.rules, saved_game.title
             self._changes = 0  # of those that make no revision
-            self._view_caches = ViewCaches()
+            self._view_caches, self._clocks = ViewCaches(), Clocks(self._journal)
             self._game_cameras = GameCameras(saved_game, self._lock)
             self._positions = self._game_cameras.positions
             on_failure.callback(self.live_tracker.close)
@@ -129,6 +132,9 @@ class Battle:
     def close(self) -> None:
         """From now on, whatever is asked of it is refused."""
         with self._lock.held():
+            if self._clocks.times().running:
+                with suppress(NotSaved, PutAway):
+                    self._clocks.run(None)
             self._journal.close()
         self.live_tracker.close()
 
@@ -186,6 +192,7 @@ class Battle:
             self._laying_out,
             self._game_cameras.trouble,
             self._view_caches,
+            self._clocks,
         )
         return look(parts, seat, focus)
 
@@ -260,6 +267,27 @@ class Battle:
         now = {key: table.stands[key].at for key in self.state.out_of_turn} | self._positions.places()
         self._play.declare(Declaration(label="Correct positions", by=UMPIRE, places=given or now, note=said))
         self._after_step(given, finished_laying_out=True)
+
+    @_playing
+    def use_tool(self, seat: str, use: Use) -> None:
+        declaration = tool_declared(self._play, self._positions.places(), self._disputes.rulings, seat, use)
+        self._play.declare(declaration, seat)
+        self._after_step(finished_laying_out=bool(declaration.places))
+
+    @_locked
+    def change_clocks(self, seat: str, asked: RunClock | SetClocks) -> None:
+        self._keep_time()
+        change_clocks(self._play, self._clocks, seat, asked)
+        self._changes += 1
+
+    def keep_time(self) -> None:
+        """Call it about once a second. A disk that is full is reported by the next action."""
+        with self._lock.held(), suppress(NotSaved, PutAway):
+            if self._clocks.times().running:
+                self._keep_time()
+
+    def _keep_time(self) -> None:
+        self._changes += self._clocks.keep(awaited_side(self._play), over=bool(self.state.result))
 
     @_locked
     def undo(self, seat: str, revision: int) -> None:

@@ -228,6 +228,11 @@ def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask],
             declaration.habits,
         )
 
+    if use := declaration.tool:
+        return engine.with_tool(
+            rules, use, declaration.by, declaration.places, declaration.flag_moves, declaration.rulings
+        )
+
     def by_umpire(state: State, ask: Ask) -> None:
         state.table = state.table.following(declaration.places)
         engine.accept(state, declaration.places)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from shapely.geometry.base import BaseGeometry
 
 from battle.disputes.game_disputes import GameDisputes
+from battle.live.clocks import Clocks
 from battle.live.placing import places_now, spares_down
 from battle.live.play import Play
 from battle.live.recent import Recent
@@ -39,6 +40,7 @@ class GameParts:
     laying_out: bool
     trouble: str
     caches: ViewCaches
+    clocks: Clocks
 
 
 class SeatContext:

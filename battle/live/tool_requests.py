@@ -7,7 +7,7 @@ from battle.live.play import Play
 from battle.live.seat_requests import only_for
 from battle.saved.entries import Declaration
 from rules.errors import Refused
-from rules.kit.tools import RollDice, Use
+from rules.kit.tools import LayTemplate, LogMoves, PutObjective, ScoreObjectives, TakeCasualties, Use
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place
 from rules.table.rulings import Ruling
@@ -24,10 +24,10 @@ def tool_declared(
     if seat != UMPIRE and seat not in _sides(play):
         raise Refused(f"There is no seat {seat}.")
     table = play.settled.table
-    # Dice are rolled while troops are being moved, and have nothing to do with where they are.
-    known = (
-        {} if isinstance(use, RollDice) else {key: at for key, at in places.items() if key in table.stands}
-    )
+    # A tool that has no need of the table must not cut short someone's move, or call it out of turn.
+    measures = isinstance(use, LogMoves | LayTemplate | PutObjective | ScoreObjectives)
+    looks = measures or (play.rules.tools.free(play.settled) and isinstance(use, TakeCasualties))
+    known = {key: place for key, place in places.items() if looks and key in table.stands}
     return Declaration(
         label=use.label,
         by=seat,

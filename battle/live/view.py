@@ -8,6 +8,7 @@ from battle.live.log import log_of
 from battle.live.placing import as_they_stand, check_points, traced
 from battle.live.scene import scene_for
 from battle.live.seat_context import GameParts, SeatContext
+from battle.live.tools_view import with_tools
 from battle.live.wire import CameraView, Focus, Rewind, Side, StandView, Stray, View
 from battle.overlay.scene import Scene
 from battle.positions import Whereabouts
@@ -50,9 +51,10 @@ class _ViewBuilder(SeatContext):
         check = self._check()
         tape_marks, tape = self._tape()
         chosen = next((action for action in unit_actions if action.key == self.focus.action), None)
-        told = [] if card or tape else self._latest_marks()
+        told = [] if card or tape or self.focus.template else self._latest_marks()
         asked = [*(self.prompt.marks if self.prompt else ()), *(check.marks if check else ())]
         scene = scene_for(self, card, chosen, unit_actions, [*told, *asked, *tape_marks])
+        tools, scene = with_tools(self, card, scene)
         names = play.saved_game.sides
         log = log_of(play.recent, play.open_lines(), self.parts.disputes.verdicts[-LOG_LINES:], self.seat)
         view = View(
@@ -106,6 +108,7 @@ class _ViewBuilder(SeatContext):
             ],
             has_picture=self.has_picture,
             warnings=self._warnings() if self.seat == UMPIRE else [],
+            tools=tools,
             overlay=[],
             spotlight=self._spotlight([*told, *asked]),
         )

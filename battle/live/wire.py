@@ -5,15 +5,18 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from battle.disputes.verdict import Verdict
+from battle.live.clocks import Times
 from battle.overlay.shapes import Shape
 from battle.positions import Whereabouts
 from battle.saved.entries import Settings, Told
 from rules.charts import Strict
 from rules.kit.actions import Action
+from rules.kit.tools import Covered, LayTemplate, Toolbox
 from rules.offers import Seat, Summary
 from rules.prompts import Check, Prompt
 from rules.state import Result
 from rules.table.pieces import Place, Point
+from rules.table.zones import Zone
 
 
 class Focus(Strict):
@@ -25,6 +28,7 @@ class Focus(Strict):
     path: list[Point] = Field(
         [], max_length=200
     )  # the turns of a path traced for the stands being moved, or the point being picked
+    template: LayTemplate | None = None  # one that is held over the table, off the record
     scale: float = Field(16.0, ge=1, le=400)  # pixels to the inch
 
 
@@ -70,6 +74,25 @@ class Side(BaseModel, frozen=True):
     colour: str
 
 
+class EnemyRange(BaseModel, frozen=True):
+    """From the unit in focus."""
+
+    unit: str
+    distance: float
+    error: float
+    zone: Zone  # of the enemy, that the unit's centre is in
+    zone_is_close: bool
+    unseen: bool  # a stand of either was left out, and might be nearer
+
+
+class ToolsView(BaseModel, frozen=True):
+    box: Toolbox
+    free: bool  # no move is out of turn
+    ranges: list[EnemyRange]  # nearest first
+    covered: Covered | None  # by the template in focus
+    clocks: Times
+
+
 class View(BaseModel, frozen=True):
     """Numbers are always inches. Lengths inside sentences follow `settings.units`."""
 
@@ -108,5 +131,6 @@ class View(BaseModel, frozen=True):
     cameras: list[CameraView]
     has_picture: bool
     warnings: list[str]
+    tools: ToolsView | None  # in Just measure and club games
     overlay: list[Shape]
     spotlight: list[Point]  # where the action is, for a view that follows it

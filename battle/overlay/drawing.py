@@ -34,7 +34,7 @@ def draw(scene: Scene, scale: float, window: Bounds | None = None) -> list[Shape
     shapes = list(_ground(scene, pixel))
     for mark in scene.marks:
         if _is_ground(mark):
-            shapes += _mark(mark, pixel)
+            shapes += _mark(mark, scene, pixel)
     for ghost in scene.ghosts:
         shapes += _ghost(ghost, scene, pixel)
     cards = {card.id: card for card in scene.cards}
@@ -42,7 +42,7 @@ def draw(scene: Scene, scale: float, window: Bounds | None = None) -> list[Shape
         shapes += _stand(stand, cards.get(stand.unit), scene, pixel)
     for mark in scene.marks:
         if not _is_ground(mark):
-            shapes += _mark(mark, pixel)
+            shapes += _mark(mark, scene, pixel)
     bounds = [stand.footprint.bounds for stand in scene.table.placed] + list(_along_lines(scene, pixel))
     window = window or (-MARGIN, -MARGIN, scene.table.size[0] + MARGIN, scene.table.size[1] + MARGIN)
     return shapes + place_labels(list(_labels(scene, roomy=scale >= CRAMPED)), bounds, window, pixel)
@@ -137,12 +137,12 @@ def _ghost(ghost: Ghost, scene: Scene, pixel: float) -> Iterator[Shape]:
         yield Polyline(points=way, stroke=tint(colour, 0.7), width=pixel, dash=3 * pixel)
 
 
-def _mark(mark: Mark, pixel: float) -> Iterator[Shape]:
-    colour = palette.MARKS[mark.purpose]
+def _mark(mark: Mark, scene: Scene, pixel: float) -> Iterator[Shape]:
+    colour = scene.colours.get(mark.side or "") or palette.MARKS[mark.purpose]
     if not mark.points or not mark.points[0]:
         return
     if _is_ground(mark):
-        dash = 5 * pixel if mark.purpose in ("range", "reach", "secret") else 0
+        dash = 5 * pixel if mark.purpose in ("range", "reach", "secret", "ghost") else 0
         fill = tint(colour, 0.06 if mark.purpose == "range" else 0.2)
         yield Polygon(rings=mark.points, stroke=tint(PAPER, 0.55), width=3 * pixel)
         yield Polygon(rings=mark.points, fill=fill, stroke=tint(colour), width=1.5 * pixel, dash=dash)
@@ -154,6 +154,9 @@ def _mark(mark: Mark, pixel: float) -> Iterator[Shape]:
             yield Circle(
                 centre=mark.points[0][0], radius=max(0.34, 5 * pixel), stroke=stroke, width=width * pixel
             )
+    elif mark.purpose == "boundary":
+        yield Polyline(points=mark.points[0], stroke=tint(PAPER, 0.55), width=3 * pixel)
+        yield Polyline(points=mark.points[0], stroke=tint(colour, 0.7), width=1.2 * pixel, dash=3 * pixel)
     elif mark.purpose == "limit":
         for stroke, width in ((tint(INK, 0.7), 3.2), (tint(colour), 1.6)):
             yield Polyline(points=mark.points[0], stroke=stroke, width=width * pixel)

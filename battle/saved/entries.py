@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from rules.charts import Strict
 from rules.kit.actions import Action
+from rules.kit.tools import Use
 from rules.prompts import Answer, Habits
 from rules.story import UMPIRE, Line
 from rules.table.pieces import Place
@@ -42,6 +43,7 @@ class Declaration(BaseModel, frozen=True):
     label: str
     by: str
     action: Action | None = None
+    tool: Use | None = None
     edits: list[Edit] = []
     places: dict[str, Place] = {}  # the table as it stood, or the places being corrected
     note: str = ""

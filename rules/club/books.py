@@ -52,6 +52,7 @@ def muster(given: Muster) -> Club:
             faults.append(
                 f'units "{entry.id}": would roll {dice} dice, and the limit is {MOST_DICE}. Split the unit.'
             )
+    faults += tools.off_the_table(charts, given.table)
     if faults:
         raise Faults("", faults)
     side = next(iter(charts.game.sides), "")

@@ -4,6 +4,7 @@ from functools import partial
 
 from rules import marks
 from rules.ask import Ask
+from rules.club.charts import Charts
 from rules.club.state import Body, Club
 from rules.kit import command
 from rules.kit.counters import Editable, quantity
@@ -11,9 +12,18 @@ from rules.kit.objectives import Holding, holder
 from rules.kit.tools import MOST_COUNTED
 from rules.offers import Standing
 from rules.table.pieces import Stand
+from rules.table.table import Table
 from rules.words import capital, count, inches, listed, names
 
 TAKEN = 3  # the weight of an objective's changing hands, in about figures lost
+
+
+def off_the_table(charts: Charts, table: Table) -> list[str]:
+    return [
+        f"charts > objectives > {key} > at: is off the {table.size[0]:g} by {table.size[1]:g} in table. Check both."
+        for key, objective in charts.objectives.entries.items()
+        if not table.holds(objective.at)
+    ]
 
 
 def holders(state: Club) -> dict[str, Holding]:

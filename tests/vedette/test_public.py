@@ -21,7 +21,17 @@ NAMES = (
 )
 PAGES_OWN_TAGS = {"set-up", "live"}
 PAGES_OWN_ROUTES = {"/api/demos/{key}/picture"}
-PAGES_OWN_FIELDS = {"overlay", "marks", "spotlight", "intent", "reading", "evidence", "guides", "can_refocus"}
+PAGES_OWN_FIELDS = {
+    "tools",
+    "overlay",
+    "marks",
+    "spotlight",
+    "intent",
+    "reading",
+    "evidence",
+    "guides",
+    "can_refocus",
+}
 
 
 def commands():
