@@ -96,7 +96,8 @@ def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any]
         if own and (unit := faults.parse(rules.unit, own, ["units", number])):
             entry = entry | unit.model_dump(mode="json", exclude_unset=True)
         for name, known in (("side", words.sides), ("type", words.types)):
-            word = own.get(name, "" if name == "type" else None)  # a missing side is a fault already
+            # A number or a date has been read as text by now. A missing side is a fault already.
+            word = entry.get(name, "" if name == "type" else None) if own else None
             if name == "type" and words.open and isinstance(word, str):
                 entry = entry | {name: listed} if (listed := spelt_as(word, known)) else entry
             elif own and known and charts and isinstance(word, str):
