@@ -85,6 +85,7 @@ class Standing(BaseModel, frozen=True):
 class Summary(BaseModel, frozen=True):
     banner: str  # such as "Turn 3 · French to act"
     to_act: list[str] = []  # seats
+    doing: str = ""  # the banner without its turn
     hint: str = ""  # what to do next
     units: list[UnitCard] = []
     standing: list[Standing] = []

@@ -75,8 +75,10 @@ def _photo(verdict: Verdict, jpeg: bytes) -> Pixels:
 def _words(verdict: Verdict, width: int) -> Pixels:
     room, paper, hue = width - 2 * MARGIN, bgr(palette.PAPER), bgr(_HUES[verdict.outcome])
     heading = " · ".join(filter(None, (verdict.title, verdict.when)))
-    lines = [(line, 34, BOLD, hue) for line in wrap(verdict.finding, 34, room, BOLD)]
-    lines += [(line, 26, REGULAR, paper) for line in wrap(" ".join(verdict.details), 26, room)]
+    lines = [(line, 34, BOLD, hue) for line in wrap(verdict.uncited(verdict.finding), 34, room, BOLD)]
+    lines += [
+        (line, 26, REGULAR, paper) for line in wrap(verdict.uncited(" ".join(verdict.details)), 26, room)
+    ]
     top = 160.0
     panel = plain(
         width, round(top + MARGIN / 2 + sum(1.4 * size for _, size, _, _ in lines)), bgr(palette.INK)

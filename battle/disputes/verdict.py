@@ -98,6 +98,11 @@ class Verdict(BaseModel, frozen=True):
     def sentence(self) -> str:
         return f"{self.title}: {self.value}. {self.finding}".strip()
 
+    def uncited(self, text: str) -> str:
+        """One of its sentences, less the rule code, which its limit holds too."""
+        rule = self.limit.rule if self.limit else ""
+        return text.replace(f", {rule})", ")").replace(f" ({rule})", "") if rule else text
+
     @property
     def marks(self) -> list[Mark]:
         line = marks.line("tape", self.line or self.measurement.line, self.value)

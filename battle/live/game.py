@@ -20,6 +20,7 @@ from battle.live.placing import placed_by_hand
 from battle.live.play import Play
 from battle.live.seat_context import GameParts, ViewCaches
 from battle.live.seat_requests import answered, declared, only_for
+from battle.live.side_fire import FireOrders
 from battle.live.tool_requests import awaited_side, change_clocks, tool_declared
 from battle.live.view import look
 from battle.live.wire import Focus, View
@@ -74,6 +75,8 @@ def _playing(
             due = self._play.record.head == finished and self._journal.picture_of(finished) is None
         if due:
             self._photograph(finished)
+        while shot := self._fire_on():
+            self._photograph(shot)
 
     return played
 
@@ -98,6 +101,7 @@ class Battle:
                 self._play = Play(saved_game, seed)
             self._hand_placements = HandPlacements(self._play, self._positions)
             self._disputes = GameDisputes(self._play, self._positions)
+            self._fire_orders = FireOrders(self._play)
             self._laying_out = self._play.record.revision > 1
             self._game_cameras.resume()
             on_failure.pop_all()
@@ -193,6 +197,7 @@ class Battle:
             self._game_cameras.trouble,
             self._view_caches,
             self._clocks,
+            self._fire_orders.seats,
         )
         return look(parts, seat, focus)
 
@@ -229,6 +234,29 @@ class Battle:
         self._after_step(by_hand)
         if challenged:
             self._hand_placements.after_rewind()
+
+    @_playing
+    def fire_everything(self, seat: str, revision: int) -> None:
+        """Each of the seat's units takes its best shot, one after another, as its turn comes."""
+        self._play.expect(revision)
+        only_for(seat, seat)
+        self._fire_orders.give(self._as_it_stands(), seat)
+        self._changes += 1
+
+    @_locked
+    def stop_firing(self, seat: str) -> None:
+        """A shot that has been declared stays open."""
+        self._fire_orders.stop(self._fire_orders.seats if seat == UMPIRE else [seat])
+        self._changes += 1
+
+    @_locked
+    def use_own_dice(self, seat: str, player: str, own: bool) -> None:
+        only_for(seat, player)
+        settings = self._play.settings
+        others = [each for each in settings.own_dice if each != player]
+        changes = {"own_dice": [*others, player] if own else others}
+        changes["app_dice"] = [each for each in settings.app_dice if each != player or not own]
+        self.change_settings(settings.model_copy(update=changes))
 
     @_locked
     def challenge_call(self, seat: str, revision: int, call: int) -> None:
@@ -300,6 +328,7 @@ class Battle:
                 else Refused("There is nothing to undo.")
             )
         self._play.undo()
+        self.stop_firing(seat)
         self._hand_placements.after_rewind()
 
     @_locked
@@ -310,7 +339,7 @@ class Battle:
 
     @_locked
     def change_settings(self, settings: Settings) -> None:
-        if strangers := set(settings.app_dice) - self.seats().keys():
+        if strangers := {*settings.app_dice, *settings.own_dice} - self.seats().keys():
             raise Refused(f"There is no seat {', '.join(sorted(strangers))}.")
         with self._journal.saving():
             self._journal.set_note("settings", settings.model_dump_json())
@@ -405,6 +434,21 @@ class Battle:
     def worded(self, worded: Worded) -> Worded:
         """With its lengths in the club's units."""
         return self._saved_game.worded(worded)
+
+    def _as_it_stands(self) -> State:
+        state = self._play.settled
+        return state.on(state.table.following(self._positions.places()).with_disputes(self._disputes.rulings))
+
+    @_locked
+    def _fire_on(self) -> int | None:
+        """Declare the next shot of a seat that is firing everything. Gives its entry, if that finished it."""
+        if not self._fire_orders.seats or not (shot := self._fire_orders.next_shot(self._as_it_stands())):
+            return None
+        places, rulings = self._positions.places(), self._disputes.rulings
+        declaration = declared(self._play, places, rulings, shot.by, shot.unit, shot.key, allow=False)
+        self._play.declare(declaration, None if shot.by in self._play.settings.own_dice else shot.by)
+        self._after_step(finished_laying_out=True)
+        return None if self._play.record.progress else self._play.record.head
 
     def _after_step(
         self, given: Mapping[str, Place] | None = None, *, finished_laying_out: bool = False

@@ -12,7 +12,13 @@ def log_of(
     """The lines of these actions and of the open one, with the verdicts since the first, oldest first."""
     lines = [*(line for entry in entries for line in entry.lines), *open_lines]
     lines += [
-        Told(text=verdict.sentence, topic="verdict", time=verdict.time, verdict=verdict.id)
+        Told(
+            text=verdict.uncited(verdict.sentence),
+            rule=verdict.limit.rule if verdict.limit else "",
+            topic="verdict",
+            time=verdict.time,
+            verdict=verdict.id,
+        )
         for verdict in verdicts
         if verdict.time >= entries[0].began
     ]

@@ -53,6 +53,12 @@ class Play:
     def waiting(self) -> Asked | None:
         return self.run.waiting if self.run else None
 
+    @property
+    def declared_at(self) -> set[float]:
+        """When each recent action began, and the open one."""
+        steps = self.record.progress.steps if self.record.progress else []
+        return {entry.began for entry in self.recent} | {step.time for step in steps[:1]}
+
     def open_lines(self) -> list[Told]:
         return timed(self.run.lines, self.record.progress) if self.run and self.record.progress else []
 

@@ -15,6 +15,7 @@ from battle.live.wire import Focus
 from battle.positions import Positions
 from battle.saved.entries import Progress
 from rules import engine
+from rules.kit.actions import Action
 from rules.prompts import PutDown
 from rules.story import UMPIRE
 from rules.table.dead_ground import seen_area
@@ -30,6 +31,7 @@ class ViewCaches:
     def __init__(self) -> None:
         self.following = Recent(_following, 1)
         self.dead_ground = Recent(_dead_ground, 4)
+        self.shots: dict[str, Recent[list[Action]]] = {}  # by seat
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class GameParts:
     trouble: str
     caches: ViewCaches
     clocks: Clocks
+    firing: Sequence[str]  # the seats that are firing everything
 
 
 class SeatContext:

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from battle.disputes import findings
+from battle.live import announcements
 from battle.live.log import log_of
 from battle.live.placing import as_they_stand, check_points, traced
+from battle.live.recent import Recent
 from battle.live.scene import scene_for
 from battle.live.seat_context import GameParts, SeatContext
+from battle.live.side_fire import legal_shots
 from battle.live.tools_view import with_tools
 from battle.live.wire import CameraView, Focus, Rewind, Side, StandView, Stray, View
 from battle.overlay.scene import Scene
@@ -15,11 +18,11 @@ from battle.positions import Whereabouts
 from battle.saved.entries import Progress, Told
 from rules import marks
 from rules.errors import Refused
-from rules.kit.actions import Action
+from rules.kit.actions import Action, ToFire
 from rules.kit.turns import banner
 from rules.marks import Mark
 from rules.offers import Summary, UnitCard
-from rules.prompts import Aim, Answer, Check, PutDown, SecretCheck
+from rules.prompts import Aim, Answer, Check, PutDown, Roll, SecretCheck
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Stand
 from rules.words import count
@@ -37,7 +40,14 @@ _ASKED_TO = {
 
 def look(parts: GameParts, seat: str, focus: Focus) -> tuple[View, Scene]:
     """The view, and the scene that its overlay is still to be drawn from."""
-    view, scene = _ViewBuilder(parts, seat, focus).view()
+    builder = _ViewBuilder(parts, seat, focus)
+    view, scene = builder.view()
+    if focus.speech != "off":
+        builder = builder if seat == PUBLIC else _ViewBuilder(parts, PUBLIC, Focus())
+        public = view if seat == PUBLIC else builder.view()[0]
+        said = announcements.aloud(public, builder.summary.doing, parts.play.declared_at)
+        said += announcements.in_private(view) if focus.speech == "earphones" else []
+        view = view.model_copy(update={"announcements": said})
     view = parts.play.saved_game.worded(view)
     return view, replace(scene, cards=view.summary.units)
 
@@ -111,8 +121,25 @@ class _ViewBuilder(SeatContext):
             tools=tools,
             overlay=[],
             spotlight=self._spotlight([*told, *asked]),
+            shots=self._shots() if idle and self.focus.shots else [],
+            firing=[seat for seat in self.parts.firing if self.seat in (UMPIRE, seat)],
+            firing_at=self._firing_at(),
         )
         return view, scene
+
+    def _shots(self) -> list[Action]:
+        if self.play.settings.hide_ranges or self.state.result:
+            return []
+        known = self.parts.caches.shots.setdefault(self.seat, Recent(legal_shots, 1))
+        return known(self.rules, self.state, self.seat)
+
+    def _firing_at(self) -> str:
+        action, progress = self.open_action, self.progress
+        if not (action and progress and isinstance(action.intent, ToFire) and isinstance(self.prompt, Roll)):
+            return ""
+        firer, target = self.cards.get(action.unit or ""), self.cards.get(action.target or "")
+        rolled = any(a.hits is not None or a.total or (a.dice and not a.choice) for a in progress.answers)
+        return f"{firer.name} at {target.name}" if firer and target and not rolled else ""
 
     def _unit_actions(self, card: UnitCard) -> list[Action]:
         actions = self.rules.actions(self.state, self.seat, card.id)
@@ -213,7 +240,9 @@ class _ViewBuilder(SeatContext):
         if not (prompt and asked) or prompt.secret or asked.key in summary.to_act or self.state.result:
             return summary
         doing = f"{asked.name} to {_ASKED_TO[prompt.kind]}"
-        return summary.model_copy(update={"banner": banner(self.state.turn, summary.last_turn, doing)})
+        return summary.model_copy(
+            update={"banner": banner(self.state.turn, summary.last_turn, doing), "doing": doing}
+        )
 
     def _waiting(self) -> str:
         if not self.progress:

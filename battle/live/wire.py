@@ -18,6 +18,8 @@ from rules.state import Result
 from rules.table.pieces import Place, Point
 from rules.table.zones import Zone
 
+Chime = Literal["turn", "dice", "good", "bad"]
+
 
 class Focus(Strict):
     """What a page has tapped, and how closely it is looking."""
@@ -30,6 +32,8 @@ class Focus(Strict):
     )  # the turns of a path traced for the stands being moved, or the point being picked
     template: LayTemplate | None = None  # one that is held over the table, off the record
     scale: float = Field(16.0, ge=1, le=400)  # pixels to the inch
+    shots: bool = False  # fills the view's `shots`
+    speech: Literal["off", "aloud", "earphones"] = "off"  # fills its `announcements`
 
 
 class StandView(BaseModel, frozen=True):
@@ -58,6 +62,19 @@ class Rewind(BaseModel, frozen=True):
 
     label: str
     warning: str = ""
+
+
+class Announcement(BaseModel, frozen=True):
+    """A phrase to speak and caption. One that has a time is said if it is later than the last that was heard.
+
+    Any other describes how things stand, and is said when its key appears.
+    """
+
+    key: str
+    text: str
+    chime: Chime | None = None
+    time: float | None = None
+    secret: bool = False
 
 
 class CameraView(BaseModel, frozen=True):
@@ -134,3 +151,7 @@ class View(BaseModel, frozen=True):
     tools: ToolsView | None  # in Just measure and club games
     overlay: list[Shape]
     spotlight: list[Point]  # where the action is, for a view that follows it
+    shots: list[Action] = []  # every shot that this seat may take now, best first, if asked for
+    firing: list[str] = []  # the seats, of those that this one may act for, that are firing everything
+    firing_at: str = ""  # such as "4th Line at Cossacks", while a shot waits for its first dice
+    announcements: list[Announcement] = []

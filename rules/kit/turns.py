@@ -59,6 +59,7 @@ def summary(
     now = Awaiting(state.result.title, state.result.text, []) if state.result else status()
     return Summary(
         banner=now.doing if state.result else banner(state.turn, last_turn, now.doing),
+        doing=now.doing,
         hint=now.hint,
         to_act=now.to_act,
         units=list(units),

@@ -31,6 +31,8 @@ PAGES_OWN_FIELDS = {
     "evidence",
     "guides",
     "can_refocus",
+    "announcements",
+    "firing_at",
 }
 
 

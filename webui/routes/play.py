@@ -42,6 +42,11 @@ class CallChallenge(Change):
     call: int = Field(description="The `call` of one of the view's `challenges`.")
 
 
+class OwnDice(Strict):
+    seat: str = Field(description="A player's own, or any for the umpire.")
+    own: bool
+
+
 class Placing(Strict):
     places: dict[str, Place]
 
@@ -60,9 +65,10 @@ def done(served: ServedGame) -> Done:
 def view(
     who: Anyone,
     unit: Annotated[str | None, Query(max_length=200, description="Fills `unit_actions`.")] = None,
+    shots: Annotated[bool, Query(description="Fills `shots`.")] = False,
 ) -> View:
     """All that this seat may know."""
-    seen = who.served.battle.view(who.seat, Focus(unit=unit))
+    seen = who.served.battle.view(who.seat, Focus(unit=unit, shots=shots))
     if unit and all(card.id != unit for card in seen.summary.units):
         raise HTTPException(404, "There is no such unit. The view's summary lists their ids.")
     return seen
@@ -96,6 +102,26 @@ def declare(who: Player, asked: Declare) -> Done:
 def answer(who: Player, reply: Reply) -> Done:
     """Answers the view's `prompt`."""
     who.served.battle.answer(who.seat, reply.revision, reply.answer, path=reply.path)
+    return done(who.served)
+
+
+@router.post("/fire-everything")
+def fire_everything(who: Player, change: Change) -> Done:
+    """Each unit takes its best shot as its turn comes. The app rolls, unless the seat is in `own_dice`."""
+    who.served.battle.fire_everything(who.seat, change.revision)
+    return done(who.served)
+
+
+@router.delete("/fire-everything")
+def stop_firing(who: Player) -> Done:
+    who.served.battle.stop_firing(who.seat)
+    return done(who.served)
+
+
+@router.put("/own-dice")
+def use_own_dice(who: Player, dice: OwnDice) -> Done:
+    """Remembers whether a seat rolls real dice."""
+    who.served.battle.use_own_dice(who.seat, dice.seat, dice.own)
     return done(who.served)
 
 

@@ -28,7 +28,7 @@ def test_an_umpire_two_phones_and_a_tv(open_games, umpire, served, open_page):
     expect(russian.get_by_role("heading", name="French to act")).to_be_visible()
     lines[-1].on_message(lambda _: None)
 
-    button(french, "Line", exact=False).tap()
+    button(region(french, "Still to act"), "Line", exact=False).tap()
     button(french, "Fire muskets", exact=False).tap()
     button(french, "Use my own dice").tap()
     expect(tv.get_by_text("Waiting for French")).to_be_visible()

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.webui.browser.driving import button
+from tests.webui.browser.driving import button, region
 from tests.webui.filming import SETUP, WORLD, jpeg_of
 
 # Stands in for a Safari that neither opens a socket nor says that it has failed.
@@ -18,7 +18,7 @@ def test_a_phone_whose_socket_never_opens_plays_by_polling(umpire, served, open_
     phone = open_page(umpire.links()["french"], "phone")
     phone.wait_for_url("**/game/*")
     without_sockets(phone)
-    button(phone, "Line", exact=False).tap()
+    button(region(phone, "Still to act"), "Line", exact=False).tap()
     button(phone, "Fire muskets", exact=False).tap()
     expect(button(phone, "Use my own dice")).to_be_visible()
     umpire.do("undo")

@@ -57,7 +57,7 @@ def test_a_shot_takes_three_taps_on_a_phone_whose_buttons_all_fit_a_finger(umpir
     umpire.open_fire()
     page = open_page(f"/game/{served.id}?seat=french", "phone")
     for target in (
-        button(page, "Line", exact=False),
+        button(region(page, "Still to act"), "Line", exact=False),
         button(page, "Fire muskets", exact=False),
         button(page, "Roll"),
     ):
@@ -73,6 +73,6 @@ def test_a_shared_screen_goes_back_to_the_public_view_between_players(umpire, se
     umpire.open_fire()
     page = open_page(f"/game/{served.id}?seat=public&shared=1")
     button(region(page, "Hand over"), "French").click()
-    button(page, "Line", exact=False).click()
+    button(region(page, "Still to act"), "Line", exact=False).click()
     button(page, "Pass").click()
     expect(region(page, "Hand over").locator(".primary")).to_have_text("Russians")

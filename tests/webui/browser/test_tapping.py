@@ -41,7 +41,7 @@ def test_a_double_tap_does_not_answer_the_next_question(aiming, served):
     assert page.wait_for_function("() => window.second?.className").json_value() == "tap-cover"
     expect(page.locator(".tap-cover")).to_have_count(0)
     assert served.battle.revision == revision + 1
-    expect(region(page, "Question")).to_contain_text("Rolling your own?")
+    expect(region(page, "Question")).to_contain_text("Tap the number of hits.")
 
 
 def test_nor_a_question_that_comes_late_over_slow_wi_fi(aiming):

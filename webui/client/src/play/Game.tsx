@@ -16,6 +16,7 @@ import { PlayPanel } from "./PlayPanel";
 import { Rewind } from "./Rewind";
 import { PUBLIC, type Session, useSession } from "./session";
 import { HandOver, SecretsCovered } from "./SharedScreen";
+import { Captions, SpeechButton } from "./speech/Speech";
 import { Reopen } from "./Story";
 import { Table } from "./Table";
 
@@ -82,10 +83,12 @@ function Playing({ session }: { session: Session }) {
             {venue.names[view.seat]} · {view.title}
           </small>
         </div>
+        <SpeechButton session={session} />
         <Status session={session} open={setOpened} />
         {view.seat !== PUBLIC && <Rewind session={session} />}
       </header>
       <Table ui={ui} />
+      <Captions session={session} />
       <aside>
         <Tabs label="Panel" tabs={TABS} value={tab} onChange={(key) => (ui.tab.value = key)} />
         <div class="panel stack" ref={panel} role="tabpanel" tabIndex={-1}>

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api, useLoad } from "../api";
 import { Button, Notice } from "../ui";
+import { CiteRules } from "./citing";
 import type { Session } from "./session";
 import { Story } from "./Story";
 
@@ -13,6 +14,7 @@ export function Log({ session }: { session: Session }) {
       <Button icon="play" href={`/game/${session.game}/replay${location.search}`}>
         Replay from the start
       </Button>
+      <CiteRules />
       {view.earlier_log && !whole && (
         <Button icon="book" onClick={() => setWhole(true)}>
           Show earlier lines

@@ -8,30 +8,34 @@ import { bare, useKeys } from "./keys";
 
 interface Props {
   roll: Wire["Roll"];
-  send: (answer: { dice: number[] } | { hits: number }) => unknown;
+  send: (answer: { dice: number[] } | { hits: number } | { total: number }) => unknown;
 }
 
 const MOST_KEYS = 20;
+const HITS = { Keys: HitCount, what: "the number of hits", back: "Count hits" };
+const TOTAL = { Keys: Total, what: "the total", back: "Enter the total" };
 
 const span = (least: number, most: number) =>
   Array.from({ length: most - least + 1 }, (_, step) => least + step);
 
-/** Entry of real dice: one tap for the count of hits where that is enough, or else one tap a die. */
-export function OwnDice({ roll, send }: Props) {
-  const [each, setEach] = useState(!roll.count_is_enough);
+/** Entry of real dice: one tap for the hits or the total where that is enough, or else one tap a die. */
+export function OwnDice({ roll, send, own }: Props & { own: boolean }) {
+  const inOneTap = roll.count_is_enough ? HITS : roll.total_is_enough ? TOTAL : null;
+  const [each, setEach] = useState(false);
+  const way = each ? null : inOneTap;
   return (
     <div class="stack own-dice">
       <div class="row">
         <small class="grow">
-          Rolling your own? Tap {!each ? "the number of hits" : roll.count > 1 ? "each score" : "the score"}.
+          {!own && "Rolling your own? "}Tap {way?.what ?? (roll.count > 1 ? "each score" : "the score")}.
         </small>
-        {roll.count_is_enough && (
+        {inOneTap && (
           <Button kind="quiet" onClick={() => setEach(!each)}>
-            {each ? "Count hits" : "Enter each die"}
+            {each ? inOneTap.back : "Enter each die"}
           </Button>
         )}
       </div>
-      {each ? <EachDie roll={roll} send={send} /> : <HitCount roll={roll} send={send} />}
+      {way ? <way.Keys roll={roll} send={send} /> : <EachDie roll={roll} send={send} />}
     </div>
   );
 }
@@ -49,8 +53,20 @@ function HitCount({ roll, send }: Props) {
   );
 }
 
+function Total({ roll: { count, sides }, send }: Props) {
+  return (
+    <div class="keypad strip">
+      {span(count, count * sides).map((total) => (
+        <Button label={`Total ${total}`} onClick={() => send({ total })}>
+          {String(total)}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
 function EachDie({ roll, send }: Props) {
-  const { count, sides, needs } = roll;
+  const { count, sides, needs, labels } = roll;
   const order = entryOrder(roll);
   const [dice, setDice] = useState<number[]>([]);
   const full = dice.length === count;
@@ -76,10 +92,18 @@ function EachDie({ roll, send }: Props) {
         <div class="dice tray">
           {order.map((place, index) => {
             const [score, need] = [dice[index], needs?.[place]];
-            if (score)
-              return <Face sides={sides} score={score} hit={need === undefined ? null : score >= need} />;
-            return (
+            const die = score ? (
+              <Face sides={sides} score={score} hit={need === undefined ? null : score >= need} />
+            ) : (
               <span class={index === dice.length ? "die slot next" : "die slot"}>{need && `${need}+`}</span>
+            );
+            return labels.length ? (
+              <span class="labelled">
+                {die}
+                <small>{labels[place]}</small>
+              </span>
+            ) : (
+              die
             );
           })}
         </div>

@@ -10,6 +10,7 @@ import { Notices } from "./Notices";
 import { PromptPanel } from "./PromptPanel";
 import { SecretCards } from "./SecretCards";
 import { PUBLIC, type Session } from "./session";
+import { FireEverything, Firing, ShotList } from "./ShotList";
 import { Story } from "./Story";
 import { HandPanel, TapePanel } from "./ToolPanels";
 import { ActionButton, Forbidden, UnitPanel } from "./UnitPanel";
@@ -100,10 +101,12 @@ function Next({ ui }: { ui: ScreenState }) {
         </section>
       )}
       <div class="actions">
+        <FireEverything session={session} />
         {open.map((action, index) => (
           <ActionButton session={session} action={action} primary={!index && !ready.length} />
         ))}
       </div>
+      <ShotList session={session} />
       <Latest session={session} />
     </>
   );
@@ -131,6 +134,7 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
     <>
       <SecretCards session={session} />
       {view.waiting && <PromptPanel ui={ui} />}
+      <Firing session={session} />
       {!card && <CloseCalls session={session} />}
       {card ? (
         <UnitPanel key={card.id} ui={ui} card={card} />

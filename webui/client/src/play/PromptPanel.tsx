@@ -1,6 +1,8 @@
+import { useState } from "preact/hooks";
 import type { Wire } from "../api";
 import { length } from "../lengths";
 import { Badge, Button } from "../ui";
+import { citing } from "./citing";
 import { CallEvidence } from "./disputes/CallEvidence";
 import type { ScreenState } from "./screenState";
 import { MovePanel } from "./MovePanel";
@@ -42,20 +44,35 @@ function PickPoint({ ui: { session, aim: point } }: { ui: ScreenState }) {
   );
 }
 
+/** Both ways are always there. The one that this player uses comes first. */
+function RollDice({ session, roll }: { session: Session; roll: Wire["Roll"] }) {
+  // As it was when the question came, so that the keys never move under a finger.
+  const [own] = useState(session.ownDice(roll.by));
+  const send = async (answer: Partial<Wire["Answer"]>) => {
+    const shooting = session.view.firing_at;
+    if ((await session.answer(answer)) && shooting) await session.useOwnDice(roll.by);
+  };
+  const byApp = (
+    <div class={own ? "row even" : "row even big"}>
+      <Button kind={own ? "quiet" : "primary"} icon="dice" onClick={() => session.answer()}>
+        Roll {roll.count}d{roll.sides}
+      </Button>
+    </div>
+  );
+  return (
+    <>
+      {!own && byApp}
+      <OwnDice roll={roll} send={send} own={own} />
+      {own && byApp}
+    </>
+  );
+}
+
 function Answers({ ui, prompt }: { ui: ScreenState; prompt: Prompt }) {
   const { session } = ui;
   switch (prompt.kind) {
     case "roll":
-      return (
-        <>
-          <div class="row even big">
-            <Button kind="primary" icon="dice" onClick={() => session.answer()}>
-              Roll {prompt.count}d{prompt.sides}
-            </Button>
-          </div>
-          <OwnDice roll={prompt} send={(answer) => session.answer(answer)} />
-        </>
-      );
+      return <RollDice session={session} roll={prompt} />;
     case "draw":
       return (
         <>
@@ -100,7 +117,7 @@ export function PromptPanel({ ui }: { ui: ScreenState }) {
         <h3 class="caption grow">{view.yours && prompt ? venue.names[prompt.by] : view.waiting}</h3>
         {prompt?.secret && <Badge tone="bad">Secret</Badge>}
         {prompt?.kind === "call" && <Badge tone="warn">Close call</Badge>}
-        <small class="rule">{prompt?.rule}</small>
+        {citing.value && <small class="rule">{prompt?.rule}</small>}
       </div>
       {prompt && <p class="question">{prompt.text}</p>}
       {prompt && view.yours ? (

@@ -1,7 +1,8 @@
 import { createContext } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import type { Wire } from "../api";
 import { Badge, Button, Empty } from "../ui";
+import { citing } from "./citing";
 import { Dice } from "./Dice";
 
 type Told = Wire["Told"];
@@ -41,19 +42,21 @@ export const Reopen = createContext<((verdict: number) => unknown) | null>(null)
 
 function Sentence({ line }: { line: Told }) {
   const reopen = useContext(Reopen);
+  const [asked, setAsked] = useState(false);
+  const cite = citing.value || asked;
   return (
-    <li class={`told ${line.topic}`}>
+    <li class={`told ${line.topic}`} onClick={() => setAsked(!asked)}>
       <p>{line.text}</p>
       <Dice dice={line.dice} />
       <div class="tags">
         {line.only && <Badge tone="bad">Secret</Badge>}
-        <Provenance {...line} />
+        <Provenance {...line} rulings={cite ? line.rulings : []} />
         {reopen && line.verdict && (
           <Button icon="flag" onClick={() => reopen(line.verdict!)}>
             Reopen
           </Button>
         )}
-        {line.rule && <small class="rule">{line.rule}</small>}
+        {cite && line.rule && <small class="rule">{line.rule}</small>}
       </div>
     </li>
   );
@@ -64,7 +67,7 @@ export function Story({ lines }: { lines: Told[] }) {
   return (
     <ol class="story">
       {lines.map((line) => (
-        <Sentence line={line} />
+        <Sentence key={`${line.time} ${line.text}`} line={line} />
       ))}
     </ol>
   );

@@ -7,7 +7,9 @@ import { Standing } from "./Books";
 import { Connected } from "./Connected";
 import { Overlay } from "./Overlay";
 import { PUBLIC, type Session, useSession } from "./session";
+import { Captions, SpeechButton } from "./speech/Speech";
 import { Story } from "./Story";
+import { TvNow } from "./TvNow";
 import { verdictAddress } from "./disputes/VerdictDialog";
 
 const DWELL = 20_000; // milliseconds on an action or a verdict before going back to the whole table
@@ -53,20 +55,18 @@ function Watched({ session, follow, legend }: { session: Session; follow: boolea
 }
 
 function Screen({ session }: { session: Session }) {
-  const { summary, log, prompt, waiting, check, result } = session.view;
+  const { summary, log } = session.view;
   return (
     <div class="tv">
       <Watched session={session} follow legend={Math.max(1, innerWidth / 1100)} />
+      <Captions session={session} always />
+      <div class="tv-speech">
+        <SpeechButton session={session} />
+      </div>
       <aside>
-        <h1 style={{ borderColor: session.actingColour }}>{result?.title ?? summary.banner}</h1>
-        {(result || waiting) && (
-          <div class="prompt">
-            {!result && <h3 class="caption">{waiting}</h3>}
-            <p>{result?.text ?? check?.text ?? prompt?.text}</p>
-          </div>
-        )}
+        <TvNow session={session} />
         <div class="tv-story">
-          <Story lines={log.slice(-8)} />
+          <Story lines={log.filter((line) => !line.minor || line.brief).slice(-6)} />
         </div>
         <Standing standing={summary.standing} />
       </aside>

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Wire } from "../api";
 import { reading } from "../lengths";
-import { Badge, Button, Notice } from "../ui";
+import { Badge, Button, Notice, useBusy } from "../ui";
 import { Counters, Figures, SideMark } from "./Books";
 import type { ScreenState } from "./screenState";
 import { EditBooks } from "./EditBooks";
@@ -74,11 +74,13 @@ export function Forbidden({ session, actions }: { session: Session; actions: Act
 
 function Target({ session, action }: { session: Session; action: Action }) {
   const { shot, reasons } = action;
+  // With real dice, declaring rolls nothing and can be taken back, so there is nothing to confirm.
+  const atOnce = shot?.legal && !reasons.length && mayDeclare(session, action) && session.ownDice(action.by);
+  const [choose, busy] = useBusy(() =>
+    atOnce ? session.declare(action) : session.pick({ unit: session.focus.value.unit, action: action.key }),
+  );
   return (
-    <button
-      class="item target"
-      onClick={() => session.pick({ unit: session.focus.value.unit, action: action.key })}
-    >
+    <button class="item target" aria-busy={busy} onClick={choose}>
       <span class="grow">
         <b>{action.label}</b> {shot?.close_call && <Badge tone="warn">Close call</Badge>}
         <small>
@@ -99,6 +101,11 @@ function Target({ session, action }: { session: Session; action: Action }) {
 function Aimed({ session, action }: { session: Session; action: Action }) {
   const { shot, reasons } = action;
   const target = session.card(action.target);
+  const own = session.ownDice(action.by);
+  const withOwnDice = async () => {
+    await session.useOwnDice(action.by);
+    await session.declare(action);
+  };
   const others = session.view.unit_actions.filter(
     (other) => other.target === action.target && other !== action,
   );
@@ -135,11 +142,13 @@ function Aimed({ session, action }: { session: Session; action: Action }) {
         <Allow session={session} action={action} />
       ) : !mayDeclare(session, action) ? null : action.intent?.does === "fire" ? (
         <div class="row even big">
-          <Button kind="primary" icon="dice" onClick={() => session.declare(action, true)}>
+          <Button kind={own ? "plain" : "primary"} icon="dice" onClick={() => session.declare(action, true)}>
             Roll
           </Button>
           {!session.view.settings.app_dice.includes(action.by) && (
-            <Button onClick={() => session.declare(action)}>Use my own dice</Button>
+            <Button kind={own ? "primary" : "plain"} onClick={withOwnDice}>
+              Use my own dice
+            </Button>
           )}
         </div>
       ) : (

@@ -6,7 +6,9 @@ import { LatestEvents } from "./latestEvents";
 
 export type View = Wire["View"];
 export type Action = Wire["Action"];
-export type Focus = Wire["Focus"];
+/** The parts of a view that cost something, and so are sent only to a screen that shows them. */
+type Wants = Pick<Wire["Focus"], "shots" | "speech">;
+export type Focus = Omit<Wire["Focus"], keyof Wants>;
 
 export const UMPIRE = "umpire";
 export const PUBLIC = "public";
@@ -28,6 +30,7 @@ export class Session {
   private serial = 0;
   private picked = signal(0); // the serial that asked for what is in focus
   private width = 0;
+  private wants: Wants = { shots: true, speech: "off" };
   private connection: Connection;
   private waiting: { serial: number; resolve: () => void }[] = [];
 
@@ -98,6 +101,21 @@ export class Session {
     });
   }
 
+  want(wants: Partial<Wants>) {
+    this.wants = { ...this.wants, ...wants };
+    void this.refresh();
+  }
+
+  ownDice(seat: string) {
+    return this.view.settings.own_dice.includes(seat);
+  }
+
+  /** Remembers, for every screen, whether a seat rolls real dice. */
+  async useOwnDice(seat: string, own = true) {
+    if (own !== this.ownDice(seat))
+      await attempt(api.PUT("/api/games/{game}/own-dice", { params: this.params, body: { seat, own } }));
+  }
+
   /** `scale` sizes the labels, and `width` is the picture's on the screen. */
   zoom(scale: number, width: number) {
     const [old, pixels] = [
@@ -118,8 +136,12 @@ export class Session {
   }
 
   async declare(action: Action, app_dice = false) {
-    const { revision, actions } = this.view;
-    const unit = actions.includes(action) ? null : this.focus.value.unit;
+    const { revision, actions, shots } = this.view;
+    const unit = actions.includes(action)
+      ? null
+      : shots.includes(action)
+        ? action.unit
+        : this.focus.value.unit;
     const body = { revision, unit, key: action.key, allow: action.reasons.length > 0, app_dice };
     if (await attempt(api.POST("/api/games/{game}/declare", { params: this.params, body }), this.centimetres))
       this.pick();
@@ -140,7 +162,12 @@ export class Session {
   }
 
   private look(): Wire["ViewRequest"] {
-    return { serial: this.serial, focus: this.focus.value, width: this.width, camera: this.camera };
+    return {
+      serial: this.serial,
+      focus: { ...this.focus.value, ...this.wants },
+      width: this.width,
+      camera: this.camera,
+    };
   }
 
   /** Resolves once the page shows the game as it is now. */

@@ -24,6 +24,8 @@ const PATHS = {
   card: "M6 3h12v18H6zM12 8l3 4-3 4-3-4z",
   camera: `M3 8h4l2-3h6l2 3h4v12H3z${ring(12, 13.5, 3.5)}`,
   phone: "M7 2.5h10v19H7zM11 18h2",
+  speaker: "M3 9h4l5-4v14l-5-4H3zM15.5 9a4.5 4.5 0 0 1 0 6M18.5 6a8.5 8.5 0 0 1 0 12",
+  silent: "M3 9h4l5-4v14l-5-4H3zM16 9.5l5 5M21 9.5l-5 5",
   tv: "M3 5h18v12H3zM8 21h8",
   film: "M3 5h18v14H3zM7 5v14M17 5v14M3 12h4M17 12h4",
   play: "M7 4l13 8-13 8z",

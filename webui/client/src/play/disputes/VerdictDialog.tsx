@@ -2,6 +2,7 @@ import "./disputes.css";
 import { useRef, useState } from "preact/hooks";
 import { api, attempt, upload, type Wire } from "../../api";
 import { Badge, Button, Dialog, FileButton } from "../../ui";
+import { cited } from "../citing";
 import { PUBLIC, type Session } from "../session";
 import { TapeEntry } from "../TapeEntry";
 import { Insets, insetsOf, Magnifier } from "./Insets";
@@ -30,7 +31,7 @@ export function Answer({ verdict }: { verdict: Verdict }) {
         <span class="reading">{verdict.value}</span>
       </p>
       <p>
-        {verdict.close && <Badge tone="warn">Close call</Badge>} {verdict.finding}
+        {verdict.close && <Badge tone="warn">Close call</Badge>} {cited(verdict.finding, verdict.limit?.rule)}
       </p>
     </section>
   );
@@ -49,7 +50,9 @@ export function Evidence(props: { game: string; verdict: Verdict; onOpen?: (inde
           alt="The line that was measured"
         />
       </div>
-      {verdict.details.length > 0 && <p class="muted">{verdict.details.join(" ")}</p>}
+      {verdict.details.length > 0 && (
+        <p class="muted">{cited(verdict.details.join(" "), verdict.limit?.rule)}</p>
+      )}
     </>
   );
 }

@@ -58,13 +58,30 @@ export function Settings({ session, onClose }: { session: Session; onClose: () =
         value={settings.real_secret_dice}
         onChange={(real_secret_dice) => change({ real_secret_dice })}
       />
+      <Switch
+        label="The app decides who is hit"
+        hint="Turn it off to roll for casualties yourselves."
+        value={settings.app_casualties}
+        onChange={(app_casualties) => change({ app_casualties })}
+      />
+      <Switch
+        label="Enter a side's melee dice together"
+        hint="Where men fight one to one, as in the Retreat."
+        value={settings.melee_at_once}
+        onChange={(melee_at_once) => change({ melee_at_once })}
+      />
       <h3 class="caption">The app rolls and draws without asking for</h3>
       <div>
         {[...seats, { key: UMPIRE, name: "The umpire" }].map(({ key, name }) => (
           <Switch
             label={name}
             value={settings.app_dice.includes(key)}
-            onChange={(on) => change({ app_dice: on ? [...others(key), key] : others(key) })}
+            onChange={(on) =>
+              change({
+                app_dice: on ? [...others(key), key] : others(key),
+                own_dice: settings.own_dice.filter((other) => other !== key),
+              })
+            }
           />
         ))}
       </div>

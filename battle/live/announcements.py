@@ -1,0 +1,138 @@
+"""What a screen says aloud and captions: short phrases, made from the typed fields of a view."""
+
+from collections.abc import Collection, Iterator
+
+from battle.disputes.findings import WORDS
+from battle.disputes.verdict import LENGTHS, Verdict
+from battle.live.wire import Announcement, Chime, View
+from battle.saved.entries import Told
+from rules import spoken
+from rules.lengths import Units, said
+from rules.prompts import Prompt, Roll
+from rules.story import Topic
+from rules.words import capital, inches
+
+LINES = 12  # of the log. Where the app plays many shots at once, only the last are worth hearing.
+_CHIMES: dict[Topic, Chime] = {"turn": "turn", "result": "turn"}
+
+
+def aloud(public: View, doing: str, began: Collection[float]) -> list[Announcement]:
+    """From the public's view, whoever's screen speaks, since the whole table hears it.
+
+    `doing` is whose go it is, even while another seat is asked something.
+    `began` are the moments at which actions were declared.
+    """
+    found = [*_told(public, began), *_to_act(public, doing), *_asked(public)]
+    return [_worded(each, public.settings.units) for each in found]
+
+
+def in_private(own: View) -> list[Announcement]:
+    """A seat's secrets, for earphones."""
+    found = [
+        _line(line, number)
+        for number, line in enumerate(own.log[-LINES:])
+        if line.only is not None and _is_said(line)
+    ]
+    found += _asked(own) if own.prompt and own.prompt.secret else []
+    return [_worded(each, own.settings.units).model_copy(update={"secret": True}) for each in found]
+
+
+def _worded(announcement: Announcement, units: Units) -> Announcement:
+    text = spoken.ordinals(said(announcement.text, lambda length: spoken.length(length, units)))
+    return announcement.model_copy(update={"text": capital(text)})
+
+
+def _is_said(line: Told) -> bool:
+    return bool(line.brief) or not (line.minor or line.call is not None)
+
+
+def _line(line: Told, number: int, lead: str = "") -> Announcement:
+    text = lead + (line.brief or line.text)
+    return Announcement(
+        key=f"line {line.time} {number}", text=text, chime=_CHIMES.get(line.topic), time=line.time
+    )
+
+
+def _told(view: View, began: Collection[float]) -> Iterator[Announcement]:
+    names = {card.id: card.name for card in view.summary.units}
+    for number, line in enumerate(view.log[-LINES:]):
+        if line.verdict is not None:
+            if view.verdict and view.verdict.id == line.verdict:
+                yield _verdict(view.verdict)
+        elif _is_said(line):
+            # A shot that asked for no dice has not been named yet.
+            unnamed = line.topic == "fire" and line.brief and line.time in began
+            units = [names[unit] for unit in line.units if unit in names] if unnamed else []
+            yield _line(line, number, f"{units[0]} at {units[-1]}. " if len(units) > 1 else "")
+
+
+def _to_act(view: View, doing: str) -> Iterator[Announcement]:
+    if doing and view.turn and not view.result:
+        yield Announcement(key=f"to act {view.turn} {doing}", text=_sentence(doing), chime="turn")
+
+
+def _asked(view: View) -> Iterator[Announcement]:
+    if prompt := view.prompt:
+        chime: Chime | None = "dice" if isinstance(prompt, Roll) else None
+        text = _question(prompt, view.firing_at)
+        yield Announcement(key=f"asked {view.revision}", text=text, chime=chime)
+
+
+def _question(prompt: Prompt, firing_at: str) -> str:
+    """Such as "Fourth Line at Cossacks. Short range. Ten dice, fours." """
+    if not isinstance(prompt, Roll):
+        return prompt.text
+    lead = [firing_at] if firing_at else []
+    if not (prompt.brief or (lead and (prompt.needs or prompt.passing))):
+        return " ".join(map(_sentence, [*lead, prompt.text]))
+    return " ".join(_sentence(part) for part in [*lead, prompt.brief, _dice(prompt)] if part)
+
+
+def _sentence(words: str) -> str:
+    return capital(words) + ("" if words[-1] in ".?!" else ".")
+
+
+def _dice(roll: Roll) -> str:
+    if roll.needs:
+        return spoken.dice_at(roll.needs, roll.sides)
+    dice, passing = spoken.dice(roll.count, roll.sides), roll.passing
+    if passing and passing[-1] - passing[0] == len(passing) - 1:
+        if passing[0] > roll.count and passing[-1] == roll.count * roll.sides:
+            return f"{dice}, {spoken.number(passing[0])} or more"
+        if passing[0] == roll.count and passing[-1] < roll.count * roll.sides:
+            return f"{dice}, {spoken.number(passing[-1])} or less"
+    return f"{dice}, {spoken.plus(roll.plus)}" if roll.plus else dice
+
+
+def _verdict(verdict: Verdict) -> Announcement:
+    chimes: dict[str, Chime] = {"within": "good", "beyond": "bad"}
+    return Announcement(
+        key=f"verdict {verdict.id}",
+        text=f"{_finding(verdict)}.",
+        chime=chimes.get(verdict.outcome),
+        time=verdict.time,
+    )
+
+
+def _finding(verdict: Verdict) -> str:
+    """Such as "in range by a sixteenth"."""
+    if verdict.outcome == "close":
+        return verdict.answer
+    if verdict.outcome == "measured":
+        tape = verdict.evidence.tape
+        return inches(verdict.measurement.distance if tape is None else tape, 2)
+    yes, margin = verdict.outcome == "within", verdict.margin
+    answer = WORDS[verdict.question][1 if yes else 2]
+    if verdict.evidence.ruled is not None:
+        return f"ruled {answer}"
+    if verdict.close and verdict.evidence.tape is None:
+        return f"a close call. {capital(answer)}" + (", by the die" if verdict.evidence.die else "")
+    if not margin or (margin > 0) != yes:
+        return answer
+    if verdict.question == "arc":
+        return f"{answer} by {spoken.count(round(abs(margin)), 'degree') if abs(margin) >= 1 else 'a hair'}"
+    return (
+        f"{answer} by {inches(abs(margin), 2 if abs(margin) < 1 else 1)}"
+        if verdict.question in LENGTHS
+        else answer
+    )
