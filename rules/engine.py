@@ -54,7 +54,7 @@ def strays(state: State, places: Mapping[str, Place]) -> dict[str, float]:
     found = {}
     for stand in state.table.placed:
         home, place = rightful(state, stand), places.get(stand.id, stand.at)
-        if _has_left(home, place):
+        if has_left(home, place):
             found[stand.id] = math.dist(place.point, home.at.point)
     return found
 
@@ -64,7 +64,8 @@ def accept(state: State, stands: Collection[str]) -> None:
     state.out_of_turn = {key: place for key, place in state.out_of_turn.items() if key not in stands}
 
 
-def _has_left(stand: Stand, place: Place) -> bool:
+def has_left(stand: Stand, place: Place) -> bool:
+    """Whether a stand that is now at this place has been more than bumped."""
     if place == stand.place:
         return False
     turned = abs(turn_between(place.facing, stand.at.facing)) > TWIST and not stand.round
@@ -96,21 +97,29 @@ def declared(
     flag_moves: bool = True,
     rulings: Sequence[Ruling] = (),
     habits: Habits | None = None,
+    unbooked: Collection[str] = (),
 ) -> Callable[[S, Ask], None]:
-    """An action as a rule to `run`, on the table as it stood when the action was declared."""
+    """An action as a rule to `run`, on the table as it stood when the action was declared.
+
+    Units that are `unbooked` count where they stand and keep their starts, with nothing said of it.
+    """
 
     def rule(state: S, ask: Ask) -> None:
-        unlogged = _log_free_moves(rules, state, action, places, ask)
+        unlogged = _log_free_moves(rules, state, action, places, unbooked, ask)
         before, ask.habits = state.table, habits or Habits()
-        astray = strays(state, unlogged) if state.turn and flag_moves else {}
+        astray = {
+            key: distance
+            for key, distance in (strays(state, unlogged) if state.turn else {}).items()
+            if flag_moves or before.stands[key].unit in unbooked
+        }
         homes = {key: rightful(state, before.stands[key]) for key in astray}
         # Players often move a unit first and tap afterwards. Its move is still measured from its start.
-        movers = _movers(rules, state, action) if astray else set()
+        movers = _movers(rules, state, action).difference(unbooked) if astray else set()
         early = {key: home.at for key, home in homes.items() if home.unit in movers}
         state.out_of_turn = {key: home.at for key, home in homes.items() if key not in early}
         state.table = before.following({**unlogged, **early}).with_disputes(rulings)
         late = [state.table.stands[key] for key in state.out_of_turn]
-        if news := [stand for stand in late if _has_left(before.stands[stand.id], stand.at)]:
+        if news := [s for s in late if s.unit not in unbooked and has_left(before.stands[s.id], s.at)]:
             for card in rules.summary(state, UMPIRE).units:
                 if moved := [astray[stand.id] for stand in news if stand.unit == card.id]:
                     how = f"moved {inches(max(moved), 1)}" if max(moved) > NUDGE else "changed facing"
@@ -121,7 +130,7 @@ def declared(
             ask.say("The umpire allows an action outside the rules.", "umpire")
         rules.play(state, _with_intent(rules, state, action), ask)
         now = {stand.id: stand.at for stand in state.table.placed} if late else {}
-        accept(state, [stand.id for stand in late if stand.id not in now or _has_left(stand, now[stand.id])])
+        accept(state, [stand.id for stand in late if stand.id not in now or has_left(stand, now[stand.id])])
 
     return rule
 
@@ -146,19 +155,27 @@ def with_tool(
 
 
 def _log_free_moves(
-    rules: RuleSet[S], state: S, action: Action, places: Mapping[str, Place], ask: Ask
+    rules: RuleSet[S],
+    state: S,
+    action: Action,
+    places: Mapping[str, Place],
+    unbooked: Collection[str],
+    ask: Ask,
 ) -> Mapping[str, Place]:
     """Where no move is out of turn, each is logged as it is found. Gives the places that are still to be taken in."""
     if not (state.turn and rules.tools and rules.tools.free(state)):
         return places
-    before, state.out_of_turn = state.table, {}
+    before, now = state.table.following(state.out_of_turn), places_of(state.table.placed) | dict(places)
+    state.table, state.out_of_turn = before, {}
+    later = {key: now[key] for unit in unbooked for key in places_of(before.of(unit))}
+    places = {key: place for key, place in now.items() if key not in later}
     mover = action.unit if action.moves else None  # its own action will measure its move
     moved = dict.fromkeys(before.stands[key].unit for key in strays(state, places))
     state.table = before.following({**places, **places_of(before.of(mover) if mover else ())})
     for unit in moved:
         if unit != mover:
             rules.tools.log_move(state, before.of(unit), ask)
-    return {}
+    return later
 
 
 def _with_intent(rules: RuleSet[S], state: S, action: Action) -> Action:

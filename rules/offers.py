@@ -86,6 +86,7 @@ class Summary(BaseModel, frozen=True):
     banner: str  # such as "Turn 3 · French to act"
     to_act: list[str] = []  # seats
     doing: str = ""  # the banner without its turn
+    alternating: bool = False  # play passes between the sides a unit at a time, so that is no end of a turn
     hint: str = ""  # what to do next
     units: list[UnitCard] = []
     standing: list[Standing] = []

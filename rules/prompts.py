@@ -107,6 +107,14 @@ class Answer(Strict):
     unasked: bool = False  # the camera's reading stood on a close call, and may be challenged
 
 
+class MoveLength(BaseModel, frozen=True):
+    """Of the stand that decides a move, in inches on the table."""
+
+    distance: float
+    allowance: float | None = None  # how far it may go that way, where there is a limit
+    over: float = 0.0  # above 0 only where that is what is wrong with the move
+
+
 class Check(BaseModel, frozen=True):
     """A rule's view of where stands were put or a point was picked."""
 
@@ -114,6 +122,7 @@ class Check(BaseModel, frozen=True):
     text: str
     close: bool = False  # the measuring error could change it
     marks: list[Mark] = []
+    length: MoveLength | None = None
 
 
 class SecretCheck(Check, frozen=True):

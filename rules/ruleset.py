@@ -1,7 +1,7 @@
 """What a rule set is to the rest of the program."""
 
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -16,8 +16,9 @@ from rules.kit.tools import Tools
 from rules.marks import Mark
 from rules.offers import Seat, Shot, Summary
 from rules.state import State
+from rules.table.footprints import Paths
 from rules.table.obstacles import SightRules
-from rules.table.pieces import Point
+from rules.table.pieces import Point, Stand
 from rules.table.table import Table
 from rules.terms import Allowance, Terms
 
@@ -91,6 +92,10 @@ class RuleSet(Generic[S]):
     allowances: Callable[[S, str], list[Allowance]]
     # Set any of a unit's counters and figures, given by their keys, and then do what follows from them all.
     edit: Callable[[S, str, Mapping[str, int], Ask], None]
+    # For a game with secrets: the state as far as a seat may know it, on which a move can be tried.
+    known_to: Callable[[S, str], S] = lambda state, seat: state
+    # Whether, for all that everyone knows, moving stands to these places by these paths could show a secret.
+    may_reveal: Callable[[S, Sequence[Stand], Paths], bool] = lambda state, stands, paths: False
     own_charts: bool = False  # a club's charts replace the shipped ones whole instead of amending them
     # For each earlier format of the saved game, what brings a stored state from it to the next.
     migrations: Mapping[int, Migration] = field(default_factory=dict)

@@ -1,5 +1,6 @@
 """One open game, with the seats, pages and recording that go with it."""
 
+import logging
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,9 @@ from rules.errors import Refused
 from webui.pictures import Pictures
 from webui.seats import Seats
 
+log = logging.getLogger(__name__)
+
+FOLLOW_SECONDS = 0.2  # between looks at the table
 IDLE_SECONDS = 5.0
 PARTING_SECONDS = 2.0
 POLL_SECONDS = 4.0  # for which a poll counts as an open page
@@ -36,6 +40,17 @@ class ServedGame:
         self.used = time.monotonic()
         self.closed = threading.Event()
         self._lock = threading.Lock()
+        threading.Thread(target=self._follow, name="following", daemon=True).start()
+
+    def _follow(self) -> None:
+        while not self.closed.wait(FOLLOW_SECONDS):
+            try:
+                if self.battle.follows:
+                    self.battle.follow()
+            except PutAway:
+                return
+            except Exception:  # every move can still be made by tapping
+                log.exception("A move on the table could not be followed.")
 
     @property
     def idle(self) -> bool:

@@ -12,6 +12,8 @@ from battle.disputes.questions import Choice
 from battle.disputes.verdict import QuestionKind, Verdict
 from battle.live.book_edits import declaration_of
 from battle.live.clocks import Clocks, RunClock, SetClocks
+from battle.live.following.follower import Follower
+from battle.live.following.watch import DRAG_LASTS, Rest
 from battle.live.game_cameras import GameCameras
 from battle.live.hand_placements import HandPlacements
 from battle.live.log import log_of
@@ -72,9 +74,9 @@ def _playing(
             self._journal.check_open()
             finished = self._journal.next_entry()
             method(self, *args, **kwargs)
-            due = self._play.record.head == finished and self._journal.picture_of(finished) is None
+            due = (head := self._play.record.head) >= finished and self._journal.picture_of(head) is None
         if due:
-            self._photograph(finished)
+            self._photograph(head)
         while shot := self._fire_on():
             self._photograph(shot)
 
@@ -102,7 +104,7 @@ class Battle:
             self._hand_placements = HandPlacements(self._play, self._positions)
             self._disputes = GameDisputes(self._play, self._positions)
             self._fire_orders = FireOrders(self._play)
-            self._laying_out = self._play.record.revision > 1
+            self._follower = Follower(self._play, self._positions, self._disputes, self._hand_placements)
             self._game_cameras.resume()
             on_failure.pop_all()
 
@@ -157,6 +159,10 @@ class Battle:
         return self._play.record.revision
 
     @property
+    def follows(self) -> bool:
+        return self._follower.active
+
+    @property
     def state(self) -> State:
         """The whole game, secrets included. Never change it."""
         return self._play.state
@@ -164,7 +170,7 @@ class Battle:
     @property
     def version(self) -> tuple[int, int, int]:
         """Changes whenever a view might have. It is cheap to read."""
-        return self.revision, self._changes, self.live_tracker.revision
+        return self.revision, self._changes + self._follower.version[1], self.live_tracker.revision
 
     @_locked
     def seats(self) -> dict[str, str]:
@@ -193,11 +199,12 @@ class Battle:
             self._play,
             self._positions,
             self._disputes,
-            self._laying_out,
+            self._follower.laying_out,
             self._game_cameras.trouble,
             self._view_caches,
             self._clocks,
             self._fire_orders.seats,
+            self._follower,
         )
         return look(parts, seat, focus)
 
@@ -214,12 +221,14 @@ class Battle:
     ) -> None:
         """Declare an action, freezing the table as it stands. With `app_dice` the app rolls this seat's dice."""
         self._play.expect(revision)
+        if self._follower.catch_up(seat, unit, key):
+            return
         places, rulings = self._positions.places(), self._disputes.rulings
         declaration = declared(self._play, places, rulings, seat, unit, key, allow=allow)
         if declaration.action is None:
             self._play.declare(declaration)
             return
-        self._play.declare(declaration, seat if app_dice else None)
+        self._play.declare(self._follower.allowing_for(declaration), seat if app_dice else None)
         self._after_step(finished_laying_out=True)
 
     @_playing
@@ -233,7 +242,7 @@ class Battle:
         self._play.answer(answer, seat if answer is None else None)
         self._after_step(by_hand)
         if challenged:
-            self._hand_placements.after_rewind()
+            self._after_rewind()
 
     @_playing
     def fire_everything(self, seat: str, revision: int) -> None:
@@ -264,16 +273,28 @@ class Battle:
         self._play.expect(revision)
         only_for(seat, seat)
         self._play.challenge(seat, call)
-        self._hand_placements.after_rewind()
+        self._after_rewind()
 
-    @_locked
-    def place(self, seat: str, places: Mapping[str, Place]) -> None:
-        """Move stands by hand, as a player would move the miniatures. The rules hear of it at the next answer."""
+    @_playing
+    def follow(self) -> None:
+        """With `follow_moves`, book what the table shows. It is cheap, and wants calling a few times a second."""
+        self._follower.follow()
+
+    @_playing
+    def book(self, seat: str, revision: int, unit: str, key: str, *, allow: bool = False) -> None:
+        """Book one of the view's `moves` in one of the ways that it offers."""
+        self._play.expect(revision)
+        self._follower.book(seat, unit, key, allow=allow)
+
+    @_playing
+    def place(self, seat: str, places: Mapping[str, Place], *, dragging: bool = False) -> None:
+        """Move stands by hand, as a player would move the miniatures. While `dragging`, they are not yet at rest."""
         movable = {stand.id for stand in self._look(seat, Focus())[0].stands if stand.movable}
         if others := places.keys() - movable:
             raise NotYours(f"This seat can't move {', '.join(sorted(others))}.")
         self._hand_placements.place(placed_by_hand(self.state.table, places))
         self._changes += 1
+        self._follower.follow(dict.fromkeys(places, -DRAG_LASTS if dragging else Rest.SHORT))
 
     @_playing
     def edit(self, revision: int, unit: str, values: dict[str, int], note: str = "") -> None:
@@ -321,7 +342,7 @@ class Battle:
     def undo(self, seat: str, revision: int) -> None:
         """The umpire can undo anything. A player can withdraw an action until its first answer."""
         self._play.expect(revision)
-        if not self._play.may_undo(seat):
+        if not self._follower.may_undo(seat):
             raise (
                 NotYours("Only the umpire can take that back.")
                 if seat != UMPIRE
@@ -329,13 +350,13 @@ class Battle:
             )
         self._play.undo()
         self.stop_firing(seat)
-        self._hand_placements.after_rewind()
+        self._after_rewind()
 
     @_locked
     def redo(self, revision: int) -> None:
         self._play.expect(revision)
         self._play.redo()
-        self._hand_placements.after_rewind()
+        self._after_rewind()
 
     @_locked
     def change_settings(self, settings: Settings) -> None:
@@ -343,7 +364,9 @@ class Battle:
             raise Refused(f"There is no seat {', '.join(sorted(strangers))}.")
         with self._journal.saving():
             self._journal.set_note("settings", settings.model_dump_json())
-        self._saved_game.settings = settings
+        following, self._saved_game.settings = self._follower.active, settings
+        if not following:
+            self._follower.start_afresh()
         self._changes += 1
 
     def use_sources(self, sources: Sequence[str], *, loop: bool = False, paused: bool = False) -> None:
@@ -371,6 +394,12 @@ class Battle:
             except (PictureError, Refused):
                 raise refusal from None
         self._changes += 1
+        self._follow_photo()
+
+    @_playing
+    def _follow_photo(self) -> None:
+        """Nothing in a photo is still on its way."""
+        self._follower.follow(dict.fromkeys(self.state.table.stands, Rest.LONG))
 
     @_locked
     def measure(self, seat: str, a: Thing, b: Thing) -> Measurement:
@@ -454,7 +483,12 @@ class Battle:
         self, given: Mapping[str, Place] | None = None, *, finished_laying_out: bool = False
     ) -> None:
         self._hand_placements.after_step(given or {})
-        self._laying_out &= not finished_laying_out
+        if finished_laying_out:
+            self._follower.laid_out()
+
+    def _after_rewind(self) -> None:
+        self._hand_placements.after_rewind()
+        self._follower.start_afresh()
 
     def _photograph(self, entry: int) -> None:
         """The action is saved by now. Without its picture it is replayed on the drawn map."""

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from battle.live.book_edits import make_edits
@@ -93,7 +93,7 @@ class Play:
         head, progress = self.record.head, self.record.progress
         if progress is None:
             head, progress = self.recent[-1].parent or head, self.journal.progress_of(head)
-        before, rule = self.saved_game.state(head), _rule(self.rules, progress.declaration)
+        before, rule = self.saved_game.state(head), rule_of(self.rules, progress.declaration)
         answers = progress.answers[:call]
         lines = engine.run(before, rule, answers, lambda _: None).lines
         reopened = Progress(
@@ -150,7 +150,7 @@ class Play:
             return
         try:
             self.run = engine.run(
-                self.settled, _rule(self.rules, progress.declaration), progress.answers, lambda _: None
+                self.settled, rule_of(self.rules, progress.declaration), progress.answers, lambda _: None
             )
         except (Outdated, Refused):
             self.run = None
@@ -190,18 +190,42 @@ class Play:
 
     def _advance(self, progress: Progress, supply: Supply) -> None:
         declaration = progress.declaration
-        run = engine.run(self.settled, _rule(self.rules, declaration), progress.answers, supply)
-        now = time.time()
+        run = engine.run(self.settled, rule_of(self.rules, declaration), progress.answers, supply)
+        with self.journal.saving():
+            record, entry = self._write(self.record.head, self.settled, progress, run)
+        self.record, self.run, self.restarted = record, None if entry else run, ""
+        if entry:
+            self.settled, self.recent = run.state, [*self.recent[1 - RECENT :], entry]
+
+    def rewrite(self, head: int, actions: Sequence[Progress]) -> None:
+        """Go back to an entry and play these actions from there, all as one change. The last may stay open."""
+        if head == self.record.head and len(actions) == 1:
+            self._advance(actions[0], self._supply(actions[0], None))
+            return
+        state = self.saved_game.state(head)
+        with self.journal.saving():
+            record = None if actions else self.journal.add_record(time.time(), head, None)
+            for each in actions:
+                run = engine.run(
+                    state, rule_of(self.rules, each.declaration), each.answers, self._supply(each, None)
+                )
+                record, _ = self._write(record.head if record else head, state, each, run)
+                state = run.state
+        assert record is not None
+        self._go_to(record)
+
+    def _write(
+        self, head: int, before: State, progress: Progress, run: engine.Run[Any]
+    ) -> tuple[Record, JournalEntry | None]:
+        """Save how far an action has got, and its entry if it is finished."""
+        now, declaration = time.time(), progress.declaration
         steps = [*progress.steps, Checkpoint(time=now, answers=len(run.answers), lines=len(run.lines))]
         progress = progress.model_copy(update={"answers": run.answers, "steps": steps})
         if run.waiting:
-            with self.journal.saving():
-                record = self.journal.add_record(now, self.record.head, progress)
-            self.record, self.run, self.restarted = record, run, ""
-            return
+            return self.journal.add_record(now, head, progress), None
         entry = JournalEntry(
             id=self.journal.next_entry(),
-            parent=self.record.head,
+            parent=head,
             label=declaration.label,
             by=declaration.by,
             turn=run.state.turn,
@@ -210,20 +234,16 @@ class Play:
             lines=timed(run.lines, progress),
             drew_card=run.drew_card,
         )
-        unchanged = _layout(run.state) == _layout(self.settled)
-        picture = self.journal.picture_of(self.record.head) if unchanged else None
-        with self.journal.saving():
-            self.journal.add_entry(entry, progress, run.state.model_dump_json(), picture)
-            record = self.journal.add_record(now, entry.id, None)
-        self.record, self.run, self.restarted = record, None, ""
-        self.settled, self.recent = run.state, [*self.recent[1 - RECENT :], entry]
+        picture = self.journal.picture_of(head) if _layout(run.state) == _layout(before) else None
+        self.journal.add_entry(entry, progress, run.state.model_dump_json(), picture)
+        return self.journal.add_record(now, entry.id, None), entry
 
 
 def _layout(state: State) -> object:
     return state.turn, [(stand.id, round(stand.at.x), round(stand.at.y)) for stand in state.table.placed]
 
 
-def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask], None]:
+def rule_of(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask], None]:
     if declaration.action:
         return engine.declared(
             rules,
@@ -232,6 +252,7 @@ def _rule(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask],
             declaration.flag_moves,
             declaration.rulings,
             declaration.habits,
+            declaration.unbooked,
         )
 
     if use := declaration.tool:

@@ -24,7 +24,7 @@ def scene_for(
     if card and table.of(card.id) and not at.play.settings.hide_ranges and not at.putting:
         drawn += at.rules.reach(at.state, at.seat, card.id)
         dead_ground = at.parts.caches.dead_ground(card.id, table, at.rules.sight(at.state))
-    drawn += [*(chosen.marks if chosen else ()), *more]
+    drawn += [*(chosen.marks if chosen else ()), *more, *(mark for move in at.moves for mark in move.marks)]
     legal = [action.shot for action in reversed(actions) if action.shot and action.shot.legal]
     captions = {
         shot.target: f"{shot.expected_hits:.1f} hits{' (close)' if shot.close_call else ''}" for shot in legal

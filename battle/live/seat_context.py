@@ -8,6 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from battle.disputes.game_disputes import GameDisputes
 from battle.live.clocks import Clocks
+from battle.live.following.follower import Follower
 from battle.live.placing import places_now, spares_down
 from battle.live.play import Play
 from battle.live.recent import Recent
@@ -44,6 +45,7 @@ class GameParts:
     caches: ViewCaches
     clocks: Clocks
     firing: Sequence[str]  # the seats that are firing everything
+    follower: Follower
 
 
 class SeatContext:
@@ -73,17 +75,21 @@ class SeatContext:
         moving = (
             {stand.id for stand in asked.prompt.stands} if asked and isinstance(asked.prompt, PutDown) else ()
         )
+        self.moves = parts.follower.moves(seat)
         self.astray = {
             key: distance
             for key, distance in engine.strays(self.book, self.places).items()
             if self.book.turn
-            and self.play.settings.flag_moves
+            and (self.play.settings.flag_moves or self.is_moving(self.book.table.stands[key].unit))
             and key not in moving
             and self.book.table.stands[key].unit in self.cards
         }
         self.open_action = progress.declaration.action if progress and self.prompt else None
         self.laying_out = parts.laying_out and not all(stand.at.by_hand for stand in self.book.table.placed)
         self.stands = self._stands()
+
+    def is_moving(self, unit: str) -> bool:
+        return any(move.unit == unit for move in self.moves)
 
     def _knows_of(self, progress: Progress) -> bool:
         return progress.declaration.by == self.seat or any(

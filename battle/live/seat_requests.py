@@ -44,7 +44,7 @@ def declared(
         note = f"{cards[unit].name} declares: {action.label}. It can't be done. {reasons}"
         return Declaration(label=action.label, by=action.by, note=note)
     return Declaration(
-        label=_with_unit(action, cards.values()),
+        label=label_of(action, cards.values()),
         by=action.by,
         action=action,
         places={key: place for key, place in places.items() if key in state.table.stands},
@@ -82,7 +82,7 @@ def answered(
     return as_they_stand(table, prompt, positions, answer.model_copy(update=changes)), given
 
 
-def _with_unit(action: Action, cards: Iterable[UnitCard]) -> str:
+def label_of(action: Action, cards: Iterable[UnitCard]) -> str:
     """A label that stands by itself, as on the Undo button."""
     name = next((card.name for card in cards if card.id == action.unit), "")
     return action.label if name in action.label else f"{name}: {action.label}"

@@ -98,9 +98,11 @@ class _ViewBuilder(SeatContext):
             log=log[-LOG_LINES:],
             earlier_log=len(log) > LOG_LINES or play.recent[0].parent is not None,
             secrets=self._shows_secrets(log),
-            undo=self._undo() if play.may_undo(self.seat) else None,
+            undo=self._undo() if self.parts.follower.may_undo(self.seat) else None,
             redo=self._redo() if self.seat == UMPIRE else None,
             strays=self._strays(),
+            moves=self.moves,
+            booked=self.parts.follower.booked(self.seat),
             challenges=play.challengeable(self.progress),
             challenger=self.progress.challenger if self.progress else None,
             laying_out=self.laying_out,
@@ -207,6 +209,7 @@ class _ViewBuilder(SeatContext):
             for card in self.summary.units
             # A rule may hold the acting unit part of the way along its path, as for fire while it passes.
             if not (action and action.unit == card.id)
+            and not self.is_moving(card.id)
             and (keys := [key for key in self.astray if stands[key].unit == card.id])
         ]
 

@@ -12,8 +12,9 @@ from battle.saved.entries import Settings, Told
 from rules.charts import Strict
 from rules.kit.actions import Action
 from rules.kit.tools import Covered, LayTemplate, Toolbox
+from rules.marks import Mark
 from rules.offers import Seat, Summary
-from rules.prompts import Check, Prompt
+from rules.prompts import Check, MoveLength, Prompt
 from rules.state import Result
 from rules.table.pieces import Place, Point
 from rules.table.zones import Zone
@@ -55,6 +56,42 @@ class Stray(BaseModel, frozen=True):
     name: str
     stands: list[str]
     distance: float
+
+
+Wait = Literal["dice", "secret", "turn", "charge", "choice"]
+
+
+class MoveOffer(BaseModel, frozen=True):
+    key: str  # for `POST book`
+    label: str
+
+
+class TableMove(BaseModel, frozen=True):
+    """A unit whose stands have been moved, but whose move is not booked."""
+
+    unit: str
+    name: str
+    by: str  # the seat whose move it is
+    stage: Literal[
+        "moving", "waiting", "fault"
+    ]  # still being made; legal, but needs a player's word; illegal
+    length: MoveLength | None
+    text: str  # its length, or its fault
+    detail: str
+    wait: Wait | None  # why it needs a player's word
+    offers: list[MoveOffer]  # the ways that this seat may book it; a fault's are the umpire's to allow
+    marks: list[Mark]
+
+
+class BookedMove(BaseModel, frozen=True):
+    number: int  # rises with each booking
+    unit: str
+    name: str
+    by: str
+    text: str
+    length: MoveLength | None
+    adjusted: bool  # it was booked before, at another place
+    yours: bool = False  # this seat's undo takes it back
 
 
 class Rewind(BaseModel, frozen=True):
@@ -139,6 +176,8 @@ class View(BaseModel, frozen=True):
     undo: Rewind | None
     redo: Rewind | None
     strays: list[Stray]
+    moves: list[TableMove]  # with `follow_moves`
+    booked: BookedMove | None  # the move that was last booked from the table, until anything else is done
     laying_out: bool  # the game has been reopened, and ghosts show where every stand goes
     challenges: list[
         Told

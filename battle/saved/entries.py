@@ -20,6 +20,7 @@ class Settings(Strict):
     close_calls: Literal["umpire", "die", "measured"] = "umpire"
     hide_ranges: bool = False
     flag_moves: bool = True  # those made out of turn
+    follow_moves: bool = False  # book moves, and finish placing stands, as the table shows them
     real_secret_dice: bool = False  # otherwise the app rolls them, so that no pause gives a secret away
     app_dice: list[str] = []  # the seats whose dice and cards the app takes without asking
     own_dice: list[str] = []  # the seats that roll real dice, so that the page need not ask
@@ -48,6 +49,7 @@ class Declaration(BaseModel, frozen=True):
     places: dict[str, Place] = {}  # the table as it stood, or the places being corrected
     note: str = ""
     flag_moves: bool = True
+    unbooked: list[str] = []  # units that keep their starts, and are not told off for having left them
     rulings: list[Ruling] = []  # those of disputes that still held
     habits: Habits = Habits()
 

@@ -7,6 +7,7 @@ from rules.boxer.books import edit
 from rules.boxer.charts import Charts
 from rules.boxer.forces import SIDES, Entry, Options, vocabulary
 from rules.boxer.ground import sight_rules
+from rules.boxer.hiding import may_find
 from rules.boxer.muster import muster
 from rules.boxer.play import play
 from rules.boxer.reach import reach
@@ -37,5 +38,6 @@ RULES = RuleSet(
     reach=reach,
     terms=terms,
     allowances=allowances,
+    may_reveal=may_find,
     edit=edit,
 )

@@ -1,5 +1,6 @@
 """Concealed units. Their trays are out of play, and their places are known to their own side alone."""
 
+import math
 from collections.abc import Sequence
 
 import shapely
@@ -13,7 +14,7 @@ from rules.boxer.state import Game, Leader, Troops
 from rules.kit import orders
 from rules.kit.units import apart
 from rules.prompts import Check
-from rules.table.footprints import has_room, on_table
+from rules.table.footprints import Paths, has_room, on_table
 from rules.table.moves import carried, formed, places_of, put, shifted
 from rules.table.obstacles import SightRules
 from rules.table.pieces import Place, Point, Stand, middle
@@ -42,6 +43,18 @@ def found_by(
     reach = finding_range(state, piece) + spare
     enemies = state.concealed(other(piece.side))
     return [unit for unit in enemies if apart(state.table, stands, hidden_trays(state, unit), reach) <= reach]
+
+
+def may_find(state: Game, stands: Sequence[Stand], paths: Paths) -> bool:
+    """Whether a move passes near anywhere that a hidden enemy might be, wherever he really is."""
+    piece = state.troops.get(stands[0].unit) or state.leaders[stands[0].unit]
+    if not state.concealed(other(piece.side)):
+        return False
+    ways = shapely.MultiLineString([list(paths[stand.id]) for stand in stands])
+    # Ranges run between edges, and a hidden tray needs only its centre in cover.
+    reach = finding_range(state, piece) + max(math.hypot(*tray.size) for tray in state.table.stands.values())
+    screens = pieces(state, lambda ground: ground.hides or ground.high or ground.sight == "solid")
+    return any(ways.dwithin(terrain.shape, reach) for terrain, _ in screens)
 
 
 def discover(state: Game, ask: Ask) -> None:

@@ -75,7 +75,7 @@ def _general(state: War, seat: str) -> list[Action]:
     if state.phase < Phase.MELEE or not found:  # stands may have been moved apart since the phase began
         found += _ends(state, seat)
     card = defection.plotting(state)
-    if card and defection.near_reds(state, card, state.table.leaning(1)):
+    if card and defection.near_reds(state, card.player, state.table.leaning(1)):
         detail = "The range is too close to call."
         found.append(Actor(card.player).offer(ToDoOther(), "defect", "Go over to the Reds", (), detail))
     return [*found, stop(f"The game lasts {count(state.charts.game.turns, 'turn')}.")]

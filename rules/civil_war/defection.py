@@ -1,9 +1,13 @@
 """The White player who changes sides."""
 
+from collections.abc import Sequence
+
 from rules.ask import Ask
 from rules.civil_war.deck import reveal
 from rules.civil_war.state import Card, Force, War
 from rules.story import UMPIRE
+from rules.table.footprints import Paths
+from rules.table.pieces import Stand
 from rules.table.ranges import nearest
 from rules.table.table import Table
 
@@ -20,15 +24,25 @@ def holds_fire(state: War, unit: Force, target: Force) -> bool:
     return bool(plotting(state) and state.card_on(unit, "defection")) and not target.partisan
 
 
-def near_reds(state: War, card: Card, table: Table) -> bool:
-    own = [stand for unit in state.command(card.player) for stand in table.of(unit.id)]
+def may_turn(state: War, stands: Sequence[Stand], _: Paths) -> bool:
+    """Whether a move first brings any White player near enough to the Reds, while he may yet be a defector."""
+    card, after = state.card("defection"), state.table.with_stands(stands)
+    return not (card and card.shown) and any(
+        near_reds(state, player.key, after) and not near_reds(state, player.key, state.table)
+        for player in state.players
+        if player.side == "white"
+    )
+
+
+def near_reds(state: War, player: str, table: Table) -> bool:
+    own = [stand for unit in state.command(player) for stand in table.of(unit.id)]
     reds = [s for unit in state.living if unit.side == "red" and not unit.partisan for s in table.of(unit.id)]
     return bool(own and reds) and nearest(table, own, reds)[0] <= state.charts.cards.defection_within
 
 
 def watch(state: War, ask: Ask) -> None:
     """Turn the defector once he is near enough. It goes as measured, since a close call would give him away."""
-    if (card := plotting(state)) and near_reds(state, card, state.table):
+    if (card := plotting(state)) and near_reds(state, card.player, state.table):
         announce(state, ask, card)
 
 

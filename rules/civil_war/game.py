@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rules.civil_war import actions, aiming, books, ground, muster, play, summary
+from rules.civil_war import actions, aiming, books, defection, ground, muster, play, summary
 from rules.civil_war.charts import Charts
 from rules.civil_war.deck import known_to
 from rules.civil_war.state import Entry, Options, War
@@ -38,4 +38,6 @@ RULES = RuleSet(
     terms=terms,
     allowances=allowances,
     edit=books.edit,
+    known_to=known_to,
+    may_reveal=defection.may_turn,
 )

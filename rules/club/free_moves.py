@@ -7,7 +7,7 @@ from rules.club import tools
 from rules.club.state import Body, Club, LastMove
 from rules.kit.travel import Travel, travelled
 from rules.marks import Mark
-from rules.prompts import Check, Proposal
+from rules.prompts import Check, MoveLength, Proposal
 from rules.table.footprints import Paths, moved
 from rules.table.moves import places_of
 from rules.table.pieces import Stand
@@ -26,9 +26,8 @@ def move(state: Club, ask: Ask, unit: Body) -> None:
         if not moved(before, ends(placement)):
             return Check(ok=True, text="It has not moved.")
         travel = travelled(before, ends(placement), placement.paths)
-        return Check(
-            ok=True, text=f"{capital(travel.words)}.{_overrun(state, unit, travel)}", marks=travel.trail
-        )
+        text = f"{capital(travel.words)}.{_overrun(state, unit, travel)}"
+        return Check(ok=True, text=text, marks=travel.trail, length=MoveLength(distance=travel.length))
 
     stay = Proposal(label="Stay", places=places_of(before))
     placement = ask.place(f"Move {unit.name}.", unit.side, before, [stay], check)

@@ -1,20 +1,23 @@
 """A move and its check: what each stand's way costs of the allowance, and whether the unit may end there."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from rules import marks
 from rules.marks import Mark
-from rules.prompts import Check
+from rules.prompts import Check, MoveLength
 from rules.table.accuracy import move_error
 from rules.table.fire_line import beyond
 from rules.table.footprints import GRAZE, OVERLAP, Paths, moved, on_table, units_crossed, units_under
-from rules.table.moves import SHORTEST, Places, put
+from rules.table.moves import SHORTEST, Places, part_way, places_of, put
 from rules.table.pieces import Place, Point, Stand
 from rules.table.ranges import within
 from rules.table.routes import Going, Route
@@ -25,6 +28,7 @@ from rules.words import inches
 MoveFault = Literal["", "barred", "far", "through", "edge", "overlap", "rule", "short"]
 
 LONGEST = 1.3  # allowances, beyond which no better way is looked for
+FINE = 0.05  # inches between the places that are tried for a move that went too far
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,10 @@ def misplaced(
     if under := units_under(table, stands, own, allowed):
         return Judgement("overlap", f"That is on top of {names.get(under[0], 'another unit')}.")
     return Judgement("", "") if on_table(table, stands) else Judgement("edge", "A stand is off the table.")
+
+
+def _ground_under(stands: Sequence[Stand]) -> BaseGeometry:
+    return shapely.union_all([stand.footprint for stand in stands])
 
 
 @dataclass(frozen=True)
@@ -218,11 +226,33 @@ class Move:
         """The judgement for the players, with the way that counted drawn on the table."""
         judged, route = judged or self.judge(found), found.route
         drawn = [marks.line("trail", route.path, inches(route.length, 1))] if route.length >= SHORTEST else []
+        length = MoveLength(
+            distance=route.length,
+            allowance=max(route.length - found.over, 0.0) if math.isfinite(found.over) else None,
+            over=max(found.over, 0.0) if judged.fault == "far" else 0.0,
+        )
         if judged.fault:
-            start = marks.area("note", shapely.union_all([stand.footprint for stand in self.stands]), "start")
-            return Check(ok=False, text=judged.text, marks=[*drawn, start])
+            if length.over and (places := self.pulled_back(found)):
+                drawn.append(marks.area("reach", _ground_under(put(self.stands, places)), "furthest"))
+            drawn.append(marks.area("note", _ground_under(self.stands), "start"))
+            return Check(ok=False, text=judged.text, marks=drawn, length=length)
         close = found.error > 0 and abs(found.over) <= found.error
-        return Check(ok=True, text=judged.text, close=close, marks=drawn)
+        return Check(ok=True, text=judged.text, close=close, marks=drawn, length=length)
+
+    def pulled_back(self, found: Measured) -> Places | None:
+        """The furthest legal places on the way of a move that went too far."""
+        ends, steps = places_of(found.after), math.ceil(found.route.length / FINE)
+
+        def after(step: int) -> list[Stand]:
+            return put(self.stands, part_way(self.stands, ends, found.paths, step / steps))
+
+        def too_far(step: int) -> bool:
+            return self.measure(after(step), found.paths, tried=True).over > self.rules.grace
+
+        last = bisect_left(range(steps), True, key=too_far) - 1
+        # Another unit may be standing just there.
+        tries = (places_of(after(step)) for step in range(last, 0, -5))
+        return next(filter(self.allows, islice(tries, 16)), None)
 
     def told(self, route: Route) -> str:
         """Such as "7.5 in of 8 in"."""

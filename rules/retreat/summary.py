@@ -29,7 +29,7 @@ def summary(state: Retreat, seat: str) -> Summary:
     standing = victory.standing(state)
     return turns.summary(
         state, state.options.turn_limit, lambda: _now(state), cards, standing, notices, drawn
-    )
+    ).model_copy(update={"alternating": True})
 
 
 def _way_out(state: Retreat) -> list[Mark]:

@@ -13,7 +13,7 @@ def check(state: War) -> None:
         assert card.delivered or not card.shown, f"{card.key} was shown before it came"
         assert card.delivered or card.turn >= state.turn - 1, f"{card.key} never came"
     if plot := defection.plotting(state):
-        assert not defection.near_reds(state, plot, state.table), "The defector should have turned"
+        assert not defection.near_reds(state, plot.player, state.table), "The defector should have turned"
     for unit in state.units.values():
         stands = state.table.of(unit.id)
         assert bool(stands) != unit.lost, f"{unit.id} and its stands disagree"

@@ -49,6 +49,13 @@ class OwnDice(Strict):
 
 class Placing(Strict):
     places: dict[str, Place]
+    dragging: bool = Field(False, description="They have not been put down yet, so no move is booked.")
+
+
+class MoveBooking(Change):
+    unit: str = Field(description="Of one of the view's `moves`.")
+    key: str = Field(description="Of one of its `offers`.")
+    allow: bool = Field(False, description="The umpire allows it despite its fault.")
 
 
 class Done(BaseModel):
@@ -135,7 +142,14 @@ def challenge_call(who: Player, asked: CallChallenge) -> Done:
 @router.post("/place")
 def place(who: Player, placing: Placing) -> Done:
     """Moves stands by hand, as a player moves miniatures."""
-    who.served.battle.place(who.seat, placing.places)
+    who.served.battle.place(who.seat, placing.places, dragging=placing.dragging)
+    return done(who.served)
+
+
+@router.post("/book")
+def book_move(who: Player, asked: MoveBooking) -> Done:
+    """Gives the word for a move that was made on the table, and waits for one."""
+    who.served.battle.book(who.seat, asked.revision, asked.unit, asked.key, allow=asked.allow)
     return done(who.served)
 
 

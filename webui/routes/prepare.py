@@ -112,6 +112,7 @@ def start_draft(start: DraftStart, preparation: ThePreparation, open_games: TheO
     settings = Settings(
         units="cm" if start.centimetres else "in",
         close_calls="measured",
+        follow_moves=True,
         app_casualties=True,
         melee_at_once=True,
     )

@@ -82,7 +82,10 @@ export function MovePanel({ ui, prompt }: { ui: ScreenState; prompt: Wire["PutDo
           </div>
         </>
       )}
-      <small>{howTo(ui, prompt, watched)}</small>
+      <small>
+        {howTo(ui, prompt, watched)}
+        {session.view.settings.follow_moves && watched && " It goes on by itself once they are right."}
+      </small>
       {!dictated && prompt.proposals.length > 0 && (
         <>
           <h3 class="caption">Or in one tap{watched && ", on the screen only"}</h3>

@@ -43,7 +43,9 @@ export function Notices({ ui }: { ui: ScreenState }) {
           <p>
             {view.laying_out
               ? `Put each stand on its outline, which turns green when it is right.${strays && ` Moved since: ${strays}.`}`
-              : `Moved out of turn: ${strays}. Give a unit its move, or put it back on its outline.`}
+              : view.settings.follow_moves
+                ? `Out of place, with no move booked: ${strays}. The outlines show where they belong.`
+                : `Moved out of turn: ${strays}. Give a unit its move, or put it back on its outline.`}
           </p>
           {accept}
         </Notice>

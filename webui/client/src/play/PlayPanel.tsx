@@ -6,6 +6,7 @@ import { CloseCalls } from "./disputes/CloseCalls";
 import { DisputePanel } from "./disputes/DisputePanel";
 import type { ScreenState } from "./screenState";
 import { Films } from "./menu/Films";
+import { Moves } from "./Moves";
 import { Notices } from "./Notices";
 import { PromptPanel } from "./PromptPanel";
 import { SecretCards } from "./SecretCards";
@@ -126,6 +127,7 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
         ) : (
           <TapePanel ui={ui} />
         )}
+        <Moves session={session} />
         <Notices ui={ui} />
       </>
     );
@@ -133,6 +135,7 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
   return (
     <>
       <SecretCards session={session} />
+      <Moves session={session} />
       {view.waiting && <PromptPanel ui={ui} />}
       <Firing session={session} />
       {!card && <CloseCalls session={session} />}

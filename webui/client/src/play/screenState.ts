@@ -49,8 +49,9 @@ export class ScreenState {
   /** A new prompt, or none: what was picked for the last one no longer holds. */
   clear() {
     this.preview.value = null;
-    this.dragger.single.value = false;
-    this.dragger.take([]);
+    // A move that has just been booked can still be adjusted, and turned by its knob.
+    if (this.dragger.held.some(({ unit }) => unit !== this.session.view.booked?.unit)) this.dragger.take([]);
+    if (!this.session.view.booked) this.dragger.single.value = false;
     if (this.tool === "path") this.chosen.value = null;
   }
 

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { api } from "../api";
+import { api, type Wire } from "../api";
 import { distance, type Point } from "../table/geometry";
 import type { Drag } from "../table/gestures";
 import type { Session } from "./session";
@@ -26,6 +26,7 @@ export class StandDragger {
   private taken = signal<string[]>([]);
   private sending: Promise<unknown> = Promise.resolve();
   private unsent: Places | null = null;
+  private dragging = false;
 
   constructor(private session: Session) {}
 
@@ -33,6 +34,13 @@ export class StandDragger {
   get asked(): string[] {
     const { prompt, yours } = this.session.view;
     return yours && prompt?.kind === "place" ? prompt.stands.map((stand) => stand.id) : [];
+  }
+
+  /** With moves followed, a unit that is only drawn is moved by dragging it, with no tap first. */
+  private movesFirst({ unit, state }: Wire["StandView"]): boolean {
+    const { settings, moves, booked } = this.session.view;
+    const moving = this.session.card(unit)?.ready || [...moves, booked].some((move) => move?.unit === unit);
+    return settings.follow_moves && state === "hand" && !this.asked.length && !!moving;
   }
 
   /** Whether some of them are to come off the table. */
@@ -60,7 +68,7 @@ export class StandDragger {
   /** Takes up what is at a point, out of the stands asked for or out of all that this seat may move. */
   takeAt(point: Point, pixel: number, any: boolean): boolean {
     const free = this.session.view.stands
-      .filter((stand) => stand.movable && (any || this.asked.includes(stand.id)))
+      .filter((stand) => stand.movable && (any || this.asked.includes(stand.id) || this.movesFirst(stand)))
       .map((stand) => ({ ...stand, place: this.draft.value[stand.id] ?? stand.place }));
     const found = standAt(free, point, FINGER * pixel * 0.6);
     const unit = free.filter((stand) => stand.unit === found?.unit && stand.place);
@@ -84,14 +92,18 @@ export class StandDragger {
     if (!turning && !this.takeAt(point, pixel, any)) return null;
     const start = this.places;
     const centre = middle(start);
-    const move = (to: Point) => {
+    const carry = (to: Point, dragging: boolean) => {
       const shifted: Point = [centre.x + to[0] - point[0], centre.y + to[1] - point[1]];
       const goal = turning
         ? { ...centre, facing: Math.round(heading(centre, to) / 5) * 5 }
         : placeAt(shifted, centre.facing);
-      void this.put(carriedTo(start, goal));
+      void this.put(carriedTo(start, goal), dragging);
     };
-    return { move, drop: move, cancel: () => void this.put(start) };
+    return {
+      move: (to) => carry(to, true),
+      drop: (to) => carry(to, false),
+      cancel: () => void this.put(start),
+    };
   }
 
   /** Puts the held stands down around a point. Any that have no place yet take the one proposed, or form a line. */
@@ -131,7 +143,8 @@ export class StandDragger {
     while (this.unsent || Object.keys(this.draft.value).length) await this.sending;
   }
 
-  put(places: Places) {
+  put(places: Places, dragging = false) {
+    this.dragging = dragging;
     this.draft.value = { ...this.draft.value, ...places };
     const queued = this.unsent;
     this.unsent = { ...queued, ...places };
@@ -140,9 +153,11 @@ export class StandDragger {
   }
 
   private async send() {
-    const [{ session }, places] = [this, this.unsent!];
+    const [{ session, dragging }, places] = [this, this.unsent!];
     this.unsent = null;
-    await session.change(api.POST("/api/games/{game}/place", { params: session.params, body: { places } }));
+    await session.change(
+      api.POST("/api/games/{game}/place", { params: session.params, body: { places, dragging } }),
+    );
     if (this.unsent) await new Promise((resolve) => setTimeout(resolve, RESEND));
     else this.draft.value = {};
   }

@@ -42,6 +42,12 @@ export function Settings({ session, onClose }: { session: Session; onClose: () =
         />
       </div>
       <Switch
+        label="Follow moves on the table"
+        hint="A legal move is booked when its stands come to rest, with no tap."
+        value={settings.follow_moves}
+        onChange={(follow_moves) => change({ follow_moves })}
+      />
+      <Switch
         label="Hide ranges until a shot is declared"
         hint="For clubs that ban measuring ahead."
         value={settings.hide_ranges}

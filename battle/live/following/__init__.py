@@ -1,0 +1,1 @@
+"""Move first: books what the table shows, so that a legal move takes no tap."""
