@@ -22,7 +22,7 @@ _SURROUND = 3.0  # seen beyond the table's edge, for aiming by eye and for raise
 _OVERLAP = 6.0  # seen beyond a seam, so that both cameras have the cards there
 _SMALLEST_TAG = 0.5  # home printers blur anything smaller
 _WANTED_TAG = 1.0  # a larger one hides the figures, so another camera is better
-_STEEP = 40.0  # degrees off the vertical, beyond which figures often hide a tab
+_STEEP = 40.0  # degrees off the vertical, beyond which figures often hide a label
 _SET_BACKS = np.arange(10.0, 145.0)  # from the table's edge; a tripod's legs allow nothing nearer
 _TILTS = np.radians(np.arange(5.0, 86.0))
 _STAND_HEIGHTS = (72, 84, 96, 108)  # what tall tripods and lighting stands reach
@@ -163,7 +163,7 @@ def _row(table: tuple[float, float], camera: CameraKind, family: str, count: int
     tag = smallest_tag(detail, family)
     advice = ["Point each camera straight down, and fix it to something that nobody leans on."]
     if math.degrees(math.atan2(math.hypot(share, depth) / 2, height)) > _STEEP:
-        advice.append("The corners are seen at a slant, where figures can hide a tab. Prefer flags.")
+        advice.append("The corners are seen at a slant, where figures can hide a label. Prefer slim flags.")
     if tag > _WANTED_TAG:
         advice.append(_LARGE_TAGS)
     way = 1 if table[0] >= table[1] else -1

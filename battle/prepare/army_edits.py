@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import Field
 
 from battle.prepare.draft import Draft, DraftEdit, InView
-from battle.prepare.forces import add_unit, usual_stand
-from battle.prepare.tags import refitted
+from battle.prepare.forces import add_unit, rebased, usual_stand
+from battle.prepare.labels import LOOSE, Formation
 from battle.setup.army_lists.model import MOST_UNITS, Base, ListedUnit
 from battle.setup.model import Id, Name, StandEntry
 from rules.errors import Refused
@@ -18,6 +18,7 @@ _MOST = 100  # stands in a unit, and figures on a stand
 
 class TypedUnit(ListedUnit):
     type: Name = ""
+    side: Id | None = None  # if not the list's own
 
 
 class AddArmy(DraftEdit):
@@ -28,13 +29,26 @@ class AddArmy(DraftEdit):
     units: list[TypedUnit] = Field(min_length=1, max_length=MOST_UNITS)
     base: Base
     figures: int = Field(ge=1, le=_MOST)  # on a full stand
+    formation: Literal["usual", "line", "two-ranks", "column", "loose"] = "usual"
 
     def apply(self, draft: Draft, seen: InView) -> str:
         usual = {kind: usual_stand(draft, kind) for kind in {unit.type for unit in self.units}}
         for unit in self.units:
-            add_unit(draft, self.side, unit.type, unit.name, self._stands(draft, unit, usual[unit.type]))
+            stands = self._stands(draft, unit, usual[unit.type])
+            add_unit(
+                draft, unit.side or self.side, unit.type, unit.name, stands, self._formation(len(stands))
+            )
         figures = sum(unit.figures for unit in self.units)
         return f"Added {count(len(self.units), 'unit')}, with {count(figures, 'figure')}."
+
+    def _formation(self, stands: int) -> Formation | None:
+        formations: dict[str, Formation] = {
+            "line": ("line", None),
+            "two-ranks": ("grid", math.ceil(stands / 2)),
+            "column": ("column", None),
+            "loose": LOOSE,
+        }
+        return formations.get(self.formation)
 
     def _stands(self, draft: Draft, unit: ListedUnit, usual: StandEntry) -> list[StandEntry]:
         stands = unit.stands or math.ceil(unit.figures / self.figures)
@@ -44,15 +58,7 @@ class AddArmy(DraftEdit):
                 f"{unit.name} would have {count(unit.figures, 'figure')} on {count(stands, 'stand')}. "
                 f"A unit takes up to {_MOST} stands, of 1 to {_MOST} figures each."
             )
-        based = usual.model_copy(update=dict(unit.base or self.base))
-        tags = [refitted(draft, usual, based, tag, tag.size) for tag in usual.tags]
         return [
-            based.model_copy(update={"tags": tags, "figures": figures, "ranks": _ranks(figures, based)})
+            rebased(draft, usual.model_copy(update={"figures": figures}), unit.base or self.base)
             for figures in [each + 1] * over + [each] * (stands - over)
         ]
-
-
-def _ranks(figures: int, stand: StandEntry) -> int:
-    """As many as give each figure about as much depth as front."""
-    front, depth = stand.stand().size
-    return min(max(round(math.sqrt(figures * depth / front)), 1), figures)

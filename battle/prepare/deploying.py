@@ -2,46 +2,56 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Literal
 
 import shapely
 from pydantic import Field
 
 from battle.prepare.draft import Draft, DraftEdit, InView
-from battle.setup.model import MOST_STANDS, Angle, Id, Point, StandEntry
+from battle.setup.model import MOST_STANDS, Angle, Id, Point, StandEntry, UnitEntry
 from rules.charts import Strict
 from rules.errors import Refused
+from rules.kit.formations import Shape, drawn_up
+from rules.table import moves
 from rules.table.pieces import Place, middle
 
 _MOST_ABREAST = 6
 _SEAM = 0.02  # between neighbours, so that rounding never makes them overlap
-_CLEAR = 1.0  # between a new unit and anything else
+_CLEAR = 1.5  # between a new unit and anything else, which leaves room for a label
 _EDGE = 5.0  # left free for the anchor cards
 
 
-def formed_up(stands: Sequence[StandEntry], centre: Place) -> list[StandEntry]:
-    """Side by side, in as many lines as it takes."""
-    width, depth = _spacing(stands)
-    files, lines = _files_and_lines(stands)
-    placed = []
-    for number, stand in enumerate(stands):
-        line, file = divmod(number, files)
-        x, y = centre.offset((file - (files - 1) / 2) * width, ((lines - 1) / 2 - line) * depth)
-        placed.append(stand.model_copy(update={"at": (round(x, 2), round(y, 2)), "facing": centre.facing}))
+def formed_up(unit: UnitEntry, centre: Place) -> list[StandEntry]:
+    """In its formation. Without one, side by side in as many lines as it takes."""
+    stands = [stand.stand(unit.id) for stand in unit.stands]
+    stands = [replace(stand, size=(stand.size[0] + _SEAM, stand.size[1] + _SEAM)) for stand in stands]
+    files = math.ceil(len(stands) / math.ceil(len(stands) / _MOST_ABREAST))
+    places = drawn_up(stands, unit.formation or "grid", Place(0, 0), unit.files or files)
+    mean, placed = middle(moves.put(stands, places)), []
+    for stand in unit.stands:
+        place = places[stand.id]
+        x, y = centre.offset(place.x - mean.x, place.y - mean.y)
+        facing = (centre.facing + place.facing) % 360
+        placed.append(stand.model_copy(update={"at": (round(x, 2), round(y, 2)), "facing": facing}))
     return placed
 
 
-def centre_of(stands: Sequence[StandEntry]) -> Place | None:
-    placed = [stand.stand("unit") for stand in stands if stand.at]
-    return middle(placed) if placed else None
+def centre_of(stands: Sequence[StandEntry], formation: Shape | None = None) -> Place | None:
+    """A square faces as its first stand does."""
+    if not (placed := [stand.stand("unit") for stand in stands if stand.at]):
+        return None
+    return replace(middle(placed), facing=placed[0].at.facing) if formation == "square" else middle(placed)
 
 
 def deploy(draft: Draft, unit: str) -> None:
     """Puts a unit on the first clear ground in from its side's edge of the table."""
-    stands, setup = draft.unit(unit).stands, draft.setup
+    entry, setup = draft.unit(unit), draft.setup
     others = [s.stand(u.id).footprint for u in setup.units if u.id != unit for s in u.stands if s.at]
-    (width, depth), (files, lines) = _spacing(stands), _files_and_lines(stands)
-    across, along = files * width / 2 + _CLEAR, lines * depth / 2 + _CLEAR
+    corners = shapely.get_coordinates(
+        [stand.stand(unit).footprint for stand in formed_up(entry, Place(0, 0))]
+    )
+    across, along = (abs(corners).max(axis=0) + _CLEAR).tolist()
     side = draft.unit(unit).side
     friends = centre_of([s for u in setup.units if u.side == side and u.id != unit for s in u.stands])
     far = friends.y > setup.table.size[1] / 2 if friends else draft.sides().index(side) % 2 == 1
@@ -53,17 +63,7 @@ def deploy(draft: Draft, unit: str) -> None:
         if clear := [each for number, each in enumerate(spots) if number not in taken]:
             spot = clear[0]
             break
-    draft.amend_stands(formed_up(stands, Place(*spot, 180 if far else 0)))
-
-
-def _spacing(stands: Sequence[StandEntry]) -> tuple[float, float]:
-    sizes = [stand.stand().size for stand in stands]
-    return max(size[0] for size in sizes) + _SEAM, max(size[1] for size in sizes) + _SEAM
-
-
-def _files_and_lines(stands: Sequence[StandEntry]) -> tuple[int, int]:
-    lines = math.ceil(len(stands) / _MOST_ABREAST)
-    return math.ceil(len(stands) / lines), lines
+    draft.amend_stands(formed_up(entry, Place(*spot, 180 if far else 0)))
 
 
 def _spots(

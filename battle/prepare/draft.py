@@ -59,6 +59,9 @@ class Draft(Stored):
         changed = {stand.id: stand for stand in stands}
         self.amend(**dict(_each_stand(self.setup, lambda stand: changed.get(stand.id, stand))))
 
+    def amend_unit(self, changed: UnitEntry) -> None:
+        self.amend(units=[changed if unit.id == changed.id else unit for unit in self.setup.units])
+
     def stands_of(self, unit: str | None) -> list[StandEntry]:
         """None names the spares."""
         return self.setup.spares if unit is None else self.unit(unit).stands
@@ -83,7 +86,8 @@ class Draft(Stored):
 
     def exported(self) -> Setup:
         """All that a set-up file can hold, which is all but the cameras' addresses and the photo."""
-        return self.bound().model_copy(
+        # In a file, a stand with a place of its own would not follow its label.
+        return (self.bound() if self.seen_by == "map" else self.watched()).model_copy(
             update={"format": FORMAT, "seen_by": self.seen_by, "tape_check": self.tape}
         )
 

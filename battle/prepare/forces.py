@@ -1,18 +1,19 @@
 """The roster editor: units and their stands."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, Literal
 
-from battle.prepare.deploying import centre_of, deploy, formed_up
+from battle.prepare.deploying import deploy
 from battle.prepare.draft import Draft, DraftEdit, InView
+from battle.prepare.labels import Formation, carrying, in_formation, label_moved, redrawn, usual_formation
 from battle.prepare.tags import free_tags, refitted, standard_tag
-from battle.setup import load_setup
+from battle.setup.army_lists.model import Base
 from battle.setup.faults import FaultList, checked, suggestion
 from battle.setup.model import Id, Length, Name, StandEntry, UnitEntry
 from battle.setup.rule_set_part import NOT_FOR_RULES
-from calibration.mounts import FLAG_HEIGHT, Style
 from rules.errors import Refused
 from rules.ruleset import TroopType
 
@@ -58,15 +59,11 @@ def _troop(draft: Draft, kind: str) -> TroopType:
 def usual_stand(draft: Draft, kind: str) -> StandEntry:
     """A club bases all its troops of one type alike, so the last such stand is the best guess at the next."""
     if earlier := [unit for unit in draft.setup.units if unit.type == kind]:
-        return earlier[-1].stands[-1].model_copy(update={"at": None, "facing": 0.0, "wounded": 0})
+        last = max(reversed(earlier[-1].stands), key=lambda stand: bool(stand.tags))
+        return last.model_copy(update={"at": None, "facing": 0.0, "wounded": 0})
     troop = _troop(draft, kind)
     stand = StandEntry(id="design", size=troop.size, figures=troop.figures, ranks=troop.ranks)
-    # Only the scenario knows how tall each type's figures are.
-    units = load_setup(draft.rules.scenario).units if draft.rules.scenario.is_file() else []
-    heights = [tag.height for unit in units if unit.type == kind for each in unit.stands for tag in each.tags]
-    style: Style = "flag" if troop.stands > 1 or troop.ranks > 1 else "tab"
-    tag = standard_tag(draft, stand, 0, style, draft.tag_size, max([FLAG_HEIGHT, *heights]))
-    return stand.model_copy(update={"tags": [tag]})
+    return stand.model_copy(update={"tags": [standard_tag(draft, stand, 0, "label", draft.tag_size, 0)]})
 
 
 def _unused_name(draft: Draft, name: str) -> str:
@@ -83,27 +80,42 @@ def _check(draft: Draft, unit: dict[str, Any]) -> None:
     faults.raise_any()
 
 
-def _set_stands(draft: Draft, unit: str | None, stands: list[StandEntry], form_up: bool) -> None:
+def _set_stands(draft: Draft, unit: str | None, stands: list[StandEntry], form_up: bool) -> str | None:
+    """A unit's only label moves to stay in view, as stands come and go."""
     if unit is None:
-        return draft.amend(spares=stands)
-    if form_up and (centre := centre_of(draft.stands_of(unit))):
-        stands = formed_up(stands, centre)
-    units = [
-        each.model_copy(update={"stands": stands}) if each.id == unit else each for each in draft.setup.units
-    ]
-    return draft.amend(units=units)
+        draft.amend(spares=stands)
+        return None
+    old = draft.unit(unit)
+    new, tagged = old.model_copy(update={"stands": stands}), [stand for stand in old.stands if stand.tags]
+    if old.formation and len(tagged) == 1 and len(stands) != len(old.stands):
+        new = carrying(draft, new, tagged[0])
+    draft.amend_unit(redrawn(old, new) if form_up else new)
+    return label_moved(old, new)
 
 
 def _owner(draft: Draft, stand: str) -> str | None:
     return next((unit.id for unit in draft.setup.units if draft.stand(stand) in unit.stands), None)
 
 
-def add_unit(draft: Draft, side: str, kind: str, name: str, designs: Sequence[StandEntry]) -> None:
-    """A name that is taken gets a number."""
+def add_unit(
+    draft: Draft,
+    side: str,
+    kind: str,
+    name: str,
+    designs: Sequence[StandEntry],
+    formation: Formation | None = None,
+) -> None:
+    """A name that is taken gets a number. An army on tabs or wide flags goes on with one to a stand."""
     key = next(unused_ids(draft, kind))
     if any(unit.name == name for unit in draft.setup.units):
         name = _unused_name(draft, name)
-    unit = UnitEntry(id=key, side=side, type=kind, name=name, stands=_copies(draft, designs, key))
+    unit = UnitEntry(id=key, side=side, type=kind, name=name, stands=list(designs))
+    if formation or any(tag.mount in ("label", "slim-flag") for tag in designs[0].tags):
+        unit = in_formation(unit, formation or usual_formation(designs))
+    if unit.formation:
+        numbered = [stand.model_copy(update={"id": str(number)}) for number, stand in enumerate(designs)]
+        unit = carrying(draft, unit.model_copy(update={"stands": numbered}), numbered[0])
+    unit = unit.model_copy(update={"stands": _copies(draft, unit.stands, key)})
     _check(draft, unit.model_dump())
     enlist(draft, unit)
 
@@ -143,6 +155,8 @@ class ChangeUnit(DraftEdit):
 
     def apply(self, draft: Draft, seen: InView) -> None:
         old = draft.unit(self.unit)
+        if {"formation", "files"} & self.values.keys():
+            raise Refused('A formation also moves the label, so it is set by the edit "form".')
         if {"id", "stands"} & self.values.keys():
             raise Refused(
                 "A unit's id and stands can't be set here. Add, change or remove its stands instead."
@@ -169,10 +183,14 @@ class AddStand(DraftEdit):
     unit: Id | None
     type: Name = ""
 
-    def apply(self, draft: Draft, seen: InView) -> None:
+    def apply(self, draft: Draft, seen: InView) -> str | None:
         stands = draft.stands_of(self.unit)
         design = stands[-1].model_copy(update={"wounded": 0}) if self.unit else usual_stand(draft, self.type)
-        _set_stands(draft, self.unit, stands + _copies(draft, [design], self.unit or "spare"), form_up=True)
+        if self.unit and draft.unit(self.unit).formation:
+            design = design.model_copy(update={"tags": []})
+        return _set_stands(
+            draft, self.unit, stands + _copies(draft, [design], self.unit or "spare"), form_up=True
+        )
 
 
 class ChangeStand(DraftEdit):
@@ -196,13 +214,34 @@ class ChangeStand(DraftEdit):
         _set_stands(draft, unit, stands, form_up=new.stand().size != old.stand().size)
 
 
+def rebased(draft: Draft, stand: StandEntry, base: Base) -> StandEntry:
+    """With as many ranks as give each figure about as much depth as front."""
+    new = stand.model_copy(update=dict(base))
+    front, depth = new.stand().size
+    ranks = max(min(round(math.sqrt(stand.figures * depth / front)), stand.figures), 1)
+    tags = [refitted(draft, stand, new, tag, tag.size) for tag in stand.tags]
+    return new.model_copy(update={"ranks": ranks, "tags": tags})
+
+
+class RebaseUnit(DraftEdit):
+    """Put all of a unit's stands on one size of base."""
+
+    do: Literal["rebase"]
+    unit: Id
+    base: Base
+
+    def apply(self, draft: Draft, seen: InView) -> None:
+        stands = [rebased(draft, stand, self.base) for stand in draft.stands_of(self.unit)]
+        _set_stands(draft, self.unit, stands, form_up=True)
+
+
 class RemoveStand(DraftEdit):
     do: Literal["remove-stand"]
     stand: Id
 
-    def apply(self, draft: Draft, seen: InView) -> None:
+    def apply(self, draft: Draft, seen: InView) -> str | None:
         unit = _owner(draft, self.stand)
         stands = [stand for stand in draft.stands_of(unit) if stand.id != self.stand]
         if unit and not stands:
             raise Refused("That is the unit's only stand. Remove the unit instead.")
-        _set_stands(draft, unit, stands, form_up=False)
+        return _set_stands(draft, unit, stands, form_up=bool(unit and draft.unit(unit).formation))

@@ -7,6 +7,7 @@ from battle.library import Army, HouseRules, KeptTable, Shelf
 from battle.prepare.draft import Draft, DraftEdit, InView
 from battle.prepare.forces import enlist
 from battle.prepare.house_rules import add_charts, adopt_options
+from battle.prepare.labels import UseLabels, draw_followers
 from battle.prepare.table_edits import Layout, LayTable, layout_of, resize
 from battle.prepare.tags import fill_holders, renumber_clashes
 from battle.setup import Setup, load_setup
@@ -18,7 +19,7 @@ from rules.charts import Strict
 from rules.errors import Refused
 from rules.words import count
 
-USUAL_LAYOUT = Layout(table=TableEntry(size=(72, 48)))
+USUAL_LAYOUT = Layout(table=TableEntry(size=(72, 48)), tag_size=0.6)
 
 
 class Beginning(Strict):
@@ -37,7 +38,9 @@ class Beginning(Strict):
         draft.seen_by = "cameras"
         # A scenario's anchors have fixed places. The standard cards need no measuring.
         draft.amend(anchors=[], name=draft.setup.name or rules.title)
-        LayTable(do="lay-table", layout=self.layout or layout_of(draft)).apply(draft, InView())
+        usual = layout_of(draft).model_copy(update={"tag_size": USUAL_LAYOUT.tag_size})
+        LayTable(do="lay-table", layout=self.layout or usual).apply(draft, InView())
+        UseLabels(do="use-labels").apply(draft, InView())
         return draft
 
 
@@ -49,6 +52,7 @@ def draft_of(setup: Setup) -> Draft:
         draft.amend(anchors=layout_of(draft).anchors())
         renumber_clashes(draft)
     fill_holders(draft)
+    draw_followers(draft)
     if sizes := [tag.size for stand in draft.setup.stands for tag in stand.tags]:
         draft.tag_size = max(sorted(set(sizes)), key=sizes.count)
     return draft

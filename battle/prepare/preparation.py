@@ -19,6 +19,7 @@ from battle.prepare import (
     forces,
     house_rules,
     kept_parts,
+    labels,
     table_edits,
     tags,
 )
@@ -54,6 +55,10 @@ AnyEdit = Annotated[
     | forces.AddStand
     | forces.ChangeStand
     | forces.RemoveStand
+    | forces.RebaseUnit
+    | labels.FormUnit
+    | labels.UseLabels
+    | labels.RaiseLabels
     | tags.MountTags
     | tags.BindTags
     | tags.UnbindTags

@@ -10,7 +10,7 @@ from pydantic import Field
 from battle import library
 from battle.prepare.draft import Draft, DraftEdit, InView, SeenTag
 from battle.setup.model import Height, Id, Point, StandEntry, TagEntry, TagId, TagSize
-from calibration.mounts import FLAG_HEIGHT, RAISED, Style, standard_mounting
+from calibration.mounts import FLAG_HEIGHT, FLAGS, RAISED, Style, standard_mounting
 from calibration.tags import family_named
 from rules.errors import Refused
 from rules.words import count, inches
@@ -89,10 +89,12 @@ class MountTags(DraftEdit):
     at: Point | None = None  # for a holder of the club's own making
 
     def apply(self, draft: Draft, seen: InView) -> None:
-        if self.style == "flag" and self.height < RAISED:
-            raise Refused(f"A flag stands at least {inches(RAISED)} high. For a flat tag, choose a tab.")
-        fresh, stands = free_tags(draft), []
-        for stand in draft.stands_of(self.unit):
+        if self.style in FLAGS and self.height < RAISED:
+            raise Refused(f"A flag stands at least {inches(RAISED)} high. For a flat tag, choose a label.")
+        fresh, stands, carriers = free_tags(draft), [], draft.stands_of(self.unit)
+        if self.unit and (unit := draft.unit(self.unit)).formation:
+            carriers = [stand for stand in carriers if stand.tags] or [unit.label_stand]
+        for stand in carriers:
             tags = [self._held(draft, stand, self.style, fresh), *stand.tags[1:]] if self.style else []
             stands.append(stand.model_copy(update={"tags": tags}))
         draft.amend_stands(stands)
@@ -103,7 +105,7 @@ class MountTags(DraftEdit):
             tag = refitted(draft, stand, stand, old, self.size)
         else:
             tag = standard_tag(draft, stand, old.id if old else next(fresh), style, self.size, self.height)
-        height = self.height if style == "flag" else tag.height
+        height = self.height if style in FLAGS else tag.height
         return tag.model_copy(update={"at": self.at or tag.at, "height": height})
 
 
@@ -151,10 +153,10 @@ class BindTags(DraftEdit):
     def _takers(self, draft: Draft, seen: InView, name: str, wanted: int) -> list[StandEntry]:
         stands = [stand for stand in draft.stands_of(self.unit) if stand.tags]
         if not stands:
-            raise Refused(f"{name} has no tag holders. Choose tabs, sabots or flags for it under Forces.")
+            raise Refused(f"{name} has no tag holders. Choose a label or a flag for it under Forces.")
         if wanted > len(stands):
             raise Refused(
-                f"{name} has {count(len(stands), 'stand')}, but there are {wanted} tags. "
+                f"{name} has holders on {count(len(stands), 'stand')}, but there are {wanted} tags. "
                 "Tap just this unit's tags on the picture, then its name."
             )
         if wanted < len(stands):  # the rest of a unit that is partly found

@@ -38,6 +38,7 @@ class DraftView(BaseModel):
     cameras: list[str]
     photo: bool
     unbound: list[str]
+    followers: list[str]  # stands that the camera places from their unit's label
     tape: TapeCheck
     vocabulary: Vocabulary
     side_colours: dict[str, str]  # for every side, in order
@@ -80,6 +81,7 @@ def view_of(draft: Draft, can_undo: bool, note: str | None) -> DraftView:
         cameras=[open_source(source).name for source in draft.sources],
         photo=draft.photo,
         unbound=draft.unbound,
+        followers=sorted(draft.followers()),
         tape=draft.tape,
         vocabulary=words,
         side_colours=side_colours(draft.sides()),

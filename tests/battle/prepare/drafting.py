@@ -52,6 +52,15 @@ class Umpire(Preparation):
             self.do("add-stand", unit=key)
         return key
 
+    def add_tabbed(self, side, stands):
+        """A unit with a tag on every stand."""
+        key = self.add(side)
+        self.do("form", unit=key, formation=None)
+        for _ in range(stands - 1):
+            self.do("add-stand", unit=key)
+        self.do("mount", unit=key, style="tab", size=0.8)
+        return key
+
     def added(self, side, type=""):
         key = self.add(side, type)
         return self.draft.unit(key)

@@ -15,7 +15,7 @@ BLANK = jpeg(np.full((200, 300, 3), 120, np.uint8))
 def photographed(umpire, tag_size=0.8):
     """A unit of three on tabs, whose figures carry other tags than those it was given."""
     umpire.new(layout=SMALL_TABLE)
-    unit = umpire.add("Us", stands=3)
+    unit = umpire.add_tabbed("Us", stands=3)
     umpire.send_photo(jpeg(picture(tag_size)))
     return unit
 

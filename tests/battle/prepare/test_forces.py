@@ -16,7 +16,7 @@ def test_one_unit_of_every_type_makes_a_sound_set_up(umpire, rules):
         umpire.add(sides[number % 2], kind)
     setup = umpire.draft.checked()
     assert [len(unit.stands) for unit in setup.units] == [troop.stands for troop in words.types.values()]
-    footprints = [stand.footprint for stand in setup.laid_out().stands.values()]
+    footprints = [stand.footprint for stand in umpire.draft.setup.laid_out().stands.values()]
     assert not any(a.intersects(b) for a, b in combinations(footprints, 2))
     assert shapely.box(0, 0, 72, 48).contains(shapely.union_all(footprints))
 
@@ -29,19 +29,13 @@ def test_sides_deploy_on_opposite_edges_clear_of_terrain(umpire):
     assert theirs.at[1] > 36 and theirs.facing == 180
 
 
-def test_ranked_units_get_flags_and_single_stands_tabs(umpire):
-    umpire.new("retreat")
-    units = [umpire.added("french", kind) for kind in ("infantry", "officer")]
-    assert [unit.stands[0].tags[0].mount for unit in units] == ["flag", "tab"]
-
-
 def test_a_standard_holder_follows_its_stands_depth_and_a_home_made_one_stays(umpire):
     umpire.new()
     key = umpire.add("Us")
     stand = umpire.draft.unit(key).stands[0].id
     counts = {"figures": 4, "ranks": 2, "wounded": 0}
     umpire.do("change-stand", stand=stand, size=(2, 3), **counts)
-    assert umpire.draft.stand(stand).tags[0].at == standard_mounting("tab", 3, 0.8).at
+    assert umpire.draft.stand(stand).tags[0].at == standard_mounting("label", 3, 0.6).at
     umpire.do("mount", unit=key, style="flag", size=0.8, height=2, at=(1.5, 0))
     umpire.do("change-stand", stand=stand, diameter=1, **counts)
     umpire.do("mount", unit=key, style="flag", size=1, height=2.5)

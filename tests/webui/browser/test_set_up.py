@@ -65,11 +65,16 @@ def test_from_the_home_page_to_a_first_shot_on_a_photo(open_page, open_games):
 
     step(page, "Forces")
     line = add_unit(page, "French", "18th Line")
+    line.get_by_label("Formation").select_option("")
+    line.get_by_label("Tags are on").select_option("slim-flag")
+    fill(line, {"Tag size": 0.8, "Flag height": 1.6})
     line.get_by_text("Holders of your own making").click()
     fill(line, {"To the right": 1.6, "Ahead": 0})
     press(line, "Done")
     jaegers = add_unit(page, "Russian", "Jägers")
+    jaegers.get_by_label("Formation").select_option("")
     jaegers.get_by_label("Tags are on").select_option("tab")
+    fill(jaegers, {"Tag size": 0.8})
     for stand in jaegers.get_by_role("group", name="Stand").all():
         fill(stand, {"Front": 2.5, "Depth": 0.75, "Ranks": 1, "Figures": 4})
     press(jaegers, "Add a stand")

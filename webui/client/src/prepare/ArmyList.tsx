@@ -1,10 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, type Refusal, unwrap, upload, type Wire } from "../api";
-import { inUnit } from "../lengths";
 import { Button, Dialog, FileButton, Notice, NumberField, SelectField, TextArea } from "../ui";
+import { type Base, BaseFields, described, UsualBasingField } from "./Bases";
 import { type Draft, edit, sideName } from "./draft";
-import { type Base, BaseFields, typeOptions } from "./UnitDialog";
-import { baseUnit, BaseUnitField, counted } from "./units";
+import { typeOptions } from "./UnitDialog";
+import { BaseUnitField, counted } from "./units";
 
 const EXAMPLE = "1st Line, 6 x 40x40mm, 4 figures\nGuards, 24\nScouts, 5 x 25mm round, 1 figure";
 const PAUSE = 300; // milliseconds after the last key
@@ -12,7 +12,10 @@ const PAUSE = 300; // milliseconds after the last key
 interface Props {
   draft: Draft;
   side: string;
+  sides: string[];
 }
+
+type Formation = Wire["AddArmy"]["formation"];
 
 export function ArmyListButton(props: Props) {
   const [open, setOpen] = useState(false);
@@ -44,16 +47,7 @@ function useArmyList(source: string | File) {
   return { ...read, stale: read.source !== source };
 }
 
-function described({ size, diameter, oval }: Base): string {
-  const sides = size ?? [diameter!];
-  // A base listed as 40 mm would be hard to know again as 1.575 in.
-  const metric = sides.every((side) => inUnit(side, "mm") % 1 === 0 && (side * 16) % 1 !== 0);
-  const unit = metric ? "mm" : baseUnit();
-  const numbers = sides.map((side) => inUnit(side, unit)).join("\u00a0×\u00a0");
-  return `${numbers}\u00a0${unit}${oval ? " oval" : size ? "" : " round"}`;
-}
-
-function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void }) {
+function ArmyListDialog({ draft, side, sides, onClose }: Props & { onClose: () => void }) {
   const [source, setSource] = useState<string | File>("");
   const { list, refusal, stale } = useArmyList(source);
   const types = typeOptions(draft);
@@ -65,8 +59,18 @@ function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void 
     chosen.get(name) ??
     (types.find(([, type]) => name.toLowerCase().includes(type.toLowerCase())) ?? types[0])?.[0] ??
     "";
-  const units = (list?.units ?? []).map((unit) => ({ ...unit, type: typeOf(unit.name) }));
-  const add = async () => (await edit({ do: "add-army", side, units, base, figures })) && onClose();
+  const [formation, setFormation] = useState<Formation>("usual");
+  // One list may hold both armies.
+  const other = sides[(sides.indexOf(side) + 1) % sides.length]!;
+  const [split, setSplit] = useState({ list, at: 0 });
+  const othersFrom = split.list === list ? split.at : 0;
+  const units = (list?.units ?? []).map((unit, number) => ({
+    ...unit,
+    type: typeOf(unit.name),
+    side: othersFrom && number >= othersFrom ? other : side,
+  }));
+  const add = async () =>
+    (await edit({ do: "add-army", side, units, base, figures, formation })) && onClose();
   const actions = (
     <Button kind="primary" disabled={stale || !units.length} onClick={add}>
       {units.length ? `Add ${counted(units.length, "unit")}` : "Add"}
@@ -105,6 +109,12 @@ function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void 
         <>
           <h3>Basing, where the list gives none</h3>
           <div class="fields roomy">
+            <UsualBasingField
+              label="Usual basing"
+              base={base}
+              figures={figures}
+              onChange={(base, figures) => (setBase(base), setFigures(figures))}
+            />
             <BaseUnitField />
           </div>
           <div class="fields">
@@ -120,6 +130,33 @@ function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void 
           </div>
         </>
       )}
+      {units.length > 0 && (
+        <div class="fields roomy">
+          <SelectField<Formation>
+            label="Formation"
+            options={[
+              ["usual", "As the bases suggest"],
+              ["line", "Line"],
+              ["two-ranks", "Two ranks of stands"],
+              ["column", "Column"],
+              ["loose", "Loose: a tag on every stand"],
+            ]}
+            value={formation}
+            onChange={setFormation}
+          />
+          {units.length > 1 && other !== side && (
+            <SelectField
+              label={`Units for ${sideName(draft, other)}`}
+              options={units.map((unit, number) => [
+                String(number),
+                number ? `From ${unit.name} on` : "None",
+              ])}
+              value={String(othersFrom)}
+              onChange={(at) => setSplit({ list, at: Number(at) })}
+            />
+          )}
+        </div>
+      )}
       <ul class="entries" aria-label="Units found">
         {units.map((unit) => (
           <li>
@@ -129,6 +166,7 @@ function ArmyListDialog({ draft, side, onClose }: Props & { onClose: () => void 
                 {counted(unit.figures, "figure")} on{" "}
                 {counted(unit.stands ?? Math.ceil(unit.figures / figures), "stand")},{" "}
                 {described(unit.base ?? base)}
+                {othersFrom > 0 && ` · ${sideName(draft, unit.side)}`}
               </small>
             </div>
             {types.length > 1 && (

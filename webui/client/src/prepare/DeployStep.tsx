@@ -70,6 +70,7 @@ export function DeployStep({ draft }: { draft: Draft }) {
   const movable = (ids: string[]) =>
     placed.filter((each) => each.by === "hand" && ids.includes(each.stand.id));
   const unitOf = (stand: Stand) => units.find((unit) => unit.stands.includes(stand));
+  const tagOf = (stand: Stand) => (stand.tags[0] ?? unitOf(stand)?.stands.flatMap(({ tags }) => tags)[0])?.id;
   const withFellows = (stand: Stand) =>
     (single ? [stand] : (unitOf(stand)?.stands ?? [])).map(({ id }) => id);
 
@@ -92,7 +93,7 @@ export function DeployStep({ draft }: { draft: Draft }) {
       ...placed
         .filter((on) => on.by !== "guide")
         .map((on) => ({
-          tag: on.by === "camera" ? on.stand.tags[0]!.id : undefined,
+          tag: on.by === "camera" ? tagOf(on.stand) : undefined,
           gap: distance(on.at, point),
           reach: Math.max(...sizeOf(on.stand)) / 2,
           on,
@@ -132,7 +133,7 @@ export function DeployStep({ draft }: { draft: Draft }) {
   };
 
   const lit = (stand: Stand) =>
-    chosen.includes(stand.id) || (isTagged(draft, stand) && picked.includes(stand.tags[0]!.id));
+    chosen.includes(stand.id) || (!draft.unbound.includes(stand.id) && picked.includes(tagOf(stand) ?? -1));
   const picture = (
     <TableMap draft={draft} report={report} onTap={tap} onGrab={grab}>
       {(pixel) => (

@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
 import { Button, Card, SelectField, TextField } from "../ui";
 import { ArmyListButton } from "./ArmyList";
-import { type Draft, edit, sideName, type Stand, unitLabel } from "./draft";
+import { type Draft, edit, sideName, type Unit, unitLabel } from "./draft";
+import { styleOf } from "./Holders";
 import { Swatch } from "./inputs";
 import { LibraryButton } from "./Library";
-import { SparesDialog, styleOf, UnitDialog } from "./UnitDialog";
+import { SparesDialog, UnitDialog } from "./UnitDialog";
 import { counted } from "./units";
 
 const FREE_SIDES = ["Blue", "Red"];
@@ -19,6 +20,7 @@ export function ForcesStep({ draft }: { draft: Draft }) {
   const usual = free && used.every((side) => [...FREE_SIDES, ...extra].includes(side)) ? FREE_SIDES : [];
   const sides = [...new Set([...usual, ...used, ...extra])];
   const unit = draft.setup.units.find((each) => each.id === open);
+  const bulky = draft.setup.units.some(({ stands }) => /^(tab|sabot|flag)$/.test(styleOf(stands) ?? ""));
   const addSide = (event: Event) => {
     event.preventDefault();
     setExtra([...extra, name.trim()]);
@@ -31,9 +33,17 @@ export function ForcesStep({ draft }: { draft: Draft }) {
           You can skip this: any two points can be measured. Units give you names, facings and arcs.
         </p>
       )}
+      {draft.seen_by !== "map" && bulky && (
+        <div class="row">
+          <span class="grow muted">
+            Some units have tabs, sabots or wide flags. One small label a unit is enough.
+          </span>
+          <Button onClick={() => void edit({ do: "use-labels" })}>Change to labels</Button>
+        </div>
+      )}
       <div class="sides">
         {sides.map((side) => (
-          <Side key={side} draft={draft} side={side} onOpen={setOpen} />
+          <Side key={side} draft={draft} side={side} sides={sides} onOpen={setOpen} />
         ))}
       </div>
       {free && (
@@ -61,14 +71,26 @@ export function ForcesStep({ draft }: { draft: Draft }) {
   );
 }
 
-function about(draft: Draft, stands: Stand[]): string[] {
+function about(draft: Draft, { stands, formation }: Unit): string[] {
   const figures = stands.reduce((sum, stand) => sum + stand.figures, 0);
-  const style = styleOf(stands[0]!);
-  const held = draft.seen_by === "map" ? [] : [style ? `${style}${stands.length > 1 ? "s" : ""}` : "no tags"];
-  return [`${counted(figures, "figure")} on ${counted(stands.length, "stand")}`, ...held];
+  const style = styleOf(stands)?.replace("-", " ");
+  const tagged = stands.filter(({ tags }) => tags.length).length;
+  const held = draft.seen_by === "map" ? [] : [style ? counted(tagged, style) : "no tags"];
+  const formed = formation && stands.length > 1 ? ` in ${formation === "grid" ? "ranks" : formation}` : "";
+  return [`${counted(figures, "figure")} on ${counted(stands.length, "stand")}${formed}`, ...held];
 }
 
-function Side({ draft, side, onOpen }: { draft: Draft; side: string; onOpen: (unit: string) => void }) {
+function Side({
+  draft,
+  side,
+  sides,
+  onOpen,
+}: {
+  draft: Draft;
+  side: string;
+  sides: string[];
+  onOpen: (unit: string) => void;
+}) {
   const types = Object.entries(draft.vocabulary.types);
   const [chosen, setType] = useState("");
   const type = chosen in draft.vocabulary.types ? chosen : (types[0]?.[0] ?? "");
@@ -85,7 +107,7 @@ function Side({ draft, side, onOpen }: { draft: Draft; side: string; onOpen: (un
             <span class="grow">
               <strong>{unitLabel(unit)}</strong>
               <small>
-                {[draft.vocabulary.types[unit.type]?.name ?? unit.type, ...about(draft, unit.stands)]
+                {[draft.vocabulary.types[unit.type]?.name ?? unit.type, ...about(draft, unit)]
                   .filter(Boolean)
                   .join(" · ")}
               </small>
@@ -106,7 +128,7 @@ function Side({ draft, side, onOpen }: { draft: Draft; side: string; onOpen: (un
           Add unit
         </Button>
       </div>
-      <ArmyListButton draft={draft} side={side} />
+      <ArmyListButton draft={draft} side={side} sides={sides} />
     </Card>
   );
 }

@@ -4,6 +4,7 @@ import { api, attempt, useLoad, type Wire } from "../api";
 import { Button, Card, Loading, Notice, NumberField, Page, SelectField, Switch, Tabs } from "../ui";
 import { type Draft, edit, isTagged, unitLabel, useDraft } from "./draft";
 import { HolderPreview } from "./HolderPreview";
+import { styleOf } from "./Holders";
 import { LengthField, SavedWhenDone } from "./inputs";
 import { CamerasField, FamilyField, type Layout, plannedLayout, SizeFields, USUAL_TABLE } from "./layouts";
 import { TableDiagram } from "./TableDiagram";
@@ -40,7 +41,7 @@ export function Sheets() {
   const planned = plannedLayout(useLocation().query);
   const loaded = useDraft();
   const [layout, setLayout] = useState(
-    planned ?? { table: USUAL_TABLE, cameras: 1, anchor_size: 2, tag_size: 0.8 },
+    planned ?? { table: USUAL_TABLE, cameras: 1, anchor_size: 2, tag_size: 0.6 },
   );
   const [subject, setSubject] = useState(planned ? "table" : "draft");
   return (
@@ -98,6 +99,9 @@ export function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) 
   const want = (changes: Partial<typeof wanted>) => setWanted({ ...wanted, ...changes });
   const holders = draft ? holderOptions(draft) : [];
   const only = wanted.only.filter((stand) => holders.some(([key]) => key === stand));
+  const slim = (draft?.setup.units ?? [])
+    .map(({ stands }) => styleOf(stands))
+    .filter((style) => style === "label" || style === "slim-flag");
   const all = only.length === 0;
   const tags = draft && (wanted.tags || !all);
   const body = {
@@ -222,9 +226,17 @@ export function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) 
             </div>
             {all && (
               <small>
-                Over a 6 × 4 ft table, a 4K camera or a phone's photo reads tags of {stated(0.6)}. A 1080p
-                camera needs {stated(1)}.
+                From above a 6 × 4 ft table, a 4K camera reads tags of {stated(0.6)}, and a 1080p one needs{" "}
+                {stated(1)}.
               </small>
+            )}
+            {all && slim.length > 0 && (
+              <Switch
+                label="Slim flags in place of labels"
+                hint="For a camera at the table's side, from which figures hide the labels behind them"
+                value={!slim.includes("label")}
+                onChange={(raised) => edit({ do: "raise-labels", raised })}
+              />
             )}
           </Card>
         )}

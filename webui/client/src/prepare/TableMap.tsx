@@ -16,7 +16,7 @@ export interface Placed {
 }
 
 export function placeOf(draft: Draft, report: CameraReport | undefined, stand: Stand): Placed | undefined {
-  const watched = draft.seen_by !== "map" && isTagged(draft, stand);
+  const watched = draft.seen_by !== "map" && (isTagged(draft, stand) || draft.followers.includes(stand.id));
   const fix = watched && report?.fixes[stand.id];
   if (fix) return { stand, at: [fix.x, fix.y], facing: fix.facing, by: "camera" };
   return stand.at ? { stand, at: stand.at, facing: stand.facing, by: watched ? "guide" : "hand" } : undefined;

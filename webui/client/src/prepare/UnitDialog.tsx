@@ -1,16 +1,11 @@
 import { useState } from "preact/hooks";
 import { Button, Dialog, NumberField, SelectField, TextField } from "../ui";
+import { BaseFields, UsualBasingField } from "./Bases";
 import { type Draft, edit, isTagged, sideName, type Stand, type Unit, unitLabel } from "./draft";
 import { SavedFields, type Values } from "./FormField";
-import { BaseField, DoubtedSizes, Fold, LengthField, SavedWhenDone } from "./inputs";
+import { FormationFields, Holders } from "./Holders";
+import { DoubtedSizes, Fold, SavedWhenDone } from "./inputs";
 import { BaseUnitField } from "./units";
-
-const RAISED = 0.3; // inches: a lower tag lies flat
-const FLAG_HEIGHT = 1.6;
-
-export function styleOf({ tags: [tag] }: Stand) {
-  return tag && (tag.mount ?? (tag.height >= RAISED ? "flag" : "tab"));
-}
 
 export const typeOptions = (draft: Draft) =>
   Object.entries(draft.vocabulary.types).map(([key, troop]): [string, string] => [key, troop.name]);
@@ -61,8 +56,9 @@ export function UnitDialog({ draft, unit, sides, onClose }: Props & { unit: Unit
           <SavedFields forms={draft.unit_keys} values={unit} onSave={change} />
         </Fold>
       )}
+      {unit.stands.length > 1 && <FormationFields draft={draft} unit={unit} />}
       {draft.seen_by !== "map" && <Holders draft={draft} unit={unit.id} stands={unit.stands} />}
-      <Stands draft={draft} stands={unit.stands} least={1} />
+      <Stands draft={draft} unit={unit.id} stands={unit.stands} />
       <div class="row">
         <Button icon="plus" onClick={() => void edit({ do: "add-stand", unit: unit.id, type: "" })}>
           Add a stand
@@ -84,7 +80,7 @@ export function SparesDialog({ draft, onClose }: Props) {
   return (
     <Dialog wide title="Spare stands" onClose={onClose} actions={done}>
       {draft.seen_by !== "map" && spares.length > 0 && <Holders draft={draft} unit={null} stands={spares} />}
-      <Stands draft={draft} stands={spares} least={0} />
+      <Stands draft={draft} unit={null} stands={spares} />
       <div class="with-button narrow">
         <SelectField label="Based like" options={types} value={type} onChange={setType} />
         <Button icon="plus" onClick={() => void edit({ do: "add-stand", unit: null, type })}>
@@ -95,85 +91,7 @@ export function SparesDialog({ draft, onClose }: Props) {
   );
 }
 
-function Holders({ draft, unit, stands }: { draft: Draft; unit: string | null; stands: Stand[] }) {
-  const tag = stands[0]!.tags[0];
-  const style = styleOf(stands[0]!);
-  const held = {
-    size: tag?.size ?? draft.layout.tag_size,
-    height: style === "flag" ? tag!.height : FLAG_HEIGHT,
-  };
-  const mount = (changes: object) => edit({ do: "mount", unit, style: style ?? null, ...held, ...changes });
-  return (
-    <>
-      <div class="fields roomy">
-        <SelectField
-          label="Tags are on"
-          options={[
-            ["flag", "Flags, above the heads"],
-            ["tab", "Tabs, flat behind"],
-            ["sabot", "Sabots, a card tray"],
-            ["", "Nothing: move it by hand"],
-          ]}
-          value={style ?? ""}
-          onChange={(chosen) => mount({ style: chosen || null })}
-        />
-        {tag && (
-          <SavedWhenDone value={held} onSave={mount}>
-            {(value, set) => (
-              <>
-                <LengthField
-                  label="Tag size"
-                  min={0.3}
-                  max={4}
-                  value={value.size}
-                  onChange={(size) => set({ ...value, size })}
-                />
-                {style === "flag" && (
-                  <LengthField
-                    label="Flag height"
-                    min={RAISED}
-                    max={24}
-                    value={value.height}
-                    onChange={(height) => set({ ...value, height })}
-                  />
-                )}
-              </>
-            )}
-          </SavedWhenDone>
-        )}
-      </div>
-      {tag && (
-        <Fold title="Holders of your own making">
-          <small>
-            Where the middle of each tag is, from the middle of its stand. Left and behind are negative.
-          </small>
-          <SavedWhenDone value={tag.at} onSave={(at) => mount({ at })}>
-            {([x, y], set) => (
-              <div class="fields roomy">
-                <LengthField
-                  label="To the right"
-                  min={-24}
-                  max={24}
-                  value={x}
-                  onChange={(right) => set([right, y])}
-                />
-                <LengthField
-                  label="Ahead"
-                  min={-24}
-                  max={24}
-                  value={y}
-                  onChange={(ahead) => set([x, ahead])}
-                />
-              </div>
-            )}
-          </SavedWhenDone>
-        </Fold>
-      )}
-    </>
-  );
-}
-
-function Stands({ draft, stands, least }: { draft: Draft; stands: Stand[]; least: number }) {
+function Stands({ draft, unit, stands }: { draft: Draft; unit: string | null; stands: Stand[] }) {
   const save = ({ id, size, diameter, oval, figures, ranks, wounded }: Stand) =>
     edit({ do: "change-stand", stand: id, size, diameter, oval, figures, ranks, wounded });
   const tagsOf = (stand: Stand) =>
@@ -183,6 +101,14 @@ function Stands({ draft, stands, least }: { draft: Draft; stands: Stand[]; least
   return (
     <>
       <div class="fields roomy">
+        {unit && (
+          <UsualBasingField
+            label="Rebase every stand"
+            base={stands[0]!}
+            figures={stands[0]!.figures}
+            onChange={(base) => edit({ do: "rebase", unit, base })}
+          />
+        )}
         <BaseUnitField />
       </div>
       {stands.map((stored, index) => (
@@ -202,49 +128,12 @@ function Stands({ draft, stands, least }: { draft: Draft; stands: Stand[]; least
             kind="quiet"
             icon="trash"
             label={`Remove stand ${index + 1}`}
-            disabled={stands.length <= least}
+            disabled={!!unit && stands.length === 1}
             onClick={() => edit({ do: "remove-stand", stand: stored.id })}
           />
         </div>
       ))}
       <DoubtedSizes draft={draft} />
-    </>
-  );
-}
-
-export type Base = Pick<Stand, "size" | "diameter" | "oval">;
-
-export function BaseFields({
-  base: { size, diameter, oval },
-  onChange,
-}: {
-  base: Base;
-  onChange: (base: Base) => void;
-}) {
-  const across = size?.[0] ?? diameter!;
-  const oblong = (front: number, depth: number, curved = oval) =>
-    onChange({ size: [front, depth], diameter: null, oval: curved });
-  const round = (diameter: number) => onChange({ size: null, diameter, oval: false });
-  return (
-    <>
-      <SelectField
-        label="Base"
-        options={[
-          ["oblong", "Oblong"],
-          ["round", "Round"],
-          ["oval", "Oval"],
-        ]}
-        value={oval ? "oval" : size ? "oblong" : "round"}
-        onChange={(shape) =>
-          shape === "round" ? round(across) : oblong(across, size?.[1] ?? across, shape === "oval")
-        }
-      />
-      <BaseField
-        label={size ? "Front" : "Across"}
-        value={across}
-        onChange={(x) => (size ? oblong(x, size[1]) : round(x))}
-      />
-      {size && <BaseField label="Depth" value={size[1]} onChange={(y) => oblong(across, y)} />}
     </>
   );
 }

@@ -13,6 +13,9 @@ const chosenForBases = signal(localStorage.getItem(BASES_KEY) as LengthUnit | nu
 /** Bases are sold by the millimetre, so they have a unit of their own. */
 export const baseUnit = () => chosenForBases.value ?? unitName(centimetres.value);
 
+/** Unless another unit has been chosen for them. */
+export const showBasesInMillimetres = () => (chosenForBases.value ??= "mm");
+
 export function BaseUnitField() {
   return (
     <SelectField<LengthUnit>
