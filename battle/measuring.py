@@ -1,6 +1,6 @@
 """Range, bearing and sight between any two units, stands or points."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
@@ -9,7 +9,7 @@ from battle.setup.faults import suggestion
 from rules.errors import Refused
 from rules.table.accuracy import range_error
 from rules.table.obstacles import SightRules
-from rules.table.pieces import Point, Stand, middle, spot
+from rules.table.pieces import Place, Point, Stand, middle, spot
 from rules.table.ranges import bearing, nearest, tape
 from rules.table.sight import best_sight
 from rules.table.table import Table
@@ -40,11 +40,13 @@ class End:
     unseen: tuple[str, ...] = ()
 
 
-def find(table: Table, thing: Thing, names: Mapping[str, str], point_error: float = 0.0) -> End:
-    """A unit's id wins over a stand's."""
+def find(
+    table: Table, thing: Thing, names: Mapping[str, str], pick: Callable[[Point], Place] | None = None
+) -> End:
+    """A unit's id wins over a stand's. `pick` gives a bare point its error."""
     if not isinstance(thing, str):
         # A point picked on a unit belongs to it, or that unit would block every line from it.
-        point = spot(thing, point_error)
+        point = spot(thing).put(pick(thing)) if pick else spot(thing)
         under = table.near(point.footprint)
         return End("the point", (replace(point, unit=under[0].unit) if under else point,))
     in_play = [stand for stand in table.stands.values() if stand.in_play]

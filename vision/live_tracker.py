@@ -1,6 +1,7 @@
 """Watches the table through a live game, on background threads, so that nobody waits for a camera."""
 
 import logging
+import math
 import threading
 import time
 from collections import deque
@@ -10,15 +11,19 @@ from functools import cache, partial
 from typing import Self
 
 from calibration.camera import Camera, Prior
+from calibration.corners import CornerFit
 from calibration.errors import PictureError
 from vision.formations.inferring import Fitted, with_formations
 from vision.frame import Frame
 from vision.overhead import CameraFrame, Overhead, Region, overhead
+from vision.points import Measures, fix_at
 from vision.roster import Fix, Layout, SeenMove, TagRoster, UnknownTag
 from vision.sources import open_sources, read_picture
 from vision.sources.arrival import Arrival
 from vision.sources.feed import Feed, Status
 from vision.sources.playback import Playback
+from vision.surveying import glance
+from vision.tapped_corners import TappedCorners
 from vision.tracking.tracker import Tracker
 
 log = logging.getLogger(__name__)
@@ -31,6 +36,8 @@ _STIRRING_SECONDS, _STILL_SECONDS = 0.125, 0.33  # at a camera
 _SECOND_LOOKS = 30  # at a file that has stopped, so that what moved last is seen to come to rest
 _STOPPED = ("photo", "paused", "ended")
 _FAULT = "Tracking hit a fault and has started again. If this stays, place the stands by hand."
+_OFF_CORNERS = "The table is not where its corners were tapped. Tap them again."
+_Wanted = tuple[TagRoster | None, tuple[Prior, ...], TappedCorners | None]
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,7 @@ class _Sight:
     warnings: tuple[str, ...] = ()
     unknown: tuple[UnknownTag, ...] = ()
     cameras: dict[int | None, Camera] = field(default_factory=dict)  # None is the last photo's
+    measures: dict[int | None, Measures] = field(default_factory=dict)  # for each of those
     frames: dict[int | None, Frame] = field(default_factory=dict)
     states: tuple[tuple[str, str], ...] = ()
 
@@ -57,6 +65,7 @@ class LiveTracker:
         priors: Sequence[Prior] = (),
         loop: bool = False,
         paused: bool = False,
+        corners: TappedCorners | None = None,
     ) -> None:
         opened = open_sources(sources)
         self.sources = tuple(sources)  # these may hold passwords
@@ -64,7 +73,7 @@ class LiveTracker:
         self.picture_revision = 0
         self._started = time.monotonic()
         self._sight = _Sight()
-        self._wanted = roster, tuple(priors)
+        self._wanted: _Wanted = roster, tuple(priors), corners
         self._layouts: tuple[Layout, ...] | None = None
         self._moves: deque[SeenMove] = deque(maxlen=5000)
         self._taps: dict[object, Tap] = {}
@@ -75,7 +84,8 @@ class LiveTracker:
 
         self._tracking = threading.Lock()  # guards the fields below
         self._tracker: Tracker | None = None
-        self._built_for: tuple[TagRoster | None, tuple[Prior, ...]] | None = None
+        self._built_for: _Wanted | None = None
+        self._tapped: dict[int | None, CornerFit] = {}  # for the frames in which the corners hold
         self._frames: dict[int | None, Frame] = {}
         self._looks_left: dict[int, int] = {}
         self._next_look: dict[int, float] = {}  # at each camera
@@ -183,6 +193,25 @@ class LiveTracker:
     def camera(self, index: int) -> Camera | None:
         return self._sight.cameras.get(index)
 
+    def prior(self, index: int | None) -> Prior:
+        priors = self._wanted[1]
+        return priors[index] if index is not None and index < len(priors) else Prior()
+
+    @property
+    def by_corners(self) -> bool:
+        """Whether the picture is measured by the table's tapped corners, and not by anchors."""
+        return any(isinstance(each, CornerFit) for each in self._measuring())
+
+    def fix_at(self, point: tuple[float, float], slop: float) -> Fix | None:
+        """A point that was picked on the picture from above, with its error. None if there is no picture."""
+        above = min(self._measuring(), key=lambda by: math.dist(point, by.camera.position[:2]), default=None)
+        return fix_at(point, slop, above) if above else None
+
+    def _measuring(self) -> list[Measures]:
+        sight = self._sight
+        shown = [view.camera for view in self._views(sight)]
+        return [sight.measures[index] for index, camera in sight.cameras.items() if camera in shown]
+
     def send_photo(self, data: bytes) -> None:
         """Takes a second or two. A photo that is refused moves nothing, but is kept for `raw`."""
         frame = read_picture(data)
@@ -197,9 +226,14 @@ class LiveTracker:
         self._deliver(None, arrival)
 
     def set_roster(self, roster: TagRoster | None, priors: Sequence[Prior] | None = None) -> None:
-        wanted = roster, self._wanted[1] if priors is None else tuple(priors)
+        wanted = roster, self._wanted[1] if priors is None else tuple(priors), self._wanted[2]
         if wanted != self._wanted:
             self._wanted = wanted
+
+    def set_corners(self, corners: TappedCorners | None) -> None:
+        """They measure any picture that has no anchors, for as long as the table stays where they were tapped."""
+        if corners != self._wanted[2]:
+            self._wanted = *self._wanted[:2], corners
 
     def pause(self, paused: bool) -> None:
         for feed in self._feeds:
@@ -286,21 +320,40 @@ class LiveTracker:
 
     def _look(self, index: int | None, frame: Frame) -> None:
         frame = replace(frame, time=self.now())
-        if self._tracker and index is None:
-            self._unpublished += self._tracker.photo(frame, frame.time)
+        tapped = self._fit_corners(index, frame)
+        if self._tracker and self._built_for and (roster := self._built_for[0]) and index is None:
+            try:
+                if not tapped or glance(frame, roster.family):
+                    self._unpublished += self._tracker.photo(frame, frame.time)
+                    tapped = None
+            except PictureError:
+                if not tapped:
+                    raise
             self._trouble = ""
+        self._tapped.pop(index, None)
+        self._tapped |= {index: tapped} if tapped else {}
         self._frames.pop(index, None)  # so that they stay in the order of their age
         self._frames[index] = frame
         if self._tracker and index is not None:
             self._looks_left[index] = _SECOND_LOOKS
             self._unpublished += self._tracker.update(index, frame)
 
+    def _fit_corners(self, index: int | None, frame: Frame) -> CornerFit | None:
+        roster, _, corners = self._built_for or (None, (), None)
+        try:
+            if roster and corners and corners.hold_for(frame):
+                return corners.fit(frame, roster.size, self.prior(index))
+        except PictureError:  # the table's size has been changed since, and tapping them again says so
+            pass
+        return None
+
     def _follow_roster(self, try_photo: bool) -> bool:
         """Starts a new tracker on the newest frames, if the roster has changed."""
         wanted = self._wanted
         if wanted is self._built_for:
             return False
-        roster, priors = wanted
+        roster, priors, _ = wanted
+        self._tapped = {}
         self._inherited = _still_true(self._sight.fixes, self._sight.roster, roster)
         self._tracker, self._tracked, self._trouble, self._built_for = None, None, "", wanted
         self._sight = replace(self._sight, states=self._states())
@@ -326,17 +379,21 @@ class LiveTracker:
         new = _Sight(frames=dict(self._frames), states=self._states())
         if tracker and self._built_for:
             tracked = tracker.fixes
-            cameras: dict[int | None, Camera] = dict(tracker.cameras.items())
-            if tracker.photo_camera:
-                cameras[None] = tracker.photo_camera
+            measures: dict[int | None, Measures] = {**self._tapped, **tracker.placers}
+            if None in self._tapped:  # it is newer than any photo with anchors
+                measures[None] = self._tapped[None]
+            warnings = [self._trouble, *tracker.warnings]
+            if self._built_for[2] and not tracker.placers:  # nobody need hear that there are no anchors
+                warnings = [] if measures or not self._frames else [_OFF_CORNERS]
             new = replace(
                 new,
                 roster=self._built_for[0],
                 fixes=old.fixes if tracked is self._tracked else self._inherited | tracked,
                 fitted=tracker.fitted,
-                warnings=tuple(filter(None, [self._trouble, *tracker.warnings])),
+                warnings=tuple(filter(None, warnings)),
                 unknown=tracker.unknown,
-                cameras=cameras,
+                cameras={index: each.camera for index, each in measures.items()},
+                measures=measures,
             )
             self._tracked = tracked
         self._sight = new

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.causes import bound, covariance_of
+from calibration.causes import Doubts, bound, covariance_of
 from calibration.findings import MISPRINTED
 from calibration.fit import Calibration
-from calibration.ground import FLAT, complexes, pairs
+from calibration.ground import FLAT, Complexes, complexes, pairs
 from calibration.mounts import RAISED
 from calibration.problem import bleed_share
 from calibration.squares import side_by_area, squares_from
@@ -97,6 +97,15 @@ class Placer:
     @property
     def warnings(self) -> list[str]:
         return [*self.calibration.findings.warnings, *self.relief.warnings]
+
+    @property
+    def fit_id(self) -> int:
+        return self.calibration.causes.id
+
+    def doubts(self, points: Complexes) -> Doubts:
+        """For points on the table top."""
+        levels = [Level("", 0, 0)] * len(points)
+        return self.calibration.causes.doubts(self._index, points, np.zeros(len(points)), levels)
 
     def stray(self, reading: Reading) -> UnknownTag:
         ground = self.camera.ground.heights(self.camera.ground_from_image(reading.centre))

@@ -32,6 +32,7 @@ from battle.saved.saved_game import SavedGame
 from battle.saved.writer_lock import lock_path, sole_writer
 from battle.setup import Setup
 from rules.errors import Refused
+from vision.tapped_corners import TappedCorners
 from webui.network import PhonePort, network_addresses
 from webui.phone_cameras import PhoneCameras
 from webui.phone_listener import CameraListener, PhoneListener
@@ -58,11 +59,14 @@ class OpenGames:
         port = port or PhonePort()
         self.phone_listener = PhoneListener(addresses, port)
         self.preparation = Preparation(self.put_away_idle)
+        # For a quick range, which must not take the place of a set-up that is half done.
+        self.measuring = Preparation(self.put_away_idle, "draft/measure", needs_cards=False)
+        self.preparations = self.preparation, self.measuring
         self.served_games: dict[str, ServedGame] = {}  # replaced whole, so that readers need no lock
         self.phone_cameras = PhoneCameras(
             CameraListener(addresses, port, lambda: self.phone_listener.app),
             lambda: self.served_games.values(),
-            self.preparation,
+            self.preparations,
         )
         self._elsewhere: dict[str, Path] = {}  # games outside the data folder, demos among them
         self._scratch: TemporaryDirectory[str] | None = None
@@ -74,12 +78,15 @@ class OpenGames:
         sources: Sequence[str] = (),
         photo: bytes | None = None,
         settings: Settings | None = None,
+        corners: TappedCorners | None = None,
     ) -> ServedGame:
         name = re.sub(
             r"[^a-z0-9]+", "-", f"{date.today()} {setup.name or setup.rules or 'measuring'}".lower()
         )
         path = data_folder("games") / f"{name[:40].strip('-')}-{secrets.token_hex(3)}{SUFFIX}"
-        return self.admit(Battle.create(path, setup, sources, photo=photo, settings=settings))
+        return self.admit(
+            Battle.create(path, setup, sources, photo=photo, settings=settings, corners=corners)
+        )
 
     def scratch_file(self) -> Path:
         """A place for a game that lasts only as long as this program runs."""
@@ -128,7 +135,8 @@ class OpenGames:
 
     def stop_unused_listener(self) -> None:
         if not (
-            self.preparation.photo_token or any(served.seats.invited for served in self.served_games.values())
+            any(each.photo_token for each in self.preparations)
+            or any(served.seats.invited for served in self.served_games.values())
         ):
             self.phone_listener.close()
 
@@ -141,7 +149,8 @@ class OpenGames:
     def close(self) -> None:
         self.phone_listener.close()
         self.phone_cameras.listener.close()
-        self.preparation.draft_cameras.close()
+        for preparation in self.preparations:
+            preparation.draft_cameras.close()
         for game in self.served_games:
             self.put_away(game)
         if self._scratch:

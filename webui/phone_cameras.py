@@ -61,21 +61,24 @@ class PhoneCameras:
     """Thread-safe."""
 
     def __init__(
-        self, listener: CameraListener, games: Callable[[], Iterable[ServedGame]], preparation: Preparation
+        self,
+        listener: CameraListener,
+        games: Callable[[], Iterable[ServedGame]],
+        preparations: Sequence[Preparation],
     ) -> None:
-        self.listener, self._games, self._preparation = listener, games, preparation
-        self._draft_token: str | None = None
+        self.listener, self._games, self._preparations = listener, games, preparations
+        self._draft_tokens: dict[Preparation, str] = {}
         self._invited: set[str] = set()  # the tokens that have been shown since the program started
         self._senders: dict[str, _Sender] = {}
         self._joining, self._listening = threading.Lock(), threading.Lock()
 
-    def invite(self, served: ServedGame | None) -> list[str]:
-        """Starts to listen, and gives the links to a game's camera page, or with None to the set-up's."""
+    def invite(self, table: ServedGame | Preparation) -> list[str]:
+        """Starts to listen, and gives the links to the camera page of a game or a set-up."""
         with self._listening:
-            if served is None:
-                token = self._draft_token = self._draft_token or secrets.token_urlsafe(16)
+            if isinstance(table, Preparation):
+                token = self._draft_tokens.setdefault(table, secrets.token_urlsafe(16))
             else:
-                token = served.seats.camera_token
+                token = table.seats.camera_token
             self.listener.open()
             self._invited.add(token)
         return self.links(token)
@@ -90,8 +93,9 @@ class PhoneCameras:
             sources = served.battle.live_tracker.sources
             if phones := [source for source in sources if phone_name(source)]:
                 served.amend_sources([source for source in sources if source not in phones])
-                self._preparation.forget_sources(phones)
-                self._draft_token = None  # which they may have joined by
+                for preparation in self._preparations:
+                    preparation.forget_sources(phones)
+                self._draft_tokens = {}  # which they may have joined by
 
     def follow_need(self) -> None:
         """Listens while a table has a phone or has invited one, on whatever networks the laptop is on by now."""
@@ -154,9 +158,11 @@ class PhoneCameras:
     def _tables(self) -> list[_Table]:
         tables = []
         # The set-up comes first, or one that is starting its game just now would be found in neither.
-        with suppress(Refused):  # nothing is being set up
-            if not (draft := self._preparation.draft).started and draft.seen_by == "cameras":
-                tables.append(_Table(self._draft_token, draft.sources, draft.setup, self._add_to_draft))
+        for preparation in self._preparations:
+            with suppress(Refused):  # nothing is being set up
+                if not (draft := preparation.draft).started and draft.seen_by == "cameras":
+                    token, add = self._draft_tokens.get(preparation), partial(_add_to_draft, preparation)
+                    tables.append(_Table(token, draft.sources, draft.setup, add))
         return tables + [
             _Table(
                 served.seats.camera_token,
@@ -167,5 +173,6 @@ class PhoneCameras:
             for served in self._games()
         ]
 
-    def _add_to_draft(self, source: str) -> None:
-        self._preparation.edit(AddCamera(do="add-camera", source=source))
+
+def _add_to_draft(preparation: Preparation, source: str) -> None:
+    preparation.edit(AddCamera(do="add-camera", source=source))

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from battle.corner_taps import CornersNeeded
 from battle.live.play import Stale
 from battle.saved.journal import NotFound, NotSaved, PutAway
 from calibration.errors import PictureError
@@ -23,7 +24,15 @@ class NoSuchGame(NotFound):
         super().__init__("There is no such game. It may have been deleted, or was a demo that has ended.")
 
 
-_STATUSES = {NoSeat: 401, NotYours: 403, NotFound: 404, Stale: 409, PutAway: 409, NotSaved: 507}
+_STATUSES = {
+    NoSeat: 401,
+    NotYours: 403,
+    NotFound: 404,
+    Stale: 409,
+    PutAway: 409,
+    CornersNeeded: 412,
+    NotSaved: 507,
+}
 
 
 class Problem(BaseModel):

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from battle.corner_taps import CAREFUL_TAP
 from battle.disputes import questions
 from battle.disputes.earlier import with_what_is_known
 from battle.disputes.judging import judged, reading_of, ruling_of
@@ -15,16 +16,17 @@ from battle.live.placing import check_points
 from battle.live.play import Play
 from battle.measuring import End, Measurement, Thing, find, measure
 from battle.overlay.scene import Scene
-from battle.positions import Positions
+from battle.positions import Positions, place_of
 from battle.saved.journal import NotFound
 from rules.errors import NotYours, Refused
 from rules.state import State
 from rules.story import PUBLIC, UMPIRE
+from rules.table.pieces import Place, Point, Stand
 from rules.table.rulings import Ruling
 from rules.table.table import Table
 from rules.words import inches, listed
 
-TAP_ERROR = 0.1  # inches that a tapped point may be from what was meant, on top of the camera's error
+DRAGGED = 0.15  # inches that a stand placed by hand may be from its figures on the picture
 LONGEST = 1000  # inches, of a limit or a tape's reading
 FURTHEST_DRAG = 0.5  # inches
 
@@ -38,6 +40,7 @@ class Argued:
     limit: float | None = None
     question: QuestionKind = "range"
     choice: str | None = None
+    slop: Sequence[float] = ()  # how far each end that is a point may be from what was meant
 
 
 class GameDisputes:
@@ -57,10 +60,11 @@ class GameDisputes:
         """The table as it stands, with the rulings that still hold."""
         return self._play.state.table.following(self._positions.places()).with_disputes(self.rulings)
 
-    def measure(self, seat: str, a: Thing, b: Thing) -> Measurement:
+    def measure(self, seat: str, a: Thing, b: Thing, slop: Sequence[float] = ()) -> Measurement:
+        """`slop` is how far each end that is a point may be from what was meant."""
         self._check_may_measure(seat)
         table = self.table()
-        return measure(table, self._play.rules.sight(self._play.state), *self._ends(table, a, b))
+        return measure(table, self._play.rules.sight(self._play.state), *self._ends(table, a, b, *slop))
 
     def choices(self, seat: str, a: Thing, b: Thing | None) -> list[Choice]:
         self._check_may_measure(seat)
@@ -73,7 +77,7 @@ class GameDisputes:
         play, ruled = self._play, self.table()
         state = play.state.on(replace(ruled, rulings=()))  # the camera's own reading comes first
         case, b = self._case(state, argued), argued.a if argued.b is None else argued.b
-        ends, reading = self._ends(state.table, argued.a, b), case.read()
+        ends, reading = self._ends(state.table, argued.a, b, *argued.slop), case.read()
         found = measure(state.table, play.rules.sight(state), *ends)
         stands = {stand.id: stand for end in ends for stand in end.stands if stand.id}
         whole = argued.b is not None and all(end.stands == ruled.of(end.stands[0].unit) for end in ends)
@@ -109,7 +113,9 @@ class GameDisputes:
         if argued.limit is not None and not 0 < argued.limit <= LONGEST:
             raise Refused(f"A limit is from 0 to {LONGEST} inches.")
         cases = [
-            c for c in self._cases(state, argued.a, argued.b, argued.limit) if c.question == argued.question
+            c
+            for c in self._cases(state, argued.a, argued.b, argued.limit, argued.slop)
+            if c.question == argued.question
         ]
         if not cases and argued.b is None:
             raise Refused("It has not moved in this turn or the last.")
@@ -121,9 +127,11 @@ class GameDisputes:
             return chosen[0]
         raise Refused("That limit does not apply to them now. Choose again.")
 
-    def _cases(self, state: State, a: Thing, b: Thing | None, typed: float | None) -> list[Case]:
+    def _cases(
+        self, state: State, a: Thing, b: Thing | None, typed: float | None, slop: Sequence[float] = ()
+    ) -> list[Case]:
         rules, table, names = self._play.rules, state.table, self._names()
-        start, end = self._ends(table, a, a if b is None else b)
+        start, end = self._ends(table, a, a if b is None else b, *slop)
         if b is not None:
             return questions.between(rules, state, start, end, names, typed)
         move = last_move(self._play, self._positions, table, start.stands) if isinstance(a, str) else None
@@ -238,15 +246,26 @@ class GameDisputes:
     def _names(self) -> dict[str, str]:
         return {card.id: card.name for card in self._play.rules.summary(self._play.state, PUBLIC).units}
 
-    def _ends(self, table: Table, a: Thing, b: Thing) -> tuple[End, End]:
+    def _ends(
+        self, table: Table, a: Thing, b: Thing, slop_a: float = 0.0, slop_b: float = 0.0
+    ) -> tuple[End, End]:
         check_points(table, [thing for thing in (a, b) if not isinstance(thing, str)])
-        tracker, names = self._positions.live_tracker, self._names()
-        error = (
-            TAP_ERROR + max((fix.error for fix in tracker.fixes.values()), default=0.0)
-            if tracker.views()
-            else 0.0
-        )
-        return find(table, a, names, error), find(table, b, names, error)
+        return self._end(table, a, max(slop_a, CAREFUL_TAP)), self._end(table, b, max(slop_b, CAREFUL_TAP))
+
+    def _end(self, table: Table, thing: Thing, slop: float) -> End:
+        end = find(table, thing, self._names(), lambda point: self._picked(point, slop))
+        if isinstance(thing, str) and self._positions.live_tracker.by_corners:
+            return replace(end, stands=tuple(map(self._as_pictured, end.stands)))
+        return end
+
+    def _as_pictured(self, stand: Stand) -> Stand:
+        """A stand that was placed on a rough picture is no truer than the picture."""
+        picked = self._picked(stand.at.point, DRAGGED)
+        return stand.put(replace(stand.at, error=picked.error, parts=picked.parts))
+
+    def _picked(self, point: Point, slop: float) -> Place:
+        fix = self._positions.live_tracker.fix_at(point, slop)
+        return place_of(fix) if fix else Place(*point)
 
 
 def _checked_tape(verdict: Verdict, tape: float) -> float:

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
+from battle.corner_taps import CornersFound, CornerTaps
 from battle.disputes.game_disputes import Argued, GameDisputes
 from battle.disputes.photos import Photos, from_close_up, photograph
 from battle.disputes.questions import Choice
@@ -44,6 +45,7 @@ from rules.state import State
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place, Point
 from vision.live_tracker import LiveTracker
+from vision.tapped_corners import TappedCorners
 
 PICTURE_WIDTH = 1600  # of the picture kept with an action
 
@@ -117,6 +119,7 @@ class Battle:
         *,
         photo: bytes | None = None,
         settings: Settings | None = None,
+        corners: TappedCorners | None = None,
         loop: bool = False,
         paused: bool = False,
         seed: int | None = None,
@@ -125,6 +128,8 @@ class Battle:
         write_new_game(path, setup, settings or Settings(), watched=bool(sources or photo))
         battle = cls(path, seed=seed)
         try:
+            if corners:
+                battle._game_cameras.use_corners(corners)
             battle.use_sources(sources, loop=loop, paused=paused)
             if photo:
                 battle.send_photo(photo)
@@ -401,6 +406,16 @@ class Battle:
         """Nothing in a photo is still on its way."""
         self._follower.follow(dict.fromkeys(self.state.table.stands, Rest.LONG))
 
+    @property
+    def corners(self) -> TappedCorners | None:
+        """The table's corners as they were last tapped, if it is measured without anchors."""
+        return self._game_cameras.corners
+
+    def tap_corners(self, taps: CornerTaps) -> CornersFound:
+        found = self._game_cameras.tap_corners(taps)
+        self._changes += 1
+        return found
+
     @_locked
     def measure(self, seat: str, a: Thing, b: Thing) -> Measurement:
         """Range, bearing and sight, off the record."""
@@ -419,10 +434,11 @@ class Battle:
         limit: float | None = None,
         question: QuestionKind = "range",
         choice: str | None = None,
+        slop: Sequence[float] = (),
     ) -> Verdict:
         """Answer a question for all to see. Its pictures are made outside the lock, so that play goes on."""
         only_for(seat, seat)
-        verdict, scene = self._hear(seat, Argued(a, b, limit, question, choice))
+        verdict, scene = self._hear(seat, Argued(a, b, limit, question, choice, slop))
         return self._enter(verdict, photograph(self.live_tracker, verdict, scene))
 
     @_locked

@@ -4,6 +4,9 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from pydantic import TypeAdapter
+
+from battle.corner_taps import CornersFound, CornersNeeded, CornerTaps, pictured_by
 from battle.lock import GameLock
 from battle.positions import Positions
 from battle.saved.chosen_sources import check_replaceable, keep_sources, recall_removed, recall_sources
@@ -15,6 +18,9 @@ from rules.errors import Refused
 from vision.live_tracker import LiveTracker
 from vision.sources import open_sources
 from vision.sources.pictures import stripped_photo
+from vision.tapped_corners import TappedCorners
+
+_CORNERS: TypeAdapter[TappedCorners | None] = TypeAdapter(TappedCorners | None)
 
 
 class GameCameras:
@@ -23,7 +29,12 @@ class GameCameras:
     def __init__(self, saved_game: SavedGame, lock: GameLock) -> None:
         self._setup, self._journal = saved_game.setup, saved_game.journal
         self._lock, self._changing = lock, threading.Lock()
-        self.positions = Positions(LiveTracker(self._setup.roster(), []))
+        with self._journal.reading():
+            self.corners = _CORNERS.validate_json(self._journal.note("corners", "null"))
+        self._refused: bytes | None = (
+            None  # the last photo, if it had no anchors and its corners may be tapped
+        )
+        self.positions = Positions(LiveTracker(self._setup.roster(), [], corners=self.corners))
         self.trouble = ""  # why the game was reopened without its cameras
         self._removed: Sequence[int] = ()  # the set-up's cameras that have been taken away in play
 
@@ -54,14 +65,35 @@ class GameCameras:
     def send_photo(self, photo: bytes) -> None:
         kept = stripped_photo(photo)  # games get passed around
         with self._changing:
-            earlier = self._keep_photo(kept)
+            earlier, self._refused = self._keep_photo(kept), photo
             try:
                 self.positions.live_tracker.send_photo(photo)
-            except BaseException:
+            except BaseException as problem:
                 with suppress(NotSaved):
                     self._keep_photo(earlier)
+                if isinstance(problem, PictureError) and self.positions.live_tracker.by_corners:
+                    raise CornersNeeded from None
                 raise
-            self.positions.recalled = False
+            self.positions.recalled, self._refused = False, None
+
+    def tap_corners(self, taps: CornerTaps) -> CornersFound:
+        """Measures by the table's corners in the newest picture, even a photo that was refused."""
+        corners, found = taps.read(self.positions.live_tracker, self._setup.table.size)
+        self.use_corners(corners, self._refused if pictured_by(self.positions.live_tracker) is None else None)
+        return found
+
+    def use_corners(self, corners: TappedCorners, photo: bytes | None = None) -> None:
+        kept = photo and stripped_photo(photo)
+        with self._changing:
+            with self._lock.held(), self._journal.saving():
+                self._journal.set_note("corners", _CORNERS.dump_json(corners).decode())
+                if kept:
+                    self._journal.set_last_photo(kept)
+            self.corners = corners
+            self.positions.live_tracker.set_corners(corners)
+        if photo:
+            self.send_photo(photo)
+        self.positions.live_tracker.wait_ready(10)
 
     def _described(self, removed: Sequence[int]) -> list[int]:
         """For each source in order, which of the set-up's cameras gives its height and lens."""
@@ -78,7 +110,9 @@ class GameCameras:
         """The cameras are opened first, since only that shows whether they can be."""
         cameras = [self._setup.cameras[number] for number in self._described(removed)]
         known = priors(self._setup.model_copy(update={"cameras": cameras}), sources)
-        spare = LiveTracker(self._setup.roster(), sources, known, loop=loop, paused=paused)
+        spare = LiveTracker(
+            self._setup.roster(), sources, known, loop=loop, paused=paused, corners=self.corners
+        )
         try:
             with self._lock.held():
                 self._journal.check_open()

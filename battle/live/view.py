@@ -230,7 +230,7 @@ class _ViewBuilder(SeatContext):
         if self.focus.tape is None:
             return [], []
         try:
-            found = self.parts.disputes.measure(self.seat, *self.focus.tape)
+            found = self.parts.disputes.measure(self.seat, *self.focus.tape, self.focus.slop)
         except Refused as problem:
             return [], [str(problem)]
         value = findings.against(found.distance, found.error, None, self.play.settings.units).figure

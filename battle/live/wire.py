@@ -1,6 +1,6 @@
 """A seat's view of a game, as the page and scripts receive it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -20,6 +20,7 @@ from rules.table.pieces import Place, Point
 from rules.table.zones import Zone
 
 Chime = Literal["turn", "dice", "good", "bad"]
+Slop = Annotated[list[Annotated[float, Field(ge=0, le=100)]], Field(max_length=2)]
 
 
 class Focus(Strict):
@@ -28,6 +29,8 @@ class Focus(Strict):
     unit: str | None = Field(None, max_length=200)
     action: str | None = Field(None, max_length=400)  # the key of one of that unit's actions
     tape: tuple[str | Point, str | Point] | None = None  # two things to measure between, off the record
+    # Inches that each end of the tape may be from what was meant, going by how closely it was picked.
+    slop: Slop = []
     path: list[Point] = Field(
         [], max_length=200
     )  # the turns of a path traced for the stands being moved, or the point being picked

@@ -38,3 +38,10 @@ def decoded(picture: bytes) -> Pixels:
     if pixels is None:
         raise Refused("A picture in the saved game is damaged. Open a copy of the game, if you have one.")
     return np.asarray(pixels, np.uint8)
+
+
+def preview(pixels: Pixels, longest: int) -> bytes:
+    """A JPEG that is no longer than this along either side."""
+    scale = min(1.0, longest / max(pixels.shape[:2]))
+    size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
+    return encoded(np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8))

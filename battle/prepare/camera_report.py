@@ -19,6 +19,7 @@ class CameraReport(BaseModel):
     revision: int  # of the draft
     busy: bool = False  # a picture is being read
     picture: str | None = None  # changes with the picture from above; None until there is one
+    by_corners: bool = False  # it is measured by the table's tapped corners
     cameras: list[Status] = []
     fixes: dict[str, Fix] = {}
     unknown: list[SeenTag] = []

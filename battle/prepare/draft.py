@@ -19,6 +19,7 @@ from rules.charts import Strict
 from rules.errors import Faults, Refused
 from rules.ruleset import RuleSet, Vocabulary
 from vision.sources.limits import MOST_SOURCES
+from vision.tapped_corners import TappedCorners
 
 
 class Draft(Stored):
@@ -30,6 +31,8 @@ class Draft(Stored):
     seen_by: SeenBy = "cameras"
     sources: list[str] = Field([], max_length=MOST_SOURCES)  # these may hold passwords
     photo: bool = False  # whether one is stored beside the draft
+    photo_name: str = ""  # tells one photo from the next
+    corners: TappedCorners | None = None  # these measure a picture that has no anchors
     tag_size: TagSize = 0.8  # for new stands
     unbound: list[str] = []  # stands that keep their tags' design, but whose ids are not known yet
     tape: TapeCheck = TapeCheck()

@@ -6,10 +6,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-import cv2
-import numpy as np
-
-from battle.overlay.illustration import encoded
+from battle.corner_taps import CornersFound, CornerTaps
+from battle.overlay.illustration import preview
 from battle.prepare.camera_report import CameraAim, CameraReport, camera_aim, seen_tags
 from battle.prepare.draft import Draft, InView
 from battle.prepare.table_edits import as_pictured
@@ -21,10 +19,10 @@ from vision.frame import Frame
 from vision.live_tracker import LiveTracker
 from vision.overhead import Region, overhead
 from vision.roster import TagRoster
+from vision.tapped_corners import TappedCorners
 
 IDLE_SECONDS = 30.0
 _AIM_SECONDS = 2.0  # reading a whole live picture is slow, so it is done no more often than this
-_PREVIEW_WIDTH = 1280
 _PICTURE_WIDTH = 2600
 
 
@@ -65,6 +63,7 @@ class DraftCameras:
             revision=draft.revision,
             busy=busy,
             picture=f"{self._opening}-{live_tracker.picture_revision}" if cameras else None,
+            by_corners=live_tracker.by_corners,
             cameras=live_tracker.statuses,
             fixes={
                 stand: fix
@@ -86,14 +85,14 @@ class DraftCameras:
                 found.append(camera_aim(camera, raw[0], self._aim(camera, raw[0], roster), roster))
         return found
 
-    def preview(self, draft: Draft, camera: int | None) -> bytes:
+    def preview(self, draft: Draft, camera: int | None, longest: int = 1280) -> bytes:
         """A JPEG of the picture as the camera gives it."""
         if draft.seen_by == "map" or not (raw := self._follow(draft).raw(camera)):
             raise Refused("That camera has given no picture yet.")
-        pixels = raw[0].colour()
-        scale = min(1.0, _PREVIEW_WIDTH / max(pixels.shape[:2]))
-        size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
-        return encoded(np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8))
+        return preview(raw[0].colour(), longest)
+
+    def read_corners(self, draft: Draft, taps: CornerTaps) -> tuple[TappedCorners, CornersFound]:
+        return taps.read(self._follow(draft), draft.setup.table.size)
 
     def picture(self, draft: Draft, flat: bool) -> bytes:
         """A JPEG of the table from above. A flat one ignores the hills, so that it stays still as they are traced."""
@@ -125,11 +124,13 @@ class DraftCameras:
             self._wanted_at = time.monotonic()
             if self._live_tracker and self._opened_for == (draft.seen_by, sources):
                 self._live_tracker.set_roster(setup.roster(), priors(setup, sources))
+                self._live_tracker.set_corners(draft.corners)
                 return self._live_tracker
             self.close()
             if sources:
                 self._free_cameras()
-            live_tracker = self._live_tracker = LiveTracker(setup.roster(), sources, priors(setup, sources))
+            live_tracker = LiveTracker(setup.roster(), sources, priors(setup, sources), corners=draft.corners)
+            self._live_tracker = live_tracker
             self._opened_for, self._opening = (draft.seen_by, sources), secrets.token_hex(4)
             self._close_when_idle(live_tracker)
             if draft.seen_by == "photos" and draft.photo:

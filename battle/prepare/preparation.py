@@ -1,4 +1,4 @@
-"""The one draft that a club is working on. Every change is on disk before anyone is told of it."""
+"""A draft that a club is working on. Every change is on disk before anyone is told of it."""
 
 import secrets
 import threading
@@ -10,6 +10,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
+from battle.corner_taps import CornersFound, CornerTaps
 from battle.folders import data_folder
 from battle.library import Damaged, read_stored, write_stored, write_whole
 from battle.prepare import (
@@ -74,7 +75,11 @@ AnyEdit = Annotated[
 class Preparation:
     """Every method may be called from any thread."""
 
-    def __init__(self, free_cameras: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, free_cameras: Callable[[], None] = lambda: None, folder: str = "draft", needs_cards: bool = True
+    ) -> None:
+        """Without `needs_cards`, a photo that shows no anchors is expected, and its corners are tapped."""
+        self._folder, self._needs_cards = folder, needs_cards
         self.draft_cameras = DraftCameras(self._stored_photo, free_cameras)
         self.photo_token: str | None = None  # lets one phone send photos, and do nothing else
         self._lock = threading.RLock()
@@ -165,20 +170,28 @@ class Preparation:
         try:
             self.draft_cameras.send_photo(draft, photo)
         except PictureError as refusal:
-            if self.draft_cameras.seen(draft).cameras:
+            if self.draft_cameras.seen(draft).cameras and not draft.corners:
                 self.draft_cameras.close()
                 raise PictureError(f"{refusal} The last photo is still in use.") from None
-            note = str(refusal)
+            note = str(refusal) if self._needs_cards else None
         with self._lock:
             try:
                 write_whole(self._path("photo"), photo)
-                self._store(self.draft.model_copy(update={"seen_by": "photos", "photo": True}))
+                sent = {"seen_by": "photos", "photo": True, "photo_name": secrets.token_hex(4)}
+                self._store(self.draft.model_copy(update=sent))
             except NotSaved:
                 self.draft_cameras.close()  # so that they go back to the stored photo
                 raise
             for earlier in self._earlier:
                 earlier.photo = False  # its own has just been written over
             return self._view(note)
+
+    def tap_corners(self, taps: CornerTaps) -> CornersFound:
+        """No edit, so the draft's revision stays."""
+        corners, found = self.draft_cameras.read_corners(self.draft, taps)
+        with self._lock:
+            self._write(self.draft.model_copy(update={"corners": corners}))
+        return found
 
     def start(self, open_game: Callable[[Setup, list[str], bytes | None], T]) -> T:
         """Hands the set-up, its sources and its photo to a game. The draft stays, for printing and for next time."""
@@ -255,6 +268,5 @@ class Preparation:
                 f"The photo of the table can't be read: {problem.strerror}. Take another."
             ) from None
 
-    @staticmethod
-    def _path(name: str) -> Path:
-        return data_folder("draft") / name
+    def _path(self, name: str) -> Path:
+        return data_folder(self._folder) / name

@@ -37,6 +37,7 @@ class DraftView(BaseModel):
     seen_by: SeenBy
     cameras: list[str]
     photo: bool
+    photo_name: str
     unbound: list[str]
     followers: list[str]  # stands that the camera places from their unit's label
     tape: TapeCheck
@@ -80,6 +81,7 @@ def view_of(draft: Draft, can_undo: bool, note: str | None) -> DraftView:
         seen_by=draft.seen_by,
         cameras=[open_source(source).name for source in draft.sources],
         photo=draft.photo,
+        photo_name=draft.photo_name,
         unbound=draft.unbound,
         followers=sorted(draft.followers()),
         tape=draft.tape,

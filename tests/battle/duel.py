@@ -172,6 +172,7 @@ class ScriptedTracker:
     """Stands in for `LiveTracker`. Every one made shows the same `fixes`, as cameras over one table would."""
 
     fixes, moves, warnings, statuses, revision = {}, [], [], [], 0
+    by_corners = False
     stands = property(lambda self: self.fixes)
 
     def __init__(self, *args, **kwargs):
@@ -192,6 +193,9 @@ class ScriptedTracker:
 
     def views(self):
         return []
+
+    def fix_at(self, point, slop):
+        return None
 
     def overhead(self, *args):
         return None

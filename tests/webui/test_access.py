@@ -10,6 +10,7 @@ from tests.webui.skirmish import VOLLEY, Script, seated
 WATCHERS = {
     *("view", "picture", "look_once", "measure", "card", "photo", "fetch_film", "fetch_report"),
     *("replay_steps", "replay_frame", "replay_picture", "whole_log", "list_films", "fetch_verdict", "inset"),
+    "magnified",
 }
 PLAYERS = WATCHERS | {
     "declare",
@@ -22,6 +23,7 @@ PLAYERS = WATCHERS | {
     "dispute_choices",
     "challenge_verdict",
     "send_close_up",
+    *("picture_for_corners", "tap_corners"),
 }
 UMPIRES = PLAYERS | {
     *("redo", "edit_books", "edit_books_at_once", "correct_places", "change_settings", "settle"),

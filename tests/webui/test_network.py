@@ -79,7 +79,7 @@ def test_a_phone_port_is_used_or_refused_and_never_swapped(app):
             open_games.phone_listener.open(0)
     with closing(open_games):
         assert open_games.phone_listener.open(earlier_port=DEFAULT_PORT) == number
-        assert urlsplit(open_games.phone_cameras.invite(None)[0]).port > number
+        assert urlsplit(open_games.phone_cameras.invite(open_games.preparation)[0]).port > number
 
 
 def test_a_phone_that_polls_counts_as_connected(app, client, umpire):

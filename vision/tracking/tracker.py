@@ -10,7 +10,7 @@ from calibration.errors import PictureError
 from vision.formations.inferring import Fitted
 from vision.frame import Frame
 from vision.locate import tag_warnings
-from vision.placing import agree
+from vision.placing import Placer, agree
 from vision.roster import Fix, SeenMove, TagRoster, UnknownTag
 from vision.surveying import Picture, placers_for, read_quickly, read_thoroughly
 from vision.tracking.edge_watch import EdgeWatch
@@ -74,9 +74,9 @@ class Tracker:
         }
 
     @property
-    def photo_camera(self) -> Camera | None:
-        follower = self._followers().get(None)
-        return follower.placer.camera if follower else None
+    def placers(self) -> dict[int | None, Placer]:
+        """For each camera that is fitted. None is the last photo's."""
+        return {index: follower.placer for index, follower in self._followers().items()}
 
     @property
     def problems(self) -> list[str]:

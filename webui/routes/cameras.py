@@ -8,6 +8,7 @@ from pydantic import Field
 from rules.charts import Strict
 from webui.access import TheOpenGames, UmpiresGame, laptop_only
 from webui.routes.invitations import Link, link
+from webui.routes.prepare import ThePreparation
 
 router = APIRouter(tags=["set-up"], dependencies=[Depends(laptop_only)])
 
@@ -40,6 +41,6 @@ def open_camera_link(open_games: TheOpenGames, served: UmpiresGame) -> list[Link
 
 
 @router.post("/draft/camera-link")
-def open_draft_camera_link(open_games: TheOpenGames) -> list[Link]:
+def open_draft_camera_link(open_games: TheOpenGames, preparation: ThePreparation) -> list[Link]:
     """A phone that follows it becomes a camera of the set-up, and so of its game."""
-    return [link(url) for url in open_games.phone_cameras.invite(None)]
+    return [link(url) for url in open_games.phone_cameras.invite(preparation)]

@@ -8,6 +8,7 @@ from pydantic import Field
 from battle.disputes.card import inset_photo, verdict_card, verdict_photo
 from battle.disputes.questions import Choice
 from battle.disputes.verdict import QuestionKind, Verdict
+from battle.live.wire import Slop
 from battle.measuring import Measurement, Thing
 from battle.saved.saved_game import SavedGame
 from rules.charts import Strict
@@ -39,6 +40,9 @@ class Dispute(Parties):
         None, max_length=400, description="A choice's key. Default: the shortest weapon range that reaches."
     )
     limit: Inches | None = Field(None, description="In place of a choice. For an arc, degrees to each side.")
+    slop: Slop | None = Field(
+        None, description="Inches that each end that is a point may be from what was meant."
+    )
 
 
 class Settlement(Strict):
@@ -70,7 +74,9 @@ def dispute(who: Player, asked: Dispute) -> Verdict:
     """Measures for all to see, and enters the verdict in the journal."""
     battle = who.served.battle
     return battle.worded(
-        battle.dispute(who.seat, asked.a, asked.b, asked.limit, asked.question, asked.choice)
+        battle.dispute(
+            who.seat, asked.a, asked.b, asked.limit, asked.question, asked.choice, asked.slop or ()
+        )
     )
 
 

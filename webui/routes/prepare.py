@@ -16,8 +16,15 @@ from webui.routes.games import Opened
 from webui.transfers import download
 
 
-async def _preparation(open_games: TheOpenGames) -> Preparation:
-    return open_games.preparation
+def _preparation(
+    open_games: TheOpenGames,
+    draft: Annotated[str, Query(description='"measure" is the one for a quick range.')] = "",
+) -> Preparation:
+    wanted = open_games.measuring if draft == "measure" else open_games.preparation
+    for other in open_games.preparations:
+        if other is not wanted:
+            other.draft_cameras.close()  # a camera serves one reader at a time
+    return wanted
 
 
 ThePreparation = Annotated[Preparation, Depends(_preparation)]
@@ -117,7 +124,9 @@ def start_draft(start: DraftStart, preparation: ThePreparation, open_games: TheO
         melee_at_once=True,
     )
     served = preparation.start(
-        lambda setup, sources, photo: open_games.create(setup, sources, photo, settings)
+        lambda setup, sources, photo: open_games.create(
+            setup, sources, photo, settings, preparation.draft.corners
+        )
     )
     preparation.photo_token = None
     open_games.stop_unused_listener()

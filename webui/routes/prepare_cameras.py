@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel
 
+from battle.corner_taps import CornersFound, CornerTaps
 from battle.prepare.camera_report import CameraAim, CameraReport
 from vision.sources.usb import list_cameras
 from webui.access import laptop_only
@@ -36,9 +37,21 @@ def read_aim(preparation: ThePreparation) -> list[CameraAim]:
 
 
 @router.get("/draft/preview", response_class=Response)
-def read_preview(preparation: ThePreparation, camera: Annotated[int | None, Query(ge=0)] = None) -> Response:
+def read_preview(
+    preparation: ThePreparation,
+    camera: Annotated[int | None, Query(ge=0)] = None,
+    longest: Annotated[int, Query(ge=100, le=4096)] = 1280,
+) -> Response:
     """A camera's own picture or, with no camera named, the photo."""
-    return Response(preparation.draft_cameras.preview(preparation.draft, camera), media_type="image/jpeg")
+    return Response(
+        preparation.draft_cameras.preview(preparation.draft, camera, longest), media_type="image/jpeg"
+    )
+
+
+@router.put("/draft/corners")
+def tap_draft_corners(taps: CornerTaps, preparation: ThePreparation) -> CornersFound:
+    """Measures a picture that has no anchor cards."""
+    return preparation.tap_corners(taps)
 
 
 @router.post("/draft/refocus", status_code=204)

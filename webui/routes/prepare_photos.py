@@ -5,20 +5,23 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, HTTPException
 
+from battle.prepare.preparation import Preparation
 from battle.prepare.view import DraftView
 from webui.access import TheOpenGames, laptop_only
 from webui.routes.invitations import Link, link
 from webui.routes.prepare import ThePreparation
+from webui.seats import same_secret
 from webui.transfers import TAKES_PHOTO, Photo
 
 router = APIRouter(tags=["set-up"])
 _LAPTOP = [Depends(laptop_only)]
 
 
-async def _has_token(preparation: ThePreparation, photo_token: Annotated[str, Header()] = "") -> None:
-    token = preparation.photo_token
-    if not token or not secrets.compare_digest(token.encode(), photo_token.encode(errors="replace")):
-        raise HTTPException(403, "That code is no longer good. Scan the one on the laptop again.")
+async def _inviting(open_games: TheOpenGames, photo_token: Annotated[str, Header()] = "") -> Preparation:
+    for preparation in open_games.preparations:
+        if preparation.photo_token and same_secret(preparation.photo_token, photo_token):
+            return preparation
+    raise HTTPException(403, "That code is no longer good. Scan the one on the laptop again.")
 
 
 @router.put("/draft/photo", dependencies=_LAPTOP, **TAKES_PHOTO)
@@ -41,7 +44,7 @@ def close_photo_link(preparation: ThePreparation, open_games: TheOpenGames) -> N
     open_games.stop_unused_listener()
 
 
-@router.put("/draft/phone-photo", dependencies=[Depends(_has_token)], **TAKES_PHOTO)
-def send_phone_photo(photo: Photo, preparation: ThePreparation) -> str | None:
+@router.put("/draft/phone-photo", **TAKES_PHOTO)
+def send_phone_photo(preparation: Annotated[Preparation, Depends(_inviting)], photo: Photo) -> str | None:
     """Gives the reason, if the photo can't be measured."""
     return preparation.send_photo(photo).note

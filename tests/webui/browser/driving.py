@@ -7,7 +7,7 @@ _SCREEN = """([x, y]) => {
 
 
 def on_screen(page, point):
-    page.locator(".overlay").wait_for()
+    page.locator(".overlay").wait_for(state="attached")
     page.locator(".tap-cover").last.wait_for(state="detached")
     return page.evaluate(_SCREEN, list(point))
 

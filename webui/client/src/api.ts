@@ -1,4 +1,4 @@
-import createClient from "openapi-fetch";
+import createClient, { createQuerySerializer } from "openapi-fetch";
 import { useCallback, useEffect, useState } from "preact/hooks";
 import { toast } from "./ui/Toasts";
 import type { components, paths } from "./wire";
@@ -6,7 +6,11 @@ import type { components, paths } from "./wire";
 /** The server's models by name, as in `Wire["GameCard"]`. */
 export type Wire = components["schemas"];
 
-export const api = createClient<paths>();
+/** Added to the query of every request. */
+export const alsoAsked: Record<string, string | undefined> = {};
+
+const queryText = createQuerySerializer();
+export const api = createClient<paths>({ querySerializer: (query) => queryText({ ...alsoAsked, ...query }) });
 
 type Reply<T> = Promise<{ data?: T; error?: unknown; response: Response }>;
 

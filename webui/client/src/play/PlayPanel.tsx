@@ -13,7 +13,8 @@ import { SecretCards } from "./SecretCards";
 import { PUBLIC, type Session } from "./session";
 import { FireEverything, Firing, ShotList } from "./ShotList";
 import { Story } from "./Story";
-import { HandPanel, TapePanel } from "./ToolPanels";
+import { TapePanel } from "./TapePanel";
+import { HandPanel } from "./ToolPanels";
 import { ActionButton, Forbidden, UnitPanel } from "./UnitPanel";
 
 function Latest({ session: { latest, view } }: { session: Session }) {

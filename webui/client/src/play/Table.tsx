@@ -6,6 +6,7 @@ import type { ScreenState, Tool } from "./screenState";
 import { Overlay } from "./Overlay";
 import { PUBLIC } from "./session";
 import { type Place, outline } from "./stands";
+import { TableMagnifier } from "./TapePanel";
 
 const TOOLS: [Tool, IconName, string][] = [
   ["measure", "ruler", "Measure"],
@@ -71,6 +72,11 @@ export function Table({ ui }: { ui: ScreenState }) {
         region={region}
         focus={close}
         picture={view.has_picture ? session.picture.value : null}
+        magnifier={
+          ui.tool === "measure"
+            ? (at) => <TableMagnifier session={session} label="Magnifier" at={at} />
+            : undefined
+        }
         onTap={(point, pixel) => ui.tap(point, pixel)}
         onGrab={(point, pixel) => ui.grab(point, pixel)}
         onScale={(pixel) => session.zoom((onPhone() ? 1.2 : 1) / pixel, (region.right - region.left) / pixel)}

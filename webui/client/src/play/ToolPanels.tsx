@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Button, TextField } from "../ui";
 import type { ScreenState, Thing } from "./screenState";
-import { PUBLIC, type Session } from "./session";
+import type { Session } from "./session";
 
 export function Heading({ ui, title }: { ui: ScreenState; title: string }) {
   return (
@@ -16,36 +16,6 @@ export function Heading({ ui, title }: { ui: ScreenState; title: string }) {
 
 export const endName = (session: Session, end: Thing | null) =>
   (typeof end === "string" && session.card(end)?.name) || "the point";
-
-export function TapePanel({ ui }: { ui: ScreenState }) {
-  const { session } = ui;
-  const [from, ends] = [ui.from.value, session.focus.value.tape];
-  const [value, ...details] = ends && session.current ? session.view.tape : [];
-  return (
-    <>
-      <Heading ui={ui} title="Measure" />
-      {ends && value ? (
-        <section class="prompt stack" aria-label="Reading">
-          <h3 class="caption">
-            {ends.some((end) => typeof end === "string")
-              ? `From ${endName(session, ends[0])} to ${endName(session, ends[1])}`
-              : "Point to point"}
-          </h3>
-          <p class={details.length ? "reading" : undefined}>{value}</p>
-          <p>{details.join(" ")}</p>
-          {details.length > 0 && session.view.seat !== PUBLIC && (
-            <Button icon="flag" onClick={() => ui.argue(ends)}>
-              Get a verdict
-            </Button>
-          )}
-        </section>
-      ) : null}
-      <p class={value ? "muted" : "question"}>
-        {from ? `From ${endName(session, from)}. Now tap the other end.` : "Tap any two units or points."}
-      </p>
-    </>
-  );
-}
 
 export function HandControls({ ui: { dragger } }: { ui: ScreenState }) {
   const none = !Object.keys(dragger.places).length;

@@ -10,6 +10,11 @@ export type Tool = "play" | "measure" | "dispute" | "hand" | "path";
 export type Tab = "play" | "forces" | "log";
 export type Thing = string | Point;
 
+export const byFinger = () => matchMedia("(pointer: coarse)").matches;
+
+/** Screen pixels by which a tap may miss. A mouse has the magnifier beside it. */
+const missedBy = () => (byFinger() ? 8 : 1.5);
+
 /** What one player is in the middle of on this screen, and what each tap means because of it. */
 export class ScreenState {
   readonly dragger: StandDragger;
@@ -20,6 +25,8 @@ export class ScreenState {
   readonly preview = signal<Places | null>(null);
   /** The verdict that is open on this screen. */
   readonly verdict = signal<Wire["Verdict"] | null>(null);
+  /** Inches by which the first end may be out. */
+  private fromSlop = 0;
   private chosen = signal<Tool | null>(null);
 
   constructor(readonly session: Session) {
@@ -87,7 +94,7 @@ export class ScreenState {
     const { view, focus } = session;
     const unit = unitAt(view, point, FINGER * pixel * (tool === "play" ? 1 : 0.5));
     this.tab.value = "play";
-    if (tool === "measure" || tool === "dispute") this.addEnd(unit || point);
+    if (tool === "measure" || tool === "dispute") this.addEnd(unit || point, missedBy() * pixel);
     else if (tool === "path") session.pick({ path: [...focus.value.path, point].slice(0, 200) });
     else if (tool === "hand") {
       if (!dragger.takeAt(point, pixel, true)) dragger.putAt(point);
@@ -99,14 +106,26 @@ export class ScreenState {
     } else void this.tapUnit(unit);
   }
 
-  /** Turns a measurement into a dispute. */
-  argue(tape: [Thing, Thing]) {
-    this.use("dispute");
-    this.session.pick({ tape });
+  /** Sets an end of the tape more closely. */
+  moveEnd(end: number, to: Point, closer: number) {
+    const { tape, slop } = this.session.focus.value;
+    if (!tape) return void ([this.from.value, this.fromSlop] = [to, closer]);
+    this.session.pick({
+      tape: end ? [tape[0], to] : [to, tape[1]],
+      slop: [0, 1].map((each) => (each === end ? closer : (slop[each] ?? 0))),
+    });
   }
 
-  async dispute(body: Wire["Dispute"]) {
+  /** Turns a measurement into a dispute. */
+  argue(tape: [Thing, Thing]) {
+    const { slop } = this.session.focus.value;
+    this.use("dispute");
+    this.session.pick({ tape, slop });
+  }
+
+  async dispute(asked: Wire["Dispute"]) {
     const { session } = this;
+    const body = { ...asked, slop: session.focus.value.slop };
     if (await session.change(api.POST("/api/games/{game}/disputes", { params: session.params, body })))
       this.use(null);
   }
@@ -137,10 +156,11 @@ export class ScreenState {
     );
   }
 
-  private addEnd(end: Thing) {
-    const from = this.from.value;
+  private addEnd(end: Thing, slop = 0) {
+    const [from, fromSlop] = [this.from.value, this.fromSlop];
+    this.fromSlop = slop;
     this.from.value = from ? null : end;
     if (!from || from === end) return this.session.pick();
-    this.session.pick({ tape: [from, end] });
+    this.session.pick({ tape: [from, end], slop: [fromSlop, slop] });
   }
 }

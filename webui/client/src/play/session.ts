@@ -13,7 +13,7 @@ export type Focus = Omit<Wire["Focus"], keyof Wants>;
 export const UMPIRE = "umpire";
 export const PUBLIC = "public";
 
-const UNFOCUSED = { unit: null, action: null, tape: null, path: [] };
+const UNFOCUSED = { unit: null, action: null, tape: null, slop: [], path: [] };
 const CATCH_UP = 4000; // milliseconds that a button stays busy for, if the view that follows it never comes
 
 /** Rounds a scale to a step of a fifth, so that a pinch asks for few overlays. */

@@ -4,7 +4,8 @@ import { api, attempt, useLoad, type Wire } from "../api";
 import { Button, Card, Dialog, Empty, Loading, Notice, Page } from "../ui";
 import { useDraft } from "./draft";
 import { Tile } from "./inputs";
-import { begin, beginAgain } from "./NewGame";
+import { MeasureCard } from "./Measure";
+import { beginAgain } from "./NewGame";
 
 type Game = Wire["GameCard"];
 
@@ -34,11 +35,6 @@ function Choices({ games, reload }: { games: Game[]; reload: () => void }) {
   const demos = useLoad(() => api.GET("/api/demos")).data ?? [];
   const [opening, setOpening] = useState("");
   const unfinished = draft && !draft.started ? draft : undefined;
-  const measure = async () => {
-    // The new game's page warns before an unfinished set-up is replaced.
-    const address = unfinished ? (unfinished.setup.rules ? "/new" : "/set-up") : await begin(null, false);
-    if (address) route(address);
-  };
   const lastGame = useLoad(() => api.GET("/api/draft/last-game")).data;
   const last = draft?.started && (draft.setup.rules || !lastGame) ? draft : undefined;
   const again = async () => {
@@ -69,15 +65,13 @@ function Choices({ games, reload }: { games: Game[]; reload: () => void }) {
         <Tile primary={!unfinished} icon="flag" title="New game" href="/new">
           From a bare table to the first turn
         </Tile>
-        <Tile icon="ruler" title="Just measure" onClick={measure}>
-          Range and sight, for any wargame
-        </Tile>
         {(last || lastGame) && (
           <Tile icon="redo" title="Last set-up again" href={last && "/set-up/table"} onClick={again}>
             {last ? last.setup.name || last.game : lastGame}
           </Tile>
         )}
       </div>
+      <MeasureCard />
       <Games title="Continue" games={games.filter((game) => !game.result)} reload={reload} />
       {demos.length > 0 && (
         <Card title="Try the demo">

@@ -5,24 +5,25 @@ import { QrCode } from "../camera/codes";
 import { Button, Dialog, Empty, FileButton, Loading, Notice, Page, Spinner } from "../ui";
 import { type Draft, send } from "./draft";
 
-const PICTURES = "image/*,.heic";
+export const PICTURES = "image/*,.heic";
 
 /** True from the moment that a photo is chosen until it has been read. */
 export const sendingPhoto = signal(false);
 
+export async function sendPhoto(file: File) {
+  sendingPhoto.value = true;
+  await send(() => api.PUT("/api/draft/photo", upload(file)));
+  sendingPhoto.value = false;
+}
+
 export function PhotoButtons({ draft }: { draft: Draft }) {
   const [asked, setAsked] = useState<number>();
-  const choose = async (file: File) => {
-    sendingPhoto.value = true;
-    await send(() => api.PUT("/api/draft/photo", upload(file)));
-    sendingPhoto.value = false;
-  };
   return (
     <div class="row">
       <Button kind={draft.photo ? "plain" : "primary"} icon="phone" onClick={() => setAsked(draft.revision)}>
         From a phone
       </Button>
-      <FileButton icon="upload" accept={PICTURES} onFile={choose}>
+      <FileButton icon="upload" accept={PICTURES} onFile={sendPhoto}>
         {sendingPhoto.value ? "Reading…" : draft.photo ? "New photo" : "Choose a photo"}
       </FileButton>
       {/* The photo's arrival changes the draft, which closes this. */}
@@ -31,7 +32,7 @@ export function PhotoButtons({ draft }: { draft: Draft }) {
   );
 }
 
-function PhoneDialog({ onClose }: { onClose: () => void }) {
+export function PhoneDialog({ onClose }: { onClose: () => void }) {
   const links = useLoad(() => api.POST("/api/draft/photo-link"));
   const shut = async () => (await attempt(api.DELETE("/api/draft/photo-link")), onClose());
   return (
@@ -69,7 +70,7 @@ export function PhotoPage() {
         <Spinner text="Reading the photo…" />
       ) : (
         <Empty icon="camera" title="Hold the phone high">
-          <p>Get the whole table and all its anchor cards in, from as nearly above as you can. Don't zoom.</p>
+          <p>Get the whole table and any anchor cards in, from as nearly above as you can. Don't zoom.</p>
           <FileButton kind="primary" icon="camera" accept="image/*" capture onFile={take}>
             {state.sent || state.problem ? "Take another" : "Take a photo"}
           </FileButton>

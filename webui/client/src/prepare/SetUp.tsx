@@ -1,11 +1,11 @@
 import type { FunctionComponent } from "preact";
 import { useLocation, useRoute } from "preact-iso/router";
 import { useEffect, useRef } from "preact/hooks";
-import { api, attempt } from "../api";
+import { api } from "../api";
 import { Button, Empty, Loading, Page } from "../ui";
 import { CameraStep } from "./CameraStep";
 import { DeployStep } from "./DeployStep";
-import { type Draft, inTurn, send, useDraft } from "./draft";
+import { type Draft, openTable, send, stepAddress, useDraft } from "./draft";
 import { ForcesStep } from "./ForcesStep";
 import { RulesStep } from "./RulesStep";
 import { Printing } from "./Sheets";
@@ -13,7 +13,7 @@ import { StartStep } from "./StartStep";
 import { TableStep } from "./TableStep";
 import { TapeStep } from "./TapeStep";
 import { TerrainStep } from "./TerrainStep";
-import { centimetres, UnitsButton } from "./units";
+import { UnitsButton } from "./units";
 
 interface Step {
   key: string;
@@ -91,16 +91,14 @@ function Steps({ draft }: { draft: Draft }) {
     nav.current?.children[index]?.scrollIntoView({ inline: "center", block: "nearest" });
   }, [key]);
   const start = async () => {
-    const game = await inTurn(() =>
-      attempt(api.POST("/api/draft/start", { body: { centimetres: centimetres.value } })),
-    );
-    if (game) route(`/game/${game.id}`);
+    const address = await openTable();
+    if (address) route(address);
   };
   return (
     <div class="set-up">
       <nav ref={nav} class="steps" aria-label="Steps">
         {steps.map((step, number) => (
-          <a href={`/set-up/${step.key}`} aria-current={number === index ? "step" : undefined}>
+          <a href={stepAddress(step.key)} aria-current={number === index ? "step" : undefined}>
             <b aria-hidden="true">{number + 1}</b>
             {step.name}
           </a>
@@ -117,13 +115,13 @@ function Steps({ draft }: { draft: Draft }) {
       </div>
       <footer class="row">
         {before && (
-          <Button icon="back" href={`/set-up/${before.key}`}>
+          <Button icon="back" href={stepAddress(before.key)}>
             {before.name}
           </Button>
         )}
         <span class="grow" />
         {after ? (
-          <Button kind="primary" href={`/set-up/${after.key}`}>
+          <Button kind="primary" href={stepAddress(after.key)}>
             Next: {after.name}
           </Button>
         ) : (

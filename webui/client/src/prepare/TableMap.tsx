@@ -3,7 +3,7 @@ import type { Refusal } from "../api";
 import { pathOf, type Point, tableRegion } from "../table/geometry";
 import { TableCanvas } from "../table/TableCanvas";
 import { Button, Notice } from "../ui";
-import { type Draft, isTagged, type CameraReport, type Stand } from "./draft";
+import { type Draft, isTagged, ofDraft, type CameraReport, type Stand } from "./draft";
 import { usePicture } from "./pictures";
 import { worded } from "./units";
 
@@ -75,7 +75,7 @@ interface Props extends Pick<ComponentProps<typeof TableCanvas>, "onTap" | "onGr
 export function TableMap({ draft, report, flat, outlines, children, ...canvas }: Props) {
   const { table, terrain } = draft.setup;
   const picture = usePicture(
-    report?.picture ? `/api/draft/picture?flat=${!!flat}&seen=${report.picture}` : null,
+    report?.picture ? ofDraft(`/api/draft/picture?flat=${!!flat}&seen=${report.picture}`) : null,
     1500,
   );
   const [length, depth] = table.size;

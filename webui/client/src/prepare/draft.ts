@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { api, type Loaded, type Refusal, unwrap, type Wire } from "../api";
+import { alsoAsked, api, attempt, type Loaded, type Refusal, unwrap, type Wire } from "../api";
 import { toast } from "../ui";
 import { centimetres, worded } from "./units";
 
@@ -12,6 +12,17 @@ export type CameraReport = Wire["CameraReport"];
 
 const current = signal<Draft | null | undefined>(undefined);
 let last: Promise<unknown> = Promise.resolve();
+
+/** Which draft a page is about: "measure", a game's id, or else the usual one. */
+const draftAt = (path: string) =>
+  path === "/measure" ? "measure" : /^\/game\/([^/]+)\/change/.exec(path)?.[1];
+
+/** An address on the server, for the draft in hand. Requests through `api` see to this themselves. */
+export const ofDraft = (address: string) =>
+  alsoAsked.draft ? `${address}${address.includes("?") ? "&" : "?"}draft=${alsoAsked.draft}` : address;
+
+export const stepAddress = (step: string) =>
+  alsoAsked.draft ? `/game/${alsoAsked.draft}/change/${step}` : `/set-up/${step}`;
 
 /** Runs requests one after another, so that a quick second tap builds on the first. */
 export function inTurn<T>(request: () => Promise<T>): Promise<T> {
@@ -53,6 +64,14 @@ export async function applyPlan(layout: Draft["layout"]) {
   return edit({ do: "lay-table", layout });
 }
 
+/** Starts the draft's game, and gives its address. */
+export async function openTable() {
+  const game = await inTurn(() =>
+    attempt(api.POST("/api/draft/start", { body: { centimetres: centimetres.value } })),
+  );
+  return game && `/game/${game.id}`;
+}
+
 export function useDraft(): Loaded<Draft | null> {
   const [state, setState] = useState<{ loaded?: boolean; refusal?: Refusal }>({});
   const reload = () =>
@@ -60,7 +79,12 @@ export function useDraft(): Loaded<Draft | null> {
       () => setState({ loaded: true }),
       (refusal: Refusal) => setState({ refusal }),
     );
-  useEffect(reload, []);
+  useEffect(() => {
+    // Whatever the last page is still saving belongs to its own draft.
+    const wanted = draftAt(location.pathname);
+    void inTurn(async () => (alsoAsked.draft = wanted));
+    reload();
+  }, []);
   return { data: state.loaded ? current.value : undefined, refusal: state.refusal, reload };
 }
 
@@ -89,8 +113,7 @@ export function usePoll<T>(ask: () => Parameters<typeof unwrap<T>>[0], rest: num
 }
 
 /** What the cameras see of the draft's table. It also notices changes made on another screen. */
-export function useCameraReport(draft: Draft) {
-  const rest = draft.seen_by === "map" ? 5000 : 800;
+export function useCameraReport(draft: Draft, rest = draft.seen_by === "map" ? 5000 : 800) {
   const { data, refusal } = usePoll(() => api.GET("/api/draft/sight"), rest, [draft.revision]);
   useEffect(() => {
     if (data && data.revision > draft.revision) refresh().catch(() => undefined);

@@ -29,6 +29,8 @@ interface Props {
   /** Asked when a finger starts to move. Without a `Drag`, the table pans. */
   onGrab?: (point: Point, pixel: number) => Drag | null | undefined;
   onScale?: (pixel: number) => void;
+  /** Follows the mouse, with a close look at the point under it. */
+  magnifier?: (point: Point) => ComponentChildren;
   /** SVG in table inches, y up. Stroke widths are in screen pixels. */
   children?: (pixel: number) => ComponentChildren;
 }
@@ -44,12 +46,13 @@ const KEYS: Record<string, [right: number, down: number, factor: number]> = {
 };
 
 /** The table from above, with pan and zoom by touch, wheel and keyboard. It fills its parent. */
-export function TableCanvas({ label, region, picture, focus, still, children, ...on }: Props) {
+export function TableCanvas({ label, region, picture, focus, still, magnifier, children, ...on }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const [gestures] = useState(() => new Gestures());
   const [size, setSize] = useState<Size>([0, 0]);
   const [moved, setMoved] = useState<Viewport | null>(null);
   const [cursor, setCursor] = useState<Point>([0, 0]);
+  const [mouse, setMouse] = useState<Point | null>(null);
   const settle = (wanted: Viewport | null) => confined(wanted ?? fitted(focus ?? region, size), region, size);
   const goal = settle(moved);
   const view = useGlide(goal, JSON.stringify(focus));
@@ -111,7 +114,11 @@ export function TableCanvas({ label, region, picture, focus, still, children, ..
           event.currentTarget.setPointerCapture(event.pointerId);
           gestures.down(event.pointerId, at(event));
         }}
-        onPointerMove={(event) => gestures.move(event.pointerId, at(event), surface)}
+        onPointerMove={(event) => {
+          gestures.move(event.pointerId, at(event), surface);
+          setMouse(magnifier && event.pointerType === "mouse" ? at(event) : null);
+        }}
+        onPointerLeave={() => setMouse(null)}
         onPointerUp={(event) => gestures.up(event.pointerId, at(event), surface)}
         onPointerCancel={(event) => gestures.cancel(event.pointerId)}
         onWheel={(event) => {
@@ -138,6 +145,18 @@ export function TableCanvas({ label, region, picture, focus, still, children, ..
         </svg>
         <span class="canvas-sight" style={{ left: `${aim[0]}px`, top: `${aim[1]}px` }} />
       </div>
+      {magnifier && mouse && (
+        <div
+          class="canvas-magnifier"
+          aria-hidden="true"
+          style={{
+            left: `${mouse[0] + (mouse[0] > size[0] - 160 ? -150 : 18)}px`,
+            top: `${mouse[1] + (mouse[1] < 160 ? 18 : -150)}px`,
+          }}
+        >
+          {magnifier(onTable(mouse))}
+        </div>
+      )}
       {!still && (
         <div class="canvas-zoom">
           <Button icon="plus" label="Zoom in" onClick={() => surface.carry(middle, middle, 1.6)} />

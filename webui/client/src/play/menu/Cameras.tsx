@@ -6,16 +6,21 @@ import { delivery } from "../../camera/delivery";
 import { Badge, Button, Dialog, Empty, FileButton, Notice, toast } from "../../ui";
 import type { Session } from "../session";
 
-export function SendPhoto({ session, onSent }: { session: Session; onSent: () => void }) {
+const CORNERS_NEEDED = 412;
+
+interface Props {
+  session: Session;
+  /** A photo of a table that has no anchor cards needs its corners tapped. */
+  onNoCards: () => void;
+}
+
+export function SendPhoto({ session, onSent, onNoCards }: Props & { onSent: () => void }) {
   const send = async (file: File) => {
     toast("Reading the photo…");
-    if (
-      !(await session.change(
-        api.POST("/api/games/{game}/photo", { params: session.params, ...upload(file) }),
-      ))
-    )
-      return;
-    toast("The stands are where the photo shows them.");
+    const reply = api.POST("/api/games/{game}/photo", { params: session.params, ...upload(file) });
+    if ((await reply.catch(() => undefined))?.response.status === CORNERS_NEEDED) return onNoCards();
+    if (!(await session.change(reply))) return;
+    toast(session.view.stands.length ? "The stands are where the photo shows them." : "The photo is in use.");
     onSent();
   };
   return (
@@ -32,7 +37,7 @@ export function SendPhoto({ session, onSent }: { session: Session; onSent: () =>
   );
 }
 
-export function Cameras({ session, onClose }: { session: Session; onClose: () => void }) {
+export function Cameras({ session, onClose, onNoCards }: Props & { onClose: () => void }) {
   const { cameras, warnings, has_picture } = session.view;
   const [inviting, setInviting] = useState(false);
   const { params, venue } = session;
@@ -49,7 +54,11 @@ export function Cameras({ session, onClose }: { session: Session; onClose: () =>
     return <PhoneCameraDialog invite={invite} cameras={cameras} onClose={() => setInviting(false)} />;
   }
   return (
-    <Dialog title="Cameras" onClose={onClose} actions={<SendPhoto session={session} onSent={onClose} />}>
+    <Dialog
+      title="Cameras"
+      onClose={onClose}
+      actions={<SendPhoto session={session} onSent={onClose} onNoCards={onNoCards} />}
+    >
       {!cameras.length && (
         <Empty
           icon="map"

@@ -5,11 +5,12 @@ import type { ScreenState } from "../screenState";
 import { PUBLIC, type Session, UMPIRE } from "../session";
 import { sharedAddress } from "../SharedScreen";
 import { Cameras, SendPhoto } from "./Cameras";
+import { Corners } from "./Corners";
 import { Films } from "./Films";
 import { Invitations } from "./Invitations";
 import { Settings } from "./Settings";
 
-export type Opened = "menu" | "settings" | "invitations" | "cameras" | "films" | null;
+export type Opened = "menu" | "settings" | "invitations" | "cameras" | "films" | "corners" | null;
 
 interface Props {
   ui: ScreenState;
@@ -69,7 +70,10 @@ function Entries({ ui, open }: Props) {
           TV view
         </Button>
         {umpire && entry("cameras", "camera", "Cameras")}
-        {view.seat !== PUBLIC && <SendPhoto session={session} onSent={() => open(null)} />}
+        {view.seat !== PUBLIC && (
+          <SendPhoto session={session} onSent={() => open(null)} onNoCards={() => open("corners")} />
+        )}
+        {venue.by_corners && view.seat !== PUBLIC && entry("corners", "fit", "Tap the corners again")}
         {entry("films", "film", "Film and report")}
         <Button icon="play" href={`/game/${game}/replay${location.search}`}>
           Replay
@@ -119,7 +123,8 @@ export function Menu(props: Props) {
       )}
       {opened === "settings" && <Settings {...dialog} />}
       {opened === "invitations" && <Invitations {...dialog} />}
-      {opened === "cameras" && <Cameras {...dialog} />}
+      {opened === "cameras" && <Cameras {...dialog} onNoCards={() => open("corners")} />}
+      {opened === "corners" && <Corners {...dialog} />}
       {opened === "films" && <Films {...dialog} />}
     </>
   );

@@ -1,0 +1,97 @@
+"""From the home page to a range, with every tap counted."""
+
+import re
+
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from battle.prepare.kept_parts import Beginning
+from support.aiming import looking_at
+from support.pictures import WOOD, Card, World, render
+from support.tapping import BareTable
+from tests.webui.browser.driving import button, on_screen, region
+
+CAMERA = looking_at((36, 24), (35, 8, 70), (1920, 1280), 1500, (-0.08, 0.01, 0), 1)
+BASES = [(20, 12), (32, 21)]
+COUNT = """() => {
+    window.taps = 0;
+    addEventListener("pointerdown", () => window.taps++, true);
+}"""
+ON_PICTURE = """([x, y]) => {
+    const { left, top, width, height } = document.querySelector(".canvas-surface > img").getBoundingClientRect();
+    return [left + x * width, top + y * height];
+}"""
+
+
+def choose_photo(page, jpeg):
+    page.evaluate(COUNT)
+    with page.expect_file_chooser() as chooser:
+        button(page, "Choose a photo").click()
+    chooser.value.set_files({"name": "table.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
+
+
+def carded_photo():
+    cards = World(Beginning().draft().setup.roster(), {}, CAMERA).cards()
+    bases = [Card(WOOD, at, (1, 1), round=True) for at in BASES]
+    return cv2.imencode(".jpg", render(CAMERA, cards + bases))[1].tobytes()
+
+
+def reading(page):
+    shown = region(page, "Reading").locator(".reading")
+    expect(shown).to_contain_text("±")
+    return [float(number) for number in re.findall(r"[\d.]+", shown.inner_text())]
+
+
+def tap_bases(page):
+    expect(page.get_by_text("Tap the edges of two bases.")).to_be_visible()
+    page.locator(".canvas-surface > img").wait_for()
+    for point in ((20.4, 12.3), (31.6, 20.7)):
+        page.mouse.click(*on_screen(page, point))
+    return reading(page)
+
+
+def test_with_cards_a_range_takes_three_taps_and_disturbs_no_set_up(open_page, open_games):
+    open_games.preparation.begin(Beginning(rules="retreat", scenario=True))
+    page = open_page()
+    choose_photo(page, carded_photo())
+    distance, error = tap_bases(page)
+    assert page.evaluate("taps") == 3
+    assert distance == pytest.approx(14, abs=0.1)
+    assert 0.05 < error < 0.3
+    assert open_games.preparation.draft.setup.rules == "retreat"
+
+
+def test_a_finger_is_rough_until_its_ends_are_set_under_the_magnifier(open_page):
+    page = open_page(screen="phone")
+    choose_photo(page, carded_photo())
+    rough, error = tap_bases(page)
+    assert error > 1
+    for end in ("From", "To"):
+        box = page.get_by_role("application", name=end, exact=True).bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + box["width"] / (-5 if end == "From" else 5), y, steps=3)  # an inch inward
+        page.mouse.up()
+    expect(region(page, "Reading").locator(".reading")).to_contain_text(re.compile(r"±\s?0\.[12]"))
+    assert reading(page)[0] == pytest.approx(rough - 1.55, abs=0.15)
+
+
+def test_with_no_cards_it_takes_eight_taps_and_the_size(open_page):
+    table = BareTable((60, 44), (60, 44), looking_at((30, 22), (31, -9, 60), (1280, 860), 1000), False)
+    page = open_page()
+    choose_photo(page, table.jpeg(BASES))
+    expect(page.get_by_text("Tap the table's four corners.")).to_be_visible()
+    page.locator(".canvas-surface > img").wait_for()
+    for share in table.camera.image_from_table(table.corners) / table.camera.size:
+        page.mouse.click(*page.evaluate(ON_PICTURE, share.tolist()))
+    for label, typed in (("Length", "5 ft"), ("Depth", "44")):
+        page.get_by_label(label).fill(typed)
+        page.keyboard.press("Enter")
+    expect(page.locator(".canvas-text")).to_have_text([re.compile("60"), re.compile("44")])
+    button(page, "Measure").click()
+    distance, error = tap_bases(page)
+    assert page.evaluate("taps") == 8
+    assert abs(distance - 14) < error < 1.2
+    assert error > 0.3
