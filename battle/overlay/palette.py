@@ -45,7 +45,7 @@ MARKS: dict[Purpose, str] = {
     "ghost": GREY,
     "objective": YELLOW,
     "template": ORANGE,
-    "marker": PAPER,
+    "marker": PURPLE,
     "boundary": INK,
 }
 

@@ -57,6 +57,7 @@ class Club(State):
     placed_objectives: dict[str, Objective | None] = {}  # changed on the page; None for one taken away
     held: dict[str, str] = {}  # the side that was last told to hold each objective
     markers: list[Marker] = []
+    unit_markers: list[str] = []  # counters named on the page that are only on or off
 
     @property
     def free(self) -> bool:

@@ -43,6 +43,7 @@ def box(state: Club, unit_id: str | None) -> Toolbox:
     if unit := state.units.get(unit_id or ""):
         command = state.charts.command
         tally = Tally(
+            unit=unit.id,
             figures=unit.figures,
             strength=unit.strength,
             counters={name: unit.counters.get(key, 0) for key, name in names.items()},
@@ -155,6 +156,7 @@ def _add_to_counter(state: Club, ask: Ask, unit: Body, asked: AddToCounter) -> N
     )
     if key not in names:
         _check_room(len(names), "counters")
+        state.unit_markers += [key] if asked.marker else []
     before = unit.counters.get(key, 0)
     tools.set_counter(state, ask, unit, key, before + asked.add)
     if unit.counters.get(key, 0) == before:

@@ -89,7 +89,7 @@ def counter_names(state: Club) -> dict[str, str]:
 
 def most_of(state: Club, key: str) -> int:
     entry = state.charts.counters.entries.get(key)
-    return entry.most if entry else MOST_COUNTED
+    return entry.most if entry else 1 if key in state.unit_markers else MOST_COUNTED
 
 
 def set_counter(state: Club, ask: Ask, unit: Body, key: str, value: int) -> None:

@@ -56,6 +56,7 @@ class AddToCounter(Strict):
     unit: Key
     name: Label = Field(description="A counter of the charts, or any new name.")
     add: Step
+    marker: bool = Field(False, description="A new name is only ever on or off.")
 
 
 class MakeLeader(Strict):
@@ -135,6 +136,7 @@ class HeldObjective(BaseModel, frozen=True):
 class Tally(BaseModel, frozen=True):
     """A unit's numbers that its players keep."""
 
+    unit: str
     figures: int
     strength: int
     counters: dict[str, int]  # by name, for every counter in the game

@@ -159,6 +159,8 @@ def test_counters_and_markers_are_named_in_the_chart_or_on_the_spot():
     assert RULES.tools.box(state, "foot").tally.counters == {"shaken": 0, "Pins": 0}
     with pytest.raises(Refused, match="runs from 0 to 1"):
         use(state, "counter", unit="guns", name="shaken", add=1)
+    marked = use(state, "counter", unit="foot", name="Down", add=2, marker=True)
+    assert (said(marked), summary(marked.state).units[0].badges) == (["Foot: now Down."], ["Down"])
     smoke = {"name": "Smoke", "at": [30, 20]}
     state = use(state, "marker", marker=smoke).state
     assert [mark.text for mark in summary(state).marks] == ["Smoke"]

@@ -19,6 +19,7 @@ import { HandOver, SecretsCovered } from "./SharedScreen";
 import { Captions, SpeechButton } from "./speech/Speech";
 import { Reopen } from "./Story";
 import { Table } from "./Table";
+import { ToolTray } from "./tools/ToolTray";
 
 const TABS: [Tab, string][] = [
   ["play", "Play"],
@@ -94,7 +95,11 @@ function Playing({ session }: { session: Session }) {
         <div class="panel stack" ref={panel} role="tabpanel" tabIndex={-1}>
           <HandOver session={session} />
           <Reopen.Provider value={(number) => ui.reopen(number)}>
-            {tab === "play" && <PlayPanel ui={ui} />}
+            {tab === "play" && (
+              <ToolTray ui={ui}>
+                <PlayPanel ui={ui} />
+              </ToolTray>
+            )}
             {tab === "forces" && <Forces ui={ui} />}
             {tab === "log" && <Log session={session} />}
           </Reopen.Provider>

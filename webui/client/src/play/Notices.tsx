@@ -1,6 +1,8 @@
 import { length } from "../lengths";
 import { Button, Notice } from "../ui";
 import type { ScreenState } from "./screenState";
+import { PUBLIC } from "./session";
+import { send } from "./tools/tray";
 
 const LIFTED = 20; // seconds for which a missing stand is taken to be in someone's hand
 
@@ -12,6 +14,9 @@ export function Notices({ ui }: { ui: ScreenState }) {
   const { view, venue } = session;
   const accept = session.umpire && !view.waiting && (
     <Button onClick={() => session.acceptPlaces()}>Accept them as they are</Button>
+  );
+  const logMoves = view.tools?.free && !view.laying_out && !view.waiting && view.seat !== PUBLIC && (
+    <Button onClick={() => send(session, { tool: "moves" })}>Log the moves</Button>
   );
   const unitsWith = (state: string) =>
     view.summary.units.flatMap((card) => {
@@ -43,11 +48,13 @@ export function Notices({ ui }: { ui: ScreenState }) {
           <p>
             {view.laying_out
               ? `Put each stand on its outline, which turns green when it is right.${strays && ` Moved since: ${strays}.`}`
-              : view.settings.follow_moves
+              : view.settings.follow_moves && !view.tools?.free
                 ? `Out of place, with no move booked: ${strays}. The outlines show where they belong.`
-                : `Moved out of turn: ${strays}. Give a unit its move, or put it back on its outline.`}
+                : view.tools?.free
+                  ? `Not in the log yet: ${strays}.`
+                  : `Moved out of turn: ${strays}. Give a unit its move, or put it back on its outline.`}
           </p>
-          {accept}
+          {logMoves || accept}
         </Notice>
       )}
       {unseen.length > 0 && (

@@ -10,6 +10,7 @@ import { PUBLIC, type Session, useSession } from "./session";
 import { Captions, SpeechButton } from "./speech/Speech";
 import { Story } from "./Story";
 import { TvNow } from "./TvNow";
+import { Clocks } from "./tools/Clocks";
 import { verdictAddress } from "./disputes/VerdictDialog";
 
 const DWELL = 20_000; // milliseconds on an action or a verdict before going back to the whole table
@@ -68,6 +69,7 @@ function Screen({ session }: { session: Session }) {
         <div class="tv-story">
           <Story lines={log.filter((line) => !line.minor || line.brief).slice(-6)} />
         </div>
+        <Clocks session={session} />
         <Standing standing={summary.standing} />
       </aside>
     </div>

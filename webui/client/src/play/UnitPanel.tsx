@@ -7,6 +7,8 @@ import type { ScreenState } from "./screenState";
 import { EditBooks } from "./EditBooks";
 import { type Action, type Session, UMPIRE } from "./session";
 import { Provenance } from "./Story";
+import { keepsBooksOf } from "./tools/tray";
+import { UnitTools } from "./tools/UnitTools";
 
 const FEW_ACTIONS = 4; // any more would push the targets off a phone's screen
 
@@ -212,7 +214,9 @@ export function UnitPanel({ ui, card }: { ui: ScreenState; card: Wire["UnitCard"
         <Button kind="quiet" icon="close" label="Close the unit" onClick={() => session.pick()} />
       </div>
       <Figures card={card} />
-      <Counters card={card} />
+      <Counters
+        card={view.tools?.free && keepsBooksOf(session, card.side) ? { ...card, counters: [] } : card}
+      />
       {barred && <Notice>{barred}</Notice>}
       {unseen.length > 0 && (
         <Button icon="move" onClick={() => ui.placeByHand(unseen.map((stand) => stand.id))}>
@@ -236,6 +240,7 @@ export function UnitPanel({ ui, card }: { ui: ScreenState; card: Wire["UnitCard"
         </details>
       )}
       <Forbidden session={session} actions={plain.filter((action) => !open(action))} />
+      <UnitTools ui={ui} card={card} />
       {editing && <EditBooks session={session} card={card} onClose={() => setEditing(false)} />}
     </>
   );

@@ -4,6 +4,7 @@ import type { Point } from "../table/geometry";
 import { FINGER, StandDragger } from "./standDragger";
 import type { Session } from "./session";
 import { type Places, unitAt } from "./stands";
+import { Tray } from "./tools/tray";
 
 /** What a tap on the table does. */
 export type Tool = "play" | "measure" | "dispute" | "hand" | "path";
@@ -18,6 +19,7 @@ const missedBy = () => (byFinger() ? 8 : 1.5);
 /** What one player is in the middle of on this screen, and what each tap means because of it. */
 export class ScreenState {
   readonly dragger: StandDragger;
+  readonly tray = new Tray();
   readonly tab = signal<Tab>("play");
   /** The first end of a tape. */
   readonly from = signal<Thing | null>(null);
@@ -47,6 +49,7 @@ export class ScreenState {
   use(tool: Tool | null) {
     const { unit, path } = this.session.focus.value;
     this.chosen.value = tool;
+    this.tray.open.value = null;
     this.tab.value = "play";
     this.from.value = tool === "measure" || tool === "dispute" ? (unit ?? null) : null;
     this.dragger.take([]);
@@ -63,6 +66,7 @@ export class ScreenState {
   }
 
   select(unit: string) {
+    if (this.tray.open.value) this.use(null);
     this.chosen.value = null;
     this.tab.value = "play";
     if (this.tool === "measure") this.addEnd(unit);
@@ -82,6 +86,7 @@ export class ScreenState {
   }
 
   grab(point: Point, pixel: number) {
+    if (this.tray.onTap) return null;
     const { turn, has_picture } = this.session.view;
     // Otherwise a drag that was meant to pan would move a unit out of turn.
     const any =
@@ -93,6 +98,8 @@ export class ScreenState {
     const { session, dragger, tool } = this;
     const { view, focus } = session;
     const unit = unitAt(view, point, FINGER * pixel * (tool === "play" ? 1 : 0.5));
+    if (this.tray.onTap) return void this.tray.onTap(point, unit);
+    if (this.tray.open.value && !view.yours) this.use(null);
     this.tab.value = "play";
     if (tool === "measure" || tool === "dispute") this.addEnd(unit || point, missedBy() * pixel);
     else if (tool === "path") session.pick({ path: [...focus.value.path, point].slice(0, 200) });
