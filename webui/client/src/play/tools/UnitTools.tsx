@@ -71,7 +71,8 @@ interface NumbersProps {
 
 function Numbers({ session, card, tally }: NumbersProps) {
   const { markers_on_units } = session.view.tools!.box;
-  const add = (name: string, add: number) => send(session, { tool: "counter", unit: card.id, name, add });
+  const add = (name: string, add: number) =>
+    send(session, { tool: "counter", unit: card.id, name, add, marker: false });
   const [counters, busy] = [Object.entries(tally.counters), !!session.view.waiting];
   return (
     <div class="list">
