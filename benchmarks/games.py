@@ -19,6 +19,7 @@ from multiprocessing.pool import Pool, ThreadPool
 from pathlib import Path
 from queue import SimpleQueue
 
+from battle.computer.random_player import answer_at_random, legal_action
 from battle.live.game import Battle
 from battle.live.play import Play
 from battle.saved.entries import Declaration, Progress
@@ -26,7 +27,7 @@ from battle.saved.journal import Journal
 from battle.saved.saved_game import SavedGame
 from battle.setup import load_setup
 from rules import catalogue
-from support.random_player import MOST_ACTIONS, answer_at_random, legal_action
+from support.random_player import MOST_ACTIONS
 
 PROGRESS = 10  # games between two lines of progress
 GRACE = 2.0  # seconds after the limit, in which a hung game prints where it is

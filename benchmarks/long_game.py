@@ -8,12 +8,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from battle.computer.random_player import answer_at_random, legal_action
 from battle.live.game import Battle
 from battle.setup import load_setup
 from rules import catalogue
 from rules.prompts import Asked
 from rules.story import UMPIRE
-from support.random_player import answer_at_random, legal_action
 
 USUAL = 300  # actions
 PLAYED = 60  # of them; the rest are edits of the books, so that both games end in the same position

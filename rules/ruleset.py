@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from rules.ask import Ask
 from rules.charts import Strict
+from rules.hints import Hints
 from rules.kit.actions import Action
 from rules.kit.tools import Tools
 from rules.marks import Mark
@@ -96,6 +97,8 @@ class RuleSet(Generic[S]):
     known_to: Callable[[S, str], S] = lambda state, seat: state
     # Whether, for all that everyone knows, moving stands to these places by these paths could show a secret.
     may_reveal: Callable[[S, Sequence[Stand], Paths], bool] = lambda state, stands, paths: False
+    # For a seat: what the computer player should think worth having.
+    hints: Callable[[S, str], Hints] = lambda state, seat: Hints({})
     own_charts: bool = False  # a club's charts replace the shipped ones whole instead of amending them
     # For each earlier format of the saved game, what brings a stored state from it to the next.
     migrations: Mapping[int, Migration] = field(default_factory=dict)

@@ -9,6 +9,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from battle.computer.random_player import answer_at_random, legal_action
 from battle.film.notes import Calibrated, EachSecond, write_note
 from battle.live.game import Battle
 from battle.positions import place_of
@@ -19,7 +20,6 @@ from rules import catalogue
 from rules.prompts import Roll
 from rules.story import UMPIRE
 from rules.table.pieces import Place
-from support.random_player import answer_at_random, legal_action
 from support.sample_game import SAMPLE
 
 FOLDER = Path(__file__).parents[1] / "tests" / "battle" / f"games-format-{FORMAT}"

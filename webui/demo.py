@@ -40,6 +40,7 @@ class Opening(Strict):
     hint: str
     source: str
     seed: int = 0
+    opponent: str  # the side that the computer plays from then on
     moves: list[OpeningAction]
 
 
@@ -92,6 +93,8 @@ def open_demo(open_games: OpenGames, key: str) -> ServedGame:
         raise
     served = open_games.admit(battle)
     served.demo, served.hint = True, opening.hint
+    battle.computer.moves_stands = True  # nobody can move those in the picture
+    battle.hand_to_computer({opening.opponent: "steady"})
     threading.Thread(target=_run_clip, args=(served, battle.revision), name="demo", daemon=True).start()
     return served
 

@@ -18,6 +18,7 @@ from typing import get_args
 
 from pydantic import BaseModel
 
+from battle.computer.forecast_job import ForecastJob
 from battle.files import once_closed
 from battle.film.footage import footage_folder
 from battle.film.game_film import Cut
@@ -68,6 +69,7 @@ class OpenGames:
             lambda: self.served_games.values(),
             self.preparations,
         )
+        self.forecast: ForecastJob | None = None  # of the draft
         self._elsewhere: dict[str, Path] = {}  # games outside the data folder, demos among them
         self._scratch: TemporaryDirectory[str] | None = None
         self._lock = threading.RLock()
@@ -146,7 +148,12 @@ class OpenGames:
             self.put_away(game)
             _erase(path)
 
+    def stop_forecast(self) -> None:
+        if self.forecast:
+            self.forecast.cancel()
+
     def close(self) -> None:
+        self.stop_forecast()
         self.phone_listener.close()
         self.phone_cameras.listener.close()
         for preparation in self.preparations:

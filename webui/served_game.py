@@ -14,6 +14,7 @@ from battle.live.game import Battle
 from battle.prepare.camera_edits import is_live, with_camera
 from battle.saved.journal import PutAway
 from rules.errors import Refused
+from webui.computer_pace import play_computer
 from webui.pictures import Pictures
 from webui.seats import Seats
 
@@ -41,6 +42,9 @@ class ServedGame:
         self.closed = threading.Event()
         self._lock = threading.Lock()
         threading.Thread(target=self._follow, name="following", daemon=True).start()
+        # A demo's opponent plays only for someone who is looking, and so leaves a script to play every side.
+        playing = (battle, self.closed, lambda: bool(self.pages) or not self.demo)
+        threading.Thread(target=play_computer, args=playing, name="computer", daemon=True).start()
 
     def _follow(self) -> None:
         while not self.closed.wait(FOLLOW_SECONDS):

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
+from battle.computer.temperaments import TemperamentName
 from battle.corner_taps import CornersFound, CornerTaps
 from battle.disputes.game_disputes import Argued, GameDisputes
 from battle.disputes.photos import Photos, from_close_up, photograph
@@ -13,6 +14,7 @@ from battle.disputes.questions import Choice
 from battle.disputes.verdict import QuestionKind, Verdict
 from battle.live.book_edits import declaration_of
 from battle.live.clocks import Clocks, RunClock, SetClocks
+from battle.live.computer_seats import ComputerSeats, Declares
 from battle.live.following.follower import Follower
 from battle.live.following.watch import DRAG_LASTS, Rest
 from battle.live.game_cameras import GameCameras
@@ -31,12 +33,13 @@ from battle.lock import GameLock
 from battle.measuring import Measurement, Thing
 from battle.overlay.scene import Scene
 from battle.saved.chosen_sources import sources_path
-from battle.saved.entries import Declaration, Settings, Told
+from battle.saved.entries import Declaration, Ghost, Settings, Told
 from battle.saved.journal import Journal, NotSaved, PutAway
 from battle.saved.new_game import write_new_game
 from battle.saved.saved_game import SavedGame
 from battle.setup import Setup
 from calibration.errors import PictureError
+from rules.engine import strays
 from rules.errors import NotYours, Refused
 from rules.kit.tools import Use
 from rules.lengths import Worded
@@ -107,6 +110,7 @@ class Battle:
             self._disputes = GameDisputes(self._play, self._positions)
             self._fire_orders = FireOrders(self._play)
             self._follower = Follower(self._play, self._positions, self._disputes, self._hand_placements)
+            self.computer = ComputerSeats(self._play, self._positions, seed)
             self._game_cameras.resume()
             on_failure.pop_all()
 
@@ -168,6 +172,10 @@ class Battle:
         return self._follower.active
 
     @property
+    def settings(self) -> Settings:
+        return self._saved_game.settings
+
+    @property
     def state(self) -> State:
         """The whole game, secrets included. Never change it."""
         return self._play.state
@@ -210,6 +218,7 @@ class Battle:
             self._clocks,
             self._fire_orders.seats,
             self._follower,
+            self.computer.turn(),
         )
         return look(parts, seat, focus)
 
@@ -271,6 +280,59 @@ class Battle:
         changes = {"own_dice": [*others, player] if own else others}
         changes["app_dice"] = [each for each in settings.app_dice if each != player or not own]
         self.change_settings(settings.model_copy(update=changes))
+
+    @_playing
+    def play_computer(self) -> None:
+        """Take the computer's next step, if the game waits for one."""
+        play, turn = self._play, self.computer.turn()
+        if (
+            not turn
+            or turn.state != "playing"
+            or (self._follower.laying_out and strays(play.state, self._positions.places()))
+        ):
+            return
+        try:
+            match step := self.computer.step(turn.seat):
+                case Declares():
+                    places, rulings = self._positions.places(), self._disputes.rulings
+                    declaration = declared(play, places, rulings, turn.seat, step.unit, step.key, allow=False)
+                    play.declare(declaration.model_copy(update={"reason": step.reason}))
+                    self._after_step(finished_laying_out=True)
+                case Ghost():
+                    play.show(step)
+                case _:
+                    answer, by_hand = answered(play, self._positions, turn.seat, step, ())
+                    play.answer(answer)
+                    self._after_step(by_hand)
+            if (ghost := self.computer.ghost()) is not None:
+                play.show(ghost)
+        except Exception:
+            self.computer.give_up()
+            self._changes += 1
+            raise
+
+    @_locked
+    def hand_to_computer(self, sides: Mapping[str, TemperamentName]) -> None:
+        """It takes every seat of these sides, and no other."""
+        seats = {seat.key: sides[seat.side] for seat in self.rules.seats(self.state) if seat.side in sides}
+        self.change_settings(self.settings.model_copy(update={"computer": seats}))
+
+    @_locked
+    def let_computer_go_on(self, revision: int) -> None:
+        self._play.expect(revision)
+        self.computer.go_on()
+        self._changes += 1
+
+    @_locked
+    def just_told(self) -> str:
+        """What everyone has to read about the latest step."""
+        progress = self._play.record.progress
+        lines = self._play.open_lines() if progress else self._play.recent[-1].lines
+        return " ".join(
+            line.text
+            for line in lines
+            if line.only is None and not line.minor and line.time == lines[-1].time
+        )
 
     @_locked
     def challenge_call(self, seat: str, revision: int, call: int) -> None:
@@ -367,6 +429,11 @@ class Battle:
     def change_settings(self, settings: Settings) -> None:
         if strangers := {*settings.app_dice, *settings.own_dice} - self.seats().keys():
             raise Refused(f"There is no seat {', '.join(sorted(strangers))}.")
+        if strangers := settings.computer.keys() - (self.seats().keys() - {UMPIRE, PUBLIC}):
+            raise Refused(f"There is no player's seat {', '.join(sorted(strangers))}.")
+        if settings.computer and self.setup.rules is None:
+            raise Refused("The computer needs rules to play by, and this table is only being measured.")
+        self.computer.settings_changed()
         with self._journal.saving():
             self._journal.set_note("settings", settings.model_dump_json())
         following, self._saved_game.settings = self._follower.active, settings

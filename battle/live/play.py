@@ -3,21 +3,22 @@
 import random
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from battle.live.book_edits import make_edits
 from battle.live.challenges import challenge_of, given_before
 from battle.live.chance import by_chance
-from battle.saved.entries import Checkpoint, Declaration, JournalEntry, Progress, Settings, Told, timed
+from battle.saved.entries import Checkpoint, Declaration, Ghost, JournalEntry, Progress, Settings, Told, timed
 from battle.saved.journal import Record
 from battle.saved.saved_game import SavedGame
 from rules import engine
 from rules.ask import Ask, Outdated, Supply
 from rules.errors import Refused
-from rules.prompts import Answer, Asked, Call, Roll
+from rules.prompts import Answer, Asked, Call, PutDown, Roll
 from rules.ruleset import RuleSet
 from rules.state import State
-from rules.story import UMPIRE
+from rules.story import PUBLIC, UMPIRE
 
 RECENT = 60  # finished actions kept at hand for the log
 
@@ -51,7 +52,41 @@ class Play:
 
     @property
     def waiting(self) -> Asked | None:
-        return self.run.waiting if self.run else None
+        """With the computer's choice of places, once it has made one, as the move that is to be made."""
+        asked, progress = self.run.waiting if self.run else None, self.record.progress
+        if not (asked and progress and progress.ghost and progress.ghost.answer == len(progress.answers)):
+            return asked
+        shown = {
+            "text": progress.ghost.text,
+            "proposals": [progress.ghost.proposal],
+            "forced": True,
+            "secret": False,
+        }
+        # The reach that was drawn for a free move would only hide the ghost.
+        drawn = [mark for mark in asked.prompt.marks if mark.purpose != "reach"]
+        return replace(asked, prompt=asked.prompt.model_copy(update=shown | {"marks": drawn}))
+
+    def show(self, ghost: Ghost) -> None:
+        assert self.record.progress
+        with self.journal.saving():
+            progress = self.record.progress.model_copy(update={"ghost": ghost})
+            self.record = self.journal.add_record(time.time(), self.record.head, progress)
+
+    def answerer(self, seat: str) -> str:
+        """Who is to answer the open prompt. Any player may lend the computer his hands."""
+        assert self.waiting
+        prompt = self.waiting.prompt
+        lent = isinstance(prompt, PutDown) and prompt.forced and not prompt.secret and seat != PUBLIC
+        return seat if lent and self.settings.by_computer(prompt.by) else prompt.by
+
+    def is_solo(self, seat: str) -> bool:
+        """Whether the computer plays every seat of every other side, so that an undo can cheat nobody."""
+        sides = (
+            {each.key: each.side for each in self.rules.seats(self.settled)} if self.settings.computer else {}
+        )
+        return seat in sides and all(
+            key in self.settings.computer for key in sides if sides[key] != sides[seat]
+        )
 
     @property
     def declared_at(self) -> set[float]:
@@ -106,7 +141,7 @@ class Play:
 
     def may_undo(self, seat: str) -> bool:
         progress = self.record.progress
-        if seat == UMPIRE:
+        if seat == UMPIRE or self.is_solo(seat):
             return progress is not None or self.recent[-1].parent is not None
         return (
             progress is not None
@@ -182,7 +217,8 @@ class Play:
             if isinstance(prompt, Roll) and prompt.allocates and progress.declaration.habits.app_casualties:
                 return by_chance(prompt, self.dice)
             unseen = prompt.secret and not self.settings.real_secret_dice
-            if unseen or progress.rolls_for in (UMPIRE, prompt.by) or prompt.by in self.settings.app_dice:
+            unasked = prompt.by in self.settings.app_dice or self.settings.by_computer(prompt.by)
+            if unseen or unasked or progress.rolls_for in (UMPIRE, prompt.by):
                 return by_chance(prompt, self.dice)
             return None
 
@@ -244,16 +280,22 @@ def _layout(state: State) -> object:
 
 
 def rule_of(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask], None]:
-    if declaration.action:
-        return engine.declared(
+    if action := declaration.action:
+        rule = engine.declared(
             rules,
-            declaration.action,
+            action,
             declaration.places,
             declaration.flag_moves,
             declaration.rulings,
             declaration.habits,
             declaration.unbooked,
         )
+
+        def with_reason(state: State, ask: Ask) -> None:
+            ask.say(declaration.reason, "order", units=list(filter(None, [action.unit])))
+            rule(state, ask)
+
+        return with_reason if declaration.reason else rule
 
     if use := declaration.tool:
         return engine.with_tool(

@@ -8,6 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from battle.disputes.game_disputes import GameDisputes
 from battle.live.clocks import Clocks
+from battle.live.computer_seats import ComputerTurn
 from battle.live.following.follower import Follower
 from battle.live.placing import places_now, spares_down
 from battle.live.play import Play
@@ -46,6 +47,7 @@ class GameParts:
     clocks: Clocks
     firing: Sequence[str]  # the seats that are firing everything
     follower: Follower
+    computer: ComputerTurn | None
 
 
 class SeatContext:
@@ -68,7 +70,7 @@ class SeatContext:
         self.cards = {card.id: card for card in self.summary.units}
         self.seats = self.rules.seats(self.state)
         self.has_picture = bool(parts.positions.live_tracker.views())
-        self.yours = self.prompt is not None and seat in (UMPIRE, self.prompt.by)
+        self.yours = self.prompt is not None and seat in (UMPIRE, self.play.answerer(seat))
         self.putting = self.prompt if isinstance(self.prompt, PutDown) else None
         self.asked_for = {stand.id: stand for stand in self.putting.stands} if self.putting else {}
         # Those of a secret order to move are rightly on their way too.

@@ -63,7 +63,9 @@ def answered(
     prompt, table = play.waiting.prompt, play.state.table
     challenged = play.record.progress and play.record.progress.challenger
     taped = isinstance(prompt, Call) and prompt.distance is not None and answer and answer.tape is not None
-    only_for(seat, UMPIRE if answer and answer.allow else seat if challenged and taped else prompt.by)
+    only_for(
+        seat, UMPIRE if answer and answer.allow else seat if challenged and taped else play.answerer(seat)
+    )
     if answer:
         check_points(
             table, [*(p for way in answer.paths.values() for p in way), *filter(None, [answer.point])]

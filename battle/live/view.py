@@ -93,6 +93,7 @@ class _ViewBuilder(SeatContext):
             prompt=self.prompt,
             yours=self.yours,
             waiting=self._waiting(),
+            computer=self.parts.computer,
             check=check,
             tape=tape,
             log=log[-LOG_LINES:],

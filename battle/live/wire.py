@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from battle.disputes.verdict import Verdict
 from battle.live.clocks import Times
+from battle.live.computer_seats import ComputerTurn
 from battle.overlay.shapes import Shape
 from battle.positions import Whereabouts
 from battle.saved.entries import Settings, Told
@@ -171,6 +172,7 @@ class View(BaseModel, frozen=True):
     prompt: Prompt | None  # the open prompt, if this seat may see it
     yours: bool  # this seat may answer it
     waiting: str  # whom the game waits for, if an action is open
+    computer: ComputerTurn | None  # while the game waits for the computer
     check: Check | None  # of the stands as they are now, while they are being put down
     tape: list[str]  # the reading, arc and sight of the tape in focus
     log: list[Told]  # the latest lines, oldest first

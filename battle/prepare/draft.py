@@ -18,6 +18,7 @@ from calibration.camera import Camera
 from rules.charts import Strict
 from rules.errors import Faults, Refused
 from rules.ruleset import RuleSet, Vocabulary
+from vision.roster import Fix
 from vision.sources.limits import MOST_SOURCES
 from vision.tapped_corners import TappedCorners
 
@@ -117,6 +118,17 @@ class Draft(Stored):
             lambda s: (
                 s.model_copy(update=unplaced) if (s.tags and s.id not in lifted) or s.id in followers else s
             ),
+        )
+
+    def deployed(self, fixes: Mapping[str, Fix]) -> Setup:
+        """With each stand where a camera sees it, or else where it was drawn."""
+        seen = {
+            key: {"at": (fix.x, fix.y), "facing": fix.facing}
+            for key, fix in fixes.items()
+            if fix.state != "gone"
+        }
+        return _each_stand(
+            self.checked(), lambda s: s if s.id not in seen else s.model_copy(update=seen[s.id])
         )
 
     def followers(self) -> set[str]:

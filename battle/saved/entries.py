@@ -4,10 +4,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from battle.computer.temperaments import TemperamentName
 from rules.charts import Strict
 from rules.kit.actions import Action
 from rules.kit.tools import Use
-from rules.prompts import Answer, Habits
+from rules.prompts import Answer, Habits, Proposal
 from rules.story import UMPIRE, Line
 from rules.table.pieces import Place
 from rules.table.rulings import Ruling
@@ -26,6 +27,12 @@ class Settings(Strict):
     own_dice: list[str] = []  # the seats that roll real dice, so that the page need not ask
     app_casualties: bool = False  # the app rolls the dice that say only who is hit
     melee_at_once: bool = False  # a side enters the dice of all its fights together
+    computer: dict[str, TemperamentName] = {}  # the seats that the computer plays, and how boldly
+    computer_waits: bool = True  # long enough for each of its steps to be read
+
+    def by_computer(self, seat: str) -> bool:
+        """Where it plays at all, it also runs any troops and dice that are the umpire's."""
+        return seat in self.computer or (seat == UMPIRE and bool(self.computer))
 
     @property
     def habits(self) -> Habits:
@@ -48,6 +55,7 @@ class Declaration(BaseModel, frozen=True):
     edits: list[Edit] = []
     places: dict[str, Place] = {}  # the table as it stood, or the places being corrected
     note: str = ""
+    reason: str = ""  # the computer's, for all who can see its unit
     flag_moves: bool = True
     unbooked: list[str] = []  # units that keep their starts, and are not told off for having left them
     rulings: list[Ruling] = []  # those of disputes that still held
@@ -72,6 +80,14 @@ class Challenge(BaseModel, frozen=True):
     needs: dict[str, list[int] | None]  # the scores that each of their rolls had needed, by its key
 
 
+class Ghost(BaseModel, frozen=True):
+    """Where the computer wants the stands that a prompt asks for."""
+
+    answer: int  # that prompt's number in the action
+    text: str
+    proposal: Proposal
+
+
 class Progress(BaseModel, frozen=True):
     """An action with its answers so far."""
 
@@ -80,6 +96,7 @@ class Progress(BaseModel, frozen=True):
     steps: list[Checkpoint] = []
     rolls_for: str | None = None  # the seat whose dice the app was rolling when it had to stop and ask
     challenge: Challenge | None = None
+    ghost: Ghost | None = None
 
     @property
     def challenger(self) -> str | None:

@@ -8,6 +8,7 @@ from rules.boxer.charts import Charts
 from rules.boxer.forces import SIDES, Entry, Options, vocabulary
 from rules.boxer.ground import sight_rules
 from rules.boxer.hiding import may_find
+from rules.boxer.hints import hints
 from rules.boxer.muster import muster
 from rules.boxer.play import play
 from rules.boxer.reach import reach
@@ -39,5 +40,6 @@ RULES = RuleSet(
     terms=terms,
     allowances=allowances,
     may_reveal=may_find,
+    hints=hints,
     edit=edit,
 )

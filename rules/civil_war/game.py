@@ -5,6 +5,7 @@ from pathlib import Path
 from rules.civil_war import actions, aiming, books, defection, ground, muster, play, summary
 from rules.civil_war.charts import Charts
 from rules.civil_war.deck import known_to
+from rules.civil_war.hints import hints
 from rules.civil_war.state import Entry, Options, War
 from rules.civil_war.terms import allowances, terms
 from rules.offers import Shot
@@ -37,6 +38,7 @@ RULES = RuleSet(
     reach=summary.reach,
     terms=terms,
     allowances=allowances,
+    hints=hints,
     edit=books.edit,
     known_to=known_to,
     may_reveal=defection.may_turn,

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from rules.club import books, firing, free_play, sequence, tool_uses
 from rules.club.charts import WholeGame
+from rules.club.hints import hints
 from rules.club.state import Club, Options, sight_rules
 from rules.club.terms import allowances, terms
 from rules.ruleset import RuleSet, Unit
@@ -28,6 +29,7 @@ RULES: RuleSet[Club] = RuleSet(
     reach=books.reach,
     terms=terms,
     allowances=allowances,
+    hints=hints,
     edit=books.edit,
     own_charts=True,
     tools=tool_uses.TOOLS,

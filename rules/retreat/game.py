@@ -5,6 +5,7 @@ from pathlib import Path
 from rules.kit import turns
 from rules.retreat import actions, books, distances, forces, play, shots, summary
 from rules.retreat.charts import Charts
+from rules.retreat.hints import hints
 from rules.retreat.options import Entry, Options
 from rules.retreat.state import SIDES, Retreat
 from rules.retreat.terms import allowances, terms
@@ -30,5 +31,6 @@ RULES = RuleSet(
     reach=shots.reach,
     terms=terms,
     allowances=allowances,
+    hints=hints,
     edit=books.edit,
 )

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Query, Response
 
+from battle.computer.temperaments import TemperamentName
 from battle.prepare.house_rules import ChartView, chart_views, house_file
 from battle.prepare.kept_parts import Beginning
 from battle.prepare.preparation import AnyEdit, Preparation
@@ -43,6 +44,7 @@ class EditRequest(Strict):
 
 class DraftStart(Strict):
     centimetres: bool = False
+    computer: dict[str, TemperamentName] = {}  # the sides that the computer plays
 
 
 @router.get("/rule-sets")
@@ -130,4 +132,7 @@ def start_draft(start: DraftStart, preparation: ThePreparation, open_games: TheO
     )
     preparation.photo_token = None
     open_games.stop_unused_listener()
+    open_games.stop_forecast()
+    if served.battle.setup.rules:
+        served.battle.hand_to_computer(start.computer)
     return Opened(id=served.id)

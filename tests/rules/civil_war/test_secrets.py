@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from battle.computer.random_player import answer_at_random, legal_action
 from battle.live.game import Battle
 from battle.live.wire import Focus
 from battle.saved.entries import Settings
@@ -21,7 +22,7 @@ from rules.errors import Refused
 from rules.prompts import Answer
 from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place
-from support.random_player import answer_at_random, legal_action, play_out
+from support.random_player import play_out
 from tests.rules.civil_war.tables import RIVER, act, box, deployed, game, offers, red, run, said, white
 
 UNITS = [

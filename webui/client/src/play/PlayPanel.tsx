@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { Wire } from "../api";
 import { Button } from "../ui";
 import { Figures, SideMark, Standing } from "./Books";
+import { ComputerPanel, computerIsPlaying } from "./Computer";
 import { CloseCalls } from "./disputes/CloseCalls";
 import { DisputePanel } from "./disputes/DisputePanel";
 import type { ScreenState } from "./screenState";
@@ -137,12 +138,13 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
     <>
       <SecretCards session={session} />
       <Moves session={session} />
-      {view.waiting && <PromptPanel ui={ui} />}
       <Firing session={session} />
+      <ComputerPanel session={session} />
+      {view.waiting && !computerIsPlaying(view) && <PromptPanel ui={ui} />}
       {!card && <CloseCalls session={session} />}
       {card ? (
         <UnitPanel key={card.id} ui={ui} card={card} />
-      ) : view.waiting ? (
+      ) : view.waiting || computerIsPlaying(view) ? (
         <Latest session={session} />
       ) : (
         <Next ui={ui} />

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { Button } from "../ui";
+import { soloSeat } from "./Computer";
 import { PUBLIC, type Session, UMPIRE } from "./session";
 
 export const sharedAddress = (session: Session, seat = PUBLIC) =>
@@ -13,7 +14,9 @@ export function SecretsCovered({ session, children }: { session: Session; childr
   const { view, venue } = session;
   const covered = view.secrets && venue.laptop && !venue.demo && !query.seat;
   useEffect(() => {
-    if (covered) route(sharedAddress(session), true);
+    const seat = soloSeat(view); // alone against the computer, a player has nobody to pass the screen to
+    if (covered)
+      route(seat ? `/game/${session.game}?${new URLSearchParams({ seat })}` : sharedAddress(session), true);
   }, [covered]);
   return covered ? null : <>{children}</>;
 }

@@ -1,6 +1,7 @@
 import { Button, Notice } from "../ui";
 import { type Draft, isTagged, sideName, unitLabel, useCameraReport } from "./draft";
 import { LibraryButton } from "./Library";
+import { Opponent } from "./Opponent";
 import { hasUnsavedChart } from "./RulesStep";
 import { placeOf, CameraNotices, TableMap, PictureAndPanel } from "./TableMap";
 import { TAPE_SLACK, tapeDifference } from "./TapeStep";
@@ -66,6 +67,7 @@ export function StartStep({ draft }: { draft: Draft }) {
       {unbound && (
         <Notice tone="warn">These have stands with no tag, which you will move by hand: {unbound}.</Notice>
       )}
+      <Opponent draft={draft} />
       <h3>For other nights</h3>
       <div class="row">
         <LibraryButton draft={draft} shelf="tables" />

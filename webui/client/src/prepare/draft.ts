@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { alsoAsked, api, attempt, type Loaded, type Refusal, unwrap, type Wire } from "../api";
+import { computerSides } from "../temperaments";
 import { toast } from "../ui";
 import { centimetres, worded } from "./units";
 
@@ -67,7 +68,11 @@ export async function applyPlan(layout: Draft["layout"]) {
 /** Starts the draft's game, and gives its address. */
 export async function openTable() {
   const game = await inTurn(() =>
-    attempt(api.POST("/api/draft/start", { body: { centimetres: centimetres.value } })),
+    attempt(
+      api.POST("/api/draft/start", {
+        body: { centimetres: centimetres.value, computer: computerSides(current.value?.id) },
+      }),
+    ),
   );
   return game && `/game/${game.id}`;
 }

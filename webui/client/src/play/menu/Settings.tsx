@@ -1,6 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import { api, type Wire } from "../../api";
 import { Dialog, SelectField, Switch } from "../../ui";
+import { ComputerSeats } from "../Computer";
 import { type Session, UMPIRE } from "../session";
 
 export function Settings({ session, onClose }: { session: Session; onClose: () => void }) {
@@ -76,6 +77,7 @@ export function Settings({ session, onClose }: { session: Session; onClose: () =
         value={settings.melee_at_once}
         onChange={(melee_at_once) => change({ melee_at_once })}
       />
+      {!session.venue.measuring && <ComputerSeats seats={seats} settings={settings} change={change} />}
       <h3 class="caption">The app rolls and draws without asking for</h3>
       <div>
         {[...seats, { key: UMPIRE, name: "The umpire" }].map(({ key, name }) => (

@@ -1,0 +1,1 @@
+"""The computer as a player of any game, in a live game or a simulated one."""
