@@ -29,7 +29,7 @@ const NUDGES: Record<string, Point> = {
 export function Magnifier({ label, span, picture, region, sharper, onMove, children, ...props }: Props) {
   const [held, setHeld] = useState<Point>();
   const [sharp, setSharp] = useState<{ address: string; region: Region }>();
-  const press = useRef<Point>();
+  const press = useRef<Point | undefined>(undefined);
   const at = held ?? props.at;
   useEffect(() => {
     if (!sharper) return;
