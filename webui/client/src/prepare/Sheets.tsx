@@ -227,7 +227,7 @@ export function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) 
             {all && (
               <small>
                 From above a 6 × 4 ft table, a 4K camera reads tags of {stated(0.6)}, and a 1080p one needs{" "}
-                {stated(1)}.
+                {stated(1)}. The planner, on the home page, gives the size for any other.
               </small>
             )}
             {all && slim.length > 0 && (
