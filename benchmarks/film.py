@@ -11,7 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import pairwise
+from itertools import chain, pairwise
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -23,8 +23,8 @@ from PIL import Image
 from battle.film.cuts import CARD_SECONDS
 from battle.film.footage import footage_folder
 from battle.film.footage_writer import FootageWriter, h264_stream
-from battle.film.game_film import film_game
-from battle.film.mp4 import ENCODING
+from battle.film.game_film import RATES, film_game
+from battle.film.mp4 import ENCODING, constant
 from battle.film.notes import read_notes, write_note
 from battle.film.recorder import Recorder
 from battle.film.tracked_film import film_videos
@@ -70,9 +70,9 @@ def deliveries(codec: str) -> Iterator[tuple[float, Arrival]]:
             yield frame.time, Arrival(lambda frame=frame: frame, frame.grey.shape[::-1], packet)
 
 
-def copying(folder: Path, codec: str) -> tuple[float, float]:
+def copying(folder: Path, codec: str, original: bool) -> tuple[float, float]:
     """CPU seconds and bytes for each second."""
-    writer, used, when = FootageWriter(folder, 0), 0.0, 0.0
+    writer, used, when = FootageWriter(folder, 0, original), 0.0, 0.0
     for when, arrival in deliveries(codec):
         began = time.thread_time()
         writer.write(when, arrival)
@@ -91,12 +91,17 @@ def size_of(folder: Path) -> int:
 
 
 def transcode(videos: list[Path], path: Path) -> None:
-    """Decodes, scales to 1080p and encodes, with the film's own settings and nothing drawn."""
+    """Decodes, scales to 1080p and encodes, with the film's own settings and constant rate, and nothing drawn."""
     for video in videos:
         with av.open(video) as source, av.open(path, "w") as copy:
-            stream = h264_stream(copy, (1920, 1080), **ENCODING)
+            stream = h264_stream(copy, (1920, 1080), RATES["full"], **ENCODING)
             source.streams.video[0].thread_type = "AUTO"
-            for frame in source.decode(video=0):
+            scaled = (frame.reformat(1920, 1080, "yuv420p") for frame in source.decode(video=0))
+            first = next(scaled)
+            start = first.time
+            for frame in constant(
+                ((each.time - start, each) for each in chain([first], scaled)), RATES["full"]
+            ):
                 copy.mux(stream.encode(frame))
             copy.mux(stream.encode())
 
@@ -143,9 +148,13 @@ def recording(folder: Path) -> None:
     print(
         f"| With recording, encoded ({kept} frames kept of {frames_in(CLIP)}) | {recorded:.2f} | {encoded:.1f} |"
     )
-    for codec in ("mjpeg", "h264"):
-        load, rate = copying(folder / codec, codec)
-        print(f"| Added by copying {codec.upper()} instead | {load:.3f} | {rate * per_hour:.1f} |")
+    for name, codec, original in (
+        ("encoding a camera's JPEGs", "mjpeg", False),
+        ("copying them", "mjpeg", True),
+        ("copying H.264", "h264", False),
+    ):
+        load, rate = copying(folder / f"{codec}-{original}", codec, original)
+        print(f"| Added by {name} instead | {load:.3f} | {rate * per_hour:.1f} |")
 
 
 def filming(folder: Path) -> bool:

@@ -45,6 +45,7 @@ class ScriptedRecording:
 
     def __init__(self) -> None:
         self.began, self.elapsed = time.time(), 0.0
+        self.sources = (str(CLIP),)
         self.statuses = [Status(CLIP.name, "live")]
         self.fixes: dict[str, Fix] = {}
         self._newest: tuple[Frame, Camera] | None = None

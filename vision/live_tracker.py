@@ -295,6 +295,10 @@ class LiveTracker:
                 self._tracker.find_edges(source, last)
         ready = True
         for index, feed in enumerate(self._feeds):
+            if feed.status.second_angle:
+                if self._frames.pop(index, None) and self._tracker:
+                    self._tracker.forget(index)
+                continue
             began = time.monotonic()
             if frame := feed.take() if began >= self._next_look.get(index, began) else None:
                 still = feed.status.state in _STOPPED

@@ -20,8 +20,8 @@ from pydantic import BaseModel
 
 from battle.computer.forecast_job import ForecastJob
 from battle.files import once_closed
+from battle.film.cuts import Cut
 from battle.film.footage import footage_folder
-from battle.film.game_film import Cut
 from battle.film.job import film_path
 from battle.folders import data_folder
 from battle.live.game import Battle

@@ -108,6 +108,7 @@ class Page:
                 battle.version,
                 self._served.pages.copy(),
                 self._served.hint,
+                self._served.recorder.microphone,
                 ageing and int(began / BEAT),
             )
             # Taps are shown at once. The camera's news waits its turn, so as to leave tracking most of the CPU.

@@ -15,6 +15,7 @@ from functools import partial
 
 from fastapi import HTTPException
 
+from battle.film.recorder import Recorder, SoundPiece
 from battle.prepare.camera_edits import AddCamera
 from battle.prepare.preparation import Preparation
 from battle.setup import Setup
@@ -37,6 +38,7 @@ class _Table:
     sources: Sequence[str]
     setup: Setup
     add: Callable[[str], object]
+    recorder: Recorder | None = None
 
     @property
     def phones(self) -> list[str]:
@@ -141,6 +143,14 @@ class PhoneCameras:
         if not sender.rate_limit.spend():
             raise HTTPException(429, f"A phone may send {FRAMES_PER_SECOND} pictures a second at most.")
 
+    def is_microphone(self, source: str) -> bool:
+        recorder = self._table_with(source).recorder
+        return bool(recorder and recorder.microphone == phone_name(source))
+
+    def hear(self, source: str, piece: SoundPiece, samples: bytes, on_the_way: float) -> None:
+        if recorder := self._table_with(source).recorder:
+            recorder.hear(inbox(source).name, piece, samples, on_the_way)
+
     def aim(self, source: str) -> PhoneAim | None:
         roster = self._table_with(source).setup.roster()
         return self._sender(source).judge.judge(inbox(source).newest, roster)
@@ -169,6 +179,7 @@ class PhoneCameras:
                 served.battle.live_tracker.sources,
                 served.battle.setup,
                 served.add_source,
+                served.recorder,
             )
             for served in self._games()
         ]

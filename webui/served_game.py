@@ -6,13 +6,14 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from battle.film.cuts import Cut
 from battle.film.footage import footage_folder
-from battle.film.game_film import Cut
 from battle.film.job import FilmJob
 from battle.film.recorder import Recorder
 from battle.live.game import Battle
 from battle.prepare.camera_edits import is_live, with_camera
 from battle.saved.journal import PutAway
+from battle.story.moments import Story
 from rules.errors import Refused
 from webui.computer_pace import play_computer
 from webui.pictures import Pictures
@@ -33,6 +34,7 @@ class ServedGame:
         self.seats = Seats(battle.path.with_suffix(".seats"))
         self.pictures = Pictures()
         self.recorder = Recorder(footage_folder(battle.path), battle.live_tracker)
+        self.story = Story()
         self.films: dict[Cut, FilmJob] = {}
         self.pages: dict[object, str | None] = {}  # each open page, with its seat if it is a guest's
         self._polls: dict[object, threading.Timer] = {}
@@ -79,10 +81,10 @@ class ServedGame:
                 raise Refused("A film is being made already. Wait for it, or cancel it.")
             self.films[cut] = FilmJob(self.battle.path, cut, minutes)
 
-    def record(self, recording: bool) -> None:
+    def record(self, recording: bool, original: bool = False, microphone: str | None = None) -> None:
         with self.kept_open():
             if recording:
-                self.recorder.start()
+                self.recorder.start(original, microphone)
             else:
                 self.recorder.stop()
 
@@ -99,11 +101,11 @@ class ServedGame:
         """A recording goes on with the new ones."""
         with self.kept_open():
             yield
-            recording = self.recorder.status().recording
+            recording = self.recorder.status()
             self.recorder.stop()
             self.recorder = Recorder(footage_folder(self.battle.path), self.battle.live_tracker)
-            if recording:
-                self.recorder.carry_on()
+            if recording.recording:
+                self.recorder.carry_on(recording)
 
     def add_source(self, source: str) -> None:
         """A photo or video gives way, since it would disagree with a live camera at the first move."""

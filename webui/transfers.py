@@ -8,8 +8,9 @@ from fastapi import Depends, Request, Response
 from vision.sources.limits import PHOTO_BYTES
 
 _BYTES = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string"}}}}
-# The options of a route that takes a `Photo`.
-TAKES_PHOTO: dict[str, Any] = {"max_body_size": PHOTO_BYTES, "openapi_extra": {"requestBody": _BYTES}}
+# The options of a route that takes an `Upload`, and of one that takes a photo so.
+TAKES_BYTES = {"requestBody": _BYTES}
+TAKES_PHOTO: dict[str, Any] = {"max_body_size": PHOTO_BYTES, "openapi_extra": TAKES_BYTES}
 
 
 async def _body(request: Request) -> bytes:
@@ -17,7 +18,8 @@ async def _body(request: Request) -> bytes:
     return await request.body()
 
 
-Photo = Annotated[bytes, Depends(_body)]
+Upload = Annotated[bytes, Depends(_body)]
+Photo = Upload
 
 
 def download(content: str | bytes, name: str, media_type: str) -> Response:

@@ -39,6 +39,7 @@ class Venue(BaseModel, frozen=True):
     demo: bool
     hint: str
     recording: Recording | None  # for the umpire
+    microphone: str | None  # that is on, which every screen shows
 
 
 class Update(BaseModel, frozen=True):
@@ -69,6 +70,7 @@ def _venue(who: Visitor) -> Venue:
         demo=served.demo,
         hint=served.hint if umpire and (served.demo or served.battle.revision == 1) else "",
         recording=served.recorder.status() if umpire else None,
+        microphone=served.recorder.microphone,
     )
 
 

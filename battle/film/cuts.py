@@ -1,30 +1,25 @@
-"""The two cuts of a game: which stretch of its clock fills each stretch of the film."""
+"""The cuts of a game: which stretch of its clock fills each stretch of the film."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
+from typing import Literal
 
-from battle.film import panel
+from battle.film.footage import Footage
 from battle.film.mp4 import Chapter
-from battle.film.passages import Passage, Span, reading_time
-from rules.story import Line
+from battle.saved.saved_game import SavedGame
+from battle.story.moments import Moment
+
+Cut = Literal["full", "highlights", "upright"]
+Span = tuple[float, float]
 
 CARD_SECONDS = 4.0
+UPRIGHT_SECONDS = 60.0
 GLIDE_SECONDS = 0.6  # to close in, or to draw back
 MOVE_SECONDS, LEAST_SPEED = 3.0, 3.0  # the hands of one action are hurried to fit
+LEAD_SECONDS = 2.0  # of footage before a result is entered, which is when the players see it
 FIGHTING_SHARE = 0.65  # of the highlights, before moves and cards get their turn
-FIGHTING = {"fire", "melee", "verdict"}
-# Besides the weights that the rules give. A line of any other topic earns no place by itself.
-INTEREST = {
-    "result": 100.0,
-    "card": 0.6,
-    "melee": 0.5,
-    "fire": 0.3,
-    "move": 0.3,
-    "morale": 0.1,
-    "order": 0.05,
-}
 
 
 @dataclass(frozen=True)
@@ -34,11 +29,46 @@ class Segment:
     seconds: float
     start: float
     end: float
-    passage: Passage
+    moment: Moment
     close: bool = False
+
+    @property
+    def natural(self) -> bool:
+        """It runs at the speed that it was recorded at, so it can have its sound."""
+        return math.isclose(self.end - self.start, self.seconds, abs_tol=1e-3)
 
     def clock_at(self, elapsed: float) -> float:
         return self.start + (self.end - self.start) * elapsed / self.seconds
+
+
+def segments_of(
+    cut: Cut, saved_game: SavedGame, moments: Sequence[Moment], footage: Footage, minutes: float
+) -> list[Segment]:
+    undone = taken_back(saved_game)
+    recorded = without(footage.recorded, undone)
+    if cut == "full":
+        return full_game(moments, recorded)
+    seconds = UPRIGHT_SECONDS if cut == "upright" else minutes * 60
+    chosen = highlights(moments, recorded, without(footage.stirring, undone), seconds)
+    # A whole table is too small to follow on an upright phone.
+    return [replace(segment, close=True) for segment in chosen] if cut == "upright" else chosen
+
+
+def taken_back(saved_game: SavedGame) -> list[Span]:
+    """The stretches between two actions in which another was played and undone."""
+    journal, entries, last = saved_game.journal, saved_game.entries(), saved_game.journal.record()
+    heads, begun = {entry.id for entry in entries}, {entry.began for entry in entries}
+    if last.progress:
+        begun.add(last.progress.steps[0].time)
+    undone = [
+        record.time
+        for record in map(journal.record, range(1, last.revision + 1))
+        if record.head not in heads or (record.progress and record.progress.steps[0].time not in begun)
+    ]
+    gaps = zip(
+        [entry.ended for entry in entries], [*(entry.began for entry in entries[1:]), math.inf], strict=True
+    )
+    return [(start, end) for start, end in gaps if any(start <= time <= end for time in undone)]
 
 
 def within(spans: Sequence[Span], start: float, end: float) -> list[Span]:
@@ -52,71 +82,79 @@ def without(spans: Sequence[Span], holes: Sequence[Span]) -> list[Span]:
     ]
 
 
-def full_game(passages: Sequence[Passage], recorded: Sequence[Span]) -> list[Segment]:
-    """All the footage at its own speed. It freezes only where the words would go by too fast to read."""
-    segments = []
-    for passage, until in zip(passages, [*(passage.time for passage in passages[1:]), math.inf], strict=True):
-        played = [
-            Segment(end - start, start, end, passage) for start, end in within(recorded, passage.time, until)
-        ]
-        short = passage.reading_time - sum(segment.seconds for segment in played)
-        if short > 0 and (passage.lines or not played):
-            segments.append(Segment(short, passage.time, passage.time, passage))
-        segments += played
-    return segments
+def _played(moment: Moment, spans: Sequence[Span], least: float, close: bool = False) -> list[Segment]:
+    """Footage at its own speed, and then a freeze for as long as it falls short."""
+    played = [Segment(end - start, start, end, moment, close) for start, end in spans]
+    short, last = least - sum(segment.seconds for segment in played), spans[-1][1] if spans else moment.time
+    return [*played, Segment(short, last, last, moment, close)] if short > 1e-3 else played
 
 
-def _gist(lines: Sequence[Line]) -> tuple[Line, ...]:
-    """An action's first line, and the most telling others that fit with it, in their own order."""
-    kept, room = [], (panel.BOTTOM - panel.TOP) * 0.85
-    for number in sorted(range(len(lines)), key=lambda n: (n > 0, -_interest(lines[n]), not lines[n].dice))[
-        :5
-    ]:
-        if (room := room - panel.height_of(lines[number])) >= 0:
-            kept.append(number)
-    marks = [mark for number, line in enumerate(lines) if number not in kept for mark in line.marks]
-    first, *others = (lines[number] for number in sorted(kept))
-    return first.model_copy(update={"marks": first.marks + marks}), *others
+def full_game(moments: Sequence[Moment], recorded: Sequence[Span]) -> list[Segment]:
+    """All the footage at its own speed. It freezes only where words would go by too fast to read."""
+    segments = _played(moments[0], [], moments[0].reading_time) if not recorded else []
+    for moment, until in zip(moments, [*(moment.time for moment in moments[1:]), math.inf], strict=True):
+        spans = within(recorded, moment.time, until)
+        # A move's caption stays in the panel under the next, so it is not worth a break in the talk.
+        hurried = not moment.told or (spans and moment.kind == "move")
+        segments += _played(moment, spans, 0 if hurried else moment.reading_time)
+    return segments or _played(moments[0], [], moments[0].reading_time)
 
 
-def _interest(line: Line) -> float:
-    return line.weight + INTEREST.get(line.topic, 0.0)
-
-
-def _told_briefly(before: Passage, last: Passage, stirring: Sequence[Span]) -> list[Segment]:
-    topics = {line.topic for line in last.lines}
-    passage = replace(last, lines=_gist(last.lines))
-    reading = min(reading_time(passage.lines), 6.0)
-    hands = within(stirring, before.time, last.time) if "move" in topics else []
+def _told_briefly(
+    before: Moment, moment: Moment, recorded: Sequence[Span], stirring: Sequence[Span]
+) -> list[Segment]:
+    moved = any(line.topic == "move" for line in moment.lines)
+    hands = within(stirring, before.time, moment.time) if moved else []
     length = sum(end - start for start, end in hands)
     speed = max(LEAST_SPEED, length / MOVE_SECONDS)
-    moving = replace(passage, entry=before.entry)
+    # A fight's outcome is not given away while its troops are still being moved.
+    moving = replace(moment, entry=before.entry, scoreboard=before.scoreboard)
+    moving = moving if moment.kind == "move" else replace(moving, caption="", lines=[])
     segments = [Segment((end - start) / speed, start, end, moving) for start, end in hands]
-    if topics & FIGHTING:
-        return [*segments, Segment(reading + 2 * GLIDE_SECONDS, last.time, last.time, passage, close=True)]
-    return [*segments, Segment(max(1.0, reading * 0.8 - length / speed), last.time, last.time, passage)]
+    if moment.kind == "move":
+        return [*segments, *_played(moment, [], max(1.0, moment.reading_time - length / speed))]
+    close = moment.kind in ("fight", "verdict")
+    seconds = moment.reading_time + 2 * GLIDE_SECONDS * close
+    start = moment.time if hands else max(before.time, moment.time - LEAD_SECONDS)
+    around = [span for span in within(recorded, start, start + seconds) if span[0] <= moment.time <= span[1]]
+    return [*segments, *_played(moment, around, seconds, close)]
 
 
-def highlights(passages: Sequence[Passage], stirring: Sequence[Span], seconds: float) -> list[Segment]:
-    """The actions that mattered most, in order, in no more than `seconds` with the two cards."""
-    ends = sorted({passage.key: passage for passage in passages}.values(), key=lambda passage: passage.time)
-    interest = {number: sum(map(_interest, passage.lines)) for number, passage in enumerate(ends)}
-    ranked = sorted((number for number in interest if interest[number]), key=lambda number: -interest[number])
-    told = {number: _told_briefly(ends[number - 1], ends[number], stirring) for number in ranked}
-    fights = [number for number in ranked if told[number][-1].close or interest[number] >= INTEREST["result"]]
+def highlights(
+    moments: Sequence[Moment], recorded: Sequence[Span], stirring: Sequence[Span], seconds: float
+) -> list[Segment]:
+    """The moments that mattered most, in order, in no more than `seconds` with the two cards."""
+    offered = [number for number, moment in enumerate(moments) if moment.told and moment.chosen is not False]
+    ranked = sorted(offered, key=lambda number: -moments[number].interest)
+    told = {n: _told_briefly(moments[max(0, n - 1)], moments[n], recorded, stirring) for n in ranked}
+    fights = [number for number in ranked if moments[number].kind in ("result", "remark", "fight", "verdict")]
     room, spent = seconds - 2 * CARD_SECONDS, 0.0
     chosen: set[int] = set()
     for numbers, share in (
-        (fights, FIGHTING_SHARE),
-        ([n for n in ranked if n not in fights], 1),
-        (ranked, 1),
+        ([number for number in ranked if moments[number].chosen], 1),
+        # The closing card gives the result.
+        ([number for number in fights if moments[number].kind != "result"], FIGHTING_SHARE),
+        ([number for number in ranked if number not in fights], 1),
+        ([number for number in ranked if moments[number].kind != "result"], 1),
     ):
         for number in numbers:
             length = sum(segment.seconds for segment in told[number])
             if number not in chosen and spent + length <= room * (share if chosen else 1):
                 chosen.add(number)
                 spent += length
-    return [segment for number in sorted(chosen) for segment in told[number]]
+    return _once_through([segment for number in sorted(chosen) for segment in told[number]])
+
+
+def _once_through(segments: Sequence[Segment]) -> list[Segment]:
+    """Where two moments' footage overlaps, the later runs on from the earlier, so that no talk is heard twice."""
+    kept: list[Segment] = []
+    for segment in segments:
+        if kept and segment.natural and (heard := kept[-1].end - segment.start) > 0 and kept[-1].natural:
+            rest = [(kept[-1].end, segment.end)] if heard < segment.seconds else []
+            kept += _played(segment.moment, rest, segment.seconds, segment.close)
+        else:
+            kept.append(segment)
+    return kept
 
 
 def turn_name(turn: int) -> str:
@@ -127,7 +165,7 @@ def chapters_of(segments: Sequence[Segment]) -> list[Chapter]:
     """One for each turn. The first takes in the title card, and the last the result card."""
     turns = [
         (turn, sum(each.seconds for each in run))
-        for turn, run in groupby(segments, lambda each: each.passage.turn)
+        for turn, run in groupby(segments, lambda each: each.moment.turn)
     ]
     ends = [CARD_SECONDS + end for end in accumulate(length for _, length in turns)]
     if ends:

@@ -1,5 +1,6 @@
 """A game's footage, read back by the journal's clock."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Generator, Sequence
 from contextlib import suppress
@@ -11,7 +12,8 @@ from typing import Self, TypeVar
 import av
 
 from battle.film.footage_writer import LEAD, TICK
-from battle.film.notes import Calibrated, EachSecond, Timed, VideoBegan, read_notes, spans
+from battle.film.notes import Calibrated, EachSecond, SoundBegan, Timed, VideoBegan, read_notes, spans
+from battle.film.sound import SoundReader
 from calibration.camera import Camera, Lens
 from calibration.errors import PictureError
 from rules.table.pieces import Place
@@ -21,7 +23,7 @@ from vision.sources.decoding import DECODER_OPTIONS, upright
 
 T = TypeVar("T", bound=Timed)
 GAP = 3.0  # seconds without a note that mean that recording had stopped
-SEEK = 8.0  # seconds ahead beyond which seeking passages decoding
+SEEK = 8.0  # seconds ahead beyond which seeking beats decoding
 
 
 def footage_folder(game: Path) -> Path:
@@ -68,6 +70,20 @@ class _CameraReader:
         self._asked = 0.0
 
     def view_at(self, time: float, since: float) -> CameraFrame | None:
+        """None if it has no picture of this time that can be laid on the table."""
+        if self._is_second_angle(time, since) or not (frame := self._frame_at(time, since)):
+            return None
+        with suppress(PictureError):  # the camera changed its mode, and was not yet calibrated in the new one
+            return _view(frame, _latest(self._calibrations, time).camera)
+        return None
+
+    def second_angle_at(self, time: float, since: float) -> Frame | None:
+        return self._frame_at(time, since) if self._is_second_angle(time, since) else None
+
+    def _is_second_angle(self, time: float, since: float) -> bool:
+        return not self._calibrations or _latest(self._videos, max(time, since + 1)).second_angle
+
+    def _frame_at(self, time: float, since: float) -> Frame | None:
         """None if this camera had given nothing since recording was started, at `since`."""
         video = _latest(self._videos, max(time, since + 1))
         if not since - GAP <= video.time <= time + GAP:
@@ -79,9 +95,7 @@ class _CameraReader:
         self._asked = time
         while self._next and self._next.time <= time + TICK:
             self._shown, self._next = self._next, next(self._frames, None)
-        with suppress(PictureError):  # the camera changed its mode, and was not yet calibrated in the new one
-            return _view(self._shown, _latest(self._calibrations, time).camera) if self._shown else None
-        return None
+        return self._shown
 
     def close(self) -> None:
         if self._frames:
@@ -103,13 +117,15 @@ class Footage:
                 [r for r in videos if r.source == source],
                 [a for a in calibrations if a.source == source],
             )
-            for source in sorted({video.source for video in videos} & {each.source for each in calibrations})
+            for source in sorted({video.source for video in videos})
         ]
+        self.sound = SoundReader(folder, [note for note in notes if isinstance(note, SoundBegan)])
         self.recorded = spans([note.time for note in seconds], GAP) if self._readers else []
         # A note tells of the second before it.
         stirs = spans([note.time for note in seconds if note.stirred], GAP / 2) if self._readers else []
         self.stirring = [(start - 1.2, end) for start, end in stirs]
         self._sightings = [note for note in seconds if note.places]
+        self._seen: tuple[float, dict[str, Place]] = -math.inf, {}
 
     def __enter__(self) -> Self:
         return self
@@ -123,9 +139,23 @@ class Footage:
         first, last = (bisect_right(self._sightings, t, key=lambda note: note.time) for t in (since, until))
         return {stand: place for note in self._sightings[first:last] for stand, place in note.places.items()}
 
+    def places_at(self, time: float) -> dict[str, Place]:
+        """Where the camera had last seen every stand. It is quickest when asked for rising times."""
+        since, places = self._seen if self._seen[0] <= time else (-math.inf, {})
+        self._seen = time, places | self.places_between(since, time)
+        return self._seen[1]
+
     def views_at(self, time: float) -> list[CameraFrame]:
         """What each camera saw at this moment. Nothing, if it was not recorded."""
-        for start, end in self.recorded:
-            if start - 1 <= time <= end + 1:
-                return [view for reader in self._readers if (view := reader.view_at(time, start))]
-        return []
+        since = self._recording_since(time)
+        return [view for reader in self._readers if since and (view := reader.view_at(time, since))]
+
+    def second_angle_at(self, time: float) -> Frame | None:
+        """What a camera saw that does no measuring."""
+        since = self._recording_since(time)
+        return next(
+            (f for reader in self._readers if since and (f := reader.second_angle_at(time, since))), None
+        )
+
+    def _recording_since(self, time: float) -> float | None:
+        return next((start for start, end in self.recorded if start - 1 <= time <= end + 1), None)

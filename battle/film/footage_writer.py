@@ -18,6 +18,7 @@ import numpy as np
 from battle.film.notes import VideoBegan, write_note
 from vision.frame import Frame, Pixels
 from vision.sources.arrival import Arrival, Packet
+from vision.sources.jpegs import reduced_colour
 
 TICK = Fraction(1, 1000)
 LEAD = 1.0  # seconds added to a video's clock, because reordered frames are decoded before they are shown
@@ -25,6 +26,7 @@ VIDEO_SECONDS = 600.0
 REST_SECONDS = 2.0  # between the frames kept of a table where nothing stirs
 JPEG_LOOK_SECONDS = 0.45  # between the JPEGs that are decoded, to see whether anything stirs
 WIDEST = 2560  # pixels, where the picture has to be encoded
+JPEG_WIDTH = 1900  # the least to which a JPEG is reduced for that
 COPIED = ("h264", "hevc")
 
 
@@ -36,11 +38,13 @@ def yuv(pixels: Pixels) -> av.VideoFrame:
     return frame
 
 
-def h264_stream(file: av.container.OutputContainer, size: tuple[int, int], **options: str) -> av.VideoStream:
-    """A stream for frames from `yuv`, timed in ticks."""
-    stream = file.add_stream("libx264", 30, options)
+def h264_stream(
+    file: av.container.OutputContainer, size: tuple[int, int], rate: int | None, **options: str
+) -> av.VideoStream:
+    """A stream for frames from `yuv`. With no rate they come as they will, timed in ticks."""
+    stream = file.add_stream("libx264", rate or 30, options)
     stream.width, stream.height = size
-    stream.time_base = stream.codec_context.time_base = TICK
+    stream.time_base = stream.codec_context.time_base = Fraction(1, rate) if rate else TICK
     # OpenCV's matrix is BT.601. A player that is not told so takes HD video for BT.709.
     context = stream.codec_context
     context.colorspace, context.color_primaries, context.color_trc, context.color_range = 6, 1, 1, 1
@@ -64,10 +68,14 @@ def thumbnail(frame: Frame) -> Pixels:
 
 
 class FootageWriter:
-    """Copies a compressed stream. Single pictures are kept, copied or encoded, only while something stirs."""
+    """Copies a compressed stream. Single pictures are kept only while something stirs.
 
-    def __init__(self, folder: Path, source: int) -> None:
-        self._folder, self._source = folder.absolute(), source
+    They are encoded, unless they are JPEGs and `original` has them copied, which takes twenty times the room.
+    """
+
+    def __init__(self, folder: Path, source: int, original: bool = False) -> None:
+        self._folder, self._source, self._original = folder.absolute(), source, original
+        self._second_angle = False
         self._file: av.container.OutputContainer | None = None
         self._kind: object = None
         self._start = self._offset = 0.0
@@ -79,6 +87,10 @@ class FootageWriter:
 
     def write(self, time: float, arrival: Arrival) -> None:
         packet = arrival.packet
+        if arrival.second_angle != self._second_angle:
+            self.flush()
+            self.close()
+            self._second_angle = arrival.second_angle
         if packet and packet.codec == "mjpeg":
             self._jpegs.append((time, arrival.size, packet))
             self._newest_jpeg = arrival
@@ -99,8 +111,11 @@ class FootageWriter:
         if newest:
             self._looked_at = time = jpegs[-1][0]
             if (frame := newest.frame()) and self._worth_keeping(time, frame):
-                for jpeg in jpegs if self.stirred_at == time else jpegs[-1:]:
-                    self._copy_jpeg(*jpeg)
+                for taken, size, packet in jpegs if self.stirred_at == time else jpegs[-1:]:
+                    if self._original:
+                        self._copy_jpeg(taken, size, packet)
+                    elif (pixels := reduced_colour(packet.data, JPEG_WIDTH)) is not None:
+                        self._encode(taken, pixels)
 
     def close(self) -> None:
         file, self._file, self._kind = self._file, None, None
@@ -126,7 +141,10 @@ class FootageWriter:
     def _open(self, time: float, kind: object) -> av.container.OutputContainer:
         self.close()
         name = f"camera-{self._source + 1}-{time:.0f}-{uuid4().hex[:6]}.nut"
-        write_note(self._folder, VideoBegan(time=time, source=self._source, file=name))
+        write_note(
+            self._folder,
+            VideoBegan(time=time, source=self._source, file=name, second_angle=self._second_angle),
+        )
         self._file = av.open(self._folder / name, "w", "nut", container_options={"flush_packets": "1"})
         self._kind, self._start, self._tick = kind, time, -1
         return self._file
@@ -169,7 +187,7 @@ class FootageWriter:
         size = width // 2 * 2, height // 2 * 2
         if self._due(time, size):
             options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "24", "g": "90", "threads": "1"}
-            h264_stream(self._open(time, size), size, **options)
+            h264_stream(self._open(time, size), size, None, **options)
         assert self._file
         frame = yuv(pixels[: size[1], : size[0]])
         frame.pts = self._next_tick(time)

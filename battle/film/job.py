@@ -15,7 +15,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from battle.film.game_film import Cut, check_minutes, film_game
+from battle.film.cuts import Cut
+from battle.film.game_film import check_minutes, film_game
 from battle.film.mp4 import chapter_list
 from battle.saved.journal import Journal
 from calibration.errors import PictureError

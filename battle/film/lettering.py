@@ -1,5 +1,6 @@
-"""TrueType text on pictures, in the font that OpenCV carries, which has accents and Cyrillic."""
+"""TrueType text on pictures, in every script that the print sheets have."""
 
+import re
 import threading
 import unicodedata
 from functools import lru_cache
@@ -7,14 +8,16 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from calibration.sheets import FONT_FILE
 from vision.frame import Pixels
 
 Colour = tuple[int, ...]  # BGR, with alpha too on a picture that has it
 REGULAR, BOLD = 400, 600
 
 _EM = 1.07  # OpenCV draws a font this much larger than a browser does at the same size
-_STAND_INS = str.maketrans({"→": "›", "←": "‹", "″": "”", "✕": "×", "♣": "C", "♦": "D", "♥": "H", "♠": "S"})
-_FONT = cv2.FontFace("sans")
+_FONT, _SHEETS_FONT = cv2.FontFace("sans"), cv2.FontFace(str(FONT_FILE))
+# OpenCV's own font has a bold, and is narrower, but it has only these letters.
+_BEYOND_FONT = re.compile("[^ -\u017e\u0400-\u045f–—‘’“”…−]")
 _drawing = threading.Lock()  # a font face keeps its current size and weight
 
 
@@ -27,11 +30,11 @@ def bgr(code: str) -> Colour:
 def _inked(text: str, size: int, weight: int) -> Pixels:
     """How much ink each pixel gets. The capitals are centred top to bottom, with `size` to spare each side."""
     text = "".join(letter if letter.isprintable() else " " for letter in unicodedata.normalize("NFC", text))
-    text = text.translate(_STAND_INS)
+    font = _SHEETS_FONT if _BEYOND_FONT.search(text) else _FONT
     with _drawing:
-        width = cv2.getTextSize((0, 0), text, (0, 0), _FONT, size, weight)[2] if text else 0
+        width = cv2.getTextSize((0, 0), text, (0, 0), font, size, weight)[2] if text else 0
         ink = np.zeros((2 * size, width + 2 * size), np.uint8)
-        cv2.putText(ink, text, (size, round(size * 1.38)), (255,), _FONT, size, weight)
+        cv2.putText(ink, text, (size, round(size * 1.38)), (255,), font, size, weight)
     return ink
 
 
@@ -94,7 +97,7 @@ def shorten(text: str, size: float, width: float, weight: int = REGULAR) -> str:
 def wrap(text: str, size: float, width: float, weight: int = REGULAR, most: int = 99) -> list[str]:
     """At most `most` lines, none wider than `width`."""
     lines: list[str] = []
-    for word in text.split():
+    for word in re.findall(r"(?:\S|\u00a0)+", text):  # a length stays with its unit
         if lines and (len(lines) == most or measure(f"{lines[-1]} {word}", size, weight) <= width):
             lines[-1] += f" {word}"
         else:

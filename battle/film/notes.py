@@ -11,9 +11,10 @@ from calibration.camera import Camera
 from rules.errors import Refused
 from rules.table.pieces import Place
 
-FORMAT = 2  # adds to a camera and a place only fields whose defaults mean what format 1 meant
+FORMAT = 2  # adds sound, and fields whose defaults mean what format 1 meant
 # Only a bare name, so that a folder from a stranger cannot point at any other file.
 FileName = Annotated[str, Field(pattern=r"^[\w-]+\.nut$")]
+SoundFileName = Annotated[str, Field(pattern=r"^[\w-]+\.pcm$")]
 
 
 class _Versioned(BaseModel):
@@ -32,6 +33,14 @@ class VideoBegan(Timed, frozen=True):
     kind: Literal["reel"] = "reel"
     source: int
     file: FileName
+    second_angle: bool = False  # it is only for the film, and is never laid on the table
+
+
+class SoundBegan(Timed, frozen=True):
+    """A file of sound began, with its first sample at `time`."""
+
+    kind: Literal["sound"] = "sound"
+    file: SoundFileName
 
 
 class Calibrated(Timed, frozen=True):
@@ -50,7 +59,7 @@ class EachSecond(Timed, frozen=True):
     stirred: bool = False  # something moved in the picture
 
 
-Note = VideoBegan | Calibrated | EachSecond
+Note = VideoBegan | SoundBegan | Calibrated | EachSecond
 _NOTE: TypeAdapter[Note] = TypeAdapter(Annotated[Note, Field(discriminator="kind")])
 
 

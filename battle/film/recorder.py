@@ -12,15 +12,17 @@ from functools import partial
 from pathlib import Path
 
 import av
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from battle.film.footage_writer import COPIED, FootageWriter
 from battle.film.notes import Calibrated, EachSecond, read_notes, spans, write_note
+from battle.film.sound import SoundWriter
 from calibration.camera import Camera
 from rules.errors import Refused
 from rules.table.pieces import Place
 from vision.live_tracker import LiveTracker
 from vision.sources.arrival import Arrival
+from vision.sources.phones import phone_name
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +31,8 @@ NOTE_SECONDS = 1.0
 FRAME_SECONDS = 1 / 17  # so that every frame of a 15 fps camera is kept, and every other one at 30
 LOOK_SECONDS = 0.3  # between looks for movement in a stream that is only copied
 MOST_FRAMES, MOST_PACKETS = 6, 600  # waiting for the disk; any more are dropped
+LAPTOP = "the laptop"  # as a microphone; a phone goes by its name
+UNHEARD = 4.0  # seconds of silence from a page, after which another may send the sound
 
 
 class Recording(BaseModel, frozen=True):
@@ -37,6 +41,21 @@ class Recording(BaseModel, frozen=True):
     seconds: float  # in the whole game
     free_bytes: int
     warning: str = ""
+    original: bool = False  # the cameras' own JPEGs are being kept
+    original_bytes: int = 0  # that they take in an hour in which things move; 0 if no camera sends any
+    microphone: str | None = None  # that is on
+    microphones: list[str] = []
+
+
+class SoundPiece(BaseModel, frozen=True):
+    """What a page says of the 16-bit samples that it sends."""
+
+    stream: str = Field(
+        max_length=100, description="Any text that stays the same while the microphone is open."
+    )
+    rate: int = Field(ge=8000, le=192_000)
+    first: int = Field(ge=0, description="The number of its first sample in the stream.")
+    age: float = Field(ge=0, le=60, description="Seconds from that sample until it was sent.")
 
 
 class Recorder:
@@ -51,9 +70,23 @@ class Recorder:
         self._thread: _RecordingThread | None = None
         self._warning = ""  # why it could not carry on
         self._lock = threading.Lock()
+        self._sound = SoundWriter(folder)
+        self._microphone: str | None = None
+        self._heard: tuple[str, float] = "", -math.inf  # which stream, and when
 
-    def start(self) -> None:
+    @property
+    def microphone(self) -> str | None:
+        """The one that is on. Sound is kept only beside a picture."""
+        return self._microphone if self._thread and self._thread.is_alive() else None
+
+    def start(self, original: bool = False, microphone: str | None = None) -> None:
+        """While it is recording, this changes only the microphone."""
         with self._lock:
+            if microphone not in (None, *self._microphones()):
+                raise Refused(f"There is no such microphone. Use one of: {', '.join(self._microphones())}.")
+            if microphone != self.microphone:
+                self._heard = "", self._clock()
+            self._microphone = microphone
             if self._thread and self._thread.is_alive():
                 return
             if not self._possible():
@@ -63,13 +96,15 @@ class Recorder:
             if problem := _short_of_room(self._folder):
                 raise Refused(f"Recording can't start: {problem}")
             self._earlier += self._thread.seconds if self._thread else 0
-            self._thread = _RecordingThread(self._folder, self._live_tracker, self._clock)
+            self._thread = _RecordingThread(self._folder, self._live_tracker, self._clock, original)
             self._thread.start()
 
-    def carry_on(self) -> None:
+    def carry_on(self, earlier: Recording) -> None:
         """Starts after a change of cameras. That change stands even if recording can't go on."""
         try:
-            self.start()
+            self.start(
+                earlier.original, earlier.microphone if earlier.microphone in self._microphones() else None
+            )
         except Refused as refusal:
             self._warning = f"The cameras have changed. {refusal}" if self._possible() else ""
 
@@ -78,15 +113,45 @@ class Recorder:
             if self._thread:
                 self._thread.finish()
 
+    def hear(self, microphone: str, piece: SoundPiece, samples: bytes, on_the_way: float = 0.0) -> None:
+        """Keeps a piece of sound, if it is from the microphone that is on and no other page is sending that."""
+        if not samples or len(samples) % 2:
+            raise Refused("Sound is sent as whole 16-bit samples. Reload the page.")
+        now = self._clock()
+        with self._lock:
+            stream, when = self._heard
+            if microphone != self.microphone or (stream not in ("", piece.stream) and now - when < UNHEARD):
+                return
+            try:
+                self._sound.write(
+                    now - on_the_way - piece.age, piece.stream, piece.rate, piece.first, samples
+                )
+            except OSError as fault:
+                raise Refused(f"The sound can't be kept: {fault.strerror}. Check the disk.") from None
+            self._heard = piece.stream, now
+
     def status(self) -> Recording:
-        thread = self._thread
+        thread, microphone, statuses = self._thread, self.microphone, self._live_tracker.statuses
+        warning = thread.warning if thread else self._warning
+        if microphone and self._clock() - self._heard[1] > 2 * UNHEARD:
+            warning = (
+                f"No sound is coming from {microphone}. Keep its page open, and allow it the microphone."
+            )
+        rates = [status.jpeg_bytes * min(status.rate, 1 / FRAME_SECONDS) for status in statuses]
         return Recording(
             recording=bool(thread and thread.is_alive()),
             possible=self._possible(),
             seconds=round(self._earlier + (thread.seconds if thread else 0)),
             free_bytes=_free_bytes(self._folder),
-            warning=thread.warning if thread else self._warning,
+            warning=warning,
+            original=bool(thread and thread.original),
+            original_bytes=int(round(sum(rates) * 3600, -8)),
+            microphone=microphone,
+            microphones=self._microphones(),
         )
+
+    def _microphones(self) -> list[str]:
+        return [LAPTOP, *filter(None, map(phone_name, self._live_tracker.sources))]
 
     def _possible(self) -> bool:
         return any(status.state != "photo" for status in self._live_tracker.statuses)
@@ -110,12 +175,16 @@ def _short_of_room(folder: Path) -> str:
 class _RecordingThread(threading.Thread):
     """One stretch of recording, from start to stop."""
 
-    def __init__(self, folder: Path, live_tracker: LiveTracker, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, folder: Path, live_tracker: LiveTracker, clock: Callable[[], float], original: bool
+    ) -> None:
         super().__init__(name="recorder", daemon=True)
-        self.seconds, self.warning = 0.0, ""
+        self.seconds, self.warning, self.original = 0.0, "", original
         self._folder, self._live_tracker, self._clock = folder, live_tracker, clock
         self._began = clock()
-        self._writers = [FootageWriter(folder, source) for source in range(len(live_tracker.statuses))]
+        self._writers = [
+            FootageWriter(folder, source, original) for source in range(len(live_tracker.statuses))
+        ]
         # Each item is a source, a time, a delivery, and whether it holds a decoded frame. None ends the thread.
         self._waiting: queue.SimpleQueue[tuple[int, float, Arrival, bool] | None] = queue.SimpleQueue()
         self._frames = threading.Semaphore(MOST_FRAMES)
@@ -150,7 +219,7 @@ class _RecordingThread(threading.Thread):
         due = not 0 <= now - self._offered_at[source] < (LOOK_SECONDS if copied else FRAME_SECONDS)
         if due and self._frames.acquire(blocking=False):
             self._offered_at[source] = now
-            self._waiting.put((source, now, arrival, True))
+            self._waiting.put((source, now - arrival.age, arrival, True))
         elif copied:
             self._waiting.put((source, now, replace(arrival, frame=lambda: None), False))
 

@@ -15,27 +15,30 @@ from battle.overlay.palette import INK
 from battle.overlay.scene import Scene
 from battle.overlay.shapes import Shape
 from rules.errors import Refused
-from vision.frame import Pixels
+from vision.frame import Frame, Pixels
 from vision.overhead import Overhead, Region
 
 HEIGHTS = range(180, 2161)
 LEGIBLE = 1.5  # strokes and labels are this much larger than on a laptop's page, for small screens
 CLOSEST = 0.42  # the least share of the whole view that a close-up shows
+INSET = 0.23  # of the picture's height, for a second angle
 
 
 class Screen:
     """Keeps the painted overlay and panel until they change, so that most frames cost one blend."""
 
-    def __init__(self, table: tuple[float, float], height: int) -> None:
+    def __init__(self, table: tuple[float, float], height: int, *, upright: bool = False) -> None:
+        """An upright film is `height` wide, so that it has as many pixels as any other."""
         if height not in HEIGHTS:
             raise Refused(f"A film is from {HEIGHTS[0]} to {HEIGHTS[-1]} pixels high.")
-        height -= height % 2
-        self.size = round(height * 16 / 9 / 2) * 2, height
-        self.picture_size = self.size[0] - round(panel.WIDTH * height / 1080), height
-        self._aspect = self.picture_size[0] / height
+        short, long = height - height % 2, round(height // 2 * 16 / 9) * 2
+        self._upright, self.size = upright, (short, long) if upright else (long, short)
+        self.picture_size = (short, short) if upright else (long - round(panel.WIDTH * short / 1080), short)
+        self._top = round((long - short) * 0.47) if upright else 0
+        self._aspect = self.picture_size[0] / short
         self.whole = Region.around([(0, 0), table], 1.5, self._aspect)
-        self._canvas = plain(*self.size, bgr(INK))
-        self._caption: Caption | None = None
+        self._canvas, self._overlaid = plain(*self.size, bgr(INK)), plain(*self.picture_size, bgr(INK))
+        self._caption: tuple[Caption, int] | None = None
         self._painted: tuple[Scene, Region] | None = None
         self._colours = self._clear = self._canvas
 
@@ -44,7 +47,7 @@ class Screen:
         whole, wanted = self.whole, Region.around(points, 4, self._aspect)
         if wanted.width > 0.8 * whole.width:
             return whole
-        width = max(wanted.width, CLOSEST * whole.width)
+        width = max(wanted.width, CLOSEST * whole.width * min(1, self._aspect / 1.37))
         depth = width / self._aspect
         left = min(max((wanted.left + wanted.right - width) / 2, whole.left), whole.right - width)
         near = min(max((wanted.near + wanted.far - depth) / 2, whole.near), whole.far - depth)
@@ -62,39 +65,78 @@ class Screen:
             photo = replace(photo, pixels=np.asarray(cv2.GaussianBlur(photo.pixels, (0, 0), step / 2.5)))
         return _laid_on(plain(*self.picture_size, bgr(INK)), region, photo, cv2.INTER_CUBIC)
 
+    def mounted(self, photo: Pixels) -> Pixels:
+        """All of a photo in the table's place, over a dim copy of itself."""
+        return _centred(panel.dimmed(filling(photo, self.picture_size)), photo)
+
     def gliding(self, wide: Pixels, close: Pixels, near: Region, share: float) -> Pixels:
-        """A frame part of the way from one of the whole table to one of the region `near`."""
-        eased, width = share * share * (3 - 2 * share), self.picture_size[0]
+        """A picture part of the way from one of the whole table to one of the region `near`."""
+        eased = share * share * (3 - 2 * share)
         region = Region(
             *(a + (b - a) * eased for a, b in zip(astuple(self.whole), astuple(near), strict=True))
         )
-        frame = close.copy()
-        leaving = _laid_on(wide[:, :width].copy(), region, Overhead(wide[:, :width], self.whole))
-        coming = _laid_on(leaving.copy(), region, Overhead(close[:, :width], near))
+        leaving = _laid_on(wide.copy(), region, Overhead(wide, self.whole))
         # Each has its labels at its own size, so they are faded and not redrawn.
-        frame[:, :width] = mixed(leaving, coming, eased)
-        return frame
+        return mixed(leaving, _laid_on(leaving.copy(), region, Overhead(close, near)), eased)
 
-    def frame(self, picture: Pixels, region: Region, scene: Scene, caption: Caption) -> Pixels:
-        """The array is reused for the next frame. A scene counts as changed unless it is the same object."""
-        width, height = self.picture_size
+    def overlaid(self, picture: Pixels, region: Region, scene: Scene) -> Pixels:
+        """The array is reused for the next picture. A scene counts as changed unless it is the same object."""
         if not self._painted or self._painted[0] is not scene or self._painted[1] != region:
-            layer = np.zeros((height, width, 4), np.uint8)
+            layer = np.zeros((*picture.shape[:2], 4), np.uint8)
             paint(layer, region, self.shapes(scene, region))
             self._colours = np.asarray(cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR), np.uint8)
             self._clear = np.asarray(cv2.cvtColor(~layer[..., 3], cv2.COLOR_GRAY2BGR), np.uint8)
             self._painted = scene, region
-        if caption != self._caption:
-            self._canvas[:, width:] = panel.panel(caption, (self.size[0] - width, height))
-            self._caption = caption
-        table = self._canvas[:, :width]
-        cv2.multiply(picture, self._clear, table, 1 / 255)
-        cv2.add(table, self._colours, table)
-        return self._canvas
+        cv2.multiply(picture, self._clear, self._overlaid, 1 / 255)
+        cv2.add(self._overlaid, self._colours, self._overlaid)
+        return self._overlaid
+
+    def frame(
+        self, picture: Pixels, caption: Caption, ribbon: str = "", angle: Frame | None = None
+    ) -> Pixels:
+        """The array is reused for the next frame. `angle` is a second camera's view, which is shown small."""
+        (width, height), top, canvas = self.picture_size, self._top, self._canvas
+        table = canvas[top : top + height, :width]
+        table[:] = picture
+        if ribbon:
+            panel.draw_ribbon(table, ribbon)
+        inset = 0 if angle is None else round(height * INSET)
+        if (caption, inset) != self._caption:
+            self._caption = caption, inset
+            if self._upright:
+                panel.draw_around(canvas[:top], canvas[top + height :], caption)
+            else:
+                panel.draw_beside(canvas[: height - inset, width:], caption)
+        if angle:
+            box = table[-inset:, -inset * 16 // 9 :] if self._upright else canvas[-inset:, width:]
+            box[:] = filling(angle.colour(), (box.shape[1], box.shape[0]))
+        return canvas
 
 
 def mixed(old: Pixels, new: Pixels, share: float) -> Pixels:
     return np.asarray(cv2.addWeighted(old, 1 - share, new, share, 0), np.uint8)
+
+
+def filling(picture: Pixels, size: tuple[int, int]) -> Pixels:
+    """The middle of a picture, scaled to leave no bars."""
+    height, width = picture.shape[:2]
+    scale = max(size[0] / width, size[1] / height)
+    x, y = int((width - size[0] / scale) / 2), int((height - size[1] / scale) / 2)
+    return _scaled(picture[y : height - y, x : width - x], size)
+
+
+def _centred(backdrop: Pixels, picture: Pixels) -> Pixels:
+    (height, width), (tall, wide) = backdrop.shape[:2], picture.shape[:2]
+    scale = min(width / wide, height / tall)
+    wide, tall = max(1, round(wide * scale)), max(1, round(tall * scale))
+    x, y = (width - wide) // 2, (height - tall) // 2
+    backdrop[y : y + tall, x : x + wide] = _scaled(picture, (wide, tall))
+    return backdrop
+
+
+def _scaled(picture: Pixels, size: tuple[int, int]) -> Pixels:
+    how = cv2.INTER_AREA if size[0] < picture.shape[1] else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(picture, size, interpolation=how), np.uint8)
 
 
 def _laid_on(pixels: Pixels, region: Region, photo: Overhead, how: int = cv2.INTER_LINEAR) -> Pixels:

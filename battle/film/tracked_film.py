@@ -1,37 +1,47 @@
 """Any footage of a table, with the tracked stands and their moves drawn on it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from battle.files import same_file
-from battle.film.mp4 import LONGEST_FRAME, Progress, clock, write_mp4
+from battle.film.mp4 import Progress, Soundtrack, clock, write_mp4
 from battle.film.panel import Caption
 from battle.film.screen import Screen
 from battle.film.steady import SteadyOverhead
+from battle.film.tag_cover import TagCover, tag_outlines
 from battle.overlay.palette import side_colours
 from battle.overlay.scene import Scene
 from battle.positions import place_of
 from battle.setup import Setup
 from battle.setup.rule_set_part import awaiting_camera, rules_of, side_names, starting_state
+from battle.story.scoreboard import SideScore
 from battle.tracking import Step, track
 from rules import marks
 from rules.errors import Refused
-from rules.story import PUBLIC, Line
+from rules.story import PUBLIC
 from vision.frame import Pixels
+from vision.overhead import Overhead
 from vision.roster import SeenMove
 from vision.sources import open_sources
 from vision.sources.ahead import ReadAhead
+from vision.sources.video import SOUND_RATE, has_sound, video_rate, video_sound
 
-SHORTEST_FRAME = 1 / 31  # seconds; faster footage is thinned
+RATES = 10, 15, 24, 25, 30  # that editors know; faster footage is thinned
 TRAIL_SECONDS = 8.0  # also how long after one stand's move another of its unit counts as the same move
 MOST_LINES = 8
 
 
 def film_videos(
-    setup: Setup, videos: Sequence[str], path: Path, height: int = 1080, progress: Progress = lambda _: None
+    setup: Setup,
+    videos: Sequence[str],
+    path: Path,
+    height: int = 1080,
+    progress: Progress = lambda _: None,
+    hide_tags: bool = False,
 ) -> None:
-    """Several videos are several cameras that were started together."""
+    """Several videos are several cameras that were started together. The first with sound gives the film its own."""
     sources = open_sources(videos)
     for text, source in zip(videos, sources, strict=True):
         if source.kind != "video":
@@ -41,30 +51,45 @@ def film_videos(
         if same_file(path, text):
             raise Refused(f"The film would replace {source.name}. Give it another name.")
     length = max(source.length() or 0 for source in sources)
-    screen, hills, scenes = (
-        Screen(setup.laid_out().size, height),
-        setup.roster().hills,
-        _SceneMaker(setup),
-    )
-    steady = SteadyOverhead(screen.whole, screen.picture_size, hills)
+    screen, roster, scenes = Screen(setup.laid_out().size, height), setup.roster(), _SceneMaker(setup)
+    steady, cover = SteadyOverhead(screen.whole, screen.picture_size, roster.hills), TagCover()
+    paths = [Path(source.place) for source in sources]
+    rate, heard = _rate(max(map(video_rate, paths))), next(filter(has_sound, paths), None)
+
+    def picture(step: Step) -> Pixels:
+        if not hide_tags:
+            return steady.pixels
+        places = {stand: place_of(fix) for stand, fix in step.fixes.items() if fix.state != "gone"}
+        outlines = tag_outlines(roster, places, [view.camera for view in step.views])
+        return cover.covered(Overhead(steady.pixels, screen.whole), outlines)
 
     def frames(files: ReadAhead) -> Iterator[tuple[float, Pixels]]:
-        shown_at, time, showing, pixels = -1.0, 0.0, None, None
+        tick, time, showing, pixels = -1, 0.0, None, None
         for step in track(setup, files):
             scenes.follow(step)
-            progress(min(1, (time := step.time) / length) if length else 0)
-            if time - shown_at < SHORTEST_FRAME:
+            time = step.time
+            progress(min(1, time / length) if length else 0)
+            if round(time * rate) == tick:
                 continue
+            tick = round(time * rate)
             steady.show(step.views)
-            if (steady.revision, scenes.scene) != showing or time - shown_at >= LONGEST_FRAME:
-                shown_at, showing = time, (steady.revision, scenes.scene)
-                pixels = screen.frame(steady.pixels, screen.whole, scenes.scene, scenes.caption)
+            if (steady.revision, scenes.scene) != showing:
+                showing = steady.revision, scenes.scene
+                pixels = screen.frame(
+                    screen.overlaid(picture(step), screen.whole, scenes.scene), scenes.caption
+                )
                 yield time, pixels
-        if pixels is not None and time > shown_at:
+        if pixels is not None:
             yield time, pixels
 
     with ReadAhead(videos) as files:
-        write_mp4(path, screen.size, frames(files))
+        soundtrack = Soundtrack(SOUND_RATE, 2, video_sound(heard)) if heard else None
+        write_mp4(path, screen.size, rate, frames(files), soundtrack=soundtrack)
+
+
+def _rate(own: float) -> int:
+    thinned = own / math.ceil(own / (RATES[-1] + 1))
+    return min(RATES, key=lambda rate: abs(rate - thinned))
 
 
 class _SceneMaker:
@@ -81,9 +106,20 @@ class _SceneMaker:
         self._drawn: object = None
         self._fixes: object = None
         self.scene = Scene(self._table, [card.model_copy(update={"brief": ""}) for card in cards], colours)
-        self.caption = Caption(
-            setup.name or rules.title, "Moves", (), [(sides[key], colours[key]) for key in sides]
-        )
+        strengths = {side: sum(card.strength for card in cards if card.side == side) for side in sides}
+        board = [
+            SideScore(
+                side=side,
+                name=name,
+                colour=colours[side],
+                players="",
+                strength=strengths[side],
+                lost=0,
+                points=None,
+            )
+            for side, name in sides.items()
+        ]
+        self.caption = Caption(setup.name or rules.title, "Moves", board, kind="move")
 
     def follow(self, step: Step) -> None:
         for move in step.moves:
@@ -111,8 +147,8 @@ class _SceneMaker:
             self._told = [*self._told[1 - MOST_LINES :], (time, stand.unit, {})]
         self._told[-1][2][stand.id] = move.distance
         self._trails.append((time, move))
-        lines = [
-            Line(text=f"{clock(when)} · {self._names[unit]} moved {max(far.values()):.1f} in.", topic="move")
-            for when, unit, far in self._told
+        newest, *earlier = [
+            f"{clock(when)} · {self._names[unit]} moved {max(far.values()):.1f}\u00a0in."
+            for when, unit, far in reversed(self._told)
         ]
-        self.caption = replace(self.caption, lines=lines)
+        self.caption = replace(self.caption, text=newest, earlier=earlier)

@@ -1,8 +1,8 @@
 """One open game: the join of its cameras, its rules and its journal."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
@@ -439,6 +439,13 @@ class Battle:
         following, self._saved_game.settings = self._follower.active, settings
         if not following:
             self._follower.start_afresh()
+        self._changes += 1
+
+    @contextmanager
+    def annotating(self) -> Iterator[Journal]:
+        """For saving what is said about a game and is no part of its play."""
+        with self._lock.held(), self._journal.saving():
+            yield self._journal
         self._changes += 1
 
     def use_sources(self, sources: Sequence[str], *, loop: bool = False, paused: bool = False) -> None:

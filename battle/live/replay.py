@@ -1,5 +1,6 @@
 """A game action by action, as one seat may see it."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from pydantic import BaseModel
@@ -11,6 +12,8 @@ from battle.saved.entries import JournalEntry, Told
 from battle.saved.journal import NotFound
 from battle.saved.saved_game import SavedGame
 from battle.saved.turns import Played, actions_played
+from battle.story.moments import Story
+from battle.story.remarks import RemarkView, read_remarks
 from rules.offers import Summary
 from rules.story import UMPIRE
 
@@ -21,6 +24,7 @@ class ReplayStep(BaseModel, frozen=True):
     time: float
     title: str
     disputes: list[int]  # the verdicts given between this action and the next
+    remarks: list[RemarkView] = []  # the players' photos and notes of the same time
 
 
 class ReplayFrame(BaseModel, frozen=True):
@@ -32,13 +36,17 @@ class ReplayFrame(BaseModel, frozen=True):
     verdicts: list[Verdict]
 
 
-def steps(saved_game: SavedGame, seat: str) -> list[ReplayStep]:
+def steps(saved_game: SavedGame, seat: str, story: Story | None = None) -> list[ReplayStep]:
     """The actions that the seat saw anything of. Once the game is over, that is all of them."""
     reader = saved_game.reader(seat)
     actions = actions_played(saved_game, reader)
     turns = {action.entry.id: _turn(action, reader) for action in actions}
     seen = [action.entry for action in actions if action.entry.title(reader)]
     heard = _verdicts_after(saved_game, seen)
+    remarks = defaultdict(list)
+    for moment in (story or Story()).moments(saved_game) if read_remarks(saved_game.journal) else []:
+        if moment.remark and (view := moment.remark_view):
+            remarks[max(number for number in heard if number <= moment.remark.entry)].append(view)
     return [
         ReplayStep(
             entry=entry.id,
@@ -46,6 +54,7 @@ def steps(saved_game: SavedGame, seat: str) -> list[ReplayStep]:
             time=entry.ended,
             title=saved_game.worded(entry.title(reader)),
             disputes=[verdict.id for verdict in heard[entry.id]],
+            remarks=remarks[entry.id],
         )
         for entry in seen
     ]

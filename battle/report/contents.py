@@ -3,17 +3,21 @@
 import itertools
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from battle.disputes.card import verdict_photo
 from battle.film.screen import Screen
+from battle.film.table_pictures import without_words
+from battle.film.tag_cover import TagCover, tag_outlines
 from battle.overlay.illustration import blank, decoded, encoded, illustrated
-from battle.report.forces import Tally, UnitRow
 from battle.report.losses import losses_chart
 from battle.saved.entries import JournalEntry, Told
 from battle.saved.saved_game import SavedGame
-from battle.saved.turns import Played, actions_played
+from battle.saved.turns import actions_played
+from battle.story.moments import Moment, Story
+from battle.story.tally import UnitRow
 from rules.offers import Standing
 from rules.state import Result
 from rules.story import PUBLIC
@@ -34,6 +38,7 @@ class Illustration:
 class SideRows:
     name: str
     colour: str
+    players: str
     troops: list[UnitRow]
 
 
@@ -43,6 +48,8 @@ class Turn:
     map: Illustration
     photos: list[Illustration]
     story: list[list[Told]]  # a paragraph for each action
+    account: list[str]  # what mattered, in a sentence or two for each moment
+    remarks: list[Illustration]
 
 
 @dataclass(frozen=True)
@@ -69,41 +76,43 @@ class Contents:
 
     @property
     def pictures(self) -> list[Illustration]:
-        return [*(p for turn in self.turns for p in (turn.map, *turn.photos)), self.losses, *self.disputes]
+        of_turns = [p for turn in self.turns for p in (turn.map, *turn.photos, *turn.remarks) if p.content]
+        return [*of_turns, self.losses, *self.disputes]
 
 
 def gather(saved_game: SavedGame) -> Contents:
     seat = saved_game.reader(PUBLIC)
     actions = actions_played(saved_game, seat)
     first, last = actions[0].entry, saved_game.state(actions[-1].entry.id)
-    tally, lost = Tally(), {turn: Counter[str]() for turn in range(last.turn + 1)}
+    story = Story(seat)
+    moments, summary = story.moments(saved_game), saved_game.summary(last, seat)
+    lost_by_turn = {turn: Counter[str]() for turn in range(last.turn + 1)}
     for action in actions:
-        summary = saved_game.summary(saved_game.state(action.entry.id), seat)
-        lost[min(_costliest_turn(action), last.turn)] += tally.count(summary.units)
-    lost[0].clear()  # the forces were only being made up
-    lost_by_turn = dict(enumerate(itertools.accumulate(lost.values())))
+        for turn in range(min(action.costliest_turn, last.turn), last.turn + 1):
+            lost_by_turn[turn] = story.tally(action.entry).lost
+    tally = story.tally(actions[-1].entry)
     fights = [
-        a for a in actions if _weight(a.lines) and any(line.topic in ("fire", "melee") for line in a.lines)
+        each for each in moments if each.kind == "fight" and each.chosen is not False and _weight(each.lines)
     ]
-    key = {
-        action.entry.id for action in sorted(fights, key=lambda action: -_weight(action.lines))[:KEY_PHOTOS]
-    }
+    key = {each.key for each in sorted(fights, key=lambda each: -each.interest)[:KEY_PHOTOS]}
     turns = []
     for turn in sorted({turn for action in actions for turn in (action.turn, action.entry.turn)}):
-        story = [action.told[turn] for action in actions if turn in action.told]
-        shown = [action for action in actions if action.entry.id in key and _costliest_turn(action) == turn]
+        log = [action.told[turn] for action in actions if turn in action.told]
+        in_turn = [moment for moment in moments if moment.turn == turn]
         latest = [action.entry for action in actions if action.turn <= turn][-1] if turn else first
         turns.append(
             Turn(
                 turn,
-                _map(saved_game, seat, turn, latest, story),
-                [photo for each in shown if (photo := _photo(saved_game, seat, each.entry, each.lines))],
-                [kept for lines in story if (kept := _paragraph(lines))],
+                _map(saved_game, seat, turn, latest, log),
+                [photo for each in in_turn if each.key in key and (photo := _photo(saved_game, seat, each))],
+                [kept for lines in log if (kept := _paragraph(lines))],
+                _account(in_turn),
+                [_remark(saved_game, moment) for moment in in_turn if moment.remark],
             )
         )
     forces = [
-        SideRows(name, saved_game.colours[side], tally.rows(side, saved_game.sides))
-        for side, name in saved_game.sides.items()
+        SideRows(side.name, side.colour, side.players, tally.rows(side.side, saved_game.sides))
+        for side in moments[-1].scoreboard.sides
     ]
     chart = losses_chart(lost_by_turn, saved_game.sides, saved_game.colours)
     return Contents(
@@ -132,17 +141,24 @@ def gather(saved_game: SavedGame) -> Contents:
     )
 
 
-def _weight(lines: list[Told]) -> float:
+def _weight(lines: Sequence[Told]) -> float:
     return sum(line.weight for line in lines)
 
 
-def _costliest_turn(action: Played) -> int:
-    """An action that ends a turn may go on to fighting at the start of the next."""
-    fighting = {
-        turn: _weight([line for line in lines if line.topic in ("fire", "melee", "morale", "loss")])
-        for turn, lines in action.told.items()
-    }
-    return max([action.turn, *fighting], key=lambda turn: fighting.get(turn, 0))
+def _account(moments: Sequence[Moment]) -> list[str]:
+    """A turn's captions. Moves are told only where nothing else happened, or the umpire chose them."""
+    told = [each for each in moments if each.caption and each.chosen is not False]
+    told = [each for each in told if each.kind not in ("remark", "verdict", "result")]
+    weighty = [
+        each for each in told if each.kind != "move" or each.chosen or each.reworded or each.interest > 1
+    ]
+    return [each.caption for each in weighty or told]
+
+
+def _remark(saved_game: SavedGame, moment: Moment) -> Illustration:
+    """A note alone has no picture."""
+    caption = f"{moment.caption} — {moment.author}" if moment.caption else f"Photo: {moment.author}"
+    return Illustration(f"{moment.key}.jpg", saved_game.journal.picture(moment.picture) or b"", caption)
 
 
 def _paragraph(lines: list[Told]) -> list[Told]:
@@ -179,8 +195,9 @@ def _map(
     )
 
 
-def _photo(saved_game: SavedGame, seat: str, entry: JournalEntry, lines: list[Told]) -> Illustration | None:
+def _photo(saved_game: SavedGame, seat: str, moment: Moment) -> Illustration | None:
     """A close-up of an action, where there was a camera."""
+    entry, lines, caption = moment.entry, moment.lines, moment.caption
     state, units = saved_game.state(entry.id), frozenset(unit for line in lines for unit in line.units)
     drawn = [mark for line in lines for mark in line.marks]
     points = [stand.at.point for unit in units for stand in state.table.of(unit)]
@@ -190,8 +207,12 @@ def _photo(saved_game: SavedGame, seat: str, entry: JournalEntry, lines: list[To
     screen = Screen(state.table.size, 1080)
     region = screen.close_on(points)
     pixels = screen.cropped(Overhead(decoded(jpeg), Region.of_table(state.table.size)), region)
-    scene = replace(saved_game.scene(state, seat), marks=drawn, chosen=units)
-    caption = max(lines, key=lambda line: line.weight).text
+    if saved_game.settings.hide_tags:
+        outlines = tag_outlines(
+            saved_game.setup.roster(), {stand.id: stand.at for stand in state.table.placed}
+        )
+        pixels = TagCover().covered(Overhead(pixels, region), outlines)
+    scene = replace(saved_game.scene(state, seat), marks=without_words(drawn), chosen=units)
     return Illustration(
         f"moment-{entry.id}.jpg", encoded(illustrated(pixels, region, scene, SHOWN_WIDTH)), caption
     )

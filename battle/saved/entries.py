@@ -1,8 +1,8 @@
 """What the journal keeps of each action. These models are part of the saved game's format."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from battle.computer.temperaments import TemperamentName
 from rules.charts import Strict
@@ -23,6 +23,8 @@ class Settings(Strict):
     flag_moves: bool = True  # those made out of turn
     follow_moves: bool = False  # book moves, and finish placing stands, as the table shows them
     real_secret_dice: bool = False  # otherwise the app rolls them, so that no pause gives a secret away
+    players: dict[str, Annotated[str, Field(max_length=60)]] = {}  # who sits in each seat, for the scoreboard
+    hide_tags: bool = False  # paints them out of films and reports
     app_dice: list[str] = []  # the seats whose dice and cards the app takes without asking
     own_dice: list[str] = []  # the seats that roll real dice, so that the page need not ask
     app_casualties: bool = False  # the app rolls the dice that say only who is hit

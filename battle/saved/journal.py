@@ -1,4 +1,4 @@
-"""A game's SQLite file. Only notes and the last photo sent are ever rewritten, so history can't be spoilt.
+"""A game's SQLite file. Only notes and photos sent are ever rewritten, so history can't be spoilt.
 
 `entries` is a tree of finished actions, each with a snapshot of the state that it left. Each row of `records`
 says which entry is the head and how far an open action has got; the last row is the game as it stands.
@@ -207,8 +207,11 @@ class Journal:
         """An action's picture follows it onto the disk, since it is slow to make."""
         self._db.execute("UPDATE entries SET picture = ? WHERE id = ?", (self.add_picture(jpeg), entry))
 
+    def delete_picture(self, picture: int) -> None:
+        self._db.execute("DELETE FROM pictures WHERE id = ?", (picture,))
+
     def set_last_photo(self, photo: bytes | None) -> None:
-        self._db.execute("DELETE FROM pictures WHERE id = ?", (_LAST_PHOTO,))
+        self.delete_picture(_LAST_PHOTO)
         if photo:
             self._db.execute("INSERT INTO pictures VALUES (?, ?)", (_LAST_PHOTO, photo))
 

@@ -21,6 +21,15 @@ class Played:
     def lines(self) -> list[Told]:
         return [line for lines in self.told.values() for line in lines]
 
+    @property
+    def costliest_turn(self) -> int:
+        """An action that ends a turn may go on to fighting at the start of the next."""
+        fighting = {
+            turn: sum(line.weight for line in lines if line.topic in ("fire", "melee", "morale", "loss"))
+            for turn, lines in self.told.items()
+        }
+        return max(fighting, key=lambda turn: fighting[turn], default=self.turn)
+
 
 def actions_played(saved_game: SavedGame, seat: str) -> list[Played]:
     """Every action that stands, oldest first, starting with the set-up."""

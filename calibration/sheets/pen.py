@@ -2,7 +2,6 @@
 
 import unicodedata
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import shapely
@@ -10,6 +9,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from calibration.sheets import FONT_FILE
 from calibration.sheets.piece import Piece, Point, Tag, Words
 from calibration.tags import bitmap, family_named
 
@@ -28,7 +28,7 @@ _STROKES = {
 @cache
 def font() -> TTFont:
     """The PDF's built-in fonts have no Cyrillic and few accents."""
-    loaded = TTFont("DejaVuSans", str(Path(__file__).with_name("DejaVuSans.ttf")))
+    loaded = TTFont("DejaVuSans", str(FONT_FILE))
     pdfmetrics.registerFont(loaded)
     return loaded
 

@@ -17,10 +17,10 @@ from battle.live import replay
 from battle.live.game import Battle
 from battle.overlay.illustration import decoded
 from battle.report import contents, report
-from battle.report.forces import Tally
 from battle.saved.entries import Settings
 from battle.saved.saved_game import SavedGame
 from battle.setup import check_setup
+from battle.story.tally import Tally
 from rules import catalogue
 from rules.errors import Refused
 from rules.offers import UnitCard

@@ -9,11 +9,10 @@ from pathlib import Path
 import pytest
 
 from battle.film import cuts
-from battle.film.passages import passages_of
 from battle.live import replay
 from battle.report import contents, report
 from battle.saved.saved_game import SavedGame
-from battle.saved.turns import actions_played
+from battle.story.moments import Story
 from rules import catalogue
 from rules.prompts import Answer
 from tests.battle import duel
@@ -68,7 +67,7 @@ def test_the_losses_chart_the_maps_and_the_photos(volley_ends_the_turn, monkeypa
         contents, "losses_chart", lambda lost, *more: chart(charted.update(lost) or lost, *more)
     )
     monkeypatch.setattr(contents, "_map", lambda saved, seat, turn, last, story: last.label)
-    monkeypatch.setattr(contents, "_photo", lambda saved, seat, entry, lines: entry.label)
+    monkeypatch.setattr(contents, "_photo", lambda saved, seat, moment: moment.entry.label)
     turns = contents.gather(volley_ends_the_turn).turns
     assert {turn: lost["red"] for turn, lost in charted.items()} == {0: 0, 1: 2, 2: 2}
     assert [(turn.map, turn.photos) for turn in turns] == [
@@ -79,9 +78,9 @@ def test_the_losses_chart_the_maps_and_the_photos(volley_ends_the_turn, monkeypa
 
 
 def test_the_films_chapters(volley_ends_the_turn):
-    passages = passages_of(volley_ends_the_turn, actions_played(volley_ends_the_turn, "public"))
-    for cut in (cuts.full_game(passages, []), cuts.highlights(passages, [], 60)):
-        turns = {(line.topic, each.passage.turn) for each in cut for line in each.passage.lines}
+    moments = Story().moments(volley_ends_the_turn)
+    for cut in (cuts.full_game(moments, []), cuts.highlights(moments, [], [], 60)):
+        turns = {(line.topic, each.moment.turn) for each in cut for line in each.moment.lines}
         assert {turn for topic, turn in turns if topic in ("fire", "morale")} == {1}
 
 

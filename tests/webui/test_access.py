@@ -11,6 +11,7 @@ WATCHERS = {
     *("view", "picture", "look_once", "measure", "card", "photo", "fetch_film", "fetch_report"),
     *("replay_steps", "replay_frame", "replay_picture", "whole_log", "list_films", "fetch_verdict", "inset"),
     "magnified",
+    *("read_broadcast", "remark_photo", "fetch_title_picture"),
 }
 PLAYERS = WATCHERS | {
     "declare",
@@ -24,10 +25,11 @@ PLAYERS = WATCHERS | {
     "challenge_verdict",
     "send_close_up",
     *("picture_for_corners", "tap_corners"),
+    *("add_note", "add_photo", "delete_remark"),
 }
 UMPIRES = PLAYERS | {
     *("redo", "edit_books", "edit_books_at_once", "correct_places", "change_settings", "settle"),
-    *("set_recording", "make_film", "cancel_film"),
+    *("set_recording", "make_film", "cancel_film", "list_moments", "change_moment"),
 }
 ALLOWED = {"public": WATCHERS, "french": PLAYERS, "umpire": UMPIRES}
 

@@ -27,6 +27,8 @@ class Arrival:
     size: tuple[int, int]
     packet: Packet | None = None
     refocus: Callable[[], None] | None = None  # from a camera whose focus is being held
+    age: float = 0.0  # seconds since the picture was taken, where the camera says
+    second_angle: bool = False  # it is for the film alone, and nothing is measured in it
 
 
 @dataclass(frozen=True)

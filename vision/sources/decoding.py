@@ -9,7 +9,7 @@ from av.video.reformatter import VideoReformatter
 
 from calibration.errors import PictureError
 from vision.frame import Frame, Pixels
-from vision.sources import limits
+from vision.sources import hdr, limits
 
 DECODER_OPTIONS = {"max_pixels": str(limits.VIDEO_PIXELS)}
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
@@ -33,7 +33,7 @@ def upright(decoded: av.VideoFrame, time: float) -> Frame:
     def turned(pixels: Pixels) -> Pixels:
         return pixels if turn is None else np.asarray(cv2.rotate(pixels, turn))
 
-    return Frame(turned(_grey(decoded)), lambda: turned(_converted(decoded, "bgr24")), time)
+    return Frame(turned(_grey(decoded)), lambda: turned(_colour(decoded)), time)
 
 
 def _grey(decoded: av.VideoFrame) -> Pixels:
@@ -46,6 +46,11 @@ def _grey(decoded: av.VideoFrame) -> Pixels:
             deep = np.ndarray(shape, np.uint16, memoryview(plane), strides=(plane.line_size, 2))
             return np.asarray(cv2.convertScaleAbs(deep, alpha=2.0 ** (8 - bits)))
     return _converted(decoded, "gray")
+
+
+def _colour(decoded: av.VideoFrame) -> Pixels:
+    pixels, curve = _converted(decoded, "bgr24"), decoded.color_trc
+    return hdr.ordinary_colours(pixels, curve) if curve in (hdr.PQ, hdr.HLG) else pixels
 
 
 def _converted(decoded: av.VideoFrame, form: str) -> Pixels:

@@ -34,6 +34,8 @@ class Status:
     rate: float = 0.0  # frames a second, as really delivered
     problem: str = ""  # cause and cure, while lost or kept waiting
     can_refocus: bool = False
+    second_angle: bool = False  # it gives the tracker nothing
+    jpeg_bytes: int = 0  # of its newest picture, if it sends them one by one
 
 
 class Feed:
@@ -154,7 +156,9 @@ class Feed:
             elif checked:
                 self._spoilt, self._check_at = True, now + _RECHECK_SECONDS
             if self._status.state == "live":
-                self._waiting = arrival, now
+                jpeg = arrival.packet.data if arrival.packet and arrival.packet.codec == "mjpeg" else b""
+                self._status = replace(self._status, second_angle=arrival.second_angle, jpeg_bytes=len(jpeg))
+                self._waiting = None if arrival.second_angle else (arrival, now)
                 self._arrived.append(now)
                 self._changed.notify_all()
         if self._tap and arrival.size[0]:

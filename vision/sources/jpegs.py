@@ -30,6 +30,15 @@ def _frame(data: bytes) -> Frame | None:
     return Frame(grey, partial(_colour, data))
 
 
+def reduced_colour(data: bytes, width: int) -> Pixels | None:
+    """Decoded at the least size that is this wide, which is quicker than shrinking it afterwards."""
+    try:
+        pixels: Pixels = simplejpeg.decode_jpeg(data, "BGR", fastupsample=True, min_width=width)
+    except ValueError:
+        return frame.colour() if (frame := _frame(data)) else None
+    return pixels
+
+
 def _colour(data: bytes) -> Pixels:
     pixels: Pixels = simplejpeg.decode_jpeg(data, "BGR", fastupsample=True)
     return pixels

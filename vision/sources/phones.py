@@ -50,7 +50,7 @@ class Inbox:
         """None once it is too old to show the table as it is."""
         return self._newest if time.monotonic() - self._came < _WAIT_SECONDS else None
 
-    def put(self, jpeg: bytes, lens: str = "") -> None:
+    def put(self, jpeg: bytes, lens: str = "", age: float = 0.0, second_angle: bool = False) -> None:
         arrival = jpeg_arrival(jpeg, name=f"The picture from {self.name}")
         if not arrival.size[0]:
             raise PictureError(f"{self.name} sent something that is no JPEG. Reload its page.")
@@ -59,7 +59,7 @@ class Inbox:
             return (decoded := arrival.frame()) and replace(decoded, lens=lens)
 
         with self._changed:
-            self._newest = replace(arrival, frame=frame)
+            self._newest = replace(arrival, frame=frame, age=age, second_angle=second_angle)
             self._came = time.monotonic()
             self._changed.notify_all()
 

@@ -1,17 +1,23 @@
 """Video files as phones save them: rotated, 10-bit, at a variable rate, or cut short."""
 
 import logging
+import math
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import av
+import numpy as np
+from numpy.typing import NDArray
 
 from calibration.errors import PictureError
 from vision.frame import Frame
 from vision.sources.decoding import DECODER_OPTIONS, upright, video_stream
 
 log = logging.getLogger(__name__)
+
+Samples = NDArray[np.int16]  # of sound, with a column for each channel
+SOUND_RATE = 48_000
 
 # FFmpeg is handed an open file, and allowed no protocol and no playlist format, so it can open nothing else.
 _SEALED = {"format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv", "protocol_whitelist": "none"}
@@ -52,6 +58,32 @@ def _length(container: av.container.InputContainer, stream: av.VideoStream) -> f
     if stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)
     return container.duration / av.time_base if container.duration else None
+
+
+def video_rate(path: Path) -> float:
+    """Its frames a second, on average."""
+    with _opened(path) as (_, stream):
+        return float(stream.average_rate or 30)
+
+
+def has_sound(path: Path) -> bool:
+    with _opened(path) as (container, _):
+        return any(stream.codec_context for stream in container.streams.audio)
+
+
+def video_sound(path: Path) -> Generator[tuple[float, Samples]]:
+    """Its sound in stereo, in pieces timed as `video_frames` are. It ends where it is damaged."""
+    with _opened(path) as (container, video), suppress(av.FFmpegError, ValueError):
+        stream = next(stream for stream in container.streams.audio if stream.codec_context)
+        resampler = av.AudioResampler("s16", "stereo", SOUND_RATE)
+        start, end = float((video.start_time or 0) * (video.time_base or 0)), -math.inf
+        for decoded in container.decode(stream):
+            for frame in resampler.resample(decoded):
+                time = max(end, 0) if frame.time is None else frame.time - start
+                if time < end - 1:  # joined clips start their clocks again
+                    start, time = start + time - end, end
+                end = time + frame.samples / SOUND_RATE
+                yield time, np.asarray(frame.to_ndarray(), np.int16).reshape(-1, 2)
 
 
 def video_frames(path: Path) -> Generator[Frame]:

@@ -162,6 +162,13 @@ class Tracker:
             self._hold([name for name in self._stands if name not in visible])
             self._publish()
 
+    def forget(self, index: int) -> None:
+        """A camera has been turned to another use."""
+        self.lose(index)
+        self._eyes.pop(index, None)
+        for stand in self._stands.values():
+            stand.forget(index)
+
     def _followers(self) -> dict[int | None, TagFollower]:
         return {index: eye.follower for index, eye in self._eyes.items() if eye.follower}
 

@@ -10,7 +10,7 @@ writeFileSync("src/wire.d.ts", astToString(await openapiTS(await json(process.st
 
 const banner = "/* @generated from webui/client by `python -m webui.client.build`. Licences: licences.txt */";
 const { metafile } = await build({
-  entryPoints: { app: "src/main.tsx" },
+  entryPoints: { app: "src/main.tsx", worklet: "src/sound/worklet.ts" },
   outdir: folder,
   bundle: true,
   minify: true,

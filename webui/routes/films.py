@@ -1,24 +1,28 @@
 """Recording a game, and making its films."""
 
-from typing import get_args
+from typing import Annotated, get_args
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from battle.film.game_film import Cut
+from battle.film.cuts import Cut
+from battle.film.game_film import title_picture
 from battle.film.job import Filming, FilmStanding, film_path, film_standing
-from battle.film.recorder import Recording
+from battle.film.recorder import LAPTOP, Recording, SoundPiece
 from rules.charts import Strict
 from rules.story import UMPIRE
-from webui.access import Anyone, UmpiresGame
+from webui.access import Anyone, UmpiresGame, laptop_only
 from webui.film_stream import FilmStream
 from webui.served_game import ServedGame
+from webui.transfers import TAKES_BYTES, Upload, download
 
 router = APIRouter(prefix="/games/{game}", tags=["films"])
 
 
 class Rolling(Strict):
     recording: bool
+    original: bool = Field(False, description="Keeps a camera's own JPEGs, which takes far more room.")
+    microphone: str | None = Field(None, description="One of `microphones`, to keep the table's talk.")
 
 
 class FilmOrder(Strict):
@@ -44,8 +48,20 @@ def _film(served: ServedGame, cut: Cut) -> Film:
 
 @router.put("/recording")
 def set_recording(served: UmpiresGame, wanted: Rolling) -> Recording:
-    served.record(wanted.recording)
+    served.record(wanted.recording, wanted.original, wanted.microphone)
     return served.recorder.status()
+
+
+@router.post("/sound", status_code=204, dependencies=[Depends(laptop_only)], openapi_extra=TAKES_BYTES)
+def send_laptop_sound(served: UmpiresGame, piece: Annotated[SoundPiece, Query()], samples: Upload) -> None:
+    """From the laptop's page, while its microphone is on."""
+    served.recorder.hear(LAPTOP, piece, samples)
+
+
+@router.get("/title-picture", response_class=Response)
+def fetch_title_picture(who: Anyone) -> Response:
+    game = who.served.battle.path
+    return download(title_picture(game), f"{game.stem}-title.jpg", "image/jpeg")
 
 
 @router.get("/films")

@@ -15,7 +15,7 @@ EntryId = Annotated[int, Path(ge=1, le=2**31)]
 @router.get("")
 def replay_steps(who: Anyone) -> list[replay.ReplayStep]:
     with SavedGame(who.served.battle.path) as saved_game:
-        return replay.steps(saved_game, who.seat)
+        return replay.steps(saved_game, who.seat, who.served.story)
 
 
 @router.get("/{entry}")
@@ -30,7 +30,7 @@ def replay_frame(
 def replay_picture(who: Anyone, entry: EntryId) -> Response:
     with SavedGame(who.served.battle.path) as saved_game:
         # Whether an action has a picture must not tell of one that this seat never saw.
-        seen = any(step.entry == entry for step in replay.steps(saved_game, who.seat))
+        seen = any(step.entry == entry for step in replay.steps(saved_game, who.seat, who.served.story))
         if not (seen and (jpeg := saved_game.picture(entry))):
             raise HTTPException(404, "That action has no picture.")
     return Response(jpeg, media_type="image/jpeg")

@@ -7,6 +7,15 @@ from battle.film.lettering import bgr
 from battle.film.screen import Screen
 
 
+def rings(path):
+    """When each sound in a film begins."""
+    with av.open(path) as file:
+        frames = list(file.decode(audio=0))
+    samples = np.concatenate([frame.to_ndarray()[0] for frame in frames])
+    loud = frames[0].time + np.flatnonzero(np.abs(samples) > 0.1) / frames[0].sample_rate
+    return loud[np.diff(loud, prepend=-1) > 0.1].tolist()
+
+
 class Film:
     def __init__(self, path, table=(72, 48)):
         with av.open(path) as file:
@@ -15,9 +24,10 @@ class Film:
             self.chapters = [
                 (float(c["start"] * c["time_base"]), c["metadata"]["title"]) for c in file.chapters()
             ]
+            self.sound = next((each.codec_context.name for each in file.streams.audio), None)
             self.seconds = file.duration / av.time_base
             self.frames = list(file.decode(stream))
-        self.screen = Screen(table, self.frames[0].height)
+        self.screen = Screen(table, min(self.frames[0].height, self.frames[0].width))
 
     def at(self, time):
         return [frame for frame in self.frames if frame.time <= time][-1].to_ndarray(format="bgr24")

@@ -1,13 +1,13 @@
 """A camera, a clock and a live tracker that tests can drive by hand."""
 
 import time
-from types import SimpleNamespace
 
 import numpy as np
 
 from support.aiming import looking_at
 from vision.frame import Frame
 from vision.sources.arrival import Arrival
+from vision.sources.feed import Status
 
 SIZE = (320, 240)
 CAMERA = looking_at((36, 24), (36, 24, 60), SIZE, 240)
@@ -33,7 +33,8 @@ class ScriptedCamera:
 
     def __init__(self, camera=CAMERA, now=1000.0):
         self.now, self.aimed = now, camera
-        self.statuses, self.fixes, self.taps = [SimpleNamespace(state="live")], {}, []
+        self.statuses, self.fixes, self.taps = [Status("camera", "live")], {}, []
+        self.sources = ["camera"]
 
     def clock(self):
         return self.now

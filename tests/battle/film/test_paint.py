@@ -5,7 +5,9 @@ from battle.film import panel
 from battle.film.lettering import measure, plain, wrap, write
 from battle.film.paint import paint
 from battle.overlay.shapes import Circle, Label, Polygon, Polyline
-from rules.story import Die, Line
+from battle.story.scoreboard import SideScore
+from calibration.sheets.pen import printable
+from rules.story import Die
 from vision.overhead import Region
 
 REGION = Region(0, 0, 20, 10)
@@ -54,7 +56,8 @@ def lettered(text):
 
 
 def test_accented_and_cyrillic_letters_each_have_their_own_glyph():
-    letters = "?eéèäaŁLőЖЯйиёїß±"
+    letters = "?eéèäaŁLőЖЯйиёїß±ΩλΘҐґԱბơạ♠→"
+    assert printable(letters)
     assert len({lettered(letter) for letter in letters}) == len(letters)
     assert lettered("e\u0301") == lettered("é")
 
@@ -66,8 +69,16 @@ def test_wrapped_text_keeps_to_its_width_and_lines():
     assert all(measure(row, 24) <= 300 for row in rows)
 
 
-def test_the_panel_keeps_a_long_story_off_its_margins():
-    line = Line(text="word " * 300, dice=[Die(sides=6, score=6, hit=True)] * 200)
-    pixels = panel.panel(panel.Caption("Title " * 40, "Turn 1", [line] * 9, []), (panel.WIDTH, 1080))
-    assert np.ptp(pixels[panel.BOTTOM :, :, 0]) == np.ptp(pixels[:, 1 - panel.PAD :, 0]) == 0
-    assert np.ptp(pixels[panel.TOP : panel.BOTTOM, :, 0]) > 100
+@pytest.mark.parametrize("sides", [2, 6])
+def test_the_panel_shrinks_a_long_caption_to_show_its_end_inside_the_margins(sides):
+    side = SideScore(
+        side="a", name="N" * 80, colour="#0072b2", players="P" * 60, strength=999, lost=5, points=None
+    )
+    drawn = []
+    for outcome in ("won", "lost"):
+        dice, pixels = [Die(sides=6, score=6, hit=True)] * 200, plain(panel.WIDTH, 1080, (0, 0, 0))
+        text = f"{'word ' * 120}{outcome}"
+        panel.draw_beside(pixels, panel.Caption("Title " * 40, "Turn 1", [side] * sides, text, dice=dice))
+        assert np.ptp(pixels[1 - panel.PAD :, :, 0]) == np.ptp(pixels[:, 3 - panel.PAD :, 0]) == 0
+        drawn.append(pixels)
+    assert not np.array_equal(*drawn)

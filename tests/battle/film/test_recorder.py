@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import av
@@ -57,10 +58,10 @@ def h264(count):
         ]
 
 
-def record(folder, deliveries, now=1000.0):
+def record(folder, deliveries, now=1000.0, original=True):
     scripted = ScriptedCamera(now=now)
     recorder = Recorder(folder, scripted, scripted.clock)
-    recorder.start()
+    recorder.start(original)
     for delivery in deliveries:
         scripted.deliver(delivery)
     recorder.stop()
@@ -87,6 +88,26 @@ def test_a_compressed_stream_is_copied_not_encoded(tmp_path, camera):
     record(tmp_path, deliveries)
     [video] = tmp_path.glob("*.nut")
     assert all(delivery.packet.data in video.read_bytes() for delivery in deliveries)
+
+
+def test_jpegs_are_encoded_unless_the_originals_are_asked_for(tmp_path):
+    record(tmp_path, mjpeg(60), original=False)
+    with av.open(next(tmp_path.glob("*.nut"))) as video, Footage(tmp_path) as footage:
+        assert video.streams.video[0].codec_context.name == "h264"
+        assert [shown(footage, 1000.02 + number / 10) for number in (0, 17, 59)] == [0, 17, 59]
+
+
+def test_a_picture_is_filed_under_when_it_was_taken(tmp_path):
+    record(tmp_path, [replace(delivery, age=0.3) for delivery in mjpeg(30)])
+    with Footage(tmp_path) as footage:
+        assert shown(footage, 1001.02) == 13
+
+
+def test_a_second_angle_is_kept_off_the_table(tmp_path):
+    record(tmp_path, [*mjpeg(20), *(replace(delivery, second_angle=True) for delivery in mjpeg(40)[20:])])
+    with Footage(tmp_path) as footage:
+        assert (shown(footage, 1001.52), footage.second_angle_at(1001.52)) == (15, None)
+        assert (footage.views_at(1003.02), number_on(footage.second_angle_at(1003.02).colour())) == ([], 30)
 
 
 def test_a_table_at_rest_costs_a_frame_every_two_seconds(tmp_path):

@@ -14,10 +14,9 @@ from battle.film import cuts
 from battle.film.footage import Footage, footage_folder
 from battle.film.game_film import film_game
 from battle.film.job import FilmJob
-from battle.film.passages import passages_of, taken_back
 from battle.overlay.palette import MARKS, YELLOW
 from battle.saved.saved_game import SavedGame
-from battle.saved.turns import actions_played
+from battle.story.moments import Story
 from support.sample_game import CLIP, SAMPLE, play_sample
 from tests.battle.film.decoded_film import Film
 from vedette.main import main
@@ -96,18 +95,9 @@ def test_footage_of_an_undone_action_is_cut_out(game, tmp_path):
         *_, card, dragoons = saved_game.entries()[:4]
         with saved_game.journal.saving():
             saved_game.journal.add_record(dragoons.ended + 30, card.id, None)
-        entries = saved_game.entries()
-        kept = cuts.without(footage.recorded, taken_back(saved_game, entries))
+        segments = cuts.segments_of("full", saved_game, Story().moments(saved_game), footage, 4)
         assert footage.recorded[-1][1] > dragoons.ended
-        assert (
-            max(
-                segment.end
-                for segment in cuts.full_game(
-                    passages_of(saved_game, actions_played(saved_game, "public")), kept
-                )
-            )
-            == card.ended
-        )
+        assert max(segment.end for segment in segments) == card.ended
 
 
 def test_without_its_footage_a_game_is_filmed_from_its_photos_in_the_background(game, tmp_path):

@@ -2,7 +2,8 @@ import "./camera.css";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Wire } from "../api";
 import { worded } from "../prepare/units";
-import { Badge, Button, Empty, Notice, SelectField, toast } from "../ui";
+import { SoundSign } from "../sound/SoundSign";
+import { Badge, Button, Empty, Notice, SelectField, Switch, toast } from "../ui";
 import { delivery } from "./delivery";
 import { Sender } from "./sender";
 
@@ -35,6 +36,7 @@ export function CameraPage() {
         {running && <Ticks sender={sender} />}
       </div>
       {sender && (running ? <Controls sender={sender} /> : <Welcome sender={sender} />)}
+      {sender?.listening.value && <SoundSign />}
     </div>
   );
 }
@@ -63,7 +65,7 @@ function Welcome({ sender }: { sender: Sender }) {
 
 /** The judgement of the newest picture, unless the phone has been turned since. */
 function currentAim(sender: Sender): Wire["PhoneAim"] | null {
-  const judged = sender.aim.value;
+  const judged = sender.secondAngle.value ? null : sender.aim.value;
   return judged && judged.aim.size[0] === sender.sending.value?.size[0] ? judged : null;
 }
 
@@ -156,7 +158,9 @@ function Controls({ sender }: { sender: Sender }) {
         <div class="stack" role="status">
           {trouble && <Notice tone="bad">{trouble}</Notice>}
           {judged && <Advice judged={judged} />}
-          {sending && !judged && <p class="muted">Looking for the anchor cards…</p>}
+          {sending && !judged && !sender.secondAngle.value && (
+            <p class="muted">Looking for the anchor cards…</p>
+          )}
         </div>
         {sender.unused.value && <Button onClick={rejoin}>Join again</Button>}
         {!sender.awake.value && (
@@ -173,6 +177,12 @@ function Controls({ sender }: { sender: Sender }) {
             onChange={(id) => sender.chooseLens(id)}
           />
         )}
+        <Switch
+          label="A second angle for the film"
+          hint="Stand it anywhere, such as at table level. It then measures nothing."
+          value={sender.secondAngle.value}
+          onChange={(on) => sender.setSecondAngle(on)}
+        />
       </div>
       <footer class="row">
         <Button kind="primary" onClick={() => setDark(true)}>

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { api, Refusal, rest, unwrap, upload, type Wire, within } from "../api";
+import { listen } from "../sound/microphone";
 import { Frames } from "./frames";
 import { Lens, listLenses, NoCamera } from "./lens";
 
@@ -30,6 +31,9 @@ export class Sender {
   readonly lenses = signal<[string, string][]>([]);
   readonly lensId = signal(recall("lens"));
   readonly awake = signal(true);
+  /** It gives the film another view, and measures nothing. */
+  readonly secondAngle = signal(recall("second-angle") === "true");
+  readonly listening = signal(false);
   /** Judging the aim costs the laptop much, so it is asked for only while somebody can see the answer. */
   aiming = true;
 
@@ -41,6 +45,7 @@ export class Sender {
   private loops: Promise<unknown> = Promise.resolve();
   private sent: number[] = [];
   private movedAt = 0;
+  private stopListening?: () => void;
 
   constructor(private video: HTMLVideoElement) {
     this.frames = new Frames(video);
@@ -70,12 +75,29 @@ export class Sender {
     document.removeEventListener("visibilitychange", this.stayAwake);
     document.removeEventListener("click", this.stayAwake);
     void this.wakeLock?.release();
+    this.setListening(false);
     this.closeLens();
   }
 
   chooseLens(id: string) {
     this.lensId.value = id;
     this.closeLens();
+  }
+
+  setSecondAngle(on: boolean) {
+    remember("second-angle", String((this.secondAngle.value = on)));
+  }
+
+  private setListening(on: boolean) {
+    if (on === this.listening.value) return;
+    this.listening.value = on;
+    this.stopListening?.();
+    this.stopListening = on
+      ? listen((query, samples) => {
+          const params = { query, header: { "camera-source": this.source, "camera-device": this.device } };
+          return api.POST("/api/camera/sound", { ...upload(samples), params, signal: within(PATIENCE) });
+        })
+      : undefined;
   }
 
   async join() {
@@ -141,11 +163,19 @@ export class Sender {
     const size: [number, number] = [this.video.videoWidth, this.video.videoHeight];
     const jpeg = await this.frames.jpeg();
     if (!jpeg) return;
-    const header = { "camera-source": this.source, "camera-device": this.device, "camera-lens": lens };
+    const header = {
+      "camera-source": this.source,
+      "camera-device": this.device,
+      "camera-lens": lens,
+      "camera-age": Math.min(60, Math.max(0, Date.now() - now) / 1000),
+      "camera-second-angle": this.secondAngle.value,
+    };
     const options = { ...upload(jpeg), params: { header }, signal: within(PATIENCE) };
     const began = Date.now();
     try {
-      await unwrap(api.POST("/api/camera/frame", options));
+      const reply = api.POST("/api/camera/frame", options);
+      await unwrap(reply);
+      this.setListening(this.running.value && (await reply).response.headers.has("camera-microphone"));
     } catch (refusal) {
       // Another phone took this one's place while it slept, so it asks for one of its own.
       if ((refusal as Refusal).status === 409) return this.join();
@@ -164,7 +194,7 @@ export class Sender {
     while (this.running.value) {
       const began = Date.now();
       const changed = !this.aim.value || this.movedAt + SETTLING > judgedAt || began - judgedAt > AIM_LATEST;
-      if (this.aiming && !document.hidden && this.sending.value && changed) {
+      if (this.aiming && !this.secondAngle.value && !document.hidden && this.sending.value && changed) {
         const options = {
           params: { header: { "camera-source": this.source } },
           signal: within(3 * PATIENCE),
@@ -183,5 +213,6 @@ export class Sender {
     this.unused.value = status === 401;
     this.aim.value = this.sending.value = null;
     this.sent = [];
+    if (status === 401) this.setListening(false);
   }
 }

@@ -18,6 +18,7 @@ import { PUBLIC, type Session, useSession } from "./session";
 import { HandOver, SecretsCovered } from "./SharedScreen";
 import { Captions, SpeechButton } from "./speech/Speech";
 import { Reopen } from "./Story";
+import { AddRemark } from "./story/AddRemark";
 import { Table } from "./Table";
 import { ToolTray } from "./tools/ToolTray";
 
@@ -86,6 +87,7 @@ function Playing({ session }: { session: Session }) {
         </div>
         <SpeechButton session={session} />
         <Status session={session} open={setOpened} />
+        {view.seat !== PUBLIC && <AddRemark session={session} />}
         {view.seat !== PUBLIC && <Rewind session={session} />}
       </header>
       <Table ui={ui} />

@@ -10,6 +10,7 @@ import { bare, useKeys } from "./keys";
 import { Overlay } from "./Overlay";
 import { stepped } from "./session";
 import { Story } from "./Story";
+import { Remark } from "./story/Remark";
 
 const STEP = 2500; // milliseconds on each action while playing
 
@@ -107,6 +108,7 @@ function Steps({ game, seat, size, steps }: Props) {
           {verdict && <Answer verdict={verdict} />}
           {refusal && <ErrorState refusal={refusal} retry={reload} />}
           {!step.verdict && !!frame?.lines.length && <Story lines={frame.lines} />}
+          {!step.verdict && step.remarks.map((remark) => <Remark game={game} remark={remark} />)}
           {frame && <Standing standing={frame.summary.standing} />}
         </div>
       </aside>

@@ -49,6 +49,8 @@ export function CameraStep({ draft }: { draft: Draft }) {
               state: "connecting",
               size: null,
               rate: 0,
+              second_angle: false,
+              jpeg_bytes: 0,
               problem: "",
               can_refocus: false,
             }

@@ -4,6 +4,8 @@ const ring = (x: number, y: number, r: number) =>
 const PATHS = {
   back: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
+  microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5.5 11a6.5 6.5 0 0 0 13 0M12 17.5V21",
+  remark: "M4 5h16v11H10l-4 4v-4H4zM12 7.5v6M9 10.5h6",
   close: "M6 6l12 12M18 6L6 18",
   check: "M5 12.5l4.5 4.5L19 7",
   erase: "M9 5h12v14H9l-6-7zM12 9.5l5 5M17 9.5l-5 5",

@@ -1,38 +1,22 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, attempt, useLoad, type Wire } from "../../api";
-import { Button, Card, Dialog, Loading, Notice, NumberField } from "../../ui";
+import { Button, Card, Dialog, Loading, Notice, NumberField, Switch, TextField } from "../../ui";
 import type { Session } from "../session";
+import { Moments } from "../story/Moments";
+import { Recording } from "./Recording";
+import { useSettings } from "./Settings";
 
-export function clock(seconds: number): string {
-  const two = (value: number) => String(Math.floor(value) % 60).padStart(2, "0");
-  return `${Math.floor(seconds / 3600)}:${two(seconds / 60)}:${two(seconds)}`;
+const NAMES = { full: "The full game", highlights: "Highlights", upright: "One minute, upright, for phones" };
+
+interface FilmProps {
+  session: Session;
+  film: Wire["Film"];
+  reload: () => void;
+  minutes: number;
+  setMinutes: (minutes: number) => void;
 }
 
-function Recording({ session, status }: { session: Session; status: Wire["Recording"] }) {
-  const { recording, possible, seconds, free_bytes, warning } = status;
-  const toggle = () =>
-    session.change(
-      api.PUT("/api/games/{game}/recording", { params: session.params, body: { recording: !recording } }),
-    );
-  const button = possible && (
-    <Button kind={recording ? "danger" : "primary"} icon={recording ? "pause" : "record"} onClick={toggle}>
-      {recording ? "Stop" : "Record"}
-    </Button>
-  );
-  return (
-    <Card title="Recording" actions={button}>
-      <p class="muted">
-        {possible
-          ? `${clock(seconds)} recorded · ${(free_bytes / 1e9).toFixed(1)} GB free · no sound is kept`
-          : "There is no live camera, so films are made from the photos or the map."}
-      </p>
-      {warning && <Notice tone="warn">{warning}</Notice>}
-    </Card>
-  );
-}
-
-function Film({ session, film, reload }: { session: Session; film: Wire["Film"]; reload: () => void }) {
-  const [minutes, setMinutes] = useState(4);
+function Film({ session, film, reload, minutes, setMinutes }: FilmProps) {
   const { cut, job, made, standing } = film;
   const [route, params] = [
     "/api/games/{game}/films/{cut}/job",
@@ -52,7 +36,7 @@ function Film({ session, film, reload }: { session: Session; film: Wire["Film"];
     </Button>
   );
   return (
-    <Card title={cut === "full" ? "The full game" : "Highlights"} actions={session.umpire && button}>
+    <Card title={NAMES[cut]} actions={session.umpire && button}>
       {running && <progress aria-label="Progress" value={job.share} />}
       {job?.problem && <Notice tone="bad">{job.problem}</Notice>}
       {cut === "highlights" && session.umpire && !running && (
@@ -90,6 +74,37 @@ function Film({ session, film, reload }: { session: Session; film: Wire["Film"];
   );
 }
 
+function Credits({ session, edit }: { session: Session; edit: () => void }) {
+  const [settings, change] = useSettings(session);
+  const button = (
+    <Button icon="edit" onClick={edit}>
+      Moments and captions
+    </Button>
+  );
+  return (
+    <Card title="Story" actions={button}>
+      <div class="grid">
+        {session.view.seats.map(({ key, name }) => (
+          <TextField
+            label={`Who plays ${name}`}
+            maxLength={60}
+            value={settings.players[key] ?? ""}
+            onChange={(player) => change({ players: { ...settings.players, [key]: player } })}
+          />
+        ))}
+      </div>
+      {session.view.has_picture && (
+        <Switch
+          label="Paint the tags out"
+          hint="In films and the report's photos. A dispute's evidence is never touched."
+          value={settings.hide_tags}
+          onChange={(hide_tags) => change({ hide_tags })}
+        />
+      )}
+    </Card>
+  );
+}
+
 const REPORTS = { html: "Web page", markdown: "Markdown", json: "JSON log", csv: "CSV log" };
 
 export function Films({ session, onClose }: { session: Session; onClose: () => void }) {
@@ -103,16 +118,32 @@ export function Films({ session, onClose }: { session: Session; onClose: () => v
       : undefined;
     return () => clearTimeout(timer);
   }, [films.data]);
+  const [minutes, setMinutes] = useState(4);
+  const [editing, setEditing] = useState(false);
+  if (editing) return <Moments session={session} minutes={minutes} onClose={() => setEditing(false)} />;
   const { recording, laptop } = session.venue;
   const live = `${location.origin}/game/${session.game}/obs`;
   return (
     <Dialog title="Film and report" onClose={onClose}>
       {recording && <Recording session={session} status={recording} />}
+      {session.umpire && <Credits session={session} edit={() => setEditing(true)} />}
       <Loading of={films}>
         {(all) =>
-          all.map((film) => <Film key={film.cut} session={session} film={film} reload={films.reload} />)
+          all.map((film) => (
+            <Film
+              key={film.cut}
+              session={session}
+              film={film}
+              reload={films.reload}
+              minutes={minutes}
+              setMinutes={setMinutes}
+            />
+          ))
         }
       </Loading>
+      <Button icon="download" href={`/api/games/${session.game}/title-picture`} download>
+        Title picture, for a video site
+      </Button>
       <Card title="Battle report">
         <div class="menu">
           {Object.entries(REPORTS).map(([form, name]) => (

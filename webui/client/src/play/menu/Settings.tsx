@@ -4,9 +4,8 @@ import { Dialog, SelectField, Switch } from "../../ui";
 import { ComputerSeats } from "../Computer";
 import { type Session, UMPIRE } from "../session";
 
-export function Settings({ session, onClose }: { session: Session; onClose: () => void }) {
-  const { seats } = session.view;
-  // Changes are shown at once and sent in order, so that a quick second one does not undo the first.
+/** Changes are shown at once and sent in order, so that a quick second one does not undo the first. */
+export function useSettings(session: Session) {
   const [wanted, setWanted] = useState<Wire["Settings"] | null>(null);
   const sending = useRef<Promise<unknown>>(Promise.resolve());
   const settings = wanted ?? session.view.settings;
@@ -18,6 +17,12 @@ export function Settings({ session, onClose }: { session: Session; onClose: () =
     ));
     setWanted((last) => (last === body ? null : last));
   };
+  return [settings, change] as const;
+}
+
+export function Settings({ session, onClose }: { session: Session; onClose: () => void }) {
+  const { seats } = session.view;
+  const [settings, change] = useSettings(session);
   const others = (seat: string) => settings.app_dice.filter((other) => other !== seat);
   return (
     <Dialog title="Settings" onClose={onClose}>

@@ -1,7 +1,7 @@
 import { Button } from "../../ui";
 import type { Session } from "../session";
 import { sharedAddress } from "../SharedScreen";
-import { clock } from "./Films";
+import { clock } from "./Recording";
 import type { Opened } from "./Menu";
 
 /** The umpire's glance at the cameras, the recording and the phones. */

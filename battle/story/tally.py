@@ -1,4 +1,4 @@
-"""The report's table of forces, and the count of losses behind it."""
+"""The count of losses behind the scoreboard and the report's table of forces."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -20,12 +20,17 @@ class Tally:
     """Counts losses action by action, so that arrivals hide none and men who change units are not among them."""
 
     def __init__(self) -> None:
-        self.began: dict[
-            str, int
-        ] = {}  # each unit's strength when it first appeared, less any that it set down
+        # Each unit's strength when it first appeared, less any that it set down.
+        self.began: dict[str, int] = {}
         self.lost: Counter[str] = Counter()  # by side
         self._first: dict[str, UnitCard] = {}
         self._last: dict[str, UnitCard] = {}
+
+    def copy(self) -> "Tally":
+        twin = Tally()
+        twin.began, twin.lost = self.began.copy(), self.lost.copy()
+        twin._first, twin._last = self._first.copy(), self._last.copy()
+        return twin
 
     def count(self, cards: Sequence[UnitCard]) -> Counter[str]:
         """Gives each side's losses since the last count."""

@@ -1,0 +1,62 @@
+"""Paints tags out of pictures of the table, for films and reports that are to be published."""
+
+from collections.abc import Mapping, Sequence
+
+import cv2
+import numpy as np
+
+from calibration.camera import Camera, Floats
+from rules.table.pieces import Place
+from vision.frame import Pixels
+from vision.overhead import Overhead
+from vision.roster import TagRoster
+
+PAPER_AROUND = 0.3  # of a tag's side, on each side of it
+ANCHOR_PAPER = 0.55  # an anchor's card is larger, and may lie turned any way
+USUAL_HEIGHT = 60.0  # inches, of a camera that no note tells of
+_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+_RING = np.stack([np.cos(turns := np.linspace(0, 2 * np.pi, 12, endpoint=False)), np.sin(turns)], axis=1) / 2
+
+
+def tag_outlines(
+    roster: TagRoster, places: Mapping[str, Place], cameras: Sequence[Camera] = ()
+) -> list[Floats]:
+    """Where each tag and its paper lie in the view from above. A raised one is seen further from the camera."""
+    overhead = roster.size[0] / 2, roster.size[1] / 2, USUAL_HEIGHT
+    lenses = np.array([camera.position for camera in cameras] or [overhead])
+    outlines = [
+        np.array(anchor.at) + _RING * anchor.size * (1 + 2 * ANCHOR_PAPER) * 1.2 for anchor in roster.anchors
+    ]
+    for mount in roster.mounts:
+        if place := places.get(mount.stand):
+            side = mount.size * (1 + 2 * PAPER_AROUND)
+            flat = np.array([place.offset(*corner) for corner in np.add(mount.at, _CORNERS * side)])
+            lens = lenses[np.argmin(np.linalg.norm(lenses[:, :2] - place.point, axis=1) / lenses[:, 2])]
+            seen = lens[:2] + (flat - lens[:2]) * lens[2] / max(lens[2] - mount.height, 1)
+            outlines.append(np.vstack([flat, seen]))  # a flag's white side shows between the two
+    return outlines
+
+
+class TagCover:
+    """Fills each outline from the ground around it. A fill is kept for as long as that ground looks the same."""
+
+    def __init__(self) -> None:
+        self._fills: dict[bytes, tuple[Pixels, Pixels]] = {}
+
+    def covered(self, picture: Overhead, outlines: Sequence[Floats]) -> Pixels:
+        pixels, fills = picture.pixels.copy(), {}
+        for outline in outlines:
+            hull = cv2.convexHull(picture.pixel_from_table(outline).round().clip(-1e6, 1e6).astype(np.int32))
+            x, y, width, height = cv2.boundingRect(hull)
+            left, top = max(0, x - 4), max(0, y - 4)
+            patch = pixels[top : max(0, y + height + 4), left : max(0, x + width + 4)]
+            if min(patch.shape[:2]) < 3:
+                continue
+            known = self._fills.get(key := hull.tobytes())
+            if known is None or not np.array_equal(known[0], patch):
+                mask = np.zeros(patch.shape[:2], np.uint8)
+                cv2.fillConvexPoly(mask, np.subtract(hull, (left, top), dtype=np.int32), (255,))
+                known = patch.copy(), np.asarray(cv2.inpaint(patch, mask, 3, cv2.INPAINT_TELEA), np.uint8)
+            fills[key], patch[:] = known, known[1]
+        self._fills = fills
+        return pixels
