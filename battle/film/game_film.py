@@ -203,4 +203,4 @@ class _FilmFrames:
         )
 
     def _card(self, moment: Moment, card: TitleCard) -> Pixels:
-        return carded(filling(self._pictures.bare(moment, self._screen.whole), self._screen.size), card)
+        return carded(filling(self._pictures.bare(moment, self._screen.inside), self._screen.size), card)

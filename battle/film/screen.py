@@ -37,6 +37,9 @@ class Screen:
         self._top = round((long - short) * 0.47) if upright else 0
         self._aspect = self.picture_size[0] / short
         self.whole = Region.around([(0, 0), table], 1.5, self._aspect)
+        across = min(table[0], table[1] * self._aspect) / 2
+        middle, reach = np.divide(table, 2), (across, across / self._aspect)
+        self.inside = Region.around([middle - reach, middle + reach], 0)  # with nothing but the table in it
         self._canvas, self._overlaid = plain(*self.size, bgr(INK)), plain(*self.picture_size, bgr(INK))
         self._caption: tuple[Caption, int] | None = None
         self._painted: tuple[Scene, Region] | None = None

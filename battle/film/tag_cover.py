@@ -11,9 +11,10 @@ from vision.frame import Pixels
 from vision.overhead import Overhead
 from vision.roster import TagRoster
 
-PAPER_AROUND = 0.3  # of a tag's side, on each side of it
-ANCHOR_PAPER = 0.55  # an anchor's card is larger, and may lie turned any way
+PAPER_AROUND = 0.25  # of a tag's side, on each side of it
+ANCHOR_CARD = 2.5  # the circle that holds it, turned any way, in its tag's sides
 USUAL_HEIGHT = 60.0  # inches, of a camera that no note tells of
+LIKE_GROUND = 28  # levels of each colour
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 _RING = np.stack([np.cos(turns := np.linspace(0, 2 * np.pi, 12, endpoint=False)), np.sin(turns)], axis=1) / 2
 
@@ -24,9 +25,8 @@ def tag_outlines(
     """Where each tag and its paper lie in the view from above. A raised one is seen further from the camera."""
     overhead = roster.size[0] / 2, roster.size[1] / 2, USUAL_HEIGHT
     lenses = np.array([camera.position for camera in cameras] or [overhead])
-    outlines = [
-        np.array(anchor.at) + _RING * anchor.size * (1 + 2 * ANCHOR_PAPER) * 1.2 for anchor in roster.anchors
-    ]
+    cards = [np.array(anchor.at) + _RING * anchor.size * ANCHOR_CARD for anchor in roster.anchors]
+    outlines = [np.clip(card, 0, roster.size) for card in cards]
     for mount in roster.mounts:
         if place := places.get(mount.stand):
             side = mount.size * (1 + 2 * PAPER_AROUND)
@@ -55,8 +55,22 @@ class TagCover:
             known = self._fills.get(key := hull.tobytes())
             if known is None or not np.array_equal(known[0], patch):
                 mask = np.zeros(patch.shape[:2], np.uint8)
-                cv2.fillConvexPoly(mask, np.subtract(hull, (left, top), dtype=np.int32), (255,))
-                known = patch.copy(), np.asarray(cv2.inpaint(patch, mask, 3, cv2.INPAINT_TELEA), np.uint8)
+                cv2.fillConvexPoly(mask, np.subtract(hull, (left, top), dtype=np.int32), (1,))
+                known = patch.copy(), _filled(patch, mask)
             fills[key], patch[:] = known, known[1]
         self._fills = fills
         return pixels
+
+
+def _filled(patch: Pixels, mask: Pixels) -> Pixels:
+    """From the commonest colours around, since a base or the table's edge lies beside most tags and would smear."""
+    outside = mask == 0
+    if not outside.any():
+        return patch.copy()
+    ground = np.median(patch[outside], axis=0).astype(np.float32)
+    like = (outside & (np.abs(patch - ground).max(axis=2) < LIKE_GROUND)).astype(np.float32)
+    reach = max(mask.shape) / 5
+    weights = cv2.GaussianBlur(like, (0, 0), reach)[..., None] + 1e-3
+    fill = (cv2.GaussianBlur(patch * like[..., None], (0, 0), reach) + 1e-3 * ground) / weights
+    share = np.maximum(mask, cv2.blur(mask.astype(np.float32), (3, 3)))[..., None]
+    return np.asarray(patch + (fill - patch) * share + 0.5, np.uint8)

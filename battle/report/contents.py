@@ -133,7 +133,9 @@ def gather(saved_game: SavedGame) -> Contents:
                 f"dispute-{verdict.id}.jpg",
                 verdict_photo(saved_game, verdict.id),
                 saved_game.worded(
-                    " ".join([f"{verdict.when.capitalize()}.", verdict.sentence, *verdict.details])
+                    verdict.uncited(
+                        " ".join([f"{verdict.when.capitalize()}.", verdict.sentence, *verdict.details])
+                    )
                 ),
             )
             for verdict, _ in saved_game.verdicts()

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from rules.offers import UnitCard
 from rules.story import Line
 from rules.table.pieces import Point
-from rules.words import inches, listed
+from rules.words import count, inches, listed
 
 FAILED_TEST, FORCED_MOVE = 2.0, 1.0  # the least weights of such lines
 SHORTEST_MOVE = 0.5  # inches
@@ -130,7 +130,8 @@ class _Action:
         if lost:
             return f"{firers} cut down {lost} of {name}."
         if any(line.weight for line in fight.lines):
-            return f"{firers} hit {name}, but nobody fell."
+            hits = sum(bool(die.hit) for line in fight.lines for die in line.dice)
+            return f"{firers} scored {count(hits, 'hit')} on {name}." if hits else f"{firers} hit {name}."
         rolled = any(line.dice for line in fight.lines)
         return f"{firers} fired on {name}{' in vain' if rolled else ''}."
 

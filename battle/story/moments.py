@@ -183,7 +183,12 @@ def _at(moments: Sequence[Moment], time: float, key: str, kind: Kind) -> Moment:
 def _verdicts(saved_game: SavedGame, moments: Sequence[Moment], standing: set[int]) -> Iterator[Moment]:
     for verdict, _ in saved_game.verdicts():
         if verdict.entry in standing:
-            said = Told(text=verdict.sentence, topic="verdict", marks=verdict.marks, time=verdict.time)
+            said = Told(
+                text=verdict.uncited(verdict.sentence),
+                topic="verdict",
+                marks=verdict.marks,
+                time=verdict.time,
+            )
             moment, said = (
                 _at(moments, verdict.time, f"verdict-{verdict.id}", "verdict"),
                 saved_game.worded(said),

@@ -2,19 +2,26 @@
 
 import json
 import os
+import shutil
 import signal
 import sys
 import time
+from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 import pytest
 
 from battle.film import cuts
 from battle.film.footage import Footage, footage_folder
-from battle.film.game_film import film_game
+from battle.film.game_film import film_game, title_picture
 from battle.film.job import FilmJob
+from battle.live.game import Battle
+from battle.overlay.illustration import decoded
 from battle.overlay.palette import MARKS, YELLOW
+from battle.report.contents import gather
+from battle.saved.entries import Settings
 from battle.saved.saved_game import SavedGame
 from battle.story.moments import Story
 from support.sample_game import CLIP, SAMPLE, play_sample
@@ -61,7 +68,7 @@ def test_the_full_film_shows_each_overlay_at_its_time_and_place(game, tmp_path):
     zero = sleeve[0] - (TRUTH["moves"][0]["t"] - 0.3)
     assert sleeve[-1] - sleeve[0] > 2
     moved = times(film, lambda time: time > sleeve[-1] + 1 and film.shows(time, YELLOW, DRAGOONS_NEW_FRONT))
-    card = times(film, lambda time: np.median(film.at(time)[68:90, 510:620]) > 180)
+    card = times(film, lambda time: np.median(film.at(time)[116:136, 510:620]) > 180)
     cone = times(film, lambda time: amber(film, time, IN_THE_CONE))
     assert card[-1] - zero == pytest.approx(9.5, abs=0.6)
     assert (moved[0] - zero, moved[-1] - zero) == pytest.approx((9.5, 17.5), abs=0.6)
@@ -86,6 +93,26 @@ def test_the_highlights_hurry_the_hands_and_close_in_on_the_volley(game, tmp_pat
     assert film.seconds < 35
     for card in (1, film.seconds - 1):
         assert np.median(film.at(card)) < 90 < 240 < film.at(card).max()
+
+
+def test_tags_can_be_painted_out_of_a_film_and_the_reports_photos_but_not_a_dispute(game, tmp_path):
+    def tags_in(jpeg):
+        large = cv2.resize(decoded(jpeg), None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+        family = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_APRILTAG_36h11)
+        return len(cv2.aruco.ArucoDetector(family).detectMarkers(large)[0])
+
+    seen = {}
+    with Battle(Path(shutil.copy(game, tmp_path))) as battle:
+        battle.send_photo((SAMPLE / "table.jpg").read_bytes())
+        battle.dispute("umpire", "light-gun", "jaegers")
+        for hide_tags in (False, True):
+            battle.change_settings(Settings(hide_tags=hide_tags))
+            with SavedGame(battle.path) as saved_game:
+                report = gather(saved_game)
+            pictures = title_picture(game, hide_tags), report.turns[-1].photos[0].content
+            seen[hide_tags] = list(map(tags_in, pictures)), report.disputes[0].content
+    assert (min(seen[False][0]) > 0, seen[True][0]) == (True, [0, 0])
+    assert seen[False][1] == seen[True][1]
 
 
 def test_footage_of_an_undone_action_is_cut_out(game, tmp_path):

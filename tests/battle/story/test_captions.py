@@ -11,7 +11,7 @@ from rules.offers import UnitCard
 from rules.story import Die, Line
 
 NAMES = {"c": ("Cossacks", "russian"), "j": ("Jaegers", "russian"), "l": ("4th Line", "french")}
-ROLL = [Die(sides=6, score=4)]
+ROLL = [Die(sides=6, score=4, hit=True)]
 
 
 def units(centres=None, gone="", **strengths):
@@ -38,7 +38,7 @@ def line(topic, named, weight=0, dice=()):
     ("lines", "after", "expected"),
     [
         ([line("fire", "cl", 0, ROLL)], units(), "Cossacks fired on 4th Line in vain."),
-        ([line("fire", "cl", 1, ROLL)], units(), "Cossacks hit 4th Line, but nobody fell."),
+        ([line("fire", "cl", 1, ROLL)], units(), "Cossacks scored 1 hit on 4th Line."),
         (
             [line("fire", "cl", 2), line("fire", "jl", 1), line("loss", "l", 3)],
             units(l=9),

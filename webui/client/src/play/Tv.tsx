@@ -9,6 +9,7 @@ import { Overlay } from "./Overlay";
 import { PUBLIC, type Session, useSession } from "./session";
 import { Captions, SpeechButton } from "./speech/Speech";
 import { Story } from "./Story";
+import { Broadcast } from "./story/Broadcast";
 import { TvNow } from "./TvNow";
 import { Clocks } from "./tools/Clocks";
 import { verdictAddress } from "./disputes/VerdictDialog";
@@ -60,6 +61,7 @@ function Screen({ session }: { session: Session }) {
   return (
     <div class="tv">
       <Watched session={session} follow legend={Math.max(1, innerWidth / 1100)} />
+      <Broadcast session={session} />
       <Captions session={session} always />
       <div class="tv-speech">
         <SpeechButton session={session} />
@@ -97,7 +99,6 @@ export function Obs() {
   // A stream is better with nothing on it than with an error message.
   if (!update) return null;
   const { view, frame } = update;
-  const told = view.log.at(-1);
   return (
     <div class="obs">
       {camera < 1 && <Watched session={session} follow={false} legend={Math.max(1, innerWidth / 1400)} />}
@@ -108,9 +109,7 @@ export function Obs() {
           </g>
         </svg>
       )}
-      <p class="obs-caption">
-        <b>{view.summary.banner}</b> {told?.topic !== "turn" && told?.text}
-      </p>
+      <Broadcast session={session} />
     </div>
   );
 }
