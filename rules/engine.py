@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic
 
 from rules.ask import Ask, Supply, Suspended
 from rules.errors import Refused
-from rules.kit.actions import Action, Actor, ToDoOther
+from rules.kit.actions import Action
 from rules.kit.tools import Use
 from rules.prompts import Answer, Asked, Habits
 from rules.ruleset import RuleSet, S
@@ -135,23 +135,15 @@ def declared(
     return rule
 
 
-def with_tool(
-    rules: RuleSet[S],
-    use: Use,
-    seat: str,
-    places: Mapping[str, Place],
-    flag_moves: bool = True,
-    rulings: Sequence[Ruling] = (),
-) -> Callable[[S, Ask], None]:
-    """A seat's use of a tool as a rule to `run`. It takes in the table as any action does."""
+def with_tool(rules: RuleSet[S], use: Use, seat: str) -> Callable[[S, Ask], None]:
+    """A seat's use of a tool as a rule to `run`."""
 
-    def play(state: S, action: Action, ask: Ask) -> None:
+    def rule(state: S, ask: Ask) -> None:
         assert rules.tools
         side = next((each.side for each in rules.seats(state) if each.key == seat), None)
         rules.tools.use(state, use, side, ask)
 
-    action = Actor(seat).offer(ToDoOther(), "tool", use.label)
-    return declared(replace(rules, play=play), action, places, flag_moves, rulings)
+    return rule
 
 
 def _log_free_moves(

@@ -41,7 +41,7 @@ from battle.setup import Setup
 from calibration.errors import PictureError
 from rules.engine import strays
 from rules.errors import NotYours, Refused
-from rules.kit.tools import Use
+from rules.kit.tools import LogMoves, Use
 from rules.lengths import Worded
 from rules.prompts import Answer
 from rules.state import State
@@ -386,8 +386,9 @@ class Battle:
 
     @_playing
     def use_tool(self, seat: str, use: Use) -> None:
-        declaration = tool_declared(self._play, self._positions.places(), self._disputes.rulings, seat, use)
-        self._play.declare(declaration, seat)
+        declaration = tool_declared(self._play, self._positions, self._disputes.rulings, seat, use)
+        whole = isinstance(use, LogMoves)  # the players' word that every move is finished
+        self._play.declare(declaration if whole else self._follower.allowing_for(declaration), seat)
         self._after_step(finished_laying_out=bool(declaration.places))
 
     @_locked

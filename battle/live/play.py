@@ -280,6 +280,11 @@ def _layout(state: State) -> object:
 
 
 def rule_of(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask], None]:
+    if declaration.tool:
+        use = engine.with_tool(rules, declaration.tool, declaration.by)
+        if not declaration.action:
+            return use
+        rules = replace(rules, play=lambda state, _, ask: use(state, ask))
     if action := declaration.action:
         rule = engine.declared(
             rules,
@@ -296,11 +301,6 @@ def rule_of(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask
             rule(state, ask)
 
         return with_reason if declaration.reason else rule
-
-    if use := declaration.tool:
-        return engine.with_tool(
-            rules, use, declaration.by, declaration.places, declaration.flag_moves, declaration.rulings
-        )
 
     def by_umpire(state: State, ask: Ask) -> None:
         state.table = state.table.following(declaration.places)

@@ -1,20 +1,23 @@
 """Checks a seat's use of a tool or a clock, and makes it into what the game takes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from battle.live.clocks import Clocks, RunClock, SetClocks
 from battle.live.play import Play
 from battle.live.seat_requests import only_for
+from battle.positions import Positions
 from battle.saved.entries import Declaration
+from rules import engine
 from rules.errors import Refused
+from rules.kit.actions import Actor, ToDoOther
+from rules.kit.losses import SET_ASIDE
 from rules.kit.tools import LayTemplate, LogMoves, PutObjective, ScoreObjectives, TakeCasualties, Use
 from rules.story import PUBLIC, UMPIRE
-from rules.table.pieces import Place
 from rules.table.rulings import Ruling
 
 
 def tool_declared(
-    play: Play, places: Mapping[str, Place], rulings: Sequence[Ruling], seat: str, use: Use
+    play: Play, positions: Positions, rulings: Sequence[Ruling], seat: str, use: Use
 ) -> Declaration:
     only_for(seat, seat)
     if play.rules.tools is None:
@@ -23,19 +26,31 @@ def tool_declared(
         )
     if seat != UMPIRE and seat not in _sides(play):
         raise Refused(f"There is no seat {seat}.")
-    table = play.settled.table
+    if isinstance(use, TakeCasualties) and not use.stands:
+        use = use.model_copy(update={"stands": _taken_away(play, positions, use.unit)})
     # A tool that has no need of the table must not cut short someone's move, or call it out of turn.
-    measures = isinstance(use, LogMoves | LayTemplate | PutObjective | ScoreObjectives)
-    looks = measures or (play.rules.tools.free(play.settled) and isinstance(use, TakeCasualties))
-    known = {key: place for key, place in places.items() if looks and key in table.stands}
+    if not isinstance(use, LogMoves | LayTemplate | PutObjective | ScoreObjectives):
+        return Declaration(label=use.label, by=seat, tool=use)
+    table = play.settled.table
+    places = {key: place for key, place in positions.places().items() if key in table.stands}
     return Declaration(
         label=use.label,
         by=seat,
+        action=Actor(seat).offer(ToDoOther(), "tool", use.label),
         tool=use,
-        places=known,
+        places=places,
         flag_moves=play.settings.flag_moves,
-        rulings=[ruling for ruling in rulings if table.following(known).still_at(ruling.places)],
+        rulings=[ruling for ruling in rulings if table.following(places).still_at(ruling.places)],
     )
+
+
+def _taken_away(play: Play, positions: Positions, unit: str) -> list[str]:
+    """The stands that a player has lifted or put aside, and so has chosen as the casualties."""
+    sightings, stands = positions.sightings(), play.settled.table.of(unit)
+    astray = engine.strays(play.settled, positions.places())
+    gone = [stand.id for stand in stands if stand.id in sightings and sightings[stand.id].state == "gone"]
+    aside = [stand.id for stand in stands if astray.get(stand.id, 0) > SET_ASIDE]
+    return gone + aside if any(stand.id not in astray for stand in stands) else gone
 
 
 def change_clocks(play: Play, clocks: Clocks, seat: str, asked: RunClock | SetClocks) -> None:

@@ -82,6 +82,8 @@ def _covered(at: SeatContext) -> Covered | None:
 
 def _unlogged(at: SeatContext) -> list[Mark]:
     """The length of each move that the log has yet to hear of."""
+    if at.play.settings.follow_moves:
+        return []  # it is shown as the move is followed
     drawn = []
     for unit in dict.fromkeys(at.book.table.stands[key].unit for key in at.astray):
         before = [engine.rightful(at.book, stand) for stand in at.book.table.of(unit)]

@@ -28,6 +28,7 @@ from rules.kit.tools import (
     Tools,
     Use,
 )
+from rules.kit.units import losing_first
 from rules.offers import UNSEEN
 from rules.story import UMPIRE
 from rules.table.pieces import Point, middle, spot
@@ -77,6 +78,7 @@ def use(state: Club, asked: Use, side: str | None, ask: Ask) -> None:
         case RollDice():
             _roll(state, ask, asked, side)
         case TakeCasualties():
+            state.table = losing_first(state.table, asked.unit, asked.stands)
             _take_casualties(state, ask, _own_unit(state, asked.unit, side), asked.add)
         case AddToCounter():
             _add_to_counter(state, ask, _own_unit(state, asked.unit, side), asked)

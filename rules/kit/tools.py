@@ -48,6 +48,7 @@ class TakeCasualties(Strict):
     tool: Literal["casualties"]
     unit: Key
     add: Step = Field(description="Figures lost. Fewer than none gives some back.")
+    stands: list[Key] = Field([], max_length=100, description="Those that losses come off first.")
 
 
 class AddToCounter(Strict):
@@ -105,7 +106,7 @@ class LayTemplate(Strict):
 
 
 class LogMoves(Strict):
-    """Every tool first takes in the moves that the table shows. This does only that."""
+    """Takes in the moves that the table shows and the log does not."""
 
     label: ClassVar[str] = "Log the moves"
     tool: Literal["moves"]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from rules.table.pieces import Stand
@@ -81,3 +82,12 @@ def figures_on(table: Table, unit: str, figures: int | None = None) -> dict[str,
         found[stand.id] = min(stand.figures, left) if stand.in_play else 0
         left -= found[stand.id]
     return found
+
+
+def losing_first(table: Table, unit: str, chosen: Sequence[str]) -> Table:
+    """With a unit's stands in such an order that its next losses come off the chosen ones, first to last."""
+    stands = table.all_of(unit)
+    turn = {key: len(chosen) - number for number, key in enumerate(chosen)}
+    ordered = iter(sorted(stands, key=lambda stand: (not stand.in_play, turn.get(stand.id, 0))))
+    whole = [next(ordered) if stand.unit == unit else stand for stand in table.stands.values()]
+    return replace(table, stands={stand.id: stand for stand in whole}) if chosen else table

@@ -17,6 +17,7 @@ from rules.errors import NotYours, Refused
 from rules.kit.templates import Template
 from rules.kit.tools import AddToScore, LayTemplate, LogMoves, RollDice, TakeCasualties
 from rules.table.pieces import Place
+from support.scripted_camera import ScriptedCamera
 from tests.rules.club.measuring import armies, plain, unit
 
 BLAST = LayTemplate(tool="template", template=Template(length=3), start=(21, 30))
@@ -63,6 +64,33 @@ def test_a_move_shows_its_length_before_it_is_logged_and_dice_leave_it_alone(mea
     measured.use_tool("side-2", LogMoves(tool="moves"))
     assert [line.split()[-2] for line in log(measured)] == ["in", "9.0"]
     assert measured.view("side-1").strays == []
+
+
+def test_moves_seen_by_the_camera_are_logged_with_no_tap_even_as_tools_are_used(measured):
+    measured.change_settings(Settings(follow_moves=True))
+    camera = ScriptedCamera(measured)
+    camera.move({"guns-0": Place(21, 22, 180)})
+    assert log(measured) == ["Guns moved 8.0 ± 0.1 in."]
+    camera.put({"foot-0": Place(20, 15)})
+    camera.wait(0.5)
+    measured.use_tool("side-2", BLAST)
+    measured.use_tool("side-2", RollDice(tool="dice", count=1))
+    camera.move({"foot-1": Place(22, 15)})
+    camera.move({"scouts-0": Place(40, 10, 90)})
+    assert log(measured)[3:] == ["Foot moved 5.0 ± 0.1 in.", "Scouts moved 1.6 ± 0.1 in, turning 90° right."]
+    assert sum(mark.purpose == "ghost" for mark in measured.view("public").summary.marks) == 3
+
+
+@pytest.mark.parametrize("aside", [False, True])
+def test_casualties_come_off_the_stand_that_the_player_took_away(measured, aside):
+    measured.change_settings(Settings(follow_moves=True))
+    camera = ScriptedCamera(measured)
+    camera.put({"foot-0": Place(70, 1)}) if aside else camera.lift(["foot-0"])
+    camera.wait(10)
+    measured.use_tool("side-1", TakeCasualties(tool="casualties", unit="foot", add=4))
+    camera.wait(10)
+    assert [stand.id for stand in measured.state.table.of("foot")] == ["foot-1"]
+    assert not any("moved" in line for line in log(measured))
 
 
 def test_a_tools_use_is_saved_and_can_be_undone(measured):

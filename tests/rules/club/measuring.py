@@ -34,7 +34,7 @@ def act(state, unit_id, key, **script):
 
 def use(state, tool, seat=UMPIRE, dice=(), **fields):
     asked = TypeAdapter(Use).validate_python({"tool": tool, **fields})
-    return playing.resolve(state, engine.with_tool(JUST_MEASURE, asked, seat, {}), dice)
+    return playing.resolve(state, engine.with_tool(JUST_MEASURE, asked, seat), dice)
 
 
 def plain(text):

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from battle.saved.entries import Settings
 from battle.setup import check_setup
 from tests.rules.club.measuring import armies, plain, unit
 from tests.webui.browser.driving import button, drag, on_screen, region, tap_unit
@@ -101,6 +102,13 @@ def test_dice_templates_objectives_and_clocks_on_a_phone(measured, open_page):
     button(page, "Clock of Afrika Korps").tap()
     expect(button(page, "Clock of 8th Army")).to_have_attribute("aria-pressed", "true")
     fits_a_phone(page)
+
+
+def test_a_unit_that_is_dragged_is_logged_as_it_is_let_go(measured, open_page):
+    measured.battle.change_settings(Settings(follow_moves=True))
+    page = open_page(f"/game/{measured.id}")
+    drag(page, (21, 30), (21, 22))
+    expect(region(page, "Just now")).to_contain_text("Guns moved 8.0")
 
 
 def test_a_move_by_hand_is_measured_and_logged(measured, open_page):
