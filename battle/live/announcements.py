@@ -22,7 +22,7 @@ def aloud(public: View, doing: str, began: Collection[float]) -> list[Announceme
     `doing` is whose go it is, even while another seat is asked something.
     `began` are the moments at which actions were declared.
     """
-    found = [*_told(public, began), *_to_act(public, doing), *_asked(public)]
+    found = [*_told(public, began), *_moved(public), *_to_act(public, doing), *_asked(public)]
     return [_worded(each, public.settings.units) for each in found]
 
 
@@ -59,11 +59,37 @@ def _told(view: View, began: Collection[float]) -> Iterator[Announcement]:
         if line.verdict is not None:
             if view.verdict and view.verdict.id == line.verdict:
                 yield _verdict(view.verdict)
-        elif _is_said(line):
+        elif _is_said(line) and not _is_booked(view, line, began):
             # A shot that asked for no dice has not been named yet.
             unnamed = line.topic == "fire" and line.brief and line.time in began
             units = [names[unit] for unit in line.units if unit in names] if unnamed else []
             yield _line(line, number, f"{units[0]} at {units[-1]}. " if len(units) > 1 else "")
+
+
+def _is_booked(view: View, line: Told, began: Collection[float]) -> bool:
+    """A move that was booked from the table is said by its length. Adjusting one tells those after it again."""
+    if not (view.settings.follow_moves and line.topic == "move" and line.marks):
+        return False
+    return line.time in began or bool(view.booked and view.booked.unit in line.units)
+
+
+def _moved(view: View) -> Iterator[Announcement]:
+    """Nothing is said of a move while it is being made."""
+    if booked := view.booked:
+        text = f"{inches(booked.length.distance, 1)}. Good." if booked.length else booked.text
+        yield Announcement(key=f"booked {booked.number}", text=text, chime="good")
+    for move in view.moves:
+        key, length = f"{move.stage} {move.unit}", move.length
+        if move.stage == "fault":
+            text = f"{inches(length.over, 1)} too far." if length and length.over > 0 else move.text
+            yield Announcement(key=key, text=text, chime="bad")
+        elif move.stage == "waiting":
+            far = f"{inches(length.distance, 1)}. " if length else ""
+            yield Announcement(
+                key=key, text=f"{far}Tap to {'charge' if move.wait == 'charge' else 'confirm'}."
+            )
+    if view.check and view.check.length and view.check.length.over > 0:
+        yield Announcement(key="too far", text="Too far.", chime="bad")
 
 
 def _to_act(view: View, doing: str) -> Iterator[Announcement]:

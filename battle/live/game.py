@@ -235,8 +235,10 @@ class Battle:
     ) -> None:
         """Declare an action, freezing the table as it stands. With `app_dice` the app rolls this seat's dice."""
         self._play.expect(revision)
-        if self._follower.catch_up(seat, unit, key):
-            return
+        if not self._follower.catch_up(seat, unit, key):
+            self._declare(seat, unit, key, allow=allow, app_dice=app_dice)
+
+    def _declare(self, seat: str, unit: str | None, key: str, *, allow: bool, app_dice: bool) -> None:
         places, rulings = self._positions.places(), self._disputes.rulings
         declaration = declared(self._play, places, rulings, seat, unit, key, allow=allow)
         if declaration.action is None:
@@ -564,10 +566,11 @@ class Battle:
         """Declare the next shot of a seat that is firing everything. Gives its entry, if that finished it."""
         if not self._fire_orders.seats or not (shot := self._fire_orders.next_shot(self._as_it_stands())):
             return None
-        places, rulings = self._positions.places(), self._disputes.rulings
-        declaration = declared(self._play, places, rulings, shot.by, shot.unit, shot.key, allow=False)
-        self._play.declare(declaration, None if shot.by in self._play.settings.own_dice else shot.by)
-        self._after_step(finished_laying_out=True)
+        revision = self.revision
+        self._follower.catch_up(shot.by, shot.unit, shot.key)
+        if self.revision == revision:  # or else a move was booked just then, and the shot is chosen again
+            by_app = shot.by not in self._play.settings.own_dice
+            self._declare(shot.by, shot.unit, shot.key, allow=False, app_dice=by_app)
         return None if self._play.record.progress else self._play.record.head
 
     def _after_step(

@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 from battle.saved.entries import Settings
 from battle.setup import check_setup
 from rules.prompts import Answer
+from rules.table.pieces import Place
 from support.firing_lines import LINES, open_fire
+from support.scripted_camera import LOOK, ScriptedCamera
 from tests.rules.boxer.field import band, ground, platoon, unit
 from tests.webui.browser.driving import button, region
 from tests.webui.browser.listening import ONLINE, Listener
@@ -46,6 +48,24 @@ def test_a_shot_in_two_taps_is_heard_alike_on_every_screen(served, open_page):
         ]
         assert listener.page.evaluate("notes") > 0
     assert served.battle.view("french").settings.own_dice == ["french"]
+
+
+def test_a_move_is_measured_on_the_tv_as_it_is_made_and_spoken_once_at_rest(served, open_page):
+    game = served.battle
+    game.change_settings(Settings(follow_moves=True))
+    camera = ScriptedCamera(game)
+    tv = Listener(open_page(f"/game/{served.id}/tv", "tv"))
+    now = region(tv.page, "Now")
+    tv.hears("French to act.")
+    camera.put({"ney-0": Place(5, 2)})
+    camera.wait(LOOK)
+    expect(now.locator(".good .tv-figure")).to_have_text("3.0 in")
+    camera.move({"ney-0": Place(32, 2)})
+    expect(now.locator(".bad")).to_contain_text("too far")
+    tv.hears("inches too far.")
+    camera.move({"ney-0": Place(7.5, 2)})
+    tv.hears("Russians to act.")
+    assert tv.heard[3:] == ["Five and a half inches. Good.", "Russians to act."]
 
 
 def test_with_no_offline_voice_there_are_captions(served, open_page):
