@@ -49,6 +49,7 @@ class AboutRoll(TypedDict, total=False):
     brief: str
     plus: int
     passing: list[int]
+    again: list[int]
     labels: list[str]
     allocates: bool
 
@@ -194,6 +195,7 @@ class Ask:
         rule: str = "",
         marks: Sequence[Mark] = (),
         each: bool = False,
+        again: Sequence[int] = (),
         brief: str = "",
     ) -> tuple[int, list[int]]:
         """Roll a die for each score needed, counting towards a side's luck. Gives the hits and the dice.
@@ -211,6 +213,7 @@ class Ask:
             sides=sides,
             needs=list(needs),
             count_is_enough=not each,
+            again=list(again),
             brief=brief,
         )
         answer = self._answer(prompt, f"{len(needs)}d{sides}")
@@ -220,16 +223,27 @@ class Ask:
             for score, need in zip(scores, needs, strict=False)
         ]
         count = sum(bool(die.hit) for die in dice) if dice else answer.hits or 0
-        chances = [float(odds.chance(need, sides)) for need in needs]
+        chances = [float(odds.chance(need, sides, again)) for need in needs]
         self._dice[False] += dice
         if side is not None:
             variance = sum(p * (1 - p) for p in chances)
             self._luck.append(Luck(side=side, expected=sum(chances), got=count, variance=variance))
         return count, scores
 
-    def draw(self, text: str, by: str, cards: Mapping[str, str], *, rule: str = "") -> str:
-        """Draw one of the cards left, given as key and name."""
-        card = self._answer(Draw(text=text, by=by, rule=rule, options=_options(cards))).choice or ""
+    def draw(
+        self,
+        text: str,
+        by: str,
+        cards: Mapping[str, str],
+        *,
+        rule: str = "",
+        copies: Mapping[str, int] | None = None,
+    ) -> str:
+        """Draw one of the cards left, given as key and name. `copies` counts those that are alike."""
+        options = [
+            Option(key=key, label=name, copies=(copies or {}).get(key, 1)) for key, name in cards.items()
+        ]
+        card = self._answer(Draw(text=text, by=by, rule=rule, options=options)).choice or ""
         self.drew_card = True
         return card
 

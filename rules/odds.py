@@ -1,6 +1,6 @@
 """Exact odds."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from fractions import Fraction
 from itertools import product
 from typing import TypeVar
@@ -8,9 +8,10 @@ from typing import TypeVar
 Outcome = TypeVar("Outcome", bound=Hashable)
 
 
-def chance(need: int, sides: int = 6) -> Fraction:
-    """The chance that one die scores `need` or more."""
-    return Fraction(min(max(sides + 1 - need, 0), sides), sides)
+def chance(need: int, sides: int = 6, again: Collection[int] = ()) -> Fraction:
+    """The chance that one die scores `need` or more, if the scores in `again` are rolled once more."""
+    once = Fraction(min(max(sides + 1 - need, 0), sides), sides)
+    return once + (len(again) * once - sum(score >= need for score in again)) / sides if again else once
 
 
 def expected_hits(needs: Iterable[int], sides: int = 6) -> Fraction:

@@ -17,6 +17,7 @@ class Shot(BaseModel, frozen=True):
     reasons: list[str] = []
     close_call: bool = False
     expected_hits: float = 0.0
+    expected_losses: float = 0.0  # after any wound, save and damage rolls, in what the game counts losses in
     distance: float | None = None
     error: float = 0.0
     odds: str = ""  # such as "9 dice at 4+, 3 at 5+"
@@ -24,9 +25,15 @@ class Shot(BaseModel, frozen=True):
     club: list[str] = []  # those of them that are the club's own
 
     @property
-    def rank(self) -> tuple[bool, bool, float, float]:
+    def rank(self) -> tuple[bool, bool, float, float, float]:
         """The best first, then the illegal ones from the nearest, then those that cannot be measured."""
-        return not self.legal, self.distance is None, -self.expected_hits, self.distance or 0
+        return (
+            not self.legal,
+            self.distance is None,
+            -self.expected_losses,
+            -self.expected_hits,
+            self.distance or 0,
+        )
 
 
 class Seat(BaseModel, frozen=True):

@@ -15,6 +15,7 @@ from rules.table.pieces import Place, Point, Stand
 class Option(BaseModel, frozen=True):
     key: str
     label: str
+    copies: int = 1  # of it among the things that one is drawn from
 
 
 class Proposal(BaseModel, frozen=True):
@@ -45,6 +46,7 @@ class Roll(Question, frozen=True):
     count: int
     sides: int
     needs: list[int] | None = None  # the score that each die must reach
+    again: list[int] = []  # scores that are rolled again, once. The answer is how the dice end up.
     count_is_enough: bool = False
     total_is_enough: bool = False
     brief: str = ""  # a few words that say what it is for, such as "Short range" or "Morale"

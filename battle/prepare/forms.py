@@ -20,6 +20,7 @@ class Form(BaseModel):
     default: Any = None
     optional: bool = False
     length: bool = False  # a number of inches
+    written: bool = False  # its value may be a number, or text such as "d6+1" or "2 bw"
     least: float | None = None  # of a number, or of a list's length
     most: float | None = None
     choices: list[Any] = []  # for a map, the keys that it may have
@@ -79,6 +80,7 @@ def _form(schema: dict[str, Any], key: str, models: dict[str, Any], within: tupl
         help=" ".join(schema.get("description", "").split()),
         default=schema.get("default"),
         optional=optional,
+        written="x-amount" in schema or "x-or-text" in schema,
         **shape,
     )
 

@@ -147,7 +147,9 @@ def aim(state: Game, firer: Troops, target: Troops) -> tuple[Shot, Volley]:
     odds = added.chances(lambda total: effect_name(effect_of(state.charts, total)))
     mean = fmean(losses_by_score(state, target, added.total))
     house, club = house_titles(added.charts), club_titles(added.charts)
-    return shot(legal=True, expected_hits=mean, odds=odds, house=house, club=club), volley
+    return shot(
+        legal=True, expected_hits=mean, expected_losses=mean, odds=odds, house=house, club=club
+    ), volley
 
 
 def shots(state: Game, unit: str) -> list[Shot]:

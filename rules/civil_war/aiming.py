@@ -11,8 +11,9 @@ from rules.civil_war.charts import Weapon
 from rules.civil_war.deck import warned
 from rules.civil_war.state import Force, Mount, Phase, War
 from rules.kit.actions import holding
+from rules.kit.chains import Pool, gathered
 from rules.kit.rolls import Modifiers
-from rules.kit.shooting import Aimed, Firepower, RangeBand
+from rules.kit.shooting import Aimed, Firepower, RangeBand, Worth
 from rules.offers import Shot
 from rules.table.cover import mostly_in
 from rules.table.table import Table
@@ -130,21 +131,28 @@ def has_target(state: War, unit: Force, mount: Mount) -> bool:
     )
 
 
-def _worth(
-    state: War, power: Firepower[Force], mount: Mount, target: Force, aimed: Aimed
-) -> tuple[str, Fraction]:
-    """The odds in words, and the mean number of hits that count."""
+def _worth(state: War, power: Firepower[Force], mount: Mount, target: Force, aimed: Aimed) -> Worth:
+    """A vehicle's losses are the hits that its armour does not stop."""
     if harmless(mount, target):
-        return "bullets do nothing to the train", Fraction()
-    text, mean = power.worth(aimed)
+        return Worth("bullets do nothing to the train", Fraction(), Fraction())
+    text, volleys = power.odds(aimed), [power.dice]
     if mount.artillery and (card := state.card_on(power.firer, "shortage")):
-        caps = state.charts.cards.shortage_shells
-        shells = Fraction(sum(min(cap, power.dice) for cap in caps), len(caps))
-        return warned(state, card, f"up to {text}"), shells * odds.chance(aimed.need)
+        text = warned(state, card, f"up to {text}")
+        volleys = [min(cap, power.dice) for cap in state.charts.cards.shortage_shells]
+    hits = Fraction(sum(volleys), len(volleys)) * odds.chance(aimed.need)
     if target.type == "gunboat" and not mount.artillery:
         per = state.charts.boat.bullets_per_hit
-        return f"{text}, {per} hits counting as one", _mean_in_groups(power.dice, aimed.need, per)
-    return text, mean
+        hits = _mean_in_groups(power.dice, aimed.need, per)
+        return Worth(f"{text}, {per} hits counting as one", hits, hits)
+    if target.vehicle:
+        through = odds.chance(state.charts.train.saved_up_to + 1) if target.type == "train" else 1
+        return Worth(text, hits, hits * through)
+    dice = gathered((each, Fraction(1, len(volleys))) for each in volleys)
+    removes = state.charts.fire.shell_removes if mount.artillery else state.charts.fire.bullet_removes
+    scored = Pool(aimed.need).after(dice)
+    return Worth(
+        text, hits, sum((min(n * removes, target.figures) * p for n, p in scored.items()), Fraction())
+    )
 
 
 @game_cache(maxsize=256)

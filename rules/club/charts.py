@@ -1,119 +1,60 @@
 """The shape of a club's game file."""
 
-import difflib
-from collections.abc import Collection, Iterator
-from itertools import pairwise
-from typing import Annotated, Literal, Self
+from functools import cached_property
+from typing import Self
 
 from pydantic import Field, model_validator
 
 from rules.charts import Chart, Strict
-from rules.club.chart_parts import Count, Inches, Listing, Name, Named, Names, Side, Source, Tall, check_keys
-from rules.club.tool_charts import CommandChart, Counters, Objectives, Phases, Rings, SightChart, Templates
+from rules.club.chart_parts import Name, Side, Source, check_keys
+from rules.club.cross_checks import faults
+from rules.club.force_charts import USUAL_TERRAIN, TerrainChart, TroopsChart, Weapon, Weapons
+from rules.club.roll_charts import HIT, Modifiers, Roll, Rolls, States
+from rules.club.tool_charts import CommandChart, Counters, Objectives, Rings, SightChart, Templates
+from rules.club.turn_charts import (
+    KINDS,
+    Actions,
+    Formations,
+    Melee,
+    Phase,
+    Phases,
+    Shooting,
+    UnitAction,
+    Victory,
+)
+from rules.club.words import MOVED, negated
+from rules.kit.amounts import summed
 from rules.story import PUBLIC, UMPIRE
-from rules.typed_lengths import LENGTH
 
-Sight = Literal["clear", "limited", "blocks"]
-
-# The kinds of terrain that every table has, with what each does to sight unless the file says otherwise.
-USUAL_TERRAIN: dict[str, Sight] = {
-    "woods": "limited",
-    "hill": "blocks",
-    "building": "blocks",
-    "road": "clear",
-    "river": "clear",
-    "wall": "clear",
+_USUAL_ACTIONS = {
+    "change": UnitAction(does="change", name="Change formation"),
+    "move": UnitAction(does="move"),
+    "charge": UnitAction(does="charge", when=[f"not {MOVED}"]),
+    "fire": UnitAction(does="fire"),
+    "fight": UnitAction(does="fight"),
 }
-
-
-class Troop(Named):
-    move: Inches | None = Field(None, title="Move (in)")  # left out, it moves any distance
-    weapons: Names = []
-    stands: Count = 1
-    figures: Count = Field(1, title="Figures on a stand")
-    size: tuple[Side, Side] = Field((1, 1), title="Frontage and depth of a stand (in)")
-    tall: Tall | None = Field(None, title="Height of a figure (in)")
-
-
-class Band(Named):
-    to: Annotated[float, LENGTH] = Field(gt=0, le=1000, title="Out to (in)")
-    hit: int = Field(ge=1, le=200, title="Hits on")
-
-
-class Weapon(Named):
-    bands: list[Band] = Field(min_length=1, max_length=10, title="Range bands")
-    minimum_range: Inches = Field(0, title="Minimum range (in)")
-    arc: float = Field(90, gt=0, le=360, title="Whole front arc (degrees)")
-    dice: int = Field(1, ge=1, le=20)
-    per: Count | Literal["unit"] = Field(1, title="For every (figures)")
-    removes: Count = Field(1, title="Figures that a hit removes")
-    fires_after_moving: bool = True
-
-    @model_validator(mode="after")
-    def _in_order(self) -> Self:
-        if any(near.to >= far.to for near, far in pairwise(self.bands)):
-            raise ValueError("each band must reach further than the one before. List them shortest first")
-        if self.minimum_range >= self.bands[0].to:
-            raise ValueError("minimum_range must be less than the first band's reach")
-        return self
-
-    @property
-    def reach(self) -> float:
-        return self.bands[-1].to
-
-
-class Ground(Named):
-    cost: float = Field(1, ge=0.1, le=100, title="Cost of an inch")
-    impassable: bool = False
-    closed_to: Names = Field([], title="Closed to these troops")
-    spans: bool = Field(False, title="Opens the ground under it")
-    sight: Sight | None = None
-    tall: Tall | None = Field(None, title="Height above the ground (in)")
-
-
-class Modifier(Named):
-    """It applies when all the conditions that it gives hold."""
-
-    value: int = Field(ge=-100, le=100, title="Added to each die")
-    weapons: Names = []
-    firer_is: Names = []
-    target_is: Names = []
-    firer_in: Names = []
-    target_in: Names = []
-    firer_moved: bool | None = None
-    target_moved: bool | None = None
-
-
-class TroopsChart(Listing[Troop]):
-    title: str = "Troops"
-
-
-class Weapons(Listing[Weapon]):
-    title: str = "Weapons"
-
-
-class TerrainChart(Listing[Ground]):
-    title: str = "Terrain"
-
-
-class Modifiers(Listing[Modifier]):
-    title: str = "Modifiers"
 
 
 class GameChart(Chart):
     title: str = "Game"
     source: Source = "club"
     name: Name = "Club game"
-    sides: dict[str, Name] = Field({}, max_length=6)  # with none, the players keep their own order of play
-    turns: int | None = Field(None, ge=1, le=1000)
-    die: int = Field(6, ge=2, le=100, title="Sides of the die")
-    top_score_always_hits: bool = False
-    one_always_misses: bool = False
+    about: str = Field("", max_length=200, title="About", description="One line for the home page.")
+    # With no sides, the players keep their own order of play.
+    sides: dict[str, Name] = Field({}, max_length=6, description="In their order of play.")
+    turns: int | None = Field(None, ge=1, le=1000, description="The game ends after the last.")
+    initiative: bool = Field(False, title="Roll for who goes first", description="A die each, every turn.")
+    die: int = Field(6, ge=2, le=100, title="Sides of the die", description="Unless a roll names another.")
+    top_score_always_hits: bool = Field(False, description="Otherwise a shot that needs more is not allowed.")
+    one_always_misses: bool = Field(False, description="Whatever is added to it.")
+    base_width: Side | None = Field(
+        None, title="Base width (in)", description='For distances such as "2 bw".'
+    )
 
 
 class WholeGameChart(GameChart):
-    sides: dict[str, Name] = Field(min_length=2, max_length=6)
-    turns: int = Field(6, ge=1, le=1000)
+    sides: dict[str, Name] = Field(min_length=2, max_length=6, description="In their order of play.")
+    turns: int = Field(6, ge=1, le=1000, description="The game ends after the last.")
 
     @model_validator(mode="after")
     def _sides_can_be_seats(self) -> Self:
@@ -135,49 +76,101 @@ class Charts(Strict):
     sight: SightChart = Field(default_factory=SightChart)
     modifiers: Modifiers = Field(default_factory=Modifiers)
     phases: Phases = Field(default_factory=Phases)
+    actions: Actions = Field(default_factory=Actions)
+    rolls: Rolls = Field(default_factory=Rolls)
+    shooting: Shooting = Field(default_factory=Shooting)
+    melee: Melee = Field(default_factory=Melee)
+    counters: Counters = Field(default_factory=Counters)
+    states: States = Field(default_factory=States)
+    formations: Formations = Field(default_factory=Formations)
+    command: CommandChart = Field(default_factory=CommandChart)
+    victory: Victory = Field(default_factory=Victory)
+    objectives: Objectives = Field(default_factory=Objectives)
     rings: Rings = Field(default_factory=Rings)
     templates: Templates = Field(default_factory=Templates)
-    objectives: Objectives = Field(default_factory=Objectives)
-    command: CommandChart = Field(default_factory=CommandChart)
-    counters: Counters = Field(default_factory=Counters)
 
     @model_validator(mode="after")
     def _agrees(self) -> Self:
-        if faults := list(self._undefined()):
-            raise ValueError("\n  charts > ".join(faults))
+        if found := faults(self):
+            raise ValueError("\n  charts > ".join(found))
         return self
 
-    def _undefined(self) -> Iterator[str]:
-        """A fault for each word that one table uses and no table defines."""
-        known: dict[str, Collection[str]] = {
-            "troops": self.troops.entries,
-            "weapons": self.weapons.entries,
-            "terrain": [*USUAL_TERRAIN, *self.terrain.entries],
+    def inches(self, reach: float | str) -> float:
+        """Of a length that may be in base widths."""
+        if not isinstance(reach, str):
+            return reach
+        return round(float(summed(reach, lambda _: 0, base_width=self.game.base_width or 0).plus), 9)
+
+    def word(self, word: str) -> str:
+        """As it reads in a sentence."""
+        contrary, key = negated(word)
+        charts = (
+            self.troops,
+            self.weapons,
+            self.terrain,
+            self.states,
+            self.formations,
+            self.counters,
+            self.actions,
+        )
+        name = next((chart.name_of(key) for chart in charts if key in chart.entries), key.replace("-", " "))
+        return f"not {name}" if contrary else name
+
+    def attacks(self, *, melee: bool) -> Shooting | Melee:
+        return self.melee if melee else self.shooting
+
+    def chain(self, weapon: Weapon) -> list[str]:
+        return self.attacks(melee=weapon.melee).rolls if weapon.rolls is None else weapon.rolls
+
+    @cached_property
+    def has_melee(self) -> bool:
+        return bool(self.melee.result) or any(weapon.melee for weapon in self.weapons.entries.values())
+
+    @cached_property
+    def contact(self) -> float:
+        return self.inches(self.melee.contact)
+
+    @cached_property
+    def all_rolls(self) -> dict[str, Roll]:
+        return {HIT: Roll(need=HIT)} | self.rolls.entries
+
+    @cached_property
+    def all_actions(self) -> dict[str, UnitAction]:
+        """The club's, each with its kind, and those of the usual ones that its other charts call for."""
+        wanted = {"change": self.formations.entries, "charge": self.has_melee, "fight": self.has_melee}
+        usual = {key: each for key, each in _USUAL_ACTIONS.items() if wanted.get(key, True)}
+        own = {
+            key: each.model_copy(update={"does": each.does or key})
+            for key, each in self.actions.entries.items()
         }
-        uses = {
-            "troops": {"weapons": "weapons"},
-            "terrain": {"closed_to": "troops"},
-            "rings": {"troops": "troops"},
-            "modifiers": {
-                "weapons": "weapons",
-                "firer_is": "troops",
-                "target_is": "troops",
-                "firer_in": "terrain",
-                "target_in": "terrain",
-            },
+        return usual | own
+
+    @cached_property
+    def lists_actions(self) -> bool:
+        """Whether its phases say what is done in each. If not, they only mark the players' place in the turn."""
+        return any(phase.actions or phase.roll for phase in self.phases.entries.values())
+
+    @cached_property
+    def all_phases(self) -> list[Phase]:
+        """Each with its name and its actions. A game without any has one, with no name."""
+        actions = self.all_actions
+        every = sorted(actions, key=lambda key: KINDS.index(actions[key].does or "test"))
+        listed = {} if self.lists_actions else {"actions": every}
+        return [
+            phase.model_copy(update={"name": self.phases.name_of(key), **listed})
+            for key, phase in self.phases.entries.items()
+        ] or [Phase(actions=every)]
+
+    @cached_property
+    def ground_words(self) -> dict[str, tuple[str, ...]]:
+        """The kinds of terrain that make each word true of a unit in them."""
+        kinds: dict[str, tuple[str, ...]] = {
+            kind: (kind,) for kind in [*USUAL_TERRAIN, *self.terrain.entries]
         }
-        used = [
-            (f"{chart} > {key} > {field}", getattr(entry, field), kind)
-            for chart, fields in uses.items()
-            for key, entry in getattr(self, chart).entries.items()
-            for field, kind in fields.items()
-        ]
-        for place, words, kind in [*used, ("command > leaders", self.command.leaders, "troops")]:
-            for word in words:
-                if word not in known[kind]:
-                    near = difflib.get_close_matches(word.casefold(), known[kind], 1)
-                    cure = f'Write "{near[0]}", or add' if near else "Add"
-                    yield f'{place}: "{word}" is not defined. {cure} it under {kind}.'
+        for kind, ground in self.terrain.entries.items():
+            for trait in ground.traits:
+                kinds[trait] = (*kinds.get(trait, ()), kind)
+        return kinds
 
 
 class WholeGame(Charts):

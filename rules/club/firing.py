@@ -1,84 +1,180 @@
 """Legal fire, its odds and its result, all from the club's charts."""
 
-import math
+from fractions import Fraction
+from functools import partial
 
 from rules.ask import Ask
-from rules.club.charts import Modifier, Weapon
+from rules.club import attacks, contact, effects, rolling, words
+from rules.club.attacks import Volley
+from rules.club.force_charts import Band
+from rules.club.situation import Party, Situation
 from rules.club.state import Body, Club, sight_rules
-from rules.kit.losses import lose_figures
-from rules.kit.rolls import Modifiers
-from rules.kit.shooting import Firepower, RangeBand
+from rules.kit.shooting import Aimed, Firepower, RangeBand, Worth
+from rules.kit.templates import Laid, lay, under
 from rules.offers import Shot
-from rules.table.cover import mostly_in
+from rules.table.fire_line import FireLine
 from rules.table.table import Table
-from rules.words import count, inches
+from rules.words import capital, inches
+
+FIRE = "fire"
 
 
-def dice(weapon: Weapon, figures: int) -> int:
-    return weapon.dice if weapon.per == "unit" else math.ceil(figures * weapon.dice / weapon.per)
+def weapons_of(state: Club, unit: Body) -> dict[str, int]:
+    """Those that have a range, with the figures that have each."""
+    return attacks.carriers(state, unit, melee=False)
 
 
-def firepower(state: Club, unit: Body, key: str) -> Firepower[Body]:
-    game, weapon, chart = state.charts.game, state.charts.weapons.entries[key], state.charts.modifiers
+def aiming(
+    state: Club,
+    unit: Body,
+    key: str,
+    target: Body,
+    action: str,
+    band: Band | None = None,
+    table: Table | None = None,
+) -> Situation:
+    own = Party(unit, attacks.doing(melee=False, attacking=True, action=action), key, band)
+    return Situation(state, own, Party(target, attacks.doing(melee=False, attacking=False)), table)
 
-    def modifiers(table: Table, target: Body) -> Modifiers:
-        added = Modifiers(game.die)
-        for name, each in chart.entries.items():
-            added.add(chart.name_of(name), each.value, chart, when=_applies(table, each, unit, key, target))
-        return added
 
+def firepower(state: Club, unit: Body, key: str, action: str = FIRE) -> Firepower[Body]:
+    charts, weapon = state.charts, state.charts.weapons.entries[key]
     return Firepower(
         unit,
         key,
-        state.charts.weapons.name_of(key),
-        [RangeBand(band.to, band.hit, band.name) for band in weapon.bands],
-        dice(weapon, unit.figures),
+        charts.weapons.name_of(key),
+        [RangeBand(charts.inches(band.to), 0, band.name) for band in weapon.bands],
+        0,
         sight_rules(state),
-        modifiers,
         arc=weapon.arc,
-        minimum_range=weapon.minimum_range,
-        sides=game.die,
-        least_need=2 if game.one_always_misses else 1,
-        top_score_hits=game.top_score_always_hits,
-        charts=[state.charts.weapons],
+        minimum_range=charts.inches(weapon.minimum_range),
+        charts=[charts.weapons],
+        plan=partial(_plan, state, unit, key, action),
     )
 
 
 def weapons(state: Club, unit: Body) -> list[Firepower[Body]]:
-    return [firepower(state, unit, key) for key in dict.fromkeys(state.troop(unit).weapons)]
+    return [firepower(state, unit, key) for key in weapons_of(state, unit)]
 
 
-def _applies(table: Table, modifier: Modifier, unit: Body, weapon: str, target: Body) -> bool:
-    named = ((modifier.weapons, weapon), (modifier.firer_is, unit.type), (modifier.target_is, target.type))
-    if any(words and word not in words for words, word in named):
-        return False
-    if modifier.firer_moved not in (None, unit.moved) or modifier.target_moved not in (None, target.moved):
-        return False
-    ground = table.leaning(-table.lean) if modifier.value > 0 else table  # leaning for a shot favours a bonus
-    places = ((modifier.firer_in, unit), (modifier.target_in, target))
-    return all(not kinds or mostly_in(ground, table.of(who.id), *kinds) for kinds, who in places)
+def _plan(
+    state: Club,
+    unit: Body,
+    key: str,
+    action: str,
+    table: Table,
+    target: Body,
+    line: FireLine | None,
+    index: int,
+) -> Aimed:
+    weapon = state.charts.weapons.entries[key]
+    band = weapon.bands[index]
+    named, covered = band.name and f"{band.name} range", {target.id: 1}
+    if weapon.template and line:
+        covered = {target.id: 0} | _covered(state, table, unit, _laid(state, unit, key, target, line))
+    found = []
+    for each, figures in covered.items():
+        situation = aiming(state, unit, key, state.units[each], action, band, table)
+        dice = attacks.dice_of(situation, weapons_of(state, unit)[key]).scaled(Fraction(figures))
+        found.append(attacks.attack(situation, dice, [named] if named else []))
+    reason = found[0].hopeless if covered[target.id] else "The template would cover none of its figures."
+    return Aimed(
+        line, [reason] if reason else [], charts=found[0].charts, band=named, rolls=Volley(tuple(found))
+    )
 
 
-def shots(state: Club, unit_id: str) -> list[Shot]:
+def _covered(state: Club, table: Table, unit: Body, laid: Laid) -> dict[str, int]:
+    left = {key: each.figures for key, each in state.units.items()}
+    return {
+        each.unit: each.figures for each in under(table, laid, left) if each.figures and each.unit != unit.id
+    }
+
+
+def _laid(state: Club, unit: Body, key: str, target: Body, line: FireLine) -> Laid:
+    """On, or pointing at, the target's stand that puts the most enemies and fewest friends under it."""
+    template = state.charts.templates.entries[state.charts.weapons.entries[key].template]
+    start, table = line.firer.front, state.table
+    if (memo := (_laid, unit.id, key, target.id, line.firer.id, target.figures)) not in table.memo:
+
+        def gain(laid: Laid) -> tuple[bool, int]:
+            covered = _covered(state, table, unit, laid)
+            signs = {each: -2 if state.units[each].side == unit.side else 1 for each in covered}
+            return target.id in covered, sum(signs[each] * figures for each, figures in covered.items())
+
+        points = [stand.at.point for stand in table.of(target.id)]
+        tries = (lay(template, point if template.shape == "round" else start, point) for point in points)
+        table.memo[memo] = max(tries, key=gain)
+    found: Laid = table.memo[memo]
+    return found
+
+
+def _volley(aimed: Aimed) -> Volley:
+    assert isinstance(aimed.rolls, Volley)
+    return aimed.rolls
+
+
+def _worth(aimed: Aimed) -> Worth:
+    return _volley(aimed).attacks[0].worth()._replace(odds=_volley(aimed).odds)
+
+
+def mean_losses(state: Club, unit: Body, key: str, band: Band, target: Body) -> float:
+    """If the target were in that band, with both in the ground that they are in now."""
+    situation = aiming(state, unit, key, target, FIRE, band)
+    if not situation.holds(state.charts.weapons.entries[key]):
+        return 0.0
+    return float(
+        attacks.attack(situation, attacks.dice_of(situation, weapons_of(state, unit)[key])).worth().losses
+    )
+
+
+def _barred(state: Club, unit: Body, key: str, target: Body, action: str) -> list[str]:
+    """Why it could not fire, whoever's turn it is and however far the target."""
+    charts, situation = state.charts, aiming(state, unit, key, target, action)
+    if not weapons_of(state, unit)[key]:
+        return ["Nobody is left to fire it."]
+    entry, reasons = charts.all_actions[action], situation.reasons(charts.weapons.entries[key])
+    for who, allows in ((unit, entry.when), (target, entry.against)):
+        if charts.melee.locks and words.ENGAGED not in allows and contact.foes(state, who):
+            reasons.append(f"In melee: {who.name}.")
+    return reasons
+
+
+def shot(state: Club, unit: Body, power: Firepower[Body], target: Body, action: str = FIRE) -> Shot:
+    return power.shot(state.table, target, _barred(state, unit, power.key, target, action), _worth)
+
+
+def shots(state: Club, unit_id: str, action: str = FIRE) -> list[Shot]:
     unit = state.units.get(unit_id)
     if unit is None or not unit.figures:
         return []
     targets = [target for target in state.living if target.side != unit.side]
-    return [power.shot(state.table, target) for power in weapons(state, unit) for target in targets]
+    powers = [firepower(state, unit, key, action) for key in weapons_of(state, unit)]
+    return [shot(state, unit, power, target, action) for power in powers for target in targets]
 
 
-def fire(state: Club, ask: Ask, unit: Body, key: str, target: Body, *, allowed: bool = False) -> None:
-    """`allowed` is the umpire's leave for a shot that the rules forbid."""
-    weapon, power = state.charts.weapons.entries[key], firepower(state, unit, key)
-    if not ((aimed := power.settle(ask, state.table, target, allowed=allowed)) and aimed.line):
-        return
-    unit.fired, drawn, charts = True, aimed.marks, [*power.charts, *aimed.charts]
-    attack, needs = f"{target.name} with {power.name}: {power.odds(aimed)}", [aimed.need] * power.dice
-    hits, _ = ask.hits(
-        f"{unit.name} attacking {attack}.", unit.side, needs, power.sides, side=unit.side, marks=drawn
-    )
-    text = f"{unit.name} attacked {attack}. {count(hits, 'hit')} at {inches(aimed.line.distance, 1)}."
-    ask.say(text, "fire", charts=charts, units=[unit.id, target.id], marks=drawn, weight=hits)
-    if lost := min(hits * weapon.removes, target.figures):
-        target.figures -= lost
-        lose_figures(state, ask, target, lost, target.figures)
+def might_hit(state: Club, unit: Body, key: str, target: Body, action: str) -> bool:
+    """An unseen unit or a close call counts."""
+    if _barred(state, unit, key, target, action):
+        return False
+    power = firepower(state, unit, key, action)
+    return not (state.table.of(unit.id) and state.table.of(target.id)) or power.might_hit(state.table, target)
+
+
+def fire(
+    state: Club, ask: Ask, unit: Body, key: str, target: Body, action: str = FIRE, *, allowed: bool = False
+) -> bool:
+    """Whether it fired. `allowed` is the umpire's leave for a shot that the rules forbid."""
+    aimed = firepower(state, unit, key, action).settle(ask, state.table, target, allowed=allowed)
+    if not (aimed and aimed.line):
+        return False
+    drawn, where = aimed.marks, f" at {inches(aimed.line.distance, 1)}"
+    if state.charts.weapons.entries[key].template:
+        drawn.append(_laid(state, unit, key, target, aimed.line).mark())
+    blows = [
+        rolling.strike(ask, attack, where=where, brief=capital(aimed.band), drawn=drawn)
+        for attack in _volley(aimed).attacks
+    ]
+    unit.fired = True
+    for blow in blows:
+        effects.after_attack(state, ask, blow.attack.situation.turned(), effects.deal(state, ask, blow))
+    return True

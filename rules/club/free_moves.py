@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.ask import Ask, Placement
-from rules.club import tools
+from rules.club import situation, tools
 from rules.club.state import Body, Club, LastMove
 from rules.kit.travel import Travel, travelled
 from rules.marks import Mark
@@ -69,7 +69,8 @@ def _gone(state: Club, unit: Body) -> float:
 
 
 def _overrun(state: Club, unit: Body, travel: Travel) -> str:
-    allowance = state.troop(unit).move
+    move = state.troop(unit).move
+    allowance = None if move is None else float(situation.of(state, unit).distance(move).most)
     if allowance is None or (over := _gone(state, unit) + travel.length - allowance) <= travel.error + 0.05:
         return ""
     return f" It is {inches(over, 1)} over its move of {inches(allowance)}."

@@ -1,7 +1,7 @@
 """A game whose players keep their own order of play. Any unit may act at any time, and Vedette keeps up."""
 
 from rules.ask import Ask
-from rules.club import firing, free_moves, sequence, tools
+from rules.club import firing, free_moves, offers, phases, tools, victory
 from rules.club.state import Club
 from rules.kit import turns
 from rules.kit.actions import Action, Actor, ToFire, ToMove, ToProceed, ToStop, for_seat, stop
@@ -38,7 +38,7 @@ def actions(state: Club, seat: str, unit_id: str | None) -> list[Action]:
     if unit is None or unit.lost or not state.turn:
         return []
     move = Actor(unit.side, unit.id).once_seen(state.table, unit.name).offer(ToMove(), "move", "Move")
-    return [move, *sequence.attacks(state, unit)]
+    return [move, *offers.attacks(state, unit)]
 
 
 def _general(state: Club, anyone: Actor) -> list[Action]:
@@ -58,14 +58,14 @@ def _is_last_turn(state: Club) -> bool:
 def play(state: Club, action: Action, ask: Ask) -> None:
     match action.intent, state.units.get(action.unit or ""):
         case ToFire(weapon=weapon, target=str(target)), unit if unit:
-            firing.fire(state, ask, unit, weapon, state.units[target], allowed=action.allowed)
+            firing.fire(state, ask, unit, weapon, state.units[target], action.kind, allowed=action.allowed)
         case ToMove(), unit if unit:
             free_moves.move(state, ask, unit)
         case ToStop(), _:
             finish(state, ask)
         case _:
             _go_on(state, ask)
-    tools.tell_holders(state, ask)
+    phases.keep_books(state, ask)
 
 
 def _go_on(state: Club, ask: Ask) -> None:
@@ -78,14 +78,14 @@ def _go_on(state: Club, ask: Ask) -> None:
         state.turn, state.phase = state.turn + 1, 0
         ask.say(f"Turn {state.turn}.", "turn")
         for unit in state.units.values():
-            unit.ordered = unit.moved = unit.fired = False
+            phases.refresh(unit)
 
 
 def finish(state: Club, ask: Ask) -> None:
     """The score decides it. With none kept, who won is for the players to say."""
     figures = [
         f"{state.side_name(side)} {left} of {start}"
-        for side, (left, start) in sequence.strengths(state).items()
+        for side, (left, start) in victory.strengths(state).items()
     ]
     text = f"Figures left: {', '.join(figures)}." if figures else ""
     result = Result(title="The game is over", text=text)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rules.club import books, firing, free_play, sequence, tool_uses
+from rules.club import books, firing, free_play, offers, sequence, tool_uses
 from rules.club.charts import WholeGame
 from rules.club.hints import hints
 from rules.club.state import Club, Options, sight_rules
@@ -23,7 +23,7 @@ RULES: RuleSet[Club] = RuleSet(
     seats=books.seats,
     sight=sight_rules,
     summary=books.summary,
-    actions=lambda state, seat, unit: (free_play if state.free else sequence).actions(state, seat, unit),
+    actions=lambda state, seat, unit: (free_play if state.free else offers).actions(state, seat, unit),
     play=lambda state, action, ask: (free_play if state.free else sequence).play(state, action, ask),
     shots=firing.shots,
     reach=books.reach,

@@ -1,167 +1,148 @@
-"""The sides take turns. In its own, each unit may move and then attack."""
-
-from fractions import Fraction
+"""Plays an action of a club's game, and then whatever follows from it."""
 
 from rules.ask import Ask
-from rules.club import firing, movement, tools
+from rules.club import (
+    charges,
+    contact,
+    effects,
+    firing,
+    formations,
+    limits,
+    melee,
+    movement,
+    offers,
+    phases,
+    readiness,
+    situation,
+    victory,
+    words,
+)
 from rules.club.state import Body, Club
-from rules.kit import turns
 from rules.kit.actions import (
     Action,
-    Actor,
+    ToActivate,
+    ToChange,
+    ToCharge,
+    ToFight,
     ToFire,
     ToMove,
     ToPass,
+    ToRally,
     ToStop,
-    for_seat,
-    holding,
-    stop,
 )
-from rules.state import Result
-from rules.story import UMPIRE
-from rules.words import capital, count, inches
-
-
-def _waits(state: Club, unit: Body) -> list[str]:
-    if state.free:
-        return []
-    if not state.turn:
-        return [turns.NOT_STARTED]
-    if unit.side != state.side:
-        return ["It is not this side's turn."]
-    return ["It has attacked this turn."] if unit.fired else []
-
-
-def move_reasons(state: Club, unit: Body) -> list[str]:
-    if state.troop(unit).move == 0:
-        return ["It cannot move."]
-    return _waits(state, unit) or holding({"It has moved this turn.": unit.ordered})
-
-
-def _weapon_reasons(state: Club, unit: Body, key: str) -> list[str]:
-    slow = unit.moved and not state.charts.weapons.entries[key].fires_after_moving
-    return _waits(state, unit) or holding({"It cannot fire this after moving.": slow})
-
-
-def ready(state: Club, unit: Body) -> bool:
-    """Whether it can still move, or might hit something. An unseen enemy or a close call counts."""
-    if state.free or state.result or not unit.figures or _waits(state, unit):
-        return False
-    return not move_reasons(state, unit) or any(
-        (shot.legal is not False or shot.close_call) and not _weapon_reasons(state, unit, shot.weapon)
-        for shot in firing.shots(state, unit.id)
-    )
-
-
-def actions(state: Club, seat: str, unit_id: str | None) -> list[Action]:
-    if state.result:
-        return []
-    if unit_id is None:
-        return for_seat(seat, _general(state))
-    unit = state.units.get(unit_id)
-    return [*_moves(state, unit), *attacks(state, unit)] if unit and unit.figures else []
-
-
-def _general(state: Club) -> list[Action]:
-    if not state.turn:
-        return [Actor(UMPIRE).start()]
-    movers, last = [unit.id for unit in _movers(state)], state.charts.game.turns
-    side = Actor(state.side, along=movers)
-    return [
-        *side.move_together(movers),
-        side.offer(ToPass(), "end", f"End the turn of {state.side_name(state.side)}"),
-        stop(f"The game lasts {count(last, 'turn')}." if last else "It ends the game for everyone."),
-    ]
-
-
-def _movers(state: Club) -> list[Body]:
-    seen = (unit for unit in state.living if state.table.of(unit.id))
-    return [unit for unit in seen if state.troop(unit).move and not move_reasons(state, unit)]
-
-
-def _moves(state: Club, unit: Body) -> list[Action]:
-    actor = Actor(unit.side, unit.id, [each.id for each in _movers(state)]).once_seen(state.table, unit.name)
-    far = state.troop(unit).move
-    move = actor.offer(
-        ToMove(allowance=far),
-        "move",
-        "Move",
-        move_reasons(state, unit),
-        f"Up to {inches(far)}" if far else "",
-    )
-    return [move] if state.turn else []
-
-
-def attacks(state: Club, unit: Body) -> list[Action]:
-    weapons = state.charts.weapons
-    ranked = sorted(
-        firing.shots(state, unit.id),
-        key=lambda shot: (-shot.expected_hits * weapons.entries[shot.weapon].removes, shot.distance or 0),
-    )
-    found = [
-        Actor(unit.side, unit.id, impossible=shot.legal is None).fire(
-            shot,
-            f"{capital(weapons.name_of(shot.weapon))} at {state.units[shot.target].name}",
-            _weapon_reasons(state, unit, shot.weapon) + ([] if shot.close_call else shot.reasons),
-        )
-        for shot in ranked
-    ]
-    return sorted(found, key=lambda action: bool(action.reasons))
 
 
 def play(state: Club, action: Action, ask: Ask) -> None:
     match action.intent, state.units.get(action.unit or ""):
-        case ToFire(weapon=weapon, target=str(target)), unit if unit:
-            firing.fire(state, ask, unit, weapon, state.units[target], allowed=action.allowed)
-        case ToMove(), unit if unit:
-            movement.move(state, ask, unit)
-        case ToMove(), None:
-            movement.move_together(state, ask, _movers(state))
         case ToStop(), _:
-            finish(state, ask)
+            victory.finish(state, ask)
+        case ToActivate(), unit if unit:
+            limits.pay(state, unit, limits.pip_cost(state, unit))
+            unit.go.rolled = True
+            effects.take_test(state, ask, situation.of(state, unit), state.this_phase.roll)
+        case ToPass(), unit if unit:
+            limits.pay(state, unit, 0)
+            unit.go.stopped = True
+            ask.say(f"{unit.name} did nothing.", "order", units=[unit.id], minor=True)
+        case _, unit if unit:
+            _act(state, ask, unit, action)
+        case ToMove(units=units), _ if action.kind == offers.GROUP:
+            able = offers.movers(state)
+            movement.move_group(state, ask, {key: able.get(key, movement.ordinary(state)) for key in units})
+        case ToMove(), _:
+            movement.move_together(state, ask, offers.movers(state))
+        case ToFight(), _:
+            _fight_all(state, ask)
+        case _ if not state.turn:
+            phases.start(state, ask)
+        case _ if state.order.due:
+            phases.proceed(state, ask)
+        case _ if acting := state.units.get(state.order.acting or ""):
+            acting.go.stopped = True
         case _:
-            _hand_over(state, ask)
-    tools.tell_holders(state, ask)
-    carry_on(state, ask)
+            state.order.passed.append(state.side)
+    phases.carry_on(state, ask)
 
 
-def swept(state: Club) -> bool:
-    return len({unit.side for unit in state.living}) < 2
-
-
-def carry_on(state: Club, ask: Ask) -> None:
-    """End the game if one side alone is left, and pass over each side that has nothing to do."""
-    if state.turn and not state.result and swept(state):
-        finish(state, ask)
-    while state.turn and not state.result and not any(ready(state, unit) for unit in state.living):
-        _hand_over(state, ask)
-
-
-def _hand_over(state: Club, ask: Ask) -> None:
-    if (side := turns.hand_over(state, ask, list(state.sides), state.side, state.charts.game.turns)) is None:
-        finish(state, ask)
+def _act(state: Club, ask: Ask, unit: Body, action: Action) -> None:
+    key, intent = action.kind, action.intent
+    target = state.units.get(action.target or (intent.defender or "" if isinstance(intent, ToFight) else ""))
+    again = isinstance(intent, ToFire) and _fires_on(state, unit, key, intent.weapon)
+    if not again and not _gets_to_act(state, ask, unit, key, target):
         return
-    state.side = side
-    for unit in state.units.values():
-        if unit.side == state.side:
-            unit.ordered = unit.moved = unit.fired = False
+    match intent:
+        case ToFire(weapon=weapon) if target:
+            _fire(state, ask, unit, action, weapon, target, again=again)
+        case ToMove():
+            movement.move(state, ask, unit, key)
+        case ToCharge() if target:
+            reached = charges.charge(state, ask, unit, key, target, allowed=action.allowed)
+            if reached and state.charts.melee.at_once:
+                melee.fight(state, ask, unit, target)
+        case ToFight() if target:
+            _fight(state, ask, unit, key, target)
+        case ToChange(to=formation):
+            formations.change(state, ask, unit, formation)
+            movement.book(state, unit, key, limits.pip_cost(state, unit))
+        case _:
+            movement.book(state, unit, key, limits.pip_cost(state, unit))
+            if not isinstance(intent, ToRally):
+                ask.say(f"{unit.name}: {limits.label(state, key).lower()}.", "order", units=[unit.id])
 
 
-def strengths(state: Club) -> dict[str, tuple[int, int]]:
-    """The figures that each side with any units has left, and had at the start."""
-    found = {side: [unit for unit in state.units.values() if unit.side == side] for side in state.sides}
-    return {
-        side: (sum(unit.figures for unit in units), sum(unit.strength for unit in units))
-        for side, units in found.items()
-        if any(unit.strength for unit in units)
-    }
+def _gets_to_act(state: Club, ask: Ask, unit: Body, key: str, target: Body | None) -> bool:
+    """Make the action's own roll, if it has one."""
+    if not (roll := state.charts.all_actions[key].roll):
+        return True
+    limits.pay(state, unit, limits.pip_cost(state, unit))
+    stopped, unit.go.stopped = unit.go.stopped, False  # the umpire may have allowed it
+    effects.take_test(state, ask, situation.of(state, unit, target, key), roll)
+    goes_on = bool(unit.figures) and not unit.go.stopped and (target is None or bool(target.figures))
+    unit.go.stopped |= stopped
+    return goes_on
 
 
-def finish(state: Club, ask: Ask) -> None:
-    figures = strengths(state)
-    shares = {side: Fraction(left, start) for side, (left, start) in figures.items()}
-    best = [side for side, share in shares.items() if share == max(shares.values())]
-    winner = best[0] if len(best) == 1 else None
-    text = ", ".join(f"{state.side_name(side)} {left} of {start}" for side, (left, start) in figures.items())
-    title = f"Victory for {state.side_name(winner)}" if winner else "A draw"
-    turns.finish(state, ask, Result(title=title, text=f"Figures left: {text}.", winner=winner))
+def _fires_on(state: Club, unit: Body, key: str, weapon: str) -> bool:
+    """Whether this is another of its weapons, in the action that it has begun."""
+    return limits.still_firing(state, unit, key) and not readiness.has_fired(state, unit, weapon)
+
+
+def _fire(
+    state: Club, ask: Ask, unit: Body, action: Action, weapon: str, target: Body, *, again: bool
+) -> None:
+    key, pips, fired = action.kind, limits.pip_cost(state, unit), unit.fired
+    if not firing.fire(state, ask, unit, weapon, target, key, allowed=action.allowed):
+        return
+    unit.go.weapons = [*(unit.go.weapons if again else ()), weapon]
+    if not again:
+        unit.fired = fired
+        movement.book(state, unit, key, pips)
+        unit.history.append(words.FIRED)
+
+
+def _fight(state: Club, ask: Ask, unit: Body, key: str, target: Body) -> None:
+    movement.book(state, unit, key, limits.pip_cost(state, unit))
+    melee.fight(state, ask, unit, target, key)
+
+
+def _fight_all(state: Club, ask: Ask) -> None:
+    """Each unit fights the enemy that it faces, for as long as the phase lasts."""
+
+    def now() -> tuple[int, int, str]:
+        return state.turn, state.phase, state.order.active
+
+    began = now()
+    while now() == began and not (state.result or state.order.due):
+        fights = (
+            (unit, key, foe)
+            for unit in state.living
+            for key in state.this_phase.actions
+            if not limits.reasons(state, unit, key)
+            for foe in contact.foes(state, unit)
+            if not readiness.fight_reasons(state, unit, key, foe)
+        )
+        if not (fight := next(fights, None)):
+            return
+        if _gets_to_act(state, ask, *fight):
+            _fight(state, ask, *fight)
+        phases.carry_on(state, ask)

@@ -1,15 +1,20 @@
 """The books of a club's game."""
 
-from pydantic import BaseModel
+from typing import Literal
+
+from pydantic import BaseModel, Field
 
 from rules.charts import Strict
-from rules.club.charts import USUAL_TERRAIN, Charts, Troop
+from rules.club.charts import Charts
+from rules.club.force_charts import USUAL_TERRAIN, Troop
+from rules.club.turn_charts import Phase
 from rules.kit.objectives import Objective
 from rules.kit.tools import Marker
 from rules.marks import Mark
 from rules.state import State
 from rules.table.heights import Heights
 from rules.table.obstacles import SightRules
+from rules.table.pieces import Place
 from rules.words import capital
 
 _UNLISTED = Troop()
@@ -24,6 +29,31 @@ class LastMove(BaseModel, frozen=True):
     turn: int
     total: float  # inches, of all the unit's moves in that turn
     marks: list[Mark]  # its ghost and trail
+
+
+class Go(BaseModel):
+    """What a unit has done in this phase."""
+
+    spent: dict[str, int] = {}  # its actions in order, with the action points that each took
+    points: int | None = None  # that a roll gave it
+    rolled: bool = False  # the phase's roll
+    stopped: bool = False
+    paid: bool = False  # its pips
+    weapons: list[str] = []  # those that it has fired
+    fought: bool = False
+    began: Place | None = None  # where pips are spent: its middle, and the friends in its group
+    beside: list[str] = []
+
+
+class Order(BaseModel):
+    """Where the order of play has got to, beyond its turn, phase and side."""
+
+    first: str = ""  # the side that won the initiative
+    active: str = ""  # the side that the phases are being played for
+    passed: list[str] = []  # the sides that have finished this phase
+    acting: str | None = None  # the unit whose go it is, where units take turns
+    pips: int | None = None
+    due: Literal["", "initiative", "draw", "pips", "rolls"] = ""  # before anyone may act
 
 
 class Body(BaseModel):
@@ -41,6 +71,13 @@ class Body(BaseModel):
     counters: dict[str, int] = {}  # by their keys in the chart, or by the names that players gave them
     leader: bool = False  # made one on the page, whatever its type
     last_move: LastMove | None = None
+    wounds: int = 0  # on the figure that is next to fall
+    fallen: int = 0  # figures lost since a side's turn began
+    formation: str = ""
+    history: list[str] = []  # words for what it has done since its side's turn began
+    states: list[str] = []  # those whose effects it has had
+    scored: bool = False  # the enemy has had its worth
+    go: Go = Field(default_factory=Go)
 
     @property
     def lost(self) -> bool:
@@ -58,6 +95,12 @@ class Club(State):
     held: dict[str, str] = {}  # the side that was last told to hold each objective
     markers: list[Marker] = []
     unit_markers: list[str] = []  # counters named on the page that are only on or off
+    order: Order = Field(default_factory=Order)
+
+    @property
+    def this_phase(self) -> Phase:
+        phases = self.charts.all_phases
+        return phases[min(self.phase, len(phases) - 1)]
 
     @property
     def free(self) -> bool:

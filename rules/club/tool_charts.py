@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from rules.charts import Chart
 from rules.club.chart_parts import Inches, Listing, Named, Names, Source, Tall
+from rules.club.written import Reach
 from rules.kit.objectives import Objective
 from rules.kit.templates import Template
 from rules.kit.tools import MOST_COUNTED
@@ -15,7 +16,7 @@ from rules.typed_lengths import LENGTH
 class Ring(Named):
     to: Annotated[float, LENGTH] = Field(gt=0, le=1000, title="Out to (in)")
     arc: float = Field(360, gt=0, le=360, title="Whole front arc (degrees)")
-    troops: Names = Field([], title="Only for these troops")
+    troops: Names = Field([], title="Only for these troops", json_schema_extra={"x-names": "troops"})
 
 
 class NamedCounter(Named):
@@ -29,14 +30,6 @@ class NamedTemplate(Template, Named):
 class ListedObjective(Objective, Named):
     def named(self, name: str) -> Objective:
         return Objective(**dict(self) | {"name": name})
-
-
-class Phase(Named):
-    pass
-
-
-class Phases(Listing[Phase]):
-    title: str = "Phases"
 
 
 class Rings(Listing[Ring]):
@@ -58,9 +51,9 @@ class Counters(Listing[NamedCounter]):
 class CommandChart(Chart):
     title: str = "Command and coherency"
     source: Source = "club"
-    radius: Inches = Field(0, title="Command radius (in)")
-    leaders: Names = Field([], title="Troops that lead")
-    coherency: Inches = Field(0, title="Widest gap within a unit (in)")
+    radius: Reach = Field(0.0, title="Command radius (in)")
+    leaders: Names = Field([], title="Troops that lead", json_schema_extra={"x-names": "troops"})
+    coherency: Reach = Field(0.0, title="Widest gap within a unit (in)")
 
     @model_validator(mode="after")
     def _leaders_have_a_radius(self) -> Self:

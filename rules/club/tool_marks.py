@@ -46,7 +46,7 @@ def about(state: Club, unit: Body) -> list[Mark]:
         text = f"{name} {inches(ring.to)}".strip()
         drawn.append(marks.area("range", shape.intersection(state.table.shape).simplify(0.02), text))
     if tools.leads(state, unit):
-        radius = state.charts.command.radius
+        radius = state.charts.inches(state.charts.command.radius)
         reach = within(stands, radius).intersection(state.table.shape)
         drawn.append(marks.area("zone", reach.simplify(0.02), f"command {inches(radius)}"))
     return [*drawn, *_boundaries(stands), *_last_move(state, unit)]

@@ -6,7 +6,7 @@ import shapely
 
 from rules import marks
 from rules.ask import Ask
-from rules.club import books, free_moves, sequence, tools
+from rules.club import books, free_moves, tools, victory
 from rules.club.state import Body, Club
 from rules.errors import NotYours, Refused
 from rules.kit.losses import lose_figures, match_stands
@@ -33,7 +33,7 @@ from rules.offers import UNSEEN
 from rules.story import UMPIRE
 from rules.table.pieces import Point, middle, spot
 from rules.table.ranges import nearest, tape
-from rules.words import capital, count, inches, listed
+from rules.words import capital, count, inches
 
 MOST_OF_EACH = 40  # objectives, markers or counters that players may add
 
@@ -73,7 +73,7 @@ def box(state: Club, unit_id: str | None) -> Toolbox:
 
 
 def use(state: Club, asked: Use, side: str | None, ask: Ask) -> None:
-    swept = sequence.swept(state)
+    decided = victory.decided(state)
     match asked:
         case RollDice():
             _roll(state, ask, asked, side)
@@ -93,7 +93,8 @@ def use(state: Club, asked: Use, side: str | None, ask: Ask) -> None:
                 raise Refused("That would leave the score as it is. Give some points.")
             tools.add_score(state, ask, _own_side(state, asked.side, side), asked.add, asked.note)
         case ScoreObjectives():
-            _score_objectives(state, ask)
+            if not tools.score_objectives(state, ask):
+                raise Refused("No objective is held, so there is nothing to score.")
         case PutObjective():
             _put_objective(state, ask, asked)
         case PutMarker():
@@ -102,7 +103,7 @@ def use(state: Club, asked: Use, side: str | None, ask: Ask) -> None:
             found = covered(state, asked)
             text = f"{capital(_template_name(asked))} was laid. {' '.join(found.lines)}"
             ask.say(text, "note", units=found.units, marks=found.marks, weight=found.figures / 2)
-    books.after_change(state, ask, swept)
+    books.after_change(state, ask, decided)
 
 
 def _unit(state: Club, key: str) -> Body:
@@ -144,6 +145,7 @@ def _take_casualties(state: Club, ask: Ask, unit: Body, lost: int) -> None:
             f"{unit.name}: {unit.figures} of {count(unit.strength, 'figure')} left. Give a number that fits."
         )
     unit.figures -= lost
+    unit.fallen = max(unit.fallen + lost, 0)
     if lost > 0:
         lose_figures(state, ask, unit, lost, unit.figures)
     else:
@@ -165,20 +167,6 @@ def _add_to_counter(state: Club, ask: Ask, unit: Body, asked: AddToCounter) -> N
         raise Refused(
             f"{unit.name}: {asked.name} is {before}, and runs from 0 to {tools.most_of(state, key)}."
         )
-
-
-def _score_objectives(state: Club, ask: Ask) -> None:
-    holders, objectives = tools.holders(state), state.objectives
-    tools.tell_holders(state, ask)
-    scoring = {key: held for key, held in holders.items() if held.side and objectives[key].points}
-    if not scoring:
-        raise Refused("No objective is held, so there is nothing to score.")
-    for side in state.sides:
-        if own := [key for key, held in scoring.items() if held.side == side]:
-            why = listed(
-                f"{objectives[key].name}{' (close call)' if scoring[key].close else ''}" for key in own
-            )
-            tools.add_score(state, ask, side, sum(objectives[key].points for key in own), why)
 
 
 def _put_objective(state: Club, ask: Ask, asked: PutObjective) -> None:

@@ -63,6 +63,20 @@ def add_score(state: Club, ask: Ask, side: str, points: int, why: str = "") -> N
     ask.say(f"{state.side_name(side)} {did}. {score_words(state)}", "score", weight=min(abs(points), TAKEN))
 
 
+def score_objectives(state: Club, ask: Ask) -> bool:
+    """Give each side the points of those that it holds. False if none is held."""
+    held, objectives = holders(state), state.objectives
+    tell_holders(state, ask)
+    scoring = {key: each for key, each in held.items() if each.side and objectives[key].points}
+    for side in state.sides:
+        if own := [key for key, each in scoring.items() if each.side == side]:
+            why = listed(
+                f"{objectives[key].name}{' (close call)' if scoring[key].close else ''}" for key in own
+            )
+            add_score(state, ask, side, sum(objectives[key].points for key in own), why)
+    return bool(scoring)
+
+
 def score_words(state: Club) -> str:
     return f"Score: {', '.join(f'{name} {state.score.get(side, 0)}' for side, name in state.sides.items())}."
 
@@ -155,11 +169,13 @@ def in_command(state: Club, unit: Body) -> bool:
         return True
     leaders = [each for each in state.units.values() if each.side == unit.side and leads(state, each)]
     left = [each.id for each in leaders if not each.lost]
-    return not leaders or command.in_command(state.table, unit.id, left, state.charts.command.radius)
+    return not leaders or command.in_command(
+        state.table, unit.id, left, state.charts.inches(state.charts.command.radius)
+    )
 
 
 def coherent(state: Club, unit: Body) -> bool:
-    gap = state.charts.command.coherency
+    gap = state.charts.inches(state.charts.command.coherency)
     return not (gap and command.stragglers(state.table, unit.id, gap))
 
 
@@ -170,7 +186,7 @@ def out_of_command(state: Club, unit: Body) -> bool:
 
 def stragglers(state: Club, unit: Body) -> list[Stand]:
     """Those that are beyond any doubt."""
-    gap = state.charts.command.coherency
+    gap = state.charts.inches(state.charts.command.coherency)
     return command.stragglers(state.table.leaning(1), unit.id, gap) if gap else []
 
 
@@ -178,7 +194,11 @@ def warnings(state: Club) -> list[str]:
     chart, units = state.charts.command, [unit for unit in state.units.values() if not unit.lost]
     found = []
     if far := [unit for unit in units if out_of_command(state, unit)]:
-        found.append(f"Out of command, with no leader within {inches(chart.radius)}: {names(far)}.")
+        found.append(
+            f"Out of command, with no leader within {inches(state.charts.inches(chart.radius))}: {names(far)}."
+        )
     if loose := [unit.name for unit in units if stragglers(state, unit)]:
-        found.append(f"Out of coherency, with a gap of over {inches(chart.coherency)}: {listed(loose)}.")
+        found.append(
+            f"Out of coherency, with a gap of over {inches(state.charts.inches(chart.coherency))}: {listed(loose)}."
+        )
     return [] if state.result else found

@@ -25,6 +25,7 @@ class ToCharge(BaseModel, frozen=True):
     does: Literal["charge"] = "charge"
     target: str
     allowance: float  # inches on the best ground
+    chance: float = 1.0  # of reaching, where dice decide how far it goes
 
 
 class ToChange(BaseModel, frozen=True):

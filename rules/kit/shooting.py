@@ -1,11 +1,11 @@
 """Range, arc and sight turned into dice and odds. What a hit does is each game's own."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from rules import marks, odds, spoken
 from rules.ask import Ask
@@ -68,14 +68,25 @@ class Aimed:
     notes: Sequence[str] = ()  # the band and each modifier
     charts: Sequence[Chart] = ()  # behind the modifiers
     band: str = ""  # such as "short range", where the weapon's bands have names
+    rolls: Hashable = (
+        None  # in place of `need`, where there is more to roll than one score. It prints as words.
+    )
 
     @property
-    def verdict(self) -> int | None:
-        return None if self.reasons else self.need
+    def verdict(self) -> Hashable:
+        return None if self.reasons else self.rolls or self.need
 
     @property
     def marks(self) -> list[Mark]:
         return [marks.line("fire", self.line.points)] if self.line else []
+
+
+class Worth(NamedTuple):
+    """A shot's odds in words, with its mean hits and the mean losses that they come to."""
+
+    odds: str
+    hits: Fraction
+    losses: Fraction
 
 
 @dataclass(frozen=True)
@@ -92,12 +103,13 @@ class Firepower(Generic[U]):
     arc: float = 360.0  # the whole angle
     minimum_range: float = 0.0
     sides: int = 6
-    least_need: int = 1  # 2 where a 1 always misses
     top_score_hits: bool = False
     die: tuple[str, str] = ("die", "dice")  # what its dice are called
     notes: Sequence[str] = ()  # said of every shot
     charts: Sequence[Chart] = ()
     rule: str = ""
+    # In place of `modifiers`, for a game with its own rolls: the shot along a line, in the band with this index.
+    plan: Callable[[Table, U, FireLine | None, int], Aimed] | None = None
 
     @property
     def reach(self) -> float:
@@ -115,8 +127,11 @@ class Firepower(Generic[U]):
         if reasons and not regardless:
             return Aimed(line, reasons)
         band = next((band for band in self.bands if line and line.distance <= band.to), self.bands[-1])
+        if self.plan:
+            planned = self.plan(table, target, line, self.bands.index(band))
+            return replace(planned, reasons=reasons or planned.reasons)
         added = self.modifiers(table, target) if self.modifiers else Modifiers(self.sides)
-        need = max(band.need - added.total, self.least_need)
+        need = max(band.need - added.total, 1)
         need = min(need, self.sides) if self.top_score_hits else need
         named = band.name and f"{band.name} range"
         notes = [*filter(None, [named]), *added.notes, *self.notes]
@@ -133,21 +148,22 @@ class Firepower(Generic[U]):
         needs = [aimed.need] * (self.dice if dice is None else dice)
         return noted(dice_at(needs, self.sides, self.die), aimed.notes)
 
-    def worth(self, aimed: Aimed) -> tuple[str, Fraction]:
-        """The odds in words, and the mean number of hits."""
-        return self.odds(aimed), self.dice * odds.chance(aimed.need, self.sides)
+    def worth(self, aimed: Aimed) -> Worth:
+        """Where each hit is a loss."""
+        hits = self.dice * odds.chance(aimed.need, self.sides)
+        return Worth(self.odds(aimed), hits, hits)
 
     def shot(
         self,
         table: Table,
         target: U,
         barred: Sequence[str] = (),
-        worth: Callable[[Aimed], tuple[str, Fraction]] | None = None,
+        worth: Callable[[Aimed], Worth] | None = None,
     ) -> Shot:
         """`barred` are the game's own reasons against it. `worth` is for where not every hit counts as one."""
         if unseen := unseen_shot(table, self.firer, target, self.key, barred):
             return unseen
-        close, text, mean = False, "", Fraction()
+        close, found = False, Worth("", Fraction(), Fraction())
         if barred:  # sight is the costly part, and would change nothing
             line = FireLine("range", *nearest(table, table.of(self.firer.id), table.of(target.id)))
             aimed = Aimed(line, [*barred, *(line.reasons(self.reach) if line.distance > self.reach else [])])
@@ -159,7 +175,7 @@ class Firepower(Generic[U]):
             close = may_change(table, partial(self._verdict, target), aimed.verdict, leans)
         if close or not aimed.reasons:
             aimed = self.aim(table, target, regardless=True) if aimed.reasons else aimed
-            text, mean = (worth or self.worth)(aimed)
+            found = (worth or self.worth)(aimed)
         house, club = _titles([*self.charts, *aimed.charts]) if aimed.charts else self._own_titles
         assert aimed.line
         return Shot(
@@ -169,10 +185,11 @@ class Firepower(Generic[U]):
             legal=not aimed.reasons,
             reasons=list(aimed.reasons),
             close_call=close,
-            expected_hits=0 if aimed.reasons else float(mean),
+            expected_hits=0 if aimed.reasons else float(found.hits),
+            expected_losses=0 if aimed.reasons else float(found.losses),
             distance=aimed.line.distance,
             error=aimed.line.error,
-            odds=text,
+            odds=found.odds,
             house=house,
             club=club,
         )
@@ -185,7 +202,7 @@ class Firepower(Generic[U]):
         ruled = ask.settle(
             f"Can {firer or self.firer.name} hit {target.name}, and on what score?",
             partial(self._verdict, target),
-            lambda need: f"a shot at {need}+" if need else "no shot",
+            _verdict_words,
             rule=self.rule,
             distance=aimed.line.distance,
             error=aimed.line.error,
@@ -210,12 +227,18 @@ class Firepower(Generic[U]):
             for limit in (self.limits() if stands else [])
         ]
 
-    def _verdict(self, target: U, table: Table) -> int | None:
+    def _verdict(self, target: U, table: Table) -> Hashable:
         return self.aim(table, target).verdict
 
     @cached_property
     def _own_titles(self) -> tuple[list[str], list[str]]:
         return _titles(self.charts)
+
+
+def _verdict_words(verdict: Hashable) -> str:
+    return (
+        f"a shot at {verdict}+" if isinstance(verdict, int) else f"a shot {verdict}" if verdict else "no shot"
+    )
 
 
 def _titles(charts: Sequence[Chart]) -> tuple[list[str], list[str]]:

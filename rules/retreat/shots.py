@@ -56,6 +56,7 @@ def shot(state: Retreat, volley: Volley) -> Shot:
         reasons=volley.reasons and volley.reasons + hidden,
         close_call=_close_call(state, volley),
         expected_hits=float(volley.expected),
+        expected_losses=float(volley.expected),  # the books count hits, and nothing saves one
         distance=volley.distance,
         error=volley.error,
         odds="" if volley.reasons else ". ".join([volley.dice, *hidden]),

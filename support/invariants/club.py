@@ -2,7 +2,7 @@
 
 import shapely
 
-from rules.club.movement import closed_ground
+from rules.club.ground import closed_ground
 from rules.club.state import Club
 
 

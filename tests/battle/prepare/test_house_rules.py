@@ -32,6 +32,8 @@ def fits(form, value):
         return all(fits(form.item, each) for each in (value if form.kind == "list" else value.values()))
     if form.kind == "choice":
         return value in form.choices
+    if form.written:
+        return isinstance(value, int | float | str)
     return isinstance(value, {"whole": int, "number": (int, float), "text": str, "flag": bool}[form.kind])
 
 
