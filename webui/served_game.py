@@ -51,8 +51,7 @@ class ServedGame:
     def _follow(self) -> None:
         while not self.closed.wait(FOLLOW_SECONDS):
             try:
-                if self.battle.follows:
-                    self.battle.follow()
+                self.battle.follow()
             except PutAway:
                 return
             except Exception:  # every move can still be made by tapping

@@ -168,10 +168,6 @@ class Battle:
         return self._play.record.revision
 
     @property
-    def follows(self) -> bool:
-        return self._follower.active
-
-    @property
     def settings(self) -> Settings:
         return self._saved_game.settings
 
@@ -344,10 +340,17 @@ class Battle:
         self._play.challenge(seat, call)
         self._after_rewind()
 
-    @_playing
     def follow(self) -> None:
         """With `follow_moves`, book what the table shows. It is cheap, and wants calling a few times a second."""
-        self._follower.follow()
+        with self._lock.held():
+            self._journal.check_open()
+            news = self._follower.has_news()
+        if news:
+            self._follow({})
+
+    @_playing
+    def _follow(self, rested: Mapping[str, float]) -> None:
+        self._follower.follow(rested)
 
     @_playing
     def book(self, seat: str, revision: int, unit: str, key: str, *, allow: bool = False) -> None:
@@ -476,12 +479,7 @@ class Battle:
             except (PictureError, Refused):
                 raise refusal from None
         self._changes += 1
-        self._follow_photo()
-
-    @_playing
-    def _follow_photo(self) -> None:
-        """Nothing in a photo is still on its way."""
-        self._follower.follow(dict.fromkeys(self.state.table.stands, Rest.LONG))
+        self._follow(dict.fromkeys(self.state.table.stands, Rest.LONG))  # nothing in a photo is on its way
 
     @property
     def corners(self) -> TappedCorners | None:

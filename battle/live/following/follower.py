@@ -61,11 +61,17 @@ class Follower:
     def active(self) -> bool:
         return self._play.settings.follow_moves
 
-    def follow(self, rested: Mapping[str, float] | None = None) -> bool:
+    def has_news(self) -> bool:
+        """Look at the table. Gives whether it or the game has changed since they were last followed."""
+        if self.active:
+            self._look({})
+        return self.active and self._followed_at != self.version
+
+    def follow(self, rested: Mapping[str, float]) -> bool:
         """Look at the table, and book what is ready. Gives whether anything was. See `TableWatch.look`."""
         if not self.active:
             return False
-        self._look(rested or {})
+        self._look(rested)
         began = self._play.record.revision
         while self._followed_at != self.version:
             self._followed_at = self.version
