@@ -13,6 +13,7 @@ import random
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from multiprocessing.pool import Pool, ThreadPool
@@ -22,12 +23,15 @@ from queue import SimpleQueue
 from battle.computer.random_player import answer_at_random, legal_action
 from battle.live.game import Battle
 from battle.live.play import Play
-from battle.saved.entries import Declaration, Progress
+from battle.saved.entries import Declaration, Progress, Settings
 from battle.saved.journal import Journal
 from battle.saved.saved_game import SavedGame
 from battle.setup import load_setup
 from rules import catalogue
 from support.random_player import MOST_ACTIONS
+from support.table_player import TablePlayer
+
+Playing = Callable[[str, int, Path], int]
 
 PROGRESS = 10  # games between two lines of progress
 GRACE = 2.0  # seconds after the limit, in which a hung game prints where it is
@@ -56,10 +60,23 @@ def play_and_undo(game: str, seed: int, folder: Path) -> int:
     return len(earlier)
 
 
-def _watched(game: str, seed: int, folder: Path, limit: float) -> int:
+def follow_and_undo(game: str, seed: int, folder: Path) -> int:
+    """The same with `follow_moves` on, and the stands moved first under a scripted camera."""
+    gc.set_threshold(100_000)
+    setup, settings = (
+        load_setup(catalogue.rule_set(game).scenario),
+        Settings(follow_moves=True, close_calls="measured"),
+    )
+    with Battle.create(folder / "game.vedette", setup, settings=settings, seed=seed) as battle:
+        player = TablePlayer(battle, seed)
+        player.play()
+        return player.undo_all()
+
+
+def _watched(playing: Playing, game: str, seed: int, folder: Path, limit: float) -> int:
     faulthandler.dump_traceback_later(limit)
     try:
-        return play_and_undo(game, seed, folder)
+        return playing(game, seed, folder)
     finally:
         faulthandler.cancel_dump_traceback_later()
 
@@ -67,8 +84,8 @@ def _watched(game: str, seed: int, folder: Path, limit: float) -> int:
 class Workers:
     """Each is a pool of one process, so that a hung game can be killed while the others play on."""
 
-    def __init__(self, count: int, limit: float) -> None:
-        self._limit = limit
+    def __init__(self, playing: Playing, count: int, limit: float) -> None:
+        self._playing, self._limit = playing, limit
         self._idle: SimpleQueue[Pool] = SimpleQueue()
         for _ in range(count):
             self._add()
@@ -80,7 +97,7 @@ class Workers:
         """The actions of one game. A game that fails is named on standard error, and gives 0."""
         worker = self._idle.get()
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            job = worker.apply_async(_watched, (game, seed, Path(folder), self._limit))
+            job = worker.apply_async(_watched, (self._playing, game, seed, Path(folder), self._limit))
             job.wait(self._limit + GRACE)
             if not job.ready():
                 worker.terminate()
@@ -110,12 +127,17 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--workers", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--limit", type=float, default=180, help="seconds after which a game counts as hung")
+    parser.add_argument("--follow", action="store_true", help="move the stands first, with follow_moves on")
     given, failed = parser.parse_args(), False
     if unknown := set(given.rules) - set(catalogue.games()):
         parser.error(f"no rule set is called {min(unknown)}. Use any of: {', '.join(catalogue.games())}")
+    playing = follow_and_undo if given.follow else play_and_undo
     seeds = range(given.first, given.first + given.games)
     print("| Rule set | Games finished | Actions played and undone | Time |\n|---|--:|--:|--:|", flush=True)
-    with closing(Workers(given.workers, given.limit)) as workers, ThreadPool(given.workers) as threads:
+    with (
+        closing(Workers(playing, given.workers, given.limit)) as workers,
+        ThreadPool(given.workers) as threads,
+    ):
         for game in given.rules:
             start, actions = time.perf_counter(), []
             for played in threads.imap_unordered(partial(workers.actions, game), seeds):

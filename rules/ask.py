@@ -256,12 +256,19 @@ class Ask:
         rule: str = "",
         secret: bool = False,
         marks: Sequence[Mark] = (),
+        waived: str | None = None,
     ) -> str:
         """Choose among options given as key and label, the likeliest first. A single option needs no asking."""
         if len(options) == 1:
             return next(iter(options))
         prompt = Choose(
-            text=text, by=by, rule=rule, secret=secret, marks=list(marks), options=_options(options)
+            text=text,
+            by=by,
+            rule=rule,
+            secret=secret,
+            marks=list(marks),
+            options=_options(options),
+            waived=waived,
         )
         return self._answer(prompt).choice or ""
 

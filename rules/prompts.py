@@ -64,6 +64,7 @@ class Draw(Question, frozen=True):
 class Choose(Question, frozen=True):
     kind: Literal["choose"] = "choose"
     options: list[Option]
+    waived: str | None = None  # the option that a seat takes by getting on with a move of its own
 
 
 class Call(Question, frozen=True):

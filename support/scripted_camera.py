@@ -52,8 +52,12 @@ class ScriptedCamera(LiveTracker):
         end = self._time + seconds
         self._battle.follow()
         while self._time < end:
-            self._time += LOOK
-            self._battle.follow()
+            self.tick(LOOK)
+
+    def tick(self, seconds: float) -> None:
+        """One look, this long after the last."""
+        self._time += seconds
+        self._battle.follow()
 
     def move(self, places: Mapping[str, Place]) -> None:
         """Carry stands to these places one at a time, and leave them to come to rest."""

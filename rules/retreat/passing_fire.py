@@ -144,6 +144,7 @@ def offer_passing_fire(
             options,
             rule=RULE,
             marks=taken.trail() + lines,
+            waived="none",
         )
         if key == "none":
             break

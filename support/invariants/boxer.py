@@ -1,5 +1,7 @@
 """What must hold after every action of Banners & Bullets."""
 
+from dataclasses import replace
+
 from rules.boxer.state import Game
 from rules.table.footprints import on_table, units_under
 
@@ -24,3 +26,12 @@ def check(state: Game) -> None:
         assert bool(leader.fate) != bool(state.trays(leader)), f"{leader.name} is lost or on the table"
     assert not state.charges or state.phase != "initiative", "A melee was left unfought"
     assert state.turn <= state.options.turns
+
+
+def disguise(state: Game, seat: str) -> Game:
+    """The same game, but that the troops which are hidden from this seat are nowhere near anyone."""
+    other = state.fork()
+    for unit in other.troops.values():
+        if unit.hiding and unit.side != seat:
+            unit.hiding = {key: replace(place, x=place.x + 500) for key, place in unit.hiding.items()}
+    return other

@@ -47,3 +47,9 @@ def _check_vehicle(state: War, unit: Force, vehicle: Vehicle) -> None:
     assert vehicle.body_hits <= vehicle.hits
     if unit.type == "gunboat" and not unit.lost:
         assert vehicle.wreck == (vehicle.body_hits >= state.charts.boat.sinks_at)
+
+
+def disguise(state: War, seat: str) -> War:
+    """The same game, but that no card which this seat has yet to see was ever dealt."""
+    seen = [card for card in state.cards if card.shown or (card.delivered and card.player == seat)]
+    return state.model_copy(update={"cards": seen})

@@ -47,7 +47,7 @@ class Follower:
         self._booked: dict[int, BookedMove] = {}  # by entry
         self._handled_at: dict[str, float] = {}
         self._turn = play.state.turn
-        self._asked_at, self._untouched = 0, object()
+        self._asked_at, self._asked_since, self._untouched = 0, 0.0, object()
         # Until they have been seen in their places, a reopened game's stands may still be coming out of the box.
         reopened = self.laying_out = play.record.revision > 1
         self._to_lay_out = {s.id for s in play.state.table.placed if reopened and not s.at.by_hand}
@@ -206,7 +206,7 @@ class Follower:
 
     def _note_prompt(self, *, untouched: bool) -> None:
         self._asked_at, asked = self._play.record.revision, self._play.waiting
-        self._untouched = None
+        self._untouched, self._asked_since = None, self._watch.now
         if (
             asked
             and isinstance(prompt := asked.prompt, PutDown)
@@ -239,6 +239,9 @@ class Follower:
         self._handled_at |= {found.shift.unit: watch.now for found in findings if found.adjusts}
         if ready := next((found for found in findings if found.stage == "ready"), None):
             self._book(ready, ready.bookings[0])
+        elif answer := prompts.waiver(play, watch, self._asked_since):
+            play.answer(answer)
+            self._after_step({})
         elif play.state.turn and not play.record.progress:
             # A unit that is bumped while it may not move has not moved when its turn comes.
             shifted, movers = shifts(play.state, watch), {found.shift.unit for found in findings}

@@ -1,11 +1,15 @@
-"""Whether the table shows that an open order to place, move or remove stands has been carried out."""
+"""Open questions that the table answers: an order about stands has been carried out, or a chance let go by."""
 
 import math
 
-from battle.live.following.watch import TURNED, Rest, TableWatch
+from battle.live.following.survey import shifts
+from battle.live.following.trials import tried
+from battle.live.following.watch import SHOVE, TURNED, Rest, TableWatch
 from battle.live.placing import places_now, spares_down
+from battle.live.play import Play
 from rules.engine import NUDGE
-from rules.prompts import PutDown
+from rules.prompts import Answer, Choose, PutDown
+from rules.story import PUBLIC
 from rules.table.footprints import moved
 from rules.table.pieces import Place, Stand
 from rules.table.ranges import turn_between
@@ -43,6 +47,24 @@ def is_carried_out(table: Table, prompt: PutDown, watch: TableWatch, untouched: 
         return True
     units = {stand.unit: [s for s in prompt.stands if s.unit == stand.unit] for stand in prompt.stands}
     return all((shift := watch.shift(unit, stands)) and shift.finished for unit, stands in units.items())
+
+
+def waiver(play: Play, watch: TableWatch, asked_at: float) -> Answer | None:
+    """The answer to a question that its side has let go by, as it has since moved a unit whose turn comes next."""
+    prompt, progress = play.waiting.prompt if play.waiting else None, play.record.progress
+    if not (progress and isinstance(prompt, Choose) and prompt.waived):
+        return None
+    since = {
+        unit
+        for unit, shift in shifts(play.state, watch).items()
+        if shift.finished and shift.since > asked_at and shift.distance > SHOVE
+    }
+    answer = Answer(choice=prompt.waived)
+    if not since or not (run := tried(play, play.settled, progress, [answer])) or run.waiting:
+        return None
+    sides = {seat.side for seat in play.rules.seats(run.state) if seat.key == prompt.by}
+    cards = play.rules.summary(run.state, PUBLIC).units
+    return answer if any(card.ready and card.id in since and card.side in sides for card in cards) else None
 
 
 def is_move(prompt: PutDown) -> bool:

@@ -217,3 +217,15 @@ def test_closing_on_a_white_player_waits_whether_or_not_he_is_a_defector(civil_w
 
 def table_reach():
     return catalogue.rule_set("civil-war").shipped_charts["cards"]["defection_within"]
+
+
+def test_a_side_that_moves_on_has_held_its_fire_unless_it_had_moved_before_it_was_asked(retreat):
+    table = retreat(
+        line(), officer(), russian("a", 16, 30, facing=180), russian("b", 60, 8), russian("c", 60, 40)
+    )
+    table.camera.put(table.ahead("c", 3))
+    table.camera.move(table.ahead("line", 6))
+    table.camera.wait(10)
+    assert table.game.view("russian").prompt.kind == "choose"
+    table.camera.move(table.ahead("b", 3))
+    assert (table.game.view("russian").prompt, len(table.told()), table.told("fire")) == (None, 2, [])
