@@ -83,7 +83,7 @@ function Numbers({ session, card, tally }: NumbersProps) {
           least={0}
           most={tally.strength}
           disabled={busy}
-          onAdd={(step) => send(session, { tool: "casualties", unit: card.id, add: -step })}
+          onAdd={(step) => send(session, { tool: "casualties", unit: card.id, add: -step, stands: [] })}
         />
       )}
       {counters
