@@ -22,6 +22,7 @@ from rules.words import inches
 # A stand that is bumped less than this has not moved.
 NUDGE = 0.5  # inches
 TWIST = 20.0  # degrees
+FREE_TWIST = 10.0  # where no move is against the rules, so that one logged in error costs nothing
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,12 @@ def rightful(state: State, stand: Stand) -> Stand:
     return stand.put(state.out_of_turn[stand.id]) if stand.id in state.out_of_turn else stand
 
 
-def strays(state: State, places: Mapping[str, Place]) -> dict[str, float]:
+def strays(state: State, places: Mapping[str, Place], twist: float = TWIST) -> dict[str, float]:
     """The stands that are not at their rightful places, with how far off each is."""
     found = {}
     for stand in state.table.placed:
         home, place = rightful(state, stand), places.get(stand.id, stand.at)
-        if has_left(home, place):
+        if has_left(home, place, twist):
             found[stand.id] = math.dist(place.point, home.at.point)
     return found
 
@@ -64,11 +65,11 @@ def accept(state: State, stands: Collection[str]) -> None:
     state.out_of_turn = {key: place for key, place in state.out_of_turn.items() if key not in stands}
 
 
-def has_left(stand: Stand, place: Place) -> bool:
+def has_left(stand: Stand, place: Place, twist: float = TWIST) -> bool:
     """Whether a stand that is now at this place has been more than bumped."""
     if place == stand.place:
         return False
-    turned = abs(turn_between(place.facing, stand.at.facing)) > TWIST and not stand.round
+    turned = abs(turn_between(place.facing, stand.at.facing)) > twist and not stand.round
     return turned or math.dist(place.point, stand.at.point) > NUDGE + place.error + stand.at.error
 
 
@@ -146,6 +147,11 @@ def with_tool(rules: RuleSet[S], use: Use, seat: str) -> Callable[[S, Ask], None
     return rule
 
 
+def is_free(rules: RuleSet[S], state: S) -> bool:
+    """Whether any unit may move at any time, and each move is only to be logged."""
+    return bool(state.turn and rules.tools and rules.tools.free(state))
+
+
 def _log_free_moves(
     rules: RuleSet[S],
     state: S,
@@ -155,14 +161,14 @@ def _log_free_moves(
     ask: Ask,
 ) -> Mapping[str, Place]:
     """Where no move is out of turn, each is logged as it is found. Gives the places that are still to be taken in."""
-    if not (state.turn and rules.tools and rules.tools.free(state)):
+    if not is_free(rules, state):
         return places
     before, now = state.table.following(state.out_of_turn), places_of(state.table.placed) | dict(places)
     state.table, state.out_of_turn = before, {}
     later = {key: now[key] for unit in unbooked for key in places_of(before.of(unit))}
     places = {key: place for key, place in now.items() if key not in later}
     mover = action.unit if action.moves else None  # its own action will measure its move
-    moved = dict.fromkeys(before.stands[key].unit for key in strays(state, places))
+    moved = dict.fromkeys(before.stands[key].unit for key in strays(state, places, FREE_TWIST))
     state.table = before.following({**places, **places_of(before.of(mover) if mover else ())})
     for unit in moved:
         if unit != mover:

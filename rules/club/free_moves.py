@@ -8,7 +8,7 @@ from rules.club.state import Body, Club, LastMove
 from rules.kit.travel import Travel, travelled
 from rules.marks import Mark
 from rules.prompts import Check, MoveLength, Proposal
-from rules.table.footprints import Paths, moved
+from rules.table.footprints import STILL, Paths, moved
 from rules.table.moves import places_of
 from rules.table.pieces import Stand
 from rules.words import capital, inches
@@ -40,10 +40,9 @@ def move(state: Club, ask: Ask, unit: Body) -> None:
 def tell(state: Club, ask: Ask, unit: Body, before: Sequence[Stand], paths: Paths | None = None) -> None:
     """Log a move that the table already shows."""
     travel = travelled(before, [state.table.stands[stand.id] for stand in before], paths)
-    earlier = _gone(state, unit)
     text = f"{unit.name} {travel.words}."
-    if earlier:
-        text += f" That makes {inches(earlier + travel.length, 1)} this turn."
+    if (total := _total(state, unit, travel)) > travel.length + STILL + travel.error:
+        text += f" That makes {inches(total, 1)} this turn."
     text += _overrun(state, unit, travel)
     if tools.stragglers(state, unit):
         text += " It is out of coherency."
@@ -60,17 +59,23 @@ def log_move(state: Club, before: Sequence[Stand], ask: Ask) -> None:
 
 def leave_ghost(state: Club, unit: Body, travel: Travel) -> list[Mark]:
     """It stays on the table for the rest of the turn. Gives the marks for the move's line in the log."""
-    unit.last_move = LastMove(turn=state.turn, total=_gone(state, unit) + travel.length, marks=travel.marks)
+    unit.last_move = LastMove(turn=state.turn, gone=_gone(state, unit, travel), marks=travel.marks)
     return unit.last_move.marks
 
 
-def _gone(state: Club, unit: Body) -> float:
-    return unit.last_move.total if unit.last_move and unit.last_move.turn == state.turn else 0.0
+def _gone(state: Club, unit: Body, travel: Travel) -> dict[str, float]:
+    """By stand, so that a unit that is moved a few stands at a time is not charged for each lot."""
+    earlier = unit.last_move.gone if unit.last_move and unit.last_move.turn == state.turn else {}
+    return {key: earlier.get(key, 0.0) + length for key, length in travel.each.items()}
+
+
+def _total(state: Club, unit: Body, travel: Travel) -> float:
+    return max(_gone(state, unit, travel).values())
 
 
 def _overrun(state: Club, unit: Body, travel: Travel) -> str:
     move = state.troop(unit).move
     allowance = None if move is None else float(situation.of(state, unit).distance(move).most)
-    if allowance is None or (over := _gone(state, unit) + travel.length - allowance) <= travel.error + 0.05:
+    if allowance is None or (over := _total(state, unit, travel) - allowance) <= travel.error + 0.05:
         return ""
     return f" It is {inches(over, 1)} over its move of {inches(allowance)}."

@@ -4,10 +4,10 @@ from rules.ask import Ask
 from rules.club import firing, free_moves, offers, phases, tools, victory
 from rules.club.state import Club
 from rules.kit import turns
-from rules.kit.actions import Action, Actor, ToFire, ToMove, ToProceed, ToStop, for_seat, stop
+from rules.kit.actions import Action, Actor, ToFire, ToMove, ToProceed, ToStop, for_seat
 from rules.kit.turns import Awaiting
 from rules.state import Result
-from rules.story import PUBLIC
+from rules.story import PUBLIC, UMPIRE
 from rules.words import capital
 
 
@@ -44,10 +44,10 @@ def actions(state: Club, seat: str, unit_id: str | None) -> list[Action]:
 def _general(state: Club, anyone: Actor) -> list[Action]:
     if not state.turn:
         return [anyone.start()]
-    label = "End the game" if _is_last_turn(state) else "Next turn"
+    label = "End the last turn" if _is_last_turn(state) else "Next turn"
     if state.phase + 1 < len(_phases(state)):
         label = f"Next phase: {_phase(state, state.phase + 1)}"
-    return [anyone.offer(ToProceed(), "next", label), stop("It ends the game for everyone.")]
+    return [anyone.offer(ToProceed(), "next", label), Actor(UMPIRE).offer(ToStop(), "stop", "End the game")]
 
 
 def _is_last_turn(state: Club) -> bool:

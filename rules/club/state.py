@@ -27,7 +27,7 @@ class Options(Strict):
 
 class LastMove(BaseModel, frozen=True):
     turn: int
-    total: float  # inches, of all the unit's moves in that turn
+    gone: dict[str, float]  # inches that each stand went, in all the unit's moves of that turn
     marks: list[Mark]  # its ghost and trail
 
 

@@ -1,7 +1,7 @@
 """How far a unit went, measured as players do: by the corner that went furthest."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -23,6 +23,7 @@ DETOUR = 0.5  # inches that a path must add to be worth telling
 class Travel:
     before: Sequence[Stand]
     ends: tuple[Point, Point]  # of the corner that went furthest
+    each: Mapping[str, float]  # the same length for every stand
     error: float
     turn: float  # degrees, positive to the right; 0 if the error could account for it
     detour: float  # inches that the way it took added to the straight line
@@ -61,7 +62,8 @@ def travelled(before: Sequence[Stand], after: Sequence[Stand], paths: Paths | No
         for start, end in zip(before, after, strict=True)
         for corners in zip(_corners(start), _corners(end), strict=True)
     ]
-    ends, start, end = max(ways, key=lambda way: round(math.dist(*way[0]), 6))
+    ways.sort(key=lambda way: round(math.dist(*way[0]), 6))
+    ends, start, end = ways[-1]
     first, last = middle(before), middle(after)
     turn = turn_between(first.facing, last.facing)
     path = (paths or {}).get(start.id, ())
@@ -69,6 +71,7 @@ def travelled(before: Sequence[Stand], after: Sequence[Stand], paths: Paths | No
     return Travel(
         before,
         ends,
+        {stand.id: math.dist(*corners) for corners, stand, _ in ways},
         move_error(start.at, end.at, math.dist(start.at.point, ends[0])),
         turn if abs(turn) > math.hypot(first.facing_error, last.facing_error) else 0.0,
         way - math.dist(start.at.point, end.at.point) if way > STILL else 0.0,

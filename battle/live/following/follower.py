@@ -186,7 +186,7 @@ class Follower:
     def _look(self, rested: Mapping[str, float]) -> None:
         play, watch, tracker = self._play, self._watch, self._positions.live_tracker
         (last, then), now = self._clock, tracker.now()
-        self._clock = tracker, now
+        self._clock, watch.free = (tracker, now), engine.is_free(play.rules, play.state)
         sightings, sides = self._positions.sightings(), self._sides(play.record.revision)
         watch.look(now - then if last is tracker else 0.0, sightings, play.state.table.stands, sides, rested)
         if self.version == self._followed_at:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from battle.positions import StandPosition
-from rules.engine import NUDGE, has_left, rightful
+from rules.engine import FREE_TWIST, NUDGE, TWIST, has_left, rightful
 from rules.kit.formations import widest_gap
 from rules.state import State
 from rules.table.footprints import moved
@@ -16,6 +16,7 @@ from rules.table.ranges import turn_between
 
 # Inches.
 SHOVE = 1.0  # as far as a sleeve pushes a stand
+DETACHED = 12.0  # further from its unit than before, a stand has been put aside and not sent on ahead
 JOLT = 2.0  # as far as a knock on the table does
 LOOSER = 1.5  # by which a unit's widest gap may grow, if it is not still on its way
 
@@ -45,6 +46,7 @@ class Shift:
     distance: float  # the furthest that any has gone
     rest: Rest
     since: float
+    free: bool = False  # no move is against the rules
 
     @property
     def whole(self) -> bool:
@@ -67,6 +69,8 @@ class Shift:
         """Whether the player seems to be done with them."""
         if self.whole:
             return self.rest >= Rest.SHORT
+        if self.free and self.rest == Rest.ABANDONED and not self.guessed:
+            return widest_gap(self.after) <= widest_gap(self.starts) + DETACHED
         return self.rest >= Rest.LONG and self.most and self.together
 
 
@@ -82,6 +86,7 @@ class _Watched:
 
 class TableWatch:
     def __init__(self) -> None:
+        self.free = False  # no move is against the rules, so slighter ones count
         self.revision = 0  # rises whenever a shift might be another
         self.now = 0.0
         self._stands: dict[str, _Watched] = {}
@@ -198,7 +203,8 @@ class TableWatch:
         lain = [
             stand.put(self._ignored[stand.id]) if stand.id in self._ignored else stand for stand in starts
         ]
-        if not any(_differ(s, s.at, ends[s.id]) if finely else has_left(s, ends[s.id]) for s in lain):
+        twist = FREE_TWIST if self.free else TWIST
+        if not any(_differ(s, s.at, ends[s.id]) if finely else has_left(s, ends[s.id], twist) for s in lain):
             return None
         distances = [math.dist(stand.at.point, ends[stand.id].point) for stand in starts]
         if lain != list(starts) and max(distances) <= SHOVE:
@@ -218,7 +224,7 @@ class TableWatch:
         if rest < Rest.LONG and any(self._out_of_view(stand.id) for stand in handled):
             rest = Rest.NONE
         since, keys = max(watched.since for watched in known), frozenset(stand.id for stand in handled)
-        return Shift(unit, starts, ends | guessed, keys, guessed, max(distances), rest, since)
+        return Shift(unit, starts, ends | guessed, keys, guessed, max(distances), rest, since, self.free)
 
     def _out_of_view(self, stand: str) -> bool:
         return stand in self._stands and self._stands[stand].seen.state in ("held", "gone")

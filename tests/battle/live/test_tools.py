@@ -81,12 +81,23 @@ def test_moves_seen_by_the_camera_are_logged_with_no_tap_even_as_tools_are_used(
     assert sum(mark.purpose == "ghost" for mark in measured.view("public").summary.marks) == 3
 
 
+def test_a_slight_turn_and_one_stand_sent_ahead_are_moves_too(measured):
+    measured.change_settings(Settings(follow_moves=True))
+    camera = ScriptedCamera(measured)
+    camera.move({"guns-0": Place(21, 30, 165)})
+    camera.move({"foot-0": Place(20, 14)})
+    camera.wait(40)
+    camera.move({"foot-1": Place(22, 14)})
+    camera.wait(40)
+    assert log(measured) == ["Guns moved 0.3 ± 0.1 in, turning 15° left.", *["Foot moved 4.0 ± 0.1 in."] * 2]
+
+
 @pytest.mark.parametrize("aside", [False, True])
 def test_casualties_come_off_the_stand_that_the_player_took_away(measured, aside):
     measured.change_settings(Settings(follow_moves=True))
     camera = ScriptedCamera(measured)
     camera.put({"foot-0": Place(70, 1)}) if aside else camera.lift(["foot-0"])
-    camera.wait(10)
+    camera.wait(40)
     measured.use_tool("side-1", TakeCasualties(tool="casualties", unit="foot", add=4))
     camera.wait(10)
     assert [stand.id for stand in measured.state.table.of("foot")] == ["foot-1"]

@@ -1,7 +1,9 @@
 """Just measure: moves, turns, the tools, and rules added a little at a time."""
 
 import math
+import tomllib
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import shapely
@@ -95,7 +97,7 @@ def test_a_stand_with_no_figures_moves_like_any_other():
     state = table([unit("wagon", "a", (5, 5), size=[1, 2], figures=0)])
     assert not summary(state).units[0].lost
     assert said(move(state, "wagon", 5, 9)) == ["Wagon moved 4.0 in."]
-    assert act(state, None, "stop", allow=True).state.result.winner is None
+    assert act(state, None, "stop").state.result.winner is None
 
 
 def test_rules_are_added_a_little_at_a_time():
@@ -240,3 +242,11 @@ def test_a_cone_starts_at_the_edge_of_its_unit_and_leaves_it_out():
 def test_a_mistake_in_a_tools_chart_is_named(charts, fault):
     with pytest.raises(Refused, match=fault):
         table(**charts)
+
+
+def test_the_manuals_charts_work_as_written():
+    page = (Path(__file__).parents[3] / "docs/just-measure.md").read_text(encoding="utf-8")
+    state = table(**tomllib.loads(page.partition("```toml")[2].partition("```")[0])["charts"])
+    box = RULES.tools.box(state, "foot")
+    assert (list(box.templates), box.markers_on_units) == (["mortar", "flamer"], ["down"])
+    assert summary(state).banner == "Turn 1 of 6 · Move"
