@@ -161,7 +161,7 @@ def _log_free_moves(
     ask: Ask,
 ) -> Mapping[str, Place]:
     """Where no move is out of turn, each is logged as it is found. Gives the places that are still to be taken in."""
-    if not is_free(rules, state):
+    if not (rules.tools and is_free(rules, state)):
         return places
     before, now = state.table.following(state.out_of_turn), places_of(state.table.placed) | dict(places)
     state.table, state.out_of_turn = before, {}
