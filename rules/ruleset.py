@@ -52,6 +52,7 @@ class Vocabulary(BaseModel, frozen=True):
     sides: dict[str, str]
     types: dict[str, TroopType]
     terrain: dict[str, str] = {}  # beyond the kinds that every table has
+    names: dict[str, list[str]] = {}  # what a chart's field may hold, by its schema's `x-names`
     open: bool = False  # a unit may be of a type that is not listed
 
 
@@ -102,6 +103,9 @@ class RuleSet(Generic[S]):
     own_charts: bool = False  # a club's charts replace the shipped ones whole instead of amending them
     # For each earlier format of the saved game, what brings a stored state from it to the next.
     migrations: Mapping[int, Migration] = field(default_factory=dict)
+    # With this, units and charts may change in play. It is given the game, whose table has been changed already,
+    # and what `muster` makes of the old set-up and of the new. It may say things, but not ask.
+    amend: Callable[[S, S, S, Ask], None] | None = None
     tools: Tools[S] | None = None  # dice, templates, counters and a score, for players to use as they like
 
     @cached_property

@@ -23,8 +23,9 @@ from battle.files import once_closed
 from battle.film.cuts import Cut
 from battle.film.footage import footage_folder
 from battle.film.job import film_path
-from battle.folders import data_folder
+from battle.folders import data_folder, data_path
 from battle.live.game import Battle
+from battle.prepare.game_draft import draft_folder
 from battle.prepare.preparation import Preparation
 from battle.saved.chosen_sources import sources_path
 from battle.saved.entries import Settings
@@ -147,6 +148,7 @@ class OpenGames:
             path = self._path(game)
             self.put_away(game)
             _erase(path)
+            shutil.rmtree(data_path(draft_folder(game)), ignore_errors=True)
 
     def stop_forecast(self) -> None:
         if self.forecast:
@@ -183,7 +185,7 @@ def unfinished_game(setup: Setup) -> tuple[Path, int] | None:
     for path in sorted(_saved().values(), key=os.path.getmtime, reverse=True):
         with contextlib.suppress(Refused), SavedGame(path) as saved_game:
             # Its format's number may be an earlier release's.
-            if saved_game.setup.model_dump(exclude={"format"}) == setup.model_dump(exclude={"format"}):
+            if saved_game.first_setup.model_dump(exclude={"format"}) == setup.model_dump(exclude={"format"}):
                 told = saved_game.synopsis()
                 if told.played > told.began and not told.result:
                     return path, told.turn

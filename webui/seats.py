@@ -66,6 +66,11 @@ class Seats:
             tickets = {seat: Ticket() for seat in seats} | self._stored.tickets
             self._save(invited=time.time(), port=port, tickets=tickets)
 
+    def add(self, seats: list[str]) -> None:
+        with self._lock:
+            if new := {seat: Ticket() for seat in seats if seat not in self._stored.tickets}:
+                self._save(tickets=self._stored.tickets | new)
+
     def revoke(self, seat: str) -> None:
         """Turns out every device in a seat, and gives it a new code."""
         with self._lock:

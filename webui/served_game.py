@@ -12,6 +12,7 @@ from battle.film.job import FilmJob
 from battle.film.recorder import Recorder
 from battle.live.game import Battle
 from battle.prepare.camera_edits import is_live, with_camera
+from battle.prepare.game_draft import GameDraft
 from battle.saved.journal import PutAway
 from battle.story.moments import Story
 from rules.errors import Refused
@@ -30,7 +31,7 @@ POLL_SECONDS = 4.0  # for which a poll counts as an open page
 class ServedGame:
     def __init__(self, id: str, battle: Battle) -> None:
         self.id, self.battle = id, battle
-        self.names = battle.seats()
+        self.draft = GameDraft(battle, id)
         self.seats = Seats(battle.path.with_suffix(".seats"))
         self.pictures = Pictures()
         self.recorder = Recorder(footage_folder(battle.path), battle.live_tracker)
@@ -56,6 +57,11 @@ class ServedGame:
                 return
             except Exception:  # every move can still be made by tapping
                 log.exception("A move on the table could not be followed.")
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Of every seat."""
+        return self.battle.seats()
 
     @property
     def idle(self) -> bool:

@@ -36,6 +36,7 @@ class Venue(BaseModel, frozen=True):
     joined: list[str]  # for the umpire: the seat of each phone or TV that is connected
     measuring: bool  # there is nothing to play yet, so a tap on the table measures
     by_corners: bool  # its table has been measured by tapped corners
+    amendable: bool  # its units and rules may change in play
     demo: bool
     hint: str
     recording: Recording | None  # for the umpire
@@ -67,6 +68,7 @@ def _venue(who: Visitor) -> Venue:
         measuring=served.battle.setup.rules is None
         and not (served.battle.state.turn and served.battle.state.table.stands),
         by_corners=served.battle.corners is not None,
+        amendable=served.battle.rules.amend is not None,
         demo=served.demo,
         hint=served.hint if umpire and (served.demo or served.battle.revision == 1) else "",
         recording=served.recorder.status() if umpire else None,

@@ -12,6 +12,7 @@ from battle.disputes.game_disputes import Argued, GameDisputes
 from battle.disputes.photos import Photos, from_close_up, photograph
 from battle.disputes.questions import Choice
 from battle.disputes.verdict import QuestionKind, Verdict
+from battle.live.amending import amendment_of
 from battle.live.book_edits import declaration_of
 from battle.live.clocks import Clocks, RunClock, SetClocks
 from battle.live.computer_seats import ComputerSeats, Declares
@@ -22,7 +23,7 @@ from battle.live.hand_placements import HandPlacements
 from battle.live.log import log_of
 from battle.live.overlays import Overlays
 from battle.live.placing import placed_by_hand
-from battle.live.play import Play
+from battle.live.play import Play, Stale
 from battle.live.seat_context import GameParts, ViewCaches
 from battle.live.seat_requests import answered, declared, only_for
 from battle.live.side_fire import FireOrders
@@ -98,7 +99,7 @@ class Battle:
         with ExitStack() as on_failure:
             on_failure.enter_context(self._journal)
             saved_game = self._saved_game = SavedGame(self._journal)
-            self.setup, self.rules, self.title = saved_game.setup, saved_game.rules, saved_game.title
+            self.rules = saved_game.rules
             self._changes = 0  # of those that make no revision
             self._view_caches, self._clocks = ViewCaches(), Clocks(self._journal)
             self._game_cameras = GameCameras(saved_game, self._lock)
@@ -106,13 +107,29 @@ class Battle:
             on_failure.callback(self.live_tracker.close)
             with self._lock.held():
                 self._play = Play(saved_game, seed)
-            self._hand_placements = HandPlacements(self._play, self._positions)
             self._disputes = GameDisputes(self._play, self._positions)
             self._fire_orders = FireOrders(self._play)
-            self._follower = Follower(self._play, self._positions, self._disputes, self._hand_placements)
+            self._take_up_setup()
             self.computer = ComputerSeats(self._play, self._positions, seed)
             self._game_cameras.resume()
             on_failure.pop_all()
+
+    def _take_up_setup(self) -> None:
+        saved_game = self._saved_game
+        self.setup, self.setup_entry, self.title = saved_game.setup, saved_game.setup_entry, saved_game.title
+        players = {seat.key: seat.name for seat in self.rules.seats(self.state)}
+        self._seats = {UMPIRE: "Umpire"} | players | {PUBLIC: "Public view"}
+        self._game_cameras.use_setup(self.setup)
+        self._hand_placements = HandPlacements(self._play, self._positions)
+        self._follower = Follower(self._play, self._positions, self._disputes, self._hand_placements)
+
+    def _follow_setup(self) -> None:
+        """An action, an undo or a redo may have changed it."""
+        if self.setup_entry != self._saved_game.setup_entry:
+            laying_out = self._follower.laying_out
+            self._take_up_setup()
+            if not laying_out:
+                self._follower.laid_out()
 
     @classmethod
     def create(
@@ -181,14 +198,9 @@ class Battle:
         """Changes whenever a view might have. It is cheap to read."""
         return self.revision, self._changes + self._follower.version[1], self.live_tracker.revision
 
-    @_locked
     def seats(self) -> dict[str, str]:
         """Each seat's key and name."""
-        return (
-            {UMPIRE: "Umpire"}
-            | {seat.key: seat.name for seat in self.rules.seats(self.state)}
-            | {PUBLIC: "Public view"}
-        )
+        return self._seats
 
     def view(self, seat: str, focus: Focus | None = None) -> View:
         """All that a seat may know, with the overlay drawn for what it has tapped."""
@@ -390,6 +402,21 @@ class Battle:
         self._after_step(given, finished_laying_out=True)
 
     @_playing
+    def amend(self, old: Setup, new: Setup, places: Mapping[str, Place]) -> None:
+        """Go on with other units, terrain or charts. `places` are for stands that are new, or were moved."""
+        if old is not self.setup:
+            raise Stale("The game's set-up was changed just then. Look again.")
+        self._play.declare(amendment_of(old, new, places))
+        self._follow_setup()
+        stands = self.state.table.stands
+        self._after_step({key: place for key, place in places.items() if stands[key].in_play})
+
+    @_locked
+    def places(self) -> dict[str, Place]:
+        """Where each stand that is on the table now is."""
+        return {stand.id: stand.at for stand in self._disputes.table().placed}
+
+    @_playing
     def use_tool(self, seat: str, use: Use) -> None:
         declaration = tool_declared(self._play, self._positions, self._disputes.rulings, seat, use)
         whole = isinstance(use, LogMoves)  # the players' word that every move is finished
@@ -433,7 +460,12 @@ class Battle:
 
     @_locked
     def change_settings(self, settings: Settings) -> None:
-        if strangers := {*settings.app_dice, *settings.own_dice} - self.seats().keys():
+        known = {
+            *self.seats(),
+            *self.settings.app_dice,
+            *self.settings.own_dice,
+        }  # a side may have been taken off
+        if strangers := {*settings.app_dice, *settings.own_dice} - known:
             raise Refused(f"There is no seat {', '.join(sorted(strangers))}.")
         if strangers := settings.computer.keys() - (self.seats().keys() - {UMPIRE, PUBLIC}):
             raise Refused(f"There is no player's seat {', '.join(sorted(strangers))}.")
@@ -579,6 +611,7 @@ class Battle:
             self._follower.laid_out()
 
     def _after_rewind(self) -> None:
+        self._follow_setup()
         self._hand_placements.after_rewind()
         self._follower.start_afresh()
 

@@ -12,6 +12,7 @@ from battle.positions import Positions
 from battle.saved.chosen_sources import check_replaceable, keep_sources, recall_removed, recall_sources
 from battle.saved.journal import NotSaved
 from battle.saved.saved_game import SavedGame
+from battle.setup import Setup
 from battle.survey import priors
 from calibration.errors import PictureError
 from rules.errors import Refused
@@ -49,6 +50,11 @@ class GameCameras:
                 self._use(sources, recall_removed(self._journal.path), lambda: None)
         except (PictureError, Refused) as problem:  # a game must open even when its camera has gone
             self.trouble = f"{problem} Play goes on from the last positions."
+
+    def use_setup(self, setup: Setup) -> None:
+        if setup is not self._setup:
+            self._setup = setup
+            self.positions.live_tracker.set_roster(setup.roster())
 
     def use_sources(self, sources: Sequence[str], loop: bool, paused: bool) -> None:
         check_replaceable(self._journal.path)

@@ -4,8 +4,10 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from battle.live.amending import amend
 from battle.live.book_edits import make_edits
 from battle.live.challenges import challenge_of, given_before
 from battle.live.chance import by_chance
@@ -181,6 +183,7 @@ class Play:
         self.record, self.run = record, None
         self.recent = self.journal.history(record.head, RECENT)
         self.settled = self.saved_game.state(record.head)
+        self.saved_game.go_to(self.recent[-1])
         if (progress := record.progress) is None:
             return
         try:
@@ -232,6 +235,7 @@ class Play:
         self.record, self.run, self.restarted = record, None if entry else run, ""
         if entry:
             self.settled, self.recent = run.state, [*self.recent[1 - RECENT :], entry]
+            self.saved_game.go_to(entry)
 
     def rewrite(self, head: int, actions: Sequence[Progress]) -> None:
         """Go back to an entry and play these actions from there, all as one change. The last may stay open."""
@@ -259,8 +263,9 @@ class Play:
         progress = progress.model_copy(update={"answers": run.answers, "steps": steps})
         if run.waiting:
             return self.journal.add_record(now, head, progress), None
+        number = self.journal.next_entry()
         entry = JournalEntry(
-            id=self.journal.next_entry(),
+            id=number,
             parent=head,
             label=declaration.label,
             by=declaration.by,
@@ -269,6 +274,7 @@ class Play:
             ended=now,
             lines=timed(run.lines, progress),
             drew_card=run.drew_card,
+            amended=[*self.journal.history(head, 1)[0].amended, *([number] if declaration.amendment else [])],
         )
         picture = self.journal.picture_of(head) if _layout(run.state) == _layout(before) else None
         self.journal.add_entry(entry, progress, run.state.model_dump_json(), picture)
@@ -280,6 +286,8 @@ def _layout(state: State) -> object:
 
 
 def rule_of(rules: RuleSet[Any], declaration: Declaration) -> Callable[[Any, Ask], None]:
+    if declaration.amendment:
+        return partial(amend, rules, declaration)
     if declaration.tool:
         use = engine.with_tool(rules, declaration.tool, declaration.by)
         if not declaration.action:

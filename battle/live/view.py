@@ -77,6 +77,7 @@ class _ViewBuilder(SeatContext):
             sides={
                 key: Side(name=names.get(key, key), colour=hue)
                 for key, hue in play.saved_game.colours.items()
+                if key in names
             },
             seats=self.seats,
             settings=play.settings,

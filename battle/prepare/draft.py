@@ -39,6 +39,10 @@ class Draft(Stored):
     tape: TapeCheck = TapeCheck()
     printed: Printed = Printed()
     started: bool = False
+    tagged: bool = True  # new units get a label
+    # Of a running game's draft: its set-up before any edit, and the game's entry that brought that in.
+    in_play: Setup | None = None
+    based_on: int = 0
 
     @property
     def rules(self) -> RuleSet[Any]:

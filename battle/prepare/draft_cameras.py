@@ -44,7 +44,7 @@ class DraftCameras:
 
     def seen(self, draft: Draft) -> InView:
         """Opens no camera."""
-        live_tracker = self._live_tracker
+        live_tracker = self._following()
         if live_tracker is None or draft.seen_by == "map":
             return InView()
         return InView([view.camera for view in live_tracker.views()], seen_tags(draft, live_tracker))
@@ -117,6 +117,9 @@ class DraftCameras:
             aim = judge_aim(frame, roster)
             self._aims[camera] = frame, roster, time.monotonic(), aim
             return aim
+
+    def _following(self) -> LiveTracker | None:
+        return self._live_tracker
 
     def _follow(self, draft: Draft) -> LiveTracker:
         sources, setup = draft.live_sources(), draft.watched()

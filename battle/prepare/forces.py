@@ -63,7 +63,8 @@ def usual_stand(draft: Draft, kind: str) -> StandEntry:
         return last.model_copy(update={"at": None, "facing": 0.0, "wounded": 0})
     troop = _troop(draft, kind)
     stand = StandEntry(id="design", size=troop.size, figures=troop.figures, ranks=troop.ranks)
-    return stand.model_copy(update={"tags": [standard_tag(draft, stand, 0, "label", draft.tag_size, 0)]})
+    tags = [standard_tag(draft, stand, 0, "label", draft.tag_size, 0)] if draft.tagged else []
+    return stand.model_copy(update={"tags": tags})
 
 
 def _unused_name(draft: Draft, name: str) -> str:

@@ -10,7 +10,7 @@ from battle.prepare.draft import Draft, DraftEdit, InView
 from battle.prepare.forms import Form, form_of
 from battle.setup.faults import checked, suggestion
 from battle.setup.model import Id
-from battle.setup.rule_set_part import HOUSE_FORMAT, charts_of, contradictions
+from battle.setup.rule_set_part import CLUB, HOUSE_FORMAT, charts_of, contradictions
 from rules.charts import amended
 from rules.errors import Refused
 from rules.words import capital, count, listed
@@ -48,11 +48,9 @@ def chart_views(draft: Draft) -> list[ChartView]:
 def house_file(draft: Draft, whole: bool) -> str:
     """The club's changes, or every chart as a start for someone with a text editor."""
     rules, changes = draft.rules, draft.setup.charts
-    if not rules.shipped_charts:
-        raise Refused("Just measuring uses no charts, so there is no house-rule file.")
     if whole and not (rules.own_charts and changes):
         changes = amended(rules.shipped_charts, changes)
-    return tomlkit.dumps({"format": HOUSE_FORMAT, "rules": rules.key} | changes)
+    return tomlkit.dumps({"format": HOUSE_FORMAT, "rules": rules.key or CLUB} | changes)
 
 
 def adopt_charts(draft: Draft, changes: dict[str, Any]) -> str | None:
@@ -65,6 +63,8 @@ def adopt_charts(draft: Draft, changes: dict[str, Any]) -> str | None:
         }
     draft.amend(charts=changes)
     words = draft.vocabulary()
+    if words.open or draft.in_play:  # these troops are on the table, so it is the charts that must fit them
+        return None
     units = [unit for unit in draft.setup.units if words.open or unit.type in words.types]
     units = [unit for unit in units if not words.sides or unit.side in words.sides]
     terrain = [piece for piece in draft.setup.terrain if piece.kind in words.terrain]

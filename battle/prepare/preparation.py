@@ -124,10 +124,6 @@ class Preparation:
 
     def import_house_rules(self, content: bytes, name: str) -> DraftView:
         def adopt(draft: Draft) -> str:
-            if draft.setup.rules is None:
-                raise Refused(
-                    "Just measuring uses no house rules. Start a new game with the rules that they are for."
-                )
             note = house_rules.add_charts(draft, house_charts(content, name, draft.setup.rules))
             return f"Loaded {name}. {note or ''}".strip()
 

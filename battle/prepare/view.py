@@ -29,6 +29,8 @@ class DraftView(BaseModel):
     note: str | None = None  # about the change just made
     can_undo: bool
     started: bool
+    changed: bool  # a running game's draft has changes that the game has not been given
+    amendable: bool  # its units and charts may change in play
     game: str
     own_charts: bool
     has_charts: bool
@@ -73,9 +75,11 @@ def view_of(draft: Draft, can_undo: bool, note: str | None) -> DraftView:
         note=note,
         can_undo=can_undo,
         started=draft.started,
+        changed=draft.in_play not in (None, draft.setup),
+        amendable=rules.amend is not None,
         game=rules.title,
         own_charts=rules.own_charts,
-        has_charts=bool(rules.shipped_charts),
+        has_charts=bool(rules.shipped_charts) or rules.own_charts,
         setup=draft.setup,
         layout=layout_of(draft),
         seen_by=draft.seen_by,

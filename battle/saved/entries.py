@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from battle.computer.temperaments import TemperamentName
+from battle.setup.model import Setup
 from rules.charts import Strict
 from rules.kit.actions import Action
 from rules.kit.tools import Use
@@ -47,6 +48,12 @@ class Edit(BaseModel, frozen=True):
     value: int
 
 
+class Amendment(BaseModel, frozen=True):
+    earlier: Setup
+    setup: Setup  # from this action on
+    sides: dict[str, str]  # the name of each
+
+
 class Declaration(BaseModel, frozen=True):
     """What was declared: a rule set's action, edits of the books, a correction of places, or only a note."""
 
@@ -54,6 +61,7 @@ class Declaration(BaseModel, frozen=True):
     by: str
     action: Action | None = None
     tool: Use | None = None
+    amendment: Amendment | None = None
     edits: list[Edit] = []
     places: dict[str, Place] = {}  # the table as it stood, or the places being corrected
     note: str = ""
@@ -128,6 +136,8 @@ class JournalEntry(BaseModel, frozen=True):
     ended: float
     lines: list[Told]
     drew_card: bool = False
+    # The entries on the way to this one that changed the set-up, with this one if it did.
+    amended: list[int] = Field([], exclude_if=lambda entries: not entries)
 
     def title(self, seat: str) -> str:
         """Its name for a seat. Only the seat that declared it gets the label, which may hold a secret."""

@@ -42,15 +42,32 @@ class SavedGame:
         self.journal = source if isinstance(source, Journal) else Journal(source)
         try:
             with self.journal.reading():
-                self.setup = Setup.model_validate_json(self.journal.note("setup"))
+                self.first_setup = Setup.model_validate_json(self.journal.note("setup"))
                 self.settings = Settings.model_validate_json(self.journal.note("settings"))
-                self.sides = _NAMES.validate_json(self.journal.note("sides"))  # the name of each
-            self.rules = rules_of(self.setup.rules)
+                sides = _NAMES.validate_json(self.journal.note("sides"))
+            self._setups, self.setup_entry = {SET_UP: (self.first_setup, sides)}, 0
+            self.rules = rules_of(self.first_setup.rules)
+            self.go_to(self.journal.history(self.journal.record().head, 1)[0])
         except BaseException:
             self.journal.close()
             raise
+
+    def go_to(self, head: JournalEntry) -> None:
+        """Takes up the set-up that was in force after this action."""
+        entries = [SET_UP, *head.amended]
+        if entries[-1] == self.setup_entry:
+            return
+        for entry in entries:
+            if entry not in self._setups and (found := self.journal.progress_of(entry).declaration.amendment):
+                self._setups[entry] = found.setup, found.sides
+        with self.journal.reading():
+            setups = [self._setups[entry] for entry in entries]
+        self.setup_entry = entries[-1]
+        self.setup, self.sides = setups[-1]  # with the name of each side
         self.title = self.setup.name or self.rules.title
-        self.colours = side_colours(list(self.sides))
+        # A side that has been taken off keeps its colour, for the replay.
+        self.colours = side_colours(list(dict.fromkeys(side for _, sides in setups for side in sides)))
+        vars(self).pop("planned", None)
 
     @cached_property
     def planned(self) -> Table:

@@ -15,6 +15,7 @@ from rules.state import State
 from rules.table.table import Table
 
 HOUSE_FORMAT = 1
+CLUB = "club"  # a file of these rules serves Just measure too, even one that is not yet a whole game
 NOT_FOR_RULES = {"stands", "formation", "files"}  # of a unit's keys
 
 
@@ -57,7 +58,7 @@ def house_charts(content: bytes | str, name: str, rules: object) -> dict[str, An
         raise Refused(
             f"{name}: rules must name the game that it is for. {suggestion(str(meant or ''), catalogue.games())}"
         )
-    if spelt_as(str(rules), [key]) is None:
+    if spelt_as(str(rules or CLUB), [key]) is None:
         theirs = "names no rules" if rules is None else f'is for "{rules}"'
         raise Refused(f'{name} is for "{key}", but the set-up {theirs}. Give both the same rules.')
     if misplaced := sorted(
@@ -67,7 +68,7 @@ def house_charts(content: bytes | str, name: str, rules: object) -> dict[str, An
             f"{name}: [{misplaced[0]}] belongs in a set-up file. "
             "A house-rule file has only charts, each under its own name."
         )
-    charts_of(rules_of(key), data, name)
+    charts_of(rules_of(key if rules else None), data, name)
     return data
 
 

@@ -126,6 +126,8 @@ class Story:
         state = saved_game.state(entry.id)
         summary = saved_game.rules.summary(state, self._seat)
         tally = self._books[entry.parent].tally.copy() if entry.parent else Tally()
+        if entry.id in entry.amended:
+            tally.muster(summary.units)
         tally.count(summary.units)
         if not action.turn:
             tally.lost.clear()  # the forces were only being made up

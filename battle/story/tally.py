@@ -53,6 +53,19 @@ class Tally:
         self.lost += +lost
         return +lost
 
+    def muster(self, cards: Sequence[UnitCard]) -> None:
+        """The set-up has changed. Whoever that brought or took away neither came nor was lost."""
+        now = {card.id: card for card in cards}
+        for unit, last in list(self._last.items()):
+            if card := now.get(unit):
+                self.began[unit] += card.strength - last.strength
+                self._first[unit] = self._first[unit].model_copy(
+                    update={"side": card.side, "type": card.type}
+                )
+                self._last[unit] = card
+            elif last.strength == self.began[unit]:
+                del self._first[unit], self._last[unit], self.began[unit]
+
     def rows(self, side: str, names: Mapping[str, str]) -> list[UnitRow]:
         """The units that began on a side. `names` are those of the sides."""
         rows = []

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from rules.ask import Ask
 from rules.club import (
     attacks,
+    cross_checks,
     firing,
     formations,
     free_play,
@@ -51,6 +52,7 @@ def vocabulary(charts: Charts) -> Vocabulary:
             for kind in charts.terrain.entries
             if kind not in USUAL_TERRAIN
         },
+        names={kind: list(known) for kind, known in cross_checks.names(charts).items()},
         open=not isinstance(charts, WholeGame),
     )
 

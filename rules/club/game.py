@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from rules.club import books, firing, free_play, offers, sequence, tool_uses
+from rules.club.amending import amend
 from rules.club.charts import WholeGame
 from rules.club.hints import hints
 from rules.club.state import Club, Options, sight_rules
@@ -32,5 +33,6 @@ RULES: RuleSet[Club] = RuleSet(
     hints=hints,
     edit=books.edit,
     own_charts=True,
+    amend=amend,
     tools=tool_uses.TOOLS,
 )

@@ -146,8 +146,13 @@ def start(state: Club, ask: Ask) -> None:
 
 
 def _begin_turn(state: Club, ask: Ask) -> None:
-    state.turn, state.phase = state.turn + 1, 0
+    state.turn += 1
     ask.say(f"Turn {state.turn}.", "turn")
+    from_the_top(state, ask)
+
+
+def from_the_top(state: Club, ask: Ask) -> None:
+    state.phase = 0
     if state.charts.game.initiative:
         state.order.due = "initiative"
     else:

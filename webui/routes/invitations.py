@@ -50,6 +50,7 @@ def _invitations(open_games: OpenGames, served: ServedGame) -> list[Invitation]:
     urls = open_games.phone_listener.urls
     if not (served.seats.invited and urls):
         return []
+    served.seats.add(list(served.names))  # a side may have joined the game since
 
     def links(seat: str) -> list[Link]:
         # After the hash, a token stays out of requests and their logs.

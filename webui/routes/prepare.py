@@ -18,9 +18,14 @@ from webui.transfers import download
 
 
 def _preparation(
+    _: Annotated[None, Depends(laptop_only)],
     open_games: TheOpenGames,
-    draft: Annotated[str, Query(description='"measure" is the one for a quick range.')] = "",
+    draft: Annotated[
+        str, Query(description='"measure" is the one for a quick range, and a game has its id.')
+    ] = "",
 ) -> Preparation:
+    if draft not in ("", "measure"):
+        return open_games.open(draft).draft
     wanted = open_games.measuring if draft == "measure" else open_games.preparation
     for other in open_games.preparations:
         if other is not wanted:

@@ -80,6 +80,18 @@ export function TapePanel({ ui }: { ui: ScreenState }) {
             : "Tap any two units or points."}
       </p>
       {!ends && magnified && <div class="magnifiers">{magnifiers}</div>}
+      {session.venue.measuring && session.venue.laptop && session.umpire && (
+        <section class="stack" aria-label="Add to the game">
+          <h3 class="caption">Add, whenever you like</h3>
+          <div class="row">
+            {Object.entries({ forces: "Units", terrain: "Terrain", rules: "Rules" }).map(([step, name]) => (
+              <Button icon="plus" href={`/game/${session.game}/change/${step}`}>
+                {name}
+              </Button>
+            ))}
+          </div>
+        </section>
+      )}
     </>
   );
 }

@@ -10,6 +10,7 @@ import {
   sideName,
   type CameraReport,
   type Stand,
+  stepAddress,
   unitLabel,
   useCameraReport,
 } from "./draft";
@@ -176,7 +177,7 @@ export function DeployStep({ draft }: { draft: Draft }) {
     <PictureAndPanel picture={picture}>
       {units.length === 0 ? (
         <Empty icon="flag" title="There are no units">
-          <Button href="/set-up/forces">Add some</Button>
+          <Button href={stepAddress("forces")}>Add some</Button>
         </Empty>
       ) : (
         <div class="pinned stack" aria-live="polite">

@@ -4,6 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { api } from "../api";
 import { Button, Empty, Loading, Page } from "../ui";
 import { CameraStep } from "./CameraStep";
+import { ChangesFooter } from "./ChangesFooter";
 import { DeployStep } from "./DeployStep";
 import { type Draft, openTable, send, stepAddress, useDraft } from "./draft";
 import { ForcesStep } from "./ForcesStep";
@@ -24,6 +25,19 @@ interface Step {
 }
 
 const LAST_STEP = "vedette.step";
+
+/** Of a game that is being played. */
+function changeSteps({ amendable, seen_by, setup }: Draft): Step[] {
+  const tagged = seen_by !== "map" && setup.units.some((unit) => unit.stands.some(({ tags }) => tags.length));
+  const steps: (Step | false)[] = [
+    amendable && { key: "forces", name: "Forces", Body: ForcesStep },
+    amendable && tagged && { key: "print", name: "Print", Body: Printing },
+    amendable && { key: "deploy", name: "Deploy", Body: DeployStep, fills: true },
+    { key: "terrain", name: "Terrain", Body: TerrainStep, fills: true },
+    amendable && { key: "rules", name: "Rules", Body: RulesStep },
+  ];
+  return steps.filter((step) => !!step);
+}
 
 function stepsOf({ seen_by, has_charts }: Draft): Step[] {
   const watched = seen_by !== "map";
@@ -48,6 +62,7 @@ function stepsOf({ seen_by, has_charts }: Draft): Step[] {
 
 export function SetUp() {
   const loaded = useDraft();
+  const game = useRoute().params.id;
   const undo = (
     <Button
       kind="quiet"
@@ -58,11 +73,16 @@ export function SetUp() {
     />
   );
   return (
-    <Page fill title={loaded.data?.setup.name || "Set up a game"} back="/" actions={[undo, <UnitsButton />]}>
+    <Page
+      fill
+      title={loaded.data?.setup.name || "Set up a game"}
+      back={game ? `/game/${game}` : "/"}
+      actions={[undo, <UnitsButton />]}
+    >
       <Loading of={loaded}>
         {(draft) =>
           draft ? (
-            <Steps draft={draft} />
+            <Steps draft={draft} game={game} />
           ) : (
             <Empty icon="map" title="No game is being set up">
               <Button kind="primary" href="/new">
@@ -76,10 +96,10 @@ export function SetUp() {
   );
 }
 
-function Steps({ draft }: { draft: Draft }) {
+function Steps({ draft, game }: { draft: Draft; game?: string }) {
   const { route } = useLocation();
   const wanted = useRoute().params.step ?? localStorage.getItem(LAST_STEP);
-  const steps = stepsOf(draft);
+  const steps = game ? changeSteps(draft) : stepsOf(draft);
   const index = Math.max(
     0,
     steps.findIndex((step) => step.key === wanted),
@@ -87,7 +107,7 @@ function Steps({ draft }: { draft: Draft }) {
   const [before, { key, Body, fills }, after] = [steps[index - 1], steps[index]!, steps[index + 1]];
   const nav = useRef<HTMLElement>(null);
   useEffect(() => {
-    localStorage.setItem(LAST_STEP, key);
+    if (!game) localStorage.setItem(LAST_STEP, key);
     nav.current?.children[index]?.scrollIntoView({ inline: "center", block: "nearest" });
   }, [key]);
   const start = async () => {
@@ -113,23 +133,27 @@ function Steps({ draft }: { draft: Draft }) {
           </div>
         )}
       </div>
-      <footer class="row">
-        {before && (
-          <Button icon="back" href={stepAddress(before.key)}>
-            {before.name}
-          </Button>
-        )}
-        <span class="grow" />
-        {after ? (
-          <Button kind="primary" href={stepAddress(after.key)}>
-            Next: {after.name}
-          </Button>
-        ) : (
-          <Button kind="primary" icon="play" disabled={draft.faults.length > 0} onClick={start}>
-            Open the table
-          </Button>
-        )}
-      </footer>
+      {game ? (
+        <ChangesFooter draft={draft} game={game} next={after} />
+      ) : (
+        <footer class="row">
+          {before && (
+            <Button icon="back" href={stepAddress(before.key)}>
+              {before.name}
+            </Button>
+          )}
+          <span class="grow" />
+          {after ? (
+            <Button kind="primary" href={stepAddress(after.key)}>
+              Next: {after.name}
+            </Button>
+          ) : (
+            <Button kind="primary" icon="play" disabled={draft.faults.length > 0} onClick={start}>
+              Open the table
+            </Button>
+          )}
+        </footer>
+      )}
     </div>
   );
 }

@@ -3,7 +3,7 @@ import type { Refusal } from "../api";
 import { pathOf, type Point, tableRegion } from "../table/geometry";
 import { TableCanvas } from "../table/TableCanvas";
 import { Button, Notice } from "../ui";
-import { type Draft, isTagged, ofDraft, type CameraReport, type Stand } from "./draft";
+import { type Draft, gameInHand, isTagged, ofDraft, type CameraReport, type Stand } from "./draft";
 import { usePicture } from "./pictures";
 import { worded } from "./units";
 
@@ -140,7 +140,7 @@ export function CameraNotices({
       <Notice tone="warn">
         <div class="row">
           <span class="grow">There is no picture until the anchor cards are found.</span>
-          <Button href="/set-up/camera">See why</Button>
+          {!gameInHand() && <Button href="/set-up/camera">See why</Button>}
         </div>
       </Notice>
     );

@@ -22,8 +22,11 @@ const draftAt = (path: string) =>
 export const ofDraft = (address: string) =>
   alsoAsked.draft ? `${address}${address.includes("?") ? "&" : "?"}draft=${alsoAsked.draft}` : address;
 
+/** The id of the running game whose set-up is being changed, if one is. */
+export const gameInHand = () => (alsoAsked.draft === "measure" ? undefined : alsoAsked.draft);
+
 export const stepAddress = (step: string) =>
-  alsoAsked.draft ? `/game/${alsoAsked.draft}/change/${step}` : `/set-up/${step}`;
+  gameInHand() ? `/game/${gameInHand()}/change/${step}` : `/set-up/${step}`;
 
 /** Runs requests one after another, so that a quick second tap builds on the first. */
 export function inTurn<T>(request: () => Promise<T>): Promise<T> {

@@ -16,5 +16,6 @@ export const prepareRoutes = [
   <Route path="/planner" component={Planner} />,
   <Route path="/sheets" component={Sheets} />,
   <Route path="/set-up/:step?" component={SetUp} />,
+  <Route path="/game/:id/change/:step?" component={SetUp} />,
   <Route path="/photo" component={PhotoPage} />,
 ];

@@ -69,6 +69,11 @@ function Entries({ ui, open }: Props) {
         <Button icon="tv" href={`/game/${game}/tv`} newTab>
           TV view
         </Button>
+        {umpire && venue.laptop && (
+          <Button icon="edit" href={`/game/${game}/change/forces`}>
+            {venue.amendable ? "Units, terrain and rules" : "Change the terrain"}
+          </Button>
+        )}
         {umpire && entry("cameras", "camera", "Cameras")}
         {view.seat !== PUBLIC && (
           <SendPhoto session={session} onSent={() => open(null)} onNoCards={() => open("corners")} />
