@@ -1,4 +1,4 @@
-"""A seeded random player finishes many games of each rule set, then undoes each back to its set-up.
+"""A seeded random player finishes many games of each rule set and starter, then undoes each back to its set-up.
 
 Every action is synced to a journal in the temporary folder, so this is quickest when that is in memory.
 """
@@ -27,8 +27,9 @@ from battle.saved.entries import Declaration, Progress, Settings
 from battle.saved.journal import Journal
 from battle.saved.saved_game import SavedGame
 from battle.setup import load_setup
-from rules import catalogue
+from battle.setup.rule_set_part import rules_of
 from support.random_player import MOST_ACTIONS
+from support.scenarios import scenarios
 from support.table_player import TablePlayer
 
 Playing = Callable[[str, int, Path], int]
@@ -40,10 +41,11 @@ GRACE = 2.0  # seconds after the limit, in which a hung game prints where it is
 def play_and_undo(game: str, seed: int, folder: Path) -> int:
     """Play one game through a real journal, checking its invariants and every undo. Gives its actions."""
     gc.set_threshold(100_000)  # every state of the game is kept, and would be scanned again and again
-    rules, generator = catalogue.rule_set(game), random.Random(seed)
+    setup, generator = load_setup(scenarios()[game]), random.Random(seed)
+    rules = rules_of(setup.rules)
     check = importlib.import_module(f"support.invariants.{rules.folder.name}").check
     path = folder / "game.vedette"
-    Battle.create(path, load_setup(rules.scenario)).close()
+    Battle.create(path, setup).close()
     with Journal(path, writing=True) as journal:
         play, earlier = Play(SavedGame(journal), seed), []
         while not play.state.result:
@@ -64,7 +66,7 @@ def follow_and_undo(game: str, seed: int, folder: Path) -> int:
     """The same with `follow_moves` on, and the stands moved first under a scripted camera."""
     gc.set_threshold(100_000)
     setup, settings = (
-        load_setup(catalogue.rule_set(game).scenario),
+        load_setup(scenarios()[game]),
         Settings(follow_moves=True, close_calls="measured"),
     )
     with Battle.create(folder / "game.vedette", setup, settings=settings, seed=seed) as battle:
@@ -122,15 +124,15 @@ def _tell(text: str) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rules", nargs="*", default=catalogue.games())
+    parser.add_argument("rules", nargs="*", default=list(scenarios()), help="rule sets and starter games")
     parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--workers", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--limit", type=float, default=180, help="seconds after which a game counts as hung")
     parser.add_argument("--follow", action="store_true", help="move the stands first, with follow_moves on")
     given, failed = parser.parse_args(), False
-    if unknown := set(given.rules) - set(catalogue.games()):
-        parser.error(f"no rule set is called {min(unknown)}. Use any of: {', '.join(catalogue.games())}")
+    if unknown := set(given.rules) - set(scenarios()):
+        parser.error(f"no game is called {min(unknown)}. Use any of: {', '.join(scenarios())}")
     playing = follow_and_undo if given.follow else play_and_undo
     seeds = range(given.first, given.first + given.games)
     print("| Rule set | Games finished | Actions played and undone | Time |\n|---|--:|--:|--:|", flush=True)

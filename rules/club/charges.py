@@ -1,5 +1,6 @@
 """Charges: whether a unit can reach an enemy, its chance where dice decide, and the move itself."""
 
+import math
 from bisect import bisect_left
 from dataclasses import replace
 
@@ -14,8 +15,11 @@ from rules.offers import UNSEEN
 from rules.prompts import Proposal
 from rules.table.accuracy import range_error
 from rules.table.fire_line import beyond
-from rules.table.moves import put
+from rules.table.footprints import to_touch
+from rules.table.moves import Places, carried, put, shifted
+from rules.table.pieces import Place, middle
 from rules.table.ranges import nearest, tape
+from rules.table.zones import zoning
 from rules.words import inches, percent
 
 
@@ -66,6 +70,18 @@ def chance(state: Club, unit: Body, key: str, target: Body) -> float:
     return float(sum(once.rolls[each] for each in rolls[least:]))
 
 
+def _squared_up(state: Club, unit: Body, target: Body) -> dict[str, Places | None]:
+    """Front to the middle of the side of the target that it is on."""
+    stands, theirs = state.table.of(unit.id), state.table.of(target.id)
+    frame = middle(theirs)
+    turn = {"front": 0, "right": 90, "rear": 180, "left": 270}[zoning(theirs, middle(stands).point).zone()]
+    out, clear = Place(*frame.point, frame.facing + turn), sum(state.table.size)
+    facing = (out.facing + 180) % 360
+    start = put(stands, carried(stands, Place(*out.offset(0, clear), facing)))
+    far = to_touch([stand.footprint for stand in start], facing, [stand.footprint for stand in theirs])
+    return {"Squarely into contact": shifted(start, facing, far) if far < math.inf else None}
+
+
 def charge(state: Club, ask: Ask, unit: Body, key: str, target: Body, *, allowed: bool = False) -> bool:
     """Whether it got there. With the umpire's leave it does, however far that is."""
     once, far = movement.allowance(state, unit, key, target), movement.furthest(state, unit, key, target)
@@ -95,14 +111,16 @@ def charge(state: Club, ask: Ask, unit: Body, key: str, target: Body, *, allowed
     run = charge_of(measured, unit, target, far + sum(state.table.size) * allowed)
     ideas = {
         label: places
-        for label, places in movement.in_step(state, unit, run.move).items()
-        if places and not run.judge(run.move.measure(put(run.move.stands, places))).fault
+        for label, places in (
+            movement.in_step(state, unit, run.move) | _squared_up(state, unit, target)
+        ).items()
+        if places and not run.judge(run.move.measure(put(run.move.stands, places)), tried=True).fault
     }
     offers = proposals.proposed([*ideas.items(), ("Into contact", run.way_in())])
     text = f"Move {unit.name} into contact with {target.name}."
     offers = offers or [Proposal(label="Straight at it", places=run.head_on().places)]
     made, _ = orders.order_move(ask, text, unit.side, run.move, offers, marks=drawn, judge=run.judge)
-    side = contact.aspect(state.table, unit.id, target.id)
+    side = contact.aspect(state, state.table, unit.id, target.id)
     did = f"charged {inches(made.cost, 1)} into {f'the {side} of ' if side != 'front' else ''}{target.name}"
     movement.record(state, ask, unit, key, replace(run.move, allowance=far), made, pips, did)
     unit.history.append(words.CHARGED)

@@ -159,7 +159,7 @@ def strike(ask: Ask, attack: Attack, *, where: str = "", brief: str = "", drawn:
             marks=drawn,
             weight=hits * first,
             luck=lucks,
-            brief=f"{brief}.",
+            brief=f"{capital(brief)}.",
         )
 
     for place, planned in enumerate(attack.steps):
@@ -175,8 +175,11 @@ def strike(ask: Ask, attack: Attack, *, where: str = "", brief: str = "", drawn:
         hits = max(amount(ask, rolled.outcome.hits, f"Hits on {target.name}", unit.side), 0)
         blow.due += [due.without_hits() if step.hands_on(due) else due for due in rolled.outcome.due]
         told, said = rolled.told, rolled.brief
-        if isinstance(step.dice, Total) and hits and not (step.roll.results or step.is_test or step.versus):
-            told, said = count(hits, "hit"), hits_scored(hits).rstrip(".")
+        if isinstance(step.dice, Total):
+            if not (step.roll.results or step.versus):
+                told, said = count(hits, "hit"), hits_scored(hits).rstrip(".")
+        elif place and not saves:
+            told, said = f"{hits or 'None'} got through", f"{spoken.number(hits) if hits else 'None'} through"
         lead = heading if place else f"{unit.name} attacked {what}"
         ending = f"{told}{where}" if isinstance(step.dice, Pool) and not place else told
         say(f"{lead}: {step}. {capital(ending)}.", said, rolled.luck, first=not place)

@@ -145,7 +145,9 @@ class Situation:
                 return bool(contact.foes(state, unit))
             case words.FLANKED:
                 foes = contact.set_upon_by(state, unit)
-                return any(contact.aspect(table.leaning(lean), foe.id, unit.id) != "front" for foe in foes)
+                return any(
+                    contact.aspect(state, table.leaning(lean), foe.id, unit.id) != "front" for foe in foes
+                )
             case _ if word in words.ASPECTS and self.other:
                 return self._has_aspect(word, self.other.unit, lean)
         return False
@@ -153,7 +155,10 @@ class Situation:
     def _has_aspect(self, word: str, other: Body, lean: int) -> bool:
         """The flank has a boundary at each end, so its doubt runs both ways."""
         leans = (-1, 1) if lean else (0,)
-        found = [contact.aspect(self.table.leaning(each), other.id, self.unit.id) == word for each in leans]
+        found = [
+            contact.aspect(self.state, self.table.leaning(each), other.id, self.unit.id) == word
+            for each in leans
+        ]
         return any(found) if lean > 0 else all(found)
 
     def _in_state(self, entry: UnitState, lean: int) -> int:

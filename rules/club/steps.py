@@ -150,9 +150,9 @@ class Step:
         if isinstance(self.dice, Pool):
             return self._pool_words(self.dice, self.dice.dice(self.handed))
         dice = self.dice
-        text = str(dice.sum.scaled(Fraction(1), Fraction(-dice.added if dice.under else dice.added)))
+        text = str(dice.sum.scaled(Fraction(1), Fraction(0 if dice.under else dice.added)))
         if self.is_test:
-            text += f" for {number(dice.need)} or {'less' if dice.under else 'more'}"
+            text += f" for {number(dice.goal)} or {'less' if dice.under else 'more'}"
         return noted(text, self.notes)
 
     @property

@@ -1,10 +1,10 @@
 """The limits that apply when players argue over a measurement."""
 
-from rules.club import charges, firing, limits, movement, tools
+from rules.club import charges, contact, firing, limits, movement, tools
 from rules.club.state import Body, Club
 from rules.kit.charges import ChargeMove
 from rules.offers import Limit
-from rules.terms import TOUCHING, Allowance, Arc, Reach, Terms, charge_reach
+from rules.terms import TOUCHING, Allowance, Arc, Flanks, Reach, Terms, charge_reach
 
 
 def _actions(state: Club, kind: str) -> list[str]:
@@ -37,11 +37,10 @@ def terms(state: Club, key: str, other: str) -> Terms:
         *_charges(state, unit, target),
     ]
     arcs = [Arc(weapon.name, weapon.arc / 2) for weapon in weapons if weapon.arc < 360]
-    return Terms(
-        reaches,
-        arcs,
-        Limit(name="touching", inches=state.charts.contact) if state.charts.has_melee else TOUCHING,
-    )
+    if not (state.charts.has_melee and state.table.of(key) and state.table.of(other)):
+        return Terms(reaches, arcs)
+    flanks = Flanks(contact.bearing_point(state, key, other), state.table.of(other))
+    return Terms(reaches, arcs, Limit(name="touching", inches=state.charts.contact), flanks)
 
 
 def _charges(state: Club, unit: Body, target: Body) -> list[Reach]:

@@ -124,13 +124,16 @@ class Total:
     again: bool = False  # a total that falls short is rolled again, once
 
     def score(self, rolled: int) -> int:
-        return math.ceil(
-            (self.sum.exactly(rolled) + (-self.added if self.under else self.added)) * self.times
-        )
+        return math.ceil((self.sum.exactly(rolled) + (0 if self.under else self.added)) * self.times)
+
+    @property
+    def goal(self) -> int:
+        """Where low is good, modifiers change the score to be under."""
+        return self.need + self.added if self.under else self.need
 
     def margin(self, rolled: int) -> int:
         """By how much it passed. Below 0 it failed."""
-        return self.need - self.score(rolled) if self.under else self.score(rolled) - self.need
+        return self.goal - self.score(rolled) if self.under else self.score(rolled) - self.goal
 
     @property
     def rolls(self) -> Odds:

@@ -3,14 +3,16 @@
 import copy
 import re
 import textwrap
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 
 import icepool
 import pytest
 
-from battle.setup import load_setup
+from battle.setup import check_setup, load_setup
 from battle.setup.rule_set_part import house_charts, starting_state
+from rules.charts import amended
 from rules.club.game import RULES
 from rules.errors import Refused
 from rules.lengths import shown
@@ -67,12 +69,30 @@ def verdict(state):
     return shown(shot.odds if shot.legal else " ".join(shot.reasons)).replace("\u00a0", " ")
 
 
-def test_the_how_to_works_as_written(tmp_path):
+def examples():
     page = (Path(__file__).parents[3] / "docs/rules/club.md").read_text(encoding="utf-8")
-    for name, block in zip(
-        ("skirmish", "tonight"), re.findall(r"```toml\n(.*?)```", page, re.S), strict=True
-    ):
-        (tmp_path / f"{name}.toml").write_text(textwrap.dedent(block), encoding="utf-8")
+    return [textwrap.dedent(block) for block in re.findall(r"```toml\n(.*?)```", page, re.S)]
+
+
+def test_each_example_adds_to_the_last_and_the_whole_plays():
+    game, tonight, *more = map(tomllib.loads, examples())
+    charts = {key: chart for key, chart in game.items() if isinstance(chart, dict)}
+    del tonight["house_rules"]
+    for added in more:
+        charts = amended(charts, added)
+        state = starting_state(check_setup(tonight | {"charts": charts}))
+    assert len(more) == 6
+    assert [shot.odds for shot in RULES.shots(state, "scouts")] == [
+        "5 dice at 6+ (long range, cover −1); wound 4+; save 5+",
+        "3 dice at 5+ (cover −1); wound 3+; save 6+",
+    ]
+    for finished in play_out(RULES, state, 1, thorough=True):
+        check(finished.state)
+
+
+def test_the_how_to_works_as_written(tmp_path):
+    for name, block in zip(("skirmish", "tonight"), examples(), strict=False):
+        (tmp_path / f"{name}.toml").write_text(block, encoding="utf-8")
     state = starting_state(load_setup(tmp_path / "tonight.toml"))
     assert RULES.shots(state, "scouts")[0].odds == "6 dice at 6+ (long range, cover −1)"
     assert RULES.shots(state, "picket")[0].odds == "3 dice at 5+ (long range)"
