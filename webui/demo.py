@@ -2,6 +2,7 @@
 
 import threading
 import tomllib
+from contextlib import suppress
 from importlib.resources import files
 from io import BytesIO
 from pathlib import Path
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 
 from battle.live.game import Battle
 from battle.saved.entries import Settings
-from battle.saved.journal import NotFound
+from battle.saved.journal import NotFound, PutAway
 from battle.setup import load_setup
 from rules.charts import Strict
 from rules.errors import Refused
@@ -78,7 +79,7 @@ def open_demo(open_games: OpenGames, key: str) -> ServedGame:
         load_setup(folder / "setup.toml"),
         [str(folder / opening.source)],
         # The hands in a clip move whatever they moved when it was made, whoever's turn it is.
-        settings=Settings(flag_moves=False, close_calls="measured"),
+        settings=Settings(flag_moves=False, close_calls="measured", follow_moves=True),
         loop=True,
         paused=True,
         seed=opening.seed,
@@ -120,12 +121,15 @@ def _likeliest(prompt: Prompt) -> Answer | None:
 
 
 def _run_clip(served: ServedGame, opened: int) -> None:
-    """Plays the clip while anyone is watching. Once they start to play, it stops with every stand in view."""
-    live_tracker = served.battle.live_tracker
-    while not served.closed.wait(0.25):
-        live_tracker.pause(not served.pages)
-        if served.battle.revision != opened:
-            served.hint = ""
-            if all(fix.state == "seen" for fix in live_tracker.fixes.values()):
-                live_tracker.pause(True)
-                return
+    """Plays the clip while anyone is watching, until its first move is booked or they start to play."""
+    battle, live_tracker = served.battle, served.battle.live_tracker
+    with suppress(PutAway):
+        while not served.closed.wait(0.1):
+            live_tracker.pause(not served.pages)
+            if battle.revision != opened or served.touched:
+                # It stops with every stand in view, and what its hands do until then must not interrupt.
+                in_view = all(fix.state == "seen" for fix in live_tracker.fixes.values())
+                battle.overlook_moves()
+                if in_view:
+                    live_tracker.pause(True)
+                    return

@@ -41,6 +41,7 @@ class ServedGame:
         self._polls: dict[object, threading.Timer] = {}
         self.demo = False
         self.hint = ""  # what a newcomer should tap first
+        self.touched = False  # someone has tapped a unit, or asked for a change
         self.used = time.monotonic()
         self.closed = threading.Event()
         self._lock = threading.Lock()

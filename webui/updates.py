@@ -78,6 +78,7 @@ def _venue(who: Visitor) -> Venue:
 
 def update(who: Visitor, look: ViewRequest) -> Update:
     battle, frame = who.served.battle, None
+    who.served.touched |= bool(look.focus.unit)
     view = battle.view(who.seat, look.focus)
     if look.camera is not None and (seen := battle.live_tracker.raw(look.camera)) and (camera := seen[1]):
         overlay, frame = CameraOverlay(camera, battle.setup.roster().hills), camera.size

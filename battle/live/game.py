@@ -298,6 +298,7 @@ class Battle:
         if (
             not turn
             or turn.state != "playing"
+            or self._follower.adjusting
             or (self._follower.laying_out and strays(play.state, self._positions.places()))
         ):
             return
@@ -306,6 +307,7 @@ class Battle:
                 case Declares():
                     places, rulings = self._positions.places(), self._disputes.rulings
                     declaration = declared(play, places, rulings, turn.seat, step.unit, step.key, allow=False)
+                    declaration = self._follower.allowing_for(declaration)
                     play.declare(declaration.model_copy(update={"reason": step.reason}))
                     self._after_step(finished_laying_out=True)
                 case Ghost():
@@ -363,6 +365,11 @@ class Battle:
     @_playing
     def _follow(self, rested: Mapping[str, float]) -> None:
         self._follower.follow(rested)
+
+    @_locked
+    def overlook_moves(self) -> None:
+        """Wherever stands that are being moved have got to by now, that is no move."""
+        self._follower.overlook()
 
     @_playing
     def book(self, seat: str, revision: int, unit: str, key: str, *, allow: bool = False) -> None:

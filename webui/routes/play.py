@@ -65,6 +65,9 @@ class Done(BaseModel):
 
 
 def done(served: ServedGame) -> Done:
+    served.touched = True
+    if served.demo:
+        served.hint = ""
     return Done(revision=served.battle.revision)
 
 

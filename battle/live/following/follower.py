@@ -61,15 +61,25 @@ class Follower:
     def active(self) -> bool:
         return self._play.settings.follow_moves
 
+    @property
+    def _watching(self) -> bool:
+        """The computer has no hands to tap with, so its orders are followed whatever the setting."""
+        return self.active or bool(self._play.settings.computer)
+
+    @property
+    def adjusting(self) -> bool:
+        """Whether a move that has been booked is in someone's hands again."""
+        return any(found.adjusts and found.stage == "moving" for found in self._findings(PUBLIC))
+
     def has_news(self) -> bool:
         """Look at the table. Gives whether it or the game has changed since they were last followed."""
-        if self.active:
+        if self._watching:
             self._look({})
-        return self.active and self._followed_at != self.version
+        return self._watching and self._followed_at != self.version
 
     def follow(self, rested: Mapping[str, float]) -> bool:
         """Look at the table, and book what is ready. Gives whether anything was. See `TableWatch.look`."""
-        if not self.active:
+        if not self._watching:
             return False
         self._look(rested)
         began = self._play.record.revision
@@ -82,12 +92,14 @@ class Follower:
     def start_afresh(self) -> None:
         """After an undo, or when following is switched on: wherever the stands now lie, that is no move."""
         self._booked.pop(self._play.journal.next_entry(), None)
-        self._found_at = (0, 0)
-        if self.active:
-            self._look({})
-            self._watch.ignore(self._watch.places)
-            self._watch.forget_settled(self._play.state)
+        if self._watching:
+            self.overlook()
             self._note_prompt(untouched=True)
+
+    def overlook(self) -> None:
+        self._look({})
+        self._watch.ignore(self._watch.places)
+        self._watch.forget_settled(self._play.state)
 
     def laid_out(self) -> None:
         self.laying_out = False
@@ -227,13 +239,19 @@ class Follower:
             survey = Survey(
                 play, self._watch, self._finder, self._states, sides, rulings, self._moves(), self._handled_at
             )
-            self._found[seat] = survey.findings(seat)
+            self._found[seat] = [
+                each for each in survey.findings(seat) if each.by not in play.settings.computer
+            ]
         return self._found[seat]
 
     def _step(self) -> None:
         play, watch = self._play, self._watch
         if play.waiting and isinstance(play.waiting.prompt, PutDown):
-            self._finish(play.waiting.prompt)
+            prompt = play.waiting.prompt
+            if prompt.forced if play.settings.by_computer(prompt.by) else self.active:
+                self._finish(prompt)
+            return
+        if not self.active:
             return
         findings = self._findings(UMPIRE)
         self._handled_at |= {found.shift.unit: watch.now for found in findings if found.adjusts}

@@ -52,7 +52,9 @@ def is_carried_out(table: Table, prompt: PutDown, watch: TableWatch, untouched: 
 def waiver(play: Play, watch: TableWatch, asked_at: float) -> Answer | None:
     """The answer to a question that its side has let go by, as it has since moved a unit whose turn comes next."""
     prompt, progress = play.waiting.prompt if play.waiting else None, play.record.progress
-    if not (progress and isinstance(prompt, Choose) and prompt.waived):
+    if not (progress and isinstance(prompt, Choose) and prompt.waived) or play.settings.by_computer(
+        prompt.by
+    ):
         return None
     since = {
         unit
