@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from battle.formations.tracked import TrackedUnits
 from battle.setup import Setup
 from battle.survey import placed_by_hand, priors
 from calibration.errors import PictureError
-from vision.formations.inferring import Fitted, with_followers, with_formations
+from vision.formations.inferring import Fitted
 from vision.frame import Frame
 from vision.overhead import CameraFrame
 from vision.roster import Fix, SeenMove
@@ -31,17 +32,18 @@ class Step:
 
 def track(setup: Setup, cameras: ReadAhead) -> Iterator[Step]:
     """Files go as fast as they can, in step with each other. Live cameras go on until stopped."""
-    by_hand, layouts = placed_by_hand(setup), setup.roster().layouts
+    by_hand, units = placed_by_hand(setup), TrackedUnits(setup)
     tracked, fitted, fixes = None, None, by_hand
-    for step in _live(setup, cameras.texts) if cameras.live else _recorded(setup, cameras):
-        before = fixes
-        if step.fixes is not tracked or (layouts and step.fitted is not fitted):
+    for step in _live(setup, cameras.texts, units) if cameras.live else _recorded(setup, cameras, units):
+        moves = step.moves
+        if moves or step.fixes is not tracked or step.fitted is not fitted:
             tracked, fitted = step.fixes, step.fitted
-            fixes = by_hand | with_formations(layouts, tracked, fitted)
-        yield replace(step, fixes=fixes, moves=with_followers(layouts, step.moves, before, fixes))
+            stands, moves = units.follow(tracked, fitted, moves)
+            fixes = by_hand | stands
+        yield replace(step, fixes=fixes, moves=moves)
 
 
-def _recorded(setup: Setup, files: ReadAhead) -> Iterator[Step]:
+def _recorded(setup: Setup, files: ReadAhead, units: TrackedUnits) -> Iterator[Step]:
     cameras = files.sources
     tracker = Tracker(setup.roster(), priors(setup, files.texts), [camera.name for camera in cameras])
 
@@ -58,7 +60,7 @@ def _recorded(setup: Setup, files: ReadAhead) -> Iterator[Step]:
     latest: dict[int, Frame] = {}
     merged = heapq.merge(*map(numbered, range(len(cameras))), key=lambda entry: entry[:2])
     for now, entries in groupby(merged, key=lambda entry: entry[0]):
-        moves, shown = [], False
+        moves, shown, tracker.layouts = [], False, units.wanted
         for _, index, frame in entries:
             if frame:
                 moves += tracker.update(index, frame)
@@ -74,7 +76,7 @@ def _recorded(setup: Setup, files: ReadAhead) -> Iterator[Step]:
         raise PictureError("\n".join(tracker.problems))
 
 
-def _live(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
+def _live(setup: Setup, sources: Sequence[str], units: TrackedUnits) -> Iterator[Step]:
     from vision.live_tracker import LiveTracker
 
     with LiveTracker(setup.roster(), list(sources), priors(setup, sources)) as live_tracker:
@@ -83,6 +85,7 @@ def _live(setup: Setup, sources: Sequence[str]) -> Iterator[Step]:
             raise PictureError("\n".join(lost))
         start, shown = live_tracker.now(), None
         while True:
+            live_tracker.look_for(units.wanted)
             if (revisions := (live_tracker.revision, live_tracker.picture_revision)) == shown:
                 notice_cameras()
                 live_tracker.wait_for_look(0.1)

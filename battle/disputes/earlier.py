@@ -32,15 +32,22 @@ def with_what_is_known(verdict: Verdict, earlier: Sequence[Verdict], table: Tabl
         forwards, backwards = (_same_line(old.reading.line[::way], reading.line) for way in (1, -1))
         if forwards and old.reading.each_side == reading.each_side and _same_limit(old.limit, verdict.limit):
             evidence, replaces = Evidence() if old.evidence.earlier else old.evidence, old.id
-        elif (forwards or backwards) and any(old.evidence.dragged) and replaces is None:
-            evidence = Evidence(dragged=old.evidence.dragged[:: 1 if forwards else -1])
+        elif (
+            (forwards or backwards)
+            and any([*old.evidence.dragged, *old.evidence.checked])
+            and replaces is None
+        ):
+            way = 1 if forwards else -1
+            evidence = Evidence(dragged=old.evidence.dragged[::way], checked=old.evidence.checked[::way])
     held = table.ruling(_MATTERS[verdict.question], *verdict.units) if verdict.units else None
     if held and (replaces is None or held.dispute != replaces):
         given = next((old.evidence for old in earlier if old.id == held.dispute), Evidence())
         if held.taped:
             evidence = Evidence(tape=max(reading.value + held.correction, 0.0), final=given.final)
         elif given.ruled is not None or given.die:
-            evidence = Evidence(dragged=evidence.dragged, earlier=True, final=given.final)
+            evidence = Evidence(
+                dragged=evidence.dragged, checked=evidence.checked, earlier=True, final=given.final
+            )
             found = findings.compared(verdict.question, reading, verdict.limit, evidence, units)
             if (yes := _answer_by(held, verdict, units)) != found.yes or found.close:
                 evidence = evidence.model_copy(update={"ruled": yes})

@@ -29,6 +29,7 @@ WORDS: dict[QuestionKind, tuple[str, str, str]] = {
     "rear": ("In the rear?", "in the rear", "short of the rear"),
 }
 ZONE_NAMES = {"front": "Front", "left": "Left flank", "right": "Right flank", "rear": "Rear"}
+_LEAST_ERROR = 0.04  # inches, of a range between two edges that were set by eye
 _BAR = 0.35  # inches to each side of the line, of the bar that marks the limit
 
 
@@ -55,6 +56,21 @@ class Finding:
 def length(reading: CameraReading, evidence: Evidence) -> float:
     """The camera's figure, with the ends where people have put them."""
     return max(reading.value - sum(evidence.dragged), 0.0)
+
+
+def error_of(reading: CameraReading, evidence: Evidence) -> float:
+    """The camera's, less the looseness of each labelled unit's stand whose real edge has been looked at."""
+    gone = [
+        inset.loose**2
+        for number, inset in enumerate(reading.insets)
+        if inset.loose and evidence.has_set(number)
+    ]
+    return math.sqrt(max(reading.error**2 - sum(gone), _LEAST_ERROR**2)) if gone else reading.error
+
+
+def to_check(reading: CameraReading, evidence: Evidence) -> list[int]:
+    ends = [n for n, inset in enumerate(reading.insets) if inset.loose and not evidence.has_set(n)]
+    return sorted(ends, key=lambda number: -reading.insets[number].loose)
 
 
 def against(
@@ -95,7 +111,7 @@ def compared(
 ) -> Comparison:
     if question in LENGTHS:
         if evidence.tape is None:
-            return against(length(reading, evidence), reading.error, limit, units)
+            return against(length(reading, evidence), error_of(reading, evidence), limit, units)
         return against(evidence.tape, 0, limit, units, 2)
     if reading.each_side is not None:
         shown, doubt = round(reading.value, 1), math.ceil(round(reading.error * 10, 3)) / 10
@@ -147,6 +163,8 @@ def finding(
         outcome = "close"
         why = f"Challenged by {evidence.by}." if evidence.challenged else "Too close to call."
         cure = "A tape or the umpire" if question in LENGTHS else "The umpire"
+        if to_check(reading, evidence) and evidence.tape is None and not evidence.challenged:
+            cure = "The real edge under the magnifier, a tape or the umpire"
         said = [
             why,
             f"It measures as {_how_far(question, found)}.",

@@ -167,13 +167,20 @@ class GameDisputes:
         if tape is not None:
             evidence = Evidence(tape=_checked_tape(old, tape), final=True)
         elif within is not None and old.outcome != "measured":
-            evidence = Evidence(dragged=old.evidence.dragged, ruled=within, final=True)
+            evidence = Evidence(
+                dragged=old.evidence.dragged, checked=old.evidence.checked, ruled=within, final=True
+            )
         else:
             raise Refused(f"Give a tape reading from 0 to {LONGEST} inches, or rule on a limit.")
         return self._revised(old, evidence)
 
     def challenged(
-        self, seat: str, number: int, tape: float | None, dragged: Sequence[float] | None
+        self,
+        seat: str,
+        number: int,
+        tape: float | None,
+        dragged: Sequence[float] | None,
+        checked: Sequence[bool] = (),
     ) -> Verdict:
         """With neither a tape's reading nor dragged ends, the verdict waits for one, or for the umpire."""
         old = self.standing(number)
@@ -181,11 +188,15 @@ class GameDisputes:
             raise NotYours("The umpire has settled that. Only the umpire can change it.")
         names = {each.key: each.name for each in self._play.rules.seats(self._play.state)}
         evidence = Evidence(
-            dragged=old.evidence.dragged, die=old.evidence.die, by=names.get(seat, "the umpire")
+            dragged=old.evidence.dragged,
+            checked=old.evidence.checked,
+            die=old.evidence.die,
+            by=names.get(seat, "the umpire"),
         )
         if tape is not None:
             return self._revised(
-                old, evidence.model_copy(update={"tape": _checked_tape(old, tape), "dragged": []})
+                old,
+                evidence.model_copy(update={"tape": _checked_tape(old, tape), "dragged": [], "checked": []}),
             )
         if dragged is None:
             if old.outcome == "measured":
@@ -194,14 +205,24 @@ class GameDisputes:
                 old, evidence.model_copy(update={"challenged": True, "tape": old.evidence.tape})
             )
         insets = reading_of(old).insets
-        if len(dragged) != len(insets) or not all(inset.inward and inset.picture for inset in insets):
+        if (
+            len(dragged) != len(insets)
+            or len(checked) not in (0, len(insets))
+            or not all(inset.inward and inset.picture for inset in insets)
+        ):
             raise Refused(
                 "Only the ends of a length can be dragged, on its pictures. Give a figure for each."
             )
         if not all(abs(shift) <= FURTHEST_DRAG for shift in dragged):
             raise Refused(f"An end moves at most {inches(FURTHEST_DRAG)}. For more, use a tape.")
         return self._revised(
-            old, evidence.model_copy(update={"dragged": [round(shift, 4) for shift in dragged]})
+            old,
+            evidence.model_copy(
+                update={
+                    "dragged": [round(shift, 4) for shift in dragged],
+                    "checked": list(checked) or evidence.checked,
+                }
+            ),
         )
 
     def _revised(self, old: Verdict, evidence: Evidence) -> Verdict:

@@ -33,7 +33,7 @@ def judged(verdict: Verdict, settings: Settings) -> Verdict:
     if question in LENGTHS:
         figures = {
             "distance": findings.length(reading, evidence),
-            "error": reading.error,
+            "error": findings.error_of(reading, evidence),
             "line": (line[0], line[-1]),
         }
         measurement = measurement.model_copy(update=figures)
@@ -54,6 +54,9 @@ def judged(verdict: Verdict, settings: Settings) -> Verdict:
             "margin": found.comparison.margin,
             "sure": found.comparison.sure if by_camera and not any(evidence.dragged) else None,
             "close": found.comparison.close,
+            "to_check": findings.to_check(reading, evidence)
+            if found.comparison.close and evidence.tape is None and evidence.ruled is None
+            else [],
             "line": line,
             "guides": guides,
         }
@@ -65,10 +68,13 @@ def _details(verdict: Verdict, reading: CameraReading, settings: Settings) -> li
     if evidence.tape is not None or any(evidence.dragged):
         own = findings.against(reading.value, reading.error, None, settings.units, 2).figure
         lines.append(f"The camera read {own}." if reading.error else f"On the map it is {own}.")
-    for inset, shift in zip(reading.insets, evidence.dragged if evidence.tape is None else (), strict=False):
+    shifts = evidence.dragged if evidence.tape is None else ()
+    for number, (inset, shift) in enumerate(zip(reading.insets, shifts, strict=False)):
         if shift:
             way = "shorter" if shift > 0 else "longer"
             lines.append(f"The end at {inset.name} was set by eye, {inches(abs(shift), 2)} {way}.")
+        elif evidence.has_set(number):
+            lines.append(f"The end at {inset.name} was found to be on its real edge.")
     if lines and evidence.by and not evidence.challenged:
         lines.append(f"Changed by {evidence.by}.")
     found = verdict.measurement
@@ -86,7 +92,11 @@ def ruling_of(verdict: Verdict) -> Ruling | None:
         return None
     yes, units, places = verdict.outcome == "within", verdict.units, tuple(verdict.places)
     decided = (
-        verdict.close or evidence.tape is not None or evidence.ruled is not None or any(evidence.dragged)
+        verdict.close
+        or evidence.tape is not None
+        or evidence.ruled is not None
+        or any(evidence.dragged)
+        or any(evidence.checked)
     )
     if verdict.question == "sight":
         return Ruling("sight", units, places, yes=yes, dispute=verdict.id) if decided else None

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import shapely
 
 from battle.disputes.verdict import CameraReading, Inset
 from rules.marks import rings
-from rules.table.accuracy import bearing_error, move_error, range_error
+from rules.table.accuracy import BOUND, bearing_error, move_error, range_error
 from rules.table.obstacles import SightRules
-from rules.table.pieces import Place, Point, Stand, Terrain, middle
+from rules.table.pieces import ErrorParts, Place, Point, Stand, Terrain, middle
 from rules.table.ranges import bearing, heading, nearest, tape
 from rules.table.sight import best_sight
 from rules.table.sight_margin import in_the_way, sight_margin
@@ -21,17 +22,34 @@ from rules.words import inches, listed
 
 UnitNames = Mapping[str, str]  # of units, by id
 
+_BY_EYE = 20  # thousandths of an inch: the standard deviation of an edge that is set under the magnifier
+
 
 def of_range(table: Table, these: Sequence[Stand], those: Sequence[Stand], names: UnitNames) -> CameraReading:
     distance, a, b = nearest(table, these, those)
     start, end = tape(a, b)
     way = heading(start, end) if distance > 0.001 else heading(a.at.point, b.at.point)
+    insets = [_inset(table, a, start, names, way, first=True), _inset(table, b, end, names, way + 180)]
+    loose = [_looseness(table, a, b), _looseness(table, b, a)]
     return CameraReading(
         value=distance,
         error=range_error(a, b),
         line=[start, end],
-        insets=[_inset(table, a, start, names, way, first=True), _inset(table, b, end, names, way + 180)],
+        insets=[inset.model_copy(update={"loose": part}) for inset, part in zip(insets, loose, strict=True)],
     )
+
+
+def _looseness(table: Table, stand: Stand, other: Stand) -> float:
+    """How much of a range's error comes of not knowing how a labelled unit's stand is lined up."""
+    parts = stand.at.parts
+    if not (parts and any(each.at.inferred for each in table.of(stand.unit))):
+        return 0.0
+    by_eye = ErrorParts(parts.calibration, (_BY_EYE, 0, _BY_EYE), parts.shared)
+    # Against a stand placed by hand, a range has the place's whole error.
+    own = BOUND * math.hypot(*parts.own) / 1000
+    error = math.sqrt(max(stand.at.error**2 - own**2, 0) + (BOUND * math.hypot(*by_eye.own) / 1000) ** 2)
+    seen = stand.put(replace(stand.at, error=error, facing_error=0.0, parts=by_eye))
+    return math.sqrt(max(range_error(stand, other) ** 2 - range_error(seen, other) ** 2, 0))
 
 
 def of_move(table: Table, start: Stand, path: Sequence[Point], names: UnitNames) -> CameraReading:

@@ -29,6 +29,9 @@ class Inset(BaseModel, frozen=True):
     first: bool = False  # it is at the start of the line
     picture: int | None = None  # its number in the journal
     close_up: bool = False
+    loose: float = (
+        0.0  # the part of the error that goes once this end, in a labelled unit, is set on its edge
+    )
 
 
 class CameraReading(BaseModel, frozen=True):
@@ -50,6 +53,7 @@ class Evidence(BaseModel, frozen=True):
     """What people have added to the camera's reading."""
 
     dragged: list[float] = []  # inches inward, for each inset
+    checked: list[bool] = []  # for each inset, that someone has found its end to be on the real edge
     tape: float | None = None
     ruled: bool | None = None  # by the umpire
     die: int | None = None
@@ -57,6 +61,9 @@ class Evidence(BaseModel, frozen=True):
     challenged: bool = False
     by: str = ""  # the name of the seat that gave it
     final: bool = False  # the umpire gave it, so no player can change it
+
+    def has_set(self, inset: int) -> bool:
+        return any(self.dragged[inset : inset + 1]) or any(self.checked[inset : inset + 1])
 
 
 class Verdict(BaseModel, frozen=True):
@@ -79,6 +86,7 @@ class Verdict(BaseModel, frozen=True):
     margin: float | None = None  # inches, or degrees for an arc; above 0 on the side of yes
     sure: float | None = None  # the chance that the camera's answer is right; None if someone else gave it
     close: bool = False  # the measuring error could change the camera's answer
+    to_check: list[int] = []  # insets whose real edges could decide a close call, the loosest first
     line: list[Point] = []  # with its ends as dragged
     guides: list[list[Point]] = []  # where the limit falls
     reading: CameraReading | None = None  # None in a verdict from 1.0, whose photo has the line drawn in

@@ -22,7 +22,13 @@ def aloud(public: View, doing: str, began: Collection[float]) -> list[Announceme
     `doing` is whose go it is, even while another seat is asked something.
     `began` are the moments at which actions were declared.
     """
-    found = [*_told(public, began), *_moved(public), *_to_act(public, doing), *_asked(public)]
+    found = [
+        *_told(public, began),
+        *_moved(public),
+        *_labels(public),
+        *_to_act(public, doing),
+        *_asked(public),
+    ]
     return [_worded(each, public.settings.units) for each in found]
 
 
@@ -90,6 +96,14 @@ def _moved(view: View) -> Iterator[Announcement]:
             )
     if view.check and view.check.length and view.check.length.over > 0:
         yield Announcement(key="too far", text="Too far.", chime="bad")
+
+
+def _labels(view: View) -> Iterator[Announcement]:
+    names = {card.id: card.name for card in view.summary.units}
+    for each in view.formations:
+        if each.label_to:
+            text = f"Put the label of {names[each.unit]} behind {each.label_at}."
+            yield Announcement(key=f"label {view.turn} {each.label_to}", text=text)
 
 
 def _to_act(view: View, doing: str) -> Iterator[Announcement]:

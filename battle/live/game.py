@@ -12,6 +12,7 @@ from battle.disputes.game_disputes import Argued, GameDisputes
 from battle.disputes.photos import Photos, from_close_up, photograph
 from battle.disputes.questions import Choice
 from battle.disputes.verdict import QuestionKind, Verdict
+from battle.formations.orders import FormationChange
 from battle.live.amending import amendment_of
 from battle.live.book_edits import declaration_of
 from battle.live.clocks import Clocks, RunClock, SetClocks
@@ -387,6 +388,17 @@ class Battle:
         self._changes += 1
         self._follower.follow(dict.fromkeys(places, -DRAG_LASTS if dragging else Rest.SHORT))
 
+    @_locked
+    def form(self, seat: str, change: FormationChange) -> None:
+        """Say how a unit is drawn up. Like a stand placed by hand, the rules hear of it at the next answer."""
+        stands = [stand for stand in self._look(seat, Focus())[0].stands if stand.unit == change.unit]
+        if not stands:
+            raise Refused(f'There is no unit "{change.unit}" on the table.')
+        if not all(stand.movable for stand in stands):
+            raise NotYours("This seat can't move that unit.")
+        self._hand_placements.form(change)
+        self._changes += 1
+
     @_playing
     def edit(self, revision: int, unit: str, values: dict[str, int], note: str = "") -> None:
         """The umpire sets any of a unit's counters and figures' hits, by their keys, in one action."""
@@ -576,10 +588,16 @@ class Battle:
 
     @_locked
     def challenge_verdict(
-        self, seat: str, verdict: int, *, tape: float | None = None, dragged: Sequence[float] | None = None
+        self,
+        seat: str,
+        verdict: int,
+        *,
+        tape: float | None = None,
+        dragged: Sequence[float] | None = None,
+        checked: Sequence[bool] = (),
     ) -> Verdict:
         only_for(seat, seat)
-        return self._enter(self._disputes.challenged(seat, verdict, tape, dragged))
+        return self._enter(self._disputes.challenged(seat, verdict, tape, dragged, checked))
 
     def send_close_up(self, seat: str, verdict: int, photo: bytes) -> Verdict:
         """Cut a verdict's insets afresh from a photo that need show no anchor."""

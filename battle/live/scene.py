@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from battle.live.seat_context import SeatContext
 from battle.overlay.scene import Ghost, Scene
+from battle.positions import StandPosition
 from rules import engine
 from rules.kit.actions import Action
 from rules.marks import Mark
@@ -39,7 +40,7 @@ def scene_for(
         drawn=not at.has_picture,
         ghosts=_ghosts(at),
         doubts={
-            key: "gone" if seen.state == "gone" else f"held {_age(seen.age)}"
+            key: _doubt(seen)
             for key, seen in at.sightings.items()
             if seen.state == "gone" or (seen.state == "held" and seen.age >= BRIEFLY)
         },
@@ -73,6 +74,12 @@ def _ghosts(at: SeatContext) -> list[Ghost]:
             elif stand.place and at.places.get(key, stand.place) != stand.place:
                 ghosts.append(Ghost(stand))
     return ghosts
+
+
+def _doubt(seen: StandPosition) -> str:
+    if seen.state == "held":
+        return f"held {_age(seen.age)}"
+    return "not as drawn" if seen.place.inferred else "gone"
 
 
 def _age(seconds: float) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from battle.disputes import findings
+from battle.formations.orders import formation_views, label_marks
 from battle.live import announcements
 from battle.live.log import log_of
 from battle.live.placing import as_they_stand, check_points, traced
@@ -63,7 +64,9 @@ class _ViewBuilder(SeatContext):
         chosen = next((action for action in unit_actions if action.key == self.focus.action), None)
         told = [] if card or tape or self.focus.template else self._latest_marks()
         asked = [*(self.prompt.marks if self.prompt else ()), *(check.marks if check else ())]
-        scene = scene_for(self, card, chosen, unit_actions, [*told, *asked, *tape_marks])
+        formations = formation_views(self.parts.positions, self.state.table, self.sightings, self.cards)
+        labels = label_marks(formations, self.state.table, self.focus.unit)
+        scene = scene_for(self, card, chosen, unit_actions, [*labels, *told, *asked, *tape_marks])
         tools, scene = with_tools(self, card, scene)
         names = play.saved_game.sides
         log = log_of(play.recent, play.open_lines(), self.parts.disputes.verdicts[-LOG_LINES:], self.seat)
@@ -85,6 +88,7 @@ class _ViewBuilder(SeatContext):
             result=self.state.result,
             summary=self._summary(),
             stands=[self._stand_view(stand) for stand in self.stands],
+            formations=formations,
             actions=[
                 a for a in self.rules.actions(self.state, self.seat, None) if self.seat in (UMPIRE, a.by)
             ]

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from battle.disputes.verdict import Verdict
+from battle.formations.orders import FormationView
 from battle.live.clocks import Times
 from battle.live.computer_seats import ComputerTurn
 from battle.overlay.shapes import Shape
@@ -167,6 +168,7 @@ class View(BaseModel, frozen=True):
     result: Result | None
     summary: Summary
     stands: list[StandView]
+    formations: list[FormationView]
     actions: list[Action]  # those of no unit, while no action is open
     unit_actions: list[Action]  # those of the unit in focus
     prompt: Prompt | None  # the open prompt, if this seat may see it

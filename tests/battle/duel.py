@@ -173,7 +173,6 @@ class ScriptedTracker:
 
     fixes, moves, warnings, statuses, revision = {}, [], [], [], 0
     by_corners = False
-    stands = property(lambda self: self.fixes)
 
     def __init__(self, *args, **kwargs):
         pass

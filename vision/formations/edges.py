@@ -21,6 +21,7 @@ _PARTS = 16  # into which an edge is cut
 _HIDDEN = 0.35  # the share of an edge that figures may overhang
 _SLANTS = np.radians(np.arange(-6, 6.1, 1.0))
 _FAINTEST, _ABOVE_GROUND = 0.012, 3.0  # the least step in colour; and against the ground's own streaks
+_EVEN = 0.55  # an edge is much the same step all along, and a row of heads is not
 _RIVAL = 0.5  # a second line this strong beside the best could be the real edge
 # Logarithms of blue, green and red, to two hues and a brightness. A shadow changes only that, so it counts less.
 _COLOURS = np.array([[0, -0.7, 0.7], [0.6, -0.3, -0.3], [0.13, 0.13, 0.13]], np.float32)
@@ -86,8 +87,9 @@ class Patch:
         usual = np.median(lines, axis=2, keepdims=True)
         ranked = np.sort((lines * usual).sum(axis=3) / (np.linalg.norm(usual, axis=3) + 1e-9), axis=2)
         strengths = ranked[..., int(_HIDDEN * parts)]
+        least = max(_FAINTEST, _ABOVE_GROUND * float(np.median(strengths.max(axis=0)[outs > 0.1])))
+        strengths = np.where(strengths > _EVEN * ranked[..., int(0.75 * parts)], strengths, 0)
         best = strengths.max(axis=0)
-        least = max(_FAINTEST, _ABOVE_GROUND * float(np.median(best[outs > 0.1])))
         peaks = [
             n for n in range(1, len(outs) - 1) if best[n - 1] < best[n] >= best[n + 1] and outs[n] <= SEARCH
         ]

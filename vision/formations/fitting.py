@@ -26,6 +26,7 @@ SWELL, SHADE = 0.015, 0.012  # standard deviations: of bases against their typed
 RAGGED, RAGGED_TURN = 0.015, math.radians(0.4)  # of one edge
 ASTRAY, ASTRAY_TURN = 0.2, math.radians(3)  # of a stand that was put down carelessly
 CARELESS, FALSE = 0.02, 0.1  # the chances of such a stand, and that a line is not the base's edge
+INSIDE, FIGURES = 0.08, 10  # a line this far inside a base is so many times likelier to be a row of figures
 COARSEST = 0.09  # inches to a pixel, beyond which no edge is trusted
 # A place is bare if it stands out this little against the labelled stand, on ground of the same colour.
 BARE, PLAIN = 0.3, 0.15
@@ -40,6 +41,7 @@ class _Sighted:
     rows: Floats
     misses: Floats
     noise: Floats
+    by_chance: float  # the likelihood of such a line, if it is not the edge
 
 
 def fitted(evidence: Evidence, views: Sequence[tuple[Pixels, Camera]]) -> dict[str, Fix]:
@@ -127,7 +129,8 @@ def _sighted(patch: Patch, side: complex, edge: Edge, number: int, state: Floats
     noise = math.hypot(RAGGED, 0.4 * patch.pixel, edge.rival / 2, 0.4 * THICKNESS * min(lean, 0))
     turn_noise = math.hypot(RAGGED_TURN, 2 * noise / patch.extent(side)[1])
     misses = np.array([edge.out - rows[0, -_COMMON:] @ state[-_COMMON:], edge.turn])
-    return _Sighted(rows, misses, np.square([noise, turn_noise]))
+    by_chance = FALSE / (2 * SEARCH * math.radians(12)) * (FIGURES if misses[0] < -INSIDE else 1)
+    return _Sighted(rows, misses, np.square([noise, turn_noise]), by_chance)
 
 
 def _astray(chain: Chain, number: int, state: Floats) -> Floats:
@@ -150,14 +153,15 @@ def _updated(
     """
     if not sighted:
         return state, covariance, False
-    by_chance = FALSE / (2 * SEARCH * math.radians(12))
     odds, means, spreads, uses = [], [], [], []
     for careless, *real in product((False, True), repeat=len(sighted) + 1):
         prior, used = (
             covariance + careless * astray,
             [each for each, yes in zip(sighted, real, strict=True) if yes],
         )
-        chance = (CARELESS if careless else 1 - CARELESS) * by_chance ** (len(sighted) - len(used))
+        chance = (CARELESS if careless else 1 - CARELESS) * math.prod(
+            each.by_chance for each, yes in zip(sighted, real, strict=True) if not yes
+        )
         mean = state
         if used:
             rows, misses = np.vstack([s.rows for s in used]), np.concatenate([s.misses for s in used])

@@ -8,8 +8,7 @@ import numpy as np
 
 from vision.formations.looseness import Chain, chain_from
 from vision.placing import agree, fuse, gap
-from vision.roster import Fix, Label, Layout, SeenMove, Slot
-from vision.tracking.resting import NUDGE
+from vision.roster import Fix, Label, Layout, Slot
 
 Point = tuple[float, float]
 Evidence = tuple[Layout, tuple[Fix | None, ...]]  # with a fix for each label, whatever its state
@@ -47,23 +46,10 @@ def stands_of(layout: Layout, tagged: Mapping[str, Fix], fitted: Fitted | None =
     return found
 
 
-def with_followers(
-    layouts: Iterable[Layout], moves: Sequence[SeenMove], before: Mapping[str, Fix], after: Mapping[str, Fix]
-) -> list[SeenMove]:
-    """The moves of tags, with those of the stands that went with them."""
-    found = {move.stand: move for move in moves}
-    for layout in layouts if moves else ():
-        if led := next((found[label.stand] for label in layout.labels if label.stand in found), None):
-            for stand in (slot.stand for slot in layout.slots if slot.stand in before):
-                start, end = before[stand], after[stand]
-                if end.inferred and (distance := gap(start, end)) > NUDGE:
-                    path = path_beside(led.path, (start.x, start.y), (end.x, end.y))
-                    found[stand] = SeenMove(stand, distance, path)
-    return list(found.values())
-
-
 def path_beside(path: Sequence[Point], start: Point, end: Point) -> tuple[Point, ...]:
     """The path of a stand that went with a label, taking the unit to have wheeled evenly."""
+    if len(path) < 3:
+        return start, end
     points = np.array([complex(*point) for point in path])
     gone = np.cumsum(np.abs(np.diff(points, prepend=points[0])))
     share, first, last = gone / (gone[-1] or 1), complex(*start) - points[0], complex(*end) - points[-1]

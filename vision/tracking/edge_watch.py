@@ -1,6 +1,7 @@
 """Keeps labelled units fitted to their bases' edges, looking again whenever one has been disturbed."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -28,7 +29,8 @@ class EdgeWatch:
         if self._asked[0] is not layouts or self._asked[1] is not tagged:
             self._asked, self._evidence = (layouts, tagged), [evidence_of(each, tagged) for each in layouts]
             self._looked_at = {key: self._looked_at[key] for key in self._evidence if key in self._looked_at}
-            self.fitted = {key: self.fitted[key] for key in self._looked_at}
+            if len(self._looked_at) < len(self.fitted):
+                self.fitted = {key: self.fitted[key] for key in self._looked_at}
         in_view = {s.sighting.mount.stand for s in follower.spots if s.in_view and s.resting and s.sighting}
         colour, news, stirred = cache(frame.colour), {}, follower.changes.moved_at()
         for evidence in self._evidence:
@@ -44,7 +46,10 @@ class EdgeWatch:
             self._looked_at[evidence] = frame.time
             new = fitted(evidence, [(colour(), follower.placer.camera)])
             if not old or _is_news(old, new):
-                news[evidence] = new
+                news[evidence] = {
+                    key: replace(fix, seen_at=frame.time) if fix.state == "gone" else fix
+                    for key, fix in new.items()
+                }
         if news:
             self.fitted = {**self.fitted, **news}
 

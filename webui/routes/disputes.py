@@ -55,6 +55,9 @@ class Objection(Strict):
     dragged: list[float] | None = Field(
         None, max_length=2, description="For each inset, the inches that its end moves inward."
     )
+    checked: list[bool] = Field(
+        [], max_length=2, description="With `dragged`: for each inset, that its end is now on the real edge."
+    )
 
 
 @router.post("/measure")
@@ -97,7 +100,9 @@ def challenge_verdict(who: Player, verdict: int, objection: Objection) -> Verdic
     """With a tape's reading, with its ends dragged, or with neither to leave it to the umpire."""
     battle = who.served.battle
     return battle.worded(
-        battle.challenge_verdict(who.seat, verdict, tape=objection.tape, dragged=objection.dragged)
+        battle.challenge_verdict(
+            who.seat, verdict, tape=objection.tape, dragged=objection.dragged, checked=objection.checked
+        )
     )
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import BaseModel, Field
 
+from battle.formations.orders import FormationChange
 from battle.live.wire import Focus, View
 from battle.saved.entries import Told
 from rules.charts import Strict
@@ -153,6 +154,13 @@ def place(who: Player, placing: Placing) -> Done:
 def book_move(who: Player, asked: MoveBooking) -> Done:
     """Gives the word for a move that was made on the table, and waits for one."""
     who.served.battle.book(who.seat, asked.revision, asked.unit, asked.key, allow=asked.allow)
+    return done(who.served)
+
+
+@router.post("/formation")
+def formation(who: Player, change: FormationChange) -> Done:
+    """Draws a unit up, detaches or rejoins a stand, or says which stand its label is behind."""
+    who.served.battle.form(who.seat, change)
     return done(who.served)
 
 

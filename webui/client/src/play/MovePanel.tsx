@@ -1,6 +1,7 @@
 import type { Wire } from "../api";
 import { Button } from "../ui";
 import type { ScreenState } from "./screenState";
+import { AskedShapes } from "./formations/Formation";
 import { RunningCheck } from "./RunningCheck";
 import { HandControls } from "./ToolPanels";
 import type { Place, Places } from "./stands";
@@ -86,6 +87,7 @@ export function MovePanel({ ui, prompt }: { ui: ScreenState; prompt: Wire["PutDo
         {howTo(ui, prompt, watched)}
         {session.view.settings.follow_moves && watched && " It goes on by itself once they are right."}
       </small>
+      {watched && !dragger.lifting && <AskedShapes ui={ui} prompt={prompt} />}
       {!dictated && prompt.proposals.length > 0 && (
         <>
           <h3 class="caption">Or in one tap{watched && ", on the screen only"}</h3>

@@ -1,5 +1,6 @@
 import { length } from "../lengths";
 import { Button, Notice } from "../ui";
+import { isOutlineOnly, LabelNotices } from "./formations/LabelNotices";
 import type { ScreenState } from "./screenState";
 import { PUBLIC } from "./session";
 import { send } from "./tools/tray";
@@ -25,6 +26,7 @@ export function Notices({ ui }: { ui: ScreenState }) {
           stand.unit === card.id &&
           stand.state === state &&
           stand.movable &&
+          !isOutlineOnly(stand) &&
           (!stand.place || stand.age > LIFTED),
       );
       const ids = stands.map((stand) => stand.id).filter((id) => !ui.dragger.asked.includes(id));
@@ -57,6 +59,7 @@ export function Notices({ ui }: { ui: ScreenState }) {
           {logMoves || accept}
         </Notice>
       )}
+      <LabelNotices ui={ui} />
       {unseen.length > 0 && (
         <Notice tone="warn">
           <p>

@@ -4,6 +4,8 @@ import { reading } from "../lengths";
 import { Badge, Button, Notice, useBusy } from "../ui";
 import { Counters, Figures, SideMark } from "./Books";
 import type { ScreenState } from "./screenState";
+import { Formation } from "./formations/Formation";
+import { LabelNotices } from "./formations/LabelNotices";
 import { EditBooks } from "./EditBooks";
 import { type Action, type Session, UMPIRE } from "./session";
 import { Provenance } from "./Story";
@@ -217,6 +219,7 @@ export function UnitPanel({ ui, card }: { ui: ScreenState; card: Wire["UnitCard"
       <Counters
         card={view.tools?.free && keepsBooksOf(session, card.side) ? { ...card, counters: [] } : card}
       />
+      <LabelNotices ui={ui} only={card.id} />
       {barred && <Notice>{barred}</Notice>}
       {unseen.length > 0 && (
         <Button icon="move" onClick={() => ui.placeByHand(unseen.map((stand) => stand.id))}>
@@ -239,6 +242,7 @@ export function UnitPanel({ ui, card }: { ui: ScreenState; card: Wire["UnitCard"
           <div class="list">{targets(far)}</div>
         </details>
       )}
+      <Formation ui={ui} unit={card.id} />
       <Forbidden session={session} actions={plain.filter((action) => !open(action))} />
       <UnitTools ui={ui} card={card} />
       {editing && <EditBooks session={session} card={card} onClose={() => setEditing(false)} />}

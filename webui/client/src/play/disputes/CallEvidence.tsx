@@ -25,7 +25,7 @@ export function CallEvidence({ ui, call }: { ui: ScreenState; call: Wire["Call"]
           >
             Look at both ends
           </Button>
-          {shorter !== 0 && (
+          {(shorter !== 0 || (looked && verdict.evidence.checked.includes(true))) && (
             <Button kind="primary" onClick={() => session.answer({ tape: byEye, by_eye: true })}>
               Use {length(byEye, session.centimetres, 2)}, as dragged
             </Button>

@@ -111,7 +111,7 @@ export function Magnifier({
   };
   const step = length(NUDGE, centimetres, 2);
   return (
-    <section class="magnifier stack" aria-label="Magnifier">
+    <section class="magnified-end stack" aria-label="Magnifier">
       <div
         class="magnified"
         onPointerDown={(event) => {

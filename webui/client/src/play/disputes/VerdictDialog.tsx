@@ -82,6 +82,7 @@ export function VerdictDialog({
 }) {
   const { game, umpire, centimetres } = session;
   const [magnified, setMagnified] = useState<number | null>(null);
+  const [putOff, setPutOff] = useState(false);
   const [challenging, setChallenging] = useState(false);
   const change = useChanges(session, verdict);
   const settle = (body: Wire["Settlement"]) =>
@@ -93,6 +94,11 @@ export function VerdictDialog({
   const drag = (index: number, inches: number) =>
     challenge(({ reading, evidence }) => ({
       dragged: reading!.insets.map((_, at) => (at === index ? inches : (evidence.dragged[at] ?? 0))),
+    }));
+  const check = (index: number) =>
+    challenge(({ reading, evidence }) => ({
+      dragged: reading!.insets.map((_, at) => evidence.dragged[at] ?? 0),
+      checked: reading!.insets.map((_, at) => at === index || !!evidence.checked[at]),
     }));
   const sendCloseUp = (file: File) =>
     change((params) =>
@@ -106,8 +112,19 @@ export function VerdictDialog({
   const mayDrag = mayChange && isLength && pictured && verdict.evidence.tape === null;
   const open = mayChange && (waits || challenging);
 
-  if (magnified !== null && mayDrag) {
-    const done = (
+  // A close call on a labelled unit goes straight to the real edges of its bases.
+  const due = mayDrag ? verdict.to_check[0] : undefined;
+  const end = magnified ?? (putOff ? undefined : due);
+
+  if (end !== undefined && mayDrag) {
+    const done = verdict.reading!.insets[end]!.loose ? (
+      <>
+        <Button onClick={() => (setPutOff(true), setMagnified(null))}>Can't tell</Button>
+        <Button key={end} kind="primary" onClick={() => check(end).then(() => setMagnified(null))}>
+          It is on the edge
+        </Button>
+      </>
+    ) : (
       <Button kind="primary" onClick={() => setMagnified(null)}>
         Done
       </Button>
@@ -116,8 +133,9 @@ export function VerdictDialog({
       <Dialog title={verdict.title} wide onClose={onClose} actions={done}>
         <Magnifier
           {...{ game, verdict, centimetres }}
-          index={magnified}
-          onShift={(inches) => drag(magnified, inches)}
+          key={end}
+          index={end}
+          onShift={(inches) => (setMagnified(end), drag(end, inches))}
         />
         <Answer verdict={verdict} />
       </Dialog>
