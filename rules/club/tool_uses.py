@@ -193,8 +193,8 @@ def _put_marker(state: Club, ask: Ask, asked: PutMarker) -> None:
         _check_on_table(state, marker.at)
         _check_room(len(state.markers), "markers")
         state.markers.append(marker)
-    elif marker in state.markers:
-        state.markers.remove(marker)
+    elif there := [each for each in state.markers if each.at == marker.at]:
+        state.markers.remove(marker if marker in there else there[0])
     else:
         raise Refused("There is no such marker.")
     ask.say(f"Marker {'taken away' if asked.remove else 'put down'}: {marker.name}.", "order")

@@ -17,6 +17,12 @@ def in_command(table: Table, unit: str, leaders: Iterable[str], radius: float) -
 
 def stragglers(table: Table, unit: str, gap: float) -> list[Stand]:
     """The stands outside a unit's largest chain, in which each is within `gap` of another."""
+    if (key := (stragglers, unit, gap, table.lean)) not in table.memo:  # a view asks several times
+        table.memo[key] = _stragglers(table, unit, gap)
+    return list(table.memo[key])
+
+
+def _stragglers(table: Table, unit: str, gap: float) -> list[Stand]:
     loose, chains = list(table.of(unit)), []
     if len(loose) < sum(stand.in_play for stand in table.all_of(unit)):
         return []  # one that has not been seen may be the link

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from rules.ask import Ask
 from rules.charts import Strict
-from rules.kit.objectives import Coordinate, Objective
+from rules.kit.objectives import Objective
 from rules.kit.templates import Template
 from rules.marks import Mark
 from rules.state import State
@@ -22,7 +22,8 @@ Words = Annotated[
 ]
 Label = Annotated[Words, Field(min_length=1)]
 Key = Annotated[str, Field(max_length=200)]
-Spot = tuple[Coordinate, Coordinate]
+Anywhere = Annotated[float, Field(ge=-2000, le=2000)]  # a template may hang over the table's edge
+Spot = tuple[Anywhere, Anywhere]
 Step = Annotated[int, Field(ge=-MOST_COUNTED, le=MOST_COUNTED)]
 
 

@@ -13,11 +13,12 @@ from rules.table.table import Table
 
 RAYS = 720
 MOST_EYES = 12
+_FIRST = 1e-4  # radians, so that no ray runs along a square-set edge
 
 
 def seen_area(table: Table, stands: Sequence[Stand], rules: SightRules, reach: float) -> BaseGeometry:
     """The ground in sight from the outer corners of these stands, as far as `reach`."""
-    angles = np.linspace(0, 2 * np.pi, RAYS, endpoint=False) + 1e-4
+    angles = np.linspace(0, 2 * np.pi, RAYS, endpoint=False) + _FIRST
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     outline = shapely.geometrycollections([stand.footprint for stand in stands]).convex_hull.simplify(0.1)
     corners = shapely.get_coordinates(outline)[:-1]
@@ -28,9 +29,7 @@ def seen_area(table: Table, stands: Sequence[Stand], rules: SightRules, reach: f
         rays = Lines(np.tile(eye, (RAYS, 1)), directions)
         near = scenery.solid(complex(*eye), complex(*eye), reach, {stand.unit, *rules.see_through})
         solid = [each.outline for each in near if hides(table, rules, each, [stand], [], 0)]
-        places, signs = rays.crossings(_edges(solid))
-        # The first obstacle is itself in sight, so a ray stops where it leaves it.
-        lengths = np.where((signs > 0) & (places > 0), places, np.inf).min(axis=1, initial=reach)
+        lengths = _solid_reach(eye, directions, _edges(solid), reach)
         woods = _edges(woods_between(table, rules, stand, stand, 0.0))
         lengths = np.minimum(lengths, _woods_reach(rays, woods, rules.woods_limit))
         views.append(shapely.make_valid(shapely.Polygon(eye + directions * lengths[:, None]).simplify(0.02)))
@@ -39,6 +38,30 @@ def seen_area(table: Table, stands: Sequence[Stand], rules: SightRules, reach: f
 
 def _edges(outlines: Sequence[Outline]) -> Floats:
     return np.concatenate([np.empty((0, 2, 2)), *(outline.edges for outline in outlines)])
+
+
+def _solid_reach(eye: Floats, directions: Floats, edges: Floats, reach: float) -> Floats:
+    """How far each ray runs. The first obstacle is itself in sight, so a ray stops where it leaves it.
+
+    An edge is tried only against the few rays that it spans, since a table of round bases has thousands.
+    """
+    starts, ends = edges[:, 0] - eye, edges[:, 1] - eye
+    leaving = _cross(starts, ends) > 1e-12
+    starts, ends = starts[leaving], ends[leaving]
+    first, after = (
+        np.ceil((np.arctan2(each[:, 1], each[:, 0]) - _FIRST) * RAYS / (2 * np.pi)).astype(int)
+        for each in (starts, ends)
+    )
+    counts = (after - first) % RAYS
+    edge = np.repeat(np.arange(len(counts)), counts)
+    ray = (first[edge] + np.arange(len(edge)) - (counts.cumsum() - counts)[edge]) % RAYS
+    lengths = np.full(RAYS, reach, float)
+    np.minimum.at(lengths, ray, _cross(starts, ends)[edge] / _cross(directions[ray], (ends - starts)[edge]))
+    return lengths
+
+
+def _cross(first: Floats, second: Floats) -> Floats:
+    return first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]
 
 
 def _woods_reach(rays: Lines, woods: Floats, limit: float) -> Floats:

@@ -30,7 +30,9 @@ class Heights:
 
     def head(self, table: Table, stand: Stand) -> float:
         """Above the table. A bare point counts as a figure standing there."""
-        return height_under(table, stand) + self._units.get(stand.unit, self.figures)
+        if (key := (height_under, stand)) not in table.memo:
+            table.memo[key] = height_under(table, stand)
+        return float(table.memo[key]) + self._units.get(stand.unit, self.figures)
 
     def top(self, table: Table, thing: Terrain | str, *, wooded: bool = False) -> float:
         """Above the table, of terrain or a unit. What was given no height could be any height.
@@ -63,10 +65,10 @@ def passes_over(
     table: Table, heights: Heights, a: Stand, b: Stand, shape: BaseGeometry, top: float, doubt: float
 ) -> bool:
     """Whether a line between two stands clears a shape. `doubt` is the inches by which the shape is taken smaller."""
-    low = below(table, heights, a, b, top)
-    if low.is_empty:
-        return True
-    low = low.buffer(-doubt, join_style="mitre")
+    above = [heights.head(table, end) >= top + SHOWING for end in (a, b)]
+    if all(above) or not any(above):
+        return all(above)
+    low = below(table, heights, a, b, top).buffer(-doubt, join_style="mitre")
     way = heading(a.at.point, b.at.point)
     lines = shapely.linestrings([[_across(end, way, share) for end in (a, b)] for share in _ACROSS])
     crossings = [part for part in shapely.intersection(lines, shape) if not part.is_empty]

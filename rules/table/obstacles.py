@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from rules.caching import game_cache
 from rules.table.accuracy import range_error
 from rules.table.ground import height_under
-from rules.table.heights import Heights, below, passes_over
+from rules.table.heights import SHOWING, Heights, below, passes_over
 from rules.table.lines import Floats, edges_of
 from rules.table.pieces import Point, Stand, Terrain
 from rules.table.table import Table
@@ -158,7 +158,7 @@ def _overlooked(
     """Whether any of these sees any of those over it. With none of those, whether any is above it."""
     top, shape = heights.top(table, obstacle.owner), obstacle.outline.shape
     if not those:
-        return any(below(table, heights, a, a, top).is_empty for a in these)
+        return any(heights.head(table, a) >= top + SHOWING for a in these)
     return any(
         passes_over(
             table, heights, a, b, shape, top, lean * math.hypot(obstacle.error, max(a.slack, b.slack))

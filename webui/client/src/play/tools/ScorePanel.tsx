@@ -18,6 +18,11 @@ const HELD_BY: [Objective["held_by"], string][] = [
   ["alone", "A side that is there alone"],
 ];
 
+const onTable = ([width, depth]: Point, [x, y]: Point): Point => [
+  Math.min(Math.max(x, 0), width),
+  Math.min(Math.max(y, 0), depth),
+];
+
 export function ScorePanel({ ui }: { ui: ScreenState }) {
   const { session } = ui;
   const { view } = session;
@@ -63,7 +68,11 @@ function AddObjective({ ui: { session, tray } }: { ui: ScreenState }) {
   const [adding, setAdding] = useState(false);
   const add = (at: Point) => {
     setAdding(false);
-    const objective = { ...(objectives.at(-1)?.objective ?? USUAL), name: "", at };
+    const objective = {
+      ...(objectives.at(-1)?.objective ?? USUAL),
+      name: "",
+      at: onTable(session.view.size, at),
+    };
     return send(session, { tool: "objective", objective });
   };
   useTableTaps(tray, adding ? add : null);
@@ -100,7 +109,7 @@ function ObjectiveForm({
   };
   const put = async (objective: Objective | null) =>
     (await send(session, { tool: "objective", key: held.key, objective })) && close();
-  useTableTaps(ui.tray, (at) => set({ at: (ui.from.value = at) }));
+  useTableTaps(ui.tray, (at) => set({ at: (ui.from.value = onTable(session.view.size, at)) }));
   return (
     <>
       <TextField label="Name" maxLength={60} value={objective.name} onChange={(name) => set({ name })} />
