@@ -32,6 +32,7 @@ def scene_for(
     }
     action = at.open_action
     units = [card and card.id, chosen and chosen.target, action and action.unit, action and action.target]
+    in_view = {s.unit for s in table.placed if s.id in at.sightings and at.sightings[s.id].state == "seen"}
     return Scene(
         replace(table, stands={stand.id: stand for stand in at.stands}),
         at.summary.units,
@@ -40,7 +41,7 @@ def scene_for(
         drawn=not at.has_picture,
         ghosts=_ghosts(at),
         doubts={
-            key: _doubt(seen)
+            key: _doubt(seen, key in table.stands and table.stands[key].unit in in_view)
             for key, seen in at.sightings.items()
             if seen.state == "gone" or (seen.state == "held" and seen.age >= BRIEFLY)
         },
@@ -76,10 +77,10 @@ def _ghosts(at: SeatContext) -> list[Ghost]:
     return ghosts
 
 
-def _doubt(seen: StandPosition) -> str:
+def _doubt(seen: StandPosition, unit_in_view: bool) -> str:
     if seen.state == "held":
         return f"held {_age(seen.age)}"
-    return "not as drawn" if seen.place.inferred else "gone"
+    return "not as drawn" if seen.place.inferred and unit_in_view else "gone"
 
 
 def _age(seconds: float) -> str:

@@ -55,8 +55,10 @@ class Objection(Strict):
     dragged: list[float] | None = Field(
         None, max_length=2, description="For each inset, the inches that its end moves inward."
     )
-    checked: list[bool] = Field(
-        [], max_length=2, description="With `dragged`: for each inset, that its end is now on the real edge."
+    checked: list[bool] | None = Field(
+        None,
+        max_length=2,
+        description="With `dragged`: for each inset, that its end is now on the real edge.",
     )
 
 
@@ -101,7 +103,7 @@ def challenge_verdict(who: Player, verdict: int, objection: Objection) -> Verdic
     battle = who.served.battle
     return battle.worded(
         battle.challenge_verdict(
-            who.seat, verdict, tape=objection.tape, dragged=objection.dragged, checked=objection.checked
+            who.seat, verdict, tape=objection.tape, dragged=objection.dragged, checked=objection.checked or ()
         )
     )
 
