@@ -123,7 +123,9 @@ class Players:
         if shots := [each for each in view.shots if not (each.unit or "").startswith("m")]:
             return self._fire(view, shots[0])
         onward = (each for each in view.actions if isinstance(each.intent, ToProceed | ToActivate | ToPass))
-        return self._play(next(onward).label)
+        if not (action := next(onward, None)):
+            raise RuntimeError(f"The players don't know what to do at: {self.panel.inner_text()}")
+        return self._play(action.label)
 
     def _move(self, view: View, name: str, action: Action) -> None:
         before = self.page.evaluate("taps")
@@ -135,8 +137,8 @@ class Players:
         self.camera.move({each.id: Place(*each.at.offset(0, STRIDE), each.at.facing) for each in stands})
         if not self.quick:
             self._play("Done")
-        elif waiting := self._look().moves:
-            self._play(waiting[0].offers[0].label)
+        elif self._look().moves:  # it ends its side's go, or may draw fire
+            self._play("", self._region("Moves"))
         self.count.moves += 1
         self.count.for_moves += self.page.evaluate("taps") - before
 

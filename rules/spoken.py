@@ -79,14 +79,19 @@ def dice(how_many: int, sides: int) -> str:
     return count(how_many, f"{kind}die", f"{kind}dice")
 
 
+def scores(score: int) -> str:
+    """Such as "fours"."""
+    word = number(score)
+    return re.sub("y$", "ie", word) + ("es" if word.endswith("x") else "s")
+
+
 def dice_at(needs: Sequence[int], sides: int) -> str:
     """Such as "Nine dice, fours. Three dice, fives." """
-
-    def score(need: int) -> str:
-        return "all hit" if need <= 1 else number(need) + ("es" if number(need).endswith("x") else "s")
-
     groups = sorted(Counter(needs).items())
-    return " ".join(f"{capital(dice(many, sides))}, {score(need)}." for need, many in groups)
+    return " ".join(
+        f"{capital(dice(many, sides))}, {scores(need) if need > 1 else 'no need to roll'}."
+        for need, many in groups
+    )
 
 
 def plus(added: int) -> str:

@@ -10,7 +10,7 @@ from rules import spoken
 from rules.lengths import Units, said
 from rules.prompts import Prompt, Roll
 from rules.story import Topic
-from rules.words import capital, inches
+from rules.words import capital, inches, listed
 
 LINES = 12  # of the log. Where the app plays many shots at once, only the last are worth hearing.
 _CHIMES: dict[Topic, Chime] = {"turn": "turn", "result": "turn"}
@@ -61,14 +61,16 @@ def _line(line: Told, number: int, lead: str = "") -> Announcement:
 
 def _told(view: View, began: Collection[float]) -> Iterator[Announcement]:
     names = {card.id: card.name for card in view.summary.units}
+    unnamed = set(began)  # a shot that asked for no dice has not been named yet
     for number, line in enumerate(view.log[-LINES:]):
         if line.verdict is not None:
             if view.verdict and view.verdict.id == line.verdict:
                 yield _verdict(view.verdict)
         elif _is_said(line) and not _is_booked(view, line, began):
-            # A shot that asked for no dice has not been named yet.
-            unnamed = line.topic == "fire" and line.brief and line.time in began
-            units = [names[unit] for unit in line.units if unit in names] if unnamed else []
+            units = []
+            if line.topic == "fire" and line.brief and line.time in unnamed:
+                unnamed.remove(line.time)
+                units = [names[unit] for unit in line.units if unit in names]
             yield _line(line, number, f"{units[0]} at {units[-1]}. " if len(units) > 1 else "")
 
 
@@ -125,7 +127,8 @@ def _question(prompt: Prompt, firing_at: str) -> str:
     lead = [firing_at] if firing_at else []
     if not (prompt.brief or (lead and (prompt.needs or prompt.passing))):
         return " ".join(map(_sentence, [*lead, prompt.text]))
-    return " ".join(_sentence(part) for part in [*lead, prompt.brief, _dice(prompt)] if part)
+    again = f"reroll {listed(map(spoken.scores, prompt.again))}" if prompt.again else ""
+    return " ".join(_sentence(part) for part in [*lead, prompt.brief, _dice(prompt), again] if part)
 
 
 def _sentence(words: str) -> str:

@@ -110,7 +110,8 @@ def charge(state: Game, ask: Ask, assault: Assault) -> None:
     charger, target = assault.charger, assault.target
     charger.charged = True
     found = _settled_test(state, ask, charger, target, charging=True)
-    die = ask.die(f"Charge test for {charger.name}: {found.roll}.", charger.side, 10, rule="B-CHG-3")
+    test = f"Charge test for {charger.name}"
+    die = ask.die(f"{test}: {found.roll}.", charger.side, 10, rule="B-CHG-3", brief=test, plus=found.total)
     row, odds = row_for(state.charts.charge.charger, die + found.total), goes_in(state, found.total)
     stragglers = 0
     if row.does == "straggle":
@@ -127,6 +128,7 @@ def charge(state: Game, ask: Ask, assault: Assault) -> None:
         f"{charger.name} rolled {found.scored(die)} to charge {target.name}, and {outcome}.",
         "morale",
         rule="B-CHG-3",
+        brief=f"{charger.name} {outcome}.",
         rulings=found.rulings,
         charts=found.charts,
         units=[charger.id, target.id],
@@ -209,9 +211,8 @@ def _receive(state: Game, ask: Ask, charger: Troops, target: Troops, made: Charg
         return stands
     state.tested.append(target.id)
     found = _settled_test(state, ask, target, charger, charging=False)
-    die = ask.die(
-        f"Test for {target.name} to receive the charge: {found.roll}.", target.side, 10, rule="B-CHG-4"
-    )
+    test = f"Test for {target.name} to receive the charge"
+    die = ask.die(f"{test}: {found.roll}.", target.side, 10, rule="B-CHG-4", brief=test, plus=found.total)
     row = row_for(state.charts.charge.target, die + found.total)
     rooted = (
         target.gun or target.formation == "square" or target.prone or target.pinned or state.engaged(target)
@@ -230,6 +231,7 @@ def _receive(state: Game, ask: Ask, charger: Troops, target: Troops, made: Charg
         f"{target.name} rolled {found.scored(die)} to receive the charge, and {outcome}.",
         "morale",
         rule="B-CHG-4",
+        brief=f"{target.name} {outcome}.",
         rulings=found.rulings + ([18] if held else []),
         charts=found.charts,
         units=[target.id, charger.id],

@@ -57,8 +57,9 @@ def fire(
     added, drawn = pooled.added(charts), [mark for each in volleys for mark in each.marks]
     names = listed(each.firer.name for each in volleys)
     text = f"{names} firing at {target.name}: {added.roll}."
+    brief = f"{firer.name} at {target.name}" if independent else ""  # its action names no target
     telling = [score for score in range(1, 11) if effect_of(charts, score + added.total)]
-    die = ask.die(text, firer.side, 10, rule="B-FIRE-7", marks=drawn, passing=telling)
+    die = ask.die(text, firer.side, 10, rule="B-FIRE-7", marks=drawn, brief=brief, passing=telling)
     effect = effect_of(charts, die + added.total)
     lost = stands_lost(state, target, effect)
     ask.say(
@@ -226,15 +227,16 @@ def _suffer(state: Game, ask: Ask, target: Troops, effect: Effect, aimed: bool) 
         lost = target.stands if wrecked else target.stands // 2 if row.gun == "damaged" else 0
         target.stands -= lost
         target.suppressed, target.damaged = True, target.damaged or row.gun == "damaged"
-        text = f"{target.name}: {'Damaged and ' if lost else ''}Suppressed."
+        text = brief = f"{target.name}: {'Damaged and ' if lost else ''}Suppressed."
         rulings = [3] if lost else []
     else:
         losses.lose_stands(state, target, lost)
         losses.disorder(state, target)
-        if effect == "withering" and state.options.fire_pins:
+        if pins := effect == "withering" and state.options.fire_pins:
             losses.pin(state, target)
             rulings = [8]
         toll = f"lost {count(lost, 'stand')}" if lost else "took a Disordered marker"
+        brief = f"{target.name} {toll}{', and was Pinned' if pins else ''}."
         text = f"{target.name} {toll}. Now {losses.books(state, target)}."
     if target.stands:
         hit = (
@@ -243,7 +245,16 @@ def _suffer(state: Game, ask: Ask, target: Troops, effect: Effect, aimed: bool) 
             else []
         )
         used = [] if target.gun else [state.charts.effectiveness]
-        ask.say(text, "loss", rule="B-FIRE-8", rulings=rulings, charts=used, units=[target.id], marks=hit)
+        ask.say(
+            text,
+            "loss",
+            rule="B-FIRE-8",
+            rulings=rulings,
+            charts=used,
+            units=[target.id],
+            marks=hit,
+            brief=brief,
+        )
     most = row.leader + state.charts.fire_modifiers.aimed_at_leaders * aimed if row.leader else 0
 
     def falls(who: str) -> bool:

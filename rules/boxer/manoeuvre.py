@@ -107,6 +107,7 @@ def roll(state: Game, ask: Ask, unit: Troops) -> None:
         weight=2 * lost + (1 if row.retreat else 0),
         only=[unit.side] if secret else None,
         minor=free,
+        brief=" ".join(notes),
     )
     options = {"move": "Break cover", "stay": "Stay hidden"}
     text = f"{unit.name} may move, and be seen."

@@ -126,6 +126,7 @@ def _toll(state: Game, ask: Ask, due: Sequence[tuple[Troops, int]]) -> None:
             f"{unit.name} lost {count(lost, 'stand')}. Now {losses.books(state, unit)}.",
             "loss",
             rule="B-MEL-4",
+            brief=f"{unit.name} lost {count(lost, 'stand')}.",
             rulings=[3] if unit.gun else [],
             units=[unit.id],
             marks=[marks.spot("hit", middle(state.trays(unit)).point, f"−{lost}")],

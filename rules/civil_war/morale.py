@@ -48,6 +48,7 @@ def take_test(state: War, ask: Ask, unit: Force) -> None:
         units=[unit.id],
         weight=0 if passed else 2,
         minor=passed,
+        brief=f"{unit.name} {outcome}.",
         luck=[luck],
     )
     if not (passed or train):

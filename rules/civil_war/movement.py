@@ -156,6 +156,7 @@ def _record(state: War, ask: Ask, unit: Force, plan: Move, made: Measured, ice: 
         f"{unit.name} moved {how}.",
         "move",
         rule=ICE if ice else RULE,
+        brief=f"{unit.name} moved {inches(made.cost, 1)}.",
         rulings=holding({5: ice, 7: cold}),
         charts=charts,
         units=[unit.id],

@@ -133,7 +133,10 @@ def roll_as_written(ask: Ask, question: str, by: str, written: str, rule: str) -
     if not (dice := re.fullmatch(r"(\d+)d(\d+)(?:\+(\d+))?", written)):
         return int(written)
     count, sides, added = (int(part or 0) for part in dice.groups())
-    return ask.total(f"{question} Roll {written}.", by, count, sides, rule=rule, plus=added) + added
+    return (
+        ask.total(f"{question} Roll {written}.", by, count, sides, rule=rule, brief=question, plus=added)
+        + added
+    )
 
 
 def pick(

@@ -67,6 +67,7 @@ def _complete(
         units=[unit.id],
         marks=orders.trail(made.before, made.after, inches(route.length, 1)),
         minor=verb != "charged",
+        brief=f"{unit.name} {verb} {inches(route.length, 1)}." if went else "",
     )
     if went and not offer_passing_fire(state, ask, move, made.paths, places_of(made.after), seen=seen):
         return False

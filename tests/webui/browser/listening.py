@@ -29,6 +29,8 @@ class Listener:
         self.page = page
         page.add_init_script(f"({_VOICES})({json.dumps(voices)})")
         page.reload()
+        if page.viewport_size["width"] < 600:
+            button(page, "Menu").click()
         button(page, "Speech").click()
         page.get_by_role("switch", name="Speak on this screen").click()
         if earphones:

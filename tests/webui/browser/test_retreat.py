@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from battle.saved.entries import Settings
 from battle.setup import check_setup
 from tests.rules.retreat.field import ROAD, french, officer, russian
 from tests.webui.browser.driving import button, draw_card, place_of, region
@@ -93,6 +94,26 @@ def test_two_full_turns(open_games, open_page):
     state = served.battle.state
     assert (state.units["line"].rounds, len(state.deck)) == (84, 50)
     assert [sum(man.hits for man in unit.men) for unit in state.active()] == [2, 0, 2]
+
+
+def test_a_melee_of_three_pairs_takes_one_entry_a_side(open_games, open_page, client):
+    fighting = {"men": 3, "hurt": 1, "size": (3, 1)}
+    units = [french("line", 20, **fighting), russian("jaegers", 21, **fighting), officer("ney", 12, 21)]
+    served = open_games.create(check_setup(SETUP | {"units": units}), settings=Settings(melee_at_once=True))
+    umpire = Script(client, served.id)
+    umpire.open_fire()
+    for key in ("pass-rest", "pass-rest", "melee"):
+        umpire.do("declare", key=key)
+    phone = open_page(f"/game/{served.id}", "phone")
+    button(phone, "Fight as paired").tap()
+    for unit, scores in (("line", (6, 1, 6)), ("jaegers", (2, 5, 1))):
+        expect(region(phone, "Question")).to_contain_text(f"a die for each fight of {unit}")
+        expect(phone.locator(".labelled small")).to_have_text(["A: man 1", "B: man 2", "C: man 3"])
+        expect(phone.locator(".overlay").get_by_text("B", exact=True)).to_be_visible()
+        for score in scores:
+            button(phone, f"Score {score}").tap()
+        button(phone, "Use these dice").tap()
+    expect(region(phone, "Just now")).to_contain_text("3 fights were won: 2 by line and 1 by jaegers")
 
 
 def test_a_melee_from_two_phones(open_games, open_page, client):

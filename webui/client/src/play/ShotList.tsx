@@ -3,6 +3,7 @@ import { api } from "../api";
 import { length } from "../lengths";
 import { Badge, Button, Notice, Switch, useBusy } from "../ui";
 import type { Action, Session } from "./session";
+import { Odds } from "./UnitPanel";
 
 const FIRST = 5; // rows before the fold, which keeps the last result near
 const unfolded = signal(false);
@@ -18,12 +19,7 @@ function ShotRow({ session, action }: { session: Session; action: Action }) {
         {shot?.close_call && <Badge tone="warn">Close call</Badge>}
         <small>{[range, shot?.odds].filter(Boolean).join(" · ")}</small>
       </span>
-      {shot?.legal && (
-        <span class="odds">
-          <b>{shot.expected_hits.toFixed(1)}</b>
-          <small>hits</small>
-        </span>
-      )}
+      {shot?.legal && <Odds shot={shot} />}
     </button>
   );
 }

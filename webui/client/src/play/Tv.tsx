@@ -62,7 +62,7 @@ function Screen({ session }: { session: Session }) {
     <div class="tv">
       <Watched session={session} follow legend={Math.max(1, innerWidth / 1100)} />
       <Broadcast session={session} />
-      <Captions session={session} always />
+      <Captions session={session} />
       <div class="tv-speech">
         <SpeechButton session={session} />
       </div>

@@ -14,6 +14,7 @@ function DiceNeeded({ view, roll }: { view: View; roll: Wire["Roll"] }) {
           <span>{dice}</span> <b>{goal}</b>
         </p>
       ))}
+      {roll.again.length > 0 && <p>Reroll {roll.again.join(", ")}</p>}
     </>
   );
 }

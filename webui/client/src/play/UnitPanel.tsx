@@ -76,6 +76,17 @@ export function Forbidden({ session, actions }: { session: Session; actions: Act
   ) : null;
 }
 
+/** The figure that shots are ranked by: their losses, where saves and the like make those differ from their hits. */
+export function Odds({ shot }: { shot: Wire["Shot"] }) {
+  const [hits, losses] = [shot.expected_hits.toFixed(1), shot.expected_losses.toFixed(1)];
+  return (
+    <span class="odds">
+      <b>{losses}</b>
+      <small>{losses === hits ? "hits" : "losses"}</small>
+    </span>
+  );
+}
+
 function Target({ session, action }: { session: Session; action: Action }) {
   const { shot, reasons } = action;
   // With real dice, declaring rolls nothing and can be taken back, so there is nothing to confirm.
@@ -92,12 +103,7 @@ function Target({ session, action }: { session: Session; action: Action }) {
             (shot ? [range(session, shot), shot.odds].filter(Boolean).join(" · ") : action.detail)}
         </small>
       </span>
-      {shot?.legal && (
-        <span class="odds">
-          <b>{shot.expected_hits.toFixed(1)}</b>
-          <small>hits</small>
-        </span>
-      )}
+      {shot?.legal && <Odds shot={shot} />}
     </button>
   );
 }

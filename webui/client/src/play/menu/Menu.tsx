@@ -4,13 +4,14 @@ import { Button, Dialog, type IconName, SelectField } from "../../ui";
 import type { ScreenState } from "../screenState";
 import { PUBLIC, type Session, UMPIRE } from "../session";
 import { sharedAddress } from "../SharedScreen";
+import { SpeechDialog } from "../speech/Speech";
 import { Cameras, SendPhoto } from "./Cameras";
 import { Corners } from "./Corners";
 import { Films } from "./Films";
 import { Invitations } from "./Invitations";
 import { Settings } from "./Settings";
 
-export type Opened = "menu" | "settings" | "invitations" | "cameras" | "films" | "corners" | null;
+export type Opened = "menu" | "settings" | "invitations" | "cameras" | "films" | "speech" | "corners" | null;
 
 interface Props {
   ui: ScreenState;
@@ -79,6 +80,7 @@ function Entries({ ui, open }: Props) {
           <SendPhoto session={session} onSent={() => open(null)} onNoCards={() => open("corners")} />
         )}
         {venue.by_corners && view.seat !== PUBLIC && entry("corners", "fit", "Tap the corners again")}
+        {entry("speech", "speaker", "Speech")}
         {entry("films", "film", "Film and report")}
         <Button icon="play" href={`/game/${game}/replay${location.search}`}>
           Replay
@@ -130,6 +132,7 @@ export function Menu(props: Props) {
       {opened === "invitations" && <Invitations {...dialog} />}
       {opened === "cameras" && <Cameras {...dialog} onNoCards={() => open("corners")} />}
       {opened === "corners" && <Corners {...dialog} />}
+      {opened === "speech" && <SpeechDialog {...dialog} />}
       {opened === "films" && <Films {...dialog} />}
     </>
   );

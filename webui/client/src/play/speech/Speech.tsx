@@ -33,12 +33,11 @@ function usePersonal({ view }: Session) {
   return !useLocation().query.shared && view.seat !== PUBLIC;
 }
 
-/** Speaks and captions the game, if this screen has been chosen for that. With `always`, it captions anyway. */
-export function Captions({ session, always }: { session: Session; always?: boolean }) {
+/** Speaks and captions the game, if this screen has been chosen for that. */
+export function Captions({ session }: { session: Session }) {
   const { view } = session;
   const personal = usePersonal(session);
-  const speaking = mode.value !== "off";
-  const speech = mode.value === "earphones" && personal ? "earphones" : speaking || always ? "aloud" : "off";
+  const speech = mode.value === "earphones" && !personal ? "aloud" : mode.value;
   const [shown, setShown] = useState<Announcement[]>([]);
   useLayoutEffect(() => session.want({ speech }), [session, speech]);
   useLayoutEffect(() => {
@@ -48,12 +47,12 @@ export function Captions({ session, always }: { session: Session; always?: boole
     if (!view.announcements.length) return;
     const standing = view.announcements.filter(({ secret }) => !secret || speech === "earphones");
     const fresh = heard.news.from(standing);
-    if (speaking) speaker.say(fresh, standing);
+    speaker.say(fresh, standing);
     const holds = (phrase: Announcement) => standing.some(({ text }) => text === phrase.text);
     setShown((last) =>
       fresh.length ? fresh.slice(-CAPTIONS) : last.every(holds) ? last : last.filter(holds),
     );
-  }, [view, speech, speaking]);
+  }, [view, speech]);
   useEffect(() => {
     const timer = shown.length ? setTimeout(() => setShown([]), CAPTION_TIME) : undefined;
     return () => clearTimeout(timer);
@@ -67,48 +66,48 @@ export function Captions({ session, always }: { session: Session; always?: boole
   );
 }
 
-export function SpeechButton({ session }: { session: Session }) {
-  const [open, setOpen] = useState(false);
+export function SpeechDialog({ session, onClose }: { session: Session; onClose: () => void }) {
   const personal = usePersonal(session);
   const speaking = mode.value !== "off";
   return (
-    <>
-      <Button
-        kind="quiet"
-        icon={speaking ? "speaker" : "silent"}
-        label="Speech"
-        onClick={() => setOpen(true)}
+    <Dialog title="Speech" onClose={onClose}>
+      <Switch
+        label="Speak on this screen"
+        hint="Whose turn it is, the dice needed, moves and verdicts. It says only what everyone may know."
+        value={speaking}
+        onChange={(on) => choose(on ? "aloud" : "off")}
       />
-      {open && (
-        <Dialog title="Speech" onClose={() => setOpen(false)}>
-          <Switch
-            label="Speak on this screen"
-            hint="Whose turn it is, the dice needed, moves and verdicts. It says only what everyone may know."
-            value={speaking}
-            onChange={(on) => choose(on ? "aloud" : "off")}
-          />
-          {speaking && personal && (
-            <Switch
-              label="I am wearing earphones"
-              hint="It reads out this seat's secrets too."
-              value={mode.value === "earphones"}
-              onChange={(on) => choose(on ? "earphones" : "aloud")}
-            />
-          )}
-          {voice.value ? (
-            <SelectField
-              label="Voice"
-              value={voice.value.name}
-              options={voices.value.map(({ name }) => [name, name])}
-              onChange={chooseVoice}
-            />
-          ) : (
-            <Notice>
-              This browser has no English voice that works offline, so it gives captions and chimes.
-            </Notice>
-          )}
-        </Dialog>
+      {speaking && personal && (
+        <Switch
+          label="I am wearing earphones"
+          hint="It reads out this seat's secrets too."
+          value={mode.value === "earphones"}
+          onChange={(on) => choose(on ? "earphones" : "aloud")}
+        />
       )}
+      {voice.value ? (
+        <SelectField
+          label="Voice"
+          value={voice.value.name}
+          options={voices.value.map(({ name }) => [name, name])}
+          onChange={chooseVoice}
+        />
+      ) : (
+        <Notice>
+          This browser has no English voice that works offline, so it gives captions and chimes.
+        </Notice>
+      )}
+    </Dialog>
+  );
+}
+
+export function SpeechButton({ session }: { session: Session }) {
+  const [open, setOpen] = useState(false);
+  const icon = mode.value === "off" ? "silent" : "speaker";
+  return (
+    <>
+      <Button kind="quiet" icon={icon} label="Speech" onClick={() => setOpen(true)} />
+      {open && <SpeechDialog session={session} onClose={() => setOpen(false)} />}
     </>
   );
 }
