@@ -79,7 +79,7 @@ class TablePlayer:
 
     def _move_first(self, action: Action, places: Places) -> None:
         battle, camera, start = self._battle, self._camera, self._battle.state
-        fumble, head = self._chance.random(), self._play.record.head
+        fumble, head, revision = self._chance.random(), self._play.record.head, battle.revision
         if fumble < 0.3:  # short of its place or beyond it, and then put right
             starts, share = places_of(start.table.placed), self._chance.uniform(0.6, 1.4)
             self._unasked(
@@ -91,7 +91,7 @@ class TablePlayer:
         view = battle.view(action.by)
         if move := next((move for move in view.moves if move.offers and move.stage != "fault"), None):
             battle.book(action.by, battle.revision, move.unit, move.offers[0].key)
-        elif view.booked and view.booked.yours and fumble > 0.9:
+        elif battle.revision > revision and view.booked and view.booked.yours and fumble > 0.9:
             battle.undo(action.by, battle.revision)
             self._unasked(lambda: camera.wait(Rest.LONG))
             assert (self._play.record.head, battle.state) == (head, start), "It was not taken back"

@@ -31,7 +31,7 @@ def test_a_unit_dragged_on_the_map_is_booked_adjusted_and_taken_back(raid, open_
     expect(moves.get_by_role("status")).to_contain_text("5.0 in of 6 in")
     assert moves_told(raid) == 1
     button(moves, "Take back").dblclick()
-    expect(moves).to_be_hidden()
+    expect(moves).to_contain_text("just drag it")
     assert (moves_told(raid), place_of(raid, "outlaws").x, raid.battle.state.turn) == (0, 11, 1)
 
 
@@ -43,7 +43,7 @@ def test_a_phone_shows_a_fault_until_it_is_put_right_and_a_stand_left_behind_tak
     expect(moves.get_by_role("alert")).to_contain_text("1.2 in too far")
     expect(moves.get_by_role("button")).to_have_count(0)
     camera.move(start)
-    expect(moves).to_be_hidden()
+    expect(moves).to_contain_text("just drag it")
     camera.move(dict([next(iter(slid(start, 5).items()))]))
     camera.wait(5)
     expect(button(moves, "That is its move")).to_be_visible()

@@ -44,6 +44,14 @@ function Unbooked({ session, move }: { session: Session; move: Move }) {
   );
 }
 
+/** Until somebody has moved, nothing else says that it takes no tap. */
+function isFirstMove({ view, venue, umpire }: Session) {
+  const { settings, summary, seat, turn, waiting, moves, log } = view;
+  const acting = (umpire || summary.to_act.includes(seat)) && summary.units.some((card) => card.ready);
+  const begun = moves.length > 0 || log.some((line) => line.topic === "move");
+  return settings.follow_moves && turn === 1 && acting && !begun && !waiting && !venue.hint;
+}
+
 /** The moves that are being made on the table, and the one that was just booked. */
 export function Moves({ session }: { session: Session }) {
   const { moves, booked, revision } = session.view;
@@ -53,6 +61,13 @@ export function Moves({ session }: { session: Session }) {
   };
   return (
     <section class="table-moves" aria-label="Moves">
+      {isFirstMove(session) && (
+        <small>
+          {session.view.has_picture
+            ? "To move a unit, just move its miniatures. It takes no tap."
+            : "To move a unit, just drag it."}
+        </small>
+      )}
       {moves.map((move) => (
         <Unbooked key={move.unit} session={session} move={move} />
       ))}
