@@ -5,10 +5,11 @@ import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
 
+import numpy as np
 import pytest
 from playwright.sync_api import Error, expect
 
-from battle.film.footage import footage_folder
+from battle.film.footage import Footage, footage_folder
 from tests.webui.browser.driving import button
 from tests.webui.browser.waiting import free_ports, wait_until
 from tests.webui.filming import MOVED, SETUP, WORLD, is_at, jpeg_of
@@ -171,6 +172,46 @@ def test_in_play_a_phone_is_added_changes_its_lens_and_is_removed(open_page, ope
     button(phone, "Stop").tap()
     expect(laptop.get_by_text("Phone 1 is sending no pictures").first).to_be_visible()
     assert phone.evaluate(f"{TRACK}.readyState") == "ended"
+
+
+def test_sound_comes_from_the_phone_or_the_laptop_and_every_screen_says_so(
+    chromium, chromium_path, server, open_page, open_phone, client, open_games
+):
+    def peaks():
+        files = sorted(folder.glob("*.pcm"), key=lambda path: path.stat().st_mtime)
+        return [int(np.fromfile(path, "<i2").max(initial=0)) for path in files]
+
+    game = client.post("/api/games", json={"setup": SETUP}).json()["id"]
+    folder, fake = footage_folder(open_games.open(game).battle.path), "--use-fake-device-for-media-stream"
+    flags = [fake, "--use-fake-ui-for-media-stream"]
+    with closing(chromium.browser_type.launch(executable_path=chromium_path, args=flags)) as browser:
+        laptop, tv = browser.new_page(), open_page(f"/game/{game}/tv")
+        laptop.goto(f"{server}/game/{game}")
+        phone = open_phone(client.post(f"/api/games/{game}/camera-link").json()[0], fake)
+        warning = laptop.get_by_text("anchor").first
+        expect(warning).to_be_visible()
+        phone.get_by_role("switch", name="A second angle").tap()
+        expect(warning).to_be_hidden()
+
+        button(laptop, "Menu").click()
+        button(laptop, "Film and report").click()
+        button(laptop, "Record").click()
+        expect(button(laptop, "Stop")).to_be_visible()
+        signs = [page.get_by_text("Sound is being recorded") for page in (laptop, tv, phone)]
+        assert [sign.count() for sign in signs] == [0, 0, 0]
+        laptop.get_by_label("Sound").select_option("Phone 1")
+        for sign in signs:
+            expect(sign.last).to_be_visible()
+        wait_until(lambda: any(peak > 1000 for peak in peaks()))  # the fake microphone beeps
+
+        laptop.get_by_label("Sound").select_option("the laptop")
+        expect(signs[2]).to_be_hidden()
+        earlier = len(peaks())
+        wait_until(lambda: any(peak > 1000 for peak in peaks()[earlier:]))
+        button(laptop, "Stop").click()
+        expect(signs[1]).to_be_hidden()
+    with Footage(folder) as footage:
+        assert footage.second_angle_at(footage.recorded[0][1])
 
 
 def test_a_double_tap_adds_a_cameras_address_once(open_page, client, server):

@@ -6,8 +6,10 @@ from playwright.sync_api import expect
 
 from battle.film.job import film_path
 from battle.setup import check_setup, parse_setup
+from support.sample_game import SAMPLE
 from tests.rules.civil_war.tables import RIVER, red, white
 from tests.webui.browser.driving import button, region
+from tests.webui.browser.waiting import wait_until
 from tests.webui.skirmish import SETUP, VOLLEY, Script
 
 
@@ -42,6 +44,35 @@ def test_a_player_finds_the_report_and_is_told_of_a_film_that_is_out_of_date(ser
     with page.expect_download() as download:
         page.get_by_role("link", name="Web page").click()
     assert download.value.suggested_filename.endswith("-report.html")
+
+
+def test_a_photo_takes_two_taps_and_the_umpire_rewords_a_caption_for_the_tv(served, client, open_page):
+    umpire = Script(client, served.id)
+    umpire.open_fire()
+    umpire.do("declare", **VOLLEY, app_dice=True)
+    phone = open_page(umpire.links()["french"], "phone")
+    button(phone, "Add a photo or note").tap()
+    with phone.expect_file_chooser() as chooser:
+        button(phone, "Take a photo").tap()
+    chooser.value.set_files(SAMPLE / "table.jpg")
+    expect(phone.get_by_text("Added to the film")).to_be_visible()
+
+    laptop = open_page(f"/game/{served.id}?seat=umpire")
+    button(laptop, "Menu").click()
+    button(laptop, "Film and report").click()
+    laptop.get_by_label("Who plays French").press_sequentially("Zoë <b>")
+    button(laptop, "Moments and captions").click()
+    expect(laptop.get_by_role("img", name="A photo by Zoë <b>")).to_be_visible()
+    laptop.get_by_label("Caption", exact=True).nth(-2).fill("A ragged volley")
+    button(laptop, "Done").dblclick()
+    wait_until(lambda: "ragged" in client.get(f"{umpire.base}/broadcast").text)
+    for path in ("tv", "obs"):
+        screen = open_page(f"/game/{served.id}/{path}")
+        expect(region(screen, "Scoreboard")).to_contain_text("Zoë <b>")
+        expect(screen.get_by_text("A ragged volley")).to_be_visible()
+    phone.goto(f"/game/{served.id}/replay")
+    phone.get_by_role("slider").press("End")
+    expect(phone.get_by_role("img", name="A photo by Zoë <b>")).to_be_visible()
 
 
 def test_the_laptop_shows_no_secret_until_it_is_told_whose_it_is(open_games, open_page):
