@@ -17,6 +17,7 @@ Span = tuple[float, float]
 CARD_SECONDS = 4.0
 UPRIGHT_SECONDS = 60.0
 GLIDE_SECONDS = 0.6  # to close in, or to draw back
+CLOSE_SECONDS = 4.5  # the least for a close-up
 MOVE_SECONDS, LEAST_SPEED = 3.0, 3.0  # the hands of one action are hurried to fit
 LEAD_SECONDS = 2.0  # of footage before a result is entered, which is when the players see it
 FIGHTING_SHARE = 0.65  # of the highlights, before moves and cards get their turn
@@ -114,7 +115,7 @@ def _told_briefly(
     if moment.kind == "move":
         return [*segments, *_played(moment, [], max(1.0, moment.reading_time - length / speed))]
     close = moment.kind in ("fight", "verdict")
-    seconds = moment.reading_time + 2 * GLIDE_SECONDS * close
+    seconds = max(moment.reading_time, CLOSE_SECONDS) + 2 * GLIDE_SECONDS if close else moment.reading_time
     start = moment.time if hands else max(before.time, moment.time - LEAD_SECONDS)
     around = [span for span in within(recorded, start, start + seconds) if span[0] <= moment.time <= span[1]]
     return [*segments, *_played(moment, around, seconds, close)]

@@ -24,7 +24,7 @@ from battle.report.contents import gather
 from battle.saved.entries import Settings
 from battle.saved.saved_game import SavedGame
 from battle.story.moments import Story
-from support.sample_game import CLIP, SAMPLE, play_sample
+from support.sample_game import CLIP, SAMPLE, act, play_sample
 from tests.battle.film.decoded_film import Film
 from vedette.main import main
 
@@ -104,6 +104,9 @@ def test_tags_can_be_painted_out_of_a_film_and_the_reports_photos_but_not_a_disp
     seen = {}
     with Battle(Path(shutil.copy(game, tmp_path))) as battle:
         battle.send_photo((SAMPLE / "table.jpg").read_bytes())
+        while len(battle._saved_game.entries()) > 3:  # back to the table that the photo shows
+            battle.undo("umpire", battle.revision)
+        act(battle, "light-gun", "fire:canister:jaegers", {})
         battle.dispute("umpire", "light-gun", "jaegers")
         for hide_tags in (False, True):
             battle.change_settings(Settings(hide_tags=hide_tags))

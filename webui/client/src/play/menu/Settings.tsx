@@ -8,12 +8,15 @@ import { type Session, UMPIRE } from "../session";
 export function useSettings(session: Session) {
   const [wanted, setWanted] = useState<Wire["Settings"] | null>(null);
   const sending = useRef<Promise<unknown>>(Promise.resolve());
+  const newest = useRef(wanted); // which takes in any that have yet to be sent
   const settings = wanted ?? session.view.settings;
   const change = async (changes: Partial<Wire["Settings"]>) => {
     const body = { ...settings, ...changes };
-    setWanted(body);
-    await (sending.current = sending.current.then(() =>
-      session.change(api.PUT("/api/games/{game}/settings", { params: session.params, body })),
+    setWanted((newest.current = body));
+    await (sending.current = sending.current.then(
+      () =>
+        newest.current === body &&
+        session.change(api.PUT("/api/games/{game}/settings", { params: session.params, body })),
     ));
     setWanted((last) => (last === body ? null : last));
   };

@@ -73,7 +73,7 @@ export function Moments({
   const [everything, setEverything] = useState(false);
   const moments = useLoad(
     () => api.GET("/api/games/{game}/moments", { params: { path: { game }, query: { minutes } } }),
-    [session.view.revision],
+    [session.view.revision, JSON.stringify(session.view.settings)],
   );
   const [touched, setTouched] = useState<string[]>([]);
   const change: Change = async ({ key, in_highlights }, edit) => {
