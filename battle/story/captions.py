@@ -14,6 +14,7 @@ from rules.table.pieces import Point
 from rules.words import count, inches, listed
 
 FAILED_TEST, FORCED_MOVE = 2.0, 1.0  # the least weights of such lines
+HEAVY_LOSS = 0.25  # of a unit's strength
 SHORTEST_MOVE = 0.5  # inches
 MOST_NAMES, MOST_SENTENCES = 3, 4
 QUOTED = ("order", "note", "score", "dice")  # topics that are told in the log's own words
@@ -112,12 +113,12 @@ class _Action:
                 )
                 untold = {unit: None for unit in untold if unit not in units}
         for unit in untold:
-            yield self._cost(unit), f"{self._cards[unit].name} {self._fate(unit)}."
+            yield self._cost(unit), self._fate(unit)
         if self._left:
             yield 1, f"{self._names([unit for unit in self._cards if unit in self._left])} left the field."
         for line in self._lines:
             if line.topic in QUOTED and not line.minor and (line.weight or line.topic in ("score", "dice")):
-                yield line.weight, line.text
+                yield line.weight, (line.topic == "score" and line.brief) or line.text
 
     def _fire(self, fight: _Fight) -> str:
         firers, target, lost = self._names(fight.attackers), fight.target, self._lost.get(fight.target)
@@ -128,7 +129,8 @@ class _Action:
             did = "drove back" if target in self._gave_way else "shook"
             return f"{firers} {did} {name}{f', who lost {lost}' if lost else ''}."
         if lost:
-            return f"{firers} cut down {lost} of {name}."
+            heavy = lost > 1 and lost >= HEAVY_LOSS * self._before.cards[target].strength
+            return f"{firers} {'tore into' if heavy else 'hit'} {name}, who lost {lost}."
         if any(line.weight for line in fight.lines):
             hits = sum(bool(die.hit) for line in fight.lines for die in line.dice)
             return f"{firers} scored {count(hits, 'hit')} on {name}." if hits else f"{firers} hit {name}."
@@ -149,11 +151,12 @@ class _Action:
         return f"{attackers if won else target} {did} {self._cards[loser].name}.{toll}"
 
     def _fate(self, unit: str) -> str:
+        name = self._cards[unit].name
         if unit in self._destroyed:
-            return "fought no more"
+            return f"That was the end of {name}."
         lost = [f"lost {self._lost[unit]}"] if unit in self._lost else []
         shaken = ["fell back" if unit in self._gave_way else "wavered"] if unit in self._shaken else []
-        return listed(lost + shaken)
+        return f"{name} {listed(lost + shaken)}."
 
     def moves(self) -> str:
         moving, starts, ends = self._named("move"), self._before.centres, self._after.centres

@@ -148,7 +148,7 @@ class Story:
         ) -> Moment:
             books = self._books[shown.id]
             board = scoreboard(saved_game, books.summary, books.tally.lost, books.seats)
-            text = " ".join(line.text for line in lines[:2]) if kind in ("card", "result") else ""
+            text = _quoted(lines) if kind in ("card", "result") else ""
             return Moment(f"{key}-{entry.id}", kind, time, turn, shown, board, text, lines)
 
         if before is None:
@@ -169,6 +169,11 @@ class Story:
                 yield moment(f"turn-{turn}", "other", turn, ended, entry, [])
             if results := [line for line in lines if line.topic == "result"]:
                 yield moment("result", "result", turn, ended, entry, results)
+
+
+def _quoted(lines: Sequence[Told]) -> str:
+    """A card's words, and what came of it, but not where its troops were to be put."""
+    return " ".join(line.text for line in [lines[0], *(line for line in lines[1:2] if not line.weight)])
 
 
 def _kind(lines: Sequence[Told]) -> Kind:

@@ -60,7 +60,8 @@ def tell_holders(state: Club, ask: Ask) -> None:
 def add_score(state: Club, ask: Ask, side: str, points: int, why: str = "") -> None:
     state.score[side] = state.score.get(side, 0) + points
     did = f"{'scored' if points > 0 else 'lost'} {count(abs(points), 'point')}{f' for {why}' if why else ''}"
-    ask.say(f"{state.side_name(side)} {did}. {score_words(state)}", "score", weight=min(abs(points), TAKEN))
+    scored = f"{state.side_name(side)} {did}."
+    ask.say(f"{scored} {score_words(state)}", "score", weight=min(abs(points), TAKEN), brief=scored)
 
 
 def score_objectives(state: Club, ask: Ask) -> bool:

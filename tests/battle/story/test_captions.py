@@ -42,7 +42,7 @@ def line(topic, named, weight=0, dice=()):
         (
             [line("fire", "cl", 2), line("fire", "jl", 1), line("loss", "l", 3)],
             units(l=9),
-            "Cossacks and Jaegers cut down 3 of 4th Line.",
+            "Cossacks and Jaegers tore into 4th Line, who lost 3.",
         ),
         (
             [line("fire", "lc", 2), line("loss", "c", 3)],
@@ -58,7 +58,7 @@ def line(topic, named, weight=0, dice=()):
         (
             [line("melee", "cl", 1), line("fire", "lc", 2, ROLL), line("loss", "c", 2)],
             units(c=10),
-            "Cossacks charged 4th Line. 4th Line cut down 2 of Cossacks.",
+            "Cossacks charged 4th Line. 4th Line hit Cossacks, who lost 2.",
         ),
         (
             [line("melee", "cl", 0, ROLL), line("melee", "lc", 0, ROLL), line("move", "c", 1)],

@@ -187,7 +187,7 @@ def test_sound_comes_from_the_phone_or_the_laptop_and_every_screen_says_so(
     with closing(chromium.browser_type.launch(executable_path=chromium_path, args=flags)) as browser:
         laptop, tv = browser.new_page(), open_page(f"/game/{game}/tv")
         laptop.goto(f"{server}/game/{game}")
-        phone = open_phone(client.post(f"/api/games/{game}/camera-link").json()[0], fake)
+        phone = open_phone(client.post(f"/api/games/{game}/camera-link").json()[0]["url"], fake)
         warning = laptop.get_by_text("anchor").first
         expect(warning).to_be_visible()
         phone.get_by_role("switch", name="A second angle").tap()

@@ -52,7 +52,9 @@ export function AddRemark({ session }: { session: Session }) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button kind="quiet" icon="remark" label={NAME} onClick={() => setOpen(true)} />
+      <div class="add-remark">
+        <Button kind="quiet" icon="remark" label={NAME} onClick={() => setOpen(true)} />
+      </div>
       {open && <RemarkDialog session={session} onClose={() => setOpen(false)} />}
     </>
   );

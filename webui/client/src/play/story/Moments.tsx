@@ -31,14 +31,16 @@ function Row({ game, moment, change, remove }: RowProps) {
         onChange={() => change(moment, { chosen: !moment.in_highlights })}
       />
       {remark?.has_photo && <img src={remarkPhoto(game, remark)} alt={`A photo by ${remark.author}`} />}
-      <textarea
-        aria-label="Caption"
-        rows={Math.max(1, Math.ceil((typed ?? caption).length / (innerWidth < 600 ? 26 : 70)))}
-        maxLength={280}
-        value={typed ?? caption}
-        onInput={(event) => setTyped(event.currentTarget.value)}
-        onBlur={save}
-      />
+      <div class="field">
+        <textarea
+          aria-label="Caption"
+          rows={Math.max(1, Math.ceil((typed ?? caption).length / (innerWidth < 600 ? 26 : 70)))}
+          maxLength={280}
+          value={typed ?? caption}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+          onBlur={save}
+        />
+      </div>
       {moment.reworded && (
         <Button
           kind="quiet"
