@@ -50,7 +50,8 @@ class FaultList:
         self._faults: list[str] = []
 
     def add(self, where: Where, fault: str) -> None:
-        self._faults.append(f"{self._name(where)}: {fault}" if where else fault)
+        """A check that finds several faults gives each an indented line."""
+        self._faults += (f"{self._name(where)}: {fault}" if where else fault).split("\n  ")
 
     def raise_any(self) -> None:
         if faults := list(dict.fromkeys(self._faults)):

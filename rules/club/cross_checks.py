@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Collection, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
+from itertools import combinations
 from typing import TYPE_CHECKING, Any, get_args
 
 from pydantic import BaseModel
@@ -25,7 +26,7 @@ OWN_ACTIONS = ("activate", "pass", "form")  # keys of what Vedette offers a unit
 def faults(charts: "Charts") -> list[str]:
     """Each starts with its place. The later checks rely on every name being defined."""
     found = [*_undefined(charts), *_unknown_kinds(charts)]
-    for check in (_circles, _ranges, _missing_values, _misfits):
+    for check in (_circles, _ranges, _missing_values, _misfits, _unused_lines):
         found += [] if found else check(charts)
     return list(dict.fromkeys(found))
 
@@ -217,5 +218,17 @@ def _misfits(charts: "Charts") -> Iterator[str]:
         pools = [to in rolls and rolls[to].is_pool for to in modifier.to or [HIT]]
         if modifier.dice and not any(pools):
             yield f"modifiers > {key} > dice: is only for dice that each count alone. Use value for a total or a move."
+    kinds = {charts.all_actions[key].does for phase in charts.all_phases for key in phase.actions}
+    if "charge" in kinds and "fight" not in kinds and not melee.at_once:
+        yield 'phases: no phase has a fight to follow a charge. Add "fight" to one, or at_once = true under melee.'
     if charts.victory.wins_at and not (charts.victory.kills or charts.victory.objectives == "each turn"):
         yield 'victory > wins_at: nothing scores in play. Add kills = true, or objectives = "each turn".'
+
+
+def _unused_lines(charts: "Charts") -> Iterator[str]:
+    """The first line that fits counts, so a table that was typed from its worst line up would never leave it."""
+    for key, roll in charts.rolls.entries.items():
+        for name, rows in (("needs", roll.needs), ("results", roll.results)):
+            for (first, earlier), (second, later) in combinations(enumerate(rows, 1), 2):
+                if earlier.covers(later, ties=roll.opposed):
+                    yield f"rolls > {key} > {name} {second}: is never used, as line {first} fits first. Put it above that."

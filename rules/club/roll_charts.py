@@ -1,5 +1,6 @@
 """The charts of a club's dice: rolls, their results and modifiers, and the states that follow from them."""
 
+import math
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -77,6 +78,22 @@ class Row(Conditional):
                 ratio is None or (own >= ratio * other - 1e-9 if ratio >= 1 else own <= ratio * other + 1e-9)
             )
         )
+
+    def covers(self, other: "Row", *, ties: bool) -> bool:
+        """Whether it fits wherever the other does. With `ties`, a line with no numbers leaves them out."""
+        (least, most), (their_least, their_most) = self._span(ties=ties), other._span(ties=ties)
+        return (
+            least <= their_least <= their_most <= most
+            and {*self.when} <= {*other.when}
+            and {*self.against} <= {*other.against}
+            and all(
+                getattr(self, key, None) in (None, getattr(other, key, None)) for key in ("ratio", "natural")
+            )
+        )
+
+    def _span(self, *, ties: bool) -> tuple[float, float]:
+        lowest = -math.inf if not ties else int(self.most is None)
+        return lowest if self.least is None else self.least, math.inf if self.most is None else self.most
 
 
 class Score(Row):
