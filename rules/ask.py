@@ -239,11 +239,11 @@ class Ask:
         rule: str = "",
         copies: Mapping[str, int] | None = None,
     ) -> str:
-        """Draw one of the cards left, given as key and name. `copies` counts those that are alike."""
+        """Draw one of the cards left, given as key and name. With `copies` of each, they are in a bag."""
         options = [
             Option(key=key, label=name, copies=(copies or {}).get(key, 1)) for key, name in cards.items()
         ]
-        card = self._answer(Draw(text=text, by=by, rule=rule, options=options)).choice or ""
+        card = self._answer(Draw(text=text, by=by, rule=rule, options=options, bag=bool(copies))).choice or ""
         self.drew_card = True
         return card
 

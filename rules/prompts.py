@@ -59,6 +59,7 @@ class Roll(Question, frozen=True):
 class Draw(Question, frozen=True):
     kind: Literal["draw"] = "draw"
     options: list[Option]
+    bag: bool = False  # of dice or counters, and no deck of cards
 
 
 class Choose(Question, frozen=True):

@@ -231,4 +231,5 @@ def _unused_lines(charts: "Charts") -> Iterator[str]:
         for name, rows in (("needs", roll.needs), ("results", roll.results)):
             for (first, earlier), (second, later) in combinations(enumerate(rows, 1), 2):
                 if earlier.covers(later, ties=roll.opposed):
-                    yield f"rolls > {key} > {name} {second}: is never used, as line {first} fits first. Put it above that."
+                    place = f"rolls > {key} > {name} {second}"
+                    yield f"{place}: is never used, as line {first} fits first. Put it above that."

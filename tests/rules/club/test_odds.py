@@ -99,7 +99,9 @@ shooting.rolls = ["hit", "wound", "save"]
 rolls.save = { need = "target.save + pierce", saves = true }
 [rolls.wound]
 compare = ["strength", "target.toughness"]
-needs = [{ ratio = 2, need = 2 }, { ratio = 0.5, need = 6 }, { least = 1, need = 3 }, { least = 0, need = 4 }, { need = 5 }]
+needs = [
+  { ratio = 2, need = 2 }, { ratio = 0.5, need = 6 }, { least = 1, need = 3 }, { least = 0, need = 4 }, { need = 5 },
+]
 """
 HITS = 2 @ passes(d6, 4)
 OPPOSED = icepool.map(lambda a, b: 3 if a + 2 >= 2 * b else 1 if a + 2 > b else 0, d6, d6)

@@ -106,7 +106,10 @@ def test_an_action_may_need_a_roll_of_its_own():
 
 
 def pips(number):
-    text = 'phases.march = { pips = "d6", actions = ["move"] }\nmodifiers.slow = { to = ["pips"], value = 1, when = ["woods"] }'
+    text = """
+    phases.march = { pips = "d6", actions = ["move"] }
+    modifiers.slow = { to = ["pips"], value = 1, when = ["woods"] }
+    """
     woods = {"kind": "woods", "outline": [[38, 8], [42, 8], [42, 12], [38, 12]]}
     return act(game(text, *FOUR, unit("b3", 22, 10), terrain=[woods]), None, "pips", dice=[number])
 

@@ -77,11 +77,18 @@ function Answers({ ui, prompt }: { ui: ScreenState; prompt: Prompt }) {
       return (
         <>
           <div class="row even big">
-            <Button kind="primary" icon="card" onClick={() => session.answer()}>
-              Draw a card
+            <Button kind="primary" icon={prompt.bag ? "dice" : "card"} onClick={() => session.answer()}>
+              {prompt.bag ? "Draw for us" : "Draw a card"}
             </Button>
           </div>
-          <OwnCard cards={prompt.options} send={(choice) => session.answer({ choice })} />
+          {prompt.bag ? (
+            <div class="stack own-dice">
+              <small>Drawing from your own bag? Tap whose it is.</small>
+              <Options session={session} options={prompt.options} />
+            </div>
+          ) : (
+            <OwnCard cards={prompt.options} send={(choice) => session.answer({ choice })} />
+          )}
         </>
       );
     case "choose":
