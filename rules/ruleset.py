@@ -56,6 +56,15 @@ class Vocabulary(BaseModel, frozen=True):
     open: bool = False  # a unit may be of a type that is not listed
 
 
+class Section(BaseModel, frozen=True):
+    """A table of a quick-reference sheet. The first cell of each row is its name."""
+
+    title: str
+    rows: list[list[str]]
+    head: list[str] = []
+    note: str = ""
+
+
 @dataclass(frozen=True)
 class Muster:
     """A checked set-up, in the rule set's own models."""
@@ -106,11 +115,17 @@ class RuleSet(Generic[S]):
     # With this, units and charts may change in play. It is given the game, whose table has been changed already,
     # and what `muster` makes of the old set-up and of the new. It may say things, but not ask.
     amend: Callable[[S, S, S, Ask], None] | None = None
+    reference: Callable[[Any], list[Section]] | None = None  # from the charts, for a sheet to play by
     tools: Tools[S] | None = None  # dice, templates, counters and a score, for players to use as they like
 
     @cached_property
     def shipped_charts(self) -> dict[str, Any]:
         return tomllib.loads((self.folder / "charts.toml").read_text(encoding="utf-8"))
+
+    @property
+    def starters(self) -> dict[str, Path]:
+        """Whole set-ups, each a different game in these rules."""
+        return {path.stem: path for path in sorted((self.folder / "starters").glob("*.toml"))}
 
     @property
     def scenario(self) -> Path:

@@ -37,6 +37,7 @@ class Venue(BaseModel, frozen=True):
     measuring: bool  # there is nothing to play yet, so a tap on the table measures
     by_corners: bool  # its table has been measured by tapped corners
     amendable: bool  # its units and rules may change in play
+    reference: bool  # it has a quick-reference sheet
     demo: bool
     hint: str
     recording: Recording | None  # for the umpire
@@ -69,6 +70,9 @@ def _venue(who: Visitor) -> Venue:
         and not (served.battle.state.turn and served.battle.state.table.stands),
         by_corners=served.battle.corners is not None,
         amendable=served.battle.rules.amend is not None,
+        reference=bool(
+            served.battle.rules.reference and (served.battle.setup.rules or served.battle.setup.charts)
+        ),
         demo=served.demo,
         hint=served.hint if umpire and (served.demo or served.battle.revision == 1) else "",
         recording=served.recorder.status() if umpire else None,

@@ -1,6 +1,7 @@
 """Describes a rule set's models as forms, so that the page can edit them without knowing the game."""
 
 import math
+from functools import cache
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -19,6 +20,8 @@ class Form(BaseModel):
     help: str = ""
     default: Any = None
     optional: bool = False
+    required: bool = False  # it has no default
+    names: str = ""  # it, its items or its keys name things, which the vocabulary lists under this
     length: bool = False  # a number of inches
     written: bool = False  # its value may be a number, or text such as "d6+1" or "2 bw"
     least: float | None = None  # of a number, or of a list's length
@@ -31,6 +34,7 @@ class Form(BaseModel):
 _SCALARS = {"integer": "whole", "number": "number", "string": "text", "boolean": "flag"}
 
 
+@cache
 def form_of(model: type[BaseModel], leave_out: frozenset[str] = frozenset()) -> list[Form]:
     schema = model.model_json_schema()
     form = _form(schema, "", schema.get("$defs", {}), ())
@@ -62,7 +66,10 @@ def _form(schema: dict[str, Any], key: str, models: dict[str, Any], within: tupl
     elif "properties" in schema and not isinstance(schema.get("additionalProperties"), dict):
         shape = {
             "kind": "record",
-            "fields": [inner(part, each) for each, part in schema["properties"].items()],
+            "fields": [
+                inner(part, each).model_copy(update={"required": each in schema.get("required", ())})
+                for each, part in schema["properties"].items()
+            ],
         }
     elif "prefixItems" in schema:
         shape = {"kind": "row", "fields": [inner(part) for part in schema["prefixItems"]]}
@@ -80,9 +87,24 @@ def _form(schema: dict[str, Any], key: str, models: dict[str, Any], within: tupl
         help=" ".join(schema.get("description", "").split()),
         default=schema.get("default"),
         optional=optional,
+        names=schema.get("x-names", ""),
         written="x-amount" in schema or "x-or-text" in schema,
         **shape,
     )
+
+
+def without_defaults(form: Form, value: Any) -> Any:
+    """So that a saved file holds only what the club has set, as one that was typed would."""
+    if isinstance(value, list) and form.item:
+        return [without_defaults(form.item, each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    fields = {field.key: field for field in form.fields}
+    return {
+        key: without_defaults(part, each) if (part := fields.get(key, form.item)) else each
+        for key, each in value.items()
+        if each is not None and (key not in fields or fields[key].required or each != fields[key].default)
+    }
 
 
 def _bounds(schema: dict[str, Any]) -> dict[str, float | None]:

@@ -15,7 +15,7 @@ from rules.charts import amended
 from rules.errors import Refused
 from rules.words import capital, count, listed
 
-_HEADING = frozenset({"title", "source"})
+HEADING = frozenset({"title", "source"})
 
 
 class ChartView(BaseModel):
@@ -36,7 +36,7 @@ def chart_views(draft: Draft) -> list[ChartView]:
             source=chart["source"],
             changed=_numbers(chart) != _numbers(shipped.get(form.key) or {}),
             form=form.model_copy(
-                update={"fields": [each for each in form.fields if each.key not in _HEADING]}
+                update={"fields": [each for each in form.fields if each.key not in HEADING]}
             ),
             values=_numbers(chart),
         )
@@ -127,7 +127,7 @@ class SetChart(DraftEdit):
                 raise Refused(capital(fault))
             return adopt_charts(draft, changes)
         changes = changes or dict(rules.shipped_charts)
-        heading = {key: value for key, value in (charts[self.chart] or {}).items() if key in _HEADING}
+        heading = {key: value for key, value in (charts[self.chart] or {}).items() if key in HEADING}
         chart = rules.shipped_charts.get(self.chart) if self.values is None else heading | self.values
         return adopt_charts(draft, changes | {self.chart: chart})
 
@@ -137,7 +137,7 @@ def _charts(draft: Draft, changes: dict[str, Any]) -> dict[str, Any]:
 
 
 def _numbers(chart: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in chart.items() if key not in _HEADING}
+    return {key: value for key, value in chart.items() if key not in HEADING}
 
 
 def _emptied(values: Any, shipped: Any) -> Iterator[str]:

@@ -8,6 +8,7 @@ from battle.prepare.draft import Draft, DraftEdit, InView
 from battle.prepare.forces import enlist
 from battle.prepare.house_rules import add_charts, adopt_options
 from battle.prepare.labels import UseLabels, draw_followers
+from battle.prepare.starters import starter_setup
 from battle.prepare.table_edits import Layout, LayTable, layout_of, resize
 from battle.prepare.tags import fill_holders, renumber_clashes
 from battle.setup import Setup, load_setup
@@ -25,6 +26,7 @@ USUAL_LAYOUT = Layout(table=TableEntry(size=(72, 48)), tag_size=0.6)
 class Beginning(Strict):
     rules: Id | None = None  # None only measures
     scenario: bool = False
+    starter: Id | None = None  # in place of the rule set's own scenario
     layout: Layout | None = None  # from the planner
 
     def draft(self) -> Draft:
@@ -34,7 +36,14 @@ class Beginning(Strict):
         if self.scenario and not rules.scenario.is_file():
             raise Refused(f"{rules.title} has no scenario. Start with an empty table.")
         empty = Setup(format=FORMAT, rules=self.rules, table=USUAL_LAYOUT.table)
-        draft = draft_of(load_setup(rules.scenario) if self.scenario else empty)
+        start = (
+            starter_setup(self.starter)
+            if self.starter
+            else load_setup(rules.scenario)
+            if self.scenario
+            else empty
+        )
+        draft = draft_of(start)
         draft.seen_by = "cameras"
         # A scenario's anchors have fixed places. The standard cards need no measuring.
         draft.amend(anchors=[], name=draft.setup.name or rules.title)

@@ -21,6 +21,7 @@ from battle.prepare import (
     house_rules,
     kept_parts,
     labels,
+    own_charts,
     table_edits,
     tags,
 )
@@ -67,6 +68,7 @@ AnyEdit = Annotated[
     | deploying.DeployUnit
     | house_rules.SetOptions
     | house_rules.SetChart
+    | own_charts.SetCharts
     | kept_parts.UseKept,
     Field(discriminator="do"),
 ]

@@ -34,6 +34,7 @@ class DraftView(BaseModel):
     game: str
     own_charts: bool
     has_charts: bool
+    has_reference: bool
     setup: Setup
     layout: Layout
     seen_by: SeenBy
@@ -80,6 +81,7 @@ def view_of(draft: Draft, can_undo: bool, note: str | None) -> DraftView:
         game=rules.title,
         own_charts=rules.own_charts,
         has_charts=bool(rules.shipped_charts) or rules.own_charts,
+        has_reference=rules.reference is not None,
         setup=draft.setup,
         layout=layout_of(draft),
         seen_by=draft.seen_by,

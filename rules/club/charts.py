@@ -41,7 +41,9 @@ class GameChart(Chart):
     name: Name = "Club game"
     about: str = Field("", max_length=200, title="About", description="One line for the home page.")
     # With no sides, the players keep their own order of play.
-    sides: dict[str, Name] = Field({}, max_length=6, description="In their order of play.")
+    sides: dict[str, Name] = Field(
+        {}, max_length=6, description="In their order of play.", json_schema_extra={"x-names": "sides"}
+    )
     turns: int | None = Field(None, ge=1, le=1000, description="The game ends after the last.")
     initiative: bool = Field(False, title="Roll for who goes first", description="A die each, every turn.")
     die: int = Field(6, ge=2, le=100, title="Sides of the die", description="Unless a roll names another.")
@@ -53,7 +55,12 @@ class GameChart(Chart):
 
 
 class WholeGameChart(GameChart):
-    sides: dict[str, Name] = Field(min_length=2, max_length=6, description="In their order of play.")
+    sides: dict[str, Name] = Field(
+        min_length=2,
+        max_length=6,
+        description="In their order of play.",
+        json_schema_extra={"x-names": "sides"},
+    )
     turns: int = Field(6, ge=1, le=1000, description="The game ends after the last.")
 
     @model_validator(mode="after")

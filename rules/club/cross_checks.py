@@ -43,6 +43,7 @@ def names(charts: "Charts") -> dict[str, Collection[str]]:
         "rolls": charts.all_rolls,
         "actions": charts.all_actions,
         "modified": [*charts.all_rolls, *moves, PIPS],
+        "sides": charts.game.sides,
         "words": words.known_words(charts),
     }
 

@@ -6,6 +6,7 @@ from rules.club import books, firing, free_play, offers, sequence, tool_uses
 from rules.club.amending import amend
 from rules.club.charts import WholeGame
 from rules.club.hints import hints
+from rules.club.reference import reference
 from rules.club.state import Club, Options, sight_rules
 from rules.club.terms import allowances, terms
 from rules.ruleset import RuleSet, Unit
@@ -34,5 +35,6 @@ RULES: RuleSet[Club] = RuleSet(
     edit=books.edit,
     own_charts=True,
     amend=amend,
+    reference=reference,
     tools=tool_uses.TOOLS,
 )

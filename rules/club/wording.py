@@ -73,7 +73,13 @@ def line(charts: Charts, roll: Roll, row: Row) -> str:
     least, most, parts = row.least, row.most, []
     what = "" if isinstance(row, Result) and not (roll.opposed or roll.need is not None) else "by "
     what = "" if roll.is_pool and isinstance(row, Result) else what
-    if least is not None and most is not None:
+    tested = isinstance(row, Result) and roll.need is not None and not roll.is_pool
+    if tested and least is not None and most is None:
+        passed = f"passed by {least} or more" if least else "passed"
+        parts.append(passed if least >= 0 else f"failed by no more than {-least}")
+    elif tested and least is None and most is not None and most < 0:
+        parts.append("failed" if most == -1 else f"failed by {-most} or more")
+    elif least is not None and most is not None:
         parts.append(f"{what}{number(least)}{f' to {number(most)}' if most != least else ''}")
     elif least is not None or most is not None:
         parts.append(
@@ -130,10 +136,11 @@ def modifier(charts: Charts, entry: Modifier) -> str:
             else amount(written if written[0] in "+-" else f"+{written}")
         )
 
+    of_dice = all(key in charts.all_rolls and charts.all_rolls[key].is_pool for key in entry.to or [HIT])
     parts = {
         plus(entry.value): entry.value,
         f"{plus(entry.dice)} dice": entry.dice,
-        f"×{number(entry.times)}": entry.times != 1,
+        f"×{number(entry.times)}{' dice' if of_dice else ''}": entry.times != 1,
         f"re-roll {entry.reroll}": entry.reroll != "none",
     }
     to = ("the cost in pips" if key == PIPS else roll_name(charts, key) for key in entry.to or [HIT])
@@ -175,7 +182,7 @@ def phase(charts: Charts, entry: Phase) -> str:
     }[entry.who]
     actions = (charts.all_actions[key].name.lower() or key.replace("-", " ") for key in entry.actions)
     parts = {
-        who: True,
+        who: any(each.who != "active" for each in charts.all_phases),
         f"pips: {amount(entry.pips or 0)}": entry.pips is not None,
         f"each unit rolls: {roll_name(charts, entry.roll)}": entry.roll,
         f"action points: {amount(entry.points or 0)}": entry.points is not None,

@@ -10,7 +10,7 @@ from tests.webui.skirmish import VOLLEY, Script, seated
 WATCHERS = {
     *("view", "picture", "look_once", "measure", "card", "photo", "fetch_film", "fetch_report"),
     *("replay_steps", "replay_frame", "replay_picture", "whole_log", "list_films", "fetch_verdict", "inset"),
-    "magnified",
+    *("magnified", "game_reference"),
     *("read_broadcast", "remark_photo", "fetch_title_picture"),
 }
 PLAYERS = WATCHERS | {

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Body, Depends, Query, Response
 from battle.computer.temperaments import TemperamentName
 from battle.prepare.house_rules import ChartView, chart_views, house_file
 from battle.prepare.kept_parts import Beginning
+from battle.prepare.own_charts import ChartFault, TypedCharts
 from battle.prepare.preparation import AnyEdit, Preparation
 from battle.prepare.view import DraftView, GameChoice, game_choices
 from battle.saved.entries import Settings
@@ -50,6 +51,15 @@ class EditRequest(Strict):
 class DraftStart(Strict):
     centimetres: bool = False
     computer: dict[str, TemperamentName] = {}  # the sides that the computer plays
+
+    def settings(self) -> Settings:
+        return Settings(
+            units="cm" if self.centimetres else "in",
+            close_calls="measured",
+            follow_moves=True,
+            app_casualties=True,
+            melee_at_once=True,
+        )
 
 
 @router.get("/rule-sets")
@@ -108,6 +118,12 @@ def read_charts(preparation: ThePreparation) -> list[ChartView]:
     return chart_views(preparation.draft)
 
 
+@router.post("/draft/charts/faults")
+def check_charts(typed: TypedCharts, preparation: ThePreparation) -> list[ChartFault]:
+    """What would be wrong with a club's own game if it had these charts. Nothing is changed."""
+    return typed.faults(preparation.draft)
+
+
 @router.get("/draft/house-rules.toml", response_class=Response)
 def export_house_rules(preparation: ThePreparation, whole: bool = False) -> Response:
     """The club's own charts or, with `whole`, every chart."""
@@ -123,16 +139,9 @@ def import_house_rules(
 
 @router.post("/draft/start")
 def start_draft(start: DraftStart, preparation: ThePreparation, open_games: TheOpenGames) -> Opened:
-    settings = Settings(
-        units="cm" if start.centimetres else "in",
-        close_calls="measured",
-        follow_moves=True,
-        app_casualties=True,
-        melee_at_once=True,
-    )
     served = preparation.start(
         lambda setup, sources, photo: open_games.create(
-            setup, sources, photo, settings, preparation.draft.corners
+            setup, sources, photo, start.settings(), preparation.draft.corners
         )
     )
     preparation.photo_token = None

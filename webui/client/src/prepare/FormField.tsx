@@ -1,27 +1,31 @@
-import { useState } from "preact/hooks";
 import type { Wire } from "../api";
+import { unitName } from "../lengths";
 import { Button, LengthField, NumberField, SelectField, Switch, TextField } from "../ui";
 import { SavedWhenDone } from "./inputs";
+import { Entries, OneName, Pairs, type Path, Settings, Words, Written } from "./OwnFields";
+import { centimetres } from "./units";
 
-type Form = Wire["Form"];
+export type Form = Wire["Form"];
 export type Values = Record<string, unknown>;
 
-interface Props {
+export interface Props {
   form: Form;
   label: string;
   value: unknown;
-  /** Whether a map's keys may be added and removed. */
+  /** It is part of a club's own game, whose entries may be added and removed. */
   open?: boolean;
+  /** Its place in that game, from the chart's key down. */
+  path?: Path;
   onChange: (value: unknown) => void;
 }
 
-function named(word: unknown): string {
+export function named(word: unknown): string {
   const text = typeof word === "boolean" ? (word ? "yes" : "no") : String(word).replace(/[_-]+(?=\D)/g, " ");
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** A first value for something that has just been added. */
-function blank(form: Form): unknown {
+export function blank(form: Form): unknown {
   if (form.default !== null && form.default !== undefined) return form.default;
   const part = (field: Form) => (field.optional ? null : blank(field));
   switch (form.kind) {
@@ -37,11 +41,15 @@ function blank(form: Form): unknown {
   }
 }
 
-const isGroup = (form: Form) => ["record", "row", "list", "map"].includes(form.kind);
+export const isGroup = (form: Form) => ["record", "row", "list", "map"].includes(form.kind);
 
 /** Edits any value that the server can describe. */
 export function FormField(props: Props) {
   const { form, label, value, onChange } = props;
+  if (form.written) return <Written {...props} />;
+  if (form.names && form.kind === "text") return <OneName {...props} />;
+  if (form.optional && form.kind === "flag")
+    return <Present {...props} form={{ ...form, kind: "choice", choices: [true, false] }} />;
   if (!form.optional || form.kind === "choice") return <Present {...props} />;
   if (value === null || value === undefined) {
     return (
@@ -78,7 +86,15 @@ function Present(props: Props) {
         max: form.most ?? undefined,
         whole: form.kind === "whole",
       };
-      if (form.length) return <LengthField {...shared} {...bounds} unit="in" value={value as number} />;
+      if (form.length)
+        return (
+          <LengthField
+            {...shared}
+            {...bounds}
+            unit={unitName(!!props.open && centimetres.value)}
+            value={value as number}
+          />
+        );
       return <NumberField {...shared} {...bounds} value={value as number} />;
     }
     case "text":
@@ -137,8 +153,7 @@ function partsOf({ form, value, open, onChange }: Props) {
       : Object.entries((value ?? {}) as Values);
   const put = (next: typeof entries) =>
     onChange(isRun(form) ? next.map(([, each]) => each) : Object.fromEntries(next));
-  const shrinks =
-    (form.kind === "list" || (form.kind === "map" && open)) && entries.length > (form.least ?? 0);
+  const shrinks = form.kind === "list" && entries.length > (form.least ?? 0);
   const parts = entries.map(([name, each], index) => {
     const part = form.item ?? form.fields[index]!;
     return {
@@ -207,7 +222,10 @@ function Rows({ rows }: { rows: Part[] }) {
 /** The fields of a record, row, list or map. */
 export function Parts(props: Props) {
   const { form, label, open } = props;
-  const [key, setKey] = useState("");
+  if (open && form.kind === "record") return <Settings {...props} />;
+  if (open && form.item?.kind === "record") return <Entries {...props} />;
+  if (open && form.kind === "map") return <Pairs {...props} />;
+  if (open && form.kind === "list") return <Words {...props} />;
   const { parts, add } = partsOf(props);
   const numbers =
     form.kind !== "record" && parts.every((part) => ["whole", "number"].includes(part.form.kind));
@@ -227,17 +245,6 @@ export function Parts(props: Props) {
         <div class="row adding">
           {shorten && <Button icon="minus" label={`Shorten ${label}`} onClick={shorten} />}
           {lengthens && <Button icon="plus" label={`Add to ${label}`} onClick={() => add("")} />}
-        </div>
-      )}
-      {form.kind === "map" && open && (
-        <div class="with-button narrow whole-row">
-          <TextField label={`New in ${label}`} value={key} onChange={setKey} />
-          <Button
-            icon="plus"
-            label={`Add to ${label}`}
-            disabled={!key.trim() || parts.some(({ name }) => name === key.trim())}
-            onClick={() => (add(key.trim()), setKey(""))}
-          />
         </div>
       )}
     </div>

@@ -6,6 +6,7 @@ import { useDraft } from "./draft";
 import { Tile } from "./inputs";
 import { MeasureCard } from "./Measure";
 import { beginAgain } from "./NewGame";
+import { Starters } from "./Starters";
 
 type Game = Wire["GameCard"];
 
@@ -73,6 +74,7 @@ function Choices({ games, reload }: { games: Game[]; reload: () => void }) {
       </div>
       <MeasureCard />
       <Games title="Continue" games={games.filter((game) => !game.result)} reload={reload} />
+      <Starters unfinished={unfinished && (unfinished.setup.name || unfinished.game)} />
       {demos.length > 0 && (
         <Card title="Try the demo">
           <div class="demos">

@@ -39,7 +39,11 @@ export function UnitDialog({ draft, unit, sides, onClose }: Props & { unit: Unit
         {typeOptions(draft).length > 0 && (
           <SelectField
             label="Type"
-            options={typeOptions(draft)}
+            options={
+              unit.type in draft.vocabulary.types
+                ? typeOptions(draft)
+                : [[unit.type, unit.type || "None"], ...typeOptions(draft)]
+            }
             value={unit.type}
             onChange={(type) => change({ type })}
           />

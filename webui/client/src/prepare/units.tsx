@@ -51,6 +51,12 @@ export function worded(text: string): string {
   return first + filled.join("");
 }
 
+/** Asks for a sheet in the club's units, on the paper that is usual where the browser is. */
+export function forPaper(address: string, inCentimetres = centimetres.value) {
+  const paper = /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4";
+  return `${address}?paper=${paper}&units=${unitName(inCentimetres)}`;
+}
+
 export const counted = (count: number, one: string) => `${count} ${one}${count === 1 ? "" : "s"}`;
 
 export function UnitsButton() {

@@ -1,5 +1,6 @@
 import { useLocation } from "preact-iso/router";
 import { api, attempt, useLoad } from "../../api";
+import { forPaper } from "../../prepare/units";
 import { Button, Dialog, type IconName, SelectField } from "../../ui";
 import type { ScreenState } from "../screenState";
 import { PUBLIC, type Session, UMPIRE } from "../session";
@@ -80,6 +81,15 @@ function Entries({ ui, open }: Props) {
           <SendPhoto session={session} onSent={() => open(null)} onNoCards={() => open("corners")} />
         )}
         {venue.by_corners && view.seat !== PUBLIC && entry("corners", "fit", "Tap the corners again")}
+        {venue.reference && (
+          <Button
+            icon="book"
+            href={forPaper(`/api/games/${game}/reference.pdf`, session.centimetres)}
+            download
+          >
+            Quick reference
+          </Button>
+        )}
         {entry("speech", "speaker", "Speech")}
         {entry("films", "film", "Film and report")}
         <Button icon="play" href={`/game/${game}/replay${location.search}`}>
