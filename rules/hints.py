@@ -29,6 +29,7 @@ class Profile:
 
     worth: float = 1.0  # of a hit on it
     left: float = 1.0  # the share of its strength
+    endures: float | None = None  # the hits that would finish it, where that is not its strength
     fire: Sequence[tuple[float, float]] = ()  # each band's range and mean hits, the shortest first
     arc: float = 360.0  # the whole angle
     on_the_move: float = 1.0  # the share of its fire that it keeps in a turn when it moves

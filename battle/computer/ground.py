@@ -18,6 +18,7 @@ SCREENED = 0.35  # the chance of a shot when a unit stands between the two middl
 MUST_TURN = 0.4  # what is left of a threat from a unit that faces elsewhere
 SEEK = 0.12  # points for each inch nearer the enemy, for a unit with no goal
 BEATEN = 4.0  # how many times more a beaten unit minds danger
+SUPPORT = 6.0  # inches between the middles of units that support each other
 BERTH = 1.0  # inches by which a way keeps clear of barriers, where it can
 
 
@@ -117,12 +118,27 @@ class Ground:
             taken[:, n] = np.maximum(taken[:, n], charged[:, n] * loss)
         # Each enemy has other targets too, so only the worst of them counts in full.
         danger = 0.7 * taken.max(axis=1) + 0.3 * taken.sum(axis=1)
+        danger *= 1 + self._aloneness(spots)
         safety = -danger * outlook.temperament.caution * (BEATEN if own.beaten else 1)
 
         has_shot = given.max(axis=1) > 0
         threatened = has_shot | charged.any(axis=1) | (gaps.min(axis=1) <= own.charge)
         target = np.where(has_shot, given.argmax(axis=1), gaps.argmin(axis=1))
         return Scores(now + LATER * later, safety, progress, target, threatened)
+
+    def _aloneness(self, spots: Floats) -> Floats:
+        """From 0 beside a friend to 1 far from any, where the enemy has nobody else to attend to."""
+        outlook, side = self.outlook, self.outlook.cards[self.unit].side
+        friends = [
+            outlook.place(card.id).point
+            for card in outlook.cards.values()
+            if card.side == side and card.id != self.unit and outlook.table.of(card.id)
+        ]
+        if not friends:
+            return np.zeros(len(spots))
+        nearest = np.linalg.norm(spots[:, None] - friends, axis=2).min(axis=1)
+        alone: Floats = np.clip(nearest / SUPPORT - 1, 0, 1)
+        return alone
 
     def _progress(self, spots: Floats, points: NDArray[np.object_]) -> Floats:
         if (goal := self.goal) is None:

@@ -10,6 +10,7 @@ import shapely
 
 from battle.computer.ground import Ground, Scores
 from battle.computer.outlook import Outlook
+from rules.kit.actions import holding
 from rules.kit.charges import ChargeMove
 from rules.kit.movement import Move
 from rules.kit.units import apart
@@ -17,7 +18,6 @@ from rules.table.footprints import moved
 from rules.table.moves import Places, along, carried, kept_on_table, put
 from rules.table.pieces import Place, Point, middle
 from rules.table.ranges import heading, turn_between
-from rules.words import percent
 
 DIRECTIONS = 10
 MOST_TRIED, MOST_KEPT = 6, 2  # spots that are put to the rules, and legal ones that are scored again
@@ -143,9 +143,13 @@ def _charge(outlook: Outlook, move: Move) -> Plan | None:
 
 def charging(outlook: Outlook, unit: str, enemy: str) -> str:
     odds = outlook.odds(unit, enemy)
-    why = f"the chance of winning is {percent(round(odds * 20) / 20)}"
-    if odds < 0.5:
-        why = "that ground must be taken" if outlook.holds_goal(enemy, unit) else "it is worth the risk"
+    whys = {
+        "the odds are overwhelming": odds > 0.85,
+        "the odds are good": odds > 0.6,
+        "that ground must be taken": outlook.holds_goal(enemy, unit),
+        "it is an even fight": odds > 0.45,
+    }
+    why = next(iter(holding(whys)), "it is worth the risk")
     return f"charge {outlook.cards[enemy].name}: {why}"
 
 

@@ -61,7 +61,7 @@ class Outlook:
         if not (self.table.of(unit) and (found := self._rules.allowances(self._state, unit))):
             return None
         move = found[0].move
-        most = move.allowance if not allowance else min(move.allowance, allowance)
+        most = min(max(each.move.allowance for each in found), allowance) if allowance else move.allowance
         return replace(move, allowance=max(most - LEEWAY, most * 0.8) if self.table.slack else most)
 
     def profile(self, unit: str) -> Profile:
@@ -93,6 +93,9 @@ class Outlook:
         profile = self.profile(unit)
         return profile.worth * (1 + FINISH_OFF * (1 - profile.left))
 
+    def endures(self, unit: str) -> float:
+        return self.profile(unit).endures or self.cards[unit].strength
+
     def odds(self, attacker: str, defender: str) -> float:
         if (attacker, defender) not in self._odds:
             self._odds[attacker, defender] = self.hints.melee(attacker, defender)
@@ -100,8 +103,9 @@ class Outlook:
 
     def stake(self, attacker: str, defender: str) -> float:
         """The points that hang on a melee."""
-        smaller = min(self.cards[attacker].strength, self.cards[defender].strength)
-        return max(AT_STAKE * smaller, 1.0) * self.worth(defender)
+        return AT_STAKE * max(
+            min(self.endures(each) * self.worth(each) for each in (attacker, defender)), 2.5
+        )
 
     def holds_goal(self, holder: str, unit: str) -> bool:
         """Whether one unit stands on ground that another is to hold."""

@@ -26,13 +26,15 @@ from rules.kit.actions import (
     ToProceed,
     ToRally,
     ToStop,
+    holding,
 )
 from rules.kit.formations import escorted
 from rules.prompts import Aim, Answer, Asked, Call, Choose, PutDown
 from rules.ruleset import RuleSet
 from rules.state import State
-from rules.table.moves import Places
+from rules.table.moves import Places, part_way, put, straight_paths
 
+SAVED_HIT = 0.05  # points for a hit that costs no loss, since it may still pin or shake
 SAME_TARGET = 1.2  # how many times more a shot is worth at the unit that was shot at last
 
 
@@ -118,8 +120,8 @@ class Player:
             case ToFire(target=str(target)), _ if action.shot:
                 points = _shot_points(outlook, action) * (SAME_TARGET if target == self._last_target else 1)
                 return Advice(points, _firing(outlook, action, others, self._last_target))
-            case ToCharge(target=target), str(unit):
-                return Advice(outlook.charge_points(unit, target), charging(outlook, unit, target))
+            case ToCharge(target=target, chance=chance), str(unit):
+                return Advice(chance * outlook.charge_points(unit, target), charging(outlook, unit, target))
             case ToMove(free=True, allowance=allowance), str(unit):
                 return self._rate_move(outlook, unit, allowance, others)
             case ToActivate() | ToRally() | ToFight(), str():
@@ -163,7 +165,10 @@ class Player:
         ):
             if plan := self._plans.pop(unit, None):
                 escorts = [stand for stand in prompt.stands if stand.unit != unit and stand.place]
-                yield from filter(accepted, [escorted(stands, escorts, plan.places)])
+                paths = straight_paths(stands, put(stands, plan.places))
+                # Dice may have given it less of a move than it hoped for.
+                shorter = (part_way(stands, plan.places, paths, share) for share in (1, 0.8, 0.6, 0.4))
+                yield from filter(accepted, (escorted(stands, escorts, places) for places in shorter))
             if plan := best_of(Ground(self._outlook(state), unit, None), list(offered)):
                 yield plan.places
         yield from offered
@@ -192,13 +197,14 @@ def _shot_points(outlook: Outlook, action: Action) -> float:
     """Whether or not it is the moment to fire. Hits beyond those that would finish a unit count for little."""
     if not (action.shot and action.shot.legal and action.target in outlook.cards):
         return 0.0
-    hits, strength = action.shot.expected_hits, outlook.cards[action.target].strength
-    return min(hits, strength + 0.2 * hits) * outlook.worth(action.target)
+    losses = action.shot.expected_losses
+    shaken = SAVED_HIT * max(action.shot.expected_hits - losses, 0) * bool(losses)
+    return min(losses, outlook.endures(action.target) + 0.2 * losses) * outlook.worth(action.target) + shaken
 
 
 def _firing(outlook: Outlook, action: Action, others: Sequence[Action], last_target: str | None) -> str:
     """A reason is given only where there was a choice of targets."""
-    shots = {each.target: each.shot.expected_hits for each in reversed(_legal(others)) if each.shot}
+    shots = {each.target: each.shot.expected_losses for each in reversed(_legal(others)) if each.shot}
     if len(shots) < 2 or action.target not in outlook.cards or not action.unit:
         return ""
     whys = {
@@ -208,5 +214,5 @@ def _firing(outlook: Outlook, action: Action, others: Sequence[Action], last_tar
         "fire tells when it is massed": action.target == last_target,
         "it is the best shot": shots[action.target] == max(shots.values()),
     }
-    why = next((why for why, holds in whys.items() if holds), "that is the loss that would hurt most")
+    why = next(iter(holding(whys)), "that is the loss that would hurt most")
     return f"go for {outlook.cards[action.target].name}: {why}"

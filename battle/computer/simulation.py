@@ -3,19 +3,21 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
 from battle.computer.player import Decision, Player
 from battle.live.chance import by_chance
+from battle.live.recent import Recent
 from rules import engine
 from rules.errors import Refused
 from rules.kit.actions import Action, ToProceed
-from rules.offers import Summary
+from rules.offers import Summary, UnitCard
 from rules.prompts import Answer, Asked
 from rules.ruleset import RuleSet
 from rules.state import State
 from rules.story import UMPIRE
+from rules.table.table import Table
 
 MOST_ACTIONS = 5000  # after which a game that has no last turn counts as drawn
 
@@ -27,10 +29,21 @@ class Outcome:
     losses: dict[str, int]  # by side
 
 
+class _ExactTable(Table):
+    """Nothing is measured in a simulated game, so there are no close calls to look for, which is slow."""
+
+    @property
+    def in_doubt(self) -> bool:
+        return False
+
+    def leaning(self, lean: int) -> Table:
+        return self
+
+
 class Played(NamedTuple):
     decision: Decision
     run: engine.Run[Any]
-    summary: Summary  # the umpire's, afterwards
+    summary: Summary  # afterwards, for the seat that acted
 
 
 class Plays(Protocol):
@@ -42,10 +55,11 @@ class Plays(Protocol):
 def outcome(
     rules: RuleSet[Any], state: State, by_side: Mapping[str, Callable[[str], Plays]], seed: int
 ) -> Outcome:
-    losses, before = Counter[str](), Counter[str]()
+    losses, before, cards = Counter[str](), Counter[str](), dict[str, UnitCard]()
     for _, run, summary in play_game(rules, state, by_side, seed):
+        cards |= {card.id: card for card in summary.units}
         state, now = run.state, Counter[str]()
-        for card in summary.units:
+        for card in cards.values():
             now[card.side] += card.strength
         # Action by action, so that newcomers hide no losses.
         losses, before = losses + (before - now), now
@@ -68,6 +82,9 @@ def play_game(
             )
         return players[seat, side]
 
+    # A seat mostly acts again, and then needs the summary that told so.
+    rules = replace(rules, summary=Recent(rules.summary, 1))
+    state = state.on(_ExactTable(state.table.size, state.table.terrain, state.table.stands))
     summary = rules.summary(state, UMPIRE)
     for _ in range(MOST_ACTIONS):
         if state.result:
@@ -78,7 +95,7 @@ def play_game(
             return by_chance(asked.prompt, dice) or player(asked.prompt.by).answer(state, asked, action)
 
         run = engine.run(state, engine.declared(rules, decision.action, {}), [], supply)
-        state, summary = run.state, rules.summary(run.state, UMPIRE)
+        state, summary = run.state, rules.summary(run.state, decision.action.by)
         yield Played(decision, run, summary)
 
 

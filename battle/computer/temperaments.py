@@ -15,6 +15,6 @@ class Temperament:
 
 TEMPERAMENTS: dict[TemperamentName, Temperament] = {
     "cautious": Temperament(caution=0.9, least_odds=0.62, whim=0.06),
-    "steady": Temperament(caution=0.5, least_odds=0.5, whim=0.06),
+    "steady": Temperament(caution=0.5, least_odds=0.47, whim=0.06),
     "rash": Temperament(caution=0.2, least_odds=0.33, whim=0.15),
 }

@@ -16,7 +16,7 @@ from battle.formations.orders import FormationChange
 from battle.live.amending import amendment_of
 from battle.live.book_edits import declaration_of
 from battle.live.clocks import Clocks, RunClock, SetClocks
-from battle.live.computer_seats import ComputerSeats, Declares
+from battle.live.computer_seats import ComputerSeats
 from battle.live.following.follower import Follower
 from battle.live.following.watch import DRAG_LASTS, Rest
 from battle.live.game_cameras import GameCameras
@@ -35,13 +35,12 @@ from battle.lock import GameLock
 from battle.measuring import Measurement, Thing
 from battle.overlay.scene import Scene
 from battle.saved.chosen_sources import sources_path
-from battle.saved.entries import Declaration, Ghost, Settings, Told
+from battle.saved.entries import Declaration, Settings, Told
 from battle.saved.journal import Journal, NotSaved, PutAway
 from battle.saved.new_game import write_new_game
 from battle.saved.saved_game import SavedGame
 from battle.setup import Setup
 from calibration.errors import PictureError
-from rules.engine import strays
 from rules.errors import NotYours, Refused
 from rules.kit.tools import LogMoves, Use
 from rules.lengths import Worded
@@ -110,8 +109,8 @@ class Battle:
                 self._play = Play(saved_game, seed)
             self._disputes = GameDisputes(self._play, self._positions)
             self._fire_orders = FireOrders(self._play)
+            self._seed = seed
             self._take_up_setup()
-            self.computer = ComputerSeats(self._play, self._positions, seed)
             self._game_cameras.resume()
             on_failure.pop_all()
 
@@ -122,13 +121,16 @@ class Battle:
         self._seats = {UMPIRE: "Umpire"} | players | {PUBLIC: "Public view"}
         self._game_cameras.use_setup(self.setup)
         self._hand_placements = HandPlacements(self._play, self._positions)
-        self._follower = Follower(self._play, self._positions, self._disputes, self._hand_placements)
+        parts = self._play, self._positions, self._disputes, self._hand_placements
+        self._follower = Follower(*parts)
+        self.computer = ComputerSeats(*parts, self._follower, self._seed)
 
     def _follow_setup(self) -> None:
         """An action, an undo or a redo may have changed it."""
         if self.setup_entry != self._saved_game.setup_entry:
-            laying_out = self._follower.laying_out
+            laying_out, moves_stands = self._follower.laying_out, self.computer.moves_stands
             self._take_up_setup()
+            self.computer.moves_stands = moves_stands
             if not laying_out:
                 self._follower.laid_out()
 
@@ -295,33 +297,10 @@ class Battle:
     @_playing
     def play_computer(self) -> None:
         """Take the computer's next step, if the game waits for one."""
-        play, turn = self._play, self.computer.turn()
-        if (
-            not turn
-            or turn.state != "playing"
-            or self._follower.adjusting
-            or (self._follower.laying_out and strays(play.state, self._positions.places()))
-        ):
-            return
         try:
-            match step := self.computer.step(turn.seat):
-                case Declares():
-                    places, rulings = self._positions.places(), self._disputes.rulings
-                    declaration = declared(play, places, rulings, turn.seat, step.unit, step.key, allow=False)
-                    declaration = self._follower.allowing_for(declaration)
-                    play.declare(declaration.model_copy(update={"reason": step.reason}))
-                    self._after_step(finished_laying_out=True)
-                case Ghost():
-                    play.show(step)
-                case _:
-                    answer, by_hand = answered(play, self._positions, turn.seat, step, ())
-                    play.answer(answer)
-                    self._after_step(by_hand)
-            if (ghost := self.computer.ghost()) is not None:
-                play.show(ghost)
+            self.computer.step()
         except Exception:
-            self.computer.give_up()
-            self._changes += 1
+            self._changes += 1  # views say that it is stuck
             raise
 
     @_locked
@@ -490,7 +469,6 @@ class Battle:
             raise Refused(f"There is no player's seat {', '.join(sorted(strangers))}.")
         if settings.computer and self.setup.rules is None:
             raise Refused("The computer needs rules to play by, and this table is only being measured.")
-        self.computer.settings_changed()
         with self._journal.saving():
             self._journal.set_note("settings", settings.model_dump_json())
         following, self._saved_game.settings = self._follower.active, settings
@@ -639,6 +617,7 @@ class Battle:
         self._follow_setup()
         self._hand_placements.after_rewind()
         self._follower.start_afresh()
+        self.computer.start_afresh()
 
     def _photograph(self, entry: int) -> None:
         """The action is saved by now. Without its picture it is replayed on the drawn map."""

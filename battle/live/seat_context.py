@@ -8,12 +8,11 @@ from shapely.geometry.base import BaseGeometry
 
 from battle.disputes.game_disputes import GameDisputes
 from battle.live.clocks import Clocks
-from battle.live.computer_seats import ComputerTurn
 from battle.live.following.follower import Follower
 from battle.live.placing import places_now, spares_down
 from battle.live.play import Play
 from battle.live.recent import Recent
-from battle.live.wire import Focus
+from battle.live.wire import ComputerTurn, Focus
 from battle.positions import Positions
 from battle.saved.entries import Progress
 from rules import engine

@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 from battle.disputes.verdict import Verdict
 from battle.formations.orders import FormationView
 from battle.live.clocks import Times
-from battle.live.computer_seats import ComputerTurn
 from battle.overlay.shapes import Shape
 from battle.positions import Whereabouts
 from battle.saved.entries import Settings, Told
@@ -97,6 +96,13 @@ class BookedMove(BaseModel, frozen=True):
     length: MoveLength | None
     adjusted: bool  # it was booked before, at another place
     yours: bool = False  # this seat's undo takes it back
+
+
+class ComputerTurn(BaseModel, frozen=True):
+    """`hands` waits for someone to move its stands. After an undo it is `paused`, until told to go on."""
+
+    seat: str
+    state: Literal["playing", "hands", "paused", "stuck"]
 
 
 class Rewind(BaseModel, frozen=True):

@@ -59,11 +59,12 @@ def _profile(state: Game, unit: Troops, in_the_yard: bool) -> Profile:
     number = {"stand": unit.stands * front / len(state.trays(unit)), "tray": front, "piece": 1}[weapon.per]
     number *= 0.5 if unit.disorder or unit.damaged else 1
     return Profile(
-        worth=(1.5 if unit.gun else 1.0) * (1.5 if in_the_yard or unit.relief else 1.0),
+        worth=(1.5 if unit.gun else 1.0) * (2.5 if in_the_yard else 1.2 if unit.relief else 1.0),
         left=unit.stands / unit.full,
         fire=()
         if silent
         else [(far, _stands_hit(state, unit, factor * number)) for far, factor in weapon.bands],
+        exposed=0.6 if in_the_yard else 1.0,  # a garrison must take its losses
         arc=2 * state.charts.weapons.arc,
         on_the_move=0.0 if unit.gun else 1.0,
         charge=0.0 if cannot_charge(unit) else full_move(state, unit),

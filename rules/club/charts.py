@@ -98,9 +98,14 @@ class Charts(Strict):
 
     @model_validator(mode="after")
     def _agrees(self) -> Self:
-        if found := faults(self):
-            raise ValueError("\n  charts > ".join(found))
+        if self._faults:
+            raise ValueError("\n  charts > ".join(self._faults))
         return self
+
+    @cached_property
+    def _faults(self) -> list[str]:
+        """Kept, since every fork of a state validates its charts again."""
+        return faults(self)
 
     def inches(self, reach: float | str) -> float:
         """Of a length that may be in base widths."""

@@ -1,0 +1,162 @@
+"""The computer in a live game: its journal, undo, and a person's hands."""
+
+import math
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from battle.computer.player import Player
+from battle.live.game import Battle
+from battle.saved.entries import Settings
+from battle.setup import load_setup
+from rules import catalogue
+from rules.errors import NotYours, Refused
+from rules.story import PUBLIC, UMPIRE
+from support.scripted_camera import ScriptedCamera
+
+BOTH = {"reivers": "steady", "wardens": "rash"}
+
+
+@pytest.fixture
+def new_game(tmp_path):
+    games = []
+
+    def new_game(computer, game="club", **settings):
+        setup = load_setup(catalogue.rule_set(game).scenario)
+        settings = Settings(computer=computer, close_calls="measured", **settings)
+        games.append(Battle.create(tmp_path / f"{len(games)}.vedette", setup, settings=settings, seed=1))
+        return games[-1]
+
+    yield new_game
+    for game in games:
+        game.close()
+
+
+def start(game):
+    game.declare(UMPIRE, game.revision, None, "start")
+    return game
+
+
+def play_on(game, until=lambda: False):
+    while not until() and (turn := game.computer.turn()) and turn.state == "playing":
+        game.play_computer()
+
+
+def test_it_waits_for_people_to_start_and_then_plays_to_a_result(new_game):
+    game = new_game(BOTH)
+    assert game.view(PUBLIC).computer is None
+    play_on(start(game))
+    assert game.state.result
+    assert any(" will close with " in line.text for line in game.log(PUBLIC))
+    assert not any(line.topic == "umpire" for line in game.log(UMPIRE))
+
+
+def test_a_seat_is_handed_over_and_back_in_mid_turn(new_game):
+    game = start(new_game({}))
+    game.hand_to_computer({"reivers": "cautious"})
+    game.play_computer()
+    game.play_computer()
+    assert game.view(PUBLIC).computer.seat == "reivers"
+    game.hand_to_computer({})
+    revision = game.revision
+    game.play_computer()
+    assert (game.revision, game.view(PUBLIC).computer) == (revision, None)
+    game.declare("reivers", revision, None, "end")
+
+
+@pytest.mark.parametrize("seat", ["nobody", UMPIRE, PUBLIC])
+def test_only_a_players_seat_can_be_the_computers(new_game, seat):
+    with pytest.raises(Refused, match=f"no player's seat {seat}"):
+        new_game({}).change_settings(Settings(computer={seat: "steady"}))
+
+
+def test_a_lone_player_undoes_its_whole_turn_and_it_waits_until_told_to_go_on(new_game):
+    game = start(new_game({"reivers": "steady"}))
+    before = game.state
+    play_on(game)
+    moved = game.state.table.placed
+    assert moved != before.table.placed
+    while game.state != before:
+        game.undo("wardens", game.revision)
+        revision = game.revision
+        game.play_computer()
+        assert (game.revision, game.view("wardens").computer.state) == (revision, "paused")
+    game.let_computer_go_on(game.revision)
+    play_on(game)
+    assert game.state.table.placed == moved
+
+
+def test_a_game_that_is_killed_in_mid_move_shows_the_same_ghost_and_goes_on(new_game, tmp_path):
+    game = start(new_game({"reivers": "steady"}))
+    for _ in range(3):
+        game.play_computer()
+    prompt = game.view(PUBLIC).prompt
+    assert prompt.forced
+    # What a kill leaves is the file as it is, with nothing closed.
+    for file in tmp_path.glob("0.vedette*"):
+        shutil.copy(file, tmp_path / file.name.replace("0", "killed", 1))
+    with Battle(tmp_path / "killed.vedette") as again:
+        assert again.view(PUBLIC).prompt == prompt
+        play_on(again)
+        assert again.view(PUBLIC).summary.to_act == ["wardens"]
+        assert all(again.state.table.stands[key].at == at for key, at in prompt.proposals[0].places.items())
+
+
+@pytest.mark.parametrize("follow_moves", [True, False])
+def test_on_a_real_table_it_waits_for_hands_and_takes_the_stands_where_they_are_put(new_game, follow_moves):
+    game = new_game({"reivers": "steady"}, follow_moves=follow_moves)
+    camera = ScriptedCamera(game)
+    play_on(start(game))
+    view = game.view("wardens")
+    assert (view.computer.state, view.yours, game.view(PUBLIC).yours) == ("hands", True, False)
+    assert view.prompt.text.startswith("Move ")
+    ghost, starts = view.prompt.proposals[0].places, {stand.id: stand.at for stand in view.prompt.stands}
+
+    def part_way(share):
+        return {
+            key: replace(
+                at,
+                x=starts[key].x + (at.x - starts[key].x) * share,
+                y=starts[key].y + (at.y - starts[key].y) * share,
+            )
+            for key, at in ghost.items()
+        }
+
+    camera.move(part_way(0.4))
+    assert game.revision == view.revision
+    camera.move(near := part_way(0.93))
+    assert game.view("wardens").prompt is None
+    for key, at in near.items():
+        assert game.state.table.stands[key].at.point == at.point
+        assert math.dist(at.point, ghost[key].point) > 0.2
+
+
+def test_any_player_but_no_onlooker_may_confirm_its_move(new_game):
+    game = new_game({"reivers": "steady"})
+    camera = ScriptedCamera(game)
+    play_on(start(game))
+    camera.put(game.view("wardens").prompt.proposals[0].places)
+    with pytest.raises(NotYours):
+        game.answer(PUBLIC, game.revision)
+    game.answer("wardens", game.revision)
+    assert game.view("wardens").computer.state == "playing"
+
+
+def test_it_says_nothing_of_a_hidden_unit_before_it_is_seen(new_game):
+    game = start(new_game({"chinese": "steady", "western": "steady"}, "boxer"))
+    play_on(game, until=lambda: not game.state.troops["tigermen"].hidden)
+    first = next(line.text for line in game.log("western") if "Tigermen" in line.text)
+    assert "hiding" in first
+
+
+def test_a_fault_of_its_own_leaves_the_step_to_the_umpire(new_game, monkeypatch):
+    game = start(new_game({"reivers": "steady"}))
+    with monkeypatch.context() as broken:
+        broken.setattr(Player, "decide", lambda *_: None)
+        with pytest.raises(LookupError):
+            game.play_computer()
+    assert game.view(UMPIRE).computer.state == "stuck"
+    game.let_computer_go_on(game.revision)
+    game.play_computer()
+    assert game.view(UMPIRE).prompt.forced
