@@ -125,8 +125,8 @@ def _advice(state: Game, action: Action) -> Advice | None:
         case ToDoOther():
             return Advice(0.0 if unit.hiding else 1.0)
         case ToActivate() if unit.hidden:
-            late = 2 * state.turn >= state.options.turns
-            return Advice(2.0 if late or gap <= full_move(state, unit) else 0.0)
+            late = 3 * state.turn >= state.options.turns
+            return Advice(2.0 if late or gap <= full_move(state, unit) / 2 else 0.0)
         case ToFire() if action.shot:
             halves_left = 2 * (state.options.turns - state.turn + 1)
             saving = unit.boxes < min(halves_left, 6) and action.shot.expected_hits < POOR_SHOT

@@ -42,7 +42,7 @@ def prospects(state: Club, own: Kind, enemy: Kind) -> Prospects:
 
 @game_cache(maxsize=1024)
 def _prospects(game: _Game, own: Kind, enemy: Kind) -> Prospects:
-    units, stands = {}, {}
+    units, stands = {}, dict[str, Stand]()
     for key, kind, facing in (("own", own, 0), ("enemy", enemy, 180)):
         units[key] = Body(
             id=key,

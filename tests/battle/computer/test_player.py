@@ -113,7 +113,7 @@ def test_a_beaten_unit_withdraws():
     )
     state.cards, state.units["b"].figures = [], 2
     state.half, state.phase = "red", Phase.MOVEMENT
-    decisions, after = turn_of(rules, state, "red")
+    decisions, after = turn_of(rules, state, state.units["b"].player)
     assert decisions[0].reason == "b will withdraw: too few are left to fight."
     assert math.dist(middle(after.table.of("b")).point, (32, 24)) > 18
 

@@ -89,8 +89,7 @@ def test_a_lone_player_undoes_its_whole_turn_and_it_waits_until_told_to_go_on(ne
 
 def test_a_game_that_is_killed_in_mid_move_shows_the_same_ghost_and_goes_on(new_game, tmp_path):
     game = start(new_game({"reivers": "steady"}))
-    for _ in range(3):
-        game.play_computer()
+    play_on(game, until=lambda: game.revision > 4 and game.view(PUBLIC).prompt)
     prompt = game.view(PUBLIC).prompt
     assert prompt.forced
     # What a kill leaves is the file as it is, with nothing closed.
