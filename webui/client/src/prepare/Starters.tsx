@@ -13,7 +13,7 @@ export function Starters({ unfinished }: { unfinished?: string }) {
   const starters = useLoad(() => api.GET("/api/starters")).data ?? [];
   const [asked, setAsked] = useState<Starter>();
   const play = async ({ key }: Starter) => {
-    const body = { centimetres: centimetres.value };
+    const body = { centimetres: centimetres.value, computer: {} };
     const game = await attempt(api.POST("/api/starters/{key}", { params: { path: { key } }, body }));
     if (game) route(`/game/${game.id}`);
   };
