@@ -129,6 +129,7 @@ class TraceTerrain(DraftEdit):
     points: list[Point] = Field(min_length=2, max_length=MOST_OUTLINE_POINTS)
     width: Length | None = None
     height: Height = 0.0
+    tall: Height | None = None
     name: Name = ""
     on_picture: bool = False  # traced on the flat picture, where a hill's top looks farther out than it is
 
@@ -146,7 +147,7 @@ class TraceTerrain(DraftEdit):
         piece = None
         if 3 <= len(outline) <= MOST_OUTLINE_POINTS:
             piece = TerrainEntry.model_construct(
-                kind=self.kind, outline=list(outline), height=self.height, name=self.name
+                kind=self.kind, outline=list(outline), height=self.height, name=self.name, tall=self.tall
             )
         if piece is None or piece.piece().shape.area < _LEAST_AREA:
             raise Refused(f"An outline needs 3 to {MOST_OUTLINE_POINTS} points that enclose some ground.")

@@ -49,6 +49,10 @@ def _fit(state: Club, unit: Body) -> None:
     unit.go.weapons = [key for key in unit.go.weapons if key in charts.weapons.entries]
     unit.go.beside = [key for key in unit.go.beside if key in state.units]
     for key, counter in charts.counters.entries.items():
+        spellings = key.casefold(), charts.counters.name_of(key).casefold()
+        for made_up in unit.counters.keys() - charts.counters.entries.keys():
+            if made_up.casefold() in spellings:  # players named it on the page before the chart did
+                unit.counters[key] = unit.counters.get(key, 0) + unit.counters.pop(made_up)
         if key in unit.counters:
             unit.counters[key] = min(unit.counters[key], counter.most)
 

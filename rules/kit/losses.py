@@ -28,7 +28,8 @@ def lose_figures(state: State, ask: Ask, unit: NamedUnit, lost: int, left: int, 
 def match_stands(state: State, ask: Ask, unit: NamedUnit, figures: int) -> None:
     """Leave a unit just the stands that this many figures need."""
     needed, spent, counted = [], [], 0
-    for stand in state.table.all_of(unit.id):
+    # Players may have taken off some other stand than the last.
+    for stand in sorted(state.table.all_of(unit.id), key=lambda stand: not stand.in_play):
         if counted < figures or (figures and not stand.figures):
             needed.append(stand)
         elif stand.in_play:

@@ -88,6 +88,6 @@ def losing_first(table: Table, unit: str, chosen: Sequence[str]) -> Table:
     """With a unit's stands in such an order that its next losses come off the chosen ones, first to last."""
     stands = table.all_of(unit)
     turn = {key: len(chosen) - number for number, key in enumerate(chosen)}
-    ordered = iter(sorted(stands, key=lambda stand: (not stand.in_play, turn.get(stand.id, 0))))
+    ordered = iter(sorted(stands, key=lambda stand: turn.get(stand.id, 0)))
     whole = [next(ordered) if stand.unit == unit else stand for stand in table.stands.values()]
     return replace(table, stands={stand.id: stand for stand in whole}) if chosen else table

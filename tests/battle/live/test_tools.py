@@ -15,7 +15,7 @@ from battle.setup import check_setup, load_setup
 from rules.club.game import RULES as CLUB
 from rules.errors import NotYours, Refused
 from rules.kit.templates import Template
-from rules.kit.tools import AddToScore, LayTemplate, LogMoves, RollDice, TakeCasualties
+from rules.kit.tools import AddToCounter, AddToScore, LayTemplate, LogMoves, RollDice, TakeCasualties
 from rules.table.pieces import Place
 from support.scripted_camera import ScriptedCamera
 from tests.rules.club.measuring import armies, plain, unit
@@ -115,6 +115,17 @@ def test_a_tools_use_is_saved_and_can_be_undone(measured):
         for _ in range(2):
             game.undo("umpire", game.revision)
         assert game.state.table.of("guns")[0].at.point == (21, 30)
+
+
+def test_what_the_tools_did_outlasts_a_change_of_charts(measured):
+    measured.use_tool("umpire", TakeCasualties(tool="casualties", unit="foot", add=4, stands=["foot-0"]))
+    measured.use_tool("umpire", AddToCounter(tool="counter", unit="foot", name="Pins", add=2))
+    measured.amend(
+        measured.setup, measured.setup.model_copy(update={"charts": {"counters": {"pins": {}}}}), {}
+    )
+    measured.use_tool("umpire", TakeCasualties(tool="casualties", unit="foot", add=1))
+    assert [stand.id for stand in measured.state.table.of("foot")] == ["foot-1"]
+    assert measured.view("umpire", Focus(unit="foot")).tools.box.tally.counters == {"pins": 2}
 
 
 def test_a_game_with_its_own_books_has_no_tools(game):

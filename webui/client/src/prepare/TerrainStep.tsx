@@ -55,9 +55,9 @@ export function TerrainStep({ draft }: { draft: Draft }) {
   const hold = (outline: Point[]) => setHeld({ outline, revision: draft.revision });
 
   const change = async (points: Point[], changes: Partial<Piece> = {}) => {
-    const { kind, height, name } = { ...piece!, ...changes };
+    const { kind, height, tall, name } = { ...piece!, ...changes };
     hold(points);
-    const sent = { piece: chosen.piece, kind, height, name, points: points.map(tidy), on_picture };
+    const sent = { piece: chosen.piece, kind, height, tall, name, points: points.map(tidy), on_picture };
     if (!(await edit({ do: "trace", ...sent }))) setHeld(undefined);
   };
   const finish = async () => {
@@ -180,6 +180,17 @@ export function TerrainStep({ draft }: { draft: Draft }) {
                   value={value.height}
                   onChange={(height) => set({ ...value, height })}
                 />
+                {(draft.setup.charts.sight as { by_height?: boolean } | undefined)?.by_height && (
+                  <LengthField
+                    label="How tall"
+                    hint="For sight. Leave it empty for the usual"
+                    min={0}
+                    max={24}
+                    value={value.tall ?? null}
+                    onChange={(tall) => set({ ...value, tall })}
+                    onBlank={() => set({ ...value, tall: null })}
+                  />
+                )}
                 <TextField label="Name" value={value.name} onChange={(name) => set({ ...value, name })} />
               </div>
             )}

@@ -4,6 +4,7 @@ import { unitName } from "../../lengths";
 import type { Point } from "../../table/geometry";
 import { Button, LengthField } from "../../ui";
 import type { ScreenState, Thing } from "../screenState";
+import { ChartLink } from "./ChartLink";
 import { capital, send, useTableTaps } from "./tray";
 
 type Template = Wire["Template"];
@@ -97,6 +98,7 @@ export function TemplatePanel({ ui }: { ui: ScreenState }) {
           )}
         </div>
       )}
+      <ChartLink session={session} chart="templates" label="Keep your own templates" />
     </>
   );
 }

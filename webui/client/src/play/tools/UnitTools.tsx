@@ -5,6 +5,7 @@ import { Button, Switch, TextField } from "../../ui";
 import { SideMark } from "../Books";
 import type { ScreenState } from "../screenState";
 import type { Session } from "../session";
+import { ChartLink } from "./ChartLink";
 import { Stepper } from "./Stepper";
 import { capital, keepsBooksOf, send } from "./tray";
 
@@ -23,6 +24,11 @@ export function UnitTools({ ui, card }: { ui: ScreenState; card: Card }) {
       {own && <Numbers session={session} card={card} tally={tools.box.tally} />}
       <Ranges ui={ui} card={card} ranges={tools.ranges} />
       {own && <MoreNumbers session={session} card={card} tally={tools.box.tally} />}
+      <div class="row">
+        <ChartLink session={session} chart="rings" label="Rings" />
+        <ChartLink session={session} chart="command" label="Command" />
+        <ChartLink session={session} chart="sight" label="Sight" />
+      </div>
     </>
   );
   return tools.free ? (
