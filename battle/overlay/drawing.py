@@ -247,6 +247,9 @@ def _mark_label(mark: Mark, scene: Scene) -> Wanted:
         return Wanted(mark.text, about, INK, essential=mark.purpose == "hit", unit=mark.unit)
     if mark.shape == "area":
         width, depth = scene.table.size
+        if mark.purpose == "range":  # an arc that runs off the table has no corner on it but its point
+            edge = shapely.LineString([*points, points[0]]).segmentize(1)
+            points = [(x, y) for x, y in shapely.get_coordinates(edge).tolist()]
         on_table = [
             point for point in points if 1 < point[0] < width - 1 and 1 < point[1] < depth - 1
         ] or points

@@ -43,7 +43,7 @@ MARKS: dict[Purpose, str] = {
     "secret": PURPLE,
     "note": GREY,
     "ghost": GREY,
-    "objective": YELLOW,
+    "objective": PURPLE,
     "template": ORANGE,
     "marker": PURPLE,
     "boundary": INK,

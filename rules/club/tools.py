@@ -52,7 +52,7 @@ def tell_holders(state: Club, ask: Ask) -> None:
     for key, holding in now.items():
         if holding.side != state.held.get(key):
             text = f"{objectives[key].name} is now {held_words(state, holding)}."
-            drawn = [marks.spot("objective", objectives[key].at, objectives[key].name)]
+            drawn = [marks.spot("objective", objectives[key].at)]
             ask.say(text, "score", marks=drawn, weight=TAKEN if holding.side else 1)
     state.held = {key: holding.side for key, holding in now.items() if holding.side}
 

@@ -248,9 +248,9 @@ export function UnitPanel({ ui, card }: { ui: ScreenState; card: Wire["UnitCard"
           <div class="list">{targets(far)}</div>
         </details>
       )}
+      <UnitTools ui={ui} card={card} />
       <Formation ui={ui} unit={card.id} />
       <Forbidden session={session} actions={plain.filter((action) => !open(action))} />
-      <UnitTools ui={ui} card={card} />
       {editing && <EditBooks session={session} card={card} onClose={() => setEditing(false)} />}
     </>
   );

@@ -38,9 +38,9 @@ export class StandDragger {
 
   /** With moves followed, a unit that is only drawn is moved by dragging it, with no tap first. */
   private movesFirst({ unit, state }: Wire["StandView"]): boolean {
-    const { settings, moves, booked } = this.session.view;
+    const { settings, moves, booked, tools } = this.session.view;
     const moving = this.session.card(unit)?.ready || [...moves, booked].some((move) => move?.unit === unit);
-    return settings.follow_moves && state === "hand" && !this.asked.length && !!moving;
+    return settings.follow_moves && state === "hand" && !this.asked.length && !!(moving || tools?.free);
   }
 
   /** Whether some of them are to come off the table. */

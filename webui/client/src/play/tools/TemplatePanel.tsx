@@ -33,7 +33,9 @@ export function TemplatePanel({ ui }: { ui: ScreenState }) {
       : null;
   useTableTaps(tray, (point, unit) => setEnds(round ? [point] : start ? [start, point] : [unit || point]));
   useLayoutEffect(() => {
-    ui.from.value = start ?? null;
+    // The template itself shows where it starts, unless it is yet to be pointed or may not be seen.
+    const hidden = session.view.settings.hide_ranges && !session.umpire;
+    ui.from.value = laid && !hidden ? null : (start ?? null);
     session.pick({ template: laid });
   }, [JSON.stringify([laid, start])]);
 

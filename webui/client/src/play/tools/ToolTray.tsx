@@ -49,7 +49,7 @@ function Tools({ ui }: { ui: ScreenState }) {
   const score = Object.entries(view.summary.score);
   return (
     <>
-      <div class="keys tray" role="toolbar" aria-label="Game tools">
+      <div class="keys tool-row" role="toolbar" aria-label="Game tools">
         {TOOLS.filter(([tool]) => view.seats.length || tool !== "clocks").map(([tool, icon, name]) => (
           <Button kind="quiet" icon={icon} pressed={tool === open} onClick={() => toggle(tool)}>
             {name}
@@ -63,7 +63,7 @@ function Tools({ ui }: { ui: ScreenState }) {
       {open === "clocks" && <ClocksPanel session={session} />}
       {!open && <Clocks session={session} />}
       {!open && score.length > 0 && !view.result && (
-        <p class="score" aria-label="Score">
+        <p class="points" aria-label="Score">
           {score.map(([side, points]) => (
             <span>
               <SideMark view={view} side={side} /> {view.sides[side]?.name ?? side} <b>{points}</b>
