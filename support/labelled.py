@@ -1,13 +1,17 @@
 """Rendered units with one label each, whose bases are lined up as loosely as people do it."""
 
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
+from battle.positions import place_of
 from battle.setup import check_setup
 from rules.kit.formations import drawn_up, rear_middle
+from rules.table.accuracy import range_error
 from rules.table.moves import put
 from rules.table.pieces import Place
+from rules.table.ranges import edge_gap
 from support.aiming import looking_at
 from support.pictures import COAT, FELT, WOOD, Card, render, tag_card
 
@@ -94,6 +98,16 @@ class Troops:
     def worst_miss(self, found):
         """Inches, by the fixes or places of its stands."""
         return max(np.hypot(found[key].x - at.x, found[key].y - at.y) for key, at in self.places.items())
+
+
+def range_misses(troops, fixes):
+    """How far out each range between two units' stands is, and its stated error."""
+    pairs = [(stand, stand.put(place_of(fixes[stand.id]))) for unit in troops for stand in unit.stands]
+    return [
+        (abs(edge_gap(a, b) - edge_gap(true_a, true_b)), range_error(a, b))
+        for (true_a, a), (true_b, b) in combinations(pairs, 2)
+        if a.unit != b.unit
+    ]
 
 
 def picture(troops, *extras, ground=FELT):

@@ -367,9 +367,9 @@ class Battle:
         self._changes += 1
         self._follower.follow(dict.fromkeys(places, -DRAG_LASTS if dragging else Rest.SHORT))
 
-    @_locked
+    @_playing
     def form(self, seat: str, change: FormationChange) -> None:
-        """Say how a unit is drawn up. Like a stand placed by hand, the rules hear of it at the next answer."""
+        """Say how a unit is drawn up. The rules hear of it as they do of any stands that have moved."""
         stands = [stand for stand in self._look(seat, Focus())[0].stands if stand.unit == change.unit]
         if not stands:
             raise Refused(f'There is no unit "{change.unit}" on the table.')
@@ -377,6 +377,10 @@ class Battle:
             raise NotYours("This seat can't move that unit.")
         self._hand_placements.form(change)
         self._changes += 1
+        keys = [stand.id for stand in stands]
+        if change.label:  # the outlines may jump, but no stand has moved
+            self._follower.ignore(keys)
+        self._follower.follow(dict.fromkeys(keys if change.shape else (), Rest.LONG))
 
     @_playing
     def edit(self, revision: int, unit: str, values: dict[str, int], note: str = "") -> None:

@@ -17,6 +17,7 @@ MARGIN = 0.56  # inches of ground around the base
 SIDES = (1j, 1, -1j, -1)  # front, right, rear and left, as outward directions in the stand's frame
 
 _CORNER = 0.08  # inches left off each end of an edge, as corners are often rounded
+_KNOTS = 7  # each way, at which the lens is projected. It is interpolated between them.
 _PARTS = 16  # into which an edge is cut
 _HIDDEN = 0.35  # the share of an edge that figures may overhang
 _SLANTS = np.radians(np.arange(-6, 6.1, 1.0))
@@ -46,11 +47,15 @@ class Patch:
             np.arange(-(half := round((side / 2 + MARGIN) / STEP)), half + 1) * STEP for side in size
         )
         self.own = right + 1j * ahead[:, None]
-        around = self.own * self.heading
+        knots = [np.linspace(axis[0], axis[-1], _KNOTS) for axis in (right, ahead)]
+        around = (knots[0] + 1j * knots[1][:, None]) * self.heading
         level, east, north = camera.ground.heights(pairs(self.centre + np.array([0, 0.25, 0.25j])))
         slope = complex(east - level, north - level) / 0.25
         heights = level + lift + (around * slope.conjugate()).real * (abs(slope) < 1)
-        pixels = camera.image_from_table(pairs(self.centre + around), heights).astype(np.float32)
+        coarse = camera.image_from_table(pairs(self.centre + around), heights)
+        between = (np.linspace(0, _KNOTS - 1, len(axis))[:, None] for axis in (right, ahead))
+        across, along = (np.maximum(1 - abs(each - np.arange(_KNOTS)), 0) for each in between)
+        pixels = np.dstack([along @ coarse[..., axis] @ across.T for axis in (0, 1)]).astype(np.float32)
         corners = pixels[[0, 0, -1, -1], [0, -1, 0, -1]]
         self.in_view = bool(((corners >= 0) & (corners < camera.size)).all())
         spans = np.linalg.norm([corners[1] - corners[0], corners[2] - corners[0]], axis=1)
@@ -84,7 +89,7 @@ class Patch:
         low = np.clip(at.astype(int), 0, len(steps) - 2)
         share, part = (at - low)[..., None], np.arange(parts)
         lines = steps[low, part] * (1 - share) + steps[low + 1, part] * share  # slant, out, part, colour
-        usual = np.median(lines, axis=2, keepdims=True)
+        usual = np.sort(lines, axis=2)[:, :, parts // 2, None]
         ranked = np.sort((lines * usual).sum(axis=3) / (np.linalg.norm(usual, axis=3) + 1e-9), axis=2)
         strengths = ranked[..., int(_HIDDEN * parts)]
         least = max(_FAINTEST, _ABOVE_GROUND * float(np.median(strengths.max(axis=0)[outs > 0.1])))

@@ -1,6 +1,6 @@
 """Keeps a game in step with its table. One caller at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from battle.disputes.game_disputes import GameDisputes
@@ -100,6 +100,11 @@ class Follower:
         self._look({})
         self._watch.ignore(self._watch.places)
         self._watch.forget_settled(self._play.state)
+
+    def ignore(self, stands: Iterable[str]) -> None:
+        if self.active:
+            self._look({})
+            self._watch.ignore(stands)
 
     def laid_out(self) -> None:
         self.laying_out = False

@@ -6,10 +6,14 @@ import pytest
 
 from battle.formations.orders import FormationChange
 from battle.live.game import Battle
+from battle.live.wire import Focus
+from battle.saved.entries import Settings
 from battle.saved.journal import NotSaved
 from battle.setup import check_setup, load_setup
 from rules import catalogue
 from rules.errors import NotYours, Refused
+from rules.kit.actions import ToActivate, ToChange
+from rules.prompts import Answer, PutDown
 from rules.story import UMPIRE
 from rules.table.moves import shifted
 from rules.table.pieces import Place
@@ -22,6 +26,8 @@ from vision.roster import Fix, SeenMove
 class Labels(LiveTracker):
     """Sees the tags that it is told of, and no picture."""
 
+    time = 0
+
     def __init__(self, game, **labels):
         super().__init__(None)
         self.close()
@@ -29,6 +35,9 @@ class Labels(LiveTracker):
         game._positions.live_tracker = self
         for unit, at in labels.items():
             self.put(f"{unit}-1", Place(*at))
+
+    def now(self):
+        return self.time
 
     def put(self, stand, at, state="seen"):
         fix = Fix(at.x, at.y, at.facing, 0.04, 0.5, state)
@@ -196,6 +205,87 @@ def test_on_the_drawn_map_one_tap_draws_a_unit_up(tmp_path):
         game.place(UMPIRE, {f"foot-{key}": Place(*at) for key, at in LINE.items()})
         form(game, shape="column")
         assert foot(game) == COLUMN
+
+
+def begin(game, wanted):
+    """Plays on, with no unit moved, until the Foot is offered this action."""
+    chance = random.Random(0)
+    for _ in range(60):
+        view = game.view(UMPIRE, Focus(unit="foot"))
+        if action := next((a for a in view.unit_actions if wanted(a) and not a.reasons), None):
+            return action
+        if asked := game._play.waiting:
+            stay = isinstance(asked.prompt, PutDown) and not asked.prompt.arrival
+            game.answer(UMPIRE, game.revision, None if stay else answer_at_random(asked, chance))
+            continue
+        first = [a for a in view.unit_actions if isinstance(a.intent, ToActivate) and not a.reasons]
+        action = (first or [a for a in view.actions if not a.reasons and not a.moves])[0]
+        game.declare(UMPIRE, game.revision, "foot" if first else None, action.key)
+    raise AssertionError("It was never offered.")
+
+
+def to_column(action):
+    return isinstance(action.intent, ToChange) and action.intent.to in ("column", "formation")
+
+
+@pytest.mark.parametrize(
+    "game_of", [(), ("boxer", ("western", "chinese"), "platoon")], ids=["retreat", "boxer"]
+)
+def test_the_rules_own_change_is_made_with_the_miniatures(start, game_of):
+    game, labels = start(*game_of)
+    action = begin(game, to_column)
+    game.declare(UMPIRE, game.revision, "foot", action.key)
+    assert foot(game) == LINE
+    labels.put("foot-1", Place(8.2, 2.3))
+    game.answer(UMPIRE, game.revision)
+    assert [round(stand.at.y, 2) for stand in game.state.table.of("foot")] == [4.3, 3.3, 2.3]
+    labels.put("foot-1", Place(8, 6))
+    assert (formed(game).shape, formed(game).labelled) == ("column", ["foot-2"])
+
+
+def test_a_change_made_on_the_screen_waits_for_the_label(start):
+    game, labels = start()
+    action = begin(game, to_column)
+    game.declare(UMPIRE, game.revision, "foot", action.key)
+    [column] = [each.places for each in game.view(UMPIRE).prompt.proposals if each.label == "Column"]
+    game.answer(UMPIRE, game.revision, Answer(places=column))
+    assert (foot(game)["0"], formed(game).label_to) == ((8, 5), "foot-2")
+    labels.put("foot-1", Place(8, 2))
+    assert (foot(game), formed(game).label_to) == (COLUMN, None)
+
+
+def test_a_labelled_tray_is_taken_off_when_the_rules_ask(start):
+    game, labels = start("boxer", ("western", "chinese"), "platoon")
+    [stands] = [each for each in game.view(UMPIRE).summary.units[0].counters if each.key == "stands"]
+    game.edit(game.revision, "foot", {"stands": stands.value // 3})
+    assert (game.view(UMPIRE).check.ok, formed(game).label_to) == (False, "foot-0")
+    labels.put("foot-1", Place(6, 4))
+    assert game.view(UMPIRE).check.ok
+    game.answer(UMPIRE, game.revision)
+    assert (foot(game), formed(game).label_to) == ({"0": (6, 4)}, None)
+
+
+def test_just_measure_books_one_tap_and_undoes_it(start):
+    game, _ = start(None, ("red", "blue"), "")
+    game.change_settings(Settings(follow_moves=True))
+    form(game, shape="column")
+    assert [stand.at.y for stand in game.state.table.of("foot")] == pytest.approx([6, 5, 4])
+    game.undo(UMPIRE, game.revision)
+    assert foot(game) == LINE
+
+
+@pytest.mark.parametrize("moved", [True, False])
+def test_seeing_to_a_label_is_not_booked_as_a_move(start, moved):
+    game, labels = start(None, ("red", "blue"), "")
+    game.change_settings(Settings(follow_moves=True))
+    form(game, detach="foot-1")
+    revision = game.revision
+    for at in [Place(15, 9, 40), Place(6, 4)] if moved else [None]:
+        labels.put("foot-1", at) if at else form(game, label="foot-0")
+        for _ in range(8):
+            labels.time += 1
+            game.follow()
+    assert (game.revision, formed(game).label_to) == (revision, None)
 
 
 def with_labels(rules):

@@ -1,14 +1,10 @@
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import pytest
 
-from battle.positions import place_of
-from rules.table.accuracy import range_error
 from rules.table.pieces import Place
-from rules.table.ranges import edge_gap
-from support.labelled import Troops, labelled_setup, picture
+from support.labelled import Troops, labelled_setup, picture, range_misses
 from support.pictures import FELT, Card, expose
 from vision.locate import locate
 
@@ -27,21 +23,13 @@ def located(troops, *extras, setup=SETUP):
     return locate(setup.roster(), [expose(picture(troops, *extras))])
 
 
-def ranges(troops, fixes):
-    """How far out each range between two units' stands is, and its stated error."""
-    pairs = [(stand, stand.put(place_of(fixes[stand.id]))) for unit in troops for stand in unit.stands]
-    return [
-        (abs(edge_gap(a, b) - edge_gap(true_a, true_b)), range_error(a, b))
-        for (true_a, a), (true_b, b) in combinations(pairs, 2)
-        if a.unit != b.unit
-    ]
-
-
 def test_errors_are_honest_with_no_edge_to_see_and_smaller_with_edges():
     claims = []
     for base in (FELT, (70, 100, 130)):
         found = [
-            ranges(troops, located(troops).fixes) for seed in range(3) for troops in [armies(seed, base=base)]
+            range_misses(troops, located(troops).fixes)
+            for seed in range(3)
+            for troops in [armies(seed, base=base)]
         ]
         misses, errors = np.concatenate(found).T
         assert np.mean(misses <= errors) >= 0.93
