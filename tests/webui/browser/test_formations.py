@@ -35,7 +35,6 @@ def test_a_column_in_one_tap_a_detached_stand_and_a_lost_label(served, open_page
     column = FOOT.formed("column", Place(9, 8, 0))
     battle.send_photo(photo(column))
     expect(page.get_by_text("Part of the outline of Foot is on bare ground")).to_be_visible()
-    page.screenshot(path="/dev/shm/f_1.png")
     button(page, "Column").dblclick()
     expect(page.get_by_text("bare ground")).to_have_count(0)
     assert column.worst_miss(places(served)) < 0.1
@@ -44,8 +43,6 @@ def test_a_column_in_one_tap_a_detached_stand_and_a_lost_label(served, open_page
     formation = region(page, "Formation")
     expect(formation).to_contain_text("Its label goes behind its rear stand.")
     formation.get_by_text("Detach a stand").click()
-    formation.scroll_into_view_if_needed()
-    page.screenshot(path="/dev/shm/f_2.png")
     button(formation.get_by_role("group", name="Front stand"), "Detach").click()
     expect(page.get_by_text("Drag Foot, or tap where it goes.")).to_be_visible()
     with page.expect_response("**/place*"):
@@ -64,7 +61,6 @@ def test_a_column_in_one_tap_a_detached_stand_and_a_lost_label(served, open_page
     )
     told = page.locator(".notice").get_by_text("Put the label of Foot behind its rear stand.")
     expect(told).to_be_visible()
-    page.screenshot(path="/dev/shm/f_3.png")
     battle.send_photo(photo(column.without("Foot-2", carrier="Foot-1")))
     expect(told).to_have_count(0)
 
@@ -75,7 +71,6 @@ def test_a_close_dispute_goes_to_the_magnifier_and_is_decided(served, open_page)
     served.battle.dispute("french", "Foot", "Foe", 6.1)
     expect(region(page, "Magnifier")).to_be_visible()
     expect(region(page, "Verdict")).to_contain_text("Not yet decided")
-    page.screenshot(path="/dev/shm/f_4.png")
     first = region(page, "Magnifier").locator("small").inner_text()
     button(page, "It is on the edge").click()
     expect(region(page, "Magnifier").locator("small")).not_to_have_text(first)
