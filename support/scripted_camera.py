@@ -11,7 +11,7 @@ from vision.live_tracker import LiveTracker
 from vision.roster import Fix
 
 ERROR, FACING_ERROR = 0.03, 0.5  # inches and degrees, as for a camera over a full-size table
-LOOK, CARRY = 0.25, 1.5  # seconds between looks, and to carry one stand
+LOOK, CARRY = 0.5, 1.5  # seconds between looks, and to carry one stand
 
 
 class ScriptedCamera(LiveTracker):

@@ -76,13 +76,13 @@ class SeatContext:
         moving = (
             {stand.id for stand in asked.prompt.stands} if asked and isinstance(asked.prompt, PutDown) else ()
         )
-        self.moves = parts.follower.moves(seat)
+        self.moves = parts.follower.moves(seat, unaware=not self.progress)
         self.astray = {
             key: distance
             for key, distance in engine.strays(self.book, self.places).items()
             if self.book.turn
             and (self.play.settings.flag_moves or self.is_moving(self.book.table.stands[key].unit))
-            and key not in moving
+            and (key not in moving or self.is_moving(self.book.table.stands[key].unit))
             and self.book.table.stands[key].unit in self.cards
         }
         self.open_action = progress.declaration.action if progress and self.prompt else None

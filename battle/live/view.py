@@ -104,11 +104,11 @@ class _ViewBuilder(SeatContext):
             log=log[-LOG_LINES:],
             earlier_log=len(log) > LOG_LINES or play.recent[0].parent is not None,
             secrets=self._shows_secrets(log),
-            undo=self._undo() if self.parts.follower.may_undo(self.seat) else None,
+            undo=self._undo() if self.parts.follower.may_undo(self.seat, unaware=not self.progress) else None,
             redo=self._redo() if self.seat == UMPIRE else None,
             strays=self._strays(),
             moves=self.moves,
-            booked=self.parts.follower.booked(self.seat),
+            booked=self.parts.follower.booked(self.seat, unaware=not self.progress),
             challenges=play.challengeable(self.progress),
             challenger=self.progress.challenger if self.progress else None,
             laying_out=self.laying_out,
@@ -262,7 +262,7 @@ class _ViewBuilder(SeatContext):
         return f"Waiting for {next((seat.name for seat in self.seats if seat.key == awaited), 'the umpire')}"
 
     def _undo(self) -> Rewind:
-        progress, last = self.play.record.progress, self.play.recent[-1]
+        progress, last = self.progress, self.play.recent[-1]
         if progress:
             lines = self.play.open_lines()[progress.steps[-2].lines if len(progress.steps) > 1 else 0 :]
             label, drew = _open_label(progress), bool(self.play.run and self.play.run.drew_card)

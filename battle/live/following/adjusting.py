@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from battle.live.following.findings import Booking, Finder, Finding
 from battle.live.following.trials import Moment, tried
@@ -13,7 +14,7 @@ from rules import engine
 from rules.kit.actions import Action, ToChange, ToMove
 from rules.prompts import Check, Choose
 from rules.state import State
-from rules.story import UMPIRE, Line
+from rules.story import PUBLIC, UMPIRE, Line
 from rules.table.moves import Places, places_of
 from rules.table.pieces import Stand
 
@@ -33,9 +34,9 @@ class MadeMove:
     open: bool
 
 
-def latest_moves(play: Play) -> list[MadeMove]:
-    """The moves since anything else was done, oldest first."""
-    found, progress = [], play.record.progress
+def latest_moves(play: Play, progress: Progress | None) -> list[MadeMove]:
+    """The moves since anything else was done, oldest first. `progress` is the open action, if that counts."""
+    found = []
     if progress and play.run:
         asked = play.waiting.prompt if play.waiting else None
         if not isinstance(asked, Choose) or asked.secret or play.run.drew_card:
@@ -45,13 +46,21 @@ def latest_moves(play: Play) -> list[MadeMove]:
         ):
             return []
         found.append(made)
-    for entry in reversed(play.recent[-MOST_MOVES:]):
-        if entry.parent is None or entry.drew_card:
-            break
-        if not (made := _made(entry.id, entry.parent, play.journal.progress_of(entry.id), entry.lines)):
+    for parent, entry in reversed(list(pairwise(play.recent[-MOST_MOVES - 1 :]))):
+        made = _made(entry.id, parent.id, play.journal.progress_of(entry.id), entry.lines)
+        if not made or entry.drew_card or _may_have_dealt_a_secret(play, made, parent.turn):
             break
         found.append(made)
     return found[::-1]
+
+
+def _may_have_dealt_a_secret(play: Play, made: MadeMove, turn: int) -> bool:
+    """Secrets come as play passes on. Such a move is final either way, or its being so would tell."""
+    rules, state = play.rules, play.settled
+    if rules.known_to(state, PUBLIC) is state:
+        return False
+    sides, to_act = {seat.key: seat.side for seat in rules.seats(state)}, rules.summary(state, PUBLIC).to_act
+    return turn != state.turn or sides.get(made.action.by) not in map(sides.get, to_act)
 
 
 def _made(

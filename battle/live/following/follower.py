@@ -37,11 +37,11 @@ class Follower:
         self._play, self._positions, self._disputes, self._hands = play, positions, disputes, hands
         self._watch, self._finder = TableWatch(), Finder(play, positions)
         self._states = Recent(play.saved_game.state, 4)
-        self._latest = Recent(lambda _: latest_moves(play), 1)
+        self._latest = Recent(lambda _, busy: latest_moves(play, play.record.progress if busy else None), 2)
         self._sides = Recent(
             lambda _: {c.id: c.side for c in play.rules.summary(play.state, UMPIRE).units}, 1
         )
-        self._found: dict[str, list[Finding]] = {}  # by seat
+        self._found: dict[tuple[str, bool], list[Finding]] = {}  # by seat, and whether an action is open
         self._found_at = self._followed_at = (0, 0)
         self._clock: tuple[object, float] = None, 0.0
         self._booked: dict[int, BookedMove] = {}  # by entry
@@ -160,18 +160,19 @@ class Follower:
                     places = places | places_of(stands)
         return declaration.model_copy(update={"unbooked": sorted(unbooked), "places": places})
 
-    def moves(self, seat: str) -> list[TableMove]:
-        true = {found.shift.unit: found for found in self._findings(UMPIRE)}
+    def moves(self, seat: str, *, unaware: bool = False) -> list[TableMove]:
+        """A seat that is `unaware` of the open action is shown just what it would be if there were none."""
+        true = {found.shift.unit: found for found in self._findings(UMPIRE, unaware)}
         shown = []
-        for found in self._findings(seat):
+        for found in self._findings(seat, unaware):
             own = seat in (UMPIRE, found.by)
             # Its player must be able to go on, even where he could not have known that there was a secret.
             found = true.get(found.shift.unit, found) if own and found.stage == "ready" else found
             shown.append(table_move(found, self._name(found.shift.unit), seat))
         return shown
 
-    def booked(self, seat: str) -> BookedMove | None:
-        moves = self._moves() if self.active else []
+    def booked(self, seat: str, *, unaware: bool = False) -> BookedMove | None:
+        moves = self._moves(unaware) if self.active else []
         known = [booked for made in moves if (booked := self._booked.get(made.entry))]
         last = self._booked.get(moves[-1].entry) if moves else None
         if last is None:
@@ -179,15 +180,18 @@ class Follower:
         latest = max(known, key=lambda booked: booked.number)
         return latest.model_copy(update={"yours": latest is last and seat in (UMPIRE, latest.by)})
 
-    def may_undo(self, seat: str) -> bool:
+    def may_undo(self, seat: str, *, unaware: bool = False) -> bool:
         """A player may also take back his own move, if it was booked from the table and nothing has followed it."""
-        moves = self._moves()[-1:] if self.active else []
+        moves = self._moves(unaware)[-1:] if self.active else []
         return self._play.may_undo(seat) or any(
             m.entry in self._booked and m.action.by == seat for m in moves
         )
 
-    def _moves(self) -> list[MadeMove]:
-        return self._latest(self._play.record.revision)
+    def _is_busy(self, unaware: bool) -> bool:
+        return self._play.record.progress is not None and not unaware
+
+    def _moves(self, unaware: bool = False) -> list[MadeMove]:
+        return self._latest(self._play.record.revision, self._is_busy(unaware))
 
     def _name(self, unit: str) -> str:
         cards = self._play.rules.summary(self._play.state, UMPIRE).units
@@ -231,7 +235,7 @@ class Follower:
         ):
             self._untouched = prompts.lie(self._play.state.table, prompt, self._watch)
 
-    def _findings(self, seat: str) -> list[Finding]:
+    def _findings(self, seat: str, unaware: bool = False) -> list[Finding]:
         if not self.active:
             return []
         if self._found_at != self.version:
@@ -239,15 +243,24 @@ class Follower:
         play = self._play
         if play.rules.known_to(play.settled, seat) is play.settled:
             seat = UMPIRE
-        if seat not in self._found:
+        busy = self._is_busy(unaware)
+        if (seat, busy) not in self._found:
             sides, rulings = self._sides(play.record.revision), self._disputes.rulings
             survey = Survey(
-                play, self._watch, self._finder, self._states, sides, rulings, self._moves(), self._handled_at
+                play,
+                busy,
+                self._watch,
+                self._finder,
+                self._states,
+                sides,
+                rulings,
+                self._moves(unaware),
+                self._handled_at,
             )
-            self._found[seat] = [
+            self._found[seat, busy] = [
                 each for each in survey.findings(seat) if each.by not in play.settings.computer
             ]
-        return self._found[seat]
+        return self._found[seat, busy]
 
     def _step(self) -> None:
         play, watch = self._play, self._watch

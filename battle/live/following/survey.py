@@ -42,6 +42,7 @@ def ignored_units(state: State, watch: TableWatch) -> set[str]:
 @dataclass(frozen=True)
 class Survey:
     play: Play
+    busy: bool  # an action is open
     watch: TableWatch
     finder: Finder
     states: Recent[State]  # by entry
@@ -50,17 +51,21 @@ class Survey:
     moves: Sequence[MadeMove]
     handled_at: Mapping[str, float]  # when each unit's move was last booked, or being adjusted
 
+    @property
+    def state(self) -> State:
+        return self.play.state if self.busy else self.play.settled
+
     def findings(self, seat: str) -> list[Finding]:
         """Going only by what a seat may know."""
         play = self.play
-        if not play.state.turn or play.state.result or (play.record.progress and not self.moves):
+        if not self.state.turn or self.state.result or (self.busy and not self.moves):
             return []
-        shifted = shifts(play.state, self.watch)
+        shifted = shifts(self.state, self.watch)
         adjustments = dict(self._adjustments())
         found = []
         for unit in {**shifted, **adjustments}:
             shift, new = shifted.get(unit), None
-            if shift and not play.record.progress:
+            if shift and not self.busy:
                 new = self.finder.find(self._moment(seat, shift, shifted), shift, self.watch.places)
             if unit in adjustments:
                 number, again = adjustments[unit]
@@ -74,7 +79,7 @@ class Survey:
 
     def _adjustments(self) -> Iterator[tuple[str, tuple[int, Shift]]]:
         """Each unit's last move, by its number among `moves`, with how its stands have been shifted since."""
-        state = self.play.state
+        state = self.state
         for unit, number in {made.unit: number for number, made in enumerate(self.moves)}.items():
             stands = [
                 engine.rightful(state, s) for s in state.table.placed if s.id in self.moves[number].ends

@@ -215,6 +215,31 @@ def test_closing_on_a_white_player_waits_whether_or_not_he_is_a_defector(civil_w
     assert seen[0] == seen[1] and seen[0][0].wait == "secret"
 
 
+def test_a_secret_action_changes_nothing_that_others_see_of_the_moves(civil_war):
+    table = civil_war({"key": "cold", "player": "red-1"})
+    table.arrange(lambda state: setattr(state.units["c"], "type", "officer"))
+    table.camera.move(table.ahead("c", 3))
+    table.camera.move(table.ahead("r", 11))
+    before = others_see(table)
+    assert before[0]["booked"] and before[0]["moves"]
+    table.game.declare("red-1", table.game.revision, "r", "move")
+    assert table.game.view("red-1").prompt.secret
+    assert others_see(table) == before
+
+
+def test_a_move_that_hands_play_on_looks_the_same_whether_or_not_a_card_is_then_dealt(civil_war):
+    seen = []
+    for cards in ([], [Card(key="cold", player="white-1", turn=1)]):
+        table = civil_war().arrange(lambda state, cards=cards: setattr(state, "cards", cards))
+        table.camera.move(table.ahead("c", 3))
+        table.camera.move(table.ahead("r", 3))
+        table.book("red-1")
+        assert all(card.delivered for card in table.game.state.cards)
+        view = table.game.view("red-1")
+        seen.append((view.booked, view.undo))
+    assert seen[0] == seen[1]
+
+
 def table_reach():
     return catalogue.rule_set("civil-war").shipped_charts["cards"]["defection_within"]
 
