@@ -179,7 +179,8 @@ def race(setup: Path, clip: Path, truth: dict[str, Any]) -> Iterator[str]:
     height, width = next(iter(open_source(clip))).grey.shape
     ours = alone(vedette, setup, clip)
     results = {"Vedette": ours} | {name: alone(peer, name, setup, clip, frames, decode) for name in BARS}
-    stands = truth["rests"][-1]["stands"]
+    tagged = {mount.stand for mount in load_setup(setup).roster().mounts}  # all that a peer could read
+    stands = {stand: place for stand, place in truth["rests"][-1]["stands"].items() if stand in tagged}
     print(f"{frames} frames of {width}×{height}; decoding alone runs at {frames / decode:.0f} frames/s.\n")
     print("| Reader | Stands read | 95th percentile error | Frames/s | Time against Vedette | Memory |")
     print("|---|---|---|---|---|---|")

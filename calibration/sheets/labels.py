@@ -12,7 +12,7 @@ _NARROWEST, _WIDEST = 0.98, 1.6  # 25 and 40 mm. Between them a label is flush w
 _TONGUE = 0.4  # under the stand
 _STOP = 0.15  # a snip at each side, behind which a corner is bent up
 _FOOT = 0.8  # of a flag, under the stand
-_MAST, _WING = 0.3, 0.2  # a flag's mast is a channel this wide and deep
+MAST, WING = 0.3, 0.2  # a flag's mast is a channel this wide and deep
 _ROOF_NAME = 0.13
 _ROUNDING = 0.002
 
@@ -48,7 +48,7 @@ def slim_flag(stand: TaggedStand, each: StandTag, family: str) -> Piece:
     rear, half, foot = -stand.size[1] / 2, _half_width(stand), min(_FOOT, stand.size[1])
     tag, eaves = each.tag.shifted(0, -each.height), rear - each.height
     left, bottom, right, _ = tag.square(family, TRIM).bounds
-    inner, outer = _MAST / 2, _MAST / 2 + _WING
+    inner, outer = MAST / 2, MAST / 2 + WING
     parts = box(-half, rear, half, rear + foot), box(-outer, eaves, outer, rear)
     outline = joined([*parts, box(left, bottom - _ROOF_NAME, right, eaves)])
     lines = _rear_edge(stand, half, foot)

@@ -52,12 +52,12 @@ def preview(stand: TaggedStand, family: str, tint: str) -> HolderPreview:
         card=_corners(card),
         colour=TINTS[tint if piece.tinted else "white"],
         height=first.height if first.height >= RAISED else 0,
-        black=[_corners(cell) for cell in _black_cells(first.tag, family)],
+        black=[_corners(cell) for cell in black_cells(first.tag, family)],
         words=words,
     )
 
 
-def _black_cells(tag: Tag, family: str) -> list[Polygon]:
+def black_cells(tag: Tag, family: str) -> list[Polygon]:
     cells, side = bitmap(family, tag.id), family_named(family).printed_size(tag.size)
     step, left, top = side / len(cells), tag.at[0] - side / 2, tag.at[1] + side / 2
     corners = [(left + column * step, top - row * step) for row, column in np.argwhere(cells == 0).tolist()]

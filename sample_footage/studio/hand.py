@@ -43,8 +43,8 @@ BONES = [
     [(-0.3, -5.2, 4.0, 0.85), (-0.3, -8.5, 5.2, 1.05)],
     [(0.3, -5.2, 4.0, 0.85), (0.4, -8.5, 5.2, 1.05)],
 ]
-REACH, STEP, GRIP, CARRY, PAUSE = 0.9, 0.6, 0.2, 0.9, 1.6  # seconds
-LIFT = 0.7  # inches
+REACH, GRIP, CARRY, PAUSE = 0.9, 0.2, 2.8, 3.5  # seconds
+LIFT = 0.2  # inches
 
 
 def arm(sleeve: str) -> Mesh:
@@ -83,7 +83,7 @@ class Sweep:
     source: Floats
     goal: Floats
     player: int
-    carries: str | None = None
+    carries: tuple[str, ...] = ()
 
     def at(self, time: float) -> Floats:
         share = float(np.clip((time - self.start) / (self.end - self.start), 0, 1))
@@ -93,18 +93,18 @@ class Sweep:
 
 
 def strokes(clip: Toml, poses: dict[str, list[float]]) -> list[Sweep]:
-    """Each player in turn reaches in, moves his stands one by one, and draws back."""
+    """Each player in turn reaches in, moves his unit, and draws back."""
     plan: list[Sweep] = []
     time = clip["rest"]
     for player, turn in enumerate(clip["players"]):
         heading = np.radians(turn["faces"])
         away = np.array((-np.sin(heading), -np.cos(heading), 0, 0.2)) * 32
-        legs: list[tuple[float, Floats, str | None]] = []
-        for stand, goal in turn["moves"].items():
-            source, target = np.array([*poses[stand], 0]), np.array([*goal, 0])
-            legs += [(STEP if legs else REACH, source, None), (GRIP, source, None)]
-            legs += [(CARRY, target, stand), (GRIP, target, None)]
-        legs.append((REACH, legs[-1][1] + away, None))
+        stands = tuple(turn["moves"])
+        source, goal = (
+            np.array([*np.mean([at[s] for s in stands], axis=0), 0]) for at in (poses, turn["moves"])
+        )
+        legs = [(REACH, source, ()), (GRIP, source, ()), (CARRY, goal, stands), (GRIP, goal, ())]
+        legs.append((REACH, goal + away, ()))
         here = legs[0][1] + away
         for seconds, there, carried in legs:
             plan.append(Sweep(time, time + seconds, here, there, player, carried))

@@ -22,7 +22,7 @@ from sample_footage.studio.shapes import (
     skin,
     solid,
 )
-from sample_footage.studio.troops import BLACK, PAPER, STEEL, WOOD, Toml, tag_card
+from sample_footage.studio.troops import BLACK, PAPER, STEEL, WOOD, Toml
 
 SNOW, STONE = colour("#eef1f5"), colour("#85827b")
 SLOPE = 1.25  # inches of hillside outside the flat top, for each inch of height
@@ -218,8 +218,6 @@ def scenery(setup: Toml, scene: Toml, trodden: BaseGeometry) -> Mesh:
     width, depth = setup["table"]["size"]
     parts = list(furniture(width, depth, chance))
     for anchor in setup["anchors"]:
-        card = tag_card(anchor["tag"], anchor["size"], setup["table"].get("tag_family", "tag36h11"))
-        parts.append(card.placed(anchor["at"][0], anchor["at"][1], z=0.012))
         trodden |= Point(anchor["at"]).buffer(anchor["size"] * 1.4)
     field = shapely.box(0.5, 0.5, width - 0.5, depth - 0.5) - trodden
     for piece in setup.get("terrain", ()):

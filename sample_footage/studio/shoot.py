@@ -13,8 +13,11 @@ import numpy as np
 import shapely
 from PIL import ExifTags, Image
 
+from battle.setup import load_setup
+from battle.sheets import tagged_stands
 from sample_footage.studio.ground import SEASONS, paint_ground
 from sample_footage.studio.hand import Sweep, arm, strokes
+from sample_footage.studio.holders import CARD, holder, laid_anchor
 from sample_footage.studio.scenery import scenery
 from sample_footage.studio.shapes import Floats, Mesh, colour, join, sheet
 from sample_footage.studio.tracer import Camera, Layer, Tracer, share_in_view
@@ -38,7 +41,10 @@ class Studio:
         self.scene = tomllib.loads((folder / "scene.toml").read_text(encoding="utf-8"))
         self.poses: Poses = self.scene["stands"]
         season = SEASONS[self.scene["season"]]
-        family = self.setup["table"].get("tag_family", "tag36h11")
+        checked = load_setup(folder / "setup.toml")
+        family, tint = checked.table.tag_family, self.scene["tint"]
+        holders = {stand.id: holder(stand, family, tint) for stand in tagged_stands(checked)}
+        cards = [laid_anchor(anchor, checked.table.size, family) for anchor in checked.roster().anchors]
         self.stands: dict[str, Toml] = {}
         self.models: dict[str, Mesh] = {}
         for unit in self.setup["units"]:
@@ -48,7 +54,8 @@ class Studio:
             for stand in unit["stands"]:
                 if stand["id"] in self.poses:
                     self.stands[stand["id"]] = stand
-                    self.models[stand["id"]] = stand_model(stand, dress, family, colour(season.basing))
+                    model, card = stand_model(stand, dress, colour(season.basing)), holders.get(stand["id"])
+                    self.models[stand["id"]] = join([model, card]) if card else model
         players = self.scene.get("clip", {}).get("players", ())
         self.goals: Poses = {stand: goal for player in players for stand, goal in player["moves"].items()}
         trodden = shapely.union_all(
@@ -60,7 +67,7 @@ class Studio:
             ]
         )
         standing = [self.stood(stand, pose) for stand, pose in self.poses.items() if stand not in self.goals]
-        self.table = Layer(join([scenery(self.setup, self.scene, trodden), *standing]))
+        self.table = Layer(join([scenery(self.setup, self.scene, trodden), *cards, *standing]))
         self.tracer = Tracer(paint_ground(self.setup, season))
 
     def ground(self, x: float, y: float) -> float:
@@ -94,18 +101,22 @@ class Studio:
             for tag in self.stands[stand].get("tags", ()):
                 face = sheet(np.column_stack([grid * tag["size"], np.zeros(len(grid))]), np.zeros(3))
                 x, y = tag.get("at", (0, 0))
-                face = face.placed(x, y, tag.get("turn", 0), tag.get("height", 0) + 0.005)
+                face = face.placed(x, y, tag.get("turn", 0), tag.get("height", 0) + 2 * CARD)
                 shares.append(share_in_view(layers, camera, self.stood(stand, pose, face).points))
-            if shares:
-                stands[stand] = {"x": pose[0], "y": pose[1], "facing": pose[2] % 360, "visible": max(shares)}
+            stands[stand] = {
+                "x": pose[0],
+                "y": pose[1],
+                "facing": pose[2] % 360,
+                "visible": max(shares, default=0),
+            }
         return stands
 
     def write_truth(self, name: str, truth: Toml) -> None:
         (self.folder / f"{name}.truth.json").write_text(json.dumps(truth, indent=1) + "\n", encoding="utf-8")
 
-    def still(self, name: str) -> None:
+    def still(self, name: str, rays: int) -> None:
         camera = self.camera(name)
-        pixels = develop(self.tracer.picture(self.layers(self.poses), camera, 3 if self.draft else 13))
+        pixels = develop(self.tracer.picture(self.layers(self.poses), camera, 3 if self.draft else rays))
         grain = np.random.default_rng(0).normal(0, 1.2, (*pixels.shape[:2], 1))
         exif = Image.Exif()
         if self.scene["cameras"][name].get("exif"):
@@ -121,9 +132,14 @@ class Studio:
         arms = [arm(player["sleeve"]) for player in players]
         small = replace(camera, size=(camera.size[0] // COARSE, camera.size[1] // COARSE))
         bare, bare_small = (self.tracer.picture([self.table], view, samples) for view in (camera, small))
+        carried = {
+            stand: replace(step, source=np.append(self.poses[stand], 0), goal=np.append(self.goals[stand], 0))
+            for step in plan
+            for stand in step.carries
+        }
         shown, picture = None, develop(bare)
         for time in times:
-            poses = self.poses | {step.carries: step.at(time).tolist() for step in plan if step.carries}
+            poses = self.poses | {stand: sweep.at(time).tolist() for stand, sweep in carried.items()}
             hand = next(((s.player, s.at(time).tolist()) for s in plan if s.start < time < s.end), None)
             if (poses, hand) != shown:
                 shown, hands = (poses, hand), []
@@ -158,11 +174,11 @@ class Studio:
         rests.append({"from": since, "to": times[-1], "stands": self.truth(camera, poses)})
         moves = [
             {
-                "stand": step.carries,
+                "stand": stand,
                 "t": round(step.end, 2),
-                "distance": round(math.dist(step.source[:2], step.goal[:2]), 3),
+                "distance": round(math.dist(self.poses[stand][:2], self.goals[stand][:2]), 3),
             }
             for step in plan
-            if step.carries
+            for stand in step.carries
         ]
         self.write_truth("clip", {"fps": fps, "rests": rests, "moves": moves, "removed": [], "knock": None})

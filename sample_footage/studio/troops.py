@@ -1,12 +1,11 @@
-"""28 mm miniatures on their stands, with their tags. Each model faces +y and stands on z = 0."""
+"""28 mm miniatures on their stands. Each model faces +y and stands on z = 0."""
 
 import zlib
 from typing import Any
 
 import numpy as np
 
-from calibration.tags import FAMILIES, bitmap
-from sample_footage.studio.shapes import Floats, Mesh, ball, box, colour, join, prism, rod, sheet
+from sample_footage.studio.shapes import Floats, Mesh, ball, box, colour, join, prism, rod
 
 Toml = dict[str, Any]  # a file, or one table of it
 
@@ -14,18 +13,6 @@ FLESH, STEEL, WOOD, BRASS = map(colour, ("#dba585", "#c4c8cc", "#5d3b22", "#d9ab
 BLACK, PAPER, HIDE, BLOOD = map(colour, ("#232323", "#f4f4f0", "#8a5f38", "#a51f1f"))
 HORSES = [colour(code) for code in ("#6e4226", "#8b5330", "#3d2b22", "#7a4a2a", "#a9a39a")]
 BASE = 0.1  # a stand's thickness
-
-
-def tag_card(tag: int, size: float, family: str) -> Mesh:
-    """The official bitmap on white card, upright, with every cell a true square."""
-    cells = bitmap(family, tag)
-    step = size / FAMILIES[family].outlined
-    half = len(cells) * step / 2
-    parts = [box((0, 0, -0.006), (2 * half + 0.04, 2 * half + 0.04, 0.008), PAPER)]
-    for row, column in np.argwhere(cells == 0):
-        x, y = column * step - half, half - row * step
-        parts.append(sheet([(x, y, 0), (x + step, y, 0), (x + step, y - step, 0), (x, y - step, 0)], BLACK))
-    return join(parts)
 
 
 def headgear(dress: Toml, wounded: bool) -> list[Mesh]:
@@ -160,8 +147,8 @@ def figures(stand: Toml, dress: Toml, width: float, depth: float) -> list[Mesh]:
     return models
 
 
-def stand_model(stand: Toml, dress: Toml, family: str, basing: Floats) -> Mesh:
-    """A stand in its own frame: base, figures, and each tag on a tab or, if it is high, on a pole."""
+def stand_model(stand: Toml, dress: Toml, basing: Floats) -> Mesh:
+    """A stand in its own frame: base and figures."""
     width, depth = stand.get("size") or (stand["diameter"],) * 2
     if dress["model"] in ("wagon", "boat"):
         parts = []
@@ -171,10 +158,4 @@ def stand_model(stand: Toml, dress: Toml, family: str, basing: Floats) -> Mesh:
         parts = [box((0, 0, BASE / 2 - 0.005), (width, depth, BASE - 0.01), WOOD)]
         parts += [box((0, 0, BASE - 0.005), (width - 0.07, depth - 0.07, 0.01), basing)]
     parts += [model.placed(0, 0, z=BASE) for model in figures(stand, dress, width, depth)]
-    for tag in stand.get("tags", ()):
-        (x, y), height = tag.get("at", (0, 0)), tag.get("height", 0)
-        parts.append(tag_card(tag["id"], tag["size"], family).placed(x, y, tag.get("turn", 0), height))
-        if height > 0.5:
-            foot = np.clip((x, y), (0.05 - width / 2, 0.05 - depth / 2), (width / 2 - 0.05, depth / 2 - 0.05))
-            parts.append(rod((*foot, 0), (*foot, height - 0.02), 0.025, STEEL))
     return join(parts)

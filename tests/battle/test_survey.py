@@ -66,7 +66,8 @@ def test_the_sample_clip_gives_its_moves_once_each():
     moves = sorted((move["stand"], move["distance"]) for frame in frames for move in frame["moves"])
     assert moves == sorted((m["stand"], pytest.approx(m["distance"], abs=0.05)) for m in truth["moves"])
     last = truth["rests"][-1]["stands"]
-    assert all(gap(fix, last[stand]) < 0.05 for stand, fix in frames[-1]["stands"].items())
+    for stand, fix in frames[-1]["stands"].items():
+        assert gap(fix, last[stand]) < (fix["error"] if fix.get("inferred") else 0.05), stand
     assert not any(fix["state"] == "gone" for frame in frames for fix in frame["stands"].values())
 
 

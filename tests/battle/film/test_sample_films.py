@@ -32,7 +32,7 @@ TRUTH = json.loads((SAMPLE / "clip.truth.json").read_text(encoding="utf-8"))
 # Several places each, because a label may lie over any one.
 IN_THE_CONE, BESIDE_THE_CONE = [(34.4, 28.2), (35.3, 29.6), (35.8, 30.9)], [(39, 30.5), (41, 31)]
 DRAGOONS_NEW_FRONT = (53.6, 24.3)
-UNDER_THE_SLEEVE = (54.5, 14.5)  # bare snow, except while the first player reaches in
+UNDER_THE_SLEEVE = [(49, 14.5), (54.5, 14.5)]  # bare snow, except while the first player reaches in
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def times(film, seen):
 
 
 def sleeve_times(film):
-    return times(film, lambda time: film.patch(time, UNDER_THE_SLEEVE, 0.4).mean() < 110)
+    return times(film, lambda time: any(film.patch(time, at, 0.4).mean() < 110 for at in UNDER_THE_SLEEVE))
 
 
 def amber(film, time, points, region=None):
@@ -63,9 +63,9 @@ def test_the_full_film_shows_each_overlay_at_its_time_and_place(game, tmp_path):
     film_game(game, tmp_path / "full.mp4", height=360)
     film = Film(tmp_path / "full.mp4")
     assert [title for _, title in film.chapters] == ["Set-up", "Turn 1"]
-    # The clip's own clock is told by the sleeve, which arrives just before the first stand is put down.
+    # The clip's own clock is told by the sleeve, which leaves just after the first unit is put down.
     sleeve = sleeve_times(film)
-    zero = sleeve[0] - (TRUTH["moves"][0]["t"] - 0.3)
+    zero = sleeve[-1] - (TRUTH["moves"][0]["t"] + 0.3)
     assert sleeve[-1] - sleeve[0] > 2
     moved = times(film, lambda time: time > sleeve[-1] + 1 and film.shows(time, YELLOW, DRAGOONS_NEW_FRONT))
     card = times(film, lambda time: np.median(film.at(time)[116:136, 510:620]) > 180)

@@ -65,16 +65,10 @@ def test_from_the_home_page_to_a_first_shot_on_a_photo(open_page, open_games):
 
     step(page, "Forces")
     line = add_unit(page, "French", "18th Line")
-    line.get_by_label("Formation").select_option("")
-    line.get_by_label("Tags are on").select_option("slim-flag")
-    fill(line, {"Tag size": 0.8, "Flag height": 1.6})
-    line.get_by_text("Holders of your own making").click()
-    fill(line, {"To the right": 1.6, "Ahead": 0})
+    line.get_by_label("Formation").select_option("column")
     press(line, "Done")
     jaegers = add_unit(page, "Russian", "Jägers")
-    jaegers.get_by_label("Formation").select_option("")
-    jaegers.get_by_label("Tags are on").select_option("tab")
-    fill(jaegers, {"Tag size": 0.8})
+    jaegers.get_by_label("Tags are on").select_option("slim-flag")
     for stand in jaegers.get_by_role("group", name="Stand").all():
         fill(stand, {"Front": 2.5, "Depth": 0.75, "Ranks": 1, "Figures": 4})
     press(jaegers, "Add a stand")
@@ -106,8 +100,8 @@ def test_from_the_home_page_to_a_first_shot_on_a_photo(open_page, open_games):
 
     step(page, "Deploy")
     page.reload()
-    bind(page, "18th Line", [12, 13])
-    bind(page, "Jägers", [26, 27, 28])
+    bind(page, "18th Line", [13])
+    bind(page, "Jägers", [27])
 
     step(page, "Start")
     press(page, "Open the table")
@@ -115,7 +109,7 @@ def test_from_the_home_page_to_a_first_shot_on_a_photo(open_page, open_games):
     [served] = open_games.served_games.values()
     truth = json.loads((SAMPLE / "table.truth.json").read_bytes())["stands"]
     names = ["line-1a", "line-1b", "jaegers-a", "jaegers-b", "jaegers-c"]
-    found = sorted((fix.x, fix.y) for fix in served.battle.live_tracker.fixes.values())
+    found = sorted((fix.x, fix.y) for fix in served.battle.live_tracker.stands.values())
     for place, true in zip(
         found, sorted((truth[name]["x"], truth[name]["y"]) for name in names), strict=True
     ):
