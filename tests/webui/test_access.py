@@ -26,6 +26,7 @@ PLAYERS = WATCHERS | {
     "send_close_up",
     *("picture_for_corners", "tap_corners"),
     *("add_note", "add_photo", "delete_remark"),
+    *("fire_everything", "stop_firing", "use_own_dice"),
 }
 UMPIRES = PLAYERS | {
     *("redo", "edit_books", "edit_books_at_once", "correct_places", "change_settings", "settle"),

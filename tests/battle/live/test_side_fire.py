@@ -120,3 +120,25 @@ def test_the_club_may_roll_for_casualties(facing):
         game.change_settings(Settings(app_casualties=not by_app))  # too late for this shot
         game.answer("french", game.revision, Answer(hits=2))
         assert (game.view("french").prompt is None) == by_app
+
+
+def test_firing_everything_never_breaks_cover(tmp_path):
+    setup = LINES["boxer"]
+    units = [unit | {"hidden": unit["id"] == "w3"} for unit in setup["units"]]
+    crops = {"kind": "crops", "outline": [[24, 17], [36, 17], [36, 21], [24, 21]]}
+    with Battle.create(
+        tmp_path / "g.vedette", check_setup(setup | {"units": units, "terrain": [crops]})
+    ) as game:
+        game.declare("western", game.revision, "w3", "hide")
+        for point in ((30, 20), (30, 30)):
+            game.answer("western", game.revision, Answer(point=point))
+        open_fire(game)
+        assert "w3" in {shot.unit for shot in shots(game, "western")}
+        game.use_own_dice("western", "western", True)
+        game.fire_everything("western", game.revision)
+        while game.view("umpire").prompt:
+            game.answer("umpire", game.revision, Answer(dice=[1]))
+        assert sorted(firers(game)) == ["w1", "w2"]
+        assert (
+            "Fusiliers" not in game.view("chinese", Focus(shots=True, speech="earphones")).model_dump_json()
+        )
