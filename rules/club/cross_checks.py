@@ -50,8 +50,10 @@ def names(charts: "Charts") -> dict[str, Collection[str]]:
 
 def _fields(model: BaseModel, place: str = "") -> Iterator[tuple[str, FieldInfo, Any]]:
     """Every field that is filled in, at any depth."""
-    for key, value in model:
-        field, where = type(model).model_fields.get(key), f"{place} > {key}" if place else key
+    fields = type(model).model_fields
+    for key in [*fields, *(model.model_extra or ())]:
+        field, where = fields.get(key), f"{place} > {key}" if place else key
+        value = getattr(model, key) if field else (model.model_extra or {})[key]
         if isinstance(value, BaseModel):
             yield from _fields(value, where)
         elif isinstance(value, list) and value and isinstance(value[0], BaseModel):
@@ -77,12 +79,14 @@ def _undefined(charts: "Charts") -> Iterator[str]:
                 key = words.negated(word)[1] if kind == "words" else word
                 if key not in known[kind]:
                     yield f'{place}: "{key}" is not defined. {_cure(key, known[kind], kind)}'
-        if (distance := _marked(field, IS_DISTANCE)) or _marked(field, IS_AMOUNT):
-            given = (
-                value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
+        given = value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
+        texts = [each for each in given if isinstance(each, str)]
+        if texts and ((distance := _marked(field, IS_DISTANCE)) or _marked(field, IS_AMOUNT)):
+            yield from (
+                f"{place}: {fault}"
+                for text in texts
+                for fault in _unread(charts, text, numbers, place, distance)
             )
-            for text in (each for each in given if isinstance(each, str)):
-                yield from (f"{place}: {fault}" for fault in _unread(charts, text, numbers, place, distance))
 
 
 def _unread(charts: "Charts", text: str, numbers: list[str], place: str, distance: bool) -> Iterator[str]:
@@ -151,10 +155,10 @@ def _ranges(charts: "Charts") -> Iterator[str]:
         reaches = [charts.inches(band.to) for band in weapon.bands]
         if fault := weapon.fault(reaches, charts.inches(weapon.minimum_range)):
             yield f"weapons > {key}: {fault}."
-    distances = [(place, value) for place, field, value in _fields(charts) if _marked(field, IS_DISTANCE)]
     for key, troop in charts.troops.entries.items():
         move = summed(troop.move or 0, lambda _: 0, base_width=1)
-        for place, value in distances if move.dice else ():
+        fields = _fields(charts) if move.dice else ()
+        for place, value in ((place, value) for place, field, value in fields if _marked(field, IS_DISTANCE)):
             try:
                 summed(value, lambda name, move=move: move if name == words.MOVE else Sum(), base_width=1)  # type: ignore[misc]
             except ValueError as unlike:

@@ -1,5 +1,6 @@
 """What each seat and unit may declare now. An action's kind is its key in the charts."""
 
+import math
 from collections.abc import Iterator
 
 from rules.club import (
@@ -12,6 +13,7 @@ from rules.club import (
     movement,
     readiness,
     situation,
+    words,
 )
 from rules.club.state import Body, Club
 from rules.club.steps import step
@@ -33,8 +35,9 @@ from rules.kit.actions import (
     stop,
 )
 from rules.kit.amounts import Sum
-from rules.kit.units import near
+from rules.kit.units import apart
 from rules.story import UMPIRE
+from rules.table.pieces import middle
 from rules.words import capital, count, inches, names, percent
 
 GROUP = "group"
@@ -200,24 +203,29 @@ def _offers(state: Club, unit: Body, key: str) -> list[Action]:
         intent = ToMove(allowance=None if once.dice or state.troop(unit).move is None else far)
         reasons = readiness.immobile(state, unit, key) or barred
         return [actor.offer(intent, key, label, reasons, detail(_reach_words(once, far)))]
-    found = []
-    for target in readiness.enemies(state, unit):
+    return [
+        action.model_copy(update={"detail": detail(action.detail)})
+        for action in best_first(_charges(state, unit, key, actor, barred))
+    ]
+
+
+def _charges(state: Club, unit: Body, key: str, actor: Actor, barred: list[str]) -> Iterator[Action]:
+    """At the enemies that are nearly in reach, the nearest first, each with how the melee would stand."""
+    table, stands = state.table, state.table.of(unit.id)
+    seen = [each for each in readiness.enemies(state, unit) if stands and table.of(each.id)]
+    for target in sorted(
+        seen, key=lambda each: math.dist(middle(stands).point, middle(table.of(each.id)).point)
+    ):
         once, far = movement.allowance(state, unit, key, target), movement.furthest(state, unit, key, target)
-        if near(state.table, state.table.of(unit.id), state.table.of(target.id), NEARLY * far):
-            reasons = barred or charges.reasons(state, unit, key, target)
-            chance = 1.0 if reasons else charges.chance(state, unit, key, target)
-            text = (
-                f"Roll {once.thrown}: {percent(chance)}"
-                if once.dice and not reasons
-                else _reach_words(once, far)
-            )
-            intent_of = ToCharge(target=target.id, allowance=far, chance=chance)
-            found.append(
-                actor.offer(
-                    intent_of, key, f"{label} {target.name}", reasons, detail(text), terms=[target.id]
-                )
-            )
-    return best_first(found)
+        if (gap := apart(table, stands, table.of(target.id), NEARLY * far)) > NEARLY * far:
+            continue
+        reasons = barred or charges.reasons(state, unit, key, target)
+        chance = 1.0 if reasons else charges.chance(state, unit, key, target)
+        parts = [inches(gap, 1), f"{percent(chance)} on {once.thrown}" if once.dice else ""]
+        parts += [] if reasons else [str(melee.lined_up(state, table, [unit], target, [key, words.CHARGED]))]
+        intent = ToCharge(target=target.id, allowance=far, chance=chance)
+        label = f"{limits.label(state, key)} {target.name}"
+        yield actor.offer(intent, key, label, reasons, " · ".join(filter(None, parts)), terms=[target.id])
 
 
 def attacks(state: Club, unit: Body) -> list[Action]:

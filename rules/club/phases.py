@@ -198,7 +198,7 @@ def _draw(state: Club, ask: Ask) -> None:
 
 
 def bag_words(state: Club, left: Counter[str]) -> str:
-    return listed(f"{state.side_name(side)} {dice}" for side, dice in left.items())
+    return listed(f"{dice} for {state.side_name(side)}" for side, dice in left.items())
 
 
 def _roll_initiative(state: Club, ask: Ask) -> None:
