@@ -196,6 +196,7 @@ class Ask:
         marks: Sequence[Mark] = (),
         each: bool = False,
         again: Sequence[int] = (),
+        counted: str = "hits",
         brief: str = "",
     ) -> tuple[int, list[int]]:
         """Roll a die for each score needed, counting towards a side's luck. Gives the hits and the dice.
@@ -214,6 +215,7 @@ class Ask:
             needs=list(needs),
             count_is_enough=not each,
             again=list(again),
+            counted=counted,
             brief=brief,
         )
         answer = self._answer(prompt, f"{len(needs)}d{sides}")

@@ -48,6 +48,7 @@ class Roll(Question, frozen=True):
     needs: list[int] | None = None  # the score that each die must reach
     again: list[int] = []  # scores that are rolled again, once. The answer is how the dice end up.
     count_is_enough: bool = False
+    counted: str = "hits"  # what the dice that reach their scores are called
     total_is_enough: bool = False
     brief: str = ""  # a few words that say what it is for, such as "Short range" or "Morale"
     plus: int = 0  # added to the score

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from rules import marks, spoken
 from rules.ask import Ask
 from rules.club.attacks import Attack
+from rules.club.roll_charts import HIT
 from rules.club.steps import Consequence, Outcome, Step
 from rules.kit.amounts import Sum
 from rules.kit.chains import Pool, Total
@@ -118,9 +119,21 @@ def _pool(
     elif pool.under:
         shown = ask.roll(text, side, dice, pool.sides, marks=drawn, brief=brief, again=again)
     else:
-        needs = [pool.need] * dice
+        needs, counted = (
+            [pool.need] * dice,
+            "saves" if pool.saves else "hits" if step.key == HIT else "passes",
+        )
         passes, shown = ask.hits(
-            text, side, needs, pool.sides, side=side, marks=drawn, each=each, again=again, brief=brief
+            text,
+            side,
+            needs,
+            pool.sides,
+            side=side,
+            marks=drawn,
+            each=each,
+            again=again,
+            counted=counted,
+            brief=brief,
         )
     if shown or pool.under:
         passes = sum(map(pool.worth, shown))

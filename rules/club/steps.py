@@ -241,4 +241,8 @@ def _note(situation: Situation, name: str, modifier: Modifier) -> str:
         f"×{number(modifier.times)}": modifier.times != 1,
         f"re-roll {modifier.reroll}": modifier.reroll != "none",
     }
-    return f"{name} {' '.join(said)}" if (said := [part for part, given in parts.items() if given]) else ""
+    return (
+        f"{name}{':' * said[0].startswith('re-')} {' '.join(said)}"
+        if (said := [part for part, given in parts.items() if given])
+        else ""
+    )

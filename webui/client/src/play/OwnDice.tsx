@@ -12,7 +12,6 @@ interface Props {
 }
 
 const MOST_KEYS = 20;
-const HITS = { Keys: HitCount, what: "the number of hits", back: "Count hits" };
 const TOTAL = { Keys: Total, what: "the total", back: "Enter the total" };
 
 const span = (least: number, most: number) =>
@@ -20,7 +19,8 @@ const span = (least: number, most: number) =>
 
 /** Entry of real dice: one tap for the hits or the total where that is enough, or else one tap a die. */
 export function OwnDice({ roll, send, own }: Props & { own: boolean }) {
-  const inOneTap = roll.count_is_enough ? HITS : roll.total_is_enough ? TOTAL : null;
+  const hits = { Keys: HitCount, what: `the number of ${roll.counted}`, back: `Count ${roll.counted}` };
+  const inOneTap = roll.count_is_enough ? hits : roll.total_is_enough ? TOTAL : null;
   const [each, setEach] = useState(false);
   const way = each ? null : inOneTap;
   return (
