@@ -52,7 +52,9 @@ def fitted(evidence: Evidence, views: Sequence[tuple[Pixels, Camera]]) -> dict[s
     ]
     bare = {stand for part in parts for stand, fix in part.items() if fix.state == "gone"}
     found = joined(slots, parts)
-    return found | {stand: replace(found[stand], state="gone") for stand in bare}
+    # It is not there, so no range to it may pass for sure. It is most likely somewhere else in its unit.
+    anywhere = max(abs(one.centre - other.centre) for one in slots for other in slots)
+    return found | {stand: replace(found[stand], state="gone", error=anywhere, doubt=None) for stand in bare}
 
 
 def _slant(camera: Camera, fix: Fix) -> float:

@@ -65,6 +65,7 @@ def test_bare_ground_in_a_formation_is_told_but_a_covered_stand_is_not():
     tree = Card((40, 70, 40), line.places["long-0"].point, (3.5, 3.5), 0, 2, round=True)
     survey = located([line.without("long-6"), *others], tree)
     assert [key for key, fix in survey.fixes.items() if fix.state == "gone"] == ["long-6"]
+    assert survey.fixes["long-6"].error > 6
     assert "long-6" in survey.warnings[-1]
 
 
