@@ -1,0 +1,42 @@
+"""Playing against the computer on the page."""
+
+from playwright.sync_api import expect
+
+from battle.saved.entries import Settings
+from battle.setup import load_setup
+from rules import catalogue
+from tests.webui.browser.driving import button, region
+
+
+def test_a_seat_is_handed_to_the_computer_which_plays_and_waits_after_an_undo(open_games, open_page):
+    setup = load_setup(catalogue.rule_set("club").scenario)
+    served = open_games.create(setup, settings=Settings(close_calls="measured", computer_waits=False))
+    page = open_page(f"/game/{served.id}")
+    button(page, "Menu").click()
+    button(page, "Settings").click()
+    page.get_by_label("Player of Reivers").select_option("rash")
+    page.keyboard.press("Escape")
+    button(page, "Start the game").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Wardens")
+    assert any(line.text.startswith("Elliots will ") for line in served.battle.log("public"))
+
+    served.battle.undo("umpire", served.battle.revision)
+    expect(region(page, "Computer")).to_contain_text("since a step was taken back")
+    button(page, "Let it go on").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Wardens")
+
+
+def test_the_set_up_page_tries_a_scenario_and_gives_a_side_to_the_computer(open_games, open_page, client):
+    client.post("/api/draft", json={"rules": "club", "scenario": True}).raise_for_status()
+    client.patch("/api/draft", json={"edit": {"do": "describe", "seen_by": "map"}}).raise_for_status()
+    page = open_page("/set-up/start", "phone")
+    button(page, "Is this fair?").click()
+    expect(region(page, "Is this fair?")).to_contain_text("The usual length is", timeout=120_000)
+    button(page, "Stop").click()
+    expect(region(page, "Is this fair?")).to_contain_text("too few to tell")
+    page.get_by_label("Player of Wardens").select_option("cautious")
+    page.screenshot(path="/tmp/computer_fair.png", full_page=True)
+    button(page, "Open the table", exact=False).click()
+    page.wait_for_url("**/game/*")
+    (served,) = open_games.served_games.values()
+    assert served.battle.settings.computer == {"wardens": "cautious"}
