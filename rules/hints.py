@@ -55,6 +55,7 @@ class Hints:
     cover: BaseGeometry = field(default_factory=shapely.Polygon)
     in_cover: float = 0.6  # the share of fire that gets through to a unit there
     on_the_flank: float = 1.0  # how many times fire counts from beside or behind its target
+    on_movers: float = 1.0  # how many times more fire a unit draws by moving, where it can be shot on the way
     # The chance that one unit beats another if it attacks now.
     melee: Callable[[str, str], float] = lambda attacker, defender: 0.5
     contact: float | None = None  # the gap that is touching, where an ordinary move into contact is an attack

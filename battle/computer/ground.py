@@ -31,6 +31,7 @@ class Scores:
     progress: Floats
     target: NDArray[np.intp]  # the enemy to face from there
     threatened: NDArray[np.bool_]  # that enemy is near enough to matter
+    worst: int = 0  # the enemy who threatens it most where it stands
 
     @property
     def total(self) -> Floats:
@@ -111,6 +112,7 @@ class Ground:
         taken *= sight * np.where(off_their_front <= [each.arc / 2 for each in theirs], 1, MUST_TURN)
         taken *= np.where(shapely.intersects_xy(hints.cover, spots), hints.in_cover, 1)[:, None]
         taken *= np.where(off_own_front > 60, hints.on_the_flank, 1) * own.worth * own.exposed
+        taken[1:] *= hints.on_movers
         charged = gaps <= [each.charge or -1 for each in theirs]
         for n in np.flatnonzero(charged.any(axis=0)) if own.exposed else ():
             enemy = self.enemies[n]
@@ -124,7 +126,7 @@ class Ground:
         has_shot = given.max(axis=1) > 0
         threatened = has_shot | charged.any(axis=1) | (gaps.min(axis=1) <= own.charge)
         target = np.where(has_shot, given.argmax(axis=1), gaps.argmin(axis=1))
-        return Scores(now + LATER * later, safety, progress, target, threatened)
+        return Scores(now + LATER * later, safety, progress, target, threatened, int(taken[0].argmax()))
 
     def _aloneness(self, spots: Floats) -> Floats:
         """From 0 beside a friend to 1 far from any, where the enemy has nobody else to attend to."""

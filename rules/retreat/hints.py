@@ -30,6 +30,7 @@ def hints(state: Retreat, seat: str) -> Hints:
     units = [*lead_first(state, state.troops()), *state.officers(), *state.active(RUSSIAN)]
     return Hints(
         {unit.id: _profile(state, unit) for unit in units if state.stands(unit)},
+        on_movers=1.8,
         melee=partial(_melee, state),
         advice=partial(_advice, state),
         choice=partial(_choice, state),
@@ -44,13 +45,13 @@ def _profile(state: Retreat, unit: Troops) -> Profile:
     if gun and unit.side == RUSSIAN and gun.rounds:
         fire, arc = [(state.calibre(gun).ball_range, fmean(state.calibre(gun).ball_hits))], 2 * gun_arc(state)
     return Profile(
-        worth=2.5 + 4 / len(state.officers()) if unit.officer and unit.side == FRENCH else 1.0,
+        worth=1 + 3 / len(state.officers()) if unit.officer and unit.side == FRENCH else 1.0,
         left=len(unit.living) / len(unit.men),
         fire=fire if wounds or gun else (),
         arc=arc,
         on_the_move=0.0,
         charge=0.0 if gun or charges.barred(state, unit) else charges.charge_rate(state, unit).off_road,
-        exposed=0.3 if unit.side == FRENCH and not unit.officer else 1.0,
+        exposed=0.6 if unit.side == FRENCH and not unit.officer else 1.0,
         goal=_goal(state, unit) if unit.side == FRENCH and state.turn else None,
     )
 

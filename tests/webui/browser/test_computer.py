@@ -35,7 +35,6 @@ def test_the_set_up_page_tries_a_scenario_and_gives_a_side_to_the_computer(open_
     button(page, "Stop").click()
     expect(region(page, "Is this fair?")).to_contain_text("too few to tell")
     page.get_by_label("Player of Wardens").select_option("cautious")
-    page.screenshot(path="/tmp/computer_fair.png", full_page=True)
     button(page, "Open the table", exact=False).click()
     page.wait_for_url("**/game/*")
     (served,) = open_games.served_games.values()
