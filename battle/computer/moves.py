@@ -166,7 +166,10 @@ def _purpose(ground: Ground, scores: Scores, n: int, end: Place) -> str:
     if math.dist(here.point, end.point) < SHORT_STEP:
         return f"turn on {name}"
     if fire >= safety:
-        flanks = outlook.hints.on_the_flank > 1 and abs(turn_between(theirs.facing, heading(theirs.point, end.point))) > 60
+        flanks = (
+            outlook.hints.on_the_flank > 1
+            and abs(turn_between(theirs.facing, heading(theirs.point, end.point))) > 60
+        )
         return f"work round the flank of {name}" if flanks else f"move up to attack {name}"
     name = outlook.cards[ground.enemies[scores.worst]].name
     if ground.profile.beaten:
