@@ -36,7 +36,7 @@ _STIRRING_SECONDS, _STILL_SECONDS = 0.125, 0.33  # at a camera
 _SECOND_LOOKS = 30  # at a file that has stopped, so that what moved last is seen to come to rest
 _STOPPED = ("photo", "paused", "ended")
 _FAULT = "Tracking hit a fault and has started again. If this stays, place the stands by hand."
-_OFF_CORNERS = "The table is not where its corners were tapped. Tap them again."
+OFF_CORNERS = "The table is not where its corners were tapped. Tap them again, from the menu."
 _Wanted = tuple[TagRoster | None, tuple[Prior, ...], TappedCorners | None]
 
 
@@ -388,7 +388,7 @@ class LiveTracker:
                 measures[None] = self._tapped[None]
             warnings = [self._trouble, *tracker.warnings]
             if self._built_for[2] and not tracker.placers:  # nobody need hear that there are no anchors
-                warnings = [] if measures or not self._frames else [_OFF_CORNERS]
+                warnings = [] if measures or not self._frames else [OFF_CORNERS]
             new = replace(
                 new,
                 roster=self._built_for[0],

@@ -25,6 +25,7 @@ from rules.table.pieces import Place, Point, Stand
 from rules.table.rulings import Ruling
 from rules.table.table import Table
 from rules.words import inches, listed
+from vision.live_tracker import OFF_CORNERS
 
 DRAGGED = 0.15  # inches that a stand placed by hand may be from its figures on the picture
 LONGEST = 1000  # inches, of a limit or a tape's reading
@@ -286,6 +287,8 @@ class GameDisputes:
 
     def _picked(self, point: Point, slop: float) -> Place:
         fix = self._positions.live_tracker.fix_at(point, slop)
+        if not fix and OFF_CORNERS in self._positions.live_tracker.warnings:
+            raise Refused(OFF_CORNERS)
         return place_of(fix) if fix else Place(*point)
 
 

@@ -34,11 +34,13 @@ class DraftCameras:
         self._opened_for: tuple[str, list[str]] | None = None
         self._opening = ""  # tells this tracker's pictures from an earlier one's in a browser's cache
         self._wanted_at = 0.0
+        self._refusal = ""  # of the last photo, which the tracker gives only once
         self._aims: dict[int | None, tuple[Frame, TagRoster, float, AimAdvice]] = {}
 
     def close(self) -> None:
         with self._lock:
             live_tracker, self._live_tracker, self._aims = self._live_tracker, None, {}
+            self._refusal = ""
             if live_tracker:
                 live_tracker.close()
 
@@ -71,7 +73,7 @@ class DraftCameras:
                 if stand in stands and fix.state != "gone"
             },
             unknown=[tag for tag in seen_tags(draft, live_tracker).values() if tag.tag not in used],
-            warnings=live_tracker.warnings,
+            warnings=live_tracker.warnings or ([self._refusal] if self._refusal and not cameras else []),
             outlines=[as_pictured(piece, cameras) for piece in draft.setup.terrain],
         )
 
@@ -105,7 +107,15 @@ class DraftCameras:
         self._follow(draft).refocus(camera)
 
     def send_photo(self, draft: Draft, photo: bytes) -> None:
-        self._follow(draft).send_photo(photo)
+        self._read_photo(self._follow(draft), photo)
+
+    def _read_photo(self, live_tracker: LiveTracker, photo: bytes) -> None:
+        self._refusal = ""
+        try:
+            live_tracker.send_photo(photo)
+        except PictureError as refusal:
+            self._refusal = str(refusal)
+            raise
 
     def _aim(self, camera: int | None, frame: Frame, roster: TagRoster) -> AimAdvice:
         with self._aiming:
@@ -138,7 +148,7 @@ class DraftCameras:
             self._close_when_idle(live_tracker)
             if draft.seen_by == "photos" and draft.photo:
                 with suppress(PictureError):  # it is still previewed, with advice
-                    live_tracker.send_photo(self._stored_photo())
+                    self._read_photo(live_tracker, self._stored_photo())
             return live_tracker
 
     def _close_when_idle(self, live_tracker: LiveTracker) -> None:

@@ -31,6 +31,8 @@ def amend(state: Club, began: Club, fresh: Club, ask: Ask) -> None:
         if state.turn and not state.result:
             ask.say(f"The order of play is new, so turn {state.turn} starts again.", "umpire")
             phases.from_the_top(state, ask)
+    if not state.free:
+        phases.pass_over_idle(state, ask)
 
 
 def _order_of_play(charts: Charts) -> object:

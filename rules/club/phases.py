@@ -72,6 +72,13 @@ def carry_on(state: Club, ask: Ask) -> None:
             _pass_on(state, ask)
 
 
+def pass_over_idle(state: Club, ask: Ask) -> None:
+    """After a change of the set-up, which may have left nobody to act. Its other effects wait for the next action."""
+    began = state.turn
+    while 0 < state.turn <= began + 1 and not (state.result or victory.decided(state) or _waits(state)):
+        _pass_on(state, ask)
+
+
 def keep_books(state: Club, ask: Ask) -> None:
     for unit in state.living:
         effects.settle(state, ask, unit)

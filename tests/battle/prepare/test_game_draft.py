@@ -21,7 +21,7 @@ from rules.errors import Refused
 from rules.kit.tools import Use
 from rules.table.pieces import Place
 from support.invariants import club as invariants
-from tests.rules.club.measuring import armies
+from tests.rules.club.measuring import armies, unit
 
 STARTERS = catalogue.rule_set("club").folder / "starters"
 WALL = {"kind": "building", "points": [(10, 18), (30, 18), (30, 20), (10, 20)]}
@@ -115,7 +115,7 @@ def test_losses_and_moves_outlast_a_change_even_those_made_while_it_was_drafted(
 
 
 def test_just_measure_becomes_a_game_a_chart_at_a_time(begin):
-    night = begin(units=[unit | {"type": "foot"} for unit in armies()])
+    night = begin(units=[each | {"type": "foot"} for each in armies()])
     night.change("chart", chart="weapons", values={"rifle": {"bands": [{"to": 24, "hit": 4}]}})
     night.change("chart", chart="troops", values={"foot": {"move": 6, "weapons": ["rifle"]}})
     shot = night.battle.rules.shots(night.battle.state, "foot")[0]
@@ -205,12 +205,23 @@ def test_a_starter_plays_on_after_a_unit_is_swapped_and_its_phases_are_replaced(
     night, chance = begin(load_setup(starter)), random.Random(1)
     for change in ({}, {"go": {"who": "alternate", "actions": list(night.battle.state.charts.all_actions)}}):
         play_some(night.battle, chance)
-        unit = night.battle.setup.units[1]
-        night.do("copy-unit", unit=unit.id)
-        night.do("remove-unit", unit=unit.id)
+        swapped = night.battle.setup.units[1].id
+        night.do("copy-unit", unit=swapped)
+        night.do("remove-unit", unit=swapped)
         if change:
             night.do("chart", chart="phases", values=change)
         night.draft.make_changes()
-        assert unit.id not in night.battle.state.units
+        assert swapped not in night.battle.state.units
     play_some(night.battle, chance)
     invariants.check(night.battle.state)
+
+
+def test_play_passes_on_when_the_last_unit_that_could_act_is_taken_off(begin):
+    units = [*armies(), unit("scouts", "8th Army", (40, 10))]
+    night = begin(units=[each | {"type": "foot"} for each in units])
+    game = {"sides": {"8th Army": "", "Afrika Korps": ""}, "turns": 3}
+    night.change("charts", values={"game": game, "troops": {"foot": {"move": 6}}})
+    night.battle.edit(night.battle.revision, "foot", {"ordered": 1})
+    assert night.view.summary.to_act == ["side-1"]
+    night.change("remove-unit", unit="scouts")
+    assert night.view.summary.to_act == ["side-2"]

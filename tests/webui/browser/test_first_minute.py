@@ -1,6 +1,8 @@
 """From the home page to a range, with every tap counted."""
 
 import re
+import threading
+from dataclasses import replace
 
 import cv2
 import pytest
@@ -11,16 +13,13 @@ from support.aiming import looking_at
 from support.pictures import WOOD, Card, World, render
 from support.tapping import BareTable
 from tests.webui.browser.driving import button, on_screen, region
+from tests.webui.test_phone_cameras import Phone
 
 CAMERA = looking_at((36, 24), (35, 8, 70), (1920, 1280), 1500, (-0.08, 0.01, 0), 1)
 BASES = [(20, 12), (32, 21)]
 COUNT = """() => {
     window.taps = 0;
     addEventListener("pointerdown", () => window.taps++, true);
-}"""
-ON_PICTURE = """([x, y]) => {
-    const { left, top, width, height } = document.querySelector(".canvas-surface > img").getBoundingClientRect();
-    return [left + x * width, top + y * height];
 }"""
 
 
@@ -31,10 +30,24 @@ def choose_photo(page, jpeg):
     chooser.value.set_files({"name": "table.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
 
 
-def carded_photo():
-    cards = World(Beginning().draft().setup.roster(), {}, CAMERA).cards()
+def carded_photo(size=(72, 48)):
+    cards = World(Beginning(layout={"table": {"size": size}}).draft().setup.roster(), {}, CAMERA).cards()
     bases = [Card(WOOD, at, (1, 1), round=True) for at in BASES]
     return cv2.imencode(".jpg", render(CAMERA, cards + bases))[1].tobytes()
+
+
+def tap_corners(page, table):
+    expect(page.get_by_text("Tap the table's four corners.")).to_be_visible()
+    picture = page.get_by_role("application", name="The picture").locator("img")
+    for share in table.camera.image_from_table(table.corners) / table.camera.size:
+        box = picture.bounding_box()
+        page.mouse.click(box["x"] + share[0] * box["width"], box["y"] + share[1] * box["height"])
+
+
+def type_size(page):
+    for label, typed in (("Length", "5 ft"), ("Depth", "44")):
+        page.get_by_label(label).fill(typed)
+        page.keyboard.press("Enter")
 
 
 def reading(page):
@@ -62,9 +75,11 @@ def test_with_cards_a_range_takes_three_taps_and_disturbs_no_set_up(open_page, o
     assert open_games.preparation.draft.setup.rules == "retreat"
 
 
-def test_a_finger_is_rough_until_its_ends_are_set_under_the_magnifier(open_page):
+def test_cards_ask_for_another_size_and_a_finger_is_rough_until_it_uses_the_magnifier(open_page):
     page = open_page(screen="phone")
-    choose_photo(page, carded_photo())
+    choose_photo(page, carded_photo((60, 44)))
+    expect(page.get_by_text("Going by the tags' printed size")).to_be_visible()
+    type_size(page)
     rough, error = tap_bases(page)
     assert error > 1
     for end in ("From", "To"):
@@ -82,16 +97,46 @@ def test_with_no_cards_it_takes_eight_taps_and_the_size(open_page):
     table = BareTable((60, 44), (60, 44), looking_at((30, 22), (31, -9, 60), (1280, 860), 1000), False)
     page = open_page()
     choose_photo(page, table.jpeg(BASES))
-    expect(page.get_by_text("Tap the table's four corners.")).to_be_visible()
-    page.locator(".canvas-surface > img").wait_for()
-    for share in table.camera.image_from_table(table.corners) / table.camera.size:
-        page.mouse.click(*page.evaluate(ON_PICTURE, share.tolist()))
-    for label, typed in (("Length", "5 ft"), ("Depth", "44")):
-        page.get_by_label(label).fill(typed)
-        page.keyboard.press("Enter")
+    tap_corners(page, table)
+    type_size(page)
     expect(page.locator(".canvas-text")).to_have_text([re.compile("60"), re.compile("44")])
     button(page, "Measure").click()
     distance, error = tap_bases(page)
     assert page.evaluate("taps") == 8
     assert abs(distance - 14) < error < 1.2
     assert error > 0.3
+
+
+def test_a_phone_films_a_bare_table_and_its_corners_are_tapped_again_after_a_knock(app, open_page):
+    table = BareTable((72, 48), (72, 48), looking_at((36, 24), (35, -9, 70), (960, 640), 760), False)
+    knocked = replace(table, camera=looking_at((38, 25), (35, -9, 70), (960, 640), 760))
+    page, showing, over = open_page(), [table.jpeg(BASES)], threading.Event()
+    page.evaluate(COUNT)
+    page.get_by_role("link", name="Start a camera").click()
+    button(page, "A phone").click()
+    phone = Phone(app, page.get_by_role("dialog").locator("code").inner_text(), "a")
+    phone.join().raise_for_status()
+
+    def film():
+        while not over.wait(0.4):
+            phone.send(showing[0], lens="back")
+
+    (filming := threading.Thread(target=film)).start()
+    try:
+        expect(page.get_by_role("dialog")).to_be_hidden()
+        tap_corners(page, table)
+        button(page, "Measure").click()
+        distance, error = tap_bases(page)
+        assert page.evaluate("taps") == 9
+        assert abs(distance - 14) < error < 0.6
+
+        showing[0] = knocked.jpeg(BASES)
+        expect(region(page, "Reading")).to_contain_text("not where its corners were tapped")
+        button(page, "Menu").click()
+        button(page, "Tap the corners again").click()
+        tap_corners(page, knocked)
+        button(page, "Done").click()
+        expect(region(page, "Reading")).to_contain_text("±")
+    finally:
+        over.set()
+        filming.join()

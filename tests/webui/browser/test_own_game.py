@@ -45,8 +45,9 @@ def test_units_terrain_and_rules_join_a_game_that_only_measured(open_games, open
     button(dialog, "Long bow", exact=False).click()
     button(dialog, "Line 1", exact=False).click()
     retype(dialog.get_by_label("Out to"), "60 in")
-    dialog.get_by_label("More for Line 1").select_option("hit")
     retype(dialog.get_by_label("Hits on", exact=True), "5")
+    dialog.get_by_label("More for Long bow").select_option("arc")
+    retype(dialog.get_by_label("Whole front arc"), "360")
     button(dialog, "Use these numbers").click()
 
     dialog = chart(page, "Troops")

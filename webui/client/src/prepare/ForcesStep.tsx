@@ -30,7 +30,7 @@ export function ForcesStep({ draft }: { draft: Draft }) {
     <>
       {!draft.setup.rules && (
         <p class="muted">
-          You can skip this: any two points can be measured. Units give you names, facings and arcs.
+          Any two points can be measured without units. Units give you names, facings, arcs and logged moves.
         </p>
       )}
       {draft.seen_by !== "map" && bulky && (

@@ -50,7 +50,8 @@ export function FormField(props: Props) {
   if (form.names && form.kind === "text") return <OneName {...props} />;
   if (form.optional && form.kind === "flag")
     return <Present {...props} form={{ ...form, kind: "choice", choices: [true, false] }} />;
-  if (!form.optional || form.kind === "choice") return <Present {...props} />;
+  if (!form.optional || form.kind === "choice" || (props.open && !isGroup(form)))
+    return <Present {...props} />;
   if (value === null || value === undefined) {
     return (
       <div class="field">
@@ -85,6 +86,7 @@ function Present(props: Props) {
         min: form.least ?? undefined,
         max: form.most ?? undefined,
         whole: form.kind === "whole",
+        onBlank: props.open && form.optional ? () => onChange(null) : undefined,
       };
       if (form.length)
         return (

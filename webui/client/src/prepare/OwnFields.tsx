@@ -129,8 +129,8 @@ export function Settings({ form, label, value, path = [], onChange }: Props) {
   };
   const add = (key: string) => {
     const field = form.fields.find((each) => each.key === key)!;
-    if (field.kind === "flag") set(key, !field.default);
-    else if (field.optional && !field.written) set(key, blank(field));
+    if (field.kind === "flag" && !field.optional) set(key, !field.default);
+    else if (field.optional && isGroup(field)) set(key, blank(field));
     else setAsked([...asked, key]);
   };
   return (
