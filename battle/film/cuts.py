@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import Literal
 
 from battle.film.footage import Footage
@@ -61,15 +61,22 @@ def taken_back(saved_game: SavedGame) -> list[Span]:
     heads, begun = {entry.id for entry in entries}, {entry.began for entry in entries}
     if last.progress:
         begun.add(last.progress.steps[0].time)
-    undone = [
+    records = list(map(journal.record, range(1, last.revision + 1)))
+    replaced = [
         record.time
-        for record in map(journal.record, range(1, last.revision + 1))
+        for record in records
         if record.head not in heads or (record.progress and record.progress.steps[0].time not in begun)
     ]
+    # A move that was adjusted is replaced too, but the game never went back.
+    went_back = [new.time for old, new in pairwise(records) if new.redo or new.head < old.head]
     gaps = zip(
         [entry.ended for entry in entries], [*(entry.began for entry in entries[1:]), math.inf], strict=True
     )
-    return [(start, end) for start, end in gaps if any(start <= time <= end for time in undone)]
+    return [
+        (start, end)
+        for start, end in gaps
+        if all(any(start <= time <= end for time in times) for times in (replaced, went_back))
+    ]
 
 
 def within(spans: Sequence[Span], start: float, end: float) -> list[Span]:

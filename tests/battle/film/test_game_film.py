@@ -1,10 +1,12 @@
 """Films of a toy game on the drawn map."""
 
+import math
 from itertools import count
 
 import numpy as np
 import pytest
 
+from battle.film.cuts import taken_back
 from battle.film.game_film import film_game
 from battle.film.mp4 import Chapter, chapter_list
 from battle.overlay.palette import MARKS
@@ -56,6 +58,17 @@ def test_an_undone_action_and_a_secret_leave_no_trace(new_duel, tmp_path):
         game.declare("umpire", game.revision, "blue", "move")
         game.answer("umpire", game.revision, Answer(places={"b": Place(14, 10)}))
     assert same_pictures(filmed(plain, tmp_path), filmed(other, tmp_path))
+
+
+def test_footage_is_cut_for_a_move_that_was_taken_back_but_not_for_one_that_was_adjusted(game):
+    game.declare("umpire", game.revision, "blue", "move")
+    game.answer("umpire", game.revision, Answer(places={"b": Place(14, 10)}))
+    play = game._play
+    move = play.journal.progress_of(play.record.head).model_copy(update={"steps": []})
+    play.rewrite(1, [move])
+    assert taken_back(play.saved_game) == []
+    play.rewrite(1, [])
+    assert taken_back(play.saved_game) == [(play.recent[0].ended, math.inf)]
 
 
 def test_highlights_keep_to_their_length_and_keep_the_heaviest(new_duel, tmp_path):

@@ -188,10 +188,10 @@ def test_sound_comes_from_the_phone_or_the_laptop_and_every_screen_says_so(
         laptop, tv = browser.new_page(), open_page(f"/game/{game}/tv")
         laptop.goto(f"{server}/game/{game}")
         phone = open_phone(client.post(f"/api/games/{game}/camera-link").json()[0]["url"], fake)
-        warning = laptop.get_by_text("anchor").first
+        warning = button(laptop, "Cameras: Check the camera")
         expect(warning).to_be_visible()
         phone.get_by_role("switch", name="A second angle").tap()
-        expect(warning).to_be_hidden()
+        expect(button(laptop, "Cameras: Live")).to_be_visible()
 
         button(laptop, "Menu").click()
         button(laptop, "Film and report").click()
