@@ -17,6 +17,7 @@ PLAYERS = WATCHERS | {
     "declare",
     "answer",
     "place",
+    "formation",
     "undo",
     "send_photo",
     "dispute",
