@@ -1,6 +1,7 @@
 """The faults that lie between a club's charts, such as a word that one uses and none defines."""
 
 import difflib
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
@@ -160,7 +161,7 @@ def _ranges(charts: "Charts") -> Iterator[str]:
         fields = _fields(charts) if move.dice else ()
         for place, value in ((place, value) for place, field, value in fields if _marked(field, IS_DISTANCE)):
             try:
-                summed(value, lambda name, move=move: move if name == words.MOVE else Sum(), base_width=1)  # type: ignore[misc]
+                summed(value, defaultdict(Sum, {words.MOVE: move}).__getitem__, base_width=1)
             except ValueError as unlike:
                 yield f"{place}: for {key}, {unlike}."
 

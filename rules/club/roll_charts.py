@@ -8,11 +8,13 @@ from pydantic import Field, model_validator
 from rules.charts import Strict
 from rules.club.chart_parts import MOST_ENTRIES, Listing, Name, Named, Names
 from rules.club.written import Amount, Distance, Number, Reach, about
+from rules.kit.amounts import terms
 
 Reroll = Literal["none", "ones", "failures", "passes"]
 HIT = "hit"  # the roll that every game has
 PIPS = "pips"  # what a modifier names to change a unit's cost in pips
 MOST_ROWS = 20
+MOST_OPPOSED = 100  # its odds go through every pair of totals
 
 
 class Conditional(Strict):
@@ -159,6 +161,8 @@ class Roll(Conditional, Named):
             and self.total is None,
             "an opposed roll is against the other unit's total. Take out need and under": self.opposed
             and (self.need is not None or self.needs or self.under),
+            f"an opposed roll's dice may add up to {MOST_OPPOSED} at most. Use fewer or smaller ones": self.opposed
+            and any(term.dice * term.sides > MOST_OPPOSED for term in terms(str(self.total or 0))),
             "under has no score to be under. Give it a need": self.under
             and self.need is None
             and not self.needs,

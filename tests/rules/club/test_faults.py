@@ -36,6 +36,7 @@ MELEE = "weapons.axe = { melee = true, hit = 4 }\n"
         ("rolls.r = {}", "rolls > r: has no dice and no results"),
         ('rolls.r = { total = "d6", saves = true }', "saves is for dice that each count alone"),
         ("rolls.r = { need = 4, opposed = true }", "an opposed roll adds up its dice"),
+        ('rolls.r = { total = "20d100", opposed = true }', "may add up to 100 at most"),
         ("rolls.r.needs = [{ least = 1, need = 3 }]", "compare takes two numbers"),
         ("rolls.r = { need = 4, results = [{ destroy = true }] }", "Put that in a further roll"),
         ("rolls.r.results = [{ least = 3, most = 1 }]", "r > results 1: least is more than most"),
