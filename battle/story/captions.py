@@ -158,9 +158,16 @@ class _Action:
         shaken = ["fell back" if unit in self._gave_way else "wavered"] if unit in self._shaken else []
         return f"{name} {listed(lost + shaken)}."
 
+    def _trail(self, unit: str) -> float:
+        """The length that the log gives, which may be that of one corner or of a way round."""
+        own = [mark for line in self._lines if line.units == [unit] for mark in line.marks]
+        trails = [mark.points[0] for mark in own if mark.purpose == "trail" and mark.shape == "line"]
+        return max((sum(map(math.dist, points, points[1:])) for points in trails), default=0)
+
     def moves(self) -> str:
         moving, starts, ends = self._named("move"), self._before.centres, self._after.centres
         lengths = {unit: math.dist(starts[unit], end) for unit, end in ends.items() if unit in starts}
+        lengths |= {unit: trail for unit in lengths if (trail := self._trail(unit))}
         moved = [unit for unit, length in lengths.items() if unit in moving and length >= SHORTEST_MOVE]
         if len(moved) != 1:
             return f"{self._names(moved)} moved." if moved else ""

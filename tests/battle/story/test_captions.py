@@ -6,6 +6,7 @@ import pytest
 from battle.saved.saved_game import SavedGame
 from battle.story.captions import Units, caption
 from battle.story.moments import Story
+from rules import marks
 from rules.lengths import shown
 from rules.offers import UnitCard
 from rules.story import Die, Line
@@ -70,6 +71,11 @@ def line(topic, named, weight=0, dice=()):
         ([line("move", "c")], units({"c": (0, 8)}), "Cossacks advanced 8.0\u00a0in on 4th Line."),
         ([line("move", "c")], units({"c": (6, 0)}), "Cossacks moved 6.0\u00a0in."),
         ([line("move", "c")], units(), ""),
+        (
+            [Line(text="", topic="move", units=["c"], marks=[marks.line("trail", [(0, 0), (3, 0), (3, 1)])])],
+            units({"c": (1, 0)}),
+            "Cossacks moved 4.0\u00a0in.",
+        ),
         ([line("order", "c")], units(), ""),
     ],
 )
