@@ -28,6 +28,7 @@ PLAYERS = WATCHERS | {
     *("picture_for_corners", "tap_corners"),
     *("add_note", "add_photo", "delete_remark"),
     *("fire_everything", "stop_firing", "use_own_dice"),
+    *("book_move", "let_computer_go_on", "use_tool", "run_clock", "set_clocks"),
 }
 UMPIRES = PLAYERS | {
     *("redo", "edit_books", "edit_books_at_once", "correct_places", "change_settings", "settle"),
