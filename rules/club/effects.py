@@ -20,7 +20,7 @@ def deal(state: Club, ask: Ask, blow: Blow) -> int:
     """Gives the damage done. What a result takes outright goes first, as the odds have it."""
     target, counter = blow.attack.target, state.charts.attacks(melee=blow.attack.weapon.melee).counter
     ways = [_ways_back(state, due) for due in blow.due]
-    done = sum(_harm(state, ask, due) for due in blow.due)
+    done = sum(_harm(state, ask, due) * (due.victim.unit is target) for due in blow.due)
     done += _hurt(state, ask, target, blow.damage, counter)
     for due, back in zip(blow.due, ways, strict=True):
         _follow(state, ask, due, back)

@@ -110,6 +110,9 @@ class Result(Effect, Row, Named):
         ge=1,
         le=2000,
     )
+    itself: bool = about(
+        "Befalls the attacker", "As a jam does. In an opposed roll, it befalls the winner.", False
+    )
 
 
 Rows = Field(max_length=MOST_ROWS)
@@ -177,7 +180,7 @@ class Roll(Conditional, Named):
             ),
             "these dice hand on their passes, so a result cannot give hits, lose or destroy. "
             "Put that in a further roll with a total": pool
-            and any(row.hits or row.lose or row.destroy for row in self.results),
+            and any((row.hits or row.lose or row.destroy) and not row.itself for row in self.results),
             "ratio compares two totals. Use least and most, or make the roll opposed": not self.opposed
             and any(row.ratio for row in self.results),
         }

@@ -230,6 +230,7 @@ class Situation:
             "figures": unit.figures,
             "casualties": unit.strength - unit.figures,
             "lost": unit.fallen,
+            "wounds-taken": unit.wounds,
             "worth": self.state.troop(unit).worth,
             "turn": self.state.turn,
         }

@@ -41,6 +41,10 @@ class Consequence:
         return self.effect.name if isinstance(self.effect, Result) else ""
 
 
+def _due(row: Result | None, situation: Situation, *, attack: bool) -> list[Consequence]:
+    return [Consequence(row, situation, attack and not row.itself)] if row else []
+
+
 @dataclass(frozen=True)
 class Outcome:
     margin: int
@@ -90,7 +94,7 @@ class Step:
         assert isinstance(self.dice, Pool)
         hits = self.dice.handed_on(self.dice.dice(self.handed), passes)
         row, now = self.result(hits, 0, shown), self.situation.counting(**{MARGIN: hits, SUCCESSES: hits})
-        return Outcome(hits, Sum(Fraction(hits)), [Consequence(row, now, attack)] if row else [])
+        return Outcome(hits, Sum(Fraction(hits)), _due(row, now, attack=attack))
 
     def outcome(self, rolled: int, theirs: int = 0, *, attack: bool) -> Outcome:
         """Of a total. In an `attack` its results befall the other unit, and in a test the roller."""
@@ -103,7 +107,7 @@ class Step:
         else:
             margin = self.dice.margin(rolled)
             row = self.result(margin, 0, [rolled])
-            due = [Consequence(row, self.situation.counting(**{MARGIN: margin}), attack)] if row else []
+            due = _due(row, self.situation.counting(**{MARGIN: margin}), attack=attack)
         if self.roll.results:
             given = (each.situation.sum(each.effect.hits) for each in due if self.hands_on(each))
             return Outcome(margin, next(given, Sum()), due)
@@ -115,7 +119,7 @@ class Step:
 
     def _won(self, own: int, other: int, rolled: int) -> Iterator[Consequence]:
         if own >= other and (row := self.result(own, other, [rolled], tied=own == other)):
-            yield Consequence(row, self.situation.counting(**{MARGIN: own - other}), on_other=True)
+            yield from _due(row, self.situation.counting(**{MARGIN: own - other}), attack=True)
 
     def outcomes(self, *, attack: bool) -> Iterator[tuple[Outcome, Fraction]]:
         """Each way that a total can fall, with its chance."""

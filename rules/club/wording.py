@@ -65,7 +65,8 @@ def effect(charts: Charts, entry: Effect) -> str:
         f"{'its side' if entry.stop == 'side' else 'it'} does no more in this phase": entry.stop != "no",
         f"then rolls: {roll_name(charts, entry.test)}": entry.test,
     }
-    return ", ".join(holding(parts)) or "no effect"
+    whom = "to itself: " if isinstance(entry, Result) and entry.itself else ""
+    return whom + (", ".join(holding(parts)) or "no effect")
 
 
 def line(charts: Charts, roll: Roll, row: Row) -> str:

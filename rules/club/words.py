@@ -26,7 +26,8 @@ WORDS = (
 
 SUCCESSES, MARGIN, INFLICTED, SUFFERED = "successes", "margin", "inflicted", "suffered"
 OF_THE_MOMENT = (SUCCESSES, MARGIN, INFLICTED, SUFFERED)
-NUMBERS = ("figures", "stands", "casualties", "lost", "outnumbered", "worth", "hit", "turn", *OF_THE_MOMENT)
+OF_THE_UNIT = ("figures", "stands", "casualties", "lost", "wounds-taken", "outnumbered", "worth")
+NUMBERS = (*OF_THE_UNIT, "hit", "turn", *OF_THE_MOMENT)
 MOVE = "move"  # a number in distances alone
 TARGET = "target"
 OWNERS = (TARGET, LEADER)  # whose number it is, as in target.save

@@ -127,3 +127,28 @@ def test_wounds_stay_on_a_figure_and_a_chain_takes_one_entry_for_each_roll():
     after = act(state, "b", "fire:rifle:g", dice=hits(5, 4, 1))
     assert (after.units["g"].figures, badges(after, "g")) == (4, ["1 wound"])
     assert RULES.shots(after, "b")[0].expected_losses > RULES.shots(state, "b")[0].expected_losses
+
+
+def test_a_result_may_befall_the_firer_and_is_then_no_harm_to_the_target():
+    text = """
+    counters.empty = {}
+    weapons.rifle.when = ["not empty"]
+    shooting.test = "morale"
+    rolls.morale = { results = [{ destroy = true }] }
+    rolls.hit = { need = "hit", results = [{ natural = 1, itself = true, lose = 1, add = { empty = 1 } }] }
+    """
+    state = game(text, *FOUR)
+    assert RULES.shots(state, "b")[0].expected_losses == 2.5
+    state = act(state, "b", "fire:rifle:g", dice=[1, 2, 2, 2, 2])
+    assert [(state.units[key].figures, badges(state, key)) for key in "bg"] == [(4, ["empty 1"]), (5, [])]
+    assert "Only when: not empty." in RULES.shots(state, "b")[0].reasons
+
+
+def test_a_firer_that_blows_itself_up_still_hits_and_its_target_falls_back_from_the_next_enemy():
+    text = """
+    shooting.test = "morale"
+    rolls.morale = { results = [{ retreat = 2 }] }
+    rolls.hit = { need = "hit", results = [{ natural = 1, itself = true, destroy = true }] }
+    """
+    state = act(game(text, *FOUR), "b", "fire:rifle:g", dice=[1, 6, 2, 2, 2])
+    assert (state.units["b"].figures, state.units["g"].figures, place(state, "g")) == (0, 4, (18.3, 23))
