@@ -19,7 +19,7 @@ from battle.setup.model import (
     TableEntry,
     TerrainEntry,
 )
-from battle.setup.rule_set_part import check_rules, house_charts, starting_state
+from battle.setup.rule_set_part import check_rules, house_charts, is_house_file, starting_state
 from battle.setup.text import parse_toml, read_bytes
 from calibration.mounts import FLAGS, RAISED
 from calibration.tags import FAMILIES
@@ -71,6 +71,11 @@ def check_setup(data: dict[str, Any], name: str = "The set-up") -> Setup:
     """Check a set-up given as plain data."""
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise Refused(f"{name} has format {data['format']}, from a newer Vedette. Upgrade to open it.")
+    if is_house_file(data):
+        raise Refused(
+            f"{name} has rules, but no table or units. Name it in a set-up file, on a line such as "
+            'house_rules = "ours.toml", or start a new game and import it under its rules.'
+        )
     faults = FaultList(name, data)
     if "house_rules" in data:
         faults.add(["house_rules"], "names another file. Import that file by itself, and remove this line.")

@@ -176,6 +176,11 @@ def _explain(error: ErrorDetails, model: type[BaseModel]) -> str:
             return _unknown_key(error["loc"], _schema(model))
         case "list_type" if isinstance(error["input"], dict):
             return "should be a list. In TOML, give its heading double brackets, as in [[terrain]]."
+        case "list_type" if isinstance(error["input"], str):
+            items = [item.strip() for item in error["input"][:60].split(",")]
+            return f"should be a list. Write {json.dumps(items, ensure_ascii=False)}, not {typed}."
+        case "float_type" if share := re.fullmatch(r"(\d{1,2}) ?%", str(error["input"])):
+            return f"should be a number. Write {int(share[1]) / 100:g}, not {typed}."
         case "model_type" | "dict_type":
             return f"should be one heading with keys under it, in single brackets, not {typed}."
         case "too_long" if isinstance(error["input"], list):

@@ -72,6 +72,14 @@ def house_charts(content: bytes | str, name: str, rules: object) -> dict[str, An
     return data
 
 
+def is_house_file(data: dict[str, Any]) -> bool:
+    """Whether what was given as a set-up is a game's charts."""
+    key = spelt_as(str(data.get("rules")), catalogue.games())
+    if key is None or data.keys() & {"table", "units"}:
+        return False
+    return any(isinstance(data.get(chart), dict) for chart in rules_of(key).charts.model_fields)
+
+
 def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any], list[str]]:
     """Note the faults in the rule set's part. Gives the data with its words respelt, and the extra terrain kinds."""
     key = data.get("rules")

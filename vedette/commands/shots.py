@@ -38,19 +38,19 @@ def command(
         print(json.dumps({"shots": [shot.model_dump() for shot in shots]}))
         return
     listed = [shot for shot in shots if unit or shot.legal or shot.close_call]
-    table = Table("Firer", "Target", "Weapon", "Range", "Hits", "Notes", box=None, pad_edge=False)
+    table = Table("Firer", "Target", "Weapon", "Range", "Hits", "Losses", "Notes", box=None, pad_edge=False)
     for shot in listed:
         notes = [*(["Close call."] if shot.close_call else []), *(shot.reasons or [shot.odds])]
         if shot.house:
             notes.append("(club's values)" if shot.club == shot.house else "(house values)")
         distance = "" if shot.distance is None else shown(inches(shot.distance, 2, error=shot.error))
-        hits = f"{shot.expected_hits:.2f}" if shot.legal else "-"
+        means = (f"{mean:.2f}" if shot.legal else "-" for mean in (shot.expected_hits, shot.expected_losses))
         table.add_row(
             names[shot.firer],
             names.get(shot.target, shot.target),
             shot.weapon,
             distance,
-            hits,
+            *means,
             " ".join(notes),
         )
     console = Console(markup=False, highlight=False, emoji=False)
