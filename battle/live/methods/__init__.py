@@ -1,0 +1,1 @@
+"""The methods of `Battle`, a file for each job."""
