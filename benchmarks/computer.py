@@ -32,7 +32,7 @@ RIVALS = ("random", "advancing")
 
 class Match(NamedTuple):
     scenario: str
-    side: str  # the computer's; empty where both sides play at random
+    side: str  # the computer's; empty where the rival plays every side
     rival: str
     seed: int
 
@@ -57,7 +57,7 @@ def play(match: Match) -> tuple[Match, Result]:
     rival: Callable[[str], Plays] = partial(AdvancingPlayer, rules)
     if match.rival == "random":
         rival = partial(RandomPlayer, rules, seed=match.seed)
-    players = dict.fromkeys(side_names(setup), rival)
+    players = {} if match.rival == "computer" else dict.fromkeys(side_names(setup), rival)
     if match.side:
         players[match.side] = partial(Timed, rules, temperament="steady", seed=match.seed)
     winner = outcome(rules, starting_state(setup), players, match.seed).winner
@@ -74,6 +74,7 @@ def matches(sides: dict[str, list[str]], games: int, others: int) -> list[Match]
                 found += [
                     Match(name, own[seed % len(own)], "advancing", seed),
                     Match(name, "", "random", seed),
+                    Match(name, "", "computer", seed),
                 ]
     return found
 
@@ -84,18 +85,18 @@ def report(sides: dict[str, list[str]], results: dict[Match, Result]) -> bool:
     for match, result in results.items():
         winners[match[:3]].append(result.winner)
     print(
-        "| Scenario | Side | Wins against random | Random play's wins | Won, drawn, lost against advancing |"
+        "| Scenario | Side | Wins against random | Random play's wins | Against itself | Won, drawn, lost against advancing |"
     )
-    print("|---|---|--:|--:|--:|")
+    print("|---|---|--:|--:|--:|--:|")
     met = True
     for name, own in sides.items():
         won = played = lead = 0
         for side in own:
             against, advancing = (winners[name, side, rival] for rival in RIVALS)
-            chance = winners[name, "", "random"]
+            chance, itself = winners[name, "", "random"], winners[name, "", "computer"]
             ahead, drawn = advancing.count(side), advancing.count(None)
             behind = len(advancing) - ahead - drawn
-            shares = " | ".join(f"{games.count(side)} of {len(games)}" for games in (against, chance))
+            shares = " | ".join(f"{games.count(side)} of {len(games)}" for games in (against, chance, itself))
             print(f"| {name} | {side} | {shares} | {ahead}, {drawn}, {behind} |")
             won, played, lead = won + against.count(side), played + len(against), lead + ahead - behind
         if won < LEAST_WINS * played or lead <= 0:
@@ -116,7 +117,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenarios", nargs="*", default=list(scenarios()), help=", ".join(scenarios()))
     parser.add_argument("--games", type=int, default=100, help="of each scenario, against random play")
-    parser.add_argument("--others", type=int, default=40, help="of each, against advancing and all at random")
+    parser.add_argument("--others", type=int, default=40, help="of each, for each of the other columns")
     parser.add_argument("--results", type=Path, default=Path("computer-games.jsonl"))
     parser.add_argument("--workers", type=int, default=None, help="processes; by default, one for each core")
     parser.add_argument("--report", action="store_true", help="play nothing, and print the table so far")

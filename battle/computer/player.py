@@ -54,6 +54,7 @@ class Player:
         self._taken = Counter[tuple[str, str | None, str]]()  # by banner, unit and key
         self._plans: dict[str, Plan] = {}
         self._last_target: str | None = None
+        self._targets: dict[str | None, str | None] = {}  # each unit's last
 
     def decide(self, state: State) -> Decision | None:
         """Its next action, or None if it has none. It never starts or stops a game."""
@@ -112,6 +113,9 @@ class Player:
         _, action, advice = max(rated, key=lambda each: each[0])
         self._taken[outlook.summary.banner, action.unit, action.key] += 1
         self._last_target = action.target or self._last_target
+        if action.shot and self._targets.get(action.unit) == action.target:
+            return Decision(action)  # it has said why already
+        self._targets[action.unit] = action.target
         who = outlook.cards[action.unit].name if action.unit in outlook.cards else outlook.seat_name
         return Decision(action, advice.purpose and f"{who} will {advice.purpose}.")
 

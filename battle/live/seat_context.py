@@ -70,6 +70,7 @@ class SeatContext:
         self.seats = self.rules.seats(self.state)
         self.has_picture = bool(parts.positions.live_tracker.views())
         self.yours = self.prompt is not None and seat in (UMPIRE, self.play.answerer(seat))
+        self.yours &= not (parts.computer and parts.computer.state == "playing")
         self.putting = self.prompt if isinstance(self.prompt, PutDown) else None
         self.asked_for = {stand.id: stand for stand in self.putting.stands} if self.putting else {}
         # Those of a secret order to move are rightly on their way too.
