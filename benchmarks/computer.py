@@ -85,7 +85,7 @@ def report(sides: dict[str, list[str]], results: dict[Match, Result]) -> bool:
     for match, result in results.items():
         winners[match[:3]].append(result.winner)
     print(
-        "| Scenario | Side | Wins against random | Random play's wins | Against itself | Won, drawn, lost against advancing |"
+        "| Scenario | Side | Against random | Random's own | Against itself | Against advancing: won, drawn, lost |"
     )
     print("|---|---|--:|--:|--:|--:|")
     met = True

@@ -33,6 +33,7 @@ class Profile:
     fire: Sequence[tuple[float, float]] = ()  # each band's range and mean hits, the shortest first
     arc: float = 360.0  # the whole angle
     on_the_move: float = 1.0  # the share of its fire that it keeps in a turn when it moves
+    pace: float = 0.0  # how far it can come before it fires
     charge: float = 0.0  # how far it can go to attack hand to hand
     exposed: float = 1.0  # the share of ordinary fire that can hurt it
     goal: Goal | None = None  # without one, it seeks out the enemy

@@ -96,7 +96,7 @@ class Ground:
         off_own_front[0] = _angle(headings[0] - self.here.facing)
 
         given = _hits(own, gaps)
-        taken = np.column_stack([_hits(each, gaps[:, n]) for n, each in enumerate(theirs)])
+        taken = np.column_stack([_threat(each, gaps[:, n]) for n, each in enumerate(theirs)])
         sight = self._sight(spots, (given > 0) | (taken > 0))
         given *= sight * [
             outlook.worth(e) * each.exposed for e, each in zip(self.enemies, theirs, strict=True)
@@ -184,6 +184,11 @@ class Ground:
 def _hits(profile: Profile, gaps: Floats) -> Floats:
     ranges, hits = [band[0] for band in profile.fire], np.array([*(band[1] for band in profile.fire), 0.0])
     return hits[np.searchsorted(ranges, gaps)]
+
+
+def _threat(enemy: Profile, gaps: Floats) -> Floats:
+    """From where it stands, or after coming nearer."""
+    return np.maximum(_hits(enemy, gaps), LATER * enemy.on_the_move * _hits(enemy, gaps - enemy.pace))
 
 
 def _angle(turns: Floats) -> Floats:

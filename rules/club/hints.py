@@ -13,11 +13,13 @@ from rules.club.prospects import Kind, endurance, kind_of, prospects
 from rules.club.state import Body, Club
 from rules.hints import Advice, Goal, Hints, Profile
 from rules.kit.actions import Action, ToChange, ToDoOther, ToMove, ToRally
+from rules.kit.objectives import Objective
 from rules.kit.units import apart, closest
 from rules.table.pieces import middle
 from rules.table.ranges import bearing
 
 UNIT = 8.0  # the points that an ordinary unit is worth, whole
+SPARE_TURNS = 2  # that it allows for reaching an objective
 FOR_EACH = 2  # units that are sent to one objective
 
 
@@ -31,6 +33,7 @@ def hints(state: Club, seat: str) -> Hints:
         {unit.id: forces.profile(unit) for unit in units},
         cover=state.table.ground(*covers),
         on_the_flank=1.4 if words & {"not front", "flank", "rear", "flanked"} else 1.0,
+        on_movers=1.0 if _moves_and_fires(state) else 1.7,  # whoever steps into range is shot at first
         melee=forces.odds,
         advice=forces.advice,
     )
@@ -98,6 +101,7 @@ class _Forces:
             on_the_move=0.8
             if _moves_and_fires(state) and any(each.fires_after_moving for each in weapons)
             else 0.0,
+            pace=self._pace(unit),
             charge=reach,
             exposed=min(max(at_it / at_others, 0.15), 1.3) if at_others else 1.0,
             goal=self.goals.get(unit.id),
@@ -118,6 +122,8 @@ class _Forces:
             for objective in (objectives * FOR_EACH)[: len(free)]:
                 unit = min(free, key=lambda unit: math.dist(self.middles[unit.id].point, objective.at))
                 free.remove(unit)
+                if scored != "each turn" and self._has_time(unit, objective):
+                    continue
                 stake = objective.points * (1.5 if scored == "each turn" else 0.5 + 2.5 * self.late**2)
                 ground = shapely.Point(objective.at).buffer(max(objective.radius - 0.3, 0.5), quad_segs=4)
                 goals[unit.id] = Goal(
@@ -132,6 +138,12 @@ class _Forces:
                     shapely.Point(behind).buffer(near, quad_segs=2), "keep the troops in hand", 0.3
                 )
         return goals
+
+    def _has_time(self, unit: Body, objective: Objective) -> bool:
+        """Ground that counts only at the end is not worth being shot on all game."""
+        turns = (self.state.charts.game.turns or 0) - self.state.turn - SPARE_TURNS
+        away = math.dist(self.middles[unit.id].point, objective.at) - objective.radius
+        return turns > 0 and away < turns * self._pace(unit)
 
     def odds(self, attacker: str, defender: str) -> float:
         state, unit, target = self.state, self.state.units[attacker], self.state.units[defender]
