@@ -29,6 +29,7 @@ MoveFault = Literal["", "barred", "far", "through", "edge", "overlap", "rule", "
 
 LONGEST = 1.3  # allowances, beyond which no better way is looked for
 FINE = 0.05  # inches between the places that are tried for a move that went too far
+AS_FAR = 0.1  # inches within which stands that a camera placed have gone as far as each other
 
 
 @dataclass(frozen=True)
@@ -171,7 +172,9 @@ class Move:
             seen = (paths or {}).get(stand.id, ())
             routes[stand.id] = self._tried(stand, end.at) if tried else self.route(stand, end.at, seen)
             errors[stand.id] = 0.0 if tried else move_error(stand.at, end.at)
-        least = max(route.length for route in routes.values()) - max(errors.values()) - 1e-6
+        # Not by each stand's error, or a place that passed when it was tried could fail when it is taken.
+        level = AS_FAR if any(stand.at.error for stand in (*self.stands, *after)) else 1e-6
+        least = max(route.length for route in routes.values()) - level
         paying = [
             stand
             for stand in self.stands
