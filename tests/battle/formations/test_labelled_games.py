@@ -115,6 +115,18 @@ def test_a_lost_stands_label_is_not_followed_to_the_casualties(start):
     assert foot(game) == LINE
 
 
+def test_moving_the_label_is_spoken(start):
+    game, labels = start()
+
+    def spoken():
+        return [each.text for each in game.view("russian", Focus(speech="aloud")).announcements]
+
+    kill(game, "foot-1")
+    assert "Put the label of foot behind the left stand of its line." in spoken()
+    labels.put("foot-1", Place(6, 4))
+    assert not any("label" in text for text in spoken())
+
+
 def test_players_may_leave_the_label_and_take_other_stands(start):
     game, _ = start()
     kill(game, "foot-1", "foot-2")
