@@ -66,3 +66,17 @@ def test_twelve_battalions_go_from_the_home_page_to_their_labels_in_under_fiftee
     expect(page.get_by_text("Stand 6 carries the tag, counting from the front")).to_be_visible()
     page.get_by_label("Rebase every stand").select_option("32 mm rider")
     expect(page.get_by_role("group", name="Stand 4").get_by_label("Base", exact=True)).to_have_value("oval")
+
+
+def test_tags_are_sized_for_the_camera_before_they_are_printed(open_page):
+    page = open_page(screen="phone")
+    page.get_by_role("link", name="New game").click()
+    page.locator(".card", has_text="Boxer").get_by_role("button", name="Ready scenario").click()
+    page.get_by_role("navigation").get_by_role("link", name="Print").click()
+    page.get_by_role("button", name="1080p webcam above").click()
+    expect(page.get_by_label("Tag size")).to_have_value("0.9")
+    expect(page.get_by_role("button", name="1080p webcam above")).to_have_count(0)
+    page.screenshot(path="/dev/shm/r15/t.png", full_page=True)
+    page.get_by_role("button", name="Phone at the side").click()
+    expect(page.get_by_label("Tag size")).to_have_value("1")
+    expect(page.get_by_label("Slim flags in place of labels")).to_be_checked()

@@ -9,6 +9,7 @@ import { TableDiagram } from "./TableDiagram";
 import { counted, measured, stated, UnitsButton } from "./units";
 
 const USUAL_CAMERA = "Phone streaming 4K";
+export const USUAL_ROOM = { ceiling: 108, table_height: 30, side_height: 84 };
 
 export function Planner() {
   const kinds = useLoad(() => api.GET("/api/planner/cameras"));
@@ -42,10 +43,8 @@ function Planning({
   const { route } = useLocation();
   const [asked, setAsked] = useState({
     table: first,
-    ceiling: 108,
-    table_height: 30,
+    ...USUAL_ROOM,
     camera: kinds.find(({ name }) => name === USUAL_CAMERA) ?? kinds[0]!,
-    side_height: 84,
   });
   const [mount, setMount] = useState<"side" | "above">("side");
   const beside = mount === "side";

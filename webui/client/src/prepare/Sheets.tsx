@@ -8,7 +8,8 @@ import { styleOf } from "./Holders";
 import { LengthField, SavedWhenDone } from "./inputs";
 import { CamerasField, FamilyField, type Layout, plannedLayout, SizeFields, USUAL_TABLE } from "./layouts";
 import { TableDiagram } from "./TableDiagram";
-import { counted, stated, UnitsButton } from "./units";
+import { TagSizeAdvice } from "./TagSizeAdvice";
+import { counted, UnitsButton } from "./units";
 
 const LETTER_COUNTRIES = /-(US|CA|MX|PH)$/;
 const TINT_KEY = "vedette.tint"; // kept, so that a label printed again matches the others
@@ -187,6 +188,7 @@ export function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) 
             />
           )}
         </div>
+        {tags && all && holders.length > 0 && <TagSizeAdvice draft={draft} />}
         {count.refusal && <Notice tone="bad">{count.refusal.message}</Notice>}
         <Button kind="primary" icon="download" disabled={!count.data?.pages} onClick={save}>
           Save the PDF
@@ -224,12 +226,6 @@ export function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) 
                 </SavedWhenDone>
               )}
             </div>
-            {all && (
-              <small>
-                From above a 6 × 4 ft table, a 4K camera reads tags of {stated(0.6)}, and a 1080p one needs{" "}
-                {stated(1)}. The planner, on the home page, gives the size for any other.
-              </small>
-            )}
             {all && slim.length > 0 && (
               <Switch
                 label="Slim flags in place of labels"
