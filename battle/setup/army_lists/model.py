@@ -59,7 +59,10 @@ class ListSoFar:
     def leave_out(self, lines: list[str]) -> None:
         if lines:
             named = some_of([f'"{line[:40]}"' for line in lines])
-            self.notes.append(f"Left out, as totals or for having no number of figures: {named}.")
+            self.notes.append(
+                f"Left out, as totals or for having no number of figures: {named}. "
+                'To keep one, give its figures after a comma or in their column, as in "Guards, 24".'
+            )
 
     def finished(self, cure: str) -> ArmyList:
         self.faults.raise_any()

@@ -19,6 +19,10 @@ def whole(text: str, of: str) -> int:
     raise ValueError(f'"{text[:40]}" is not a whole number. Write it like 24.')
 
 
+def is_total(text: str) -> bool:
+    return bool(re.fullmatch(rf"(?:grand |sub-?)?totals?(?: (?:{FIGURES}|points|pts))?:?", text.casefold()))
+
+
 def is_basing(text: str) -> bool:
     return bool(
         re.match(r"[\d¼-¾]", text) and re.search(rf"[\d¼-¾] ?(?:{_UNIT}(?![a-wyz])|[x×*] ?\d)", text.lower())
@@ -34,10 +38,11 @@ def basing(text: str) -> dict[str, Any]:
     numbers = [part.strip() for part in re.split(_TIMES, plain)]
     sides = 1 if shape or len(numbers) == 1 else 2
     unit = re.search(f"{_UNIT}$", numbers[-1])
+    if not unit:
+        raise ValueError(f'"{text[:40]}" is unclear. Put mm, cm or in after the size, as in 6 x 40x20mm.')
     # "20 x 25mm" could be one base or twenty.
     if (
-        not unit
-        or (oval and sides == 1)
+        (oval and sides == 1)
         or len(numbers) > sides + 1
         or (len(numbers) == sides == 2 and re.search(r"\d [x×*] ", plain))
     ):

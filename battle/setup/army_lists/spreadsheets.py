@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from battle.setup.army_lists.model import ArmyList, ListSoFar
-from battle.setup.army_lists.phrases import FIGURES, STANDS, basing, whole
+from battle.setup.army_lists.phrases import FIGURES, STANDS, basing, is_total, whole
 from rules.errors import Refused
 
 # The headings that a column may have, the surest first.
@@ -66,7 +66,7 @@ def read_sheet(sheet: Sheet, name: str) -> ArmyList:
         title = cells.pop("name", "")
         if not any(row) or row == sheet.headings:
             continue
-        if not cells or any(re.fullmatch(r"(?:grand |sub-?)?totals?:?", cell.casefold()) for cell in row):
+        if not cells or any(map(is_total, row)):
             left_out.append(next(cell for cell in row if cell))
             continue
         try:

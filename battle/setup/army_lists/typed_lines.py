@@ -5,10 +5,13 @@ import re
 from typing import Any
 
 from battle.setup.army_lists.model import ArmyList, ListSoFar
-from battle.setup.army_lists.phrases import FIGURES, STANDS, basing, is_basing, whole
+from battle.setup.army_lists.phrases import FIGURES, STANDS, basing, is_basing, is_total, whole
 
 _CURE = 'Give each unit a line like "Guards, 24" or "1st Line, 6 x 40x40mm, 4 figures".'
 _EACH = rf"each|(?:per|a|to a|on each) (?:{STANDS})"
+# Only with its noun, since a bare number may be points or part of the name.
+_COUNTED = re.compile(rf"(.*?[^\s:–-])[\s:–-]+\(?(\d+ ?(?:{FIGURES}))\)?", re.IGNORECASE)
+_BASED = re.compile(rf"\d ?(?:[x×*]|mm|cm|{STANDS})", re.IGNORECASE)  # the figures may then be those on each
 
 
 def read_lines(lines: list[str], name: str) -> ArmyList:
@@ -19,7 +22,7 @@ def read_lines(lines: list[str], name: str) -> ArmyList:
         except ValueError as problem:
             army.faults.add([f"line {number}"], str(problem))
             continue
-        if numbers and title.casefold().rstrip(":") != "total":
+        if numbers and not is_total(title):
             army.add(f"line {number}", title, **numbers)
         elif title:
             left_out.append(title)
@@ -33,6 +36,8 @@ def _unit(line: str) -> tuple[str, dict[str, Any]]:
         csv.reader([re.sub(r"^\s*[-*•] ", "", line)], delimiter=delimiter, skipinitialspace=True), []
     )
     first, *rest = [cell.strip() for cell in cells if cell.strip()] or [""]
+    if (counted := _COUNTED.fullmatch(first)) and not _BASED.search(counted[1]):
+        first, rest = counted[1], [counted[2], *rest]
     names, found = [first], dict[str, Any]()
     for cell in rest:
         if (told := _phrase(cell)) is None:

@@ -59,6 +59,8 @@ def test_a_roster_gives_its_units_and_not_its_options(content):
         "150;Guards, 1st;24,0\r\n90;Jägers;12\r\n240;Total;36\r\n",
         "Unit\tBases\tFigures per base\nFirst brigade\nGuards, 1st\t6\t4\nJägers\t6\t2\n",
         "- Guards, 1st, 24 figures, 150 pts\nJägers, 3 stands of 4",
+        '"Guards, 1st - 24 figures", 150 pts\nJägers (12 models)\nTotal: 36 figures',
+        "Guards, 1st, 24\nJägers 12 figs\nTotal figures, 36\nGrand total, 36\nTotal points, 240",
         "French army\nGuards, 1st; 6 x 40x40mm; 24 figures in all\nJägers\t12\nTotal, 36",
     ],
 )
@@ -93,7 +95,8 @@ def test_what_is_left_out_is_named():
     [
         ("A, 1\nB, 24, 150", 'line 2: "150" is one number too many'),
         ("A, 20 x 25mm, 1 figure", "is unclear"),
-        ("A, 6 x 40x40, 4 figures", "is unclear"),
+        ("A, 6 x 40x40, 4 figures", "is unclear. Put mm, cm or in after the size"),
+        ("A 3 stands of 2 figures\nB 6 x 40x40mm 4 figures", "has no units"),
         ("A, 6 x 40x40mm", "has no number of figures"),
         ("name,figures\nA,2.5", 'line 2: "2.5" is not a whole number'),
         ("name,figures\nA,1,200", "more cells than there are headings"),
