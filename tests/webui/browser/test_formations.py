@@ -60,7 +60,9 @@ def test_a_column_in_one_tap_a_detached_stand_and_a_lost_label(served, open_page
         battle.revision, "Foot", {man.key: man.lives for man in card.figures if man.stand == "Foot-2"}
     )
     told = page.locator(".notice").get_by_text("Put the label of Foot behind its rear stand.")
-    expect(told).to_be_visible()
+    expect(told).to_be_in_viewport()
+    button(page, "Close the unit").click()
+    expect(told).to_be_in_viewport()
     battle.send_photo(photo(column.without("Foot-2", carrier="Foot-1")))
     expect(told).to_have_count(0)
 

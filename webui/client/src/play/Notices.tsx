@@ -1,6 +1,6 @@
 import { length } from "../lengths";
 import { Button, Notice } from "../ui";
-import { isOutlineOnly, LabelNotices } from "./formations/LabelNotices";
+import { isOutlineOnly } from "./formations/LabelNotices";
 import type { ScreenState } from "./screenState";
 import { PUBLIC } from "./session";
 import { send } from "./tools/tray";
@@ -59,7 +59,6 @@ export function Notices({ ui }: { ui: ScreenState }) {
           {logMoves || accept}
         </Notice>
       )}
-      <LabelNotices ui={ui} />
       {unseen.length > 0 && (
         <Notice tone="warn">
           <p>

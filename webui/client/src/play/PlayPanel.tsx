@@ -8,6 +8,7 @@ import { DisputePanel } from "./disputes/DisputePanel";
 import type { ScreenState } from "./screenState";
 import { Films } from "./menu/Films";
 import { Moves } from "./Moves";
+import { LabelNotices } from "./formations/LabelNotices";
 import { Notices } from "./Notices";
 import { PromptPanel } from "./PromptPanel";
 import { SecretCards } from "./SecretCards";
@@ -130,6 +131,7 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
           <TapePanel ui={ui} />
         )}
         <Moves session={session} />
+        <LabelNotices ui={ui} />
         <Notices ui={ui} />
       </>
     );
@@ -141,6 +143,7 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
       <Firing session={session} />
       <ComputerPanel session={session} />
       {view.waiting && !computerIsPlaying(view) && <PromptPanel ui={ui} />}
+      <LabelNotices ui={ui} />
       {!card && <CloseCalls session={session} />}
       {card ? (
         <UnitPanel key={card.id} ui={ui} card={card} />

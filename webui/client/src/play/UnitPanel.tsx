@@ -5,7 +5,6 @@ import { Badge, Button, Notice, useBusy } from "../ui";
 import { Counters, Figures, SideMark } from "./Books";
 import type { ScreenState } from "./screenState";
 import { Formation } from "./formations/Formation";
-import { LabelNotices } from "./formations/LabelNotices";
 import { EditBooks } from "./EditBooks";
 import { type Action, type Session, UMPIRE } from "./session";
 import { Provenance } from "./Story";
@@ -225,7 +224,6 @@ export function UnitPanel({ ui, card }: { ui: ScreenState; card: Wire["UnitCard"
       <Counters
         card={view.tools?.free && keepsBooksOf(session, card.side) ? { ...card, counters: [] } : card}
       />
-      <LabelNotices ui={ui} only={card.id} />
       {barred && <Notice>{barred}</Notice>}
       {unseen.length > 0 && (
         <Button icon="move" onClick={() => ui.placeByHand(unseen.map((stand) => stand.id))}>

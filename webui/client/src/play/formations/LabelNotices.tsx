@@ -7,9 +7,8 @@ import { form, formationOf, Shapes } from "./Formation";
 export const isOutlineOnly = ({ state, place }: Wire["StandView"]) => state === "gone" && !!place?.inferred;
 
 /** Labels that are to be moved, and outlines that the picture contradicts. */
-export function LabelNotices({ ui: { session, dragger }, only }: { ui: ScreenState; only?: string }) {
-  const { stands } = session.view;
-  const formations = session.view.formations.filter(({ unit }) => !only || unit === only);
+export function LabelNotices({ ui: { session, dragger } }: { ui: ScreenState }) {
+  const { stands, formations } = session.view;
   return (
     <>
       {formations.map(({ unit, label_to, label_at, labelled }) => {
