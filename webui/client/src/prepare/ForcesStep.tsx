@@ -71,12 +71,13 @@ export function ForcesStep({ draft }: { draft: Draft }) {
   );
 }
 
-function about(draft: Draft, { stands, formation }: Unit): string[] {
+function about(draft: Draft, { stands, formation, files }: Unit): string[] {
   const figures = stands.reduce((sum, stand) => sum + stand.figures, 0);
   const style = styleOf(stands)?.replace("-", " ");
   const tagged = stands.filter(({ tags }) => tags.length).length;
   const held = draft.seen_by === "map" ? [] : [style ? counted(tagged, style) : "no tags"];
-  const formed = formation && stands.length > 1 ? ` in ${formation === "grid" ? "ranks" : formation}` : "";
+  const formed =
+    formation && stands.length > 1 ? ` in ${formation === "grid" ? `ranks of ${files}` : formation}` : "";
   return [`${counted(figures, "figure")} on ${counted(stands.length, "stand")}${formed}`, ...held];
 }
 

@@ -124,137 +124,139 @@ export function Printing({ draft, layout }: { draft?: Draft; layout?: Layout }) 
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
   return (
-    <div class="beside">
-      <Card title="What to print">
-        {holders.length > 0 && (
-          <SelectField
-            label="Everything, or one that was lost"
-            options={[["", "Everything"], ...holders]}
-            value={only[0] ?? ""}
-            onChange={(stand) => want({ only: stand ? [stand] : [] })}
-          />
-        )}
-        {all && (
-          <>
-            {" "}
-            <Switch
-              label="Anchor cards"
-              hint="Once for each table"
-              value={wanted.anchors}
-              onChange={(anchors) => want({ anchors })}
-            />
-            {draft && (
-              <Switch
-                label="Stand tags"
-                hint="Once for each army"
-                value={wanted.tags}
-                onChange={(tags) => want({ tags })}
-              />
-            )}
-            {!!draft?.setup.spares.length && wanted.tags && (
-              <Switch
-                label="Spare stands"
-                hint="For troops that the game brings on"
-                value={wanted.spare_stands}
-                onChange={(spare_stands) => want({ spare_stands })}
-              />
-            )}
-            <Switch
-              label="Lens board"
-              hint="Optional, for vedette calibrate"
-              value={wanted.board}
-              onChange={(board) => want({ board })}
-            />
-          </>
-        )}
-        <div class="fields">
-          <SelectField
-            label="Paper"
-            options={[
-              ["a4", "A4"],
-              ["letter", "Letter"],
-            ]}
-            value={wanted.paper}
-            onChange={(paper) => want({ paper })}
-          />
-          {tags && all && (
-            <NumberField
-              label="Extra tags"
-              whole
-              min={0}
-              max={200}
-              value={wanted.spares}
-              onChange={(spares) => want({ spares })}
+    <>
+      {draft && holders.length > 0 && <TagSizeAdvice draft={draft} />}
+      <div class="beside">
+        <Card title="What to print">
+          {holders.length > 0 && (
+            <SelectField
+              label="Everything, or one that was lost"
+              options={[["", "Everything"], ...holders]}
+              value={only[0] ?? ""}
+              onChange={(stand) => want({ only: stand ? [stand] : [] })}
             />
           )}
-        </div>
-        {tags && all && holders.length > 0 && <TagSizeAdvice draft={draft} />}
-        {count.refusal && <Notice tone="bad">{count.refusal.message}</Notice>}
-        <Button kind="primary" icon="download" disabled={!count.data?.pages} onClick={save}>
-          Save the PDF
-        </Button>
-        {count.data && (
-          <small aria-live="polite">
-            {count.data.pages
-              ? `${counted(count.data.pages, "page")}: ${counted(count.data.anchors.length, "anchor card")} and ${counted(count.data.tags, "tag")}.`
-              : "There is nothing to print."}
-          </small>
-        )}
-      </Card>
-      <div class="stack">
-        {draft && count.data?.preview && (
-          <Card title="At true size">
-            <HolderPreview preview={count.data.preview} />
-            <div class="fields">
-              <SelectField
-                label="Tint"
-                options={TINTS}
-                value={wanted.tint}
-                onChange={(tint) => (localStorage.setItem(TINT_KEY, tint), want({ tint }))}
-              />
-              {all && (
-                <SavedWhenDone value={draft.layout} onSave={(layout) => edit({ do: "lay-table", layout })}>
-                  {(layout, set) => (
-                    <LengthField
-                      label="Tag size"
-                      min={0.3}
-                      max={4}
-                      value={layout.tag_size}
-                      onChange={(tag_size) => set({ ...layout, tag_size })}
-                    />
-                  )}
-                </SavedWhenDone>
-              )}
-            </div>
-            {all && slim.length > 0 && (
+          {all && (
+            <>
+              {" "}
               <Switch
-                label="Slim flags in place of labels"
-                hint="For a camera at the table's side, from which figures hide the labels behind them"
-                value={!slim.includes("label")}
-                onChange={(raised) => edit({ do: "raise-labels", raised })}
+                label="Anchor cards"
+                hint="Once for each table"
+                value={wanted.anchors}
+                onChange={(anchors) => want({ anchors })}
+              />
+              {draft && (
+                <Switch
+                  label="Stand tags"
+                  hint="Once for each army"
+                  value={wanted.tags}
+                  onChange={(tags) => want({ tags })}
+                />
+              )}
+              {!!draft?.setup.spares.length && wanted.tags && (
+                <Switch
+                  label="Spare stands"
+                  hint="For troops that the game brings on"
+                  value={wanted.spare_stands}
+                  onChange={(spare_stands) => want({ spare_stands })}
+                />
+              )}
+              <Switch
+                label="Lens board"
+                hint="Optional, for vedette calibrate"
+                value={wanted.board}
+                onChange={(board) => want({ board })}
+              />
+            </>
+          )}
+          <div class="fields">
+            <SelectField
+              label="Paper"
+              options={[
+                ["a4", "A4"],
+                ["letter", "Letter"],
+              ]}
+              value={wanted.paper}
+              onChange={(paper) => want({ paper })}
+            />
+            {tags && all && (
+              <NumberField
+                label="Extra tags"
+                whole
+                min={0}
+                max={200}
+                value={wanted.spares}
+                onChange={(spares) => want({ spares })}
               />
             )}
-          </Card>
-        )}
-        <Card title="Then">
-          <ol class="directions">
-            <li>Print at 100% (“Actual size”) on matt card. Check the ruler on the page with a tape.</li>
-            <li>
-              Push each corner card into its corner, and each edge card against its edge.{" "}
-              {count.data?.anchors.some((anchor) => anchor.slides)
-                ? "Nothing is measured."
-                : "Measure any distance that is printed on a card."}
-            </li>
-            <li>
-              Slide each label under the rear of the stand that it names, counting from the unit's left or its
-              front. Nothing is glued to a figure.
-            </li>
-          </ol>
-          {!!count.data?.anchors.length && (
-            <TableDiagram size={(layout ?? draft!.layout).table.size} anchors={count.data.anchors} />
+          </div>
+          {count.refusal && <Notice tone="bad">{count.refusal.message}</Notice>}
+          <Button kind="primary" icon="download" disabled={!count.data?.pages} onClick={save}>
+            Save the PDF
+          </Button>
+          {count.data && (
+            <small aria-live="polite">
+              {count.data.pages
+                ? `${counted(count.data.pages, "page")}: ${counted(count.data.anchors.length, "anchor card")} and ${counted(count.data.tags, "tag")}.`
+                : "There is nothing to print."}
+            </small>
           )}
         </Card>
+        <div class="stack">
+          {draft && count.data?.preview && (
+            <Card title="At true size">
+              <HolderPreview preview={count.data.preview} />
+              <div class="fields">
+                <SelectField
+                  label="Tint"
+                  options={TINTS}
+                  value={wanted.tint}
+                  onChange={(tint) => (localStorage.setItem(TINT_KEY, tint), want({ tint }))}
+                />
+                {all && (
+                  <SavedWhenDone value={draft.layout} onSave={(layout) => edit({ do: "lay-table", layout })}>
+                    {(layout, set) => (
+                      <LengthField
+                        label="Tag size"
+                        min={0.3}
+                        max={4}
+                        value={layout.tag_size}
+                        onChange={(tag_size) => set({ ...layout, tag_size })}
+                      />
+                    )}
+                  </SavedWhenDone>
+                )}
+              </div>
+              {all && slim.length > 0 && (
+                <Switch
+                  label="Slim flags in place of labels"
+                  hint="For a camera at the table's side, from which figures hide the labels behind them"
+                  value={!slim.includes("label")}
+                  onChange={(raised) => edit({ do: "raise-labels", raised })}
+                />
+              )}
+            </Card>
+          )}
+          <Card title="Then">
+            <ol class="directions">
+              <li>Print at 100% (“Actual size”) on matt card. Check the ruler on the page with a tape.</li>
+              <li>
+                Push each corner card into its corner, and each edge card against its edge.{" "}
+                {count.data?.anchors.some((anchor) => anchor.slides)
+                  ? "Nothing is measured."
+                  : "Measure any distance that is printed on a card."}
+              </li>
+              <li>
+                Slide each label under the rear of the stand that it names, counting from the unit's left or
+                its front. Nothing is glued to a figure.
+              </li>
+            </ol>
+            {!!count.data?.anchors.length && (
+              <TableDiagram size={(layout ?? draft!.layout).table.size} anchors={count.data.anchors} />
+            )}
+          </Card>
+        </div>
       </div>
-    </div>
+    </>
   );
 }

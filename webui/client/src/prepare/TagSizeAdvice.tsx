@@ -11,23 +11,27 @@ const PHONE = { name: "", pixels: [3840, 2160] as Pixels, field_of_view: 75 };
 /** Given before printing, since a camera is first tried when the labels are cut out and in the hall. */
 export function TagSizeAdvice({ draft: { layout } }: { draft: Draft }) {
   const { table, tag_size } = layout;
-  const useLargerSize = (camera: typeof WEBCAM, side_height: number | null) => {
+  const useSmallest = (camera: typeof WEBCAM, side_height: number | null) => {
     const body = { ...USUAL_ROOM, table, camera, side_height };
     const plan = useLoad(() => api.POST("/api/planner", { body }), [JSON.stringify(table)]).data;
-    return plan && plan.cameras.length <= layout.cameras && plan.tag_size > tag_size ? plan.tag_size : 0;
+    return plan && plan.cameras.length <= layout.cameras ? plan.tag_size : 0;
   };
-  const [above, beside] = [useLargerSize(WEBCAM, null), useLargerSize(PHONE, USUAL_ROOM.side_height)];
+  const [above, beside] = [useSmallest(WEBCAM, null), useSmallest(PHONE, USUAL_ROOM.side_height)];
   const resize = (size: number) => edit({ do: "lay-table", layout: { ...layout, tag_size: size } });
   return (
     <Notice>
-      <p>
-        The tags are {stated(tag_size)}.{" "}
-        {above || beside ? "These cameras need larger ones:" : "Check that your camera will read them."}
-      </p>
+      <p>The tags are {stated(tag_size)}. Check that your camera will read them before you print.</p>
       <div class="row">
-        {above > 0 && <Button onClick={() => resize(above)}>1080p webcam above: {stated(above)}</Button>}
+        {above > 0 && (
+          <Button pressed={tag_size === above} onClick={() => resize(above)}>
+            1080p webcam above: {stated(above)}
+          </Button>
+        )}
         {beside > 0 && (
-          <Button onClick={async () => (await resize(beside)) && edit({ do: "raise-labels", raised: true })}>
+          <Button
+            pressed={tag_size === beside}
+            onClick={async () => (await resize(beside)) && edit({ do: "raise-labels", raised: true })}
+          >
             Phone at the side: {stated(beside)} flags
           </Button>
         )}
