@@ -300,6 +300,39 @@ def test_seeing_to_a_label_is_not_booked_as_a_move(start, moved):
     assert (game.revision, formed(game).label_to) == (revision, None)
 
 
+@pytest.mark.parametrize("lost", [("foot-1", "foot-2"), ("foot-1", "foot-0")])
+@pytest.mark.parametrize("way", ["straight", "by the casualties", "by the next unit", "left"])
+def test_carrying_a_label_on_after_a_loss_books_no_move(start, lost, way):
+    game, labels = start()
+    game.change_settings(Settings(follow_moves=True))
+    game.declare(UMPIRE, game.revision, None, "start")
+    game.answer(UMPIRE, game.revision, Answer(dice=[2]))
+    game.declare(UMPIRE, game.revision, None, "card")
+    for answer in (Answer(choice="C9"), Answer(dice=[1])):
+        game.answer(UMPIRE, game.revision, answer)
+    kill(game, *lost)
+
+    def rest():
+        for _ in range(8):
+            labels.time += 1
+            game.follow()
+            assert (game.revision, game.view(UMPIRE).moves) == (revision, [])
+
+    revision, heir = game.revision, game.state.table.stands[formed(game).label_to]
+    rest()
+    stops = {"by the casualties": [Place(25, 1, 70)], "by the next unit": [Place(8, 8)]}.get(way, [])
+    for at in [*stops, replace(heir.at, y=4.2)]:
+        form(game, label=heir.id) if way == "left" else labels.put("foot-1", at)
+        rest()
+    assert formed(game).label_to is None
+
+    labels.put("foot-1", replace(heir.at, y=7))
+    for _ in range(3):
+        labels.time += 1
+        game.follow()
+    assert [move.unit for move in game.view(UMPIRE).moves] == ["foot"], "it could not have moved anyway"
+
+
 def with_labels(rules):
     """A game's own scenario, with one label a unit."""
     data = load_setup(catalogue.rule_set(rules).scenario).model_dump(mode="json", exclude_defaults=True)
