@@ -32,7 +32,7 @@ from webui.open_games import OpenGames
 
 MOST_TAPS = 40  # for the Retreat's 11 shots and 6 moves
 STRIDE = 2.0  # inches that a unit moves
-QUICK = Settings(close_calls="measured", follow_moves=True, app_casualties=True, melee_at_once=True)
+QUICK = Settings().quickened()
 LONG = Settings(close_calls="measured")
 
 

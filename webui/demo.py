@@ -23,6 +23,7 @@ from webui.served_game import ServedGame
 
 SAMPLES = Path(str(files("sample_footage")))
 READ_SECONDS = 120  # for the first look at the table, on a slow and busy laptop
+LOOK_SECONDS = 0.1
 
 
 class OpeningAction(Strict):
@@ -39,6 +40,7 @@ class Opening(Strict):
     title: str
     order: int
     hint: str
+    hint_after_move: str = ""  # once the hands in its clip have made one
     source: str
     seed: int = 0
     opponent: str  # the side that the computer plays from then on
@@ -79,7 +81,7 @@ def open_demo(open_games: OpenGames, key: str) -> ServedGame:
         load_setup(folder / "setup.toml"),
         [str(folder / opening.source)],
         # The hands in a clip move whatever they moved when it was made, whoever's turn it is.
-        settings=Settings(flag_moves=False, close_calls="measured", follow_moves=True),
+        settings=Settings(flag_moves=False),
         loop=True,
         paused=True,
         seed=opening.seed,
@@ -94,9 +96,8 @@ def open_demo(open_games: OpenGames, key: str) -> ServedGame:
         raise
     served = open_games.admit(battle)
     served.demo, served.hint = True, opening.hint
-    battle.computer.moves_stands = True  # nobody can move those in the picture
-    battle.hand_to_computer({opening.opponent: "steady"})
-    threading.Thread(target=_run_clip, args=(served, battle.revision), name="demo", daemon=True).start()
+    hosting = (served, opening, battle.revision)
+    threading.Thread(target=_host, args=hosting, name="demo", daemon=True).start()
     return served
 
 
@@ -120,16 +121,34 @@ def _likeliest(prompt: Prompt) -> Answer | None:
     return None
 
 
-def _run_clip(served: ServedGame, opened: int) -> None:
+def _host(served: ServedGame, opening: Opening, opened: int) -> None:
+    """Waits for a page. A demo that a script begins to play first is left as it is, with every side the script's."""
+    battle = served.battle
+    with suppress(PutAway):
+        while not (served.closed.wait(LOOK_SECONDS) or _begun(served, opened)):
+            if served.pages:
+                battle.change_settings(battle.settings.quickened())
+                battle.computer.moves_stands = True  # nobody can move those in the picture
+                battle.hand_to_computer({opening.opponent: "steady"})
+                _run_clip(served, opening, opened)
+                return
+
+
+def _begun(served: ServedGame, opened: int) -> bool:
+    return served.touched or served.battle.revision != opened
+
+
+def _run_clip(served: ServedGame, opening: Opening, opened: int) -> None:
     """Plays the clip while anyone is watching, until its first move is booked or they start to play."""
     battle, live_tracker = served.battle, served.battle.live_tracker
-    with suppress(PutAway):
-        while not served.closed.wait(0.1):
-            live_tracker.pause(not served.pages)
-            if battle.revision != opened or served.touched:
-                # It stops with every stand in view, and what its hands do until then must not interrupt.
-                in_view = all(fix.state == "seen" for fix in live_tracker.fixes.values())
-                battle.overlook_moves()
-                if in_view:
-                    live_tracker.pause(True)
-                    return
+    while not served.closed.wait(LOOK_SECONDS):
+        live_tracker.pause(not served.pages)
+        if _begun(served, opened):
+            if not served.touched:
+                served.hint = opening.hint_after_move
+            # It stops with every stand in view, and what its hands do until then must not interrupt.
+            in_view = all(fix.state == "seen" for fix in live_tracker.fixes.values())
+            battle.overlook_moves()
+            if in_view:
+                live_tracker.pause(True)
+                return

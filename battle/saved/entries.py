@@ -37,6 +37,11 @@ class Settings(Strict):
         """Where it plays at all, it also runs any troops and dice that are the umpire's."""
         return seat in self.computer or (seat == UMPIRE and bool(self.computer))
 
+    def quickened(self) -> "Settings":
+        """With all that saves taps, as people get it on the page. A script gets it only by asking."""
+        on = dict.fromkeys(("follow_moves", "app_casualties", "melee_at_once"), True)
+        return self.model_copy(update=on | {"close_calls": "measured"})
+
     @property
     def habits(self) -> Habits:
         return Habits(app_casualties=self.app_casualties, melee_at_once=self.melee_at_once)

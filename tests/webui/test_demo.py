@@ -1,4 +1,5 @@
 import math
+import time
 from io import BytesIO
 
 import numpy as np
@@ -6,9 +7,13 @@ import pytest
 from PIL import Image
 
 from battle.live.wire import Focus
+from battle.saved.entries import Settings
 from rules.catalogue import games
+from rules.table.moves import shifted
+from support.media import until
 from tests.webui.skirmish import Script
-from webui.demo import SAMPLES, openings
+from tests.webui.test_page import connect
+from webui.demo import LOOK_SECONDS, SAMPLES, openings
 
 
 def test_every_game_with_sample_footage_is_offered(client):
@@ -35,6 +40,32 @@ def test_a_demo_opens_on_a_shot_read_from_its_picture_and_saves_nothing(client, 
     assert_the_overlay_lies_on_the_cameras_picture(game, served)
     open_games.close()
     assert not served.battle.path.parent.exists()
+
+
+def test_a_demo_that_a_script_begins_books_nothing_by_itself(client, open_games):
+    game = Script(client, client.post("/api/demos/retreat").json()["id"])
+    before, (served,) = game.view(), open_games.served_games.values()
+    stands = [stand for stand in before["stands"] if stand["unit"] == "dragoons"]
+    places = {stand["id"]: stand["place"] | {"x": stand["place"]["x"] + 4} for stand in stands}
+    client.post(f"{game.base}/place", json={"places": places}).raise_for_status()
+    with connect(client, game):  # someone looks on
+        until(lambda: served.pages)
+        time.sleep(3 * LOOK_SECONDS)
+        assert game.view()["revision"] == before["revision"]
+        assert game.do("declare", unit="dragoons", key="move")["prompt"]["by"] == "french"
+    assert served.battle.settings == Settings(flag_moves=False)
+
+
+def test_a_page_brings_following_and_an_opponent_and_is_told_of_the_first_move(client, open_games):
+    game = Script(client, client.post("/api/demos/retreat").json()["id"])
+    (served,), opening = open_games.served_games.values(), openings()["retreat"]
+    battle = served.battle
+    with connect(client, game):
+        assert until(lambda: battle.settings.computer) == {"russian": "steady"}
+        assert served.hint == opening.hint
+        # This is quicker than the clip's hands, and like them it goes through no route.
+        battle.place("umpire", shifted(battle.state.table.of("dragoons"), 90, 4))
+        until(lambda: served.hint == opening.hint_after_move)
 
 
 def assert_the_overlay_lies_on_the_cameras_picture(game, served):

@@ -53,13 +53,7 @@ class DraftStart(Strict):
     computer: dict[str, TemperamentName] = {}  # the sides that the computer plays
 
     def settings(self) -> Settings:
-        return Settings(
-            units="cm" if self.centimetres else "in",
-            close_calls="measured",
-            follow_moves=True,
-            app_casualties=True,
-            melee_at_once=True,
-        )
+        return Settings(units="cm" if self.centimetres else "in").quickened()
 
 
 @router.get("/rule-sets")

@@ -118,7 +118,8 @@ function Next({ ui }: { ui: ScreenState }) {
 
 export function PlayPanel({ ui }: { ui: ScreenState }) {
   const { session, tool } = ui;
-  const { view } = session;
+  const { view, venue } = session;
+  const busy = !!view.waiting || computerIsPlaying(view);
   const card = session.card(session.focus.value.unit);
   if (tool === "measure" || tool === "dispute" || tool === "hand") {
     return (
@@ -139,6 +140,8 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
   return (
     <>
       <SecretCards session={session} />
+      {/* A demo plays on by itself, and a newcomer needs telling why he is being asked. */}
+      {busy && !card && venue.demo && venue.hint && <p class="question">{venue.hint}</p>}
       <Moves session={session} />
       <Firing session={session} />
       <ComputerPanel session={session} />
@@ -147,7 +150,7 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
       {!card && <CloseCalls session={session} />}
       {card ? (
         <UnitPanel key={card.id} ui={ui} card={card} />
-      ) : view.waiting || computerIsPlaying(view) ? (
+      ) : busy ? (
         <Latest session={session} />
       ) : (
         <Next ui={ui} />
