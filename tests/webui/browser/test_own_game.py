@@ -70,6 +70,22 @@ def test_units_terrain_and_rules_join_a_game_that_only_measured(open_games, open
     assert not served.battle.setup.units
 
 
+def test_a_length_in_a_chart_is_in_the_unit_that_its_field_names(open_games, open_page):
+    served = open_games.create(check_setup({"format": 2, "table": {"size": [72, 48]}}))
+    page = open_page(f"/game/{served.id}/change/rules")
+    button(page, "Show centimetres").click()
+    dialog = chart(page, "Troops")
+    new_entry(dialog, "Troops", "Horse")
+    retype(dialog.get_by_label("Move (cm)"), "2d6")
+    expect(dialog.get_by_text("a number with no unit is inches")).to_be_visible()
+    new_entry(dialog, "Troops", "Foot")
+    retype(dialog.get_by_label("Move (cm)"), "12,7")
+    button(dialog, "Use these numbers").click()
+    button(page, "Play on with these").click()
+    expect(region(page, "Add to the game")).to_be_visible()
+    assert [troop.move for troop in served.battle.state.charts.troops.entries.values()] == ["2d6", 5]
+
+
 def test_a_starter_is_played_at_once_or_copied_and_changed(open_games, open_page):
     page = open_page(screen="phone")
     starters = page.locator(".starters li")

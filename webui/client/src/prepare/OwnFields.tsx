@@ -4,7 +4,7 @@ import { createContext } from "preact";
 import { useContext, useLayoutEffect, useState } from "preact/hooks";
 import type { Wire } from "../api";
 import { inUnit, unitName } from "../lengths";
-import { parseLength } from "../numbers";
+import { Mistyped, parseLength } from "../numbers";
 import { Badge, Button, SelectField, TextField } from "../ui";
 import { blank, type Form, FormField, isGroup, named, type Props, type Values } from "./FormField";
 import { centimetres, stated } from "./units";
@@ -392,9 +392,18 @@ export function OneName({ form, label, value, onChange }: Props) {
 export function Written({ form, label, value, onChange }: Props) {
   const unit = unitName(centimetres.value);
   const shown = String(form.length && typeof value === "number" ? inUnit(value, unit) : (value ?? ""));
-  const number = (text: string) => (form.length && Number(text) > 0 ? parseLength(text, unit) : Number(text));
-  const read = (text: string) =>
-    !text.trim() ? form.default : /^\s*-?\d+(\.\d+)?\s*$/.test(text) ? number(text) : text;
+  const read = (text: string) => {
+    if (!text.trim()) return form.default;
+    if (!form.length) return /^\s*-?\d+(\.\d+)?\s*$/.test(text) ? Number(text) : text;
+    try {
+      return parseLength(text, unit);
+    } catch (problem) {
+      if (problem instanceof Mistyped) return text;
+      throw problem;
+    }
+  };
+  // The server reads dice and words as a file has them, so their bare numbers are inches.
+  const asFiled = form.length && centimetres.value && typeof value === "string";
   const [typed, setTyped] = useState<string>();
   useLayoutEffect(
     () => void (typed !== undefined && !same(read(typed), value) && setTyped(undefined)),
@@ -402,8 +411,10 @@ export function Written({ form, label, value, onChange }: Props) {
   );
   return (
     <TextField
-      label={form.length ? `${label} (${unit})` : label}
-      hint={form.help}
+      label={form.length && !asFiled ? `${label} (${unit})` : label}
+      hint={
+        asFiled ? 'Here a number with no unit is inches. For centimetres, write such as "2d6 cm".' : form.help
+      }
       placeholder={
         form.length && typeof form.default === "number"
           ? String(inUnit(form.default, unit))
