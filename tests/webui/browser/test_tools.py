@@ -33,6 +33,14 @@ def fits_a_phone(page):
     )
 
 
+def test_the_dice_are_one_tap_from_a_units_ranges(measured, open_page):
+    page = open_page(f"/game/{measured.id}")
+    tap_unit(page, measured, "foot")
+    expect(region(page, "Ranges")).to_be_visible()
+    button(page, "Dice").click()
+    expect(button(page, "Roll 2d6")).to_be_visible()
+
+
 def test_a_unit_on_a_phone_shows_its_ranges_and_takes_casualties_and_counters(measured, open_page):
     page = open_page(f"/game/{measured.id}?seat=side-1", "phone")
     expect(button(page, "Next turn")).to_be_visible()

@@ -23,7 +23,9 @@ const TOOLS: [TrayTool, IconName, string][] = [
 /** The game's own panel, with the tools above it while this player is in the middle of nothing else. */
 export function ToolTray({ ui, children }: { ui: ScreenState; children: ComponentChildren }) {
   const { view, venue, focus } = ui.session;
-  const idle = !view.yours && !focus.value.unit && ui.tool === (venue.measuring ? "measure" : "play");
+  // Where the rules offer a unit little, the dice are what comes after reading its range.
+  const busy = view.yours || (focus.value.unit && !view.tools?.free);
+  const idle = !busy && ui.tool === (venue.measuring ? "measure" : "play");
   const shown = idle && !!view.tools;
   // A game that was saved with no turns has only its tape, which leaves no room for this.
   const start = shown && venue.measuring && !view.turn && view.actions[0];
