@@ -43,6 +43,7 @@ class CornerTaps(Strict):
 
     points: list[tuple[Share, Share]] = Field(min_length=4, max_length=20)
     turned: bool = False  # the table's length runs the other way from the one that fits best
+    slop: Share = 0.0  # how far the roughest point may have missed, as a share of the picture's width
 
     def read(self, live_tracker: LiveTracker, table: Point) -> tuple[TappedCorners, CornersFound]:
         camera = pictured_by(live_tracker)
@@ -53,7 +54,12 @@ class CornerTaps(Strict):
         pixels = [(x * size[0] - 0.5, y * size[1] - 0.5) for x, y in self.points]
         taps = in_order(size, pixels[:4], table, *known_of(frame, prior))
         a, b, c, d = taps.corners
-        taps = replace(taps, corners=(b, c, d, a) if self.turned else taps.corners, edges=tuple(pixels[4:]))
+        taps = replace(
+            taps,
+            corners=(b, c, d, a) if self.turned else taps.corners,
+            edges=tuple(pixels[4:]),
+            slop=self.slop * size[0],
+        )
         corners = TappedCorners.on(frame, taps)
         fit, (length, depth) = corners.fit(frame, table, prior), table
         ends = [((length + way * USUAL_RANGE) / 2, depth / 2) for way in (-1, 1)]

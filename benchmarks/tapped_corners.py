@@ -7,6 +7,8 @@ import numpy as np
 
 from support.tapping import KINDS, tapped_ranges
 
+WAYS = {"corners": {}, "corners and edges": {"edges": True}, "corners, by a finger": {"finger": True}}
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -15,13 +17,13 @@ def main() -> int:
     print("| Picture | Tapped | Refused | True error, 95th percentile | Median stated error | Covered |")
     print("|---|---|---|---|---|---|")
     for kind in KINDS:
-        for edges in (False, True):
-            found = [tapped_ranges(kind, seed, edges=edges) for seed in range(tables)]
+        for tapped, how in WAYS.items():
+            found = [tapped_ranges(kind, seed, **how) for seed in range(tables)]
             misses, errors = np.vstack([each for each in found if each is not None]).T
             covered = float(np.mean(misses <= errors))
             least = min(least, covered)
             print(
-                f"| {kind.capitalize()} | {'corners and edges' if edges else 'corners'} "
+                f"| {kind.capitalize()} | {tapped} "
                 f"| {sum(each is None for each in found)} of {tables} | {np.percentile(misses, 95):.2f} in "
                 f"| {np.median(errors):.2f} in | {covered:.1%} |"
             )

@@ -48,6 +48,7 @@ class Taps:
     size: tuple[int, int]  # of the picture
     corners: tuple[Pixel, Pixel, Pixel, Pixel]
     edges: tuple[Pixel, ...] = ()  # anywhere along the table's edges
+    slop: float = 0.0  # how far a tap may have missed, 19 times in 20, if that is known to be far
 
 
 def in_order(
@@ -135,7 +136,8 @@ class _Problem:
         self._usual = np.array([0, 0, 0, bend[0], 0, 0, 0, 0, 0])
         self._pixels = np.array([*taps.corners, *taps.edges], float)
         doubts = [focal, CENTRE, CENTRE, *bend[1:], TYPED, TYPED, SKEW, SAG]
-        self._sigmas = np.array([*[TAP * 2 * self._half] * self._pixels.size, *doubts])
+        tap = max(TAP * 2 * self._half, taps.slop / 1.96)
+        self._sigmas = np.array([*[tap] * self._pixels.size, *doubts])
         warp = cv2.getPerspectiveTransform(self._pixels[:4].astype(np.float32), _SQUARE.astype(np.float32))
         shares = cv2.perspectiveTransform(self._pixels[None], warp)[0, 4:]
         gaps = (

@@ -20,6 +20,7 @@ from vision.points import fix_at
 from vision.tapped_corners import TappedCorners, known_of
 
 SLOPPY = 0.0025  # of the picture's width: the standard deviation of a tap made without the magnifier
+FINGER = 0.011  # the same for a finger on a phone, where the page says that it may have missed so far
 FLOOR = (95, 100, 105)
 # The lens's k1, whether its file gives its focal length, and whether it is held at the table's side.
 KINDS = {
@@ -81,15 +82,17 @@ def bare_table(kind, chance, pixels=(960, 640)):
     raise AssertionError("The table never came into view.")
 
 
-def tapped_ranges(kind, seed, *, edges=False, slop=SLOPPY):
+def tapped_ranges(kind, seed, *, edges=False, finger=False):
     """How far out some ranges of 3 to 24 in are, and the error stated for each. None if the taps were refused."""
     chance = np.random.default_rng([seed, list(KINDS).index(kind)])
-    table = bare_table(kind, chance)
+    table, slop = bare_table(kind, chance), FINGER if finger else SLOPPY
     cells = np.stack(np.meshgrid(np.arange(5), np.arange(4)), axis=-1).reshape(-1, 2)
     bases = (cells + chance.uniform(0.15, 0.85, cells.shape)) / (5, 4) * table.size
     frame = table.frame(bases)
     corners = table.tapped(chance.permutation(table.corners), chance, slop)
     taps = in_order(table.camera.size, corners, table.typed, *known_of(frame, Prior()))
+    if finger:
+        taps = replace(taps, slop=1.96 * slop * table.camera.size[0])
     if edges:
         taps = replace(taps, edges=tuple(table.tapped(table.edges(chance), chance, slop)))
     try:

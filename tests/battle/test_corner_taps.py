@@ -45,6 +45,11 @@ def test_the_stated_error_covers_bent_lenses_and_sloppy_taps(kind):
     assert np.median(errors) < 0.7
 
 
+def test_the_stated_error_covers_corners_tapped_by_a_finger():
+    misses, errors = np.vstack([tapped_ranges("phone photo", seed, finger=True) for seed in range(8)]).T
+    assert np.mean(misses <= errors) >= 0.95
+
+
 def test_corners_in_any_order_give_a_range_and_edges_narrow_it(battle):
     rough = battle.tap_corners(taps(TABLE))
     wide = between_bases(battle, TABLE)

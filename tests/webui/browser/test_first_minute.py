@@ -107,6 +107,29 @@ def test_with_no_cards_it_takes_eight_taps_and_the_size(open_page):
     assert error > 0.3
 
 
+def test_corners_tapped_by_a_finger_are_rough_until_each_is_set_under_the_magnifier(open_page):
+    table = BareTable((72, 48), (72, 48), looking_at((36, 24), (35, -9, 70), (960, 640), 760), False)
+    page = open_page(screen="phone")
+    choose_photo(page, table.jpeg(BASES))
+    tap_corners(page, table)
+    advice, rings = page.get_by_text("tap each ring"), page.locator(".corner-taps circle")
+    expect(button(page, "Measure")).to_be_enabled()
+    rough = page.get_by_text("will be good to").inner_text()
+    for number in range(4):
+        expect(advice).to_be_visible()
+        rings.nth(number).click(force=True)
+        box = page.get_by_role("application", name="Magnifier").bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 9, y, steps=3)
+        page.mouse.up()
+    expect(advice).to_be_hidden()
+    expect(button(page, "Measure")).to_be_enabled()
+    close = page.get_by_text("will be good to").inner_text()
+    assert float(close.split("±")[1].split()[0]) < float(rough.split("±")[1].split()[0])
+
+
 def test_a_phone_films_a_bare_table_and_its_corners_are_tapped_again_after_a_knock(app, open_page):
     table = BareTable((72, 48), (72, 48), looking_at((36, 24), (35, -9, 70), (960, 640), 760), False)
     knocked = replace(table, camera=looking_at((38, 25), (35, -9, 70), (960, 640), 760))

@@ -1,7 +1,8 @@
 import { type Point, tableRegion } from "../table/geometry";
 import { Magnifier } from "../table/Magnifier";
 import { Button } from "../ui";
-import { byFinger, type ScreenState } from "./screenState";
+import { byFinger } from "../table/gestures";
+import type { ScreenState } from "./screenState";
 import { PUBLIC, type Session } from "./session";
 import { endName, Heading } from "./ToolPanels";
 

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { api, attempt, type Wire } from "../api";
 import type { Point } from "../table/geometry";
+import { missedBy } from "../table/gestures";
 import { FINGER, StandDragger } from "./standDragger";
 import type { Session } from "./session";
 import { type Places, unitAt } from "./stands";
@@ -10,11 +11,6 @@ import { Tray } from "./tools/tray";
 export type Tool = "play" | "measure" | "dispute" | "hand" | "path";
 export type Tab = "play" | "forces" | "log";
 export type Thing = string | Point;
-
-export const byFinger = () => matchMedia("(pointer: coarse)").matches;
-
-/** Screen pixels by which a tap may miss. A mouse has the magnifier beside it. */
-const missedBy = () => (byFinger() ? 8 : 1.5);
 
 /** What one player is in the middle of on this screen, and what each tap means because of it. */
 export class ScreenState {

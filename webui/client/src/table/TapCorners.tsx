@@ -6,6 +6,7 @@ import { usePicture } from "../prepare/pictures";
 import { PictureAndPanel } from "../prepare/TableMap";
 import { Button, Notice, Spinner } from "../ui";
 import { distance, pathOf, type Point } from "./geometry";
+import { missedBy } from "./gestures";
 import { Magnifier } from "./Magnifier";
 import { CanvasText, TableCanvas } from "./TableCanvas";
 
@@ -28,10 +29,13 @@ interface Props {
 
 const WIDTH = 100; // of the picture, on the canvas
 const MOST_POINTS = 20;
+const ROUGH = 0.006; // of the picture's width: a miss beyond this widens the error
 
 /** Measures a table that has no anchor cards, by its corners and any points along its edges. */
 export function TapCorners({ address, live, size, centimetres, fit, done, before, children }: Props) {
   const [points, setPoints] = useState<Point[]>([]);
+  // How far each point may have missed, on the canvas. One set under a magnifier has not.
+  const [slops, setSlops] = useState<number[]>([]);
   const [chosen, setChosen] = useState(0);
   const [held, setHeld] = useState<Point>();
   const [turned, setTurned] = useState(false);
@@ -42,11 +46,12 @@ export function TapCorners({ address, live, size, centimetres, fit, done, before
     const image = Object.assign(new Image(), { src: picture ?? "" });
     image.onload = () => setHeight((WIDTH * image.naturalHeight) / image.naturalWidth);
   }, [picture]);
-  const asked = JSON.stringify([points, turned, size]);
+  const slop = Math.max(0, ...slops.slice(0, points.length)) / WIDTH;
+  const asked = JSON.stringify([points, turned, size, slop]);
   useEffect(() => {
     if (points.length < 4) return setAnswer({});
     let wanted = true;
-    fit({ points: points.map(([x, y]) => [x / WIDTH, 1 - y / height]), turned }).then(
+    fit({ points: points.map(([x, y]) => [x / WIDTH, 1 - y / height]), turned, slop }).then(
       (found) => wanted && setAnswer({ to: asked, found }),
       (refusal: Refusal) => wanted && setAnswer({ to: asked, refusal }),
     );
@@ -62,7 +67,8 @@ export function TapCorners({ address, live, size, centimetres, fit, done, before
   const shown = points.map((point, index) => (index === chosen && held) || point);
   const near = (point: Point, pixel: number) =>
     points.findIndex((each) => distance(each, point) < 22 * pixel);
-  const put = (index: number, point: Point) => {
+  const put = (index: number, point: Point, missed = 0) => {
+    setSlops(Object.assign([...slops], { [index]: missed }));
     setPoints(Object.assign([...points], { [index]: inside(point) }));
     setChosen(index);
     setHeld(undefined);
@@ -70,7 +76,7 @@ export function TapCorners({ address, live, size, centimetres, fit, done, before
   const tap = (point: Point, pixel: number) => {
     const index = near(point, pixel);
     if (index >= 0) setChosen(index);
-    else if (points.length < MOST_POINTS) put(points.length, point);
+    else if (points.length < MOST_POINTS) put(points.length, point, missedBy() * pixel);
   };
   const grab = (point: Point, pixel: number) => {
     const index = near(point, pixel);
@@ -134,9 +140,11 @@ export function TapCorners({ address, live, size, centimetres, fit, done, before
           {magnifier(shown[chosen], (to) => put(chosen, to))}
           <div class="stack">
             <small>
-              {found && points.length < 8
-                ? "For closer ranges, also tap the middle of each edge. That shows how the lens bends."
-                : "Drag the picture until the cross is on the very corner or edge."}
+              {slop > ROUGH
+                ? "For closer ranges, tap each ring and drag this picture until the cross is on the very corner."
+                : found && points.length < 8
+                  ? "For closer ranges, also tap the middle of each edge. That shows how the lens bends."
+                  : "Drag the picture until the cross is on the very corner or edge."}
             </small>
             <Button
               icon="undo"

@@ -14,6 +14,11 @@ export interface Surface {
   carry: (from: Point, to: Point, factor: number) => void;
 }
 
+export const byFinger = () => matchMedia("(pointer: coarse)").matches;
+
+/** Screen pixels by which a tap may miss. A mouse has the magnifier beside it. */
+export const missedBy = () => (byFinger() ? 8 : 1.5);
+
 const TAP_SLOP = 7; // pixels that a finger may wander and still tap
 
 const between = (a: Point, b: Point): Point => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
