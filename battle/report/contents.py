@@ -95,11 +95,14 @@ def gather(saved_game: SavedGame) -> Contents:
         each for each in moments if each.kind == "fight" and each.chosen is not False and _weight(each.lines)
     ]
     key = {each.key for each in sorted(fights, key=lambda each: -each.interest)[:KEY_PHOTOS]}
+    # A game may begin on a bare table, and have its units added in play.
+    entries = (action.entry for action in actions)
+    deployed = next((entry for entry in entries if saved_game.state(entry.id).table.stands), first)
     turns = []
     for turn in sorted({turn for action in actions for turn in (action.turn, action.entry.turn)}):
         log = [action.told[turn] for action in actions if turn in action.told]
         in_turn = [moment for moment in moments if moment.turn == turn]
-        latest = [action.entry for action in actions if action.turn <= turn][-1] if turn else first
+        latest = [action.entry for action in actions if action.turn <= turn][-1] if turn else deployed
         turns.append(
             Turn(
                 turn,
@@ -185,10 +188,14 @@ def _map(
         for mark in line.marks
         if mark.shape == "line" and mark.purpose in ("trail", "fire", "melee")
     ]
+    lasting = [mark for mark in scene.marks if mark.purpose in ("objective", "marker")]
     cards = [card.model_copy(update={"acted": False, "brief": ""}) for card in scene.cards]
     region = Region.of_table(scene.table.size)
     pixels = illustrated(
-        blank(region, PICTURE_WIDTH), region, replace(scene, marks=arrows, cards=cards), SHOWN_WIDTH
+        blank(region, PICTURE_WIDTH),
+        region,
+        replace(scene, marks=[*lasting, *arrows], cards=cards),
+        SHOWN_WIDTH,
     )
     when = "after" if state.turn > turn or state.result else "during"
     caption = f"The table {when} turn {turn}. Blue arrows are moves, and orange ones are attacks."

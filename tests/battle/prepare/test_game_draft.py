@@ -166,6 +166,19 @@ def test_a_full_disk_leaves_the_game_and_the_draft_as_they_were(begin, monkeypat
     assert list(night.units) == ["Foot"]
 
 
+def test_the_reports_maps_have_the_units_that_were_added_and_the_objectives(begin, monkeypatch):
+    night, drawn = begin(), []
+    night.change("add-unit", side="Italians")
+    night.use("objective", objective={"at": (20, 20)})
+    monkeypatch.setattr(
+        "battle.report.contents.illustrated", lambda pixels, _, scene, width: (drawn.append(scene), pixels)[1]
+    )
+    with SavedGame(night.battle.path) as saved:
+        gather(saved)
+    assert [len(scene.table.placed) for scene in drawn] == [1, 1]
+    assert [mark.purpose for mark in drawn[1].marks] == ["objective"]
+
+
 def test_the_replay_report_and_film_tell_the_game_as_it_was(begin, tmp_path):
     night = begin(units=armies())
     night.battle.edit(night.battle.revision, "guns", {"figures": 3})
