@@ -32,9 +32,10 @@ def reference_sheet(setup: Setup, paper: Paper = "a4", units: Units = "in") -> b
         raise Refused(
             f"{rules.title} is a published game, so use its own sheet. These are for a club's games."
         )
-    sections = rules.reference(charts_of(rules, setup.charts))
+    charts = charts_of(rules, setup.charts)
+    title, sections = rules.game_name(charts) or setup.name or rules.title, rules.reference(charts)
     for size, most in _FITS:
-        pdf, pages = _laid_out(setup.name or rules.title, sections, paper, units, size)
+        pdf, pages = _laid_out(title, sections, paper, units, size)
         if pages <= most:
             break
     return pdf

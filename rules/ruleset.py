@@ -116,6 +116,7 @@ class RuleSet(Generic[S]):
     # and what `muster` makes of the old set-up and of the new. It may say things, but not ask.
     amend: Callable[[S, S, S, Ask], None] | None = None
     reference: Callable[[Any], list[Section]] | None = None  # from the charts, for a sheet to play by
+    game_name: Callable[[Any], str] = lambda charts: ""  # where a club's charts name their game
     tools: Tools[S] | None = None  # dice, templates, counters and a score, for players to use as they like
 
     @cached_property

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from rules.charts import Chart, Strict
 from rules.club.chart_parts import Name, Side, Source, check_keys
 from rules.club.cross_checks import faults
-from rules.club.force_charts import USUAL_TERRAIN, TerrainChart, TroopsChart, Weapon, Weapons
+from rules.club.force_charts import USUAL_TERRAIN, Sight, TerrainChart, TroopsChart, Weapon, Weapons
 from rules.club.roll_charts import HIT, Modifiers, Roll, Rolls, States
 from rules.club.tool_charts import CommandChart, Counters, Objectives, Rings, SightChart, Templates
 from rules.club.turn_charts import (
@@ -26,6 +26,7 @@ from rules.club.words import MOVED, negated
 from rules.kit.amounts import summed
 from rules.story import PUBLIC, UMPIRE
 
+UNNAMED = "Club game"
 _USUAL_ACTIONS = {
     "change": UnitAction(does="change", name="Change formation"),
     "move": UnitAction(does="move"),
@@ -38,7 +39,7 @@ _USUAL_ACTIONS = {
 class GameChart(Chart):
     title: str = "Game"
     source: Source = "club"
-    name: Name = "Club game"
+    name: Name = UNNAMED
     about: str = Field("", max_length=200, title="About", description="One line for the home page.")
     # With no sides, the players keep their own order of play.
     sides: dict[str, Name] = Field(
@@ -172,6 +173,13 @@ class Charts(Strict):
             phase.model_copy(update={"name": self.phases.name_of(key), **listed})
             for key, phase in self.phases.entries.items()
         ] or [Phase(actions=every)]
+
+    @cached_property
+    def sight_effects(self) -> dict[str, Sight]:
+        """What each kind of terrain does to sight."""
+        walls: dict[str, Sight] = {"wall": "blocks"} if self.sight.by_height else {}
+        own = {kind: ground.sight for kind, ground in self.terrain.entries.items() if ground.sight}
+        return USUAL_TERRAIN | walls | own
 
     @cached_property
     def ground_words(self) -> dict[str, tuple[str, ...]]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rules.club import books, firing, free_play, offers, sequence, tool_uses
 from rules.club.amending import amend
-from rules.club.charts import WholeGame
+from rules.club.charts import UNNAMED, WholeGame
 from rules.club.hints import hints
 from rules.club.reference import reference
 from rules.club.state import Club, Options, sight_rules
@@ -36,5 +36,6 @@ RULES: RuleSet[Club] = RuleSet(
     own_charts=True,
     amend=amend,
     reference=reference,
+    game_name=lambda charts: charts.game.name if charts.game.name != UNNAMED else "",
     tools=tool_uses.TOOLS,
 )

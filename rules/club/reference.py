@@ -6,7 +6,7 @@ from functools import partial
 from rules.club import wording
 from rules.club.chart_parts import Entry, Listing
 from rules.club.charts import Charts
-from rules.club.force_charts import USUAL_TERRAIN, Band, Ground, Troop, Weapon
+from rules.club.force_charts import Band, Ground, Troop, Weapon
 from rules.club.roll_charts import Modifier
 from rules.club.tool_charts import NamedCounter, Ring
 from rules.club.turn_charts import Melee, Shooting
@@ -29,7 +29,7 @@ def reference(charts: Charts) -> list[Section]:
         _troops(charts),
         Section(title="Weapons", rows=rows(charts.weapons, partial(_weapon, charts))),
         Section(title="Shooting and melee", rows=_attacks(charts)),
-        Section(title="Rolls", rows=_rolls(charts)),
+        _rolls(charts),
         Section(title="Modifiers", rows=rows(charts.modifiers, partial(_modifier, charts))),
         Section(title="States", rows=rows(charts.states, partial(wording.state, charts))),
         Section(title="Counters", rows=rows(charts.counters, _counter)),
@@ -164,6 +164,8 @@ def _attacks(charts: Charts) -> list[list[str]]:
         f"decided by the {wording.roll_name(charts, melee.result)} roll": melee.result,
         "units that touch are locked": melee.locks,
     }
+    chains = map(charts.chain, charts.weapons.entries.values())
+    pools = any(charts.all_rolls[key].is_pool for chain in chains for key in chain)
     hitting = {
         "the top score always hits": game.top_score_always_hits,
         "a 1 always misses": game.one_always_misses,
@@ -171,13 +173,13 @@ def _attacks(charts: Charts) -> list[list[str]]:
     rows = {
         "Shooting": _said(hurts(charts.shooting, True)) if False in kinds else "",
         "Melee": _said(fighting) if charts.has_melee else "",
-        "To hit": _said({f"d{game.die}": True, **hitting}) if kinds else "",
+        "To hit": _said({f"d{game.die}": True, **hitting}) if pools else "",
     }
     return [[name, words] for name, words in rows.items() if words]
 
 
-def _rolls(charts: Charts) -> list[list[str]]:
-    return [
+def _rolls(charts: Charts) -> Section:
+    rows = [
         [
             capital(charts.rolls.name_of(key)),
             "\n".join(
@@ -189,6 +191,8 @@ def _rolls(charts: Charts) -> list[list[str]]:
         ]
         for key, roll in charts.rolls.entries.items()
     ]
+    tables = any(len(roll.needs) > 1 or len(roll.results) > 1 for roll in charts.rolls.entries.values())
+    return Section(title="Rolls", rows=rows, note="Use the first line that fits." if tables else "")
 
 
 def _modifier(charts: Charts, entry: Modifier) -> str:
@@ -220,9 +224,7 @@ def _ground(charts: Charts, ground: Ground) -> str:
 
 
 def _sight(charts: Charts) -> list[str]:
-    effects = USUAL_TERRAIN | {
-        kind: each.sight for kind, each in charts.terrain.entries.items() if each.sight
-    }
+    effects = charts.sight_effects
     solid, limited = (
         [kind for kind in effects if effects[kind] == effect] for effect in ("blocks", "limited")
     )

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from rules.charts import Strict
 from rules.club.charts import Charts
-from rules.club.force_charts import USUAL_TERRAIN, Troop
+from rules.club.force_charts import Troop
 from rules.club.turn_charts import Phase
 from rules.kit.objectives import Objective
 from rules.kit.tools import Marker
@@ -131,10 +131,7 @@ class Club(State):
 
 
 def sight_rules(state: Club) -> SightRules:
-    own = {kind: ground.sight for kind, ground in state.charts.terrain.entries.items() if ground.sight}
-    effects, chart = USUAL_TERRAIN | own, state.charts.sight
-    if chart.by_height and "wall" not in own:
-        effects["wall"] = "blocks"
+    effects, chart = state.charts.sight_effects, state.charts.sight
     return SightRules(
         woods_limit=chart.depth,
         woods=tuple(kind for kind, effect in effects.items() if effect == "limited"),

@@ -63,7 +63,7 @@ def effect(charts: Charts, entry: Effect) -> str:
         f"the enemy follows up {distance(entry.pursue)}": entry.pursue,
         f"action points: {amount(entry.points or 0)}": entry.points is not None,
         f"{'its side' if entry.stop == 'side' else 'it'} does no more in this phase": entry.stop != "no",
-        f"then rolls: {roll_name(charts, entry.test)}": entry.test,
+        f"rolls for {roll_name(charts, entry.test)}": entry.test,
     }
     whom = "to itself: " if isinstance(entry, Result) and entry.itself else ""
     return whom + (", ".join(holding(parts)) or "no effect")

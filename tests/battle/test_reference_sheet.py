@@ -37,6 +37,15 @@ def test_a_clubs_numbers_are_in_its_units_and_its_words_stay_words():
     assert "<b>Лук & bow 30 cm on 5+; 1 die per 2 figures" in text
 
 
+def test_a_sheet_bears_its_games_name_and_tells_only_what_is_so():
+    (text,) = pages(measuring(game={"name": "Dry Gulch"}, sight={"by_height": True}))
+    assert text.startswith("Dry Gulch")
+    assert "blocked by hill, building, wall" in text
+    (ancients,) = pages(starter_setup("ancients"))
+    assert "To hit" not in ancients
+    assert "Use the first line that fits." in ancients
+
+
 def test_the_largest_of_games_runs_on_and_loses_nothing():
     values = {f"value{'abcdefghij'[n // 10]}{'abcdefghij'[n % 10]}": n for n in range(100)}
     found = pages(measuring(troops={f"kind-{n}": {"move": 6, "values": values} for n in range(14)}))
