@@ -112,7 +112,10 @@ def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any]
             elif own and known and charts and isinstance(word, str):
                 entry = entry | {name: faults.word(["units", number, name], word, known)}
         units.append(entry)
-    return data | {"rules": key, "options": options, "units": units}, list(words.terrain)
+    # A fault elsewhere in the charts doesn't make their own kinds of terrain unknown.
+    own_kinds = changes.get("terrain") if not charts and isinstance(changes, dict) else None
+    kinds = [*words.terrain, *(own_kinds if isinstance(own_kinds, dict) else ())]
+    return data | {"rules": key, "options": options, "units": units}, kinds
 
 
 def starting_state(setup: Setup) -> State:

@@ -39,6 +39,7 @@ def test_a_slip_is_given_its_cure(right, slip, cure):
     with pytest.raises(Refused) as refused:
         parse_setup(GAME.read_text(encoding="utf-8").replace(right, slip))
     assert cure in str(refused.value)
+    assert len(refused.value.faults) == 1
 
 
 def test_a_game_file_given_as_a_set_up_is_named_for_what_it_is():
