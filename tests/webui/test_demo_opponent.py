@@ -1,0 +1,16 @@
+from rules.story import PUBLIC, UMPIRE
+from webui.demo import open_demo
+
+
+def test_the_demos_opponent_answers_the_french_and_needs_no_hands(open_games):
+    battle = open_demo(open_games, "retreat").battle
+    assert battle.settings.computer == {"russian": "steady"}
+    battle.declare(UMPIRE, battle.revision, None, "pass-rest")
+    before = len(battle.log(PUBLIC))
+    while turn := battle.computer.turn():
+        assert turn.state == "playing"
+        battle.play_computer()
+    russians = {card.id for card in battle.view(PUBLIC).summary.units if card.side == "russian"}
+    acts = [line for line in battle.log(PUBLIC)[before:] if line.topic in ("fire", "move", "melee")]
+    assert acts
+    assert acts[0].units[0] in russians
