@@ -64,11 +64,11 @@ def film_game(
 
 
 def title_picture(game: Path, hide_tags: bool | None = None) -> bytes:
-    """A JPEG for a video site: the players' first photo, or else the game's greatest moment."""
+    """A JPEG for a video site: the players' latest photo, or else the game's greatest moment."""
     with SavedGame(game) as saved_game, Footage(footage_folder(game)) as footage:
         moments, screen = Story().moments(saved_game), Screen(saved_game.planned.size, 1080)
         best = max(
-            moments,
+            (each for each in moments if each.chosen is not False or each is moments[0]),
             key=lambda each: (bool(each.picture), each.kind == "fight", each.picture or each.interest),
         )
         pictures = TablePictures(saved_game, footage, screen, hide_tags)

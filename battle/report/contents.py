@@ -117,6 +117,7 @@ def gather(saved_game: SavedGame) -> Contents:
         SideRows(side.name, side.colour, side.players, tally.rows(side.side, saved_game.sides))
         for side in moments[-1].scoreboard.sides
     ]
+    played = {action.entry.id for action in actions}
     chart = losses_chart(lost_by_turn, saved_game.sides, saved_game.colours)
     return Contents(
         title=saved_game.title,
@@ -142,6 +143,7 @@ def gather(saved_game: SavedGame) -> Contents:
                 ),
             )
             for verdict, _ in saved_game.verdicts()
+            if verdict.entry in played  # or its photo would show an action that was undone
         ],
     )
 

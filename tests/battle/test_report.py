@@ -72,6 +72,13 @@ def test_the_html_is_self_contained_and_names_stay_text(played):
     ] * 4  # two maps, the losses and the dispute
 
 
+def test_a_dispute_over_an_undone_action_is_only_in_the_log(played):
+    played.undo("umpire", played.revision)
+    with SavedGame(played.path) as saved:
+        assert contents.gather(saved).disputes == []
+    assert json.loads(report(played.path, "json").content)["log"][-1]["topic"] == "verdict"
+
+
 def test_the_markdown_comes_with_its_pictures_and_names_stay_text(played):
     folder = zipfile.ZipFile(io.BytesIO(report(played.path, "markdown").content))
     page = Page(MarkdownIt("js-default", {"html": True}).render(folder.read("report.md").decode()))

@@ -124,3 +124,10 @@ def test_the_scoreboard_has_the_players_names_and_follows_an_undo(player, umpire
 def test_the_title_picture_is_the_size_that_video_sites_ask_for(player):
     with Image.open(io.BytesIO(get(player, "title-picture").content)) as image:
         assert (image.format, image.size) == ("JPEG", (1280, 720))
+
+
+def test_a_dropped_fight_is_not_the_title_picture(player, umpire):
+    before = get(player, "title-picture").content
+    [fight] = [moment for moment in get(umpire, "moments").json() if moment["kind"] == "fight"]
+    umpire.client.patch(f"{umpire.base}/moments/{fight['key']}", json={"chosen": False}).raise_for_status()
+    assert get(player, "title-picture").content != before
