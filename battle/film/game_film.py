@@ -100,7 +100,7 @@ def _soundtrack(footage: Footage, segments: Sequence[Segment]) -> Soundtrack | N
 
 def _title(saved_game: SavedGame, first: Moment) -> TitleCard:
     day = datetime.fromtimestamp(first.entry.began)
-    rules = [saved_game.rules.title] if saved_game.rules.title != saved_game.title else []
+    rules = [saved_game.subtitle] if saved_game.subtitle else []
     sides = [
         f"{side.name} ({side.players})" if side.players else side.name for side in first.scoreboard.sides
     ]

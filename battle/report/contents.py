@@ -63,7 +63,7 @@ class LuckRow:
 @dataclass(frozen=True)
 class Contents:
     title: str
-    rules: str
+    subtitle: str
     credit: str
     date: str
     result: Result | None
@@ -121,7 +121,7 @@ def gather(saved_game: SavedGame) -> Contents:
     chart = losses_chart(lost_by_turn, saved_game.sides, saved_game.colours)
     return Contents(
         title=saved_game.title,
-        rules=saved_game.rules.title,
+        subtitle=saved_game.subtitle,
         credit=saved_game.rules.credit,
         date=f"{datetime.fromtimestamp(first.began):%d %B %Y}".lstrip("0"),
         result=saved_game.result(last),

@@ -69,6 +69,11 @@ class SavedGame:
         self.colours = side_colours(list(dict.fromkeys(side for _, sides in setups for side in sides)))
         vars(self).pop("planned", None)
 
+    @property
+    def subtitle(self) -> str:
+        """The published game that was played, unless the title says so. A club's own has only its title."""
+        return self.rules.title if self.rules.credit and self.rules.title != self.title else ""
+
     @cached_property
     def planned(self) -> Table:
         """The table with each stand where the set-up file puts it."""

@@ -19,7 +19,7 @@ from battle.overlay.illustration import decoded
 from battle.report import contents, report
 from battle.saved.entries import Settings
 from battle.saved.saved_game import SavedGame
-from battle.setup import check_setup
+from battle.setup import check_setup, load_setup
 from battle.story.tally import Tally
 from rules import catalogue
 from rules.errors import Refused
@@ -77,6 +77,15 @@ def test_a_dispute_over_an_undone_action_is_only_in_the_log(played):
     with SavedGame(played.path) as saved:
         assert contents.gather(saved).disputes == []
     assert json.loads(report(played.path, "json").content)["log"][-1]["topic"] == "verdict"
+
+
+@pytest.mark.parametrize(("rules", "named"), [("retreat", True), ("club", False)])
+def test_only_a_published_game_is_named_under_the_title(tmp_path, rules, named):
+    setup = load_setup(Path(catalogue.__file__).parent / rules / "scenario.toml").model_copy(
+        update={"name": "Friday"}
+    )
+    with Battle.create(tmp_path / "game.vedette", setup) as game:
+        assert (game.rules.title in Page(report(game.path).content.decode()).text) is named
 
 
 def test_the_markdown_comes_with_its_pictures_and_names_stay_text(played):
