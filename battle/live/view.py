@@ -210,12 +210,14 @@ class _ViewBuilder(SeatContext):
 
     def _strays(self) -> list[Stray]:
         stands, action = self.book.table.stands, self.open_action
+        # Their moves come up again when the open action is over.
+        waiting = self.progress.declaration.unbooked if self.progress else ()
         return [
             Stray(unit=card.id, name=card.name, stands=keys, distance=max(self.astray[key] for key in keys))
             for card in self.summary.units
             # A rule may hold the acting unit part of the way along its path, as for fire while it passes.
             if not (action and action.unit == card.id)
-            and not self.is_moving(card.id)
+            and not (self.is_moving(card.id) or card.id in waiting)
             and (keys := [key for key in self.astray if stands[key].unit == card.id])
         ]
 

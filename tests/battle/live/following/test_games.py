@@ -117,6 +117,15 @@ def test_a_move_that_takes_a_roll_waits_even_where_the_app_rolls(retreat):
     assert (table.shown(), table.game.revision) == ([("line", "waiting", "dice")], revision)
 
 
+def test_a_move_that_waits_is_no_fault_while_another_unit_rolls(retreat):
+    table = retreat(line(), line("rear", 4))
+    table.camera.move(table.ahead("line", 7))
+    table.camera.move(table.ahead("rear", 5))
+    table.book("french")
+    view = table.game.view("french")
+    assert (view.prompt.kind, view.strays) == ("roll", [])
+
+
 @pytest.fixture
 def boxer(new_table):
     table = new_table(scenario("boxer"))
