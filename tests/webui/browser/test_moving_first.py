@@ -2,6 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from battle.live.game import Battle
+from battle.setup import load_setup
+from support.scenarios import scenarios
 from support.scripted_camera import ScriptedCamera
 from tests.battle.live.following.tables import FOLLOWING, scenario, slid
 from tests.webui.browser.driving import button, drag, place_of, region
@@ -33,6 +35,20 @@ def test_a_unit_dragged_on_the_map_is_booked_adjusted_and_taken_back(raid, open_
     button(moves, "Take back").dblclick()
     expect(moves).to_contain_text("just drag it")
     assert (moves_told(raid), place_of(raid, "outlaws").x, raid.battle.state.turn) == (0, 11, 1)
+
+
+def test_a_unit_that_loses_its_move_can_be_dragged_back(open_games, open_page):
+    setup = load_setup(scenarios()["horse-and-musket"])
+    battle = Battle.create(open_games.scratch_file(), setup, settings=FOLLOWING)
+    battle.declare("umpire", battle.revision, None, "start", app_dice=True)
+    page = open_page(f"/game/{open_games.admit(battle).id}?seat=crown")
+    expect(region(page, "Still to act")).to_be_visible()
+    drag(page, (26.75, 12), (26.75, 17))
+    button(region(page, "Moves"), "Orders").click()
+    button(page, "Total 11").click()
+    expect(page.get_by_text("Out of place")).to_be_visible()
+    drag(page, (26.75, 17), (26.75, 12))
+    expect(page.get_by_text("Out of place")).to_be_hidden()
 
 
 def test_a_phone_shows_a_fault_until_it_is_put_right_and_a_stand_left_behind_takes_a_tap(raid, open_page):

@@ -36,10 +36,11 @@ export class StandDragger {
     return yours && prompt?.kind === "place" ? prompt.stands.map((stand) => stand.id) : [];
   }
 
-  /** With moves followed, a unit that is only drawn is moved by dragging it, with no tap first. */
+  /** With moves followed, a unit that is only drawn is moved or put back by dragging it, with no tap first. */
   private movesFirst({ unit, state }: Wire["StandView"]): boolean {
-    const { settings, moves, booked, tools } = this.session.view;
-    const moving = this.session.card(unit)?.ready || [...moves, booked].some((move) => move?.unit === unit);
+    const { settings, moves, booked, strays, tools } = this.session.view;
+    const shifted = [...moves, booked, ...strays].some((each) => each?.unit === unit);
+    const moving = this.session.card(unit)?.ready || shifted;
     return settings.follow_moves && state === "hand" && !this.asked.length && !!(moving || tools?.free);
   }
 
