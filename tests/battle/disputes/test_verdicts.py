@@ -63,8 +63,9 @@ def test_a_verdict_is_kept_with_its_evidence_even_in_the_middle_of_an_action(gam
     verdict = game.dispute("red", "blue", "r")
     assert math.dist(*verdict.measurement.line) == pytest.approx(verdict.measurement.distance)
     assert log(game, "public") == [
-        "Blue to red: 11.50 ± 0.05 in. In range by 0.50 in. Over 99% sure. The limit is 12 in (gun, D-1)."
+        "Blue to red: 11.50 ± 0.05 in. In range by 0.50 in. Over 99% sure. The limit is 12 in (gun)."
     ]
+    assert game.log("public")[-1].rule == "D-1"
     with SavedGame(game.path) as saved:
         card = decoded(verdict_card(saved, verdict.id))
     assert card.shape[1] == 1280
@@ -122,7 +123,7 @@ def test_a_tape_is_the_headline_and_holds_until_either_unit_moves(game, camera):
     camera.show("r", 10, 22.92)  # the camera has no doubt, but it is wrong
     verdict = game.settle(game.dispute("blue", "blue", "red").id, tape=12.1)
     assert log(game) == [
-        "Blue to red: 12.10 in. The tape reads 12.10 in. Out of range by 0.10 in. The limit is 12 in (gun, D-1)."
+        "Blue to red: 12.10 in. The tape reads 12.10 in. Out of range by 0.10 in. The limit is 12 in (gun)."
     ]
     assert (verdict.marks[-1].text, verdict.sure, verdict.guides) == (verdict.value, None, [])
     game.close()
