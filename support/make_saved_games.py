@@ -9,21 +9,30 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from battle.computer.random_player import answer_at_random, legal_action
-from battle.film.notes import Calibrated, EachSecond, write_note
+from battle.film.lettering import plain
+from battle.film.notes import Calibrated, EachSecond, VideoBegan, write_note
+from battle.film.sound import RATE, SoundWriter
 from battle.live.game import Battle
+from battle.overlay.illustration import encoded
 from battle.positions import place_of
 from battle.saved.migrations import FORMAT
 from battle.setup import load_setup
+from battle.story.edits import MomentEdit, edit_moment
+from battle.story.remarks import add_remark
 from battle.survey import survey
 from rules import catalogue
 from rules.prompts import Roll
 from rules.story import UMPIRE
 from rules.table.pieces import Place
 from support.sample_game import SAMPLE
+from support.scenarios import scenarios
 
 FOLDER = Path(__file__).parents[1] / "tests" / "battle" / f"games-format-{FORMAT}"
 ACTIONS = 14
+STARTER = "platoon"  # for the books that a plain club game leaves empty
 
 
 def as_saved(game: Battle) -> dict[str, object]:
@@ -48,10 +57,10 @@ def _play(game: Battle, chance: random.Random, until_a_roll: bool = False) -> bo
     return False
 
 
-def _make(path: Path, rules: str) -> dict[str, object]:
-    """A game with an undo, an edit, a dispute, a move out of turn, and an open action that waits for dice."""
+def _make(path: Path, setup: Path) -> dict[str, object]:
+    """With an undo, an edit, a dispute, a photo, a move out of turn, and an open action that waits for dice."""
     chance = random.Random(FORMAT)
-    with Battle.create(path, load_setup(catalogue.rule_set(rules).scenario), seed=FORMAT) as game:
+    with Battle.create(path, load_setup(setup), seed=FORMAT) as game:
         for _ in range(ACTIONS):
             _play(game, chance)
         game.undo(UMPIRE, game.revision)
@@ -60,6 +69,9 @@ def _make(path: Path, rules: str) -> dict[str, object]:
         values = {counter.key: counter.value for counter in edited.counters[:2]}
         game.edit(game.revision, edited.id, values, "Counted again")
         game.dispute(UMPIRE, (1.0, 1.0), (6.0, 1.0), 6)
+        with game.annotating() as journal:
+            photo = add_remark(journal, UMPIRE, "Ça ira", encoded(plain(64, 48, (40, 90, 160))))
+            edit_moment(journal, f"remark-{photo.id}", MomentEdit(chosen=True, caption="Ça ira !"))
         stand = game.state.table.of(cards[-1].id)[0]
         game.place(UMPIRE, {stand.id: Place(stand.at.x, stand.at.y, stand.at.facing + 90)})
         while not _play(game, chance, until_a_roll=True):
@@ -73,6 +85,8 @@ def _make_notes(folder: Path) -> None:
     stand, fix = next(iter(seen.fixes.items()))
     shutil.rmtree(folder, ignore_errors=True)
     write_note(folder, Calibrated(time=1000, source=0, camera=seen.cameras[0]))
+    write_note(folder, VideoBegan(time=1000, source=1, file="camera-2.nut", second_angle=True))
+    SoundWriter(folder).write(1000.5, "", RATE, 0, np.arange(2400, dtype="<i2").tobytes())
     write_note(folder, EachSecond(time=1001, places={stand: place_of(fix)}))
 
 
@@ -81,8 +95,8 @@ def main() -> None:
     _make_notes(FOLDER / "game.footage")
     found = {}
     with TemporaryDirectory() as scratch:
-        for rules in catalogue.games():
-            found[rules] = _make(path := Path(scratch) / f"{rules}.vedette", rules)
+        for name in [*catalogue.games(), STARTER]:
+            found[name] = _make(path := Path(scratch) / f"{name}.vedette", scenarios()[name])
             shutil.copy(path, FOLDER)
     text = json.dumps(found, indent=1, ensure_ascii=False)
     (FOLDER / "as-saved.json").write_text(f"{text}\n", encoding="utf-8", newline="\n")

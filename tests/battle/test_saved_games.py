@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -18,8 +19,7 @@ SAVED = Path(__file__).parent / "games-format-1"
 AS_SAVED = json.loads((SAVED / "as-saved.json").read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("format", range(1, FORMAT + 1))
-@pytest.mark.parametrize("rules", AS_SAVED)
+@pytest.mark.parametrize(("rules", "format"), [*product(AS_SAVED, range(1, FORMAT + 1)), ("platoon", 2)])
 def test_a_game_of_each_format_opens_whole_and_plays_on(rules, format, tmp_path):
     folder = SAVED.with_name(f"games-format-{format}")
     path = Path(shutil.copy(folder / f"{rules}.vedette", tmp_path))

@@ -11,10 +11,12 @@ from battle.film.footage import Footage
 from battle.film.notes import read_notes
 from battle.library import SHELVES, read_stored
 from battle.live.game import Battle
+from battle.overlay.illustration import decoded
 from battle.prepare.draft import Draft
 from battle.saved.chosen_sources import recall_sources
 from battle.saved.saved_game import SavedGame
 from battle.setup import load_setup
+from battle.story.moments import Story
 from rules.errors import Refused
 from tests.battle.film.scripted_camera import number_on
 
@@ -88,6 +90,15 @@ def test_footage_notes_of_format_2():
     _, *lines = (folder / "notes.jsonl").read_bytes().splitlines()
     for note, line in zip(read_notes(folder), lines, strict=True):
         assert_read(note, line)
+    [samples] = Footage(folder).sound.stretch(1000.5, 1000.6)
+    assert samples[1000:1003, 0].tolist() == [1000, 1001, 1002]
+
+
+def test_a_players_photo_and_the_umpires_caption_of_format_2(tmp_path):
+    with SavedGame(Path(shutil.copy(HERE / "games-format-2" / "platoon.vedette", tmp_path))) as saved:
+        [moment] = [moment for moment in Story().moments(saved) if moment.remark]
+        assert (moment.remark.text, moment.caption, moment.chosen) == ("Ça ira", "Ça ira !", True)
+        assert decoded(saved.journal.picture(moment.picture)).shape == (48, 64, 3)
 
 
 def test_a_games_cameras():
