@@ -91,10 +91,8 @@ class TablePictures:
         pixels = self._steady(region).pixels if views else self.screen.cropped(photo, region)
         if not self._cover or not (views or photo):
             return pixels
-        stands = self._state(moment.entry.id).table.stands
-        places = {key: stand.place for key, stand in stands.items() if stand.place and stand.in_play}
-        places |= self._footage.places_at(clock) if views else {}
-        outlines = tag_outlines(self._roster, places, [view.camera for view in views])
+        table, sighted = self._state(moment.entry.id).table, self._footage.places_at(clock) if views else {}
+        outlines = tag_outlines(self._roster, table, sighted, [view.camera for view in views])
         return self._cover.covered(Overhead(pixels, region), outlines)
 
     def _scene_of(self, moment: Moment, places: dict[str, Place], on_map: bool) -> Scene:

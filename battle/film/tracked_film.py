@@ -51,7 +51,9 @@ def film_videos(
         if same_file(path, text):
             raise Refused(f"The film would replace {source.name}. Give it another name.")
     length = max(source.length() or 0 for source in sources)
-    screen, roster, scenes = Screen(setup.laid_out().size, height), setup.roster(), _SceneMaker(setup)
+    planned = setup.laid_out()
+    empty = planned.with_stands(replace(stand, place=None) for stand in planned.placed)
+    screen, roster, scenes = Screen(planned.size, height), setup.roster(), _SceneMaker(setup)
     steady, cover = SteadyOverhead(screen.whole, screen.picture_size, roster.hills), TagCover()
     paths = [Path(source.place) for source in sources]
     rate, heard = _rate(max(map(video_rate, paths))), next(filter(has_sound, paths), None)
@@ -60,7 +62,7 @@ def film_videos(
         if not hide_tags:
             return steady.pixels
         places = {stand: place_of(fix) for stand, fix in step.fixes.items() if fix.state != "gone"}
-        outlines = tag_outlines(roster, places, [view.camera for view in step.views])
+        outlines = tag_outlines(roster, empty, places, [view.camera for view in step.views])
         return cover.covered(Overhead(steady.pixels, screen.whole), outlines)
 
     def frames(files: ReadAhead) -> Iterator[tuple[float, Pixels]]:

@@ -219,9 +219,7 @@ def _photo(saved_game: SavedGame, seat: str, moment: Moment) -> Illustration | N
     region = screen.close_on(points)
     pixels = screen.cropped(Overhead(decoded(jpeg), Region.of_table(state.table.size)), region)
     if saved_game.settings.hide_tags:
-        outlines = tag_outlines(
-            saved_game.setup.roster(), {stand.id: stand.at for stand in state.table.placed}
-        )
+        outlines = tag_outlines(saved_game.setup.roster(), state.table)
         pixels = TagCover().covered(Overhead(pixels, region), outlines)
     scene = replace(saved_game.scene(state, seat), marks=without_words(drawn), chosen=units)
     return Illustration(
