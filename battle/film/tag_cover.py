@@ -16,7 +16,7 @@ from vision.overhead import Overhead
 from vision.roster import TagRoster
 
 PAPER_AROUND = 0.25  # of a tag's side, on each side of it
-ANCHOR_CARD = 2.5  # the circle that holds it, turned any way, in its tag's sides
+ANCHOR_CARD = 2.9  # the circle that holds it, turned any way, in its tag's sides
 USUAL_HEIGHT = 60.0  # inches, of a camera that no note tells of
 LIKE_GROUND = 28  # levels of each colour
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2

@@ -90,7 +90,7 @@ def _passing(state: Club) -> str:
     phase, side = state.this_phase, state.side_name(state.side)
     if phase.by_unit:
         return f"Pass with the rest of {side}"
-    return f"End the {phase.name.lower()} phase of {side}" if phase.name else f"End the turn of {side}"
+    return f"{side}: end the {phase.name.lower()} phase" if phase.name else f"End the turn of {side}"
 
 
 def movers(state: Club) -> dict[str, str]:

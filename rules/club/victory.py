@@ -44,7 +44,9 @@ def in_the_field(state: Club) -> list[str]:
 def decided(state: Club) -> bool:
     """Whether the game is over before its last turn."""
     enough = state.charts.victory.wins_at
-    return len(in_the_field(state)) < 2 or bool(enough and max(state.score.values(), default=0) >= enough)
+    # In a game that is being built up as it is played, the enemy may have yet to be added.
+    swept = len(in_the_field(state)) < min(2, len(strengths(state)))
+    return swept or bool(enough and max(state.score.values(), default=0) >= enough)
 
 
 def score_kills(state: Club, ask: Ask) -> None:

@@ -199,7 +199,7 @@ def test_the_json_keeps_its_documented_keys(vedette, table):
     }
     assert json.loads(vedette("shots", table, "--json"))["shots"][0].keys() == {
         *("firer", "target", "weapon", "legal", "reasons", "close_call"),
-        *("expected_hits", "distance", "error", "odds", "house", "club"),
+        *("expected_hits", "expected_losses", "distance", "error", "odds", "house", "club"),
     }
     sample = SAMPLES / "retreat/setup.toml", SAMPLES / "retreat/table.jpg"
     located = json.loads(vedette("locate", *sample, "--json"))

@@ -37,7 +37,10 @@ def camera_at(aim, position):
 @cache
 def photos():
     page = (
-        pypdfium2.PdfDocument(pdf([], "", "letter", True, "white"))[0].render(1, grayscale=True).to_numpy().squeeze()
+        pypdfium2.PdfDocument(pdf([], "", "letter", True, "white"))[0]
+        .render(1, grayscale=True)
+        .to_numpy()
+        .squeeze()
     )
     page = cv2.GaussianBlur(page, (0, 0), 1)
     pixels = np.stack(np.meshgrid(*map(range, LENS.size)), axis=-1)

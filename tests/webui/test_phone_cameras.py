@@ -142,7 +142,12 @@ def test_another_lens_is_fitted_afresh_even_if_its_picture_is_the_same(open_game
 def test_a_camera_can_send_pictures_and_nothing_else(app, guest, table, joined):
     phone, game = joined(), table.base.rpartition("/")[2]
     phone.client.cookies = seated(app, table.links()["umpire"]).cookies
-    assert let_in(statuses(app, phone.client, game)) == {"join_as_camera", "send_frame", "read_phone_aim"}
+    assert let_in(statuses(app, phone.client, game)) == {
+        "join_as_camera",
+        "send_frame",
+        "send_phone_sound",
+        "read_phone_aim",
+    }
     assert [phone.client.get(path).status_code for path in ("/camera", f"/game/{game}")] == [200, 403]
     for secret in (phone.token, phone.source):
         assert guest.post("/api/join", json={"token": secret}).status_code == 401

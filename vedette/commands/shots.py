@@ -38,19 +38,20 @@ def command(
         print(json.dumps({"shots": [shot.model_dump() for shot in shots]}))
         return
     listed = [shot for shot in shots if unit or shot.legal or shot.close_call]
-    table = Table("Firer", "Target", "Weapon", "Range", "Hits", "Losses", "Notes", box=None, pad_edge=False)
+    means_shown = ["Hits", *(["Losses"] if any(s.expected_losses != s.expected_hits for s in listed) else [])]
+    table = Table("Firer", "Target", "Weapon", "Range", *means_shown, "Notes", box=None, pad_edge=False)
     for shot in listed:
         notes = [*(["Close call."] if shot.close_call else []), *(shot.reasons or [shot.odds])]
         if shot.house:
             notes.append("(club's values)" if shot.club == shot.house else "(house values)")
         distance = "" if shot.distance is None else shown(inches(shot.distance, 2, error=shot.error))
-        means = (f"{mean:.2f}" if shot.legal else "-" for mean in (shot.expected_hits, shot.expected_losses))
+        means = [f"{mean:.2f}" if shot.legal else "-" for mean in (shot.expected_hits, shot.expected_losses)]
         table.add_row(
             names[shot.firer],
             names.get(shot.target, shot.target),
             shot.weapon,
             distance,
-            *means,
+            *means[: len(means_shown)],
             " ".join(notes),
         )
     console = Console(markup=False, highlight=False, emoji=False)

@@ -1,11 +1,13 @@
 """The cameras and photos that show the table."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from battle.corner_taps import CornersFound, CornerTaps
 from battle.live.following.watch import Rest
 from battle.live.methods.disputing import Disputing
 from battle.live.methods.moving import Moving
+from battle.saved.journal import PutAway
 from calibration.errors import PictureError
 from rules.errors import Refused
 from rules.story import UMPIRE
@@ -38,7 +40,8 @@ class Watching(Moving, Disputing):
             except (PictureError, Refused):
                 raise refusal from None
         self._changes += 1
-        self._follow(dict.fromkeys(self.state.table.stands, Rest.LONG))  # nothing in a photo is on its way
+        with suppress(PutAway):  # the photo is saved all the same
+            self._follow(dict.fromkeys(self.state.table.stands, Rest.LONG))  # nothing in it is on its way
 
     @property
     def corners(self) -> TappedCorners | None:
