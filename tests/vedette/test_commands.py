@@ -202,12 +202,13 @@ def test_the_json_keeps_its_documented_keys(vedette, table):
         *("expected_hits", "expected_losses", "distance", "error", "odds", "house", "club"),
     }
     sample = SAMPLES / "retreat/setup.toml", SAMPLES / "retreat/table.jpg"
+    shapes = {frozenset(place), frozenset(place | {"inferred"})}
     located = json.loads(vedette("locate", *sample, "--json"))
     assert located.keys() == {"stands", "missing", "unknown", "duplicates", "anchors_left_out", "warnings"}
-    assert {frozenset(stand) for stand in located["stands"].values()} == {frozenset(place)}
+    assert {frozenset(stand) for stand in located["stands"].values()} == shapes
     step = json.loads(vedette("track", *sample, "--jsonl").splitlines()[0])
     assert step.keys() == {"t", "stands", "moves"}
-    assert {frozenset(stand) for stand in step["stands"].values()} == {frozenset(place | {"state"})}
+    assert {frozenset(stand) for stand in step["stands"].values()} == {keys | {"state"} for keys in shapes}
 
 
 def test_every_command_and_flag_is_in_the_manual():

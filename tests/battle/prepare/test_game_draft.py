@@ -128,6 +128,13 @@ def test_just_measure_becomes_a_game_a_chart_at_a_time(begin):
     assert len(night.draft.draft.setup.units) == 2
 
 
+def test_naming_the_sides_before_the_enemy_is_added_does_not_end_the_game(begin):
+    night = begin(units=[armies()[0] | {"type": "foot"}])
+    night.change("chart", chart="troops", values={"foot": {"move": 6}})
+    night.change("chart", chart="game", values={"sides": {"Afrika Korps": "", "8th Army": ""}})
+    assert (night.view.result, len(night.view.summary.to_act)) == (None, 1)
+
+
 def test_a_draft_and_a_change_each_outlast_the_program(begin):
     night = begin(units=armies())
     night.do("add-unit", side="Italians")
