@@ -171,6 +171,7 @@ def setup_data(blue_name="Blue"):
 class ScriptedTracker:
     """Stands in for `LiveTracker`. Every one made shows the same `fixes`, as cameras over one table would."""
 
+    sources = ()
     fixes, moves, warnings, statuses, revision = {}, [], [], [], 0
     by_corners = False
 

@@ -204,9 +204,11 @@ def test_sound_comes_from_the_phone_or_the_laptop_and_every_screen_says_so(
             expect(sign.last).to_be_visible()
         wait_until(lambda: any(peak > 1000 for peak in peaks()))  # the fake microphone beeps
 
-        laptop.get_by_label("Sound").select_option("the laptop")
-        expect(signs[2]).to_be_hidden()
+        laptop.get_by_label("Sound").select_option("")
+        for sign in signs:
+            expect(sign).to_be_hidden()
         earlier = len(peaks())
+        laptop.get_by_label("Sound").select_option("the laptop")
         wait_until(lambda: any(peak > 1000 for peak in peaks()[earlier:]))
         button(laptop, "Stop").click()
         expect(signs[1]).to_be_hidden()

@@ -44,11 +44,9 @@ def test_twenty_cossacks_arrive_on_spare_stands_from_a_real_card(open_games, ope
     question = region(page, "Question")
 
     draw_card(page, "2", "hearts")
-    for text, scores in (("How many men?", (10, 10)), ("How far off", (3, 4))):
+    for text, total in (("How many men?", 20), ("How far off", 7)):
         expect(question).to_contain_text(text)
-        for score in scores:
-            button(question, f"Score {score}").click()
-        button(question, "Use these dice").click()
+        button(question, f"Total {total}").click()
     expect(question).to_contain_text("Put down Cossacks (20 men)")
     expect(button(question, "Done")).to_be_disabled()
 
