@@ -1,10 +1,13 @@
 from rules.story import PUBLIC, UMPIRE
+from tests.webui.browser.waiting import wait_until
 from webui.demo import open_demo
 
 
 def test_the_demos_opponent_answers_the_french_and_needs_no_hands(open_games):
-    battle = open_demo(open_games, "retreat").battle
-    assert battle.settings.computer == {"russian": "steady"}
+    served = open_demo(open_games, "retreat")
+    battle, served.pages["a page"] = served.battle, None
+    wait_until(lambda: battle.settings.computer == {"russian": "steady"})
+    served.touched = True  # which stops the clip
     battle.declare(UMPIRE, battle.revision, None, "pass-rest")
     before = len(battle.log(PUBLIC))
     while turn := battle.computer.turn():
