@@ -90,10 +90,6 @@ class Camera:
             points = level - lean * np.asarray(self._sag(points))[..., None]
         return points
 
-    def image_from_ground(self, points: ArrayLike) -> Floats:
-        """Pixels of points on the ground, hills included."""
-        return self.image_from_table(points, self.ground.heights(points))
-
     def ground_from_image(self, pixels: ArrayLike, above: float = 0.0) -> Floats:
         """Where the rays through pixels first come within a height of the ground, hills included."""
         hills = [*self.ground.terraces, *(hill for mound in self.ground.mounds for hill in mound.hills)]

@@ -5,13 +5,13 @@ again from its start once the answer has come. So a rule is written straight thr
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import TypedDict, TypeVar, Unpack
 
 from rules import odds
 from rules.charts import Chart, club_titles, house_titles
 from rules.errors import Refused
 from rules.marks import Mark
+from rules.placement import Placement, placement_of
 from rules.prompts import (
     Aim,
     Answer,
@@ -28,19 +28,14 @@ from rules.prompts import (
     Roll,
     vet,
 )
-from rules.shares import evenly
+from rules.settling import CHOICES, LEANS, is_close, settlement_of
 from rules.state import State
 from rules.story import UMPIRE, Die, Line, Luck, Topic
 from rules.table.pieces import Point, Stand
-from rules.table.rulings import Ruling
 from rules.table.table import Table
-from rules.words import inches
 
 Supply = Callable[[Asked], Answer | None]
 Verdict = TypeVar("Verdict", bound=Hashable)
-
-_CHOICES = {"measured": None, "for": True, "against": False}
-_LEANS = {None: 0, True: 1, False: -1}
 
 
 class AboutRoll(TypedDict, total=False):
@@ -63,22 +58,6 @@ class Suspended(Exception):
 
 class Outdated(Exception):
     """A recorded answer is to a question that the rules no longer ask."""
-
-
-@dataclass(frozen=True)
-class Placement:
-    """Stands as they were put down."""
-
-    table: Table  # with them in their new places
-    stands: tuple[Stand, ...]
-    paths: dict[str, list[Point]]  # the centre's path from start to end, of each that had a start
-    seen: frozenset[str]  # those whose paths were seen or traced, not just assumed straight
-    absent: frozenset[str] = frozenset()  # those taken off, or whose places are in view and empty
-
-
-def is_close(table: Table, verdict: Callable[[Table], Hashable]) -> bool:
-    """Whether the measuring error could change a verdict."""
-    return table.in_doubt and verdict(table.leaning(1)) != verdict(table.leaning(-1))
 
 
 class Ask:
@@ -321,10 +300,10 @@ class Ask:
         table = self._state.table
 
         def checked(answer: Answer) -> Check:
-            placement = _placement(table, prompt, answer)
+            placement = placement_of(table, prompt, answer)
             return check(placement) if placement.stands else Check(ok=False, text="No stand is down yet.")
 
-        placement = _placement(table, prompt, self._answer(prompt, check=checked))
+        placement = placement_of(table, prompt, self._answer(prompt, check=checked))
         if arrival and not placement.stands:
             raise Refused("No stand is down yet. Not even the umpire can bring on a unit without one.")
         self._state.table = placement.table
@@ -350,11 +329,11 @@ class Ask:
         if not is_close(table, verdict):
             return table
         if between and (held := table.ruling("call", *between, about=rule)):
-            table = table.leaning(_LEANS[held.yes])
+            table = table.leaning(LEANS[held.yes])
             said = f"Close call. {text} The earlier ruling holds: {describe(verdict(table))}."
             self.say(said, "verdict", rule=rule, marks=marks, minor=True)
             return table
-        labels = {key: describe(verdict(table.leaning(_LEANS[yes]))) for key, yes in _CHOICES.items()}
+        labels = {key: describe(verdict(table.leaning(LEANS[yes]))) for key, yes in CHOICES.items()}
         labels["measured"] = f"As measured: {labels['measured']}"
         prompt = Call(
             text=text,
@@ -367,38 +346,15 @@ class Ask:
             between=between,
         )
         answer = self._answer(prompt)
-        ruling = Ruling("call", between or ("", ""), table.places_of(*between or ()), about=rule)
-        if answer.tape is not None and distance is not None:
-            correction, reading = answer.tape - distance, inches(answer.tape, 2)
-            earlier = table.ruling("range", *ruling.units)
-            total = correction + (earlier.correction if earlier else 0.0)
-            rulings = [
-                ruling,
-                replace(ruling, matter="range", correction=total, about="", taped=not answer.by_eye),
-            ]
-            table, how = (
-                replace(table, taped=correction),
-                f"Set by eye to {reading}" if answer.by_eye else f"The tape reads {reading}",
-            )
-            marks = [
-                mark.model_copy(update={"text": reading}) if mark.shape == "line" and mark.text else mark
-                for mark in marks
-            ]
-        else:
-            yes = _CHOICES[answer.choice or "measured"]
-            table, rulings = table.leaning(_LEANS[yes]), [replace(ruling, yes=yes)]
-            how = "Taken as measured" if yes is None else "The umpire rules"
-            if yes is None and distance is not None:
-                how += f", {inches(distance, 2)}"
-            if answer.dice:
-                self._dice[False].append(Die(sides=6, score=answer.dice[0]))
-                how = f"A die decides ({answer.dice[0]})"
+        settled = settlement_of(table, prompt, answer)
+        self._dice[False] += settled.dice
         if between:
-            self._state.table = self._state.table.with_rulings([*self._state.table.rulings, *rulings])
-        self.say(f"Close call. {text} {how}: {describe(verdict(table))}.", "verdict", rule=rule, marks=marks)
+            self._state.table = table.with_rulings([*table.rulings, *settled.rulings])
+        said = f"Close call. {text} {settled.how}: {describe(verdict(settled.table))}."
+        self.say(said, "verdict", rule=rule, marks=settled.marks)
         if answer.unasked:
             self.lines[-1] = self.lines[-1].model_copy(update={"call": self._asked - 1})
-        return table
+        return settled.table
 
     def _answer(
         self, prompt: Prompt, form: str = "", check: Callable[[Answer], Check] | None = None
@@ -433,36 +389,3 @@ class Ask:
 
 def _options(labels: Mapping[str, str]) -> list[Option]:
     return [Option(key=key, label=label) for key, label in labels.items()]
-
-
-def _placement(table: Table, prompt: PutDown, answer: Answer) -> Placement:
-    places, stands = answer.places or {}, prompt.stands
-    free = [stand for stand in table.stands.values() if stand.id in places and stand.spare and not stand.unit]
-    if prompt.arrival and free:
-        stands = _sharing(stands, free)
-    if strangers := places.keys() - {stand.id for stand in stands}:
-        raise Refused(f"These stands are not the ones asked for: {', '.join(sorted(strangers))}.")
-    if prompt.arrival and 0 < len(places) < len(stands):
-        raise Refused(f"Put down all {len(stands)} stands, or use spares.")
-    down = tuple(stand.put(place) for stand in stands if (place := places.get(stand.id, stand.place)))
-    starts = {stand.id: stand.place.point for stand in stands if stand.place}
-    between = {key: path[1:-1] for key, path in answer.paths.items() if key in starts and len(path) > 2}
-    paths = {s.id: [starts[s.id], *between.get(s.id, ()), s.at.point] for s in down if s.id in starts}
-    return Placement(
-        table.with_stands(down),
-        down,
-        paths,
-        frozenset(between),
-        frozenset(stand.id for stand in stands) - places.keys(),
-    )
-
-
-def _sharing(stands: Sequence[Stand], spares: Sequence[Stand]) -> list[Stand]:
-    """Spares standing in for new stands, with the figures shared evenly among them."""
-    figures = sum(stand.figures for stand in stands)
-    if len(spares) > (most := max(figures, 1)):  # a deserted gun has a stand but no figures
-        raise Refused(f"That is {len(spares)} spare stands, and it takes at most {most}. Take some off.")
-    return [
-        replace(spare, unit=stands[0].unit, figures=share, wounded=0, place=None)
-        for spare, share in zip(spares, evenly(figures, len(spares)), strict=True)
-    ]

@@ -19,7 +19,6 @@ async def _body(request: Request) -> bytes:
 
 
 Upload = Annotated[bytes, Depends(_body)]
-Photo = Upload
 
 
 def download(content: str | bytes, name: str, media_type: str) -> Response:

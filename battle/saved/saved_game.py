@@ -93,9 +93,10 @@ class SavedGame:
         """The seat whose eyes to read with. Secrets are everyone's once the game is over."""
         return UMPIRE if self.state(self.journal.record().head).result else seat
 
-    def seat_names(self) -> dict[str, str]:
-        seats = self.rules.seats(self.state(self.journal.record().head))
-        return {UMPIRE: "Umpire"} | {seat.key: seat.name for seat in seats}
+    def seat_names(self, state: State | None = None) -> dict[str, str]:
+        """By each seat's key, in that state or else as the game stands."""
+        seats = self.rules.seats(state or self.state(self.journal.record().head))
+        return {UMPIRE: "Umpire"} | {seat.key: seat.name for seat in seats} | {PUBLIC: "Public view"}
 
     def worded(self, worded: Worded) -> Worded:
         """A text, or all the text in a model or list, with its lengths in the club's units."""

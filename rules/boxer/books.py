@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.boxer import losses, sequence, victory
 from rules.boxer.charts import QUALITIES
 from rules.boxer.forces import FORMATIONS
@@ -13,6 +13,7 @@ from rules.kit import counters, turns
 from rules.kit.actions import holding
 from rules.kit.counters import Editable, field, one_of, switch
 from rules.kit.formations import front_first
+from rules.placement import Placement
 from rules.prompts import Check, Proposal
 from rules.table.pieces import Place
 from rules.words import count

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules import marks
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.boxer import losses
 from rules.boxer.forced_moves import about_faced, escorts, halted, send
 from rules.boxer.forces import FORMATIONS, Formation
@@ -16,6 +16,7 @@ from rules.boxer.state import Game, Troops
 from rules.kit.formations import escorted, front_first, front_of
 from rules.kit.movement import misplaced
 from rules.kit.units import near
+from rules.placement import Placement
 from rules.prompts import Check, Proposal
 from rules.table.footprints import has_room, moved
 from rules.table.moves import Places, places_of, put

@@ -1,6 +1,6 @@
 """The turn: initiative, then two halves of manoeuvre, fire and melee."""
 
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.boxer import victory
 from rules.boxer.command import note_attachments
 from rules.boxer.forces import CHINESE, SIDES, WESTERN, other
@@ -13,6 +13,7 @@ from rules.boxer.state import Game, Leader, Phase
 from rules.kit import turns
 from rules.kit.formations import places_behind
 from rules.kit.units import near
+from rules.placement import Placement
 from rules.prompts import Check, Proposal
 from rules.state import Result
 from rules.table.footprints import has_room

@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.civil_war import ground
 from rules.civil_war.muster import vocabulary
 from rules.civil_war.state import Force, War
 from rules.kit import orders
+from rules.placement import Placement
 from rules.shares import evenly
 from rules.table.footprints import has_room
 from rules.table.moves import Places, formed, put

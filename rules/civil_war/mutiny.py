@@ -3,12 +3,13 @@
 from fractions import Fraction
 
 from rules import odds
-from rules.ask import Ask, is_close
+from rules.ask import Ask
 from rules.civil_war import ground, losses, movement
 from rules.civil_war.charts import Rallied
 from rules.civil_war.deck import readers, reveal, wording
 from rules.civil_war.state import Card, Force, Phase, War
 from rules.kit.rolls import pick, roll_on
+from rules.settling import is_close
 from rules.story import UMPIRE
 from rules.table.table import Table
 from rules.words import inches

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import shapely
 
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.club import free_moves, ground, situation
 from rules.club.state import Body, Club
 from rules.kit.charges import touches
@@ -12,6 +12,7 @@ from rules.kit.formations import Shape, drawn_up, shape_of
 from rules.kit.movement import misplaced
 from rules.kit.proposals import proposed
 from rules.kit.travel import travelled
+from rules.placement import Placement
 from rules.prompts import Check
 from rules.table.footprints import GRAZE, OVERLAP
 from rules.table.moves import Places, places_of, put

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.club import situation, tools
 from rules.club.state import Body, Club, LastMove
 from rules.kit.travel import Travel, travelled
 from rules.marks import Mark
+from rules.placement import Placement
 from rules.prompts import Check, MoveLength, Proposal
 from rules.table.footprints import STILL, Paths, moved
 from rules.table.moves import places_of

@@ -7,7 +7,8 @@ from dataclasses import replace
 import shapely
 
 from rules import marks, spoken
-from rules.ask import Ask, Placement
+from rules.ask import Ask
+from rules.placement import Placement
 from rules.prompts import Check, Proposal
 from rules.state import State
 from rules.table.pieces import Place, Stand

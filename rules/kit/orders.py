@@ -8,9 +8,10 @@ from functools import partial
 from shapely.geometry.base import BaseGeometry
 
 from rules import marks
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.kit.movement import Judgement, Measured, Move, misplaced
 from rules.marks import Mark
+from rules.placement import Placement
 from rules.prompts import Check, Proposal, SecretCheck
 from rules.table.moves import SHORTEST, Places, places_of, put
 from rules.table.pieces import Stand, middle

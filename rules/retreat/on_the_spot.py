@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 
 import shapely
 
-from rules.ask import Ask, Placement
+from rules.ask import Ask
 from rules.engine import NUDGE
 from rules.kit.movement import misplaced
+from rules.placement import Placement
 from rules.prompts import Check, Proposal
 from rules.retreat.distances import closest
 from rules.retreat.movement import touching_enemy

@@ -119,4 +119,5 @@ def test_the_overhead_picture_is_drawn_on_the_fitted_ground():
     x, y = picture.pixel_from_table(slope).round().astype(int)
     truth = world.camera.image_from_table(slope, world.cloth(*slope))[0]
     assert picture.pixels[y, x, 0] == pytest.approx(truth % 256, abs=1.5)
-    assert camera.ground_from_image(camera.image_from_ground(slope)) == pytest.approx(slope, abs=0.002)
+    pixel = camera.image_from_table(slope, camera.ground.heights(slope))
+    assert camera.ground_from_image(pixel) == pytest.approx(slope, abs=0.002)

@@ -14,7 +14,7 @@ from battle.saved.saved_game import SavedGame
 from rules.charts import Strict
 from rules.typed_lengths import LENGTH
 from webui.access import Anyone, Player, UmpiresGame
-from webui.transfers import TAKES_PHOTO, Photo
+from webui.transfers import TAKES_PHOTO, Upload
 
 router = APIRouter(prefix="/games/{game}", tags=["disputes"])
 Inches = Annotated[float, LENGTH]
@@ -109,7 +109,7 @@ def challenge_verdict(who: Player, verdict: int, objection: Objection) -> Verdic
 
 
 @router.post("/disputes/{verdict}/close-up", **TAKES_PHOTO)
-def send_close_up(who: Player, verdict: int, photo: Photo) -> Verdict:
+def send_close_up(who: Player, verdict: int, photo: Upload) -> Verdict:
     """Cuts the insets afresh from a photo, which is the whole body. It needs no anchor, only tags of placed stands."""
     battle = who.served.battle
     return battle.worded(battle.send_close_up(who.seat, verdict, photo))

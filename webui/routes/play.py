@@ -14,7 +14,7 @@ from rules.table.pieces import Place, Point
 from webui.access import Anyone, Player
 from webui.pictures import WIDTHS
 from webui.served_game import ServedGame
-from webui.transfers import TAKES_PHOTO, Photo
+from webui.transfers import TAKES_PHOTO, Upload
 
 router = APIRouter(prefix="/games/{game}", tags=["play"])
 
@@ -171,7 +171,7 @@ def undo(who: Player, change: Change) -> Done:
 
 
 @router.post("/photo", **TAKES_PHOTO)
-def send_photo(who: Player, photo: Photo) -> Done:
+def send_photo(who: Player, photo: Upload) -> Done:
     """Takes the stands' places from a JPEG, PNG or HEIC photo, which is the whole body."""
     who.served.battle.send_photo(photo)
     return done(who.served)

@@ -11,7 +11,7 @@ from webui.access import TheOpenGames, laptop_only
 from webui.routes.invitations import Link, link
 from webui.routes.prepare import ThePreparation
 from webui.seats import same_secret
-from webui.transfers import TAKES_PHOTO, Photo
+from webui.transfers import TAKES_PHOTO, Upload
 
 router = APIRouter(tags=["set-up"])
 _LAPTOP = [Depends(laptop_only)]
@@ -25,7 +25,7 @@ async def _inviting(open_games: TheOpenGames, photo_token: Annotated[str, Header
 
 
 @router.put("/draft/photo", dependencies=_LAPTOP, **TAKES_PHOTO)
-def send_draft_photo(photo: Photo, preparation: ThePreparation) -> DraftView:
+def send_draft_photo(photo: Upload, preparation: ThePreparation) -> DraftView:
     return preparation.send_photo(photo)
 
 
@@ -45,6 +45,6 @@ def close_photo_link(preparation: ThePreparation, open_games: TheOpenGames) -> N
 
 
 @router.put("/draft/phone-photo", **TAKES_PHOTO)
-def send_phone_photo(preparation: Annotated[Preparation, Depends(_inviting)], photo: Photo) -> str | None:
+def send_phone_photo(preparation: Annotated[Preparation, Depends(_inviting)], photo: Upload) -> str | None:
     """Gives the reason, if the photo can't be measured."""
     return preparation.send_photo(photo).note

@@ -17,7 +17,7 @@ from battle.story.scoreboard import Scoreboard
 from rules.charts import Strict
 from rules.story import Die
 from webui.access import Anyone, Player, UmpiresGame
-from webui.transfers import TAKES_PHOTO, Photo
+from webui.transfers import TAKES_PHOTO, Upload
 
 router = APIRouter(prefix="/games/{game}", tags=["story"])
 RemarkId = Annotated[int, Path(ge=1, le=2**31)]
@@ -104,7 +104,7 @@ def add_note(who: Player, note: RemarkText) -> int:
 
 
 @router.post("/remarks/photo", status_code=201, **TAKES_PHOTO)
-def add_photo(who: Player, photo: Photo, text: Annotated[Words, Query()] = "") -> int:
+def add_photo(who: Player, photo: Upload, text: Annotated[Words, Query()] = "") -> int:
     """The same with a photo, of which only the pixels are kept."""
     jpeg = remarks.kept_photo(photo)
     with who.served.battle.annotating() as journal:

@@ -23,7 +23,6 @@ from battle.saved.journal import Journal, NotSaved, PutAway
 from battle.saved.saved_game import SavedGame
 from rules.lengths import Worded
 from rules.state import State
-from rules.story import PUBLIC, UMPIRE
 from rules.table.pieces import Place
 from vision.live_tracker import LiveTracker
 
@@ -92,8 +91,7 @@ class Core:
     def _take_up_setup(self) -> None:
         saved_game = self._saved_game
         self.setup, self.setup_entry, self.title = saved_game.setup, saved_game.setup_entry, saved_game.title
-        players = {seat.key: seat.name for seat in self.rules.seats(self.state)}
-        self._seats = {UMPIRE: "Umpire"} | players | {PUBLIC: "Public view"}
+        self._seats = saved_game.seat_names(self.state)
         self._game_cameras.use_setup(self.setup)
         self._hand_placements = HandPlacements(self._play, self._positions)
         parts = self._play, self._positions, self._disputes, self._hand_placements
