@@ -20,7 +20,7 @@ NAMES = (
     *("battle.survey:survey", "battle.report:report"),
 )
 PAGES_OWN_TAGS = {"set-up", "live"}
-PAGES_OWN_ROUTES = {"/api/demos/{key}/picture"}
+PAGES_OWN_ROUTES = {"/api/demos/{key}/picture", "/api/games/{game}/sound"}
 PAGES_OWN_FIELDS = {
     "tools",
     "overlay",
@@ -33,6 +33,10 @@ PAGES_OWN_FIELDS = {
     "can_refocus",
     "announcements",
     "firing_at",
+    "doing",
+    "parts",
+    "by_eye",
+    "unasked",
 }
 
 
@@ -79,6 +83,28 @@ def surface():
 
 def test_the_public_surface_is_as_promised():
     assert surface() == Path(__file__).with_name("public.txt").read_text(encoding="utf-8").splitlines()
+
+
+def routes_in(manual):
+    """In a row's first cell, a lone method shares the next path, and a lone path has the last methods."""
+    for under, rows in re.findall(r"\| Under `(.+?)`.*\n.*\n((?:\|.*\n)+)", manual):
+        waiting, methods = [], []
+        for item in re.findall("`(.+?)`", " ".join(row.split("|")[1] for row in rows.splitlines())):
+            *given, path = item.split()
+            if path.isupper():
+                waiting.append(path)
+                continue
+            if given:
+                methods, waiting = [*waiting, *given], []
+            yield from (f"{method} {re.sub('/[A-Z]+', '/*', f'{under}/{path}')}" for method in methods)
+
+
+def test_the_manual_promises_just_those_routes_and_fields():
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    routes = {re.sub(r"{\w+}", "*", name) for name, _ in routes_and_their_models() if "/api/" in name}
+    assert set(routes_in(manual)) == routes
+    exceptions = manual.partition("## Public routes")[2].partition("| Under")[0]
+    assert set(re.findall("`(.+?)`", exceptions)) == PAGES_OWN_FIELDS
 
 
 def test_import_vedette_offers_the_same_objects_as_their_first_paths():
