@@ -57,7 +57,8 @@ def solve(
     def whitened_slopes(values: Floats, /, *_: Any, **__: Any) -> Floats:
         return jacobian(values) / sigmas[:, None]
 
-    found = least_squares(whitened, values, whitened_slopes, loss=loss, x_scale="jac", ftol=3e-4, max_nfev=60)
+    # scipy-stubs 1.16 takes this function for the module of the same name.
+    found = least_squares(whitened, values, whitened_slopes, loss=loss, x_scale="jac", ftol=3e-4, max_nfev=60)  # type: ignore[operator, unused-ignore]
     slopes = np.asarray(found.jac)
     normal = slopes.T @ slopes
     covariance = np.linalg.inv(normal + np.diag(1e-13 * np.diag(normal) + 1e-9)).astype(float)

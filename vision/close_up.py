@@ -107,7 +107,8 @@ def _fit(
     still = np.zeros(3 * len(seen))
     upright = np.where([mirrored, False], size[0] - 1 - pixels, pixels)
     pose = _first_pose(np.dstack([corners(still), heights]), upright, lens)
-    fitted = least_squares(misfit, np.concatenate([pose, lens, still]), x_scale="jac", max_nfev=60)
+    # scipy-stubs 1.16 takes this function for the module of the same name.
+    fitted = least_squares(misfit, np.concatenate([pose, lens, still]), x_scale="jac", max_nfev=60)  # type: ignore[operator, unused-ignore]
     slopes = np.asarray(fitted.jac, dtype=float)
     covariance = np.linalg.inv(slopes.T @ slopes)[:_CAMERA, :_CAMERA]
     # Tags that fit worse than their noise allows are curled or tilted, and say that much less.
