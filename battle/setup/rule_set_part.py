@@ -14,7 +14,7 @@ from rules.ruleset import Muster, RuleSet, Unit
 from rules.state import State
 from rules.table.table import Table
 
-HOUSE_FORMAT = 1
+HOUSE_FORMAT = 2  # only adds keys, so format 1 is read as it is
 CLUB = "club"  # a file of these rules serves Just measure too, even one that is not yet a whole game
 NOT_FOR_RULES = {"stands", "formation", "files"}  # of a unit's keys
 
@@ -44,14 +44,15 @@ def house_charts(content: bytes | str, name: str, rules: object) -> dict[str, An
     """The charts in a house-rule file, checked against the rule set that it is for."""
     data = parse_toml(content, name)
     version, meant = data.pop("format", None), data.pop("rules", None)
-    if version == str(HOUSE_FORMAT):
+    known = range(1, HOUSE_FORMAT + 1)
+    if version in map(str, known):
         raise Refused(f'{name}: format should have no quotes. Write {version}, not "{version}".')
-    if version != HOUSE_FORMAT or isinstance(version, bool):
+    if version not in known or isinstance(version, bool):
         newer = isinstance(version, int) and version > HOUSE_FORMAT
         raise Refused(
             f"{name} is from a newer Vedette. Upgrade to open it."
             if newer
-            else f"{name} must start with format = 1."
+            else f"{name} must start with format = {HOUSE_FORMAT}."
         )
     key = spelt_as(str(meant), catalogue.games())
     if key is None:

@@ -1,4 +1,4 @@
-"""Files of format 1. They are never made again: every later release must read every value in them."""
+"""Files of each format. Once released they are never made again: every later release must read every value in them."""
 
 import json
 import shutil
@@ -16,8 +16,12 @@ from battle.prepare.draft import Draft
 from battle.saved.chosen_sources import recall_sources
 from battle.saved.saved_game import SavedGame
 from battle.setup import load_setup
+from battle.setup.rule_set_part import house_charts
 from battle.story.moments import Story
 from rules.errors import Refused
+from rules.table.pieces import Place
+from support.make_saved_games import as_saved
+from support.scripted_camera import ScriptedCamera
 from tests.battle.film.scripted_camera import number_on
 
 HERE = Path(__file__).parent
@@ -61,18 +65,47 @@ def test_the_library_and_the_draft(library, shelf, model):
     assert_read(read_stored(path, model), path.read_bytes())
 
 
-@pytest.mark.parametrize("folder", ["games-format-1", "games-format-2"])
-@pytest.mark.parametrize("rules", ["retreat", "boxer", "civil-war", "club"])
-def test_every_note_action_state_and_verdict_of_a_game(rules, folder, tmp_path):
-    with SavedGame(Path(shutil.copy(HERE / folder / f"{rules}.vedette", tmp_path))) as saved:
+@pytest.mark.parametrize(
+    "game", sorted(HERE.glob("games-format-*/*.vedette")), ids=lambda p: f"{p.stem}-{p.parent.name[-1]}"
+)
+def test_every_note_action_state_and_verdict_of_a_game(game, tmp_path):
+    with SavedGame(Path(shutil.copy(game, tmp_path))) as saved:
         journal = saved.journal
-        assert_read(saved.setup, journal.note("setup"))
+        assert_read(saved.first_setup, journal.note("setup"))
         assert_read(saved.settings, journal.note("settings"))
         told = dict(journal._rows("SELECT id, entry FROM entries"))
         for entry in saved.entries():
             assert_read(entry, told[entry.id])
             assert_read(saved.state(entry.id), journal.snapshot(entry.id))
         assert_read(saved.verdicts()[-1][0], journal.verdicts()[-1][0])
+
+
+def test_the_corners_formations_clocks_tools_and_changes_of_a_just_measure_game_of_format_2(tmp_path):
+    folder = HERE / "games-format-2"
+    with Battle(Path(shutil.copy(folder / "just-measure.vedette", tmp_path))) as game:
+        assert as_saved(game) == json.loads((folder / "as-saved.json").read_bytes())["just-measure"]
+        assert game.live_tracker.by_corners
+        ScriptedCamera(game, {"foot-1": Place(20, 10)})
+        view = game.view("umpire")
+        assert [(each.labelled, each.detached) for each in view.formations if each.unit == "foot"] == [
+            (["foot-1"], ["foot-0"])
+        ]
+        assert (view.tools.clocks.allowed, list(view.tools.clocks.used)) == (45 * 60, ["blue"])
+        assert (game.setup.charts["command"]["radius"], view.tools.box.score) == (12, {"blue": 1, "red": 3})
+        used = [
+            game._journal.progress_of(entry.id).declaration.tool for entry in game._saved_game.entries()[1:]
+        ]
+        assert len({use.tool for use in used if use}) == 10
+    assert_read(read_stored(folder / "draft.json", Draft), (folder / "draft.json").read_bytes())
+
+
+@pytest.mark.parametrize("kind", ["house", "club"])
+def test_house_and_club_rules_of_format_2(kind):
+    path = HERE / "files-format-2" / f"{kind}-rules.toml"
+    stored = tomllib.loads(path.read_text(encoding="utf-8"))
+    assert stored.pop("format") == 2
+    rules = stored.pop("rules")
+    assert_holds(house_charts(path.read_bytes(), path.name, rules), stored)
 
 
 def test_footage():

@@ -240,8 +240,8 @@ def test_values_written_in_place_are_laid_over_the_house_rule_files(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "", "must start with format = 1"),
-        ("format = 1", "format = 2", "newer Vedette"),
+        ("format = 1", "", "must start with format = 2"),
+        ("format = 1", "format = 3", "newer Vedette"),
         ("retreat", "boxer", 'is for "boxer", but the set-up is for "retreat"'),
         ("arc", "ark", '\n  artillery > ark: is not a known key. Did you mean "arc"'),
         ("[artillery]", "[options]", "belongs in a set-up file"),
