@@ -136,6 +136,7 @@ def _make_just_measure(path: Path) -> dict[str, object]:
         ScriptedCamera(game, {"foot-1": Place(20, 10)})
         game.correct(game.revision)
         game.form(UMPIRE, FormationChange(unit="foot", detach="foot-0"))
+        game.correct(game.revision, {"foot-0": Place(16, 9)})
         draft = GameDraft(game, path.stem)
         draft.edit(_EDIT.validate_python({"do": "chart", "chart": "command", "values": {"radius": 12}}))
         draft.make_changes()
