@@ -114,7 +114,9 @@ def unfit(state: Club, unit: Body, key: str) -> list[str]:
     locked = action.does in MOVES and state.charts.melee.locks and words.ENGAGED not in action.when
     if locked and contact.foes(state, unit):
         return ["It is in melee."]
-    return situation.of(state, unit).reasons(action.model_copy(update={"against": []}))
+    targeted = action.does in ("charge", "fight")  # which side the enemy is on is then judged for each enemy
+    own = [word for word in action.when if not (targeted and words.negated(word)[1] in words.ASPECTS)]
+    return situation.of(state, unit).reasons(action.model_copy(update={"when": own, "against": []}))
 
 
 def reasons(state: Club, unit: Body, key: str) -> list[str]:

@@ -72,10 +72,16 @@ class Situation:
 
     def reasons(self, entry: Conditional | Weapon) -> list[str]:
         """Why its conditions do not hold."""
-        own = [word for word in entry.when if not self._is(word, 0)]
-        theirs = list(self._amiss(entry.against, 0))
+        word = self.state.charts.word
+        own = [
+            f"the enemy is {'not ' * contrary}to its {key}" if key in words.ASPECTS else word(each)
+            for each in entry.when
+            for contrary, key in [words.negated(each)]
+            if not self._is(each, 0)
+        ]
+        theirs = [word(each) for each in self._amiss(entry.against, 0)]
         return [
-            f"{lead} {listed(self.state.charts.word(word) for word in amiss)}."
+            f"{lead} {listed(amiss)}."
             for lead, amiss in (("Only when:", own), ("Only against a unit that is:", theirs))
             if amiss
         ]
