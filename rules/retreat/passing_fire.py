@@ -63,7 +63,7 @@ class PathTaken:
         return aim(self.state.on(self.table_at(share)), firer, self.unit, weapon)
 
     def chances(self) -> list[Chance]:
-        """For each enemy yet to act and each of its weapons, the nearest point at which it has a shot."""
+        """For each enemy yet to act and each of its weapons, its nearest shot. The best comes first."""
         state, paths = self.state, shapely.MultiLineString(list(self.paths.values()))
         body = max(math.hypot(*stand.size) / 2 for stand in self.move.stands)
         armed = [
@@ -80,7 +80,7 @@ class PathTaken:
         ]
         shares, points = self._samples() if armed else ([], [])
         found = [self._best(firer, weapon, shares, points, body) for firer, weapon in armed]
-        return sorted(filter(None, found), key=lambda chance: chance.share)
+        return sorted(filter(None, found), key=lambda chance: (-chance.volley.expected, chance.share))
 
     def _best(
         self, firer: Troops, weapon: str, shares: list[float], points: list[list[Point]], body: float
@@ -133,7 +133,7 @@ def offer_passing_fire(
     taken = PathTaken(state, move, paths, ends)
     unit, enemy = taken.unit, other(taken.unit.side)
     while chances := {chance.key: chance for chance in taken.chances() if chance.key not in taken.denied}:
-        options = {"none": "Hold fire"} | {key: _label(chance) for key, chance in chances.items()}
+        options = {"none": "Hold fire"} | _labels(chances)
         options["point"] = "Fire at another point on its path"
         if not seen:
             options["path"] = "It went another way"
@@ -157,6 +157,15 @@ def offer_passing_fire(
             return False
     state.table = state.table.following(ends)
     return True
+
+
+def _labels(chances: dict[str, Chance]) -> dict[str, str]:
+    """The mover goes on to each shot that is taken, so one that a better shot would pass by says so."""
+    best = next(iter(chances.values()))
+    return {
+        key: _label(chance) + (", earlier on its path" if chance.share < best.share else "")
+        for key, chance in chances.items()
+    }
 
 
 def _label(chance: Chance) -> str:

@@ -178,6 +178,14 @@ def test_a_mover_that_fails_its_test_falls_back_from_where_it_was_hit():
     assert math.dist(at(state, "a"), (16, 18)) < 0.3
 
 
+def test_the_best_shot_on_the_way_is_offered_first():
+    state = gauntlet(russian("few", 11, 30, men=3))
+    prompt = run(state, "a", "move", places=[to(state, "a", 22)], finish=False).waiting.prompt
+    hold, best, worse = prompt.options[:3]
+    assert (hold.key, best.key, worse.key) == ("none", "musket:x", "musket:few")
+    assert worse.label.endswith("earlier on its path") and best.label.endswith("hits")
+
+
 def test_fire_may_be_held():
     state = move(gauntlet(), "a", 22, choices=["none"])
     assert (at(state, "a"), state.units["x"].acted) == ((22, 24), False)
