@@ -128,6 +128,7 @@ class Check(BaseModel, frozen=True):
     close: bool = False  # the measuring error could change it
     marks: list[Mark] = []
     length: MoveLength | None = None
+    spent: str = ""  # "7.2 in of 6 in.", where a move is too far or the ground changes what it counts as
 
 
 class SecretCheck(Check, frozen=True):

@@ -72,6 +72,7 @@ class Measured:
 class Judgement:
     fault: MoveFault
     text: str
+    spent: str = ""  # as a `Check` has it
 
 
 def misplaced(
@@ -201,12 +202,17 @@ class Move:
         if found.route.blocked:
             return Judgement("barred", self.barrier)
         if found.over > found.error + self.rules.grace:
-            return Judgement("far", self._too_far(found))
+            return self._too_far(found)
         if enemies := [unit for unit in found.crossed if unit in self.enemies]:
             return Judgement("through", f"It cannot pass through {self.names[enemies[0]]}.")
         if (ending := self.misplaced(found.after, tried=tried)).fault:
             return ending
-        return Judgement("", f"{self._spent(found, inches(found.cost, 1))}.")
+        told = f"{self._spent(found, inches(found.cost, 1))}."
+        return Judgement("", told, f"Counts as {told}" if self._is_priced(found) else "")
+
+    def _is_priced(self, found: Measured) -> bool:
+        """Whether its cost is told, and is not what a tape would read."""
+        return not self.words and abs(found.cost - found.route.length) >= FINE
 
     def misplaced(self, after: Sequence[Stand], *, tried: bool = False) -> Judgement:
         """What is wrong with where the unit ends, however it got there. A stand may always stay where it is."""
@@ -238,9 +244,9 @@ class Move:
             if length.over and (places := self.pulled_back(found)):
                 drawn.append(marks.area("reach", _ground_under(put(self.stands, places)), "furthest"))
             drawn.append(marks.area("note", _ground_under(self.stands), "start"))
-            return Check(ok=False, text=judged.text, marks=drawn, length=length)
+            return Check(ok=False, text=judged.text, marks=drawn, length=length, spent=judged.spent)
         close = found.error > 0 and abs(found.over) <= found.error
-        return Check(ok=True, text=judged.text, close=close, marks=drawn, length=length)
+        return Check(ok=True, text=judged.text, close=close, marks=drawn, length=length, spent=judged.spent)
 
     def pulled_back(self, found: Measured) -> Places | None:
         """The furthest legal places on the way of a move that went too far."""
@@ -265,13 +271,16 @@ class Move:
         through = "".join(f", through {self.names[unit]}" for unit in found.crossed if unit in self.friends)
         return self.words(found.route) if self.words else f"{cost} of {inches(self.allowance)}{through}"
 
-    def _too_far(self, found: Measured) -> str:
+    def _too_far(self, found: Measured) -> Judgement:
         told = self._spent(found, beyond(found.cost, self.allowance))
         if self.words:
-            return f"{inches(round(found.over, 2))} too far: {told}."
+            return Judgement("far", f"{inches(round(found.over, 2))} too far: {told}.", f"{told}.")
         straight = self.going_of(found.stand).along([found.route.path[0], found.route.path[-1]])
         detour = straight.blocked and straight.cost <= self.allowance
-        return f"Too far: {told}. {self.barrier}" if detour else f"Too far: {told}."
+        spent = f"{told}. {self.barrier}" if detour else f"{told}."
+        return Judgement(
+            "far", f"Too far: {spent}", f"Counts as {spent}" if self._is_priced(found) else spent
+        )
 
     def reach(self, text: str = "") -> Mark:
         """About where it can get to. Detours and slow ground may make it less."""

@@ -35,6 +35,7 @@ class Booking:
     length: MoveLength | None = None
     wait: Wait | None = None
     open: bool = False  # a question follows
+    spent: str = ""  # as its `Check` has it
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Finder:
             return replace(finding, stage="waiting", wait="dice", bookings=_declared(rolls))
         if charges:
             check = check.model_copy(
-                update={"text": f"It can't charge. {' '.join(charges[0].action.reasons)}"}
+                update={"text": f"It can't charge. {' '.join(charges[0].action.reasons)}", "spent": ""}
             )
         allowed = [
             replace(each, answer=each.answer.model_copy(update={"allow": True}))
@@ -133,7 +134,15 @@ class Finder:
                 wait = wait_for(self._play.rules, state, prompt, each.answer, run)
                 steps = [progress.model_copy(update={"answers": run.answers})]
                 found.append(
-                    Booking(way.action, way.moment.head, steps, each.check.length, wait, bool(run.waiting))
+                    Booking(
+                        way.action,
+                        way.moment.head,
+                        steps,
+                        each.check.length,
+                        wait,
+                        bool(run.waiting),
+                        each.check.spent,
+                    )
                 )
         return found
 

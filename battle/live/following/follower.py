@@ -300,12 +300,12 @@ class Follower:
         chosen = action and isinstance(action.intent, ToMove | ToChange) and not prompt.forced
         if chosen and wait_for(play.rules, play.state, prompt, answer, run, len(play.run.lines)):
             return
-        entry, length = play.journal.next_entry(), asked.check(answer).length if asked.check else None
+        entry, check = play.journal.next_entry(), asked.check(answer) if asked.check else None
         play.answer(answer)
         if chosen and action and action.unit:
-            self._note_booked(
-                entry, action.unit, Booking(action, play.record.head, (), length), adjusted=False
-            )
+            length, spent = (check.length, check.spent) if check else (None, "")
+            booking = Booking(action, play.record.head, (), length, spent=spent)
+            self._note_booked(entry, action.unit, booking, adjusted=False)
         self._after_step({})
 
     def _book(self, found: Finding, booking: Booking) -> None:

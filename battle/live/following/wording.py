@@ -26,10 +26,11 @@ def table_move(found: Finding, name: str, seat: str) -> TableMove:
             if length and far
             else check.text
         )
-        detail, drawn = check.text if far else "", check.marks
+        detail, drawn = (check.spent or check.text) if far else "", check.marks
     else:
         unseen = f"The camera can't see {count(len(shift.guessed), 'stand')}." if shift.guessed else ""
-        text, detail = _measured(length), _WAITS[found.wait] if found.wait else unseen
+        text = (check.ok and check.spent) or _measured(length)
+        detail = _WAITS[found.wait] if found.wait else unseen
         drawn = [mark for mark in check.marks if mark.purpose == "trail"]
         drawn = drawn or trail(shift.starts, shift.after, inches(shift.distance, 1))
     may_book = seat == UMPIRE or (seat == found.by and found.stage != "fault")
@@ -54,7 +55,8 @@ def table_move(found: Finding, name: str, seat: str) -> TableMove:
 def booked_move(number: int, unit: str, name: str, booking: Booking, adjusted: bool) -> BookedMove:
     action, length = booking.action, booking.length
     assert action is not None
-    text = _measured(length) if isinstance(action.intent, ToMove) and length else f"{action.label}."
+    moved = isinstance(action.intent, ToMove) and length
+    text = (booking.spent or _measured(length)) if moved else f"{action.label}."
     return BookedMove(
         number=number, unit=unit, name=name, by=action.by, text=text, length=length, adjusted=adjusted
     )

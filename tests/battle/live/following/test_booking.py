@@ -95,6 +95,7 @@ def test_too_far_is_a_fault_with_the_furthest_place_drawn_until_it_is_put_right(
         raid.camera.move(slid(start, 5))
     raid.camera.move(slid(start, 7.2))
     assert raid.shown() == [("outlaws", "fault", "1.2 in too far.")]
+    assert raid.game.view("public").moves[0].detail == "7.2\u00a0in of 6\u00a0in."
     (furthest,) = [mark for mark in raid.game.view("public").moves[0].marks if mark.purpose == "reach"]
     front = max(x for ring in furthest.points for x, _ in ring)
     assert front == pytest.approx(11 + 6 + 0.5, abs=0.06)
