@@ -30,16 +30,21 @@ class AddArmy(DraftEdit):
     base: Base
     figures: int = Field(ge=1, le=_MOST)  # on a full stand
     formation: Literal["usual", "line", "two-ranks", "column", "loose"] = "usual"
+    replace: bool = False  # the units that the list's sides have already
 
     def apply(self, draft: Draft, seen: InView) -> str:
         usual = {kind: usual_stand(draft, kind) for kind in {unit.type for unit in self.units}}
+        before, sides = draft.setup.units, {unit.side or self.side for unit in self.units}
+        draft.amend(units=[unit for unit in before if not (self.replace and unit.side in sides)])
+        gone = len(before) - len(draft.setup.units)
         for unit in self.units:
             stands = self._stands(draft, unit, usual[unit.type])
             add_unit(
                 draft, unit.side or self.side, unit.type, unit.name, stands, self._formation(len(stands))
             )
         figures = sum(unit.figures for unit in self.units)
-        return f"Added {count(len(self.units), 'unit')}, with {count(figures, 'figure')}."
+        instead = f", in place of {count(gone, 'unit')}" if gone else ""
+        return f"Added {count(len(self.units), 'unit')}, with {count(figures, 'figure')}{instead}."
 
     def _formation(self, stands: int) -> Formation | None:
         formations: dict[str, Formation] = {

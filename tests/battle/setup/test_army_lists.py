@@ -86,6 +86,45 @@ def test_a_line_gives_its_bases_and_the_figures_on_each(words, stands, millimetr
     assert [side * 25.4 for side in unit.base.size or [unit.base.diameter]] == pytest.approx(millimetres)
 
 
+@pytest.mark.parametrize(
+    ("line", "units"),
+    [
+        *(
+            (line, [("Hussars", 12)])
+            for line in (
+                "Hussars 12",
+                "Hussars:\u00a012",
+                "Hussars - 12 (150 pts)",
+                "Hussars (12), 150 points",
+                "12 Hussars",
+                "12x Hussars",
+                "12 × Hussars [150pts]",
+                "Hussars x12",
+                "12x Hussars (12 models)",
+                "3. Hussars 12 figures 150 pts",
+                "12x Hussars, 4 x 50x50mm",
+            )
+        ),
+        ("7th Hussars 12", [("7th Hussars", 12)]),
+        ("Battery 2, 4", [("Battery 2", 4)]),
+        ("7 Platoon, 30", [("7 Platoon", 30)]),
+        ("2x Line, 24 figures", [("Line", 24)] * 2),
+        ("Line x2, 6 stands of 4", [("Line", 24)] * 2),
+        ("Waterloo 1815", []),
+        ("Hussars 150", []),
+        ("First brigade (90 pts)", []),
+        ("Total 36", []),
+    ],
+)
+def test_a_count_may_stand_beside_the_name(line, units):
+    assert counts(f"{line}\nGuards, 24")[:-1] == units
+
+
+def test_only_a_bare_number_is_noted_as_a_guess():
+    [note] = read("Hussars 12\n10x Skirmishers").notes
+    assert 'taken for figures in "Hussars 12".' in note
+
+
 def test_what_is_left_out_is_named():
     assert '"Old Guard"' in read("Old Guard\nLine, 24").notes[0]
 
@@ -94,6 +133,7 @@ def test_what_is_left_out_is_named():
     ("content", "fault"),
     [
         ("A, 1\nB, 24, 150", 'line 2: "150" is one number too many'),
+        ("10x Scouts, 80", "may count units or figures"),
         ("A, 20 x 25mm, 1 figure", "is unclear"),
         ("A, 6 x 40x40, 4 figures", "is unclear. Put mm, cm or in after the size"),
         ("A 3 stands of 2 figures\nB 6 x 40x40mm 4 figures", "has no units"),
@@ -159,3 +199,13 @@ def test_a_list_joins_a_side_in_one_undo_with_the_basing_asked_for():
     }
     assert (view.faults, umpire.camera_report().misplaced) == ([], [])
     assert umpire.undo().setup.units == []
+
+
+def test_a_list_can_take_the_place_of_one_sides_units():
+    umpire = Umpire()
+    before = umpire.new("club", scenario=True, starter="one-hour").setup.units
+    listed = [{"name": "Guards", "figures": 12, "type": "foot"}]
+    view = umpire.do("add-army", side="red", units=listed, base={"size": (4, 2)}, figures=12, replace=True)
+    assert view.note == "Added 1 unit, with 12 figures, in place of 6 units."
+    assert [unit.name for unit in view.setup.units if unit.side == "red"] == ["Guards"]
+    assert view.setup.units[:-1] == [unit for unit in before if unit.side == "blue"]

@@ -1,13 +1,15 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, type Refusal, unwrap, upload, type Wire } from "../api";
-import { Button, Dialog, FileButton, Notice, NumberField, SelectField, TextArea } from "../ui";
+import { Button, Dialog, FileButton, Notice, NumberField, SelectField, Switch, TextArea } from "../ui";
 import { type Base, BaseFields, described, UsualBasingField } from "./Bases";
 import { type Draft, edit, sideName } from "./draft";
+import { likelyType } from "./troopTypes";
 import { typeOptions } from "./UnitDialog";
 import { BaseUnitField, counted } from "./units";
 
 const EXAMPLE = "1st Line, 6 x 40x40mm, 4 figures\nGuards, 24\nScouts, 5 x 25mm round, 1 figure";
 const PAUSE = 300; // milliseconds after the last key
+const MOST_STANDS = 100; // in a unit
 
 interface Props {
   draft: Draft;
@@ -16,6 +18,7 @@ interface Props {
 }
 
 type Formation = Wire["AddArmy"]["formation"];
+type Basing = { base: Base; figures: number };
 
 export function ArmyListButton(props: Props) {
   const [open, setOpen] = useState(false);
@@ -47,30 +50,83 @@ function useArmyList(source: string | File) {
   return { ...read, stale: read.source !== source };
 }
 
+/** As the last unit of the type is based, or else as the rules suggest. */
+function usualBasing({ setup, vocabulary }: Draft, type: string): Basing {
+  const troop = vocabulary.types[type];
+  const { size, diameter, oval, figures } = setup.units.filter((unit) => unit.type === type).pop()
+    ?.stands[0] ?? {
+    size: troop?.size ?? [1, 1],
+    diameter: null,
+    oval: false,
+    figures: troop?.figures ?? 1,
+  };
+  return { base: { size, diameter, oval }, figures };
+}
+
+function BasingFields(props: { title: string; basing: Basing; onChange: (basing: Basing) => void }) {
+  const { title, basing, onChange } = props;
+  return (
+    <section class="stack" aria-label={title}>
+      <h3>{title}</h3>
+      <div class="fields roomy">
+        <UsualBasingField
+          label="Usual basing"
+          {...basing}
+          onChange={(base, figures) => onChange({ base, figures })}
+        />
+        <BaseUnitField />
+      </div>
+      <div class="fields">
+        <BaseFields base={basing.base} onChange={(base) => onChange({ ...basing, base })} />
+        <NumberField
+          label="Figures on a stand"
+          whole
+          min={1}
+          max={100}
+          value={basing.figures}
+          onChange={(figures) => onChange({ ...basing, figures })}
+        />
+      </div>
+    </section>
+  );
+}
+
 function ArmyListDialog({ draft, side, sides, onClose }: Props & { onClose: () => void }) {
   const [source, setSource] = useState<string | File>("");
   const { list, refusal, stale } = useArmyList(source);
   const types = typeOptions(draft);
-  const usual = Object.values(draft.vocabulary.types)[0];
-  const [base, setBase] = useState<Base>({ size: usual?.size ?? [1, 1], diameter: null, oval: false });
-  const [figures, setFigures] = useState(usual?.figures ?? 1);
   const [chosen, setChosen] = useState(new Map<string, string>());
-  const typeOf = (name: string) =>
-    chosen.get(name) ??
-    (types.find(([, type]) => name.toLowerCase().includes(type.toLowerCase())) ?? types[0])?.[0] ??
-    "";
+  const typeOf = (name: string) => chosen.get(name) ?? likelyType(name, types);
+  const [basings, setBasings] = useState(new Map<string, Basing>());
+  const basingOf = (type: string) => basings.get(type) ?? usualBasing(draft, type);
+  const [replace, setReplace] = useState(false);
   const [formation, setFormation] = useState<Formation>("usual");
   // One list may hold both armies.
   const other = sides[(sides.indexOf(side) + 1) % sides.length]!;
   const [split, setSplit] = useState({ list, at: 0 });
   const othersFrom = split.list === list ? split.at : 0;
-  const units = (list?.units ?? []).map((unit, number) => ({
-    ...unit,
-    type: typeOf(unit.name),
-    side: othersFrom && number >= othersFrom ? other : side,
-  }));
-  const add = async () =>
-    (await edit({ do: "add-army", side, units, base, figures, formation })) && onClose();
+  const listed = list?.units ?? [];
+  const units = listed.map((unit, number) => {
+    const type = typeOf(unit.name);
+    const { base, figures } = basingOf(type);
+    return {
+      ...unit,
+      type,
+      base: unit.base ?? base,
+      stands: unit.stands ?? Math.ceil(unit.figures / figures),
+      side: othersFrom && number >= othersFrom ? other : side,
+    };
+  });
+  const unbased = new Set(
+    listed.filter((unit) => !unit.base || !unit.stands).map(({ name }) => typeOf(name)),
+  );
+  const present = draft.setup.units.filter((old) => units.some((unit) => unit.side === old.side)).length;
+  const add = async () => {
+    // The server words the refusal of a unit with too many stands.
+    const sent = units.map((unit) => (unit.stands > MOST_STANDS ? { ...unit, stands: null } : unit));
+    const basing = basingOf((sent.find((unit) => !unit.stands) ?? sent[0]!).type);
+    if (await edit({ do: "add-army", side, units: sent, ...basing, formation, replace })) onClose();
+  };
   const actions = (
     <Button kind="primary" disabled={stale || !units.length} onClick={add}>
       {units.length ? `Add ${counted(units.length, "unit")}` : "Add"}
@@ -105,31 +161,42 @@ function ArmyListDialog({ draft, side, sides, onClose }: Props & { onClose: () =
       {list?.notes.map((note) => (
         <Notice tone="warn">{note}</Notice>
       ))}
-      {units.some((unit) => !unit.base || !unit.stands) && (
-        <>
-          <h3>Basing, where the list gives none</h3>
-          <div class="fields roomy">
-            <UsualBasingField
-              label="Usual basing"
-              base={base}
-              figures={figures}
-              onChange={(base, figures) => (setBase(base), setFigures(figures))}
-            />
-            <BaseUnitField />
-          </div>
-          <div class="fields">
-            <BaseFields base={base} onChange={setBase} />
-            <NumberField
-              label="Figures on a stand"
-              whole
-              min={1}
-              max={100}
-              value={figures}
-              onChange={setFigures}
-            />
-          </div>
-        </>
+      {present > 0 && (
+        <Switch
+          label={`In place of the ${counted(present, "unit")} there now`}
+          value={replace}
+          onChange={setReplace}
+        />
       )}
+      <ul class="entries" aria-label="Units found">
+        {units.map((unit) => (
+          <li>
+            <div class="grow">
+              <strong>{unit.name}</strong>
+              <small>
+                {counted(unit.figures, "figure")} on {counted(unit.stands, "stand")}, {described(unit.base)}
+                {othersFrom > 0 && ` · ${sideName(draft, unit.side)}`}
+              </small>
+            </div>
+            {types.length > 1 && (
+              <SelectField
+                label="Type"
+                options={types}
+                value={unit.type}
+                onChange={(type) => setChosen(new Map(chosen).set(unit.name, type))}
+              />
+            )}
+          </li>
+        ))}
+      </ul>
+      {[...unbased].map((type) => (
+        <BasingFields
+          key={type}
+          title={`Basing${types.length > 1 ? ` of ${draft.vocabulary.types[type]?.name}` : ""}, where the list gives none`}
+          basing={basingOf(type)}
+          onChange={(basing) => setBasings(new Map(basings).set(type, basing))}
+        />
+      ))}
       {units.length > 0 && (
         <div class="fields roomy">
           <SelectField<Formation>
@@ -157,29 +224,6 @@ function ArmyListDialog({ draft, side, sides, onClose }: Props & { onClose: () =
           )}
         </div>
       )}
-      <ul class="entries" aria-label="Units found">
-        {units.map((unit) => (
-          <li>
-            <div class="grow">
-              <strong>{unit.name}</strong>
-              <small>
-                {counted(unit.figures, "figure")} on{" "}
-                {counted(unit.stands ?? Math.ceil(unit.figures / figures), "stand")},{" "}
-                {described(unit.base ?? base)}
-                {othersFrom > 0 && ` · ${sideName(draft, unit.side)}`}
-              </small>
-            </div>
-            {types.length > 1 && (
-              <SelectField
-                label="Type"
-                options={types}
-                value={unit.type}
-                onChange={(type) => setChosen(new Map(chosen).set(unit.name, type))}
-              />
-            )}
-          </li>
-        ))}
-      </ul>
     </Dialog>
   );
 }
