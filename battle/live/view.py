@@ -121,6 +121,7 @@ class _ViewBuilder(SeatContext):
                     rate=s.rate,
                     problem=s.problem or "",
                     can_refocus=s.can_refocus,
+                    second_angle=s.second_angle,
                 )
                 for s in (live_tracker.statuses if self.seat == UMPIRE else ())
             ],

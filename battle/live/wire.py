@@ -132,6 +132,7 @@ class CameraView(BaseModel, frozen=True):
     rate: float | None
     problem: str
     can_refocus: bool
+    second_angle: bool  # it is for the film, and measures nothing
 
 
 class Side(BaseModel, frozen=True):

@@ -191,7 +191,7 @@ def test_sound_comes_from_the_phone_or_the_laptop_and_every_screen_says_so(
         warning = button(laptop, "Cameras: Check the camera")
         expect(warning).to_be_visible()
         phone.get_by_role("switch", name="A second angle").tap()
-        expect(button(laptop, "Cameras: Live")).to_be_visible()
+        expect(button(laptop, "Cameras: Drawn map")).to_be_visible()
 
         button(laptop, "Menu").click()
         button(laptop, "Film and report").click()

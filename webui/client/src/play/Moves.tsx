@@ -46,9 +46,9 @@ function Unbooked({ session, move }: { session: Session; move: Move }) {
 
 /** Until somebody has moved, nothing else says that it takes no tap. */
 function isFirstMove({ view, venue, umpire }: Session) {
-  const { settings, summary, seat, turn, waiting, moves, log } = view;
+  const { settings, summary, seat, turn, waiting, moves, log, strays } = view;
   const acting = (umpire || summary.to_act.includes(seat)) && summary.units.some((card) => card.ready);
-  const begun = moves.length > 0 || log.some((line) => line.topic === "move");
+  const begun = moves.length > 0 || log.some((line) => line.topic === "move") || strays.length > 0;
   return settings.follow_moves && turn === 1 && acting && !begun && !waiting && !venue.hint;
 }
 

@@ -2,20 +2,42 @@ import { length } from "../lengths";
 import { Button, Notice } from "../ui";
 import { isOutlineOnly } from "./formations/LabelNotices";
 import type { ScreenState } from "./screenState";
-import { PUBLIC } from "./session";
+import { PUBLIC, type Session, type View } from "./session";
 import { send } from "./tools/tray";
 
 const LIFTED = 20; // seconds for which a missing stand is taken to be in someone's hand
 
 const words = (text: string) => text.replace(/[.:]/g, "");
 
+const straysIn = ({ view, centimetres }: Session) =>
+  view.strays
+    .map(({ name, distance }) => `${name} (${distance < 0.5 ? "turned" : length(distance, centimetres)})`)
+    .join(", ");
+
+/** Every legal move is then booked by itself, so a stray is a mistake. */
+const isFollowed = (view: View) => view.settings.follow_moves && !view.tools?.free && !view.laying_out;
+
+function Accept({ session }: { session: Session }) {
+  return session.umpire && !session.view.waiting ? (
+    <Button onClick={() => session.acceptPlaces()}>Accept them as they are</Button>
+  ) : null;
+}
+
+/** It comes before the shots, which are measured from where the stands really are. */
+export function OutOfPlace({ session }: { session: Session }) {
+  const strays = isFollowed(session.view) && straysIn(session);
+  return strays ? (
+    <Notice tone="warn">
+      <p>Out of place, with no move booked: {strays}. The outlines show where they belong.</p>
+      <Accept session={session} />
+    </Notice>
+  ) : null;
+}
+
 /** Where the table and the books disagree, and what the camera can't see. */
 export function Notices({ ui }: { ui: ScreenState }) {
   const { session } = ui;
   const { view, venue } = session;
-  const accept = session.umpire && !view.waiting && (
-    <Button onClick={() => session.acceptPlaces()}>Accept them as they are</Button>
-  );
   const logMoves = view.tools?.free && !view.laying_out && !view.waiting && view.seat !== PUBLIC && (
     <Button onClick={() => send(session, { tool: "moves" })}>Log the moves</Button>
   );
@@ -34,12 +56,7 @@ export function Notices({ ui }: { ui: ScreenState }) {
     });
   const [unseen, gone] = [unitsWith("unseen"), unitsWith("gone")];
   const told = new Set(session.latest.lines(view).map((line) => words(line.text)));
-  const strays = view.strays
-    .map(
-      ({ name, distance }) =>
-        `${name} (${distance < 0.5 ? "turned" : length(distance, session.centimetres)})`,
-    )
-    .join(", ");
+  const strays = !isFollowed(view) && straysIn(session);
   return (
     <>
       {[...view.warnings, venue.recording?.warning].filter(Boolean).map((warning) => (
@@ -50,13 +67,11 @@ export function Notices({ ui }: { ui: ScreenState }) {
           <p>
             {view.laying_out
               ? `Put each stand on its outline, which turns green when it is right.${strays && ` Moved since: ${strays}.`}`
-              : view.settings.follow_moves && !view.tools?.free
-                ? `Out of place, with no move booked: ${strays}. The outlines show where they belong.`
-                : view.tools?.free
-                  ? `Not in the log yet: ${strays}.`
-                  : `Moved out of turn: ${strays}. Give a unit its move, or put it back on its outline.`}
+              : view.tools?.free
+                ? `Not in the log yet: ${strays}.`
+                : `Moved out of turn: ${strays}. Give a unit its move, or put it back on its outline.`}
           </p>
-          {logMoves || accept}
+          {logMoves || <Accept session={session} />}
         </Notice>
       )}
       {unseen.length > 0 && (

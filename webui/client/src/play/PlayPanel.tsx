@@ -9,7 +9,7 @@ import type { ScreenState } from "./screenState";
 import { Films } from "./menu/Films";
 import { Moves } from "./Moves";
 import { LabelNotices } from "./formations/LabelNotices";
-import { Notices } from "./Notices";
+import { Notices, OutOfPlace } from "./Notices";
 import { PromptPanel } from "./PromptPanel";
 import { SecretCards } from "./SecretCards";
 import { PUBLIC, type Session } from "./session";
@@ -18,6 +18,9 @@ import { Story } from "./Story";
 import { TapePanel } from "./TapePanel";
 import { HandPanel } from "./ToolPanels";
 import { ActionButton, Forbidden, UnitPanel } from "./UnitPanel";
+
+const ROLLED = ["order", "fire", "melee", "morale", "loss"]; // topics of the log
+const SMALL_PHONE = "(max-width: 900px) and (max-height: 740px) and (orientation: portrait)";
 
 function Latest({ session: { latest, view } }: { session: Session }) {
   const shownApart = ({ call, time }: Wire["Told"]) =>
@@ -42,6 +45,17 @@ function Latest({ session: { latest, view } }: { session: Session }) {
       ))}
     </section>
   ) : null;
+}
+
+/** What the dice just did. The full account is below the shots, and on a phone out of sight. */
+function Outcome({ session: { latest, view } }: { session: Session }) {
+  const said = latest
+    .lines(view)
+    .filter(({ topic, brief }) => brief && ROLLED.includes(topic))
+    .slice(-3)
+    .map(({ brief }) => brief)
+    .join(" ");
+  return said ? <p class={view.shots.length ? "outcome" : "outcome upright-only"}>{said}</p> : null;
 }
 
 function FilmsButton({ session }: { session: Session }) {
@@ -86,8 +100,19 @@ function Next({ ui }: { ui: ScreenState }) {
       </>
     );
   }
+  const shotsFirst = view.shots.length > 0 && matchMedia(SMALL_PHONE).matches;
+  const units = ready.length > 0 && (
+    <section class="ready" aria-label="Still to act">
+      {ready.map((card) => (
+        <Button onClick={() => ui.select(card.id)}>
+          <SideMark view={view} side={card.side} /> {card.name}
+        </Button>
+      ))}
+    </section>
+  );
   return (
     <>
+      <Outcome session={session} />
       {venue.hint ? (
         <p class="prompt yours question">{venue.hint}</p>
       ) : (
@@ -95,15 +120,7 @@ function Next({ ui }: { ui: ScreenState }) {
       )}
       {!view.turn && !view.has_picture && <small>Drag a unit to deploy it. Its knob turns it.</small>}
 
-      {ready.length > 0 && (
-        <section class="ready" aria-label="Still to act">
-          {ready.map((card) => (
-            <Button onClick={() => ui.select(card.id)}>
-              <SideMark view={view} side={card.side} /> {card.name}
-            </Button>
-          ))}
-        </section>
-      )}
+      {!shotsFirst && units}
       <div class="actions">
         <FireEverything session={session} />
         {open.map((action, index) => (
@@ -111,6 +128,7 @@ function Next({ ui }: { ui: ScreenState }) {
         ))}
       </div>
       <ShotList session={session} />
+      {shotsFirst && units}
       <Latest session={session} />
     </>
   );
@@ -133,6 +151,7 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
         )}
         <Moves session={session} />
         <LabelNotices ui={ui} />
+        <OutOfPlace session={session} />
         <Notices ui={ui} />
       </>
     );
@@ -147,6 +166,7 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
       <ComputerPanel session={session} />
       {view.waiting && !computerIsPlaying(view) && <PromptPanel ui={ui} />}
       <LabelNotices ui={ui} />
+      {!card && <OutOfPlace session={session} />}
       {!card && <CloseCalls session={session} />}
       {card ? (
         <UnitPanel key={card.id} ui={ui} card={card} />

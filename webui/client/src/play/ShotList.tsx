@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import { api } from "../api";
 import { length } from "../lengths";
-import { Badge, Button, Notice, Switch, useBusy } from "../ui";
+import { Button, Notice, Switch, useBusy } from "../ui";
 import type { Action, Session } from "./session";
-import { Odds } from "./UnitPanel";
+import { CloseCall, Odds, prospect } from "./UnitPanel";
 
 const FIRST = 5; // rows before the fold, which keeps the last result near
 const unfolded = signal(false);
@@ -15,9 +15,8 @@ function ShotRow({ session, action }: { session: Session; action: Action }) {
   return (
     <button class="item target" aria-busy={busy} onClick={fire}>
       <span class="grow">
-        <b>{session.card(unit)?.name}:</b> {action.label}{" "}
-        {shot?.close_call && <Badge tone="warn">Close call</Badge>}
-        <small>{[range, shot?.odds].filter(Boolean).join(" · ")}</small>
+        <b>{session.card(unit)?.name}:</b> {action.label} <CloseCall shot={shot} />
+        <small>{[range, shot && prospect(shot)].filter(Boolean).join(" · ")}</small>
       </span>
       {shot?.legal && <Odds shot={shot} />}
     </button>
@@ -29,20 +28,12 @@ export function ShotList({ session }: { session: Session }) {
   const { shots } = session.view;
   if (!shots.length) return null;
   const seats = [...new Set(shots.map(({ by }) => by))];
-  // The full account is below the list, which on a phone is out of sight.
-  const outcome = session.latest
-    .lines(session.view)
-    .filter(({ topic, brief }) => brief && (topic === "fire" || topic === "loss"))
-    .slice(-3)
-    .map(({ brief }) => brief)
-    .join(" ");
   const rows = (listed: Action[]) =>
     listed.map((action) => (
       <ShotRow key={`${action.unit} ${action.key}`} session={session} action={action} />
     ));
   return (
     <section class="list shots" aria-label="Shots">
-      {outcome && <p class="muted">{outcome}</p>}
       <div class="row">
         <h3 class="caption grow">Shots, best first</h3>
         {seats.map((seat) => (

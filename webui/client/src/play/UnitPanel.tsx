@@ -86,6 +86,19 @@ export function Odds({ shot }: { shot: Wire["Shot"] }) {
   );
 }
 
+/** A close call may be declared even where it measures as illegal, and must not pass for a good shot. */
+export function CloseCall({ shot }: { shot?: Wire["Shot"] | null }) {
+  if (!shot?.close_call) return null;
+  return shot.legal ? (
+    <Badge tone="warn">Close call</Badge>
+  ) : (
+    <Badge tone="bad">Close call: measures as no shot</Badge>
+  );
+}
+
+/** Its odds, or why it has none. */
+export const prospect = (shot: Wire["Shot"]) => (shot.legal === false ? shot.reasons.join(" ") : shot.odds);
+
 function Target({ session, action }: { session: Session; action: Action }) {
   const { shot, reasons } = action;
   // With real dice, declaring rolls nothing and can be taken back, so there is nothing to confirm.
@@ -96,10 +109,10 @@ function Target({ session, action }: { session: Session; action: Action }) {
   return (
     <button class="item target" aria-busy={busy} onClick={choose}>
       <span class="grow">
-        <b>{action.label}</b> {shot?.close_call && <Badge tone="warn">Close call</Badge>}
+        <b>{action.label}</b> <CloseCall shot={shot} />
         <small>
           {reasons.join(" ") ||
-            (shot ? [range(session, shot), shot.odds].filter(Boolean).join(" · ") : action.detail)}
+            (shot ? [range(session, shot), prospect(shot)].filter(Boolean).join(" · ") : action.detail)}
         </small>
       </span>
       {shot?.legal && <Odds shot={shot} />}
@@ -145,7 +158,11 @@ function Aimed({ session, action }: { session: Session; action: Action }) {
       </p>
       {reasons.length > 0 && <Notice tone="bad">{reasons.join(" ")}</Notice>}
       {shot?.close_call && (
-        <Notice tone="warn">A close call: the measuring error could change this shot.</Notice>
+        <Notice tone="warn">
+          {shot.legal || reasons.length
+            ? "A close call: the measuring error could change this shot."
+            : `A close call that measures as no shot. ${prospect(shot)}`}
+        </Notice>
       )}
       {reasons.length > 0 ? (
         <Allow session={session} action={action} />

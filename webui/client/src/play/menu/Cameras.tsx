@@ -66,11 +66,13 @@ export function Cameras({ session, onClose, onNoCards }: Props & { onClose: () =
         />
       )}
       <div class="list">
-        {cameras.map(({ name, state, size, rate, can_refocus }, camera) => (
+        {cameras.map(({ name, state, size, rate, can_refocus, second_angle }, camera) => (
           <div class="item row">
             <div class="grow">
               <b>{name}</b>
-              <p class="muted">{size && delivery(size, rate)}</p>
+              <p class="muted">
+                {[size && delivery(size, rate), second_angle && "a second angle"].filter(Boolean).join(" · ")}
+              </p>
             </div>
             <Badge tone={state === "live" ? "good" : state === "lost" ? "bad" : "plain"}>{state}</Badge>
             {changeable && can_refocus && (

@@ -4,23 +4,22 @@ import { sharedAddress } from "../SharedScreen";
 import { clock } from "./Recording";
 import type { Opened } from "./Menu";
 
+/** It is live only once the table's picture is on this screen. */
+function cameraState({ view, picture }: Session): [said: string, tone: "warn" | "good" | "plain"] {
+  const states = view.cameras.filter((camera) => !camera.second_angle).map((camera) => camera.state);
+  if (view.cameras.some((camera) => camera.state === "lost")) return ["Camera lost", "warn"];
+  if (view.warnings.length) return ["Check the camera", "warn"];
+  if (states.includes("live"))
+    return view.has_picture && picture.value ? ["Live", "good"] : ["Finding the table", "plain"];
+  if (states.includes("connecting")) return ["Connecting", "plain"];
+  return [view.has_picture ? "Still picture" : "Drawn map", "plain"];
+}
+
 /** The umpire's glance at the cameras, the recording and the phones. */
 export function Status({ session, open }: { session: Session; open: (dialog: Opened) => void }) {
   const { view, venue } = session;
   if (!session.umpire) return null;
-  const states = view.cameras.map((camera) => camera.state);
-  const troubled = states.includes("lost") || view.warnings.length > 0;
-  const said = states.includes("lost")
-    ? "Camera lost"
-    : troubled
-      ? "Check the camera"
-      : states.includes("live")
-        ? "Live"
-        : states.includes("connecting")
-          ? "Connecting"
-          : view.has_picture
-            ? "Still picture"
-            : "Drawn map";
+  const [said, tone] = cameraState(session);
   return (
     <div class="status">
       {view.secrets && (
@@ -37,10 +36,10 @@ export function Status({ session, open }: { session: Session; open: (dialog: Ope
           </Button>
         </span>
       )}
-      <span class={troubled ? "warn" : states.includes("live") ? "good roomy" : "plain roomy"}>
+      <span class={tone === "warn" ? tone : `${tone} roomy`}>
         <Button
           kind="quiet"
-          icon={troubled ? "warning" : view.has_picture ? "camera" : "map"}
+          icon={tone === "warn" ? "warning" : view.has_picture ? "camera" : "map"}
           label={`Cameras: ${said}`}
           onClick={() => open("cameras")}
         >

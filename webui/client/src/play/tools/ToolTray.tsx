@@ -51,7 +51,11 @@ function Tools({ ui }: { ui: ScreenState }) {
   const score = Object.entries(view.summary.score);
   return (
     <>
-      <div class="keys tool-row" role="toolbar" aria-label="Game tools">
+      <div
+        class={open || view.tools?.free ? "keys tool-row" : "keys tool-row seldom"}
+        role="toolbar"
+        aria-label="Game tools"
+      >
         {TOOLS.filter(([tool]) => view.seats.length || tool !== "clocks").map(([tool, icon, name]) => (
           <Button kind="quiet" icon={icon} pressed={tool === open} onClick={() => toggle(tool)}>
             {name}
