@@ -117,6 +117,8 @@ class RuleSet(Generic[S]):
     amend: Callable[[S, S, S, Ask], None] | None = None
     reference: Callable[[Any], list[Section]] | None = None  # from the charts, for a sheet to play by
     game_name: Callable[[Any], str] = lambda charts: ""  # where a club's charts name their game
+    # Where the charts name places: the changes that keep those in place on a table so many times wider and deeper.
+    stretched: Callable[[Any, float, float], dict[str, Any]] = lambda charts, wider, deeper: {}
     tools: Tools[S] | None = None  # dice, templates, counters and a score, for players to use as they like
 
     @cached_property

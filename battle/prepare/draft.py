@@ -15,6 +15,7 @@ from battle.setup.faults import checked
 from battle.setup.model import FORMAT, TERRAIN, SeenBy, StandEntry, TagSize, TapeCheck, UnitEntry
 from battle.setup.rule_set_part import charts_of, rules_of, starting_state
 from calibration.camera import Camera
+from calibration.mounts import Style
 from rules.charts import Strict
 from rules.errors import Faults, Refused
 from rules.ruleset import RuleSet, Vocabulary
@@ -40,6 +41,7 @@ class Draft(Stored):
     printed: Printed = Printed()
     started: bool = False
     tagged: bool = True  # new units get a label
+    slim_flags: bool = False  # in place of that label
     # Of a running game's draft: its set-up before any edit, and the game's entry that brought that in.
     in_play: Setup | None = None
     based_on: int = 0
@@ -47,6 +49,10 @@ class Draft(Stored):
     @property
     def rules(self) -> RuleSet[Any]:
         return rules_of(self.setup.rules)
+
+    @property
+    def holder(self) -> Style:
+        return "slim-flag" if self.slim_flags else "label"
 
     def vocabulary(self) -> Vocabulary:
         words = self.rules.vocabulary(charts_of(self.rules, self.setup.charts))

@@ -14,6 +14,7 @@ from battle.setup.army_lists.model import Base
 from battle.setup.faults import FaultList, checked, suggestion
 from battle.setup.model import Id, Length, Name, StandEntry, UnitEntry
 from battle.setup.rule_set_part import NOT_FOR_RULES
+from calibration.mounts import FLAG_HEIGHT
 from rules.errors import Refused
 from rules.ruleset import TroopType
 
@@ -63,7 +64,7 @@ def usual_stand(draft: Draft, kind: str) -> StandEntry:
         return last.model_copy(update={"at": None, "facing": 0.0, "wounded": 0})
     troop = _troop(draft, kind)
     stand = StandEntry(id="design", size=troop.size, figures=troop.figures, ranks=troop.ranks)
-    tags = [standard_tag(draft, stand, 0, "label", draft.tag_size, 0)] if draft.tagged else []
+    tags = [standard_tag(draft, stand, 0, draft.holder, draft.tag_size, FLAG_HEIGHT)] if draft.tagged else []
     return stand.model_copy(update={"tags": tags})
 
 

@@ -45,8 +45,10 @@ class Beginning(Strict):
         )
         draft = draft_of(start)
         draft.seen_by = "cameras"
+        if not (self.rules and rules.own_charts):  # a club's goes by whatever game is loaded into it
+            draft.amend(name=draft.setup.name or rules.title)
         # A scenario's anchors have fixed places. The standard cards need no measuring.
-        draft.amend(anchors=[], name=draft.setup.name or rules.title)
+        draft.amend(anchors=[])
         usual = layout_of(draft).model_copy(update={"tag_size": USUAL_LAYOUT.tag_size})
         LayTable(do="lay-table", layout=self.layout or usual).apply(draft, InView())
         UseLabels(do="use-labels").apply(draft, InView())

@@ -11,7 +11,7 @@ from battle.prepare.deploying import centre_of, formed_up
 from battle.prepare.draft import Draft, DraftEdit, InView
 from battle.prepare.tags import free_tags, refitted, standard_tag
 from battle.setup.model import Id, StandEntry, UnitEntry
-from calibration.mounts import FLAG_HEIGHT, Style
+from calibration.mounts import FLAG_HEIGHT
 from calibration.tags import family_named
 from rules.kit.formations import Shape, ranks_of, shape_of
 from rules.words import count
@@ -123,8 +123,8 @@ class RaiseLabels(DraftEdit):
     raised: bool = True
 
     def apply(self, draft: Draft, seen: InView) -> None:
-        style: Style = "slim-flag" if self.raised else "label"
-        changed = []
+        draft.slim_flags = self.raised
+        style, changed = draft.holder, []
         for stand in draft.setup.stands:
             if stand.tags and not _is_bulky(stand) and (old := stand.tags[0]).mount != style:
                 tag = standard_tag(draft, stand, old.id, style, old.size, FLAG_HEIGHT)
@@ -165,7 +165,7 @@ def _labelled(draft: Draft, stand: StandEntry, others: shapely.STRtree) -> Stand
         return stand
     old = stand.tags[0]
     lying = standard_tag(draft, stand, old.id, "label", draft.tag_size, 0)
-    style: Style = "label"
+    style = draft.holder
     if stand.at:
         half = family_named(draft.setup.table.tag_family).printed_size(draft.tag_size) / 2
         if others.query(shapely.Point(stand.stand("unit").at.offset(*lying.at)), "dwithin", half).size:

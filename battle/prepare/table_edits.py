@@ -9,6 +9,7 @@ from pydantic import Field
 
 from battle.prepare.deploying import centre_of
 from battle.prepare.draft import Draft, DraftEdit, InView
+from battle.prepare.labels import RaiseLabels
 from battle.prepare.printed import Printed
 from battle.prepare.tags import refitted, renumber_clashes
 from battle.setup.faults import suggestion
@@ -25,9 +26,10 @@ from battle.setup.model import (
     TapeCheck,
     TerrainEntry,
 )
+from battle.setup.rule_set_part import charts_of
 from calibration.camera import Camera
 from calibration.planner import MOST_CAMERAS, standard_anchors
-from rules.charts import Strict
+from rules.charts import Strict, amended
 from rules.errors import Refused
 from vision.overhead import recast
 
@@ -35,12 +37,13 @@ _LEAST_AREA = 0.01  # square inches; anything smaller was a slip of the finger
 
 
 class Layout(Strict):
-    """What decides the anchor cards and the size of new tags."""
+    """What decides the anchor cards and the size and holder of new tags."""
 
     table: TableEntry
     cameras: int = Field(1, ge=1, le=MOST_CAMERAS)
     anchor_size: TagSize = 2.0
     tag_size: TagSize = 0.8
+    slim_flags: bool = False  # in place of labels, for a camera at the table's side
 
     def anchors(self) -> list[AnchorEntry]:
         cards = standard_anchors(self.table.size, self.cameras, self.table.tag_family, self.anchor_size)
@@ -54,11 +57,12 @@ def layout_of(draft: Draft) -> Layout:
         cameras=min(max(1, (len(anchors) - 2) // 4), MOST_CAMERAS),  # as the standard layout has them
         anchor_size=anchors[0].size if anchors else 2.0,
         tag_size=draft.tag_size,
+        slim_flags=draft.slim_flags,
     )
 
 
 def resize(draft: Draft, table: TableEntry) -> None:
-    """Terrain stretches with the table, as it must if it was traced under a mistyped size. Units keep their shape."""
+    """Terrain and objectives stretch with the table, as after a mistyped size they must. Units keep their shape."""
     wider, deeper = (new / old for new, old in zip(table.size, draft.setup.table.size, strict=True))
     if (wider, deeper) == (1, 1):
         return draft.amend(table=table)
@@ -77,6 +81,8 @@ def resize(draft: Draft, table: TableEntry) -> None:
     ends = [_tidy(x * wider, y * deeper) for x, y in draft.tape.ends if shapely.intersects_xy(top, x, y)]
     draft.tape = TapeCheck(ends=ends, reading=draft.tape.reading)
     draft.amend(table=table, terrain=terrain)
+    if places := draft.rules.stretched(charts_of(draft.rules, draft.setup.charts), wider, deeper):
+        draft.amend(charts=amended(draft.setup.charts or draft.rules.shipped_charts, places))
     return draft.amend_stands(moved)
 
 
@@ -105,7 +111,10 @@ class LayTable(DraftEdit):
                     for s in draft.setup.stands
                 ]
             )
-        only_tags = new.tag_size != old.tag_size and new == old.model_copy(update={"tag_size": new.tag_size})
+        if new.slim_flags != old.slim_flags:
+            RaiseLabels(do="raise-labels", raised=new.slim_flags).apply(draft, seen)
+        tags = {"tag_size": new.tag_size, "slim_flags": new.slim_flags}
+        only_tags = new != old and new == old.model_copy(update=tags)
         keeps_anchors = only_tags and draft.setup.anchors
         if not keeps_anchors:
             draft.amend(anchors=new.anchors())

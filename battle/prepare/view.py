@@ -10,6 +10,7 @@ from battle.prepare.table_edits import Layout, layout_of
 from battle.setup import Setup
 from battle.setup.doubts import doubted_sizes
 from battle.setup.model import SeenBy, TapeCheck
+from battle.setup.rule_set_part import title_of
 from rules import catalogue
 from rules.ruleset import Unit, Vocabulary
 from vision.sources import open_source
@@ -31,6 +32,7 @@ class DraftView(BaseModel):
     started: bool
     changed: bool  # a running game's draft has changes that the game has not been given
     amendable: bool  # its units and charts may change in play
+    title: str
     game: str
     own_charts: bool
     has_charts: bool
@@ -78,6 +80,7 @@ def view_of(draft: Draft, can_undo: bool, note: str | None) -> DraftView:
         started=draft.started,
         changed=draft.in_play not in (None, draft.setup),
         amendable=rules.amend is not None,
+        title=title_of(draft.setup),
         game=rules.title,
         own_charts=rules.own_charts,
         has_charts=bool(rules.shipped_charts) or rules.own_charts,

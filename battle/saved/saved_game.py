@@ -13,7 +13,7 @@ from battle.saved.entries import JournalEntry, Settings, Told
 from battle.saved.format_1_lengths import with_fields
 from battle.saved.journal import Journal
 from battle.setup import Setup
-from battle.setup.rule_set_part import rules_of
+from battle.setup.rule_set_part import rules_of, title_of
 from rules.lengths import Worded, each_text, shown
 from rules.offers import Summary
 from rules.state import Result, State
@@ -64,7 +64,7 @@ class SavedGame:
             setups = [self._setups[entry] for entry in entries]
         self.setup_entry = entries[-1]
         self.setup, self.sides = setups[-1]  # with the name of each side
-        self.title = self.setup.name or self.rules.title
+        self.title = title_of(self.setup)
         # A side that has been taken off keeps its colour, for the replay.
         self.colours = side_colours(list(dict.fromkeys(side for _, sides in setups for side in sides)))
         vars(self).pop("planned", None)

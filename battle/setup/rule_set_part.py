@@ -1,5 +1,7 @@
 """The rule set's part of a set-up: its sides, types, unit keys, options and charts."""
 
+import unicodedata
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -27,6 +29,16 @@ def rules_of(key: str | None) -> RuleSet[Any]:
 def charts_of(rules: RuleSet[Any], changes: dict[str, Any], name: str = "The house values") -> Strict:
     """A rule set's charts with a club's changes."""
     return checked(rules.charts, _amended_charts(rules, changes), name)
+
+
+def title_of(setup: Setup) -> str:
+    """A club's set-up with no name goes by its game's, or else by its sides."""
+    rules = rules_of(setup.rules)
+    if setup.name or not (setup.rules and rules.own_charts):
+        return setup.name or rules.title
+    with suppress(Refused):  # a saved game opens whatever is now thought of its charts
+        return rules.game_name(charts_of(rules, setup.charts)) or " v ".join(side_names(setup).values())
+    return rules.title
 
 
 def contradictions(charts: Strict) -> dict[str, str]:
@@ -96,7 +108,7 @@ def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any]
     if isinstance(changes, dict):
         charts = faults.parse(rules.charts, _amended_charts(rules, changes), ["charts"])
     words = rules.vocabulary(charts or charts_of(rules, {}))
-    units = []
+    units, free_sides = [], dict[str, str]()
     for number, entry in enumerate(data["units"] if isinstance(data.get("units"), list) else []):
         own = (
             {name: value for name, value in entry.items() if name not in NOT_FOR_RULES}
@@ -112,11 +124,18 @@ def check_rules(data: dict[str, Any], faults: FaultList) -> tuple[dict[str, Any]
                 entry = entry | {name: listed} if (listed := spelt_as(word, known)) else entry
             elif own and known and charts and isinstance(word, str):
                 entry = entry | {name: faults.word(["units", number, name], word, known)}
+            elif name == "side" and isinstance(word, str):
+                entry = entry | {name: free_sides.setdefault(_as_it_looks(word), word)}
         units.append(entry)
     # A fault elsewhere in the charts doesn't make their own kinds of terrain unknown.
     own_kinds = changes.get("terrain") if not charts and isinstance(changes, dict) else None
     kinds = [*words.terrain, *(own_kinds if isinstance(own_kinds, dict) else ())]
     return data | {"rules": key, "options": options, "units": units}, kinds
+
+
+def _as_it_looks(name: str) -> str:
+    """Pasted text has kinds of space, and ways to write an accent, that nobody can tell apart."""
+    return " ".join(unicodedata.normalize("NFC", name).replace("\u200b", "").split())
 
 
 def starting_state(setup: Setup) -> State:

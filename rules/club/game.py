@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rules.club import books, firing, free_play, offers, sequence, tool_uses
+from rules.club import books, firing, free_play, offers, sequence, tool_uses, tools
 from rules.club.amending import amend
 from rules.club.charts import UNNAMED, WholeGame
 from rules.club.hints import hints
@@ -37,5 +37,6 @@ RULES: RuleSet[Club] = RuleSet(
     amend=amend,
     reference=reference,
     game_name=lambda charts: charts.game.name if charts.game.name != UNNAMED else "",
+    stretched=tools.stretched,
     tools=tool_uses.TOOLS,
 )

@@ -1,6 +1,7 @@
 """The books that the tools keep: the score, who holds each objective, counters, command and coherency."""
 
 from functools import partial
+from typing import Any
 
 from rules import marks
 from rules.ask import Ask
@@ -24,6 +25,14 @@ def off_the_table(charts: Charts, table: Table) -> list[str]:
         for key, objective in charts.objectives.entries.items()
         if not table.holds(objective.at)
     ]
+
+
+def stretched(charts: Charts, wider: float, deeper: float) -> dict[str, Any]:
+    moved = {
+        key: {"at": [round(each.at[0] * wider, 2), round(each.at[1] * deeper, 2)]}
+        for key, each in charts.objectives.entries.items()
+    }
+    return {"objectives": moved} if moved else {}
 
 
 def holders(state: Club) -> dict[str, Holding]:

@@ -12,6 +12,7 @@ from battle.prepare.preparation import AnyEdit, Preparation
 from battle.prepare.view import DraftView, GameChoice, game_choices
 from battle.saved.entries import Settings
 from battle.setup import dump_setup
+from battle.setup.rule_set_part import title_of
 from rules.charts import Strict
 from webui.access import TheOpenGames, laptop_only
 from webui.routes.games import Opened
@@ -76,7 +77,7 @@ def begin_draft(beginning: Beginning, preparation: ThePreparation) -> DraftView:
 def read_last_game(preparation: ThePreparation) -> str | None:
     """The name of the last set-up that a game was started from."""
     last = preparation.last_played()
-    return (last.setup.name or last.rules.title) if last else None
+    return title_of(last.setup) if last else None
 
 
 @router.post("/draft/last-game")

@@ -126,3 +126,15 @@ def test_in_an_exported_file_stands_follow_their_label_and_come_back_on_the_map(
     umpire.new()
     (back,) = umpire.import_setup(text.encode(), "game.toml").setup.units
     assert all(math.dist(a.at, b.at) < 0.03 for a, b in zip(back.stands, unit.stands, strict=True))
+
+
+@pytest.mark.parametrize("scenario", [True, False])
+def test_a_plan_for_the_tables_side_gives_flags_to_units_old_and_new(umpire, scenario):
+    def mounts(view):
+        return {tag.mount for stand in view.setup.stands for tag in stand.tags}
+
+    umpire.new("retreat", scenario=scenario, layout={"table": {"size": (72, 48)}, "slim_flags": True})
+    view = umpire.do("add-unit", side="french", type="infantry")
+    assert mounts(view) == {"slim-flag"}
+    above = umpire.do("lay-table", layout=view.layout.model_dump() | {"slim_flags": False})
+    assert (mounts(above), above.setup.anchors) == ({"label"}, view.setup.anchors)

@@ -137,3 +137,18 @@ def test_with_a_camera_a_drawn_place_never_passes_for_a_measured_one(umpire):
     assert {unit.id: unit.stands[0].at is None for unit in setup.units} == {tagged: True, untagged: False}
     assert parse_setup(dump_setup(setup)) == setup
     assert umpire.view().started
+
+
+def test_a_nameless_club_set_up_goes_by_its_game_or_else_its_sides(umpire):
+    umpire.new("club", scenario=True, starter="one-hour")
+    assert umpire.do("describe", name="").title == "Before Supper"
+    game = {"sides": {"red": "Red", "blue": "Blue"}}
+    umpire.draft.amend(charts=umpire.draft.setup.charts | {"game": game})
+    assert umpire.view().title == "Red v Blue"
+
+
+def test_free_sides_that_look_alike_are_one_side(umpire):
+    umpire.new()
+    for side in ("Grande Armée", "Grande\u00a0Armée", "Grande  Arme\u0301e", "Russians"):
+        umpire.add(side)
+    assert [unit.side for unit in umpire.draft.checked().units] == ["Grande Armée"] * 3 + ["Russians"]

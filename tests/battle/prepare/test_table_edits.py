@@ -66,3 +66,10 @@ def test_a_plan_sizes_the_scenarios_tags(umpire):
     view = umpire.new("retreat", scenario=True, layout={"table": {"size": (96, 60)}, "tag_size": 1.1})
     assert {tag.size for stand in view.setup.stands for tag in stand.tags} == {1.1}
     assert view.faults == []
+
+
+def test_a_starters_objective_stays_in_the_middle_of_a_table_of_another_size(umpire):
+    before = umpire.new("club", scenario=True, starter="horse-and-musket").setup.charts["objectives"]
+    view = umpire.do("lay-table", layout={"table": {"size": (72, 36)}})
+    assert view.setup.charts["objectives"]["milestone"] == before["milestone"] | {"at": [36, 18]}
+    assert view.faults == []

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { Button, Card, SelectField, TextField } from "../ui";
+import { Button, Card, SelectField, TextField, toast } from "../ui";
 import { ArmyListButton } from "./ArmyList";
 import { type Draft, edit, sideName, type Unit, unitLabel } from "./draft";
 import { styleOf } from "./Holders";
@@ -9,6 +9,8 @@ import { SparesDialog, UnitDialog } from "./UnitDialog";
 import { counted } from "./units";
 
 const FREE_SIDES = ["Blue", "Red"];
+
+const asItLooks = (name: string) => name.normalize().replace(/\s+/g, " ").trim();
 
 export function ForcesStep({ draft }: { draft: Draft }) {
   const [open, setOpen] = useState<string>();
@@ -23,7 +25,9 @@ export function ForcesStep({ draft }: { draft: Draft }) {
   const bulky = draft.setup.units.some(({ stands }) => /^(tab|sabot|flag)$/.test(styleOf(stands) ?? ""));
   const addSide = (event: Event) => {
     event.preventDefault();
-    setExtra([...extra, name.trim()]);
+    const same = sides.find((side) => asItLooks(side).toLowerCase() === asItLooks(name).toLowerCase());
+    if (same) toast(`There is a side called ${same} already.`);
+    else setExtra([...extra, asItLooks(name)]);
     setName("");
   };
   return (

@@ -1,7 +1,7 @@
 import { useLocation } from "preact-iso/router";
 import { useState } from "preact/hooks";
 import { api, attempt, useLoad, type Wire } from "../api";
-import { Button, Card, Dialog, Empty, Loading, Notice, Page } from "../ui";
+import { Button, Card, Dialog, Empty, Loading, Notice, Page, Spinner } from "../ui";
 import { useDraft } from "./draft";
 import { Tile } from "./inputs";
 import { MeasureCard } from "./Measure";
@@ -32,11 +32,15 @@ export function Home() {
 
 function Choices({ games, reload }: { games: Game[]; reload: () => void }) {
   const { route } = useLocation();
-  const { data: draft, refusal } = useDraft();
-  const demos = useLoad(() => api.GET("/api/demos")).data ?? [];
+  const drafted = useDraft();
+  const { data: draft, refusal } = drafted;
+  const starters = useLoad(() => api.GET("/api/starters"));
+  const samples = useLoad(() => api.GET("/api/demos"));
+  const demos = samples.data ?? [];
   const [opening, setOpening] = useState("");
   const unfinished = draft && !draft.started ? draft : undefined;
-  const lastGame = useLoad(() => api.GET("/api/draft/last-game")).data;
+  const played = useLoad(() => api.GET("/api/draft/last-game"));
+  const lastGame = played.data;
   const last = draft?.started && (draft.setup.rules || !lastGame) ? draft : undefined;
   const again = async () => {
     const address = unfinished ? "/new" : await beginAgain();
@@ -48,6 +52,9 @@ function Choices({ games, reload }: { games: Game[]; reload: () => void }) {
     if (game) route(`/game/${game.id}`);
     else setOpening("");
   };
+  // A card that came late would move the others under a finger.
+  const parts = [drafted, starters, samples, played];
+  if (parts.some((part) => part.data === undefined && !part.refusal)) return <Spinner />;
   return (
     <>
       <header class="welcome">
@@ -60,7 +67,7 @@ function Choices({ games, reload }: { games: Game[]; reload: () => void }) {
       <div class="tiles">
         {unfinished && (
           <Tile primary icon="edit" title="Finish setting up" href="/set-up">
-            {unfinished.setup.name || unfinished.game}
+            {unfinished.title}
           </Tile>
         )}
         <Tile primary={!unfinished} icon="flag" title="New game" href="/new">
@@ -68,13 +75,13 @@ function Choices({ games, reload }: { games: Game[]; reload: () => void }) {
         </Tile>
         {(last || lastGame) && (
           <Tile icon="redo" title="Last set-up again" href={last && "/set-up/table"} onClick={again}>
-            {last ? last.setup.name || last.game : lastGame}
+            {last ? last.title : lastGame}
           </Tile>
         )}
       </div>
       <MeasureCard />
       <Games title="Continue" games={games.filter((game) => !game.result)} reload={reload} />
-      <Starters unfinished={unfinished && (unfinished.setup.name || unfinished.game)} />
+      <Starters starters={starters.data ?? []} unfinished={unfinished?.title} />
       {demos.length > 0 && (
         <Card title="Try the demo">
           <div class="demos">

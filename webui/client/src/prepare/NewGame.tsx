@@ -28,7 +28,7 @@ export function NewGame() {
       {draft && !draft.started && (
         <Notice tone="warn">
           <div class="row">
-            <span class="grow">A new game takes the place of the unfinished set-up, {draft.setup.name}.</span>
+            <span class="grow">A new game takes the place of the unfinished set-up, {draft.title}.</span>
             <Button href="/set-up">Go back to it</Button>
           </div>
         </Notice>

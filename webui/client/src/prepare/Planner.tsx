@@ -62,6 +62,7 @@ function Planning({
     cameras: plan.cameras.length,
     anchor_size: plan.anchors[0]!.size,
     tag_size: plan.tag_size,
+    slim_flags: plan.aims.length > 0,
   };
   const use = async () => (await applyPlan(layout!)) && route("/set-up/table");
   return (

@@ -75,7 +75,7 @@ export function SetUp() {
   return (
     <Page
       fill
-      title={loaded.data?.setup.name || (game ? "Change the game" : "Set up a game")}
+      title={loaded.data?.title || (game ? "Change the game" : "Set up a game")}
       back={game ? `/game/${game}` : "/"}
       actions={[undo, <UnitsButton />]}
     >

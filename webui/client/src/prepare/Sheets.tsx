@@ -42,7 +42,7 @@ export function Sheets() {
   const planned = plannedLayout(useLocation().query);
   const loaded = useDraft();
   const [layout, setLayout] = useState(
-    planned ?? { table: USUAL_TABLE, cameras: 1, anchor_size: 2, tag_size: 0.6 },
+    planned ?? { table: USUAL_TABLE, cameras: 1, anchor_size: 2, tag_size: 0.6, slim_flags: false },
   );
   const [subject, setSubject] = useState(planned ? "table" : "draft");
   return (
@@ -54,7 +54,7 @@ export function Sheets() {
               <Tabs
                 label="What to print for"
                 tabs={[
-                  ["draft", draft.setup.name || draft.game],
+                  ["draft", draft.title],
                   ["table", "A bare table"],
                 ]}
                 value={subject}

@@ -11,7 +11,7 @@ import { unsaved } from "./unsaved";
 
 export function StartStep({ draft }: { draft: Draft }) {
   const { report, refusal } = useCameraReport(draft);
-  const { units, table, terrain, name } = draft.setup;
+  const { units, table, terrain } = draft.setup;
   const watched = draft.seen_by !== "map";
   const placed = units.flatMap((unit) => unit.stands.flatMap((stand) => placeOf(draft, report, stand) ?? []));
   const unitsWith = (test: (stand: (typeof units)[number]["stands"][number]) => boolean) =>
@@ -34,7 +34,7 @@ export function StartStep({ draft }: { draft: Draft }) {
   );
   return (
     <PictureAndPanel picture={picture}>
-      <h2>{name || draft.game}</h2>
+      <h2>{draft.title}</h2>
       <p class="muted">
         {table.size.map(stated).join(" by ")}, with {counted(terrain.length, "piece")} of terrain.{" "}
         {Object.keys(draft.side_colours).map(

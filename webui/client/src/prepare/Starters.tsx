@@ -1,6 +1,6 @@
 import { useLocation } from "preact-iso/router";
 import { useState } from "preact/hooks";
-import { api, attempt, useLoad, type Wire } from "../api";
+import { api, attempt, type Wire } from "../api";
 import { Button, Card, Dialog } from "../ui";
 import { send } from "./draft";
 import { centimetres, forPaper } from "./units";
@@ -8,9 +8,8 @@ import { centimetres, forPaper } from "./units";
 type Starter = Wire["StarterChoice"];
 
 /** `unfinished` names a set-up that a copy would take the place of. */
-export function Starters({ unfinished }: { unfinished?: string }) {
+export function Starters({ starters, unfinished }: { starters: Starter[]; unfinished?: string }) {
   const { route } = useLocation();
-  const starters = useLoad(() => api.GET("/api/starters")).data ?? [];
   const [asked, setAsked] = useState<Starter>();
   const play = async ({ key }: Starter) => {
     const body = { centimetres: centimetres.value, computer: {} };

@@ -17,21 +17,19 @@ export function TagSizeAdvice({ draft: { layout } }: { draft: Draft }) {
     return plan && plan.cameras.length <= layout.cameras ? plan.tag_size : 0;
   };
   const [above, beside] = [useSmallest(WEBCAM, null), useSmallest(PHONE, USUAL_ROOM.side_height)];
-  const resize = (size: number) => edit({ do: "lay-table", layout: { ...layout, tag_size: size } });
+  const resize = (size: number, slim_flags: boolean) =>
+    edit({ do: "lay-table", layout: { ...layout, tag_size: size, slim_flags } });
   return (
     <Notice>
       <p>The tags are {stated(tag_size)}. Check that your camera will read them before you print.</p>
       <div class="row">
         {above > 0 && (
-          <Button pressed={tag_size === above} onClick={() => resize(above)}>
+          <Button pressed={tag_size === above && !layout.slim_flags} onClick={() => resize(above, false)}>
             1080p webcam above: {stated(above)}
           </Button>
         )}
         {beside > 0 && (
-          <Button
-            pressed={tag_size === beside}
-            onClick={async () => (await resize(beside)) && edit({ do: "raise-labels", raised: true })}
-          >
+          <Button pressed={tag_size === beside && layout.slim_flags} onClick={() => resize(beside, true)}>
             Phone at the side: {stated(beside)} flags
           </Button>
         )}

@@ -36,6 +36,9 @@ function spread(outline: Point[]): number {
   return (right - left) * (far - near);
 }
 
+const numberInKind = (pieces: { kind: string }[], index: number) =>
+  pieces.slice(0, index + 1).filter(({ kind }) => kind === pieces[index]!.kind).length;
+
 export function TerrainStep({ draft }: { draft: Draft }) {
   const { report, refusal } = useCameraReport(draft);
   const [tracing, setTracing] = unsaved<Tracing>(draft, "tracing");
@@ -215,7 +218,10 @@ export function TerrainStep({ draft }: { draft: Draft }) {
             {terrain.map((each, index) => (
               <button type="button" class="pick" onClick={() => choose(index)}>
                 <Swatch colour={draft.terrain_colours[each.kind]} />
-                <span class="grow">{each.name || `${draft.vocabulary.terrain[each.kind]} ${index + 1}`}</span>
+                <span class="grow">
+                  {each.name ||
+                    `${draft.vocabulary.terrain[each.kind]} ${numberInKind(draft.setup.terrain, index)}`}
+                </span>
                 {each.height > 0 && <small>{stated(each.height)} high</small>}
               </button>
             ))}
