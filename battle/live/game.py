@@ -154,6 +154,7 @@ class Battle(Watching, Choosing):
         if old is not self.setup:
             raise Stale("The game's set-up was changed just then. Look again.")
         self._play.declare(amendment_of(old, new, places))
+        self._after_step()  # saves hand placements that are not yet booked, which the new set-up reads back
         self._follow_setup()
         stands = self.state.table.stands
         self._after_step({key: place for key, place in places.items() if stands[key].in_play})

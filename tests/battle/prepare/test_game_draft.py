@@ -114,6 +114,17 @@ def test_losses_and_moves_outlast_a_change_even_those_made_while_it_was_drafted(
     assert night.draft.view().changed
 
 
+def test_a_move_by_hand_that_is_not_yet_booked_outlasts_a_change(begin):
+    night = begin(units=armies())
+    night.do("trace", **WALL)
+    night.battle.place("umpire", {"guns-0": Place(24, 28, 180)})
+    night.draft.make_changes()
+    assert night.battle.places()["guns-0"].point == (24, 28)
+    night.reopen()
+    assert night.battle.places()["guns-0"].point == (24, 28)
+    assert night.battle.state.table.stands["guns-0"].at.point == (21, 30)
+
+
 def test_just_measure_becomes_a_game_a_chart_at_a_time(begin):
     night = begin(units=[each | {"type": "foot"} for each in armies()])
     night.change("chart", chart="weapons", values={"rifle": {"bands": [{"to": 24, "hit": 4}]}})
