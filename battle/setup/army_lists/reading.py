@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from contextlib import suppress
 
 from battle.setup.army_lists import rosters
@@ -45,7 +46,8 @@ def is_army_list(content: bytes, name: str) -> bool:
 
 
 def _lines(content: bytes, name: str) -> list[str]:
-    lines = decode_text(content, name).splitlines(keepends=True)
+    # Text that is copied from a web page has no-break spaces.
+    lines = re.sub("[\u00a0\u2009\u202f]", " ", decode_text(content, name)).splitlines(keepends=True)
     if len(lines) > MOST_LINES or any(len(line) > LONGEST_LINE for line in lines):
         raise Refused(
             f"{name} has over {MOST_LINES} lines, or one of over {LONGEST_LINE} characters. Is it a list?"

@@ -32,6 +32,7 @@ class Sheet:
 
 def sheet_in(lines: list[str], name: str) -> Sheet | None:
     """None if no row near the top has headings for both names and figures."""
+    lacking = None
     for top, line in enumerate(lines[:_MOST_TITLE_ROWS]):
         for delimiter in ",;\t|":
             headings = _cells(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
@@ -39,6 +40,10 @@ def sheet_in(lines: list[str], name: str) -> Sheet | None:
             if "name" in columns and ("figures" in columns or {"stands", "each"} <= columns.keys()):
                 reader = csv.reader(lines[top + 1 :], delimiter=delimiter, skipinitialspace=True)
                 return Sheet(columns, headings, [(top + 1 + reader.line_num, _cells(row)) for row in reader])
+            if "stands" in columns and len(columns) > 1:  # as plain lines, its stands would pass for figures
+                lacking = "Figures" if "name" in columns else "Name"
+    if lacking:
+        raise Refused(f'{name} has no column headed "{lacking}". Add one, or rename one.')
     return None
 
 

@@ -45,6 +45,19 @@ def counts(content):
     return [(unit.name, unit.figures) for unit in read(content).units]
 
 
+def test_no_break_spaces_are_spaces():
+    assert counts("2nd Line, 6 x 40x20mm, 22 figures in all".replace(" ", "\xa0")) == [("2nd Line", 22)]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "lacking"),
+    [("Unit,Stands\nGuards,6", "Figures"), ("Figures,Stands,Base\n24,6,40x20mm", "Name")],
+)
+def test_stands_are_never_taken_for_figures_when_a_column_is_lacking(sheet, lacking):
+    with pytest.raises(Refused, match=f'no column headed "{lacking}"'):
+        read(sheet)
+
+
 @pytest.mark.parametrize("content", [ROSTER, zipped(ROSTER)], ids=["ros", "rosz"])
 def test_a_roster_gives_its_units_and_not_its_options(content):
     assert counts(content) == [("Éomund", 1), ("Spearmen", 12), ("Wizard", 1)]
