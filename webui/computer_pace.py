@@ -26,7 +26,7 @@ def play_computer(battle: Battle, closed: threading.Event, wanted: Callable[[], 
             if battle.revision != revision:
                 revision, due = battle.revision, time.monotonic() + _pause(battle)
             if time.monotonic() >= due:
-                battle.play_computer()
+                battle.play_computer(revision)  # a tap may get in first, and earns its own pause
         except PutAway:
             return
         except Exception:  # the page says that it is stuck, and the umpire can play that step for it

@@ -12,7 +12,6 @@ from battle.live.seat_requests import answered, declared
 from battle.live.wire import ComputerTurn
 from battle.positions import Positions
 from battle.saved.entries import Ghost
-from rules import engine
 from rules.kit.actions import Action, ToMove
 from rules.prompts import Asked, Call, Prompt, Proposal, PutDown
 from rules.story import PUBLIC, UMPIRE
@@ -49,7 +48,7 @@ class ComputerSeats:
         if (seat := self._due_at[1]) is None:
             return None
         real_table = (tracker.sources or tracker.fixes) and not self.moves_stands
-        if real_table and play.waiting and _is_shown(play.waiting.prompt):
+        if real_table and (_is_shown(play.waiting.prompt) if play.waiting else self._follower.half_laid_out):
             return ComputerTurn(seat=seat, state="hands")
         if play.record.redo is not None and revision != self._going_on:
             return ComputerTurn(seat=seat, state="paused")
@@ -66,8 +65,6 @@ class ComputerSeats:
         """Declare an action or answer a prompt, if the game waits for that."""
         play, turn = self._play, self.turn()
         if turn is None or turn.state != "playing" or self._follower.adjusting:
-            return
-        if self._follower.laying_out and engine.strays(play.state, self._positions.places()):
             return
         self._stuck = play.record.revision  # as it will be, if this fails
         if play.waiting:

@@ -105,8 +105,10 @@ class Battle(Watching, Choosing):
         self._changes += 1
 
     @playing
-    def play_computer(self) -> None:
-        """Take the computer's next step, if the game waits for one."""
+    def play_computer(self, revision: int | None = None) -> None:
+        """Take the computer's next step, if the game waits for one and has not moved on from any `revision`."""
+        if revision not in (None, self.revision):
+            return
         try:
             self.computer.step()
         except Exception:

@@ -58,6 +58,8 @@ class Play:
         asked, progress = self.run.waiting if self.run else None, self.record.progress
         if not (asked and progress and progress.ghost and progress.ghost.answer == len(progress.answers)):
             return asked
+        if not self.settings.by_computer(asked.prompt.by):  # whoever takes the seat back chooses for himself
+            return asked
         shown = {
             "text": progress.ghost.text,
             "proposals": [progress.ghost.proposal],
@@ -155,10 +157,11 @@ class Play:
         """Take back the last answer of an open action, or else the last action."""
         head, progress = self.record.head, self.record.progress
         if progress and len(progress.steps) > 1:
-            steps = progress.steps[:-1]
-            progress = progress.model_copy(
-                update={"answers": progress.answers[: steps[-1].answers], "steps": steps}
-            )
+            steps, ghost = progress.steps[:-1], progress.ghost
+            answers = progress.answers[: steps[-1].answers]
+            # Other answers may lead to another prompt than the one that a later ghost was made for.
+            ghost = ghost if ghost and ghost.answer <= len(answers) else None
+            progress = progress.model_copy(update={"answers": answers, "steps": steps, "ghost": ghost})
         elif progress and progress.challenge:
             unchallenged = self.journal.record(progress.challenge.revision)
             head, progress = unchallenged.head, unchallenged.progress

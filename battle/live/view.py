@@ -126,7 +126,7 @@ class _ViewBuilder(SeatContext):
                 for s in (live_tracker.statuses if self.seat == UMPIRE else ())
             ],
             has_picture=self.has_picture,
-            warnings=self._warnings() if self.seat == UMPIRE else [],
+            warnings=self._warnings() if self.seat == UMPIRE or play.is_solo(self.seat) else [],
             tools=tools,
             overlay=[],
             spotlight=self._spotlight([*told, *asked]),

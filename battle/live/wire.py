@@ -99,7 +99,10 @@ class BookedMove(BaseModel, frozen=True):
 
 
 class ComputerTurn(BaseModel, frozen=True):
-    """`hands` waits for someone to move its stands. After an undo it is `paused`, until told to go on."""
+    """`hands` waits for someone to move its stands, or to lay out a reopened game.
+
+    After an undo it is `paused`, until told to go on.
+    """
 
     seat: str
     state: Literal["playing", "hands", "paused", "stuck"]

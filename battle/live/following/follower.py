@@ -71,6 +71,17 @@ class Follower:
         """Whether a move that has been booked is in someone's hands again."""
         return any(found.adjusts and found.stage == "moving" for found in self._findings(PUBLIC))
 
+    @property
+    def half_laid_out(self) -> bool:
+        """Whether a reopened game has stands that are off their outlines, or many that are yet to be seen."""
+        return self.laying_out and (
+            self._many_unseen or bool(engine.strays(self._play.state, self._positions.places()))
+        )
+
+    @property
+    def _many_unseen(self) -> bool:
+        return len(self._to_lay_out) > (1 - LAID_OUT) * self._laid_out_of
+
     def has_news(self) -> bool:
         """Look at the table. Gives whether it or the game has changed since they were last followed."""
         if self._watching:
@@ -215,8 +226,7 @@ class Follower:
         if self._to_lay_out:
             seen = {key for key, sighting in sightings.items() if sighting.state in ("seen", "hand")}
             self._to_lay_out -= seen - engine.strays(play.state, watch.places).keys()
-            early = len(self._to_lay_out) > (1 - LAID_OUT) * self._laid_out_of
-            watch.ignore(watch.places if early else self._to_lay_out)
+            watch.ignore(watch.places if self._many_unseen else self._to_lay_out)
         if self._turn != play.state.turn:
             self._turn = play.state.turn
             # What could not be booked last turn is not this turn's move.

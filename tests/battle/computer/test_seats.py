@@ -12,6 +12,7 @@ from battle.saved.entries import Settings
 from battle.setup import load_setup
 from rules import catalogue
 from rules.errors import NotYours, Refused
+from rules.prompts import Answer
 from rules.story import PUBLIC, UMPIRE
 from support.scripted_camera import ScriptedCamera
 
@@ -159,3 +160,78 @@ def test_a_fault_of_its_own_leaves_the_step_to_the_umpire(new_game, monkeypatch)
     game.let_computer_go_on(game.revision)
     game.play_computer()
     assert game.view(UMPIRE).prompt.forced
+
+
+def test_whoever_takes_its_seat_in_mid_move_chooses_the_move_himself(new_game):
+    game = start(new_game({"reivers": "steady"}))
+    game.play_computer()
+    assert game.view("reivers").prompt.forced
+    game.hand_to_computer({})
+    prompt = game.view("reivers").prompt
+    assert not prompt.forced
+    assert len(prompt.proposals) > 1
+
+
+def test_a_step_that_was_timed_for_an_earlier_revision_is_not_taken(new_game):
+    game = new_game({"reivers": "steady"})
+    earlier, revision = game.revision, start(game).revision
+    game.play_computer(earlier)
+    assert game.revision == revision
+    game.play_computer(revision)
+    assert game.revision > revision
+
+
+def test_a_ghost_is_forgotten_with_the_dice_that_led_to_it(new_game):
+    game = start(new_game({}, "retreat", app_dice=["french"]))
+    game.change_settings(Settings(close_calls="measured"))
+    game.declare(UMPIRE, game.revision, None, "card")
+    for answer in (Answer(choice="DJ"), Answer(dice=[6]), Answer(dice=[3, 3])):
+        game.answer(UMPIRE, game.revision, answer)
+
+    def arrival(flank):
+        game.answer(UMPIRE, game.revision, Answer(dice=[flank]))
+        game.hand_to_computer({"russian": "steady"})
+        game.play_computer()
+        return min(at.y for at in game.view("french").prompt.proposals[0].places.values())
+
+    assert arrival(flank=1) > game.state.table.size[1] / 2
+    game.hand_to_computer({})
+    game.undo(UMPIRE, game.revision)
+    assert arrival(flank=2) < game.state.table.size[1] / 2
+
+
+def test_reopened_on_a_real_table_it_waits_until_the_stands_are_laid_out(new_game):
+    game = new_game({"reivers": "steady"})
+    ScriptedCamera(game)
+    places = start(game).places()
+    game.close()
+    with Battle(game.path) as again:
+        first = next(iter(places))
+        camera = ScriptedCamera(again, {first: places[first]})
+        assert again.view("wardens").computer.state == "hands"
+        camera.move(places | {first: replace(places[first], x=places[first].x + 2)})
+        revision = again.revision
+        again.play_computer()
+        assert (again.revision, again.view("wardens").computer.state) == (revision, "hands")
+        camera.move({first: places[first]})
+        again.play_computer()
+        assert again.view("wardens").prompt.text.startswith("Move ")
+
+
+def test_reopened_on_the_drawn_map_it_does_not_wait_for_a_stand_that_was_dragged(new_game):
+    game = start(new_game({"reivers": "steady"}))
+    key, at = next(iter(game.places().items()))
+    game.place(UMPIRE, {key: replace(at, x=at.x + 2)})
+    game.close()
+    with Battle(game.path) as again:
+        revision = again.revision
+        again.play_computer()
+        assert again.revision > revision
+
+
+def test_a_lone_player_hears_of_the_cameras_trouble(new_game):
+    game = new_game({"reivers": "steady"})
+    game._game_cameras.trouble = "The camera is unplugged."
+    assert game.view("wardens").warnings == ["The camera is unplugged."]
+    game.hand_to_computer({})
+    assert game.view("wardens").warnings == []
