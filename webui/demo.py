@@ -45,6 +45,7 @@ class Opening(Strict):
     seed: int = 0
     opponent: str  # the side that the computer plays from then on
     moves: list[OpeningAction]
+    reply: OpeningAction | None = None  # to the move in its clip, which gives the newcomer the go again
 
 
 class DemoCard(BaseModel, frozen=True):
@@ -105,6 +106,10 @@ def play(battle: Battle, move: OpeningAction) -> None:
     battle.declare(UMPIRE, battle.revision, move.unit, move.action)
     for given in move.answers:
         battle.answer(UMPIRE, battle.revision, given)
+    _finish_action(battle)
+
+
+def _finish_action(battle: Battle) -> None:
     while prompt := battle.view(UMPIRE).prompt:
         battle.answer(UMPIRE, battle.revision, _likeliest(prompt))
 
@@ -144,11 +149,22 @@ def _run_clip(served: ServedGame, opening: Opening, opened: int) -> None:
     while not served.closed.wait(LOOK_SECONDS):
         live_tracker.pause(not served.pages)
         if _begun(served, opened):
-            if not served.touched:
-                served.hint = opening.hint_after_move
+            _reply(served, opening)
             # It stops with every stand in view, and what its hands do until then must not interrupt.
             in_view = all(fix.state == "seen" for fix in live_tracker.fixes.values())
             battle.overlook_moves()
             if in_view:
                 live_tracker.pause(True)
                 return
+
+
+def _reply(served: ServedGame, opening: Opening) -> None:
+    """The opponent lets the clip's move go by, so that the hinted shot is still the next thing to do."""
+    battle = served.battle
+    if served.touched or not (opening.reply and battle.view(UMPIRE).booked):
+        return
+    battle.live_tracker.pause(True)  # or on a slow laptop its next hand would move meanwhile
+    served.hint = opening.hint_after_move
+    with suppress(Refused):  # the newcomer has got in first
+        _finish_action(battle)
+        play(battle, opening.reply)

@@ -46,8 +46,8 @@ class ServedGame:
         self.closed = threading.Event()
         self._lock = threading.Lock()
         threading.Thread(target=self._follow, name="following", daemon=True).start()
-        # A demo's opponent plays only for someone who is looking, and so leaves a script to play every side.
-        playing = (battle, self.closed, lambda: bool(self.pages) or not self.demo)
+        # A demo's opponent plays only for someone who is looking, and has had the first go.
+        playing = (battle, self.closed, lambda: not self.demo or (self.touched and bool(self.pages)))
         threading.Thread(target=play_computer, args=playing, name="computer", daemon=True).start()
 
     def _follow(self) -> None:

@@ -56,7 +56,7 @@ def test_a_demo_that_a_script_begins_books_nothing_by_itself(client, open_games)
     assert served.battle.settings == Settings(flag_moves=False)
 
 
-def test_a_page_brings_following_and_an_opponent_and_is_told_of_the_first_move(client, open_games):
+def test_a_page_brings_following_and_an_opponent_who_leaves_the_hinted_volley_open(client, open_games):
     game = Script(client, client.post("/api/demos/retreat").json()["id"])
     (served,), opening = open_games.served_games.values(), openings()["retreat"]
     battle = served.battle
@@ -65,7 +65,11 @@ def test_a_page_brings_following_and_an_opponent_and_is_told_of_the_first_move(c
         assert served.hint == opening.hint
         # This is quicker than the clip's hands, and like them it goes through no route.
         battle.place("umpire", shifted(battle.state.table.of("dragoons"), 90, 4))
-        until(lambda: served.hint == opening.hint_after_move)
+        until(lambda: any(line.text == "Militia passed." for line in battle.log("public")))
+        view = battle.view("umpire", Focus(unit="line-1"))
+        assert (served.hint, view.prompt, view.summary.to_act) == (opening.hint_after_move, None, ["french"])
+        assert any(each.shot and each.target == "jaegers" and not each.reasons for each in view.unit_actions)
+        assert not any(line.topic == "fire" for line in view.log)
 
 
 def assert_the_overlay_lies_on_the_cameras_picture(game, served):

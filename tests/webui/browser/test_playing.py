@@ -12,7 +12,7 @@ TOO_SMALL = """() => [...document.querySelectorAll("button, a.button, select, su
 
 def test_a_volley_in_the_demo_with_real_dice(open_games, open_page):
     served = open_demo(open_games, "retreat")
-    served.touched = True  # or the clip's hands might move first, and the computer would reply
+    served.touched = True  # or the clip's hands might move between two taps
     page = open_page(f"/game/{served.id}")
     expect(page.get_by_text("Try a volley")).to_be_visible()
     expect(page.locator(".canvas-surface img")).to_be_visible()
