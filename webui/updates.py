@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from battle.film.recorder import Recording
 from battle.live.wire import Focus, View
 from rules.charts import Strict
-from rules.story import UMPIRE
+from rules.story import PUBLIC, UMPIRE
 from webui.access import Visitor
 from webui.camera_overlay import CameraOverlay
 
@@ -61,6 +61,9 @@ class Signal(BaseModel, frozen=True):
 
 def _venue(who: Visitor) -> Venue:
     served, umpire = who.served, who.seat == UMPIRE
+    hinted = (
+        who.held == UMPIRE and who.seat != PUBLIC if served.demo else umpire and served.battle.revision == 1
+    )
     return Venue(
         held=who.held,
         laptop=who.cookie is None,
@@ -74,7 +77,7 @@ def _venue(who: Visitor) -> Venue:
             served.battle.rules.reference and (served.battle.setup.rules or served.battle.setup.charts)
         ),
         demo=served.demo,
-        hint=served.hint if umpire and (served.demo or served.battle.revision == 1) else "",
+        hint=served.hint if hinted else "",
         recording=served.recorder.status() if umpire else None,
         microphone=served.recorder.microphone,
     )

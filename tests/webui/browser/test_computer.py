@@ -6,6 +6,8 @@ from battle.saved.entries import Settings
 from battle.setup import load_setup
 from rules import catalogue
 from tests.webui.browser.driving import button, region
+from tests.webui.browser.waiting import wait_until
+from webui.demo import open_demo
 
 
 def test_a_seat_is_handed_to_the_computer_which_plays_and_waits_after_an_undo(open_games, open_page):
@@ -39,3 +41,22 @@ def test_the_set_up_page_tries_a_scenario_and_gives_a_side_to_the_computer(open_
     page.wait_for_url("**/game/*")
     (served,) = open_games.served_games.values()
     assert served.battle.settings.computer == {"wardens": "cautious"}
+
+
+def test_a_lone_player_changes_the_settings_without_seeing_the_ambush(open_games, open_page):
+    setup = load_setup(catalogue.rule_set("boxer").scenario)
+    served = open_games.create(setup, settings=Settings(computer={"chinese": "steady"}))
+    page = open_page(f"/game/{served.id}", "phone")
+    page.wait_for_url("**seat=western")
+    button(page, "Menu").tap()
+    button(page, "Settings").tap()
+    page.get_by_label("Player of Chinese").select_option("rash")
+    wait_until(lambda: served.battle.settings.computer == {"chinese": "rash"})
+    assert "Tigermen" not in page.content()
+
+
+def test_a_demo_hides_its_opponents_ambush_and_keeps_its_hint(open_games, open_page):
+    page = open_page(f"/game/{open_demo(open_games, 'boxer').id}")
+    page.wait_for_url("**seat=western")
+    expect(page.get_by_text("Tap the US Marines")).to_be_visible()
+    assert "Tigermen" not in page.content()

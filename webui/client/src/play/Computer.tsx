@@ -14,7 +14,7 @@ export function soloSeat({ seats, settings }: View) {
 
 export function ComputerPanel({ session }: { session: Session }) {
   const { view, venue } = session;
-  if (!view.computer || view.computer.state === "hands") return null;
+  if (!view.computer || (view.computer.state === "hands" && view.waiting)) return null;
   const { seat, state } = view.computer;
   const goOn = () =>
     session.change(
@@ -24,7 +24,8 @@ export function ComputerPanel({ session }: { session: Session }) {
       }),
     );
   const text = {
-    playing: view.prompt?.kind === "place" ? view.prompt.text : "The computer is playing.",
+    playing: "The computer is playing.",
+    hands: "The computer goes on once the stands are on their outlines.",
     paused: "The computer is waiting, since a step was taken back.",
     stuck: "The computer could not take this step. The umpire can take it instead.",
   }[state];
@@ -32,7 +33,7 @@ export function ComputerPanel({ session }: { session: Session }) {
     <section class="prompt stack" aria-label="Computer">
       <h3 class="caption">{venue.names[seat]}</h3>
       <p class="question">{text}</p>
-      {state !== "playing" && view.seat !== PUBLIC && (
+      {(state === "paused" || state === "stuck") && view.seat !== PUBLIC && (
         <Button kind="primary" icon="play" onClick={goOn}>
           {state === "paused" ? "Let it go on" : "Try again"}
         </Button>

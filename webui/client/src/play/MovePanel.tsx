@@ -26,7 +26,8 @@ export function MovePanel({ ui, prompt }: { ui: ScreenState; prompt: Wire["PutDo
   const { check, has_picture, stands } = session.view;
   const { path } = session.focus.value;
   const now = stands.filter((stand) => dragger.asked.includes(stand.id));
-  const watched = has_picture && (prompt.arrival || now.some((stand) => stand.state !== "hand"));
+  const reachable = has_picture && !session.venue.demo; // nobody can move a demo's miniatures
+  const watched = reachable && (prompt.arrival || now.some((stand) => stand.state !== "hand"));
   const starts = new Map(prompt.stands.map(({ id, place }) => [id, place]));
   const unbegun =
     check?.ok === false &&

@@ -18,7 +18,7 @@ const straysIn = ({ view, centimetres }: Session) =>
 const isFollowed = (view: View) => view.settings.follow_moves && !view.tools?.free && !view.laying_out;
 
 function Accept({ session }: { session: Session }) {
-  return session.umpire && !session.view.waiting ? (
+  return session.inCharge && !session.view.waiting ? (
     <Button onClick={() => session.acceptPlaces()}>Accept them as they are</Button>
   ) : null;
 }

@@ -8,15 +8,19 @@ import { PUBLIC, type Session, UMPIRE } from "./session";
 export const sharedAddress = (session: Session, seat = PUBLIC) =>
   `/game/${session.game}?${new URLSearchParams({ seat, shared: "1" })}`;
 
+/** Where no secret shows. Alone against the computer, a player has nobody to pass the screen to. */
+export function coveredAddress(session: Session) {
+  const seat = soloSeat(session.view);
+  return seat ? `/game/${session.game}?${new URLSearchParams({ seat })}` : sharedAddress(session);
+}
+
 /** The laptop is often the screen that everyone sees, so it shows no secret until it is told whose it is. */
 export function SecretsCovered({ session, children }: { session: Session; children: ComponentChildren }) {
   const { query, route } = useLocation();
   const { view, venue } = session;
-  const covered = view.secrets && venue.laptop && !venue.demo && !query.seat;
+  const covered = view.secrets && venue.laptop && !query.seat && (!venue.demo || !!soloSeat(view));
   useEffect(() => {
-    const seat = soloSeat(view); // alone against the computer, a player has nobody to pass the screen to
-    if (covered)
-      route(seat ? `/game/${session.game}?${new URLSearchParams({ seat })}` : sharedAddress(session), true);
+    if (covered) route(coveredAddress(session), true);
   }, [covered]);
   return covered ? null : <>{children}</>;
 }
@@ -47,7 +51,7 @@ export function HandOver({ session }: { session: Session }) {
       <p class="muted">Secrets are hidden. Who has the screen?</p>
       <div class="row">
         {Object.entries(venue.names)
-          .filter(([seat]) => seat !== PUBLIC)
+          .filter(([seat]) => seat !== PUBLIC && !view.settings.computer[seat])
           .map(([seat, name]) => (
             <Button kind={wanted.includes(seat) ? "primary" : "plain"} onClick={() => sit(seat)}>
               {name}

@@ -62,6 +62,13 @@ export class Session {
     return this.view.seat === UMPIRE;
   }
 
+  /** Against the computer, the umpire's device plays from a side's seat, since the umpire's view shows every secret. */
+  get inCharge() {
+    const { seat, settings } = this.view;
+    const opposed = seat !== PUBLIC && Object.keys(settings.computer).length > 0;
+    return this.umpire || (opposed && this.venue.held === UMPIRE);
+  }
+
   get centimetres() {
     return this.view.settings.units === "cm";
   }
@@ -76,6 +83,11 @@ export class Session {
   /** The part of a request that says which game and seat it is for. */
   get params() {
     return { path: { game: this.game }, query: { seat: this.seat } };
+  }
+
+  /** The same for a request that only the umpire may make, whichever seat this screen shows. */
+  get umpireParams() {
+    return { path: { game: this.game } };
   }
 
   /** Whether the view answers what is in focus now. */
@@ -158,7 +170,7 @@ export class Session {
   /** The umpire accepts every stand where it now is. */
   acceptPlaces(note = "") {
     const body = { revision: this.view.revision, note };
-    return this.change(api.POST("/api/games/{game}/correct", { params: this.params, body }));
+    return this.change(api.POST("/api/games/{game}/correct", { params: this.umpireParams, body }));
   }
 
   private look(): Wire["ViewRequest"] {

@@ -100,7 +100,7 @@ function Entries({ ui, open }: Props) {
             Last verdict
           </Button>
         )}
-        {umpire && entry("settings", "settings", "Settings")}
+        {session.inCharge && entry("settings", "settings", "Settings")}
         {venue.laptop && (
           <Button icon="home" href="/">
             Home page

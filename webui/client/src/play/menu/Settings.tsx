@@ -16,7 +16,7 @@ export function useSettings(session: Session) {
     await (sending.current = sending.current.then(
       () =>
         newest.current === body &&
-        session.change(api.PUT("/api/games/{game}/settings", { params: session.params, body })),
+        session.change(api.PUT("/api/games/{game}/settings", { params: session.umpireParams, body })),
     ));
     setWanted((last) => (last === body ? null : last));
   };

@@ -1,6 +1,6 @@
 import { Button } from "../../ui";
 import type { Session } from "../session";
-import { sharedAddress } from "../SharedScreen";
+import { coveredAddress } from "../SharedScreen";
 import { clock } from "./Recording";
 import type { Opened } from "./Menu";
 
@@ -24,7 +24,7 @@ export function Status({ session, open }: { session: Session; open: (dialog: Ope
     <div class="status">
       {view.secrets && (
         <span class="warn">
-          <Button kind="quiet" icon="eye" label="Hide secrets" href={sharedAddress(session)}>
+          <Button kind="quiet" icon="eye" label="Hide secrets" href={coveredAddress(session)}>
             Hide secrets
           </Button>
         </span>
