@@ -122,6 +122,8 @@ class _FilmFrames:
 
     def frames(self, segments: Sequence[Segment], final: Moment) -> Iterator[tuple[float, Pixels]]:
         """Only the frames that differ from the one before. The array may be reused for the next."""
+        # Drawn before the encoder has filled up, so that the room which it takes is not needed on top of that.
+        card = self._card(final, _result(self._saved_game))
         last = self._card(segments[0].moment, _title(self._saved_game, segments[0].moment))
         yield 0.0, last
         start = turn_began = CARD_SECONDS
@@ -140,7 +142,7 @@ class _FilmFrames:
             start, before = start + sum(segment.seconds for segment in run), run[-1]
             if self._cut == "full" and before.moment.caption:
                 earlier = [before.moment.caption, *earlier][:EARLIER]
-        fading, card = last.copy(), self._card(final, _result(self._saved_game))
+        fading = last.copy()
         for tick in range(self._rate // 2 + 1):
             yield start + tick / self._rate, mixed(fading, card, tick / (self._rate // 2))
         yield start + CARD_SECONDS - 2 / self._rate, card

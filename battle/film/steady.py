@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from battle.film.footage_writer import thumbnail
 from battle.film.lettering import bgr, plain
@@ -25,6 +26,7 @@ class SteadyOverhead:
         self._cameras: object = None
         self._shares: list[Share | None] = []
         self._tiles: dict[int, Pixels] = {}  # for each view, the grey of each tile when it was last drawn
+        self._maps: dict[int, NDArray[np.float32]] = {}  # and where its thumbnail shows each
         self._times: list[float] = []
         self.pixels = plain(*size, bgr(INK))
         self.revision = 0  # rises when the pixels change
@@ -45,9 +47,10 @@ class SteadyOverhead:
 
     def _changed(self, number: int, view: CameraFrame, share: Share) -> tuple[slice, slice] | None:
         small = thumbnail(view.frame)
-        shrink = 2**share.halvings * small.shape[1] / view.camera.size[0]
-        xs, ys = (np.asarray(each[::TILE, ::TILE] * shrink, np.float32) for each in (share.xs, share.ys))
-        tiles = np.asarray(cv2.remap(small, xs, ys, cv2.INTER_LINEAR), np.uint8)
+        if number not in self._tiles:
+            shrink = 2**share.halvings * small.shape[1] / view.camera.size[0]
+            self._maps[number] = np.dstack([share.xs[::TILE, ::TILE], share.ys[::TILE, ::TILE]]) * shrink
+        tiles = np.asarray(cv2.remap(small, self._maps[number], None, cv2.INTER_LINEAR), np.uint8)
         if number not in self._tiles:
             self._tiles[number] = tiles
             return np.s_[:, :]

@@ -5,7 +5,7 @@ is checked against the camera's own pixels. Nothing needs an unbroken outline, s
 found alike.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 import cv2
@@ -37,6 +37,8 @@ SIZE_STEP = 1.12  # the spread of sizes that one pass copes with
 UNEXPECTED = 1.45  # the match needed of a tag that is not in the roster
 LEAST_TILTED, MOST_TILTED = 30, 120  # places in one tile that get the costlier second look
 
+Changed = Callable[[Floats], NDArray[np.bool_]]  # says so for each of some pixels
+
 
 def apparent_sizes(roster: TagRoster, camera: Camera) -> list[float]:
     """The sizes that the stands' tags can have when cast down onto the table."""
@@ -54,8 +56,12 @@ def search(
     sizes: Iterable[float],
     expected: Collection[int],
     known: Iterable[Reading] = (),
+    changed: Changed | None = None,
 ) -> list[Reading]:
-    """Tags of about these sizes with their centres in a box on the table, apart from those already known."""
+    """Tags of about these sizes with their centres in a box on the table, apart from those already known.
+
+    `changed` spares the costlier look at whatever has not changed since it was last searched.
+    """
     found = list(known)
     already, tiles = len(found), []
     for size in _passes(sizes):
@@ -66,7 +72,7 @@ def search(
                 tiles.append(_Tile(grey, camera, family, origin, step, redrawn, found))
                 tiles[-1].read_level(expected)
     for each in tiles:
-        each.read_tilted(expected)
+        each.read_tilted(expected, changed)
     return found[already:]
 
 
@@ -89,11 +95,12 @@ class _Tile:
         peaks = self._unexplained(peaks_in(self.redrawn, chequered, self.family))
         self._confirm(level_suspects(self.redrawn, self.family, peaks), expected)
 
-    def read_tilted(self, expected: Collection[int]) -> None:
+    def read_tilted(self, expected: Collection[int], changed: Changed | None) -> None:
         """Looks only for the tags that are still missing."""
         missing = sorted(set(expected) - {reading.tag for reading in self.found})
         most = min(LEAST_TILTED + len(missing), MOST_TILTED)
-        if missing and len(places := self._unexplained(self.places)[:most]):
+        places = self.places[changed(self._in_picture(self.places))] if changed else self.places
+        if missing and len(places := self._unexplained(places)[:most]):
             beneath = complex(*(self.camera.position[:2] - self.origin) / (self.step, -self.step))
             self._confirm(tilted_suspects(self.redrawn, self.family, places, beneath, missing), expected)
 

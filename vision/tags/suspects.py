@@ -28,6 +28,7 @@ LEAK = 0.15  # of a cell's light into each neighbour
 MOST_PEAKS, BATCH = 4000, 200  # in one picture, and judged at once
 LEVEL_POSES, TILTED_POSES = 6, 24  # tried for each peak, since the best border of a covered tag can mislead
 CENTRES = 5  # tried for each chequered place
+PATTERNS = 96  # whose mixes make up 99.5% of the tilted borders, at a third of the cost
 MOST_SKEW, SKEW_STEP = 0.6, 0.15  # a tag's slope times the slant of the view
 GAMMA = 3.5  # beyond a camera's own, to make up for clipping too
 
@@ -103,11 +104,10 @@ def tilted_suspects(
         np.exp(1j * np.angle(places - camera)).astype(np.complex64)[:, None],
     )
     light = np.asarray(cv2.pow(picture / 255, GAMMA) * 255, np.float32)  # gives black cells back their width
-    centres = []
+    centres, (patterns, mixes) = [], _tilted_patterns(family)
     for place, heading in zip(places, headings, strict=True):
-        strengths = (_sampled(light, place + _OFF_CENTRE[:, None] + heading * _WINDOW) @ bank.borders).max(
-            axis=1
-        )
+        windows = _sampled(light, place + _OFF_CENTRE[:, None] + heading * _WINDOW)
+        strengths = (windows @ patterns @ mixes).max(axis=1)
         centres.append(place + _OFF_CENTRE[np.argsort(-strengths)[:CENTRES]])
     suspects = _suspects(light, family, np.array(centres), headings, bank, TILTED_POSES, tags)
     return sorted(suspects, key=lambda suspect: -suspect.match)
@@ -215,6 +215,13 @@ def _tilted_bank(family: str) -> _Bank:
     steps = SKEW_STEP * np.arange(-round(MOST_SKEW / SKEW_STEP), round(MOST_SKEW / SKEW_STEP) + 1)
     skews = (steps + 1j * steps[:, None]).ravel()
     return _bank(family, _poses(0, [1], 7.5, skews[np.abs(skews) < MOST_SKEW + 1e-6].tolist()))
+
+
+@cache
+def _tilted_patterns(family: str) -> tuple[Singles, Singles]:
+    """Two matrices whose product is nearly the tilted bank's borders."""
+    patterns, weights, mixes = np.linalg.svd(_tilted_bank(family).borders, full_matrices=False)
+    return np.ascontiguousarray(patterns[:, :PATTERNS]), (weights[:, None] * mixes)[:PATTERNS]
 
 
 @cache

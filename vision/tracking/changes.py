@@ -20,6 +20,7 @@ DIFFERENT = 24  # per cent of the local brightness
 SETTLE = 0.12  # seconds without motion before a change is read
 RESTLESS = 1.5  # seconds after which it is read anyway
 MOST_AT_ONCE = 0.12  # of the table, so that no one frame takes long
+_TAG_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * SAMPLES_A_TAG / TILE / 2
 
 
 class Changes:
@@ -40,6 +41,7 @@ class Changes:
         self._read_at = np.full(covered.shape, now)
         self._clean_at = np.full(covered.shape, now)
         self._owed = np.zeros(covered.shape, bool)
+        self._changed = np.zeros(covered.shape, bool)
         self._swept = 0
         self.motion = 0.0  # the share of the table that moved in the last frame
 
@@ -51,7 +53,7 @@ class Changes:
 
     def take_settled(self, now: float) -> Tiles:
         """The tiles that have changed and stopped changing. They now count as read."""
-        changed = self._differing(self._read) | self._owed
+        changed = self._changed = self._differing(self._read) | self._owed
         self._clean_at[~changed] = now
         busy = _grown(self._moved_at > now - SETTLE)
         due = changed & (~busy | (self._clean_at < now - RESTLESS))
@@ -64,6 +66,12 @@ class Changes:
             self._read_at[due] = self._clean_at[due] = now
             self._owed &= ~due
         return np.asarray(due)
+
+    def has_changed(self, pixels: Floats) -> NDArray[np.bool_]:
+        """Whether a tag at each pixel would lie on a tile that the last `take_settled` found changed."""
+        corners = (pixels - self._low)[:, None] / self._tile + _TAG_CORNERS
+        columns, rows = np.clip(corners, 0, np.subtract(self._shape, 1)).astype(int).T
+        return np.asarray(self._changed[rows, columns].any(axis=0))
 
     def sweep(self, rows: int | None = None) -> None:
         """Has the next few rows of tiles, or all of them, read again even if they look the same."""

@@ -11,6 +11,7 @@ from vision.formations.inferring import Evidence, Fitted, evidence_of
 from vision.frame import Frame
 from vision.placing import gap
 from vision.roster import Fix, Layout
+from vision.tracking.changes import Tiles
 from vision.tracking.tag_follower import TagFollower
 from vision.tracking.vacancy import CALM
 
@@ -21,6 +22,9 @@ class EdgeWatch:
         self._looked_at: dict[Evidence, float] = {}
         self._asked: tuple[object, object] = None, None
         self._evidence: list[Evidence] = []
+        self._tiles: dict[
+            Evidence, tuple[object, Tiles]
+        ] = {}  # under each unit, and what they were found from
 
     def update(
         self, layouts: Sequence[Layout], tagged: Mapping[str, Fix], frame: Frame, follower: TagFollower
@@ -29,6 +33,7 @@ class EdgeWatch:
         if self._asked[0] is not layouts or self._asked[1] is not tagged:
             self._asked, self._evidence = (layouts, tagged), [evidence_of(each, tagged) for each in layouts]
             self._looked_at = {key: self._looked_at[key] for key in self._evidence if key in self._looked_at}
+            self._tiles = {key: self._tiles[key] for key in self._evidence if key in self._tiles}
             if len(self._looked_at) < len(self.fitted):
                 self.fitted = {key: self.fitted[key] for key in self._looked_at}
         in_view = {s.sighting.mount.stand for s in follower.spots if s.in_view and s.resting and s.sighting}
@@ -40,7 +45,7 @@ class EdgeWatch:
             old, looked_at = self.fitted.get(evidence), self._looked_at.get(evidence, -np.inf)
             if old and not (
                 stirred + CALM > looked_at
-                and looked_at < _stirred_at(evidence[0], old, follower) + CALM <= frame.time
+                and looked_at < self._stirred_at(evidence, old, follower) + CALM <= frame.time
             ):
                 continue
             self._looked_at[evidence] = frame.time
@@ -57,11 +62,16 @@ class EdgeWatch:
         """A photo may show a stand moved though its label has not."""
         self.fitted, self._looked_at = {}, {}
 
-
-def _stirred_at(layout: Layout, fixes: Mapping[str, Fix], follower: TagFollower) -> float:
-    pixels = follower.placer.camera.image_from_table([(fix.x, fix.y) for fix in fixes.values()])
-    reach = max(max(slot.size) for slot in layout.slots) / 2 + 0.5
-    return follower.changes.moved_at(follower.tiles_near(pixels, reach))
+    def _stirred_at(self, evidence: Evidence, fixes: Mapping[str, Fix], follower: TagFollower) -> float:
+        camera, known = follower.placer.camera, self._tiles.get(evidence)
+        if not known or known[0] != (fixes, camera, follower.changes):
+            pixels = camera.image_from_table([(fix.x, fix.y) for fix in fixes.values()])
+            reach = max(max(slot.size) for slot in evidence[0].slots) / 2 + 0.5
+            known = self._tiles[evidence] = (
+                (fixes, camera, follower.changes),
+                follower.tiles_near(pixels, reach),
+            )
+        return follower.changes.moved_at(known[1])
 
 
 def _is_news(old: Mapping[str, Fix], new: Mapping[str, Fix]) -> bool:

@@ -284,8 +284,10 @@ class TagFollower:
         if (least >= most).any():
             return []
         known = [spot.reading for spot in self.spots if spot.in_view]
-        box = (*least.tolist(), *most.tolist())
-        return search(frame.grey, camera, self._roster.family, box, self._sizes, self.placer.mounts, known)
+        box, family = (*least.tolist(), *most.tolist()), self._roster.family
+        return search(
+            frame.grey, camera, family, box, self._sizes, self.placer.mounts, known, self.changes.has_changed
+        )
 
     def _detect(self, frame: Frame, low: Floats, high: Floats) -> list[Reading]:
         """The library finds what correlation doesn't look for: anchors, bent flags, tags of other sizes."""
