@@ -21,6 +21,8 @@ CLOSE_SECONDS = 4.5  # the least for a close-up
 MOVE_SECONDS, LEAST_SPEED = 3.0, 3.0  # the hands of one action are hurried to fit
 LEAD_SECONDS = 2.0  # of footage before a result is entered, which is when the players see it
 FIGHTING_SHARE = 0.65  # of the highlights, before moves and cards get their turn
+TABLE_SECONDS = 4.0  # for which the table is shown after anything happens on it, before a second angle
+CUTAWAY_SECONDS = 1.5, 8.0  # the shortest and longest look through a second angle
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,11 @@ def segments_of(
 ) -> list[Segment]:
     undone = taken_back(saved_game)
     recorded = without(footage.recorded, undone)
+    # A note or a dispute from such a stretch is shown on the table as it stood before.
+    moments = [
+        replace(moment, time=next((start for start, end in undone if start < moment.time < end), moment.time))
+        for moment in moments
+    ]
     if cut == "full":
         return full_game(moments, recorded)
     seconds = UPRIGHT_SECONDS if cut == "upright" else minutes * 60
@@ -163,6 +170,19 @@ def _once_through(segments: Sequence[Segment]) -> list[Segment]:
         else:
             kept.append(segment)
     return kept
+
+
+def cutaways(run: Sequence[Segment], stirring: Sequence[Span]) -> list[Span]:
+    """When, in one moment's segments, the table has nothing to show, and a second angle may take its place."""
+    moment, (shortest, longest) = run[0].moment, CUTAWAY_SECONDS
+    if not (natural := [(segment.start, segment.end) for segment in run if segment.natural]):
+        return []
+    elsewhere = moment.told and not any(line.units or line.marks for line in moment.lines)
+    shown = within(
+        natural, natural[0][0] + (0 if elsewhere and not moment.picture else TABLE_SECONDS), math.inf
+    )
+    calm = without(shown, [(start, end + TABLE_SECONDS) for start, end in stirring])
+    return [(start, min(end, start + longest)) for start, end in calm if end - start >= shortest]
 
 
 def turn_name(turn: int) -> str:

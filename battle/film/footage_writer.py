@@ -17,7 +17,7 @@ import numpy as np
 
 from battle.film.notes import VideoBegan, write_note
 from vision.frame import Frame, Pixels
-from vision.sources.arrival import Arrival, Packet
+from vision.sources.arrival import COPIED, Arrival, Packet
 from vision.sources.jpegs import reduced_colour
 
 TICK = Fraction(1, 1000)
@@ -27,7 +27,6 @@ REST_SECONDS = 2.0  # between the frames kept of a table where nothing stirs
 JPEG_LOOK_SECONDS = 0.45  # between the JPEGs that are decoded, to see whether anything stirs
 WIDEST = 2560  # pixels, where the picture has to be encoded
 JPEG_WIDTH = 1900  # the least to which a JPEG is reduced for that
-COPIED = ("h264", "hevc")
 
 
 def yuv(pixels: Pixels) -> av.VideoFrame:

@@ -19,6 +19,7 @@ from battle.saved.saved_game import SavedGame
 from battle.story.moments import PHOTO_SECONDS, Moment, Story
 from rules.errors import Refused
 from vision.frame import Pixels
+from vision.overhead import Region
 from vision.sources.video import Samples
 
 MINUTES = 0.25, 60.0  # the shortest and longest highlights
@@ -50,16 +51,15 @@ def film_game(
             raise Refused(
                 f"Nothing has happened yet in {game.name}, so it has no highlights. Play a turn first."
             )
-        screen = Screen(saved_game.planned.size, height, upright=cut == "upright")
-        pictures = TablePictures(saved_game, footage, screen, hide_tags)
-        film, chapters = _FilmFrames(saved_game, pictures, cut), cuts.chapters_of(segments)
+        film, chapters = _FilmFrames(saved_game, footage, cut, height, hide_tags), cuts.chapters_of(segments)
+        final = next(moment for moment in reversed(moments) if moment.played)
 
         def frames() -> Iterator[tuple[float, Pixels]]:
-            for time, pixels in film.frames(segments, moments[-1]):
+            for time, pixels in film.frames(segments, final):
                 progress(time / chapters[-1].end)
                 yield time, pixels
 
-        write_mp4(path, screen.size, RATES[cut], frames(), chapters, _soundtrack(footage, segments))
+        write_mp4(path, film.size, RATES[cut], frames(), chapters, _soundtrack(footage, segments))
     return chapters
 
 
@@ -67,14 +67,14 @@ def title_picture(game: Path, hide_tags: bool | None = None) -> bytes:
     """A JPEG for a video site: the players' latest photo, or else the game's greatest moment."""
     with SavedGame(game) as saved_game, Footage(footage_folder(game)) as footage:
         moments, screen = Story().moments(saved_game), Screen(saved_game.planned.size, 1080)
+        offered = [each for each in moments if each.chosen is not False and (each.picture or each.played)]
         best = max(
-            (each for each in moments if each.chosen is not False or each is moments[0]),
+            offered or moments[:1],
             key=lambda each: (bool(each.picture), each.kind == "fight", each.picture or each.interest),
         )
         pictures = TablePictures(saved_game, footage, screen, hide_tags)
-        picture = (
-            pictures.players_photo(best) if best.picture else pictures.bare(best, pictures.close_up(best))
-        )
+        near = pictures.close_up(best) or screen.inside
+        picture = pictures.players_photo(best) if best.picture else pictures.bare(best, near)
         size = TITLE_HEIGHT * 16 // 9, TITLE_HEIGHT
         return encoded(titled(filling(picture, size), _title(saved_game, moments[0])))
 
@@ -101,29 +101,41 @@ def _soundtrack(footage: Footage, segments: Sequence[Segment]) -> Soundtrack | N
 def _title(saved_game: SavedGame, first: Moment) -> TitleCard:
     day = datetime.fromtimestamp(first.entry.began)
     rules = [saved_game.subtitle] if saved_game.subtitle else []
-    sides = [
-        f"{side.name} ({side.players})" if side.players else side.name for side in first.scoreboard.sides
-    ]
-    return TitleCard(saved_game.title, " v ".join(sides), [*rules, f"{day.day} {day:%B %Y}"])
+    return TitleCard(saved_game.title, _sides(first), [*rules, f"{day.day} {day:%B %Y}"])
 
 
-def _result(saved_game: SavedGame) -> TitleCard:
+def _sides(moment: Moment) -> str:
+    sides = moment.scoreboard.sides
+    return " v ".join(f"{side.name}\u00a0({side.players})" if side.players else side.name for side in sides)
+
+
+def _result(saved_game: SavedGame, final: Moment) -> TitleCard:
     state = saved_game.state(saved_game.journal.record().head)
-    standing = [f"{each.label}: {each.value}" for each in saved_game.summary(state).standing]
     if result := saved_game.result(state):
-        return TitleCard(result.title, result.text, standing)
+        return TitleCard(result.title, result.text, [saved_game.title, _sides(final)])
+    standing = [f"{each.label} · {each.value}" for each in saved_game.summary(state).standing]
     return TitleCard("To be continued", f"The game stands at {cuts.turn_name(state.turn).lower()}.", standing)
 
 
 class _FilmFrames:
-    def __init__(self, saved_game: SavedGame, pictures: TablePictures, cut: Cut) -> None:
-        self._saved_game, self._pictures, self._screen = saved_game, pictures, pictures.screen
+    def __init__(
+        self, saved_game: SavedGame, footage: Footage, cut: Cut, height: int, hide_tags: bool | None
+    ) -> None:
+        def pictures(lettered: bool) -> TablePictures:
+            screen = Screen(saved_game.planned.size, height, upright=cut == "upright", lettered=lettered)
+            return TablePictures(saved_game, footage, screen, hide_tags)
+
+        self._saved_game, self._footage, self._pictures = saved_game, footage, pictures(lettered=True)
+        # While the view closes in or draws back, the whole table plays on too. Its labels would grow huge.
+        self._wide = pictures(lettered=False) if cut == "highlights" else None
+        self._screen, self.size = self._pictures.screen, self._pictures.screen.size
         self._cut, self._rate = cut, RATES[cut]
+        self._near = self._screen.inside  # the last close-up
 
     def frames(self, segments: Sequence[Segment], final: Moment) -> Iterator[tuple[float, Pixels]]:
         """Only the frames that differ from the one before. The array may be reused for the next."""
         # Drawn before the encoder has filled up, so that the room which it takes is not needed on top of that.
-        card = self._card(final, _result(self._saved_game))
+        card = self._card(final, _result(self._saved_game, final))
         last = self._card(segments[0].moment, _title(self._saved_game, segments[0].moment))
         yield 0.0, last
         start = turn_began = CARD_SECONDS
@@ -133,7 +145,7 @@ class _FilmFrames:
             run = list(grouped)
             if before and before.moment.turn != run[0].moment.turn:
                 turn_began = start
-            runs_on = before and abs(before.end - run[0].start) < 1e-3 and self._pictures.recorded(before.end)
+            runs_on = before and abs(before.end - run[0].start) < 1e-3 and self._footage.views_at(before.end)
             fading = None if runs_on and self._cut != "upright" and not run[0].moment.picture else last.copy()
             for time, frame in self._of_moment(run, start, turn_began, earlier):
                 arrived = 1 if fading is None else min(1, (time - start) / DISSOLVE_SECONDS)
@@ -152,24 +164,24 @@ class _FilmFrames:
     ) -> Iterator[tuple[float, Pixels]]:
         moment, screen, pictures = run[0].moment, self._screen, self._pictures
         seconds, words = sum(segment.seconds for segment in run), self._caption(moment, earlier)
-        near = pictures.close_up(moment) if run[0].close else screen.whole
-        glides = near != screen.whole and self._cut != "upright"
-        wide = pictures.drawn(moment, run[0].start, screen.whole).copy() if glides else None
+        near, cutaways = self._region(run[0]), cuts.cutaways(run, self._footage.stirring)
+        wide = self._wide if near != screen.whole else None
         photo = screen.mounted(pictures.players_photo(moment)) if moment.picture else None
         showing: object = None
         for time, clock in self._ticks(run, start):
             elapsed = time - start
             from_either_end = min(max(0, elapsed - DISSOLVE_SECONDS), seconds - elapsed)
-            closeness = min(1, from_either_end / GLIDE_SECONDS) if glides else 1
+            closeness = min(1, from_either_end / GLIDE_SECONDS) if wide else 1
             shows_photo = photo is not None and (self._cut != "full" or elapsed < PHOTO_SECONDS)
             picture = photo if photo is not None and shows_photo else pictures.drawn(moment, clock, near)
             tumble = min(TUMBLES, int(elapsed / TUMBLE_SECONDS * TUMBLES)) if words.dice else TUMBLES
             ribbon = cuts.turn_name(moment.turn) if moment.turn and time - turn_began < RIBBON_SECONDS else ""
-            angle = None if shows_photo else pictures.second_angle(clock)
+            angle = None if shows_photo else self._footage.second_angle_at(clock)
+            cut_away = any(since <= clock <= until for since, until in cutaways)
             dissolving = min(elapsed, DISSOLVE_SECONDS)
             shown = (
                 pictures.revision,
-                angle and angle.time,
+                angle and (angle.time, cut_away),
                 shows_photo,
                 closeness,
                 tumble,
@@ -178,9 +190,20 @@ class _FilmFrames:
             )
             if shown != showing:
                 showing = shown
-                if wide is not None and closeness < 1:
-                    picture = screen.gliding(wide, picture, near, closeness)
-                yield time, screen.frame(picture, replace(words, tumble=tumble), ribbon, angle)
+                if wide and closeness < 1:
+                    picture = screen.gliding(
+                        wide.drawn(moment, clock, screen.whole), picture, near, closeness
+                    )
+                small = angle.colour() if angle else None
+                if small is not None and cut_away:
+                    picture, small = screen.framed(small), picture
+                yield time, screen.frame(picture, replace(words, tumble=tumble), ribbon, small)
+
+    def _region(self, segment: Segment) -> Region:
+        """An upright film stays where it was for a moment that has no place on the table."""
+        near = self._pictures.close_up(segment.moment) if segment.close else None
+        self._near = near or self._near
+        return self._near if self._cut == "upright" else near or self._screen.whole
 
     def _ticks(self, run: Sequence[Segment], start: float) -> Iterator[tuple[float, float]]:
         """Each frame's time in the film and on the game's clock."""

@@ -18,6 +18,8 @@ _EM = 1.07  # OpenCV draws a font this much larger than a browser does at the sa
 _FONT, _SHEETS_FONT = cv2.FontFace("sans"), cv2.FontFace(str(FONT_FILE))
 # OpenCV's own font has a bold, and is narrower, but it has only these letters.
 _BEYOND_FONT = re.compile("[^ -\u017e\u0400-\u045f–—‘’“”…−]")
+# Phones put them in notes, and most would be drawn as question marks.
+_EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u231a-\u23ff\u200d\u20e3\ufe0f]")
 _drawing = threading.Lock()  # a font face keeps its current size and weight
 
 
@@ -29,7 +31,8 @@ def bgr(code: str) -> Colour:
 @lru_cache(maxsize=512)
 def _inked(text: str, size: int, weight: int) -> Pixels:
     """How much ink each pixel gets. The capitals are centred top to bottom, with `size` to spare each side."""
-    text = "".join(letter if letter.isprintable() else " " for letter in unicodedata.normalize("NFC", text))
+    text = _EMOJI.sub("", unicodedata.normalize("NFC", text))
+    text = "".join(letter if letter.isprintable() else " " for letter in text)
     font = _SHEETS_FONT if _BEYOND_FONT.search(text) else _FONT
     with _drawing:
         width = cv2.getTextSize((0, 0), text, (0, 0), font, size, weight)[2] if text else 0

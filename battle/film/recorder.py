@@ -6,7 +6,7 @@ import queue
 import shutil
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,19 +14,21 @@ from pathlib import Path
 import av
 from pydantic import BaseModel, Field
 
-from battle.film.footage_writer import COPIED, FootageWriter
+from battle.film.footage_writer import FootageWriter
 from battle.film.notes import Calibrated, EachSecond, read_notes, spans, write_note
 from battle.film.sound import SoundWriter
 from calibration.camera import Camera
 from rules.errors import Refused
 from rules.table.pieces import Place
 from vision.live_tracker import LiveTracker
-from vision.sources.arrival import Arrival
+from vision.sources.arrival import COPIED, Arrival
+from vision.sources.feed import Status
 from vision.sources.phones import phone_name
 
 log = logging.getLogger(__name__)
 
 RESERVE = 500_000_000  # bytes left free, for the journal and the rest of the computer
+ENCODED_BYTES = 1_000_000_000  # an hour, for one camera: twice what rendered footage takes
 NOTE_SECONDS = 1.0
 FRAME_SECONDS = 1 / 17  # so that every frame of a 15 fps camera is kept, and every other one at 30
 LOOK_SECONDS = 0.3  # between looks for movement in a stream that is only copied
@@ -41,8 +43,9 @@ class Recording(BaseModel, frozen=True):
     seconds: float  # in the whole game
     free_bytes: int
     warning: str = ""
+    hourly_bytes: int = 0  # that the footage is likely to take
     original: bool = False  # the cameras' own JPEGs are being kept
-    original_bytes: int = 0  # that they take in an hour in which things move; 0 if no camera sends any
+    original_bytes: int = 0  # in an hour in which things move, if they are; 0 if no camera sends any
     microphone: str | None = None  # that is on
     microphones: list[str] = []
 
@@ -137,7 +140,7 @@ class Recorder:
             warning = (
                 f"No sound is coming from {microphone}. Keep its page open, and allow it the microphone."
             )
-        rates = [status.jpeg_bytes * min(status.rate, 1 / FRAME_SECONDS) for status in statuses]
+        sends_jpegs = any(status.jpeg_bytes for status in statuses)
         return Recording(
             recording=bool(thread and thread.is_alive()),
             possible=self._possible(),
@@ -145,7 +148,8 @@ class Recorder:
             free_bytes=_free_bytes(self._folder),
             warning=warning,
             original=bool(thread and thread.original),
-            original_bytes=int(round(sum(rates) * 3600, -8)),
+            hourly_bytes=_hourly_bytes(statuses, original=False),
+            original_bytes=_hourly_bytes(statuses, original=True) if sends_jpegs else 0,
             microphone=microphone,
             microphones=self._microphones(),
         )
@@ -155,6 +159,15 @@ class Recorder:
 
     def _possible(self) -> bool:
         return any(status.state != "photo" for status in self._live_tracker.statuses)
+
+
+def _hourly_bytes(statuses: Sequence[Status], original: bool) -> int:
+    def of(status: Status) -> float:
+        if original and status.jpeg_bytes:
+            return status.jpeg_bytes * min(status.rate, 1 / FRAME_SECONDS) * 3600
+        return status.packet_bytes * status.rate * 3600 or ENCODED_BYTES * (status.state != "photo")
+
+    return int(round(sum(map(of, statuses)), -8))
 
 
 def _free_bytes(folder: Path) -> int:
@@ -274,7 +287,11 @@ class _RecordingThread(threading.Thread):
                 or 3 < (last.facing - fix.facing) % 360 < 357
             ):
                 moved[stand] = Place(round(fix.x, 2), round(fix.y, 2), round(fix.facing, 1))
-        stirred = any(writer.stirred_at > self._noted_at for writer in self._writers)
+        # Only the table counts, and not the people whom a second angle sees.
+        stirred = any(
+            writer.stirred_at > self._noted_at and self._live_tracker.camera(source)
+            for source, writer in enumerate(self._writers)
+        )
         write_note(self._folder, EachSecond(time=now, places=moved, stirred=stirred))
         self._places |= moved
         self._noted_at, self.seconds = now, max(0.0, now - self._began)

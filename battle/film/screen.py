@@ -15,19 +15,21 @@ from battle.overlay.palette import INK
 from battle.overlay.scene import Scene
 from battle.overlay.shapes import Shape
 from rules.errors import Refused
-from vision.frame import Frame, Pixels
+from vision.frame import Pixels
 from vision.overhead import Overhead, Region
 
 HEIGHTS = range(180, 2161)
 LEGIBLE = 1.5  # strokes and labels are this much larger than on a laptop's page, for small screens
 CLOSEST = 0.42  # the least share of the whole view that a close-up shows
-INSET = 0.23  # of the picture's height, for a second angle
+INSET = 0.29  # of the picture's height, for the view that is shown small
 
 
 class Screen:
     """Keeps the painted overlay and panel until they change, so that most frames cost one blend."""
 
-    def __init__(self, table: tuple[float, float], height: int, *, upright: bool = False) -> None:
+    def __init__(
+        self, table: tuple[float, float], height: int, *, upright: bool = False, lettered: bool = True
+    ) -> None:
         """An upright film is `height` wide, so that it has as many pixels as any other."""
         if height not in HEIGHTS:
             raise Refused(f"A film is from {HEIGHTS[0]} to {HEIGHTS[-1]} pixels high.")
@@ -35,6 +37,7 @@ class Screen:
         self._upright, self.size = upright, (short, long) if upright else (long, short)
         self.picture_size = (short, short) if upright else (long - round(panel.WIDTH * short / 1080), short)
         self._top = round((long - short) * 0.47) if upright else 0
+        self._lettered = lettered
         self._aspect = self.picture_size[0] / short
         self.whole = Region.around([(0, 0), table], 1.5, self._aspect)
         across = min(table[0], table[1] * self._aspect) / 2
@@ -57,7 +60,8 @@ class Screen:
         return Region(left, near, left + width, near + depth)
 
     def shapes(self, scene: Scene, region: Region) -> list[Shape]:
-        return draw(scene, 1080 / region.depth / LEGIBLE, astuple(region))
+        shapes = draw(scene, 1080 / region.depth / LEGIBLE, astuple(region))
+        return [shape for shape in shapes if self._lettered or shape.kind != "label"]
 
     def cropped(self, photo: Overhead | None, region: Region) -> Pixels:
         """A region of a picture already taken, or an empty backdrop for the drawn map."""
@@ -72,6 +76,10 @@ class Screen:
         """All of a photo in the table's place, over a dim copy of itself."""
         return _centred(panel.dimmed(filling(photo, self.picture_size)), photo)
 
+    def framed(self, view: Pixels) -> Pixels:
+        """A camera's view in the table's place. One from an upright phone is not cropped to a wide film's shape."""
+        return filling(view, self.picture_size) if view.shape[1] > view.shape[0] else self.mounted(view)
+
     def gliding(self, wide: Pixels, close: Pixels, near: Region, share: float) -> Pixels:
         """A picture part of the way from one of the whole table to one of the region `near`."""
         eased = share * share * (3 - 2 * share)
@@ -79,7 +87,6 @@ class Screen:
             *(a + (b - a) * eased for a, b in zip(astuple(self.whole), astuple(near), strict=True))
         )
         leaving = _laid_on(wide.copy(), region, Overhead(wide, self.whole))
-        # Each has its labels at its own size, so they are faded and not redrawn.
         return mixed(leaving, _laid_on(leaving.copy(), region, Overhead(close, near)), eased)
 
     def overlaid(self, picture: Pixels, region: Region, scene: Scene) -> Pixels:
@@ -95,24 +102,23 @@ class Screen:
         return self._overlaid
 
     def frame(
-        self, picture: Pixels, caption: Caption, ribbon: str = "", angle: Frame | None = None
+        self, picture: Pixels, caption: Caption, ribbon: str = "", small: Pixels | None = None
     ) -> Pixels:
-        """The array is reused for the next frame. `angle` is a second camera's view, which is shown small."""
+        """The array is reused for the next frame. `small` is another view, for which only a wide film has room."""
         (width, height), top, canvas = self.picture_size, self._top, self._canvas
         table = canvas[top : top + height, :width]
         table[:] = picture
         if ribbon:
             panel.draw_ribbon(table, ribbon)
-        inset = 0 if angle is None else round(height * INSET)
+        inset = 0 if small is None or self._upright else round(height * INSET)
         if (caption, inset) != self._caption:
             self._caption = caption, inset
             if self._upright:
                 panel.draw_around(canvas[:top], canvas[top + height :], caption)
             else:
                 panel.draw_beside(canvas[: height - inset, width:], caption)
-        if angle:
-            box = table[-inset:, -inset * 16 // 9 :] if self._upright else canvas[-inset:, width:]
-            box[:] = filling(angle.colour(), (box.shape[1], box.shape[0]))
+        if small is not None and inset:
+            canvas[-inset:, width:] = filling(small, (canvas.shape[1] - width, inset))
         return canvas
 
 

@@ -9,12 +9,13 @@ import av
 import numpy as np
 
 from battle.film.notes import SoundBegan, write_note
+from calibration.camera import Floats
 from vision.sources.video import Samples
 
 RATE = 24_000  # samples a second, of one channel
 FILE_SECONDS = 300.0  # so that two clocks have no time to drift apart
 EARLY = 0.04  # seconds by which a piece may come sooner than those before it promised
-FADE = 240  # samples at each end of a stretch, which would otherwise click
+FADE = 240  # samples at each end of a stretch or a file, which would otherwise click
 _SAMPLE = np.dtype("<i2")
 
 
@@ -60,17 +61,22 @@ class SoundReader:
         total = round((end - start) * RATE)
         for done in range(0, total, RATE):
             samples = self._samples(start + done / RATE, min(RATE, total - done))
-            numbers = np.arange(done, done + len(samples))
-            loudness = np.minimum(np.minimum(numbers, total - numbers) / FADE, 1)
-            yield (samples * loudness).astype(np.int16)[:, None]
+            yield (samples * _loudness(done, done + len(samples), total)).astype(np.int16)[:, None]
 
-    def _samples(self, start: float, count: int) -> Samples:
-        samples = np.zeros(count, np.int16)
+    def _samples(self, start: float, count: int) -> Floats:
+        """Where two files overlap, the later fades in over the earlier."""
+        samples = np.zeros(count)
         for time, path, length in self._files:
             skipped = round((start - time) * RATE)
             first, last = max(0, skipped), min(length, skipped + count)
             if first < last:
-                samples[first - skipped : last - skipped] = np.fromfile(
-                    path, _SAMPLE, last - first, offset=first * _SAMPLE.itemsize
-                )
+                kept = np.fromfile(path, _SAMPLE, last - first, offset=first * _SAMPLE.itemsize)
+                under = samples[first - skipped : last - skipped]
+                under += (kept - under) * _loudness(first, last, length)
         return samples
+
+
+def _loudness(first: int, last: int, total: int) -> Floats:
+    """For these of so many samples."""
+    numbers = np.arange(first, last)
+    return np.asarray(np.minimum(np.minimum(numbers, total - numbers) / FADE, 1))

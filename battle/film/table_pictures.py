@@ -1,6 +1,6 @@
 """The table at any moment of a saved game: from its footage, or else its photos, or else the drawn map."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -14,15 +14,23 @@ from battle.overlay.scene import Scene
 from battle.saved.saved_game import SavedGame
 from battle.story.moments import Moment
 from rules.marks import Mark
-from rules.story import PUBLIC
-from rules.table.pieces import Place
-from vision.frame import Frame, Pixels
+from rules.story import PUBLIC, Line
+from rules.table.pieces import Place, Point
+from rules.table.table import Table
+from vision.frame import Pixels
 from vision.overhead import CameraFrame, Overhead, Region
 
 
 def without_words(marks: Iterable[Mark]) -> list[Mark]:
     """The caption tells of the action, and a label such as "Remove" was for the players. A tape keeps its reading."""
     return [mark if mark.purpose == "tape" else mark.model_copy(update={"text": ""}) for mark in marks]
+
+
+def points_of(lines: Sequence[Line], table: Table) -> list[Point]:
+    """Where on the table these lines happened."""
+    points = [stand.at.point for line in lines for unit in line.units for stand in table.of(unit)]
+    marks = [mark for line in lines for mark in line.marks if mark.shape != "area"]
+    return [*points, *(point for mark in marks for run in mark.points for point in run)]
 
 
 class TablePictures:
@@ -43,12 +51,6 @@ class TablePictures:
         )
         self._scene_inputs: object = None  # what the scene was made from
         self._inputs: object = None  # and the picture
-
-    def recorded(self, clock: float) -> bool:
-        return bool(self._footage.views_at(clock))
-
-    def second_angle(self, clock: float) -> Frame | None:
-        return self._footage.second_angle_at(clock)
 
     def players_photo(self, moment: Moment) -> Pixels:
         return decoded(self._saved_game.journal.picture(moment.picture) or b" ")
@@ -79,12 +81,10 @@ class TablePictures:
             paint(picture, region, [shape for shape in shapes if shape.kind != "label"])
         return picture
 
-    def close_up(self, moment: Moment) -> Region:
-        table = self._state(moment.entry.id).table
-        points = [stand.at.point for line in moment.lines for unit in line.units for stand in table.of(unit)]
-        marks = [mark for line in moment.lines for mark in line.marks if mark.shape != "area"]
-        points += [point for mark in marks for run in mark.points for point in run]
-        return self.screen.close_on(points) if points else self.screen.whole
+    def close_up(self, moment: Moment) -> Region | None:
+        """None for a moment that has no place on the table."""
+        points = points_of(moment.lines, self._state(moment.entry.id).table)
+        return self.screen.close_on(points) if points else None
 
     def _ground(self, moment: Moment, clock: float, views: list[CameraFrame], region: Region) -> Pixels:
         photo = None if views else self._photo(moment.entry.id)

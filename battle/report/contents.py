@@ -9,7 +9,7 @@ from datetime import datetime
 
 from battle.disputes.card import verdict_photo
 from battle.film.screen import Screen
-from battle.film.table_pictures import without_words
+from battle.film.table_pictures import points_of, without_words
 from battle.film.tag_cover import TagCover, tag_outlines
 from battle.overlay.illustration import blank, decoded, encoded, illustrated
 from battle.report.losses import losses_chart
@@ -18,12 +18,16 @@ from battle.saved.saved_game import SavedGame
 from battle.saved.turns import actions_played
 from battle.story.moments import Moment, Story
 from battle.story.tally import UnitRow
+from rules.kit.actions import holding
 from rules.offers import Standing
 from rules.state import Result
 from rules.story import PUBLIC
+from rules.words import listed
 from vision.overhead import Overhead, Region
 
 KEY_PHOTOS = 4
+MOST_TOLD, QUIETLY_TOLD = 6, 3  # moments in a turn's account, and in that of one where little happened
+WORTH_TELLING = 0.5  # more interest than a plain move, a miss or a loose roll has
 PICTURE_WIDTH, SHOWN_WIDTH = 1600, 1100
 
 
@@ -45,6 +49,7 @@ class SideRows:
 @dataclass(frozen=True)
 class Turn:
     number: int
+    began: str  # by the clock
     map: Illustration
     photos: list[Illustration]
     story: list[list[Told]]  # a paragraph for each action
@@ -73,6 +78,7 @@ class Contents:
     losses: Illustration
     luck_rows: list[LuckRow]
     disputes: list[Illustration]
+    departures: str  # from the printed rules
 
     @property
     def pictures(self) -> list[Illustration]:
@@ -106,10 +112,11 @@ def gather(saved_game: SavedGame) -> Contents:
         turns.append(
             Turn(
                 turn,
+                time_of_day(log[0][0].time if log and turn else latest.began if turn else first.began),
                 _map(saved_game, seat, turn, latest, log),
                 [photo for each in in_turn if each.key in key and (photo := _photo(saved_game, seat, each))],
                 [kept for lines in log if (kept := _paragraph(lines))],
-                _account(in_turn),
+                list(story.retold(saved_game, _worth_telling(in_turn))),
                 [_remark(saved_game, moment) for moment in in_turn if moment.remark],
             )
         )
@@ -117,13 +124,16 @@ def gather(saved_game: SavedGame) -> Contents:
         SideRows(side.name, side.colour, side.players, tally.rows(side.side, saved_game.sides))
         for side in moments[-1].scoreboard.sides
     ]
-    played = {action.entry.id for action in actions}
+    played, lines = (
+        {action.entry.id for action in actions},
+        [line for action in actions for line in action.lines],
+    )
     chart = losses_chart(lost_by_turn, saved_game.sides, saved_game.colours)
     return Contents(
         title=saved_game.title,
         subtitle=saved_game.subtitle,
         credit=saved_game.rules.credit,
-        date=f"{datetime.fromtimestamp(first.began):%d %B %Y}".lstrip("0"),
+        date=_when(first.began, actions[-1].entry.ended if last.result else moments[-1].time),
         result=saved_game.result(last),
         standing=summary.standing,
         forces=[force for force in forces if force.troops],
@@ -131,14 +141,15 @@ def gather(saved_game: SavedGame) -> Contents:
         losses=Illustration(
             "losses.png", encoded(chart, ".png"), "Each side's losses by the end of each turn."
         ),
-        luck_rows=_luck_rows(saved_game, [line for action in actions for line in action.lines]),
+        luck_rows=_luck_rows(saved_game, lines),
+        departures=_departures(lines) if saved_game.rules.credit else "",
         disputes=[
             Illustration(
                 f"dispute-{verdict.id}.jpg",
                 verdict_photo(saved_game, verdict.id),
                 saved_game.worded(
                     verdict.uncited(
-                        " ".join([f"{verdict.when.capitalize()}.", verdict.sentence, *verdict.details])
+                        " ".join([f"{verdict.when.capitalize()},", verdict.sentence, *verdict.details])
                     )
                 ),
             )
@@ -148,18 +159,42 @@ def gather(saved_game: SavedGame) -> Contents:
     )
 
 
+def time_of_day(time: float) -> str:
+    return f"{datetime.fromtimestamp(time):%H:%M}"
+
+
+def _when(began: float, ended: float) -> str:
+    """The second day is named only if the game was put away overnight."""
+    start, end = (
+        f"{day.day} {day:%B %Y}, {day:%H:%M}" for day in map(datetime.fromtimestamp, (began, ended))
+    )
+    return start if start == end else f"{start} to {end if ended - began > 12 * 3600 else time_of_day(ended)}"
+
+
+def _departures(lines: Sequence[Told]) -> str:
+    """What decided any line, other than the printed rules."""
+    rulings = [str(number) for number in sorted({number for line in lines for number in line.rulings})]
+    grounds = {
+        f"Vedette's ruling{'s' * (len(rulings) > 1)} {listed(rulings)}": rulings,
+        "house values": any(set(line.house) - set(line.club) for line in lines),
+        "the club's own values": any(line.club for line in lines),
+    }
+    used = "; ".join(holding(grounds))
+    return used and f"Beyond the printed rules, this game used: {used}. The log says where."
+
+
 def _weight(lines: Sequence[Told]) -> float:
     return sum(line.weight for line in lines)
 
 
-def _account(moments: Sequence[Moment]) -> list[str]:
-    """A turn's captions. Moves are told only where nothing else happened, or the umpire chose them."""
+def _worth_telling(moments: Sequence[Moment]) -> list[Moment]:
+    """A turn's cards, whatever the umpire chose or reworded, and the few other moments that mattered most."""
     told = [each for each in moments if each.caption and each.chosen is not False]
     told = [each for each in told if each.kind not in ("remark", "verdict", "result")]
-    weighty = [
-        each for each in told if each.kind != "move" or each.chosen or each.reworded or each.interest > 1
-    ]
-    return [each.caption for each in weighty or told]
+    ranked = sorted(told, key=lambda each: -each.interest)
+    best = [each for each in ranked[:MOST_TOLD] if each.interest > WORTH_TELLING] or ranked[:QUIETLY_TOLD]
+    keys = {each.key for each in best}
+    return [each for each in told if each.key in keys or each.kind == "card" or each.chosen or each.reworded]
 
 
 def _remark(saved_game: SavedGame, moment: Moment) -> Illustration:
@@ -211,8 +246,7 @@ def _photo(saved_game: SavedGame, seat: str, moment: Moment) -> Illustration | N
     entry, lines, caption = moment.entry, moment.lines, moment.caption
     state, units = saved_game.state(entry.id), frozenset(unit for line in lines for unit in line.units)
     drawn = [mark for line in lines for mark in line.marks]
-    points = [stand.at.point for unit in units for stand in state.table.of(unit)]
-    points += [point for mark in drawn if mark.shape != "area" for point in mark.points[0]]
+    points = points_of(lines, state.table)
     if not points or (jpeg := saved_game.picture(entry.id)) is None:
         return None
     screen = Screen(state.table.size, 1080)

@@ -13,12 +13,11 @@ from typing import Any, Literal, get_args
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from battle.report.contents import Illustration, gather
+from battle.report.contents import Illustration, gather, time_of_day
 from battle.saved.entries import Told
 from battle.saved.saved_game import SavedGame
 from battle.saved.turns import actions_played
 from rules.errors import Refused
-from rules.kit.actions import holding
 from rules.story import PUBLIC
 
 Form = Literal["html", "markdown", "json", "csv"]
@@ -69,19 +68,13 @@ def _templates(**escaping: Any) -> Environment:
     templates = Environment(
         loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **escaping
     )
-    templates.filters |= {"embedded": _embedded, "basis": _basis}
+    templates.filters |= {"embedded": _embedded, "time_of_day": time_of_day}
     return templates
 
 
 def _embedded(picture: Illustration) -> str:
     kind = "png" if picture.name.endswith(".png") else "jpeg"  # Windows' registry can mislead `mimetypes`
     return f"data:image/{kind};base64,{base64.b64encode(picture.content).decode()}"
-
-
-def _basis(line: Told) -> str:
-    """What decided a line, other than the printed rules."""
-    values = holding({"house value": set(line.house) - set(line.club), "club's value": line.club})
-    return ", ".join([*(f"ruling {number}" for number in line.rulings), *values])
 
 
 def _markdown(value: object) -> str:

@@ -15,7 +15,8 @@ from rules.words import count, inches, listed
 
 FAILED_TEST, FORCED_MOVE = 2.0, 1.0  # the least weights of such lines
 HEAVY_LOSS = 0.25  # of a unit's strength
-SHORTEST_MOVE = 0.5  # inches
+SHORTEST_MOVE, LONG_MOVE = 0.5, 3.0  # inches; a long one is told to the nearest
+CLOSE_ENEMY = 12.0  # inches between centres, beyond which a unit does not move to draw back from it
 MOST_NAMES, MOST_SENTENCES = 3, 4
 QUOTED = ("order", "note", "score", "dice")  # topics that are told in the log's own words
 
@@ -117,7 +118,16 @@ class _Action:
         if self._left:
             yield 1, f"{self._names([unit for unit in self._cards if unit in self._left])} left the field."
         for line in self._lines:
-            if line.topic in QUOTED and not line.minor and (line.weight or line.topic in ("score", "dice")):
+            if (
+                line.topic == "note"
+                and line.weight
+                and any(mark.purpose == "template" for mark in line.marks)
+            ):
+                yield (
+                    line.weight,
+                    f"A template caught {self._names([u for u in line.units if u in self._cards])}.",
+                )
+            elif line.topic in QUOTED and not line.minor and (line.weight or line.topic in ("score", "dice")):
                 yield line.weight, (line.topic == "score" and line.brief) or line.text
 
     def _fire(self, fight: _Fight) -> str:
@@ -172,11 +182,12 @@ class _Action:
         if len(moved) != 1:
             return f"{self._names(moved)} moved." if moved else ""
         [unit], length = moved, lengths[moved[0]]
-        card, far = self._cards[unit], inches(length, 1)
+        card, far = self._cards[unit], inches(length, 0 if length >= LONG_MOVE else 1)
         enemies = [other for other in ends if self._cards[other].side != card.side]
         if nearest := min(enemies, key=lambda other: math.dist(ends[other], ends[unit]), default=None):
-            gained = math.dist(ends[nearest], starts[unit]) - math.dist(ends[nearest], ends[unit])
-            if abs(gained) > 0.7 * length:
+            apart = math.dist(ends[nearest], starts[unit])
+            gained = apart - math.dist(ends[nearest], ends[unit])
+            if abs(gained) > 0.7 * length and (gained > 0 or apart < CLOSE_ENEMY):
                 did = f"advanced {far} on" if gained > 0 else f"drew back {far} from"
                 return f"{card.name} {did} {self._cards[nearest].name}."
         return f"{card.name} moved {far}."

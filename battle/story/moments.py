@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from statistics import fmean
 from typing import Literal
 
@@ -58,6 +59,11 @@ class Moment:
         return RemarkView(id=remark.id, author=self.author, text=self.caption, has_photo=bool(remark.picture))
 
     @property
+    def played(self) -> bool:
+        """It comes of an action, and was not added between two."""
+        return self.kind not in ("remark", "verdict")
+
+    @property
     def told(self) -> bool:
         return bool(self.caption or self.picture)
 
@@ -68,7 +74,7 @@ class Moment:
     @property
     def dice(self) -> list[Die]:
         """The roll that decided it, or in a melee those of both sides."""
-        rolls = [line for line in self.lines if line.dice and line.topic not in ("loss", "move")]
+        rolls = [line for line in self.lines if line.dice and line.topic not in ("loss", "move", "card")]
         decisive = max(rolls, key=lambda line: line.weight, default=None)
         if decisive and decisive.topic == "melee":
             return [die for line in rolls if line.topic == "melee" for die in line.dice]
@@ -101,6 +107,25 @@ class Story:
         """The losses up to an action that has been told."""
         return self._books[entry.id].tally
 
+    def retold(self, saved_game: SavedGame, moments: Sequence[Moment]) -> Iterator[str]:
+        """Their captions, but that units which left the field one after another share a sentence."""
+        for leaving, grouped in groupby(moments, self._is_departure):
+            run = list(grouped)
+            if leaving:
+                before, after = self._books[run[0].entry.parent or 0], self._books[run[-1].entry.id]
+                lines = [line for moment in run for line in moment.lines]
+                yield saved_game.worded(caption(lines, before.units, after.units))
+            else:
+                yield from (moment.caption for moment in run)
+
+    def _is_departure(self, moment: Moment) -> bool:
+        if moment.kind != "move" or moment.reworded:
+            return False
+        before, after = (
+            self._books[each or 0].units.cards for each in (moment.entry.parent, moment.entry.id)
+        )
+        return any(card.lost and unit in before and not before[unit].lost for unit, card in after.items())
+
     def moments(self, saved_game: SavedGame, *, dropped: bool = False) -> list[Moment]:
         """In order. A remark that was dropped, or that followed an undone action, is given only with `dropped`."""
         actions, moments = actions_played(saved_game, self._seat), list[Moment]()
@@ -108,6 +133,8 @@ class Story:
             self._read_books(saved_game, action)
         for before, action in zip([None, *actions], actions, strict=False):
             moments += self._of_action(saved_game, before, action)
+        if moments[-1].scoreboard.counts_points:  # which a free game begins to do with its first
+            moments = [replace(moment, scoreboard=moment.scoreboard.in_points()) for moment in moments]
         standing = {action.entry.id for action in actions}
         moments += [*_verdicts(saved_game, moments, standing), *_remarks(saved_game, moments, standing)]
         edits, edited = read_edits(saved_game.journal), []
@@ -190,16 +217,10 @@ def _at(moments: Sequence[Moment], time: float, key: str, kind: Kind) -> Moment:
 def _verdicts(saved_game: SavedGame, moments: Sequence[Moment], standing: set[int]) -> Iterator[Moment]:
     for verdict, _ in saved_game.verdicts():
         if verdict.entry in standing:
-            said = Told(
-                text=verdict.uncited(verdict.sentence),
-                topic="verdict",
-                marks=verdict.marks,
-                time=verdict.time,
-            )
-            moment, said = (
-                _at(moments, verdict.time, f"verdict-{verdict.id}", "verdict"),
-                saved_game.worded(said),
-            )
+            answered = f"Disputed. {verdict.title}: {verdict.value}. {verdict.asked} {verdict.answer}."
+            text = verdict.uncited(answered if verdict.asked and verdict.answer else verdict.sentence)
+            said = saved_game.worded(Told(text=text, topic="verdict", marks=verdict.marks, time=verdict.time))
+            moment = _at(moments, verdict.time, f"verdict-{verdict.id}", "verdict")
             yield replace(moment, caption=said.text, lines=[said])
 
 

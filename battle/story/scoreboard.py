@@ -1,6 +1,7 @@
 """How each side stands, as a broadcast shows it."""
 
 from collections.abc import Mapping
+from typing import Self
 
 from pydantic import BaseModel
 
@@ -22,6 +23,14 @@ class SideScore(BaseModel, frozen=True):
 class Scoreboard(BaseModel, frozen=True):
     last_turn: int | None
     sides: list[SideScore]
+
+    @property
+    def counts_points(self) -> bool:
+        return any(side.points is not None for side in self.sides)
+
+    def in_points(self) -> Self:
+        sides = [side.model_copy(update={"points": side.points or 0}) for side in self.sides]
+        return self if self.counts_points else self.model_copy(update={"sides": sides})
 
 
 def scoreboard(

@@ -6,6 +6,7 @@ import shutil
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime, timedelta
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -20,11 +21,13 @@ from battle.report import contents, report
 from battle.saved.entries import Settings
 from battle.saved.saved_game import SavedGame
 from battle.setup import check_setup, load_setup
+from battle.story.moments import Story
 from battle.story.tally import Tally
 from rules import catalogue
 from rules.errors import Refused
 from rules.offers import UnitCard
 from rules.table.pieces import Place
+from rules.words import listed
 from tests.battle import duel
 from tests.battle.live.test_game import answer, declare
 from tests.battle.test_turns import play
@@ -70,6 +73,40 @@ def test_the_html_is_self_contained_and_names_stay_text(played):
     assert [source[:11] for source in page.sources] == [
         "data:image/"
     ] * 4  # two maps, the losses and the dispute
+
+
+@pytest.mark.parametrize(
+    ("hours", "expected"),
+    [(2.5, "6 March 2026, 19:30 to 22:00"), (168, "6 March 2026, 19:30 to 13 March 2026, 19:30")],
+)
+def test_the_report_has_the_clocks_times(new_duel, monkeypatch, hours, expected):
+    now = [datetime(2026, 3, 6, 19, 30)]
+    for module in ("battle.saved.new_game", "battle.live.play"):
+        monkeypatch.setattr(f"{module}.time", type("Clock", (), {"time": lambda: now[0].timestamp()}))
+    game = new_duel()
+    now[0] += timedelta(hours=hours)
+    declare(game, "win", None)
+    text = Page(report(game.path).content.decode()).text
+    assert expected in text
+    assert f"Turn 1 {expected[-5:]}" in text
+
+
+def test_rulings_are_named_once_at_the_foot_and_not_in_the_story(tmp_path):
+    game = shutil.copy(OLD_GAMES / "retreat.vedette", tmp_path)
+    used = {number for line in json.loads(report(game, "json").content)["log"] for number in line["rulings"]}
+    story, foot = Page(report(game).content.decode()).text.split("Umpired with Vedette")
+    assert "ruling" not in story
+    assert f"rulings {listed(sorted(used))}" in foot
+
+
+def test_a_turns_account_keeps_to_what_mattered_most(game):
+    for hits in (0, 1, 0, 0, 2, 0):
+        declare(game, "fire")
+        answer(game, hits=hits)
+        answer(game)
+    with SavedGame(game.path) as saved:
+        told = [moment.caption for moment in Story().moments(saved) if moment.told]
+        assert contents.gather(saved).turns[1].account == [told[1], told[4]]
 
 
 def test_a_dispute_over_an_undone_action_is_only_in_the_log(played):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from vision.frame import Frame
 
+COPIED = ("h264", "hevc")  # streams that a recorder keeps as they come
+
 
 @dataclass(frozen=True)
 class Packet:

@@ -11,7 +11,7 @@ from typing import Literal
 
 from calibration.errors import PictureError
 from vision.frame import Frame
-from vision.sources.arrival import Arrival, Waiting
+from vision.sources.arrival import COPIED, Arrival, Waiting
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +36,7 @@ class Status:
     can_refocus: bool = False
     second_angle: bool = False  # it gives the tracker nothing
     jpeg_bytes: int = 0  # of its newest picture, if it sends them one by one
+    packet_bytes: int = 0  # on average of late, if it sends a compressed stream
 
 
 class Feed:
@@ -55,6 +56,7 @@ class Feed:
         self._status = Status(name, "connecting")
         self._waiting: tuple[Arrival, float] | None = None
         self._arrived: deque[float] = deque(maxlen=30)
+        self._packets: deque[int] = deque(maxlen=300)  # their sizes, over several keyframes
         self._reader: threading.Thread | None = None
         self._due = self._check_at = 0.0
         self._spoilt = False  # the last picture that was checked
@@ -68,7 +70,8 @@ class Feed:
             if self._status.state != "live" or len(self._arrived) < 2:
                 return self._status
             span = max(self._arrived[-1] - self._arrived[0], 1e-3)
-            return replace(self._status, rate=round((len(self._arrived) - 1) / span, 1))
+            rate, packets = round((len(self._arrived) - 1) / span, 1), self._packets
+            return replace(self._status, rate=rate, packet_bytes=sum(packets) // max(len(packets), 1))
 
     def take(self, wait: float = 0.0) -> Frame | None:
         """The newest frame not yet taken, timed by `time.monotonic`."""
@@ -158,6 +161,8 @@ class Feed:
             if self._status.state == "live":
                 jpeg = arrival.packet.data if arrival.packet and arrival.packet.codec == "mjpeg" else b""
                 self._status = replace(self._status, second_angle=arrival.second_angle, jpeg_bytes=len(jpeg))
+                if arrival.packet and arrival.packet.codec in COPIED:
+                    self._packets.append(len(arrival.packet.data))
                 self._waiting = None if arrival.second_angle else (arrival, now)
                 self._arrived.append(now)
                 self._changed.notify_all()

@@ -1,14 +1,17 @@
 """Films of a toy game on the drawn map."""
 
 import math
+import shutil
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from battle.film.cuts import taken_back
-from battle.film.game_film import film_game
+from battle.film.game_film import film_game, title_picture
 from battle.film.mp4 import Chapter, chapter_list
+from battle.overlay.illustration import decoded
 from battle.overlay.palette import MARKS
 from rules.errors import Refused
 from rules.prompts import Answer
@@ -79,6 +82,16 @@ def test_highlights_keep_to_their_length_and_keep_the_heaviest(new_duel, tmp_pat
     films = [filmed(game, tmp_path, cut="highlights", minutes=0.27) for game in (long, short)]
     assert 12 < films[0].seconds <= 0.27 * 60
     assert same_pictures(*films)
+
+
+@pytest.mark.parametrize(("name", "cut"), [("retreat", "upright"), ("boxer", "highlights"), ("club", "full")])
+def test_a_game_saved_by_the_first_release_makes_films_and_is_left_as_it_was(tmp_path, name, cut):
+    old = Path(__file__).parents[1] / "games-format-1" / f"{name}.vedette"
+    game = Path(shutil.copy(old, tmp_path))
+    chapters = film_game(game, tmp_path / "film.mp4", cut, minutes=0.4, height=180)
+    assert Film(tmp_path / "film.mp4").seconds == pytest.approx(chapters[-1].end, abs=0.2)
+    assert decoded(title_picture(game)).shape == (720, 1280, 3)
+    assert game.read_bytes() == old.read_bytes()
 
 
 def test_a_verdict_is_shown_with_its_tape(game, tmp_path):

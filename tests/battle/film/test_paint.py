@@ -82,3 +82,7 @@ def test_the_panel_shrinks_a_long_caption_to_show_its_end_inside_the_margins(sid
         assert np.ptp(pixels[1 - panel.PAD :, :, 0]) == np.ptp(pixels[:, 3 - panel.PAD :, 0]) == 0
         drawn.append(pixels)
     assert not np.array_equal(*drawn)
+
+
+def test_a_phones_emoji_are_left_out_and_not_drawn_as_question_marks():
+    assert measure("Charge!\U0001f3b2\u2694\ufe0f", 30) == measure("Charge!", 30)

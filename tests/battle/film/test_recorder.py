@@ -16,8 +16,9 @@ from battle.film.footage import Footage
 from battle.film.footage_writer import FootageWriter
 from battle.film.recorder import Recorder
 from rules.errors import Refused
-from tests.battle.film.scripted_camera import SIZE, ScriptedCamera, arrival, number_on, numbered
+from tests.battle.film.scripted_camera import CAMERA, SIZE, ScriptedCamera, arrival, number_on, numbered
 from vision.sources.arrival import Arrival, Packet
+from vision.sources.feed import Status
 
 
 def raw(count):
@@ -108,6 +109,28 @@ def test_a_second_angle_is_kept_off_the_table(tmp_path):
     with Footage(tmp_path) as footage:
         assert (shown(footage, 1001.52), footage.second_angle_at(1001.52)) == (15, None)
         assert (footage.views_at(1003.02), number_on(footage.second_angle_at(1003.02).colour())) == ([], 30)
+
+
+def test_people_in_a_second_angle_are_not_taken_for_hands_on_the_table(tmp_path):
+    for name, camera in (("table", CAMERA), ("angle", None)):
+        scripted = ScriptedCamera(camera)
+        recorder = Recorder(tmp_path / name, scripted, scripted.clock)
+        recorder.start()
+        for delivery in raw(30):
+            scripted.deliver(delivery)
+        recorder.stop()
+        assert bool(Footage(tmp_path / name).stirring) == (name == "table")
+
+
+@pytest.mark.parametrize(
+    ("sent", "gigabytes"),
+    [({}, (1, 0)), ({"jpeg_bytes": 200_000}, (1, 10.8)), ({"packet_bytes": 100_000}, (5.4, 0))],
+)
+def test_the_cost_in_disk_is_known_before_recording_starts(tmp_path, sent, gigabytes):
+    scripted = ScriptedCamera()
+    scripted.statuses = [Status("camera", "live", rate=15, **sent), Status("a photo", "photo")]
+    status = Recorder(tmp_path, scripted).status()
+    assert (status.hourly_bytes / 1e9, status.original_bytes / 1e9) == gigabytes
 
 
 def test_a_table_at_rest_costs_a_frame_every_two_seconds(tmp_path):

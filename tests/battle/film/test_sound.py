@@ -10,8 +10,10 @@ from battle.film.footage import Footage, footage_folder
 from battle.film.game_film import film_game
 from battle.film.recorder import LAPTOP, Recorder, SoundPiece
 from battle.film.sound import RATE as KEPT_RATE
+from battle.film.sound import SoundWriter
 from battle.film.tracked_film import film_videos
 from battle.setup import load_setup
+from battle.story.remarks import add_remark
 from rules.errors import Refused
 from rules.prompts import Answer
 from support.sample_game import CLIP, SAMPLE
@@ -46,7 +48,7 @@ class Evening:
             for _ in range(5):
                 lit = any(-0.01 < self.camera.now - at < 0.25 for at in rung)
                 self.camera.deliver(
-                    arrival(np.full((SIZE[1], SIZE[0], 3), 60, np.uint8) + np.uint8(170 * lit) * HALF)
+                    arrival(np.full((SIZE[1], SIZE[0], 3), 60, np.uint8) + np.uint8(170 * lit) * STRIPES)
                 )
             late = 0.3 * (self.pieces % 3 == 1)
             piece = SoundPiece(
@@ -61,11 +63,12 @@ class Evening:
         self.game.answer("umpire", self.game.revision, Answer(dice=[3]))
 
 
-HALF = (np.arange(SIZE[0]) > SIZE[0] / 2).astype(np.uint8)[None, :, None]
+STRIPES = (np.arange(SIZE[0]) // 16 % 2).astype(np.uint8)[None, :, None]  # any close-up shows some
 
 
 def flashes(film):
-    lit = [film.patch(frame.time, (55, 24), 2).mean() > 150 for frame in film.frames]
+    width = film.screen.picture_size[0]
+    lit = [(frame.to_ndarray(format="gray")[:, :width] > 200).mean() > 0.2 for frame in film.frames]
     return [
         frame.time for frame, now, before in zip(film.frames[1:], lit[1:], lit, strict=False) if now > before
     ]
@@ -96,10 +99,40 @@ def test_sound_stays_with_the_picture_past_an_undo_and_a_restart(evening, tmp_pa
     film_game(evening.game.path, tmp_path / "film.mp4", cut, height=180)
     film, heard = Film(tmp_path / "film.mp4"), rings(tmp_path / "film.mp4")
     assert len(heard) == signals
-    if cut == "full":
-        assert flashes(film) == pytest.approx(heard, abs=0.1)
+    assert flashes(film) == pytest.approx(heard, abs=0.1)
     assert film.sound == "aac"
     assert len({round(b.time - a.time, 4) for a, b in zip(film.frames, film.frames[1:], strict=False)}) == 1
+
+
+def test_a_note_made_after_an_undo_does_not_show_the_table_as_the_undone_action_left_it(
+    game, monkeypatch, tmp_path
+):
+    evening = Evening(game, monkeypatch)
+    monkeypatch.setattr("battle.story.remarks.time", type("Clock", (), {"time": evening.camera.clock}))
+    evening.wait(2)
+    evening.fire()
+    evening.wait(2)
+    evening.fire()
+    game.undo("umpire", game.revision)
+    evening.wait(1, signal=0.8)
+    evening.camera.now -= 0.1  # while the lamp is lit
+    with game.annotating() as journal:
+        add_remark(journal, "umpire", "Put them back")
+    evening.wait(1)
+    evening.recorder.stop()
+    film_game(game.path, tmp_path / "film.mp4", height=180)
+    assert flashes(Film(tmp_path / "film.mp4")) == []
+
+
+@pytest.mark.parametrize("late", [0.3, -0.2], ids=["a piece is lost", "two files overlap"])
+def test_sound_has_no_click_where_it_starts_stops_or_changes_file(tmp_path, late):
+    hum, writer = np.full(KEPT_RATE, 12_000, "<i2"), SoundWriter(tmp_path)
+    writer.write(1000, "a", KEPT_RATE, 0, hum.tobytes())
+    writer.write(1001 + late, "b", KEPT_RATE, 0, (-hum).tobytes())
+    for start, end in ((999.5, 1003), (1000.5, 1001.7)):
+        heard = np.concatenate([[[0]], *Footage(tmp_path).sound.stretch(start, end), [[0]]])[:, 0]
+        assert (heard.min(), heard.max()) == (-12_000, 12_000)
+        assert np.abs(np.diff(heard)).max() < 150
 
 
 def test_nothing_is_kept_until_a_microphone_is_on_or_from_a_second_page(tmp_path):

@@ -2,6 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from shapely import box
 
 from battle.saved.saved_game import SavedGame
 from battle.story.captions import Units, caption
@@ -68,13 +69,19 @@ def line(topic, named, weight=0, dice=()):
         ),
         ([line("morale", "l", 2), line("move", "l", 1)], units(), "4th Line fell back."),
         ([line("move", "l", 1)], units(gone="l"), "4th Line left the field."),
-        ([line("move", "c")], units({"c": (0, 8)}), "Cossacks advanced 8.0\u00a0in on 4th Line."),
-        ([line("move", "c")], units({"c": (6, 0)}), "Cossacks moved 6.0\u00a0in."),
+        ([line("move", "c")], units({"c": (0, 8)}), "Cossacks advanced 8\u00a0in on 4th Line."),
+        ([line("move", "c")], units({"c": (6, 0)}), "Cossacks moved 6\u00a0in."),
+        ([line("move", "c")], units({"c": (0, -1.5)}), "Cossacks moved 1.5\u00a0in."),  # no enemy was near
+        (
+            [Line(text="", units=["l"], weight=2, marks=[marks.area("template", box(0, 0, 1, 1))])],
+            units(),
+            "A template caught 4th Line.",
+        ),
         ([line("move", "c")], units(), ""),
         (
             [Line(text="", topic="move", units=["c"], marks=[marks.line("trail", [(0, 0), (3, 0), (3, 1)])])],
             units({"c": (1, 0)}),
-            "Cossacks moved 4.0\u00a0in.",
+            "Cossacks moved 4\u00a0in.",
         ),
         ([line("order", "c")], units(), ""),
     ],

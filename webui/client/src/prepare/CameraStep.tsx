@@ -51,6 +51,7 @@ export function CameraStep({ draft }: { draft: Draft }) {
               rate: 0,
               second_angle: false,
               jpeg_bytes: 0,
+              packet_bytes: 0,
               problem: "",
               can_refocus: false,
             }

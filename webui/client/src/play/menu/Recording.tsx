@@ -8,10 +8,14 @@ export function clock(seconds: number): string {
   return `${Math.floor(seconds / 3600)}:${two(seconds / 60)}:${two(seconds)}`;
 }
 
+const EVENING = 4; // hours
+const room = (hours: number) =>
+  hours < 2 ? `${Math.round(hours * 60)} minutes` : `${Math.floor(hours)} hours`;
 const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(bytes < 1e10 ? 1 : 0)} GB`;
 
 export function Recording({ session, status }: { session: Session; status: Wire["Recording"] }) {
-  const { recording, possible, seconds, free_bytes, warning, original_bytes, microphones } = status;
+  const { recording, possible, seconds, free_bytes, warning, hourly_bytes, original_bytes, microphones } =
+    status;
   const [wanted, setWanted] = useState({ original: status.original, microphone: status.microphone ?? null });
   const { original, microphone } = recording ? status : wanted;
   const send = (changes: Partial<Wire["Rolling"]>) => {
@@ -22,6 +26,7 @@ export function Recording({ session, status }: { session: Session; status: Wire[
       session.change(api.PUT("/api/games/{game}/recording", { params: session.params, body }))
     );
   };
+  const hourly = (original && original_bytes) || hourly_bytes;
   if (!possible) {
     return (
       <Card title="Recording">
@@ -43,6 +48,7 @@ export function Recording({ session, status }: { session: Session; status: Wire[
     <Card title="Recording" actions={button}>
       <p class="muted">
         {clock(seconds)} recorded · {gigabytes(free_bytes)} free
+        {hourly > 0 && ` · about ${gigabytes(hourly)} an hour`}
       </p>
       <SelectField
         label="Sound"
@@ -56,12 +62,17 @@ export function Recording({ session, status }: { session: Session; status: Wire[
           label="Picture"
           value={original ? "original" : "small"}
           options={[
-            ["small", "Small: about 1 GB an hour"],
+            ["small", `Small: about ${gigabytes(hourly_bytes)} an hour`],
             ["original", `The camera's own: up to ${gigabytes(original_bytes)} an hour`],
           ]}
           hint="The camera's own is sharper in close-ups, and easier on a slow laptop."
           onChange={(size) => send({ original: size === "original" })}
         />
+      )}
+      {free_bytes < EVENING * hourly && (
+        <Notice tone="warn">
+          The disk has room for only about {room(free_bytes / hourly)} of recording.
+        </Notice>
       )}
       {warning && <Notice tone="warn">{warning}</Notice>}
     </Card>
