@@ -111,7 +111,8 @@ class Ground:
 
         taken *= sight * np.where(off_their_front <= [each.arc / 2 for each in theirs], 1, MUST_TURN)
         taken *= np.where(shapely.intersects_xy(hints.cover, spots), hints.in_cover, 1)[:, None]
-        taken *= np.where(off_own_front > 60, hints.on_the_flank, 1) * own.worth * own.exposed
+        turned_away = (off_own_front > 60).astype(int) + (off_own_front > 135)  # its flank, or its back
+        taken *= hints.on_the_flank**turned_away * own.worth * own.exposed
         taken[1:] *= hints.on_movers
         charged = gaps <= [each.charge or -1 for each in theirs]
         for n in np.flatnonzero(charged.any(axis=0)) if own.exposed else ():
@@ -126,17 +127,36 @@ class Ground:
         has_shot = given.max(axis=1) > 0
         threatened = has_shot | charged.any(axis=1) | (gaps.min(axis=1) <= own.charge)
         target = np.where(has_shot, given.argmax(axis=1), gaps.argmin(axis=1))
-        return Scores(now + LATER * later, safety, progress, target, threatened, int(taken[0].argmax()))
+        fire = now + LATER * (later - self._masked(points))
+        return Scores(fire, safety, progress, target, threatened, int(taken[0].argmax()))
+
+    @cached_property
+    def _friends(self) -> list[str]:
+        cards, table = self.outlook.cards, self.outlook.table
+        side = cards[self.unit].side
+        return [key for key in cards if cards[key].side == side and key != self.unit and table.of(key)]
+
+    def _masked(self, points: NDArray[np.object_]) -> Floats:
+        """The fire that it would take from friends who can't shift and fire, such as guns, by standing in the way."""
+        outlook, lost = self.outlook, np.zeros(len(points))
+        if self.unit in outlook.sight.see_through:
+            return lost
+        width = max(
+            abs(self.here.relative(stand.front)[0]) + stand.size[0] / 2
+            for stand in outlook.table.of(self.unit)
+        )
+        for friend in (each for each in self._friends if not outlook.profile(each).on_the_move):
+            start = outlook.place(friend).point
+            gaps = shapely.distance(self._bodies, shapely.Point(start))
+            enemy = int(gaps.argmin())
+            line = shapely.LineString([start, self._middles[enemy]])
+            hits = _hits(outlook.profile(friend), gaps)[enemy] * outlook.worth(self.enemies[enemy])
+            lost += hits * shapely.dwithin(line, points, width)
+        return lost
 
     def _aloneness(self, spots: Floats) -> Floats:
         """From 0 beside a friend to 1 far from any, where the enemy has nobody else to attend to."""
-        outlook, side = self.outlook, self.outlook.cards[self.unit].side
-        friends = [
-            outlook.place(card.id).point
-            for card in outlook.cards.values()
-            if card.side == side and card.id != self.unit and outlook.table.of(card.id)
-        ]
-        if not friends:
+        if not (friends := [self.outlook.place(friend).point for friend in self._friends]):
             return np.zeros(len(spots))
         nearest = np.linalg.norm(spots[:, None] - friends, axis=2).min(axis=1)
         alone: Floats = np.clip(nearest / SUPPORT - 1, 0, 1)

@@ -22,6 +22,7 @@ from rules.table.ranges import heading, turn_between
 DIRECTIONS = 10
 MOST_TRIED, MOST_KEPT = 6, 2  # spots that are put to the rules, and legal ones that are scored again
 WORTHWHILE = 0.3  # the least points for which anyone is asked to move stands
+SETTLED = 0.2  # a shot that is better by only this share is not worth moving for
 SLIGHT = 12.0  # degrees that are not worth a wheel
 SHORT_STEP = 1.5  # inches within which a unit doesn't turn to face the way that it goes
 
@@ -56,7 +57,9 @@ def best_of(ground: Ground, choices: Sequence[Places], shot_here: float | None =
     ends = [ground.here, *(middle(put(stands, places)) for places in choices)]
     scores = ground.score(np.array([e.point for e in ends]), np.array([e.facing for e in ends]), shot_here)
     n = int(scores.total[1:].argmax()) + 1
-    return Plan(choices[n - 1], scores.total[n] - scores.total[0], _purpose(ground, scores, n, ends[n]))
+    slight = np.clip(scores.fire[n] - scores.fire[0], 0, SETTLED * max(scores.fire[0], 0))
+    gain = scores.total[n] - scores.total[0] - slight
+    return Plan(choices[n - 1], gain, _purpose(ground, scores, n, ends[n]))
 
 
 def _spots(ground: Ground, move: Move, whims: random.Random) -> Iterator[Point]:
@@ -170,7 +173,13 @@ def _purpose(ground: Ground, scores: Scores, n: int, end: Place) -> str:
             outlook.hints.on_the_flank > 1
             and abs(turn_between(theirs.facing, heading(theirs.point, end.point))) > 60
         )
-        return f"work round the flank of {name}" if flanks else f"move up to attack {name}"
+        return (
+            f"work round the flank of {name}"
+            if flanks
+            else f"get a better shot at {name}"
+            if scores.fire[0] > 0
+            else f"move to attack {name}"
+        )
     name = outlook.cards[ground.enemies[scores.worst]].name
     if ground.profile.beaten:
         return "withdraw: too few are left to fight"

@@ -1,16 +1,17 @@
 """The computer's move in words, for the player whose hands are to make it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import shapely
 
 from rules.table.moves import Places, put
-from rules.table.pieces import Stand, middle
-from rules.table.ranges import bearing, turn_between
+from rules.table.pieces import Place, Stand, middle
+from rules.table.ranges import bearing, heading, turn_between
 from rules.table.table import Table
 from rules.words import inches
 
+IN_LINE = 12.0  # degrees off the line of a move, within which a unit serves as a landmark
 _WAYS = (
     "straight ahead",
     "ahead and to its right",
@@ -34,18 +35,30 @@ def in_words(table: Table, stands: Sequence[Stand], places: Places, names: Mappi
     if far < 0.5:
         return f"Turn {names[units[0]]} {hand} on the spot, as shown."
     who = names[units[0]] if len(units) == 1 else f"these {len(units)} units"
-    parts = [
-        f"Move {who} about {inches(round(far * 2) / 2)} {_WAYS[round(bearing(start, end.point) / 45) % 8]}"
-    ]
+    way, turns = bearing(start, end.point), abs(turn) > 15 and not movers[0].round
+    opening = f"Move {who}"
+    if turns and abs(turn) > 135:  # "straight back" would read as a retreat
+        opening, way, turns = f"Turn {who} round and go", way - 180, False
+    parts = [f"{opening} about {inches(round(far * 2) / 2)} {_WAYS[round(way / 45) % 8]}"]
+    others = {unit: name for unit, name in names.items() if unit not in units and table.of(unit)}
     entered = (
         piece
         for piece in table.terrain
         if shapely.intersects_xy(piece.shape, *end.point)
         and not shapely.intersects_xy(piece.shape, *start.point)
     )
-    parts += [f"to {piece.name or 'the ' + piece.kind.replace('-', ' ')}" for piece in entered][:1]
+    landmarks = [f"to {piece.name or 'the ' + piece.kind.replace('-', ' ')}" for piece in entered][:1]
     touched = (other.unit for stand in after for other in table.near(stand.footprint, 0.1))
-    parts += [f"touching {names[unit]}" for unit in touched if unit not in units and unit in names][:1]
-    if abs(turn) > 15 and not movers[0].round:
-        parts.append("turning about" if abs(turn) > 135 else f"wheeling {hand}")
+    landmarks += [f"touching {others[unit]}" for unit in touched if unit in others][:1]
+    parts += landmarks or [f"towards {others[unit]}" for unit in _ahead(table, start, end, others)][:1]
+    if turns:
+        parts.append(f"wheeling {hand}")
     return f"{', '.join(parts)}."
+
+
+def _ahead(table: Table, start: Place, end: Place, units: Iterable[str]) -> list[str]:
+    """The units that lie further on along a move, the nearest first."""
+    onward = Place(*end.point, heading(start.point, end.point))
+    middles = {unit: middle(table.of(unit)).point for unit in units}
+    in_line = [unit for unit, point in middles.items() if abs(bearing(onward, point)) < IN_LINE]
+    return sorted(in_line, key=lambda unit: math.dist(end.point, middles[unit]))

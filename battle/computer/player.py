@@ -35,7 +35,7 @@ from rules.state import State
 from rules.table.moves import Places, part_way, put, straight_paths
 
 SAVED_HIT = 0.05  # points for a hit that costs no loss, since it may still pin or shake
-SAME_TARGET = 1.2  # how many times more a shot is worth at the unit that was shot at last
+SAME_TARGET = 1.2  # how many times more a shot is worth at the unit that a friend has just shot at
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class Player:
         self._done: set[tuple[str, str]] = set()  # each phase's banner, with a unit that has no more to do
         self._taken = Counter[tuple[str, str | None, str]]()  # by banner, unit and key
         self._plans: dict[str, Plan] = {}
-        self._last_target: str | None = None
-        self._targets: dict[str | None, str | None] = {}  # each unit's last
+        self._last_shot: Action | None = None
+        self._targets: dict[str | None, str | None] = {}  # of each unit's last shot
 
     def decide(self, state: State) -> Decision | None:
         """Its next action, or None if it has none. It never starts or stops a game."""
@@ -112,18 +112,21 @@ class Player:
             rated = [(points + shot * isinstance(each.intent, ToMove), each, a) for points, each, a in rated]
         _, action, advice = max(rated, key=lambda each: each[0])
         self._taken[outlook.summary.banner, action.unit, action.key] += 1
-        self._last_target = action.target or self._last_target
-        if action.shot and self._targets.get(action.unit) == action.target:
-            return Decision(action)  # it has said why already
-        self._targets[action.unit] = action.target
+        if action.shot:
+            self._last_shot, before = action, self._targets.get(action.unit)
+            self._targets[action.unit] = action.target
+            if before == action.target:
+                return Decision(action)  # it has said why already
         who = outlook.cards[action.unit].name if action.unit in outlook.cards else outlook.seat_name
         return Decision(action, advice.purpose and f"{who} will {advice.purpose}.")
 
     def _rate(self, outlook: Outlook, action: Action, others: Sequence[Action]) -> Advice:
         match action.intent, action.unit:
             case ToFire(target=str(target)), _ if action.shot:
-                points = _shot_points(outlook, action) * (SAME_TARGET if target == self._last_target else 1)
-                return Advice(points, _firing(outlook, action, others, self._last_target))
+                last = self._last_shot
+                massed = last is not None and last.target == target and last.unit != action.unit
+                points = _shot_points(outlook, action) * (SAME_TARGET if massed else 1)
+                return Advice(points, _firing(outlook, action, others, massed=massed))
             case ToCharge(target=target, chance=chance), str(unit):
                 return Advice(chance * outlook.charge_points(unit, target), charging(outlook, unit, target))
             case ToMove(free=True, allowance=allowance), str(unit):
@@ -206,7 +209,7 @@ def _shot_points(outlook: Outlook, action: Action) -> float:
     return min(losses, outlook.endures(action.target) + 0.2 * losses) * outlook.worth(action.target) + shaken
 
 
-def _firing(outlook: Outlook, action: Action, others: Sequence[Action], last_target: str | None) -> str:
+def _firing(outlook: Outlook, action: Action, others: Sequence[Action], *, massed: bool) -> str:
     """A reason is given only where there was a choice of targets."""
     shots = {each.target: each.shot.expected_losses for each in reversed(_legal(others)) if each.shot}
     if len(shots) < 2 or action.target not in outlook.cards or not action.unit:
@@ -215,8 +218,8 @@ def _firing(outlook: Outlook, action: Action, others: Sequence[Action], last_tar
         "that ground must be cleared": outlook.table.of(action.target)
         and outlook.holds_goal(action.target, action.unit),
         "a little more will finish the job": outlook.profile(action.target).left < 0.5,
-        "fire tells when it is massed": action.target == last_target,
+        "fire tells when it is massed": massed,
         "it is the best shot": shots[action.target] == max(shots.values()),
     }
     why = next(iter(holding(whys)), "that is the loss that would hurt most")
-    return f"go for {outlook.cards[action.target].name}: {why}"
+    return f"fire on {outlook.cards[action.target].name}: {why}"

@@ -19,7 +19,7 @@ from rules.boxer.state import Charge, Game, Leader, Troops
 from rules.boxer.victory import in_yard, yard
 from rules.boxer.volley import column_bonus, effect_of
 from rules.hints import Advice, Goal, Hints, Profile
-from rules.kit.actions import Action, ToActivate, ToChange, ToDoOther, ToFire
+from rules.kit.actions import Action, ToActivate, ToChange, ToDoOther, ToFire, ToPass
 from rules.kit.formations import front_of, places_behind
 from rules.kit.rolls import opposed_odds
 from rules.kit.units import apart, closest
@@ -29,6 +29,7 @@ from rules.table.ranges import bearing
 
 DISORDER = 0.3  # what a Disordered marker is worth, in stands
 WELL_INSIDE = 0.7  # inches
+FEW_BOXES = 5  # of ammunition
 POOR_SHOT = 0.25  # stands, for which a unit that is low on ammunition holds its fire
 
 
@@ -84,9 +85,9 @@ def _goal(state: Game, unit: Troops, in_the_yard: bool) -> Goal | None:
     ground = yard(state)
     if ground.is_empty or (unit.gun and not in_the_yard) or (unit.side == CHINESE and not unit.on_foot):
         return None
-    purpose = (
-        "hold the yard" if in_the_yard else "storm the yard" if unit.side == CHINESE else "relieve the yard"
-    )
+    near = ground.distance(shapely.Point(middle(state.trays(unit)).point)) <= full_move(state, unit)
+    going_in = "storm the yard" if unit.side == CHINESE else "relieve the yard"
+    purpose = "hold the yard" if in_the_yard else going_in if near else "make for the yard"
     return Goal(
         ground.buffer(-WELL_INSIDE) or ground, purpose, 0.3 + 0.4 * state.turn / state.options.turns, 3.0
     )
@@ -128,12 +129,21 @@ def _advice(state: Game, action: Action) -> Advice | None:
             late = 3 * state.turn >= state.options.turns
             return Advice(2.0 if late or gap <= full_move(state, unit) / 2 else 0.0)
         case ToFire() if action.shot:
-            halves_left = 2 * (state.options.turns - state.turn + 1)
-            saving = unit.boxes < min(halves_left, 6) and action.shot.expected_hits < POOR_SHOT
-            return Advice(0.0) if saving or unit.hidden else None
+            poor = action.shot.expected_hits < POOR_SHOT
+            if unit.hidden or (poor and _saving(state, unit, gap)):
+                return Advice(0.0)
+            # A shot that can take no stand may still disorder.
+            return None if action.shot.expected_hits else Advice(DISORDER / (3 + (action.shot.distance or 0)))
+        case ToPass() if action.kind == "hold" and not unit.hidden and _saving(state, unit, gap):
+            return Advice(0.001, "save ammunition for a better shot")
         case ToChange(to=change) if enemy:
             return _change(state, unit, change, enemy, gap)
     return None
+
+
+def _saving(state: Game, unit: Troops, gap: float) -> bool:
+    halves_left = 2 * (state.options.turns - state.turn + 1)
+    return unit.boxes < min(halves_left, FEW_BOXES) and gap > full_move(state, unit) / 2
 
 
 def _change(state: Game, unit: Troops, change: str, enemy: Troops, gap: float) -> Advice:

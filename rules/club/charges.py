@@ -82,6 +82,18 @@ def _squared_up(state: Club, unit: Body, target: Body) -> dict[str, Places | Non
     return {"Squarely into contact": shifted(start, facing, far) if far < math.inf else None}
 
 
+def ways_in(state: Club, unit: Body, target: Body, run: ChargeMove) -> list[Proposal]:
+    """The tidiest first."""
+    ideas = {
+        label: places
+        for label, places in (
+            movement.in_step(state, unit, run.move) | _squared_up(state, unit, target)
+        ).items()
+        if places and not run.judge(run.move.measure(put(run.move.stands, places)), tried=True).fault
+    }
+    return proposals.proposed([*ideas.items(), ("Into contact", run.way_in())])
+
+
 def charge(state: Club, ask: Ask, unit: Body, key: str, target: Body, *, allowed: bool = False) -> bool:
     """Whether it got there. With the umpire's leave it does, however far that is."""
     once, far = movement.allowance(state, unit, key, target), movement.furthest(state, unit, key, target)
@@ -109,14 +121,7 @@ def charge(state: Club, ask: Ask, unit: Body, key: str, target: Body, *, allowed
             ask.say(text, "move", units=[unit.id, target.id], marks=drawn, brief="The charge falls short.")
             return False
     run = charge_of(measured, unit, target, far + sum(state.table.size) * allowed)
-    ideas = {
-        label: places
-        for label, places in (
-            movement.in_step(state, unit, run.move) | _squared_up(state, unit, target)
-        ).items()
-        if places and not run.judge(run.move.measure(put(run.move.stands, places)), tried=True).fault
-    }
-    offers = proposals.proposed([*ideas.items(), ("Into contact", run.way_in())])
+    offers = ways_in(state, unit, target, run)
     text = f"Move {unit.name} into contact with {target.name}."
     offers = offers or [Proposal(label="Straight at it", places=run.head_on().places)]
     made, _ = orders.order_move(ask, text, unit.side, run.move, offers, marks=drawn, judge=run.judge)

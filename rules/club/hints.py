@@ -8,7 +8,7 @@ from statistics import fmean
 
 import shapely
 
-from rules.club import firing, limits, melee, movement, tools
+from rules.club import charges, contact, firing, limits, melee, movement, tools
 from rules.club.prospects import Kind, endurance, kind_of, prospects
 from rules.club.state import Body, Club
 from rules.hints import Advice, Goal, Hints, Profile
@@ -20,11 +20,13 @@ from rules.table.ranges import bearing
 
 UNIT = 8.0  # the points that an ordinary unit is worth, whole
 SPARE_TURNS = 2  # that it allows for reaching an objective
+PUSHED_BACK = 0.3  # what winning a melee is worth, in units, where the loser survives
+TO_HELP = 0.55  # the least odds that it gives to joining a friend's fight
 FOR_EACH = 2  # units that are sent to one objective
 
 
 def hints(state: Club, seat: str) -> Hints:
-    forces, modifiers = _Forces(state), state.charts.modifiers.entries.values()
+    forces, modifiers = _Forces(state, seat), state.charts.modifiers.entries.values()
     words = {word for each in modifiers for word in (*each.against, *each.target_in)}
     covers = sorted({kind for word in words for kind in state.charts.ground_words.get(word, ())})
     # Those nearest the enemy go first, and leaders follow their men.
@@ -40,8 +42,8 @@ def hints(state: Club, seat: str) -> Hints:
 
 
 class _Forces:
-    def __init__(self, state: Club) -> None:
-        self.state = state
+    def __init__(self, state: Club, seat: str) -> None:
+        self.state, self.seat = state, seat
         self.units = [unit for unit in state.living if state.table.of(unit.id)]
         self.middles = {unit.id: middle(state.table.of(unit.id)) for unit in self.units}
         self.late = state.turn / (state.charts.game.turns or state.turn + 3)
@@ -80,6 +82,10 @@ class _Forces:
         share = (state.troop(unit).worth + 1) / fmean(state.troop(each).worth + 1 for each in self.units)
         return UNIT * share / endurance(state, unit)[0]
 
+    def _whole(self, unit: Body) -> float:
+        """What all of it is worth, in ordinary units."""
+        return self.worth(unit) * endurance(self.state, unit)[0] / UNIT
+
     def profile(self, unit: Body) -> Profile:
         state, own, enemy = self.state, kind_of(self.state, unit), self.usual[unit.side, False]
         weapons = [state.charts.weapons.entries[key] for key in firing.weapons_of(state, unit)]
@@ -88,10 +94,6 @@ class _Forces:
             _best(prospects(state, enemy, each).fire) for each in (own, self.usual[unit.side, True])
         )
         fighting = prospects(state, own, enemy)
-        charges = [key for key, each in state.charts.all_actions.items() if each.does == "charge"]
-        reach = (
-            max((movement.furthest(state, unit, key) for key in charges), default=0) if fighting.blows else 0
-        )
         return Profile(
             worth=self.worth(unit),
             left=1 - taken / whole,
@@ -102,7 +104,7 @@ class _Forces:
             if _moves_and_fires(state) and any(each.fires_after_moving for each in weapons)
             else 0.0,
             pace=self._pace(unit),
-            charge=reach,
+            charge=self._reach(unit) if fighting.blows else 0.0,
             exposed=min(max(at_it / at_others, 0.15), 1.3) if at_others else 1.0,
             goal=self.goals.get(unit.id),
             beaten=taken >= 0.75 * whole and state.charts.victory.kills and self.late < 1,
@@ -148,14 +150,29 @@ class _Forces:
     def odds(self, attacker: str, defender: str) -> float:
         state, unit, target = self.state, self.state.units[attacker], self.state.units[defender]
         found = melee.prospect(state, unit, target, charging=True)
-        if found.wins is not None and found.loses is not None:
-            return (1 + found.wins - found.loses) / 2
+        if found.wins is not None:
+            return self._one_roll_odds(unit, target, found)
         suffers = found.suffers
         if state.charts.melee.strikes == "attacker only":  # the answer comes later, from those who are left
             blows = prospects(state, kind_of(state, target), kind_of(state, unit)).blows
             suffers = blows * (0.7 if state.charts.melee.locks else 0.4)
         gain, loss = found.inflicts * self.worth(target), suffers * self.worth(unit)
         return gain / (gain + loss) if gain else 0.0
+
+    def _one_roll_odds(self, unit: Body, target: Body, found: melee.Prospect) -> float:
+        """Its own charges are judged where they would end, since flanks and overlaps decide such a melee."""
+        state, least = self.state, 0.0
+        if unit.side == self.seat and (reach := self._reach(unit)):
+            ways = charges.ways_in(state, unit, target, charges.charge_of(state, unit, target, reach))
+            after = state.on(state.table.following(ways[0].places)) if ways else state
+            if foes := contact.foes(after, unit):
+                lead, target = melee.attackers(after, unit, foes[0])[0], foes[0]
+                found = melee.prospect(after, lead, target, charging=lead is unit)
+                unit, least = lead, 0.0 if lead is unit else TO_HELP
+        # Destroying a unit matters far more than pushing it back.
+        gain = PUSHED_BACK * (found.wins or 0) + found.inflicts / target.figures * self._whole(target)
+        loss = PUSHED_BACK * (found.loses or 0) + found.suffers / unit.figures * self._whole(unit)
+        return max(gain / (gain + loss) if gain else 0.0, least)
 
     def advice(self, action: Action) -> Advice | None:
         state, unit = self.state, self.state.units.get(action.unit or "")
@@ -178,6 +195,11 @@ class _Forces:
             case ToDoOther():
                 return Advice(0.1)
         return None
+
+    def _reach(self, unit: Body) -> float:
+        """Of its longest charge."""
+        keys = [key for key, each in self.state.charts.all_actions.items() if each.does == "charge"]
+        return max((movement.furthest(self.state, unit, key) for key in keys), default=0.0)
 
     def _pace(self, unit: Body) -> float:
         return movement.furthest(self.state, unit, movement.ordinary(self.state))

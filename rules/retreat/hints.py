@@ -1,4 +1,4 @@
-"""What is worth having, for the computer player. The French want the far edge, and the Russians want officers."""
+"""What is worth having, for the computer player. The French want the far edge, and the Russians want them dead."""
 
 import math
 from functools import partial
@@ -13,7 +13,7 @@ from rules.prompts import Choose
 from rules.retreat import charges, passing_fire
 from rules.retreat.actions import column
 from rules.retreat.aiming import gun_arc
-from rules.retreat.distances import apart, closest
+from rules.retreat.distances import apart, closest, foes
 from rules.retreat.move_rates import allowance, move_rate
 from rules.retreat.movement import off_the_road
 from rules.retreat.road import lead_first, position, road
@@ -22,6 +22,8 @@ from rules.table.pieces import Place, middle
 from rules.table.ranges import bearing
 
 ALARM = 12.0  # inches within which an enemy breaks up the column's march
+EXPENDABLE = 0.25  # what the Russians make of a hit on themselves
+LONE_RIDER = 0.6  # and of one on an officer, whom they would otherwise chase past whole battalions
 PATIENCE = 15  # turns after which the last men leave a gun that keeps them on the table
 
 
@@ -29,7 +31,7 @@ def hints(state: Retreat, seat: str) -> Hints:
     # The head of the column goes first, to make room.
     units = [*lead_first(state, state.troops()), *state.officers(), *state.active(RUSSIAN)]
     return Hints(
-        {unit.id: _profile(state, unit) for unit in units if state.stands(unit)},
+        {unit.id: _profile(state, unit, seat) for unit in units if state.stands(unit)},
         on_movers=1.8,
         melee=partial(_melee, state),
         advice=partial(_advice, state),
@@ -37,7 +39,7 @@ def hints(state: Retreat, seat: str) -> Hints:
     )
 
 
-def _profile(state: Retreat, unit: Troops) -> Profile:
+def _profile(state: Retreat, unit: Troops, seat: str) -> Profile:
     arms, gun, arc = state.charts.small_arms, unit.gun, state.options.musket_arc
     bands = [arms.pistol] if unit.officer else [arms.musket_close, arms.musket_long]
     wounds = [arms.wounded * man.wounded for man in unit.men if man.can_fire]
@@ -45,7 +47,7 @@ def _profile(state: Retreat, unit: Troops) -> Profile:
     if gun and unit.side == RUSSIAN and gun.rounds:
         fire, arc = [(state.calibre(gun).ball_range, fmean(state.calibre(gun).ball_hits))], 2 * gun_arc(state)
     return Profile(
-        worth=1 + 3 / len(state.officers()) if unit.officer and unit.side == FRENCH else 1.0,
+        worth=_worth(state, unit, seat),
         left=len(unit.living) / len(unit.men),
         fire=fire if wounds or gun else (),
         arc=arc,
@@ -54,6 +56,13 @@ def _profile(state: Retreat, unit: Troops) -> Profile:
         exposed=0.6 if unit.side == FRENCH and not unit.officer else 1.0,
         goal=_goal(state, unit) if unit.side == FRENCH and state.turn else None,
     )
+
+
+def _worth(state: Retreat, unit: Troops, seat: str) -> float:
+    """The French can't win without an officer. Russian losses count for nothing in the result."""
+    if seat == RUSSIAN:
+        return EXPENDABLE if unit.side == RUSSIAN else LONE_RIDER if unit.officer and state.troops() else 1.0
+    return 1 + 3 / len(state.officers()) if unit.officer and unit.side == FRENCH else 1.0
 
 
 def _goal(state: Retreat, unit: Troops) -> Goal:
@@ -99,6 +108,10 @@ def _advice(state: Retreat, action: Action) -> Advice | None:
             return Advice(50.0 if _may_go(state, unit) else 0.0)
         case "charge" if unit.officer:
             return Advice(0.0)
+        case "charge" | "fire" if _picks_on_an_officer(state, action, enemy):
+            return Advice(0.0 if action.kind == "charge" else 0.1)
+        case "move" | "charge" if unit.side == RUSSIAN and foes(state, unit):
+            return Advice(0.0)  # it fights on, since it can't be shot in a melee
         case "clear" if unit.side == FRENCH:
             return Advice(5.0, "clear the barricade: the guns need the road")
         case "close-up":
@@ -106,6 +119,12 @@ def _advice(state: Retreat, action: Action) -> Advice | None:
         case "search" if gap > 2 * ALARM and unit.chips < state.charts.morale.most_chips:
             return Advice(0.1, "search for food while there is time")
     return _for_gun(state, action, unit, unit.gun, enemy, gap) if unit.gun else None
+
+
+def _picks_on_an_officer(state: Retreat, action: Action, nearest: Troops | None) -> bool:
+    """Players leave a lone rider be while there are troops nearer."""
+    target = state.units.get(action.target or "")
+    return bool(target and target.officer and nearest and not nearest.officer)
 
 
 def _for_column(state: Retreat, action: Action) -> Advice | None:
@@ -156,8 +175,12 @@ def _for_gun(
 
 
 def _choice(state: Retreat, prompt: Choose) -> str | None:
-    """The Russians fire at whatever passes. The French keep their activations for marching, unless charged."""
+    """It fires at whatever passes, but gunners with rounds left keep their activation for the gun."""
     if prompt.rule != passing_fire.RULE:
         return None
-    firers = {option.key: state.units.get(option.key.partition(":")[2]) for option in prompt.options}
-    return next((key for key, unit in firers.items() if unit and not unit.officer), None)
+    for option in prompt.options:
+        weapon, _, firer = option.key.partition(":")
+        unit = state.units.get(firer)
+        if unit and not unit.officer and not (weapon == "musket" and unit.gun and unit.gun.rounds):
+            return option.key
+    return None

@@ -3,11 +3,16 @@
 import math
 from itertools import islice
 
+import numpy as np
 import pytest
 import shapely
 
+from battle.computer.ground import Ground
+from battle.computer.orders import in_words
+from battle.computer.outlook import Outlook
 from battle.computer.player import Player
 from battle.computer.simulation import play_game
+from battle.computer.temperaments import TEMPERAMENTS
 from battle.setup import load_setup
 from battle.setup.model import Setup
 from battle.setup.rule_set_part import rules_of, starting_state
@@ -17,9 +22,10 @@ from rules.kit.actions import ToCharge, ToFire, ToMove
 from rules.kit.formations import reformed
 from rules.prompts import Answer, Roll
 from rules.story import UMPIRE
-from rules.table.moves import shifted
-from rules.table.pieces import middle
+from rules.table.moves import carried, shifted
+from rules.table.pieces import Place, middle
 from support.scenarios import scenarios
+from tests.rules.retreat.field import plain
 
 CHARTS = {
     "game": {"name": "Test", "sides": {"blue": "Blue", "red": "Red"}, "turns": 6},
@@ -79,7 +85,7 @@ def test_it_masses_its_fire_on_a_unit_that_is_nearly_finished():
     state.units["worn"].figures = 3
     decisions, _ = turn_of(rules, state)
     assert [d.action.target for d in decisions if isinstance(d.action.intent, ToFire)] == ["worn"] * 3
-    assert decisions[0].reason == "b0 will go for worn: a little more will finish the job."
+    assert decisions[0].reason == "b0 will fire on worn: a little more will finish the job."
 
 
 def test_it_fires_from_cover_when_there_is_some_at_hand():
@@ -129,6 +135,57 @@ def test_only_a_rash_player_charges_at_poor_odds():
         return isinstance(Player(rules, "russian", temperament, 0).decide(state).action.intent, ToCharge)
 
     assert [charges(each) for each in ("cautious", "steady", "rash")] == [False, False, True]
+
+
+def retreat_position(*units):
+    rules, state = begun(*units, game="retreat")
+    state.card_due, state.to_act = False, "russian"
+    return rules, state
+
+
+def test_cossacks_do_not_ride_away_from_a_melee_to_be_shot():
+    rules, state = retreat_position(
+        unit("few", "french", 30, 24, 0, "infantry", 2),
+        unit("many", "french", 30, 18, 0, "infantry", 12),
+        unit("r", "russian", 30, 30, 180, "cavalry", 6),
+    )
+    state.table = state.table.with_places(shifted(state.table.of("r"), 180, 5))
+    assert not Player(rules, "russian", "cautious", 0).decide(state).action.moves
+
+
+def test_it_leaves_a_lone_officer_be_while_troops_are_nearer():
+    rules, state = retreat_position(
+        unit("line", "french", 22, 24, 0, "infantry", 6),
+        unit("ney", "french", 36, 23, 0, "officer", 1, 1),
+        unit("r", "russian", 28, 31, 180, "infantry", 6),
+    )
+    assert Player(rules, "russian", "cautious", 0).decide(state).action.target == "line"
+
+
+def test_it_would_rather_not_stand_in_front_of_its_own_gun():
+    rules, state = retreat_position(
+        unit("line", "french", 30, 10, 0, "infantry", 6),
+        unit("gun", "russian", 30, 32, 180, "light-gun", 5, 1),
+        unit("r", "russian", 40, 30, 180, "infantry", 6),
+    )
+    ground = Ground(Outlook(rules, state, "russian", TEMPERAMENTS["steady"]), "r", None)
+    _, masking, beside = ground.score(np.array([ground.here.point, (30, 26), (36, 26)]), None).fire
+    assert masking < beside
+
+
+@pytest.mark.parametrize(
+    ("end", "said"),
+    [
+        (Place(30, 16, 0), "Move Foot about 6 in straight ahead, towards Guns."),
+        (Place(36, 10, 45), "Move Foot about 6 in to its right, wheeling right."),
+        (Place(30, 3, 180), "Turn Foot round and go about 7 in straight ahead."),
+        (Place(30, 10, 300), "Turn Foot left on the spot, as shown."),
+    ],
+)
+def test_a_move_is_told_in_plain_words(end, said):
+    table = begun(unit("b", "blue", 30, 10), unit("r", "red", 30, 40, 180))[1].table
+    stands = table.of("b")
+    assert plain(in_words(table, stands, carried(stands, end), {"b": "Foot", "r": "Guns"})) == said
 
 
 def opening(game, actions, seed=0):
