@@ -74,6 +74,12 @@ def test_with_cards_a_range_takes_three_taps_and_disturbs_no_set_up(open_page, o
     assert 0.05 < error < 0.3
     assert open_games.preparation.draft.setup.rules == "retreat"
 
+    button(page, "Dispute").click()
+    expect(page.get_by_role("heading", name="Between two points")).to_be_visible()
+    page.get_by_label("The limit").press_sequentially("12\n")
+    expect(page.get_by_role("dialog", name="Point to point")).to_contain_text("In range? No")
+    button(page, "Play on").click()
+
 
 def test_cards_ask_for_another_size_and_a_finger_is_rough_until_it_uses_the_magnifier(open_page):
     page = open_page(screen="phone")

@@ -101,6 +101,7 @@ function Next({ ui }: { ui: ScreenState }) {
     );
   }
   const shotsFirst = view.shots.length > 0 && matchMedia(SMALL_PHONE).matches;
+  const next = <p class="question">{idle ? "Waiting for the other side." : view.summary.hint}</p>;
   const units = ready.length > 0 && (
     <section class="ready" aria-label="Still to act">
       {ready.map((card) => (
@@ -113,21 +114,18 @@ function Next({ ui }: { ui: ScreenState }) {
   return (
     <>
       <Outcome session={session} />
-      {venue.hint ? (
-        <p class="prompt yours question">{venue.hint}</p>
-      ) : (
-        <p class="question">{idle ? "Waiting for the other side." : view.summary.hint}</p>
-      )}
+      {venue.hint ? <p class="prompt yours question">{venue.hint}</p> : !shotsFirst && next}
       {!view.turn && !view.has_picture && <small>Drag a unit to deploy it. Its knob turns it.</small>}
 
       {!shotsFirst && units}
-      <div class="actions">
+      <div class={shotsFirst ? "actions terse" : "actions"}>
         <FireEverything session={session} />
         {open.map((action, index) => (
           <ActionButton session={session} action={action} primary={!index && !ready.length} />
         ))}
       </div>
       <ShotList session={session} />
+      {shotsFirst && !venue.hint && next}
       {shotsFirst && units}
       <Latest session={session} />
     </>

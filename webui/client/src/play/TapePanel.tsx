@@ -67,7 +67,7 @@ export function TapePanel({ ui }: { ui: ScreenState }) {
           {magnified && <small>Drag each picture until its cross is on the base's edge.</small>}
           {!bare && <p>{details.join(" ")}</p>}
           {details.length > 0 && session.view.seat !== PUBLIC && (
-            <Button icon="flag" onClick={() => ui.argue(ends)}>
+            <Button icon="flag" onClick={() => ui.use("dispute")}>
               Get a verdict
             </Button>
           )}

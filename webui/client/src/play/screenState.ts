@@ -43,13 +43,14 @@ export class ScreenState {
 
   /** Takes up a tool or, with none, goes back to the game. */
   use(tool: Tool | null) {
-    const { unit, path } = this.session.focus.value;
+    const { unit, path, tape, slop } = this.session.focus.value;
+    const argued = tool === "dispute" && this.tool === "measure"; // what was just measured
     this.chosen.value = tool;
     this.tray.open.value = null;
     this.tab.value = "play";
     this.from.value = tool === "measure" || tool === "dispute" ? (unit ?? null) : null;
     this.dragger.take([]);
-    this.session.pick({ path });
+    this.session.pick(argued && tape ? { path, tape, slop } : { path });
   }
 
   /** A new prompt, or none: what was picked for the last one no longer holds. */
@@ -117,13 +118,6 @@ export class ScreenState {
       tape: end ? [tape[0], to] : [to, tape[1]],
       slop: [0, 1].map((each) => (each === end ? closer : (slop[each] ?? 0))),
     });
-  }
-
-  /** Turns a measurement into a dispute. */
-  argue(tape: [Thing, Thing]) {
-    const { slop } = this.session.focus.value;
-    this.use("dispute");
-    this.session.pick({ tape, slop });
   }
 
   async dispute(asked: Wire["Dispute"]) {

@@ -81,6 +81,7 @@ function Choices({ games, reload }: { games: Game[]; reload: () => void }) {
       </div>
       <MeasureCard />
       <Games title="Continue" games={games.filter((game) => !game.result)} reload={reload} />
+      <Games title="Finished games" games={games.filter((game) => game.result)} reload={reload} />
       <Starters starters={starters.data ?? []} unfinished={unfinished?.title} />
       {demos.length > 0 && (
         <Card title="Try the demo">
@@ -100,7 +101,6 @@ function Choices({ games, reload }: { games: Game[]; reload: () => void }) {
           <small>No camera is needed. The tables are rendered, and measured just as yours will be.</small>
         </Card>
       )}
-      <Games title="Finished games" games={games.filter((game) => game.result)} reload={reload} />
       <div class="tiles">
         <Tile icon="camera" title="Plan the cameras" href="/planner">
           How many, how high, and what size of tag

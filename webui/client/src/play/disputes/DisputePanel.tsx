@@ -14,7 +14,7 @@ interface Props {
   b: Thing | null;
 }
 
-function TypedLimit({ ui, a, b }: Props) {
+function TypedLimit({ ui, a, b, label }: Props & { label: string }) {
   const [limit, setLimit] = useState<number | null>(null);
   const send = () => limit !== null && ui.dispute({ a, b, limit, question: b === null ? "move" : "range" });
   return (
@@ -23,7 +23,7 @@ function TypedLimit({ ui, a, b }: Props) {
       onKeyDown={(event) => event.key === "Enter" && event.target instanceof HTMLInputElement && send()}
     >
       <LengthField
-        label="Another limit"
+        label={label}
         unit={unitName(ui.session.centimetres)}
         min={0.01}
         max={1000}
@@ -37,6 +37,9 @@ function TypedLimit({ ui, a, b }: Props) {
     </div>
   );
 }
+
+const hasLimit = ({ question, key }: Wire["Choice"]) =>
+  !!key && (question === "range" || question === "move");
 
 /** Each button is a whole question, so one tap gives the verdict. */
 function Choices({ ui, a, b }: Props) {
@@ -55,6 +58,9 @@ function Choices({ ui, a, b }: Props) {
     <Loading of={loaded}>
       {(choices) => (
         <>
+          {choices.length > 0 && !choices.some(hasLimit) && (
+            <TypedLimit ui={ui} a={a} b={b} label="The limit" />
+          )}
           {groups.map(([title, questions]) => {
             const offered = choices.filter(({ question }) => questions.includes(question));
             return (
@@ -70,7 +76,7 @@ function Choices({ ui, a, b }: Props) {
               )
             );
           })}
-          {choices.length > 0 && <TypedLimit ui={ui} a={a} b={b} />}
+          {choices.some(hasLimit) && <TypedLimit ui={ui} a={a} b={b} label="Another limit" />}
         </>
       )}
     </Loading>
@@ -84,7 +90,14 @@ export function DisputePanel({ ui }: { ui: ScreenState }) {
     const [a, b] = ends;
     return (
       <>
-        <Heading ui={ui} title={`From ${endName(session, a)} to ${endName(session, b)}`} />
+        <Heading
+          ui={ui}
+          title={
+            ends.every(Array.isArray)
+              ? "Between two points"
+              : `From ${endName(session, a)} to ${endName(session, b)}`
+          }
+        />
         <Choices key={JSON.stringify(ends)} ui={ui} a={a} b={b} />
       </>
     );

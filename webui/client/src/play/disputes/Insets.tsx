@@ -11,7 +11,7 @@ const FURTHEST = 0.5; // inches that an end may be dragged
 const NUDGE = 0.01;
 const MAGNIFIED = 0.6; // the share of an inset that the magnifier shows
 
-const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 const shiftOf = (verdict: Verdict, index: number) => verdict.evidence.dragged[index] ?? 0;
 const along = ([x, y]: Point, { inward }: Inset, shift: number): Point =>
   inward ? [x + inward[0] * shift, y + inward[1] * shift] : [x, y];

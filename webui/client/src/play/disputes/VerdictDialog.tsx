@@ -5,7 +5,7 @@ import { Badge, Button, Dialog, FileButton } from "../../ui";
 import { cited } from "../citing";
 import { PUBLIC, type Session } from "../session";
 import { TapeEntry } from "../TapeEntry";
-import { Insets, insetsOf, Magnifier } from "./Insets";
+import { capital, Insets, insetsOf, Magnifier } from "./Insets";
 
 type Verdict = Wire["Verdict"];
 
@@ -130,7 +130,7 @@ export function VerdictDialog({
       </Button>
     );
     return (
-      <Dialog title={verdict.title} wide onClose={onClose} actions={done}>
+      <Dialog title={capital(verdict.title)} wide onClose={onClose} actions={done}>
         <Magnifier
           {...{ game, verdict, centimetres }}
           key={end}
@@ -161,7 +161,7 @@ export function VerdictDialog({
   );
   const after = (sent: Promise<unknown>) => sent.then(() => setChallenging(false));
   return (
-    <Dialog title={verdict.title} wide onClose={onClose} actions={actions}>
+    <Dialog title={capital(verdict.title)} wide onClose={onClose} actions={actions}>
       <Answer verdict={verdict} />
       {open && (
         <section class="prompt stack" aria-label="Challenge">
