@@ -104,11 +104,20 @@ def _played(moment: Moment, spans: Sequence[Span], least: float, close: bool = F
     return [*played, Segment(short, last, last, moment, close)] if short > 1e-3 else played
 
 
+def _starts(moments: Sequence[Moment]) -> list[float]:
+    """A moment with nothing to say waits until the caption before it has been read, so that the talk runs on."""
+    starts, read = [], -math.inf
+    for moment in moments:
+        read = moment.time + moment.reading_time if moment.told else read
+        starts.append(moment.time if moment.told else max(moment.time, read))
+    return list(accumulate(reversed(starts), min))[::-1]
+
+
 def full_game(moments: Sequence[Moment], recorded: Sequence[Span]) -> list[Segment]:
     """All the footage at its own speed. It freezes only where words would go by too fast to read."""
     segments = _played(moments[0], [], moments[0].reading_time) if not recorded else []
-    for moment, until in zip(moments, [*(moment.time for moment in moments[1:]), math.inf], strict=True):
-        spans = within(recorded, moment.time, until)
+    for moment, (start, end) in zip(moments, pairwise([*_starts(moments), math.inf]), strict=True):
+        spans = within(recorded, start, end)
         # A move's caption stays in the panel under the next, so it is not worth a break in the talk.
         hurried = not moment.told or (spans and moment.kind == "move")
         segments += _played(moment, spans, 0 if hurried else moment.reading_time)

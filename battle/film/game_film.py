@@ -228,4 +228,5 @@ class _FilmFrames:
         )
 
     def _card(self, moment: Moment, card: TitleCard) -> Pixels:
-        return carded(filling(self._pictures.bare(moment, self._screen.inside), self._screen.size), card)
+        backdrop = self._pictures.bare(moment, self._screen.inside, sharp=False)
+        return carded(filling(backdrop, self._screen.size), card)

@@ -100,7 +100,7 @@ def shorten(text: str, size: float, width: float, weight: int = REGULAR) -> str:
 def wrap(text: str, size: float, width: float, weight: int = REGULAR, most: int = 99) -> list[str]:
     """At most `most` lines, none wider than `width`."""
     lines: list[str] = []
-    for word in re.findall(r"(?:\S|\u00a0)+", text):  # a length stays with its unit
+    for word in re.findall(r"(?: ± |\S|\u00a0)+", text):  # a length stays with its error and its unit
         if lines and (len(lines) == most or measure(f"{lines[-1]} {word}", size, weight) <= width):
             lines[-1] += f" {word}"
         else:

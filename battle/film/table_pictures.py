@@ -71,10 +71,11 @@ class TablePictures:
             )
         return self._pixels
 
-    def bare(self, moment: Moment, region: Region) -> Pixels:
-        """With no overlay, or on the drawn map with no lettering."""
-        views = self._footage.views_at(moment.time)
-        self._steady(region).show(views)
+    def bare(self, moment: Moment, region: Region, *, sharp: bool = True) -> Pixels:
+        """With no overlay, or on the drawn map with no lettering. Unless `sharp`, the journal's photo will do."""
+        views = self._footage.views_at(moment.time) if sharp or not self._photo(moment.entry.id) else []
+        if views:
+            self._steady(region).show(views)
         picture = self._ground(moment, moment.time, views, region).copy()
         if not views and self._photo(moment.entry.id) is None:
             shapes = self.screen.shapes(self._scene_of(moment, {}, on_map=True), region)

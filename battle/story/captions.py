@@ -44,6 +44,11 @@ def caption(lines: Sequence[Line], before: Units, after: Units) -> str:
     return " ".join(text for _, text in told) or action.moves()
 
 
+def catches_troops(line: Line) -> bool:
+    """It tells of a template that a player laid by hand, and that has somebody under it."""
+    return line.topic == "note" and line.weight > 0 and any(mark.purpose == "template" for mark in line.marks)
+
+
 class _Action:
     def __init__(self, lines: Sequence[Line], before: Units, after: Units) -> None:
         self._lines, self._before, self._after = lines, before, after
@@ -118,15 +123,9 @@ class _Action:
         if self._left:
             yield 1, f"{self._names([unit for unit in self._cards if unit in self._left])} left the field."
         for line in self._lines:
-            if (
-                line.topic == "note"
-                and line.weight
-                and any(mark.purpose == "template" for mark in line.marks)
-            ):
-                yield (
-                    line.weight,
-                    f"A template caught {self._names([u for u in line.units if u in self._cards])}.",
-                )
+            if catches_troops(line):
+                caught = [unit for unit in line.units if unit in self._cards]
+                yield line.weight, f"A template caught {self._names(caught)}."
             elif line.topic in QUOTED and not line.minor and (line.weight or line.topic in ("score", "dice")):
                 yield line.weight, (line.topic == "score" and line.brief) or line.text
 

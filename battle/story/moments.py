@@ -10,7 +10,7 @@ from typing import Literal
 from battle.saved.entries import JournalEntry, Told
 from battle.saved.saved_game import SavedGame
 from battle.saved.turns import Played, actions_played
-from battle.story.captions import Units, caption
+from battle.story.captions import Units, caption, catches_troops
 from battle.story.edits import read_edits
 from battle.story.remarks import Remark, RemarkView, read_remarks
 from battle.story.scoreboard import Scoreboard, scoreboard
@@ -205,7 +205,9 @@ def _quoted(lines: Sequence[Told]) -> str:
 
 def _kind(lines: Sequence[Told]) -> Kind:
     topics = {line.topic for line in lines}
-    return "fight" if topics & {"fire", "melee", "loss"} else "move" if "move" in topics else "other"
+    if topics & {"fire", "melee", "loss"} or any(map(catches_troops, lines)):
+        return "fight"
+    return "move" if "move" in topics else "other"
 
 
 def _at(moments: Sequence[Moment], time: float, key: str, kind: Kind) -> Moment:

@@ -2,17 +2,20 @@
 
 import math
 import shutil
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from battle.film.cuts import taken_back
+from battle.film.cuts import full_game, taken_back
 from battle.film.game_film import film_game, title_picture
 from battle.film.mp4 import Chapter, chapter_list
 from battle.overlay.illustration import decoded
 from battle.overlay.palette import MARKS
+from battle.saved.saved_game import SavedGame
+from battle.story.moments import Story
 from rules.errors import Refused
 from rules.prompts import Answer
 from rules.table.pieces import Place
@@ -72,6 +75,16 @@ def test_footage_is_cut_for_a_move_that_was_taken_back_but_not_for_one_that_was_
     assert taken_back(play.saved_game) == []
     play.rewrite(1, [])
     assert taken_back(play.saved_game) == [(play.recent[0].ended, math.inf)]
+
+
+def test_the_talk_runs_on_under_a_caption_when_book_keeping_follows_at_once(game):
+    fire(game)
+    with SavedGame(game.path) as saved_game:
+        start, volley = Story().moments(saved_game)
+    moments = [replace(start, time=0), replace(volley, time=10), replace(start, time=10.1)]
+    segments = full_game(moments, [(0, 30)])
+    assert all(segment.natural for segment in segments)
+    assert [each.seconds for each in segments if each.moment.told] == pytest.approx([volley.reading_time])
 
 
 def test_highlights_keep_to_their_length_and_keep_the_heaviest(new_duel, tmp_path):

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from battle.film.recorder import Recorder
 from rules.errors import Refused
 from tests.battle.film.scripted_camera import CAMERA, SIZE, ScriptedCamera, arrival, number_on, numbered
 from vision.sources.arrival import Arrival, Packet
-from vision.sources.feed import Status
+from vision.sources.feed import Feed, Status
 
 
 def raw(count):
@@ -131,6 +132,21 @@ def test_the_cost_in_disk_is_known_before_recording_starts(tmp_path, sent, gigab
     scripted.statuses = [Status("camera", "live", rate=15, **sent), Status("a photo", "photo")]
     status = Recorder(tmp_path, scripted).status()
     assert (status.hourly_bytes / 1e9, status.original_bytes / 1e9) == gigabytes
+
+
+def test_a_copied_streams_cost_is_taken_from_its_own_packets():
+    deliveries, sent = h264(20), threading.Event()
+
+    def connect():
+        yield from deliveries
+        statuses.append(feed.status)
+        sent.set()
+
+    statuses, ready = [], threading.Event()
+    with closing(feed := Feed("camera", connect, lambda _: ready.wait())):
+        ready.set()
+        assert sent.wait(60)
+    assert statuses[0].packet_bytes == sum(len(each.packet.data) for each in deliveries) // 20
 
 
 def test_a_table_at_rest_costs_a_frame_every_two_seconds(tmp_path):
