@@ -244,6 +244,9 @@ def test_the_other_sides_secrets_change_none_of_its_choices(game, seat, change, 
         if seat not in rules.summary(state, seat).to_act or not change(changed):
             continue
         assert rules.summary(changed, UMPIRE) != rules.summary(state, UMPIRE)
+        # Most secrets would sway no choice even if they were known, so what it goes by is compared too.
+        one, other = (Outlook(rules, each, seat, TEMPERAMENTS["steady"]) for each in (state, changed))
+        assert (one.summary, one.hints.units) == (other.summary, other.hints.units)
         choices = []
         for each in (state, changed):
             player = Player(rules, seat, "steady", 0)
