@@ -114,7 +114,8 @@ def _to_act(view: View, doing: str) -> Iterator[Announcement]:
 
 
 def _asked(view: View) -> Iterator[Announcement]:
-    if prompt := view.prompt:
+    """Nothing that the computer is about to answer by itself."""
+    if (prompt := view.prompt) and not (view.computer and view.computer.state == "playing"):
         chime: Chime | None = "dice" if isinstance(prompt, Roll) else None
         text = _question(prompt, view.firing_at)
         yield Announcement(key=f"asked {view.revision}", text=text, chime=chime)

@@ -80,6 +80,8 @@ class Play:
         """Who is to answer the open prompt. Any player may lend the computer his hands."""
         assert self.waiting
         prompt = self.waiting.prompt
+        if isinstance(prompt, Call) and not prompt.secret and self.is_solo(seat):
+            return seat  # the umpire's view would show him the computer's secrets
         lent = isinstance(prompt, PutDown) and prompt.forced and not prompt.secret and seat != PUBLIC
         return seat if lent and self.settings.by_computer(prompt.by) else prompt.by
 

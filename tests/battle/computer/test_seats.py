@@ -8,13 +8,16 @@ import pytest
 
 from battle.computer.player import Player
 from battle.live.game import Battle
+from battle.live.wire import Focus
 from battle.saved.entries import Settings
-from battle.setup import load_setup
+from battle.setup import check_setup, load_setup
 from rules import catalogue
 from rules.errors import NotYours, Refused
 from rules.prompts import Answer
 from rules.story import PUBLIC, UMPIRE
+from rules.table.moves import shifted
 from support.scripted_camera import ScriptedCamera
+from tests.rules.retreat.field import french, russian
 
 BOTH = {"reivers": "steady", "wardens": "rash"}
 
@@ -235,3 +238,59 @@ def test_a_lone_player_hears_of_the_cameras_trouble(new_game):
     assert game.view("wardens").warnings == ["The camera is unplugged."]
     game.hand_to_computer({})
     assert game.view("wardens").warnings == []
+
+
+@pytest.mark.parametrize("real_table", [True, False])
+def test_its_order_is_spoken_only_where_hands_must_carry_it_out(new_game, real_table):
+    game = new_game({"reivers": "steady"})
+    if real_table:
+        ScriptedCamera(game)
+    start(game).play_computer()
+    said = game.view(PUBLIC, Focus(speech="aloud")).announcements
+    assert any(each.text.startswith("Move ") for each in said) == real_table
+
+
+def test_its_stands_may_be_put_anywhere_that_is_legal_and_confirmed(new_game):
+    game = new_game({"reivers": "steady"})
+    camera = ScriptedCamera(game)
+    play_on(start(game))
+    revision, stands = game.revision, game.view("wardens").prompt.stands
+    camera.move(shifted(stands, 0, 13))
+    with pytest.raises(Refused):
+        game.answer("wardens", revision)
+    camera.move(elsewhere := shifted(stands, 0, 2))
+    assert game.revision == revision
+    game.answer("wardens", revision)
+    assert all(game.state.table.stands[key].at.point == at.point for key, at in elsewhere.items())
+
+
+def test_spare_stands_that_are_put_on_its_ghost_become_its_newcomers(new_game):
+    game = new_game({"russian": "steady"}, "retreat")
+    camera = ScriptedCamera(game)
+    game.declare(UMPIRE, game.revision, None, "start", app_dice=True)
+    game.declare(UMPIRE, game.revision, None, "card")
+    game.answer(UMPIRE, game.revision, Answer(choice="D6"))
+    while not game.computer.turn():
+        game.answer(UMPIRE, game.revision)
+    play_on(game)
+    spares = (stand.id for stand in game.state.table.stands.values() if stand.spare)
+    put = dict(zip(spares, game.view("french").prompt.proposals[0].places.values(), strict=False))
+    camera.move(put)
+    assert game.view("french").prompt is None
+    assert all(game.state.table.stands[key].in_play for key in put)
+
+
+def test_a_lone_player_settles_a_close_call_from_his_own_seat(tmp_path):
+    units = [french("line", 20), russian("jaegers", 27)]
+    setup = check_setup({"format": 1, "rules": "retreat", "table": {"size": [72, 48]}, "units": units})
+    with Battle.create(tmp_path / "close.vedette", setup, settings=Settings(app_dice=["french"])) as game:
+        ScriptedCamera(game)
+        start(game).change_settings(Settings())
+        game.declare(UMPIRE, game.revision, None, "card")
+        for answer in (Answer(choice="C9"), Answer(dice=[1])):
+            game.answer(UMPIRE, game.revision, answer)
+        game.declare("french", game.revision, "line", "fire:musket:jaegers")
+        assert (game.view("french").prompt.kind, game.view("french").yours) == ("call", False)
+        game.hand_to_computer({"russian": "steady"})
+        game.answer("french", game.revision, Answer(choice="for"))
+        assert game.view("french").prompt.kind == "roll"

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from battle.saved.entries import Settings
 from battle.setup import load_setup
 from rules import catalogue
+from rules.table.moves import shifted
+from support.scripted_camera import ScriptedCamera
 from tests.webui.browser.driving import button, region
 from tests.webui.browser.waiting import wait_until
 from webui.demo import open_demo
@@ -36,6 +38,7 @@ def test_the_set_up_page_tries_a_scenario_and_gives_a_side_to_the_computer(open_
     expect(region(page, "Is this fair?")).to_contain_text("The usual length is", timeout=120_000)
     button(page, "Stop").click()
     expect(region(page, "Is this fair?")).to_contain_text("too few to tell")
+    expect(page.get_by_text("too few to tell")).to_be_in_viewport()
     page.get_by_label("Player of Wardens").select_option("cautious")
     button(page, "Open the table", exact=False).click()
     page.wait_for_url("**/game/*")
@@ -60,3 +63,16 @@ def test_a_demo_hides_its_opponents_ambush_and_keeps_its_hint(open_games, open_p
     page.wait_for_url("**seat=western")
     expect(page.get_by_text("Tap the US Marines")).to_be_visible()
     assert "Tigermen" not in page.content()
+
+
+def test_its_move_cannot_be_confirmed_before_the_stands_have_moved(open_games, open_page):
+    setup = load_setup(catalogue.rule_set("club").scenario)
+    served = open_games.create(setup, settings=Settings(computer={"reivers": "steady"}))
+    camera = ScriptedCamera(served.battle)
+    page = open_page(f"/game/{served.id}")
+    button(page, "Start the game").click()
+    expect(region(page, "Question")).to_contain_text("Move ")
+    expect(button(page, "Done")).to_be_disabled()
+    camera.put(shifted(served.battle.view("wardens").prompt.stands, 0, 2))
+    button(page, "Done").click()
+    wait_until(lambda: any(line.topic == "move" for line in served.battle.log("public")))

@@ -29,11 +29,16 @@ export function MovePanel({ ui, prompt }: { ui: ScreenState; prompt: Wire["PutDo
   const reachable = has_picture && !session.venue.demo; // nobody can move a demo's miniatures
   const watched = reachable && (prompt.arrival || now.some((stand) => stand.state !== "hand"));
   const starts = new Map(prompt.stands.map(({ id, place }) => [id, place]));
-  const unbegun =
-    check?.ok === false &&
-    now.length > 0 &&
-    !path.length &&
-    now.every(({ id, place }) => !place || alike(place, starts.get(id)));
+  const unmoved =
+    now.length > 0 && !path.length && now.every(({ id, place }) => !place || alike(place, starts.get(id)));
+  // Standing still may be legal, but a tap on Done would then throw the computer's move away.
+  const forComputer = session.view.computer?.state === "hands";
+  const owed =
+    forComputer &&
+    unmoved &&
+    !prompt.arrival &&
+    Object.entries(prompt.proposals[0]?.places ?? {}).some(([id, place]) => !alike(place, starts.get(id)));
+  const unbegun = owed || (unmoved && check?.ok === false);
   const measuring = Object.keys(dragger.draft.value).length > 0;
   const finish = async (answer?: Partial<Wire["Answer"]>) => {
     await dragger.settled();
@@ -73,7 +78,7 @@ export function MovePanel({ ui, prompt }: { ui: ScreenState; prompt: Wire["PutDo
             <Button
               kind={unbegun ? "plain" : "primary"}
               icon="check"
-              disabled={check?.ok === false}
+              disabled={owed || check?.ok === false}
               onClick={() => finish()}
             >
               Done
@@ -86,7 +91,9 @@ export function MovePanel({ ui, prompt }: { ui: ScreenState; prompt: Wire["PutDo
       )}
       <small>
         {howTo(ui, prompt, watched)}
-        {session.view.settings.follow_moves && watched && " It goes on by itself once they are right."}
+        {(session.view.settings.follow_moves || forComputer) &&
+          watched &&
+          " It goes on by itself once they are right."}
       </small>
       {watched && !dragger.lifting && <AskedShapes ui={ui} prompt={prompt} />}
       {!dictated && prompt.proposals.length > 0 && (

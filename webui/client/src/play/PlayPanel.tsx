@@ -157,7 +157,7 @@ export function PlayPanel({ ui }: { ui: ScreenState }) {
   return (
     <>
       <SecretCards session={session} />
-      {/* A demo plays on by itself, and a newcomer needs telling why he is being asked. */}
+      {/* A demo answers the move in its clip by itself, and its hint should not blink meanwhile. */}
       {busy && !card && venue.demo && venue.hint && <p class="question">{venue.hint}</p>}
       <Moves session={session} />
       <Firing session={session} />

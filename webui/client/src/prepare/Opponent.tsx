@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { api, attempt } from "../api";
 import { computerSides, keepComputerSides, PLAYERS, type Players, withPlayer } from "../temperaments";
 import { Button, Notice, SelectField } from "../ui";
@@ -15,8 +15,13 @@ function Fairness({ draft }: { draft: Draft }) {
   const send = (request: Parameters<typeof attempt>[0]) => attempt(request).then(() => setRound(round + 1));
   const forecast = status?.forecast;
   const played = forecast?.games ?? 0;
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // On a small screen the answer would come below the fold.
+    if (round && forecast) section.current!.scrollIntoView({ block: "nearest" });
+  }, [!!forecast, status?.running]);
   return (
-    <section class="stack" aria-label="Is this fair?">
+    <section class="stack" aria-label="Is this fair?" ref={section}>
       {status?.running ? (
         <div class="row">
           <progress class="grow" aria-label="Games played" value={played} max={status.games} />
