@@ -41,7 +41,10 @@ def caption(lines: Sequence[Line], before: Units, after: Units) -> str:
     """Empty for an action that was only book-keeping."""
     action = _Action(lines, before, after)
     told = sorted(action.sentences(), key=lambda sentence: -sentence[0])[:MOST_SENTENCES]
-    return " ".join(text for _, text in told) or action.moves()
+    sentences = [text for _, text in told]
+    if all(line.topic in ("move", "score") or not line.weight for line in lines) and not action.fights:
+        sentences.insert(0, action.moves())  # before what it won, such as an objective
+    return " ".join(filter(None, sentences)) or action.moves()
 
 
 def catches_troops(line: Line) -> bool:
@@ -62,14 +65,25 @@ class _Action:
         }
         gone = {old.id for old, new in both if new.lost and not old.lost}
         self._destroyed, self._left = gone & harmed, gone & self._named("move") - harmed
-        self._shaken = self._subjects("morale", FAILED_TEST)
-        self._gave_way = self._subjects("move", FORCED_MOVE)
+        self._shaken = self._subjects(lines, "morale", FAILED_TEST)
+        # Each unit that charged or pursued, and its enemy.
+        self._went_for = {
+            line.units[0]: line.units[1]
+            for line in lines
+            if line.topic == "move" and line.weight and self._are_enemies(line.units[:2])
+        }
+        fell_back = [line for line in lines if not self._are_enemies(line.units[:2])]
+        self._gave_way = self._subjects(fell_back, "move", FORCED_MOVE)
+        self.fights = self._fights()
+
+    def _are_enemies(self, units: Sequence[str]) -> bool:
+        return len({self._cards[unit].side for unit in units if unit in self._cards}) > 1
 
     def _named(self, *topics: str) -> set[str]:
         return {unit for line in self._lines if line.topic in topics for unit in line.units}
 
-    def _subjects(self, topic: str, weight: float) -> set[str]:
-        lines = [line for line in self._lines if line.topic == topic and line.weight >= weight]
+    def _subjects(self, lines: Sequence[Line], topic: str, weight: float) -> set[str]:
+        lines = [line for line in lines if line.topic == topic and line.weight >= weight]
         return {unit for line in lines for unit in line.units[:1] if unit in self._cards}
 
     def _names(self, units: Sequence[str]) -> str:
@@ -103,9 +117,8 @@ class _Action:
     def sentences(self) -> Iterator[tuple[float, str]]:
         """Each with how much it mattered."""
         untold = dict.fromkeys(unit for unit in self._cards if self._cost(unit))
-        fights = self._fights()
-        shot_at = {fight.target for fight in fights if fight.topic == "fire"}
-        for fight in fights:
+        shot_at = {fight.target for fight in self.fights if fight.topic == "fire"}
+        for fight in self.fights:
             if fight.topic == "fire":
                 yield self._cost(fight.target) + 0.1, self._fire(fight)
                 untold.pop(fight.target, None)
@@ -118,8 +131,9 @@ class _Action:
                     self._melee(fight, units, fought),
                 )
                 untold = {unit: None for unit in untold if unit not in units}
-        for unit in untold:
-            yield self._cost(unit), self._fate(unit)
+        if ended := [unit for unit in untold if unit in self._destroyed]:
+            yield sum(map(self._cost, ended)), f"That was the end of {self._names(ended)}."
+        yield from ((self._cost(unit), self._fate(unit)) for unit in untold if unit not in ended)
         if self._left:
             yield 1, f"{self._names([unit for unit in self._cards if unit in self._left])} left the field."
         for line in self._lines:
@@ -134,15 +148,18 @@ class _Action:
         name = self._cards[target].name
         if target in self._destroyed:
             return f"{firers} finished off {name}."
-        if target in self._shaken:
+        if target in self._shaken | self._gave_way:
             did = "drove back" if target in self._gave_way else "shook"
             return f"{firers} {did} {name}{f', who lost {lost}' if lost else ''}."
         if lost:
             heavy = lost > 1 and lost >= HEAVY_LOSS * self._before.cards[target].strength
             return f"{firers} {'tore into' if heavy else 'hit'} {name}, who lost {lost}."
         if any(line.weight for line in fight.lines):
-            hits = sum(bool(die.hit) for line in fight.lines for die in line.dice)
-            return f"{firers} scored {count(hits, 'hit')} on {name}." if hits else f"{firers} hit {name}."
+            counted = [line.hits for line in fight.lines if line.hits is not None]
+            dice = [die.hit for line in fight.lines if line.weight for die in line.dice]
+            if hits := sum(counted) if counted else dice.count(True):
+                return f"{firers} scored {count(hits, 'hit')} on {name}."
+            return f"{name} weathered the fire of {firers}." if counted else f"{firers} hit {name}."
         rolled = any(line.dice for line in fight.lines)
         return f"{firers} fired on {name}{' in vain' if rolled else ''}."
 
@@ -152,7 +169,8 @@ class _Action:
         losses = [f"{self._cards[u].name} lost {self._lost[u]}" for u in units if u in self._lost]
         toll = f" {listed(losses)}." if losses and not self._destroyed & set(units) else ""
         if not beaten:
-            return f"{attackers} {'fought' if fought else 'charged'} {target}.{toll}"
+            did = f"fought {target}, and neither gave way" if fought else f"charged {target}"
+            return f"{attackers} {did}.{toll}"
         loser = max(beaten, key=self._cost)
         won = loser == fight.target
         did = "drove back" if won else "threw back"
@@ -160,12 +178,9 @@ class _Action:
         return f"{attackers if won else target} {did} {self._cards[loser].name}.{toll}"
 
     def _fate(self, unit: str) -> str:
-        name = self._cards[unit].name
-        if unit in self._destroyed:
-            return f"That was the end of {name}."
         lost = [f"lost {self._lost[unit]}"] if unit in self._lost else []
-        shaken = ["fell back" if unit in self._gave_way else "wavered"] if unit in self._shaken else []
-        return f"{name} {listed(lost + shaken)}."
+        shaken = ["fell back"] if unit in self._gave_way else ["wavered"] * (unit in self._shaken)
+        return f"{self._cards[unit].name} {listed(lost + shaken)}."
 
     def _trail(self, unit: str) -> float:
         """The length that the log gives, which may be that of one corner or of a way round."""
@@ -174,6 +189,10 @@ class _Action:
         return max((sum(map(math.dist, points, points[1:])) for points in trails), default=0)
 
     def moves(self) -> str:
+        if charges := [
+            f"{self._names([unit])} charged {self._names([enemy])}." for unit, enemy in self._went_for.items()
+        ]:
+            return " ".join(charges)
         moving, starts, ends = self._named("move"), self._before.centres, self._after.centres
         lengths = {unit: math.dist(starts[unit], end) for unit, end in ends.items() if unit in starts}
         lengths |= {unit: trail for unit in lengths if (trail := self._trail(unit))}

@@ -125,8 +125,6 @@ def charge(state: Club, ask: Ask, unit: Body, key: str, target: Body, *, allowed
     text = f"Move {unit.name} into contact with {target.name}."
     offers = offers or [Proposal(label="Straight at it", places=run.head_on().places)]
     made, _ = orders.order_move(ask, text, unit.side, run.move, offers, marks=drawn, judge=run.judge)
-    side = contact.aspect(state, state.table, unit.id, target.id)
-    did = f"charged {inches(made.cost, 1)} into {f'the {side} of ' if side != 'front' else ''}{target.name}"
-    movement.record(state, ask, unit, key, replace(run.move, allowance=far), made, pips, did)
+    movement.record(state, ask, unit, key, replace(run.move, allowance=far), made, pips, target)
     unit.history.append(words.CHARGED)
     return True

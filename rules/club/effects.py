@@ -100,13 +100,13 @@ def _follow(state: Club, ask: Ask, due: Consequence, ways: list[float]) -> None:
         if back.blocked and effect.or_destroyed:
             _destroy(state, ask, unit, "no room to fall back, and destroyed")
         else:
-            forced_moves.force(state, ask, unit, back, "fall back", "fell back")
+            forced_moves.force(state, ask, unit, back)
             ways = [back.heading]
     if enemy and enemy.figures and effect.pursue and ways:
         far = rolling.distance(
             ask, victim.turned().distance(effect.pursue), f"Pursuit, {enemy.name}", enemy.side
         )
-        forced_moves.pursue(state, ask, enemy, ways[0], far)
+        forced_moves.pursue(state, ask, enemy, unit, ways[0], far)
     if effect.points is not None:
         what = f"Action points of {unit.name}"
         unit.go.points = max(rolling.amount(ask, read.sum(effect.points), what, unit.side), 0)
@@ -130,13 +130,13 @@ def take_test(state: Club, ask: Ask, tested: Situation, key: str) -> None:
     rolled = rolling.roll(ask, found, text, f"{name} for {unit.name}", attack=False)
     due = rolled.outcome.due
     if found.has_dice or any(each.name for each in due):
-        grave = any(each.effect.destroy or each.effect.retreat or each.effect.lose for each in due)
+        fatal = any(each.effect.destroy for each in due)
         ask.say(
             f"{name} for {unit.name}: {f'{found}. ' if found.has_dice else ''}{capital(rolled.told)}.",
             "order" if key == state.this_phase.roll and state.this_phase.actions else "morale",
             charts=found.charts,
             units=[unit.id],
-            weight=2 * grave,
+            weight=2 if fatal else any(each.effect.retreat or each.effect.lose for each in due),
             luck=rolled.luck,
             brief=f"{rolled.brief}.",
         )

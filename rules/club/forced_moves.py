@@ -32,7 +32,8 @@ def way_back(state: Club, unit: Body, headings: list[float], distance: float) ->
     return next((way for way in ways if not way.blocked), max(ways, key=lambda way: way.distance))
 
 
-def force(state: Club, ask: Ask, unit: Body, way: FallBack, go: str, went: str) -> None:
+def force(state: Club, ask: Ask, unit: Body, way: FallBack, pursued: Body | None = None) -> None:
+    go, went = ("follow up", "followed up") if pursued else ("fall back", "fell back")
     before = state.table.of(unit.id)
     if not way.distance:
         text = f"{unit.name} had no room to {go}." if way.blocked else ""
@@ -41,16 +42,10 @@ def force(state: Club, ask: Ask, unit: Body, way: FallBack, go: str, went: str) 
     far = inches(way.distance, 1)
     placement = orders.send(ask, f"{unit.name} must {go} {far}, as shown.", unit.side, before, way.places)
     drawn = free_moves.leave_ghost(state, unit, travelled(before, placement.stands))
-    ask.say(f"{unit.name} {went} {far}.", "move", units=[unit.id], marks=drawn, weight=1)
+    units = [unit.id, pursued.id] if pursued else [unit.id]
+    ask.say(f"{unit.name} {went} {far}.", "move", units=units, marks=drawn, weight=1)
 
 
-def pursue(state: Club, ask: Ask, unit: Body, heading: float, distance: float) -> None:
+def pursue(state: Club, ask: Ask, unit: Body, pursued: Body, heading: float, distance: float) -> None:
     if distance and (stands := state.table.of(unit.id)):
-        force(
-            state,
-            ask,
-            unit,
-            fall_back(_lane(state, unit), stands, heading, distance),
-            "follow up",
-            "followed up",
-        )
+        force(state, ask, unit, fall_back(_lane(state, unit), stands, heading, distance), pursued)

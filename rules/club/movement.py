@@ -8,7 +8,7 @@ from functools import partial
 
 from rules.ask import Ask
 from rules.charts import Chart
-from rules.club import formations, free_moves, ground, limits, rolling, situation
+from rules.club import contact, formations, free_moves, ground, limits, rolling, situation
 from rules.club.state import Body, Club
 from rules.kit import orders, proposals
 from rules.kit.amounts import Sum, exact
@@ -152,7 +152,14 @@ def book(state: Club, unit: Body, key: str, pips: int, times: int = 1) -> None:
 
 
 def record(
-    state: Club, ask: Ask, unit: Body, key: str, plan: Move, made: Measured, pips: int, did: str = ""
+    state: Club,
+    ask: Ask,
+    unit: Body,
+    key: str,
+    plan: Move,
+    made: Measured,
+    pips: int,
+    charged: Body | None = None,
 ) -> None:
     """`pips` are what it would pay, if it has not just kept up with its group."""
     goes = 1 if allowance(state, unit, key).dice else limits.goes(state, unit, key)
@@ -160,19 +167,24 @@ def record(
     free = made.moved and limits.keeps_up(state, unit, made.after)
     book(state, unit, key, 0 if free else pips, min(max(used, 1), goes) if made.moved else goes)
     unit.moved = unit.moved or made.moved
-    name = "move" if did else state.charts.all_actions[key].name.lower() or key.replace("-", " ")
-    how = (
-        f"used {inches(made.cost, 1)} of the {inches(plan.allowance)} {name}" if made.moved else "stayed put"
-    )
+    if charged:
+        side = contact.aspect(state, state.table, unit.id, charged.id)
+        into = charged.name if side == "front" else f"the {side} of {charged.name}"
+        did = f"charged {inches(made.cost, 1)} into {into}"
+    elif made.moved:
+        name = state.charts.all_actions[key].name.lower() or key.replace("-", " ")
+        did = f"used {inches(made.cost, 1)} of the {inches(plan.allowance)} {name}"
+    else:
+        did = "stayed put"
     charts: list[Chart] = [state.charts.troops, *([state.charts.terrain] if plan.going.patches else [])]
     ask.say(
-        f"{unit.name} {did or how}.",
+        f"{unit.name} {did}.",
         "move",
         charts=charts,
-        units=[unit.id],
+        units=[unit.id, charged.id] if charged else [unit.id],
         marks=free_moves.leave_ghost(state, unit, travelled(made.before, made.after)) if made.moved else [],
-        minor=not (made.moved or did),
-        weight=bool(did),
+        minor=not (made.moved or charged),
+        weight=bool(charged),
     )
 
 

@@ -161,7 +161,7 @@ def strike(ask: Ask, attack: Attack, *, where: str = "", brief: str = "", drawn:
         marks.spot("melee", middle(stands).point) for stands in [situation.table.of(target.id)] if stands
     ]
 
-    def say(text: str, brief: str, lucks: Sequence[Luck] = (), *, first: bool) -> None:
+    def say(text: str, brief: str, lucks: Sequence[Luck] = (), *, before: int = 0) -> None:
         behind = [charts.weapons, *attack.charts]
         units = [unit.id, target.id]
         ask.say(
@@ -170,7 +170,8 @@ def strike(ask: Ask, attack: Attack, *, where: str = "", brief: str = "", drawn:
             charts=behind,
             units=units,
             marks=drawn,
-            weight=hits * first,
+            weight=0 if before else hits,
+            hits=hits - before,
             luck=lucks,
             brief=f"{capital(brief)}.",
         )
@@ -178,7 +179,7 @@ def strike(ask: Ask, attack: Attack, *, where: str = "", brief: str = "", drawn:
     for place, planned in enumerate(attack.steps):
         if place and not hits:
             break
-        step = attack.handed(planned, hits)
+        step, before = attack.handed(planned, hits), hits if place else 0
         if place and isinstance(step.dice, Pool) and step.dice.saves and step.dice.hopeless:
             continue
         name, saves = capital(step.name), isinstance(step.dice, Pool) and step.dice.saves
@@ -195,13 +196,9 @@ def strike(ask: Ask, attack: Attack, *, where: str = "", brief: str = "", drawn:
             told, said = f"{hits or 'None'} got through", f"{spoken.number(hits) if hits else 'None'} through"
         lead = heading if place else f"{unit.name} attacked {what}"
         ending = f"{told}{where}" if isinstance(step.dice, Pool) and not place else told
-        say(f"{lead}: {step}. {capital(ending)}.", said, rolled.luck, first=not place)
+        say(f"{lead}: {step}. {capital(ending)}.", said, rolled.luck, before=before)
     if not attack.steps:
-        say(
-            f"{unit.name} attacked {what}. {count(hits, 'hit')}{where}.",
-            hits_scored(hits).rstrip("."),
-            first=True,
-        )
+        say(f"{unit.name} attacked {what}. {count(hits, 'hit')}{where}.", hits_scored(hits).rstrip("."))
     blow.damage = _damage(ask, attack, hits * weapon.removes, topic)
     return blow
 

@@ -60,7 +60,8 @@ def tell_holders(state: Club, ask: Ask) -> None:
     now, objectives = holders(state) if state.turn else {}, state.objectives
     for key, holding in now.items():
         if holding.side != state.held.get(key):
-            text = f"{objectives[key].name} is now {held_words(state, holding)}."
+            words = f"now {held_words(state, holding)}".replace("now not", "no longer", 1)
+            text = f"{objectives[key].name} is {words}."
             drawn = [marks.spot("objective", objectives[key].at)]
             ask.say(text, "score", marks=drawn, weight=TAKEN if holding.side else 1)
     state.held = {key: holding.side for key, holding in now.items() if holding.side}

@@ -230,7 +230,7 @@ class DrawnCard:
             charts=self.charts,
             units=[key],
             marks=[drawn, marks.spot("note", placement.stands[0].at.point)],
-            weight=men / 4,
+            weight=max(men, 1) / 4,
         )
         return unit
 

@@ -26,13 +26,14 @@ def units(centres=None, gone="", **strengths):
     return Units(cards, {"c": (0, 0), "j": (0, -9), "l": (0, 20)} | (centres or {}))
 
 
-def line(topic, named, weight=0, dice=()):
+def line(topic, named, weight=0, dice=(), hits=None):
     return Line(
         text="Men 4 and 8 killed. Take the stands off.",
         topic=topic,
         units=list(named),
         weight=weight,
         dice=dice,
+        hits=hits,
     )
 
 
@@ -51,7 +52,33 @@ def line(topic, named, weight=0, dice=()):
             units(gone="c", c=0),
             "4th Line finished off Cossacks.",
         ),
+        (
+            [line("fire", "cl", 3, ROLL * 3, hits=3), line("fire", "cl", 0, ROLL, hits=-1)],
+            units(),
+            "Cossacks scored 2 hits on 4th Line.",
+        ),
+        (
+            [line("fire", "cl", 1, ROLL, hits=1), line("fire", "cl", 0, ROLL, hits=-1)],
+            units(),
+            "4th Line weathered the fire of Cossacks.",
+        ),
         ([line("melee", "cl", 1)], units(), "Cossacks charged 4th Line."),
+        ([line("move", "cl", 1)], units({"c": (0, 8)}), "Cossacks charged 4th Line."),
+        (
+            [line("move", "cl", 1), line("melee", "cl", 1, ROLL)],
+            units({"c": (0, 8)}),
+            "Cossacks fought 4th Line, and neither gave way.",
+        ),
+        (
+            [line("melee", "cl", 1, ROLL), line("move", "l", 1), line("move", "cl", 1)],
+            units(),
+            "Cossacks drove back 4th Line.",  # and followed up
+        ),
+        (
+            [line("move", "c"), Line(text="The hill is now held by Russia.", topic="score", weight=3)],
+            units({"c": (6, 0)}),
+            "Cossacks moved 6\u00a0in. The hill is now held by Russia.",
+        ),
         (
             [line("melee", "cl", 1), line("morale", "l", 2), line("move", "l", 1)],
             units(),
@@ -68,6 +95,7 @@ def line(topic, named, weight=0, dice=()):
             "4th Line threw back Cossacks. Cossacks lost 2 and 4th Line lost 1.",
         ),
         ([line("morale", "l", 2), line("move", "l", 1)], units(), "4th Line fell back."),
+        ([line("loss", "cj", 3)], units(gone="cj"), "That was the end of Cossacks and Jaegers."),
         ([line("move", "l", 1)], units(gone="l"), "4th Line left the field."),
         ([line("move", "c")], units({"c": (0, 8)}), "Cossacks advanced 8\u00a0in on 4th Line."),
         ([line("move", "c")], units({"c": (6, 0)}), "Cossacks moved 6\u00a0in."),

@@ -124,7 +124,8 @@ def test_wounds_stay_on_a_figure_and_a_chain_takes_one_entry_for_each_roll():
     state = game(text, *FOUR)
     saving = run(state, "b", "fire:rifle:g", dice=hits(5, 4), finish=False).waiting.prompt
     assert (saving.by, saving.needs, saving.counted) == ("green", [5] * 4, "saves")
-    after = act(state, "b", "fire:rifle:g", dice=hits(5, 4, 1))
+    after = (done := run(state, "b", "fire:rifle:g", dice=hits(5, 4, 1))).state
+    assert [line.hits for line in done.lines if line.topic == "fire"] == [5, -1, -1]
     assert (after.units["g"].figures, badges(after, "g")) == (4, ["1 wound"])
     assert RULES.shots(after, "b")[0].expected_losses > RULES.shots(state, "b")[0].expected_losses
 

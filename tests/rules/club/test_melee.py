@@ -105,6 +105,13 @@ def test_recoil_and_pursuit(dice, blue, green):
     assert (place(state, "b"), place(state, "g") if state.units["g"].figures else None) == (blue, green)
 
 
+def test_the_story_can_tell_a_charge_or_a_pursuit_from_giving_way():
+    charge = run(game(OPPOSED, unit("b", 20, 10), unit("g", 20, 16), *RESERVES), "b", "charge:g")
+    fight = run(charge.state, "b", "fight:g", dice=[4, 3])
+    moves = [line.units for line in [*charge.lines, *fight.lines] if line.topic == "move"]
+    assert moves == [["b", "g"], ["g"], ["b", "g"]]
+
+
 def test_a_unit_with_no_room_to_recoil_is_destroyed_and_friends_make_way():
     state = game(OPPOSED, unit("b", 20, 44), unit("g", 20, 46), *RESERVES)
     assert act(state, "b", "fight:g", dice=[4, 3]).units["g"].lost
