@@ -35,6 +35,8 @@ class ServedGame:
         self.seats = Seats(battle.path.with_suffix(".seats"))
         self.pictures = Pictures()
         self.recorder = Recorder(footage_folder(battle.path), battle.live_tracker)
+        if not battle.state.result:
+            self.recorder.remind()
         self.story = Story()
         self.films: dict[Cut, FilmJob] = {}
         self.pages: dict[object, str | None] = {}  # each open page, with its seat if it is a guest's

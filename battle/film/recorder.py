@@ -34,6 +34,7 @@ FRAME_SECONDS = 1 / 17  # so that every frame of a 15 fps camera is kept, and ev
 LOOK_SECONDS = 0.3  # between looks for movement in a stream that is only copied
 MOST_FRAMES, MOST_PACKETS = 6, 600  # waiting for the disk; any more are dropped
 LAPTOP = "the laptop"  # as a microphone; a phone goes by its name
+REMINDER_SECONDS = 600.0  # for which a reopened game says that its recording is off
 UNHEARD = 4.0  # seconds of silence from a page, after which another may send the sound
 
 
@@ -72,6 +73,7 @@ class Recorder:
         self._earlier = sum(end - start for start, end in spans(rolled, 3 * NOTE_SECONDS))
         self._thread: _RecordingThread | None = None
         self._warning = ""  # why it could not carry on
+        self._remind_until = -math.inf
         self._lock = threading.Lock()
         self._sound = SoundWriter(folder)
         self._microphone: str | None = None
@@ -111,6 +113,11 @@ class Recorder:
         except Refused as refusal:
             self._warning = f"The cameras have changed. {refusal}" if self._possible() else ""
 
+    def remind(self) -> None:
+        """For a game that goes on after a restart, whose players would otherwise think it was being filmed."""
+        if self._earlier:
+            self._remind_until = self._clock() + REMINDER_SECONDS
+
     def stop(self) -> None:
         with self._lock:
             if self._thread:
@@ -136,6 +143,8 @@ class Recorder:
     def status(self) -> Recording:
         thread, microphone, statuses = self._thread, self.microphone, self._live_tracker.statuses
         warning = thread.warning if thread else self._warning
+        if not thread and self._clock() < self._remind_until and self._possible():
+            warning = "Recording stopped when the game was closed. Start it again under Film and report."
         if microphone and self._clock() - self._heard[1] > 2 * UNHEARD:
             warning = (
                 f"No sound is coming from {microphone}. Keep its page open, and allow it the microphone."

@@ -22,7 +22,7 @@ from rules.ruleset import RuleSet
 RULES = RuleSet(
     key="boxer",
     title="Banners & Bullets",
-    credit="Banners & Bullets by Chris J. Hahn, MWAN 119 (© 2002 Hal Thinglum)",
+    credit="Banners & Bullets by Chris J. Hahn, MWAN 119 (© 2002 Hal Thinglum).",
     folder=Path(__file__).parent,
     state=Game,
     unit=Entry,

@@ -178,6 +178,22 @@ def test_a_resumed_game_carries_on_in_the_same_footage(tmp_path):
         assert (shown(footage, 1001.02), shown(footage, 5001.02)) == (10, 30)
 
 
+def test_a_reopened_game_says_for_a_while_that_its_recording_is_off(tmp_path):
+    def reopened():
+        scripted = ScriptedCamera()
+        recorder = Recorder(tmp_path, scripted, lambda: now)
+        recorder.remind()
+        return recorder
+
+    now = 5000
+    assert not reopened().status().warning
+    record(tmp_path, raw(40))
+    recorder = reopened()
+    assert recorder.status().warning.startswith("Recording stopped when the game was closed.")
+    now += 3600
+    assert not recorder.status().warning
+
+
 def test_a_camera_that_gave_nothing_tonight_does_not_show_last_week(tmp_path):
     record(tmp_path, raw(20))
     record(tmp_path, [], now=5000)
