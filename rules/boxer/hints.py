@@ -10,7 +10,7 @@ from rules.boxer.charge_reach import cannot_charge
 from rules.boxer.charges import charge_modifiers, goes_in, struck_from
 from rules.boxer.forces import CHINESE, other
 from rules.boxer.formations import front_rank
-from rules.boxer.ground import pieces
+from rules.boxer.ground import cover, pieces
 from rules.boxer.hiding import hidden_trays
 from rules.boxer.melee_sides import both_sides, largest, melee_of
 from rules.boxer.move_rates import full_move
@@ -19,7 +19,7 @@ from rules.boxer.state import Charge, Game, Leader, Troops
 from rules.boxer.victory import in_yard, yard
 from rules.boxer.volley import column_bonus, effect_of
 from rules.hints import Advice, Goal, Hints, Profile
-from rules.kit.actions import Action, ToActivate, ToChange, ToDoOther, ToFire, ToPass
+from rules.kit.actions import Action, ToActivate, ToChange, ToCharge, ToDoOther, ToFire, ToPass
 from rules.kit.formations import front_of, places_behind
 from rules.kit.rolls import opposed_odds
 from rules.kit.units import apart, closest
@@ -130,15 +130,28 @@ def _advice(state: Game, action: Action) -> Advice | None:
             return Advice(2.0 if late or gap <= full_move(state, unit) / 2 else 0.0)
         case ToFire() if action.shot:
             poor = action.shot.expected_hits < POOR_SHOT
-            if unit.hidden or (poor and _saving(state, unit, gap)):
+            if unit.hidden or not action.shot.legal or (poor and _saving(state, unit, gap)):
                 return Advice(0.0)
             # A shot that can take no stand may still disorder.
             return None if action.shot.expected_hits else Advice(DISORDER / (3 + (action.shot.distance or 0)))
         case ToPass() if action.kind == "hold" and not unit.hidden and _saving(state, unit, gap):
             return Advice(0.001, "save ammunition for a better shot")
+        case ToCharge(target=target) if _stays_put(state, unit, state.troops[target]):
+            return Advice(0.0)
         case ToChange(to=change) if enemy:
             return _change(state, unit, change, enemy, gap)
     return None
+
+
+def _stays_put(state: Game, unit: Troops, target: Troops) -> bool:
+    """Even a sortie that wins leaves foot in the open, and horse need a turn to get back to the yard."""
+    if not yard(state).is_empty:
+        inside = in_yard(state)
+        sortie = unit in inside[unit.side] and target not in inside[target.side]
+        return sortie and (not unit.mounted or state.turn >= state.options.turns - 1)
+    shelter = cover(state, state.trays(unit), middle(state.trays(target)).point)
+    shoots = not (unit.mounted or unit.boxers or out_of_ammo(state, unit))
+    return shoots and shelter in ("medium", "heavy")
 
 
 def _saving(state: Game, unit: Troops, gap: float) -> bool:
@@ -150,14 +163,19 @@ def _change(state: Game, unit: Troops, change: str, enemy: Troops, gap: float) -
     """A change that leaves a move is made first, so it is worth more than any move."""
     in_range = gap <= state.weapon(unit).reach
     holding = unit in in_yard(state)[unit.side]
-    behind = abs(bearing(middle(state.trays(unit)), middle(state.trays(enemy)).point)) > 135
+    trays = state.trays(unit)
+    close = [each for each in state.seen(enemy.side) if apart(state.table, trays, state.trays(each)) <= 12]
+    off = {each.id: abs(bearing(middle(trays), middle(state.trays(each)).point)) for each in close}
+    # With a fit enemy ahead as well, it would only show its back to him, and turn again next time.
+    ahead = any(off[e.id] < 45 and state.condition(e) != "Exhausted" for e in close)
+    behind = off.get(enemy.id, 0) > 135 and (gap <= full_move(state, enemy) / 2 or not ahead)
     wanted = {
         "line": (
             unit.formation == "column" and (gap <= 12 or holding),
             f"form line: {enemy.name} came too near",
         ),
         "about-face": (
-            behind and gap <= 12 and (holding or not unit.relief),
+            behind and (holding or not unit.relief),
             f"face about to meet {enemy.name}",
         ),
         "stand": (gap <= 12 or not holding, "stand up"),
