@@ -1,7 +1,10 @@
 """Charges (R-MOV-3, R-MOR-2)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+
+import shapely
 
 from rules import marks
 from rules.ask import Ask
@@ -15,11 +18,12 @@ from rules.retreat.distances import ROUNDING, apart, foes, officer_present
 from rules.retreat.move_rates import MoveRate, move_rate
 from rules.retreat.movement import move_of, touching_enemy, towards
 from rules.retreat.state import FRENCH, Retreat, Troops
-from rules.table.moves import put
+from rules.table.moves import Places, put
+from rules.table.pieces import Stand
 from rules.table.ranges import nearest, tape
 from rules.words import inches
 
-MOST_WAYS = 4  # into contact, among which one that touches nobody else is looked for
+MOST_WAYS = 4  # into contact, among which the tidiest is looked for
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,41 @@ def possible(state: Retreat, unit: Troops, target: Troops) -> bool:
     return isinstance(run, ChargeGap) and run.reason is None
 
 
+def _way_in(state: Retreat, charge: ChargeMove, target: Troops) -> Places | None:
+    """For choice, one that keeps the unit in one piece and touches nobody else."""
+    others = [
+        stand for each in state.active(target.side) if each is not target for stand in state.stands(each)
+    ]
+
+    def faults(places: Places) -> tuple[bool, bool]:
+        after = put(charge.move.stands, places)
+        return _parted(state, after, target.side), touches(after, others, charge.contact)
+
+    return min((way.places for way in islice(charge.ways_in(), MOST_WAYS)), key=faults, default=None)
+
+
+def would_part(state: Retreat, unit: Troops, target: Troops) -> bool:
+    """Whether a charge can only go in by leaving the unit on both sides of the enemy."""
+    stands = state.stands(unit)
+    if len(stands) == 1 or _parted(state, stands, target.side):
+        return False
+    places = _way_in(state, charge_of(state, unit, target), target)
+    return places is not None and _parted(state, put(stands, places), target.side)
+
+
+def _parted(state: Retreat, stands: Sequence[Stand], enemy: str) -> bool:
+    """Whether some of a unit's stands have the enemy between them and the rest."""
+    bodies = [shapely.multipolygons([s.footprint for s in state.stands(e)]) for e in state.active(enemy)]
+    between = shapely.union_all(shapely.convex_hull(bodies))
+    joined, rest = [stands[0]], list(stands[1:])
+    for stand in joined:
+        joined += [
+            s for s in rest if not between.intersects(shapely.LineString([stand.at.point, s.at.point]))
+        ]
+        rest = [s for s in rest if s not in joined]
+    return bool(rest)
+
+
 def charge(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, allowed: bool = False) -> bool:
     """Gives False, with nothing spent, where the charge turns out to be beyond the unit."""
     run = run_up(state, unit, target)
@@ -113,13 +152,7 @@ def _go_in(state: Retreat, ask: Ask, unit: Troops, target: Troops, *, ruled_in: 
     if ruled_in:  # by the umpire or a close call, so the move must not be refused for its length
         rate = rate.times(max(1.0, (apart(state, unit, target) + 1) / (rate.off_road or 1)))
     charge = charge_of(state, unit, target, rate)
-    others = [
-        stand for each in state.active(target.side) if each is not target for stand in state.stands(each)
-    ]
-    ways = [way.places for way in islice(charge.ways_in(), MOST_WAYS)]
-    home = min(
-        ways, key=lambda places: touches(put(charge.move.stands, places), others, contact), default=None
-    )
+    home = _way_in(state, charge, target)
     short = None if home else towards(state, charge.move, target, 2 * contact)
 
     def met(after: Retreat) -> bool:

@@ -10,7 +10,7 @@ from rules import odds
 from rules.hints import Advice, Goal, Hints, Profile
 from rules.kit.actions import Action, ToLoad
 from rules.prompts import Choose
-from rules.retreat import charges, passing_fire
+from rules.retreat import charges, marches, passing_fire
 from rules.retreat.actions import column
 from rules.retreat.aiming import gun_arc
 from rules.retreat.distances import apart, closest, foes
@@ -23,7 +23,9 @@ from rules.table.ranges import bearing
 
 ALARM = 12.0  # inches within which an enemy breaks up the column's march
 EXPENDABLE = 0.25  # what the Russians make of a hit on themselves
-LONE_RIDER = 0.6  # and of one on an officer, whom they would otherwise chase past whole battalions
+LONE_RIDER = 0.4  # and of one on an officer, whom they would otherwise chase past whole battalions
+HEEDLESS = 0.03  # the share of enemy fire that a man heeds when he runs for it
+SHUFFLE = 1.0  # inches that are not worth picking stands up for
 PATIENCE = 15  # turns after which the last men leave a gun that keeps them on the table
 
 
@@ -53,7 +55,7 @@ def _profile(state: Retreat, unit: Troops, seat: str) -> Profile:
         arc=arc,
         on_the_move=0.0,
         charge=0.0 if gun or charges.barred(state, unit) else charges.charge_rate(state, unit).off_road,
-        exposed=0.6 if unit.side == FRENCH and not unit.officer else 1.0,
+        exposed=_exposed(state, unit, seat),
         goal=_goal(state, unit) if unit.side == FRENCH and state.turn else None,
     )
 
@@ -63,6 +65,13 @@ def _worth(state: Retreat, unit: Troops, seat: str) -> float:
     if seat == RUSSIAN:
         return EXPENDABLE if unit.side == RUSSIAN else LONE_RIDER if unit.officer and state.troops() else 1.0
     return 1 + 3 / len(state.officers()) if unit.officer and unit.side == FRENCH else 1.0
+
+
+def _exposed(state: Retreat, unit: Troops, seat: str) -> float:
+    """An officer with no men left has nothing to wait for, and is safe only over the edge."""
+    if unit.side != FRENCH:
+        return 1.0
+    return 0.6 if not unit.officer else HEEDLESS if seat == FRENCH and not state.troops() else 1.0
 
 
 def _goal(state: Retreat, unit: Troops) -> Goal:
@@ -109,13 +118,15 @@ def _advice(state: Retreat, action: Action) -> Advice | None:
         case "charge" if unit.officer:
             return Advice(0.0)
         case "charge" | "fire" if _picks_on_an_officer(state, action, enemy):
-            return Advice(0.0 if action.kind == "charge" else 0.1)
+            return Advice(0.1 if action.shot and action.shot.legal else 0.0)
         case "move" | "charge" if unit.side == RUSSIAN and foes(state, unit):
             return Advice(0.0)  # it fights on, since it can't be shot in a melee
+        case "charge" if action.target and charges.would_part(state, unit, state.units[action.target]):
+            return Advice(0.0)
         case "clear" if unit.side == FRENCH:
             return Advice(5.0, "clear the barricade: the guns need the road")
         case "close-up":
-            return Advice(0.3, "close up")
+            return Advice(0.3 if marches.room_to_close(state, unit) > SHUFFLE else 0.0, "close up")
         case "search" if gap > 2 * ALARM and unit.chips < state.charts.morale.most_chips:
             return Advice(0.1, "search for food while there is time")
     return _for_gun(state, action, unit, unit.gun, enemy, gap) if unit.gun else None
