@@ -24,6 +24,7 @@ from rules.table.ranges import bearing
 ALARM = 12.0  # inches within which an enemy breaks up the column's march
 EXPENDABLE = 0.25  # what the Russians make of a hit on themselves
 LONE_RIDER = 0.4  # and of one on an officer, whom they would otherwise chase past whole battalions
+AS_NEAR = 3.0  # inches by which troops may be further off than an officer, and still be the better target
 HEEDLESS = 0.03  # the share of enemy fire that a man heeds when he runs for it
 SHUFFLE = 1.0  # inches that are not worth picking stands up for
 PATIENCE = 15  # turns after which the last men leave a gun that keeps them on the table
@@ -117,7 +118,7 @@ def _advice(state: Retreat, action: Action) -> Advice | None:
             return Advice(50.0 if _may_go(state, unit) else 0.0)
         case "charge" if unit.officer:
             return Advice(0.0)
-        case "charge" | "fire" if _picks_on_an_officer(state, action, enemy):
+        case "charge" | "fire" if _picks_on_an_officer(state, unit, action):
             return Advice(0.1 if action.shot and action.shot.legal else 0.0)
         case "move" | "charge" if unit.side == RUSSIAN and foes(state, unit):
             return Advice(0.0)  # it fights on, since it can't be shot in a melee
@@ -132,10 +133,12 @@ def _advice(state: Retreat, action: Action) -> Advice | None:
     return _for_gun(state, action, unit, unit.gun, enemy, gap) if unit.gun else None
 
 
-def _picks_on_an_officer(state: Retreat, action: Action, nearest: Troops | None) -> bool:
-    """Players leave a lone rider be while there are troops nearer."""
+def _picks_on_an_officer(state: Retreat, unit: Troops, action: Action) -> bool:
+    """Players leave a lone rider be while there are troops about as near."""
     target = state.units.get(action.target or "")
-    return bool(target and target.officer and nearest and not nearest.officer)
+    if not (target and target.officer and (troops := closest(state, unit, state.troops()))):
+        return False
+    return apart(state, unit, troops) < apart(state, unit, target) + AS_NEAR
 
 
 def _for_column(state: Retreat, action: Action) -> Advice | None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -14,6 +15,7 @@ from rules import marks
 from rules.kit.movement import misplaced
 from rules.marks import Mark
 from rules.prompts import Check
+from rules.retreat.distances import line_of_sight, sight_rules
 from rules.retreat.movement import ELBOW, good_place, touching_enemy
 from rules.retreat.road import road
 from rules.retreat.state import Retreat
@@ -27,6 +29,7 @@ FAR = 400.0  # inches, beyond any edge
 MARGIN = 3.3  # inches left inside the edge, for the deepest stand
 MOST_TRIES = 300  # places on each ring
 PITCH = 0.4  # inches between the places tried for a stand
+EVERY_FEW = 5  # of those places is tried for a line of sight, which is slow
 
 
 class Zone:
@@ -129,8 +132,13 @@ class Zone:
         )
         return x, y
 
-    def arrange(self, stands: Sequence[Stand], side: str, *, marching: bool) -> tuple[Places, bool]:
-        """Places for the stands, and whether the zone was too crowded for them."""
+    def arrange(
+        self, stands: Sequence[Stand], side: str, *, marching: bool, aiming: bool = False
+    ) -> tuple[Places, bool]:
+        """Places for the stands, and whether the zone was too crowded for them.
+
+        A gun can't move off the road, so one that is `aiming` goes where it can see, if there is such a place.
+        """
         spread, ideal = sum(max(stand.size) for stand in stands) / 2, self.point(self.gap)
         gaps = [max(self.gap + share * self.leeway, 0.4) for share in (0, -0.8, 0.8)]
         ring = cache(lambda gap: self._ring(gap, ideal, spread))
@@ -144,6 +152,8 @@ class Zone:
                 if not self._fault(each, spread if placed else 0)
             )
             found = next(fitting, None)
+            if found and aiming and not placed and not self._sees(found):
+                found = next(filter(self._sees, islice(fitting, 0, None, EVERY_FEW)), found)
             if found is None:
                 crowded = True
                 anywhere = self._tries(stand, self._grid(ideal), placed, side, marching)
@@ -153,6 +163,10 @@ class Zone:
                 )
             placed.append(found)
         return places_of(placed), crowded
+
+    def _sees(self, stand: Stand) -> bool:
+        target = min(self.origin, key=lambda each: math.dist(each.at.point, stand.at.point))
+        return not isinstance(line_of_sight(self.state, stand, target, sight_rules(self.state)), str)
 
     def _ring(self, gap: float, ideal: Point, spread: float) -> list[Point]:
         points = shapely.get_coordinates(shapely.segmentize(within(self.origin, gap).boundary, PITCH))

@@ -206,7 +206,8 @@ class DrawnCard:
             forces.new_name(state, entry.name),
         )
         stands = forces.new_stands(state, key, entry.type, men, column=column)
-        places, crowded = zone.arrange(stands, entry.side, marching=entry.side == FRENCH or column)
+        marching, aiming = entry.side == FRENCH or column, entry.side == RUSSIAN and entry.ball is not None
+        places, crowded = zone.arrange(stands, entry.side, marching=marching, aiming=aiming)
         who = name if entry.type == "officer" or not men else f"{name} ({count(men, 'man', 'men')})"
         where = "as near to the marked zone as there is room" if crowded else str(zone)
         drawn = zone.mark()

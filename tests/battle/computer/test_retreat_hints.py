@@ -75,3 +75,10 @@ def test_a_halted_unit_closes_up_only_a_gap_that_shows(x, worth_it):
     offered = offers(state, "tail")["close-up"]
     assert not offered.reasons
     assert bool(RULES.hints(state, "french").advice(offered).points) == worth_it
+
+
+def test_cossacks_do_not_ride_down_an_officer_under_the_muskets_of_his_men():
+    cossacks = russian("r", 20, 24, 10, "cavalry", facing=90)
+    state = game(french("line", 31, 25), officer(x=30, y=23), cossacks, to_act="russian")
+    assert Player(RULES, "russian", "steady", 0).decide(state).action.target != "officer"
+    assert RULES.hints(state, "russian").advice(offers(state, "r")["charge:officer"]) == Advice(0.0)

@@ -7,8 +7,10 @@ from rules.prompts import Answer
 from rules.table.pieces import Place
 from tests.rules.retreat.column import START, column, gap, gap_to_the_french, halted
 from tests.rules.retreat.field import (
+    ROAD,
     act,
     at,
+    box,
     card,
     chips,
     draw,
@@ -20,6 +22,7 @@ from tests.rules.retreat.field import (
     numbers,
     officer,
     russian,
+    shot,
     told,
     why_not,
 )
@@ -168,6 +171,12 @@ def test_s10_an_ambush():
     assert [len(unit.men) for unit in state.active("russian")] == [12, 12, 5]
     assert all(11 <= gap_to_the_french(state, unit.id) <= 13 for unit in state.active("russian"))
     assert state.units["russian-medium-gun"].gun.stock == {"ball": 11, "canister": 0}
+
+
+def test_s10_the_gun_is_put_where_it_can_see():
+    woods = [box("woods", 0, 27, 72, 35), box("woods", 0, 13, 24, 21), ROAD]
+    state = card(game(french("line", 30), officer(x=30, y=23), terrain=woods), "S10", [2, 3, 3])
+    assert shot(state, "russian-medium-gun", "line", "ball").legal
 
 
 def test_sj_ball_hits_the_friends_in_front():
