@@ -271,6 +271,8 @@ class _ViewBuilder(SeatContext):
             label, drew = _open_label(progress), bool(self.play.run and self.play.run.drew_card)
         else:
             lines, label, drew = last.lines, last.label, last.drew_card
+        if self._is_by_a_hidden_unit(progress):
+            label = "The computer's last step"
         secret = any(line.reveals or line.only for line in lines if line.open_to(self.seat))
         warning = "This showed a secret, and undo can't make anyone forget it." if secret else ""
         if (
@@ -285,6 +287,16 @@ class _ViewBuilder(SeatContext):
         return Rewind(
             label=label, warning=warning or ("The card that was drawn goes back in the deck." if drew else "")
         )
+
+    def _is_by_a_hidden_unit(self, progress: Progress | None) -> bool:
+        """Whether the open action, or else the last, is. A lone player may undo it, but not read its label."""
+        last = self.play.recent[-1]
+        if self.seat == UMPIRE or (progress.declaration.by if progress else last.by) == self.seat:
+            return False
+        if not progress and last.parent is None:  # the set-up, which has no declaration
+            return False
+        action = (progress or self.play.journal.progress_of(last.id)).declaration.action
+        return bool(action and action.unit and action.unit not in self.cards)
 
     def _redo(self) -> Rewind | None:
         if self.play.record.redo is None:

@@ -17,6 +17,7 @@ from rules.prompts import Answer
 from rules.story import PUBLIC, UMPIRE
 from rules.table.moves import shifted
 from support.scripted_camera import ScriptedCamera
+from tests.rules.boxer.field import ground, platoon, unit
 from tests.rules.retreat.field import french, russian
 
 BOTH = {"reivers": "steady", "wardens": "rash"}
@@ -294,3 +295,19 @@ def test_a_lone_player_settles_a_close_call_from_his_own_seat(tmp_path):
         game.hand_to_computer({"russian": "steady"})
         game.answer("french", game.revision, Answer(choice="for"))
         assert game.view("french").prompt.kind == "roll"
+
+
+def test_the_undo_button_does_not_name_the_computers_hidden_unit(tmp_path):
+    units = [platoon(), unit("tigers", "tigermen", (58, 40), 180, name="Tigermen", hidden=True)]
+    table = {"format": 1, "rules": "boxer", "table": {"size": [72, 48]}, "units": units}
+    setup = check_setup(table | {"terrain": [ground("crops", 50, 36, 66, 44)]})
+    game = Battle.create(tmp_path / "a.vedette", setup, settings=Settings(computer={"chinese": "steady"}))
+    try:
+        game.declare("chinese", game.revision, "tigers", "hide")
+        assert "Tigermen" not in game.view("western").model_dump_json()
+        play_on(game)
+        assert "Tigermen" in game.view(UMPIRE).undo.label
+        assert game.view("western").undo.label == "The computer's last step"
+        assert "Tigermen" not in game.view("western").model_dump_json()
+    finally:
+        game.close()
