@@ -3,10 +3,12 @@
 from playwright.sync_api import expect
 
 from battle.saved.entries import Settings
-from battle.setup import load_setup
+from battle.setup import check_setup, load_setup
 from rules import catalogue
+from rules.prompts import Answer
 from rules.table.moves import shifted
 from support.scripted_camera import ScriptedCamera
+from tests.rules.boxer.field import band, platoon
 from tests.webui.browser.driving import button, region
 from tests.webui.browser.waiting import wait_until
 from webui.demo import open_demo
@@ -76,3 +78,20 @@ def test_its_move_cannot_be_confirmed_before_the_stands_have_moved(open_games, o
     camera.put(shifted(served.battle.view("wardens").prompt.stands, 0, 2))
     button(page, "Done").click()
     wait_until(lambda: any(line.topic == "move" for line in served.battle.log("public")))
+
+
+def test_the_computers_manoeuvre_roll_is_not_shown_as_the_players_own(open_games, open_page):
+    table = {"format": 1, "rules": "boxer", "table": {"size": [72, 48]}, "units": [platoon(), band()]}
+    served = open_games.create(check_setup(table), [])
+    battle = served.battle
+    battle.declare("umpire", battle.revision, None, "start")
+    battle.declare("umpire", battle.revision, None, "initiative")
+    for answer in (Answer(dice=[2]), Answer(dice=[5]), Answer(choice="first")):
+        battle.answer("umpire", battle.revision, answer)
+    battle.declare("umpire", battle.revision, "band", "roll")
+    battle.answer("umpire", battle.revision, Answer(dice=[1]))
+    page = open_page(f"/game/{served.id}?seat=western", "phone")
+    expect(page.locator(".outcome")).to_have_text("Stall.")
+    battle.hand_to_computer({"chinese": "steady"})
+    expect(page.locator(".outcome")).to_have_count(0)
+    expect(region(page, "Just now")).to_contain_text("Stall")

@@ -48,10 +48,16 @@ function Latest({ session: { latest, view } }: { session: Session }) {
 }
 
 /** What the dice just did. The full account is below the shots, and on a phone out of sight. */
-function Outcome({ session: { latest, view } }: { session: Session }) {
+function Outcome({ session }: { session: Session }) {
+  const { latest, view } = session;
+  // A bare "Stall." for one of the computer's units would read as the player's own.
+  const computers = ({ topic, units }: Wire["Told"]) => {
+    const card = topic === "order" ? session.card(units[0]) : undefined;
+    return !!card && !!view.settings.computer[card.seat || card.side];
+  };
   const said = latest
     .lines(view)
-    .filter(({ topic, brief }) => brief && ROLLED.includes(topic))
+    .filter((line) => line.brief && ROLLED.includes(line.topic) && !computers(line))
     .slice(-3)
     .map(({ brief }) => brief)
     .join(" ");
