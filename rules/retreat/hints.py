@@ -180,7 +180,7 @@ def _for_gun(
     if action.kind == "pivot" and enemy and gun.load and gap <= calibre.ball_range:
         stand = state.table.stands[gun.stand]
         aside = abs(bearing(Place(*stand.front, stand.at.facing), middle(state.stands(enemy)).point))
-        return Advice(1.5 if aside > gun_arc(state) else 0.0, f"turn the gun on {enemy.name}")
+        return Advice(1.5 if aside > gun_arc(state) else 0.0, f"take aim at {enemy.name}")
     if action.kind == "leave-gun":
         last = state.turn > PATIENCE and all(each.gun for each in state.troops()) and gap < ALARM
         stuck = not move_rate(state, unit).road or off_the_road(state, unit)
