@@ -38,6 +38,7 @@ class Profile:
     exposed: float = 1.0  # the share of ordinary fire that can hurt it
     goal: Goal | None = None  # without one, it seeks out the enemy
     beaten: bool = False  # it should keep out of harm's way
+    rides: bool = False  # it turns to go back, even where the rules would let it go tail first
 
 
 @dataclass(frozen=True)

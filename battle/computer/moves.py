@@ -104,11 +104,20 @@ def _free(ground: Ground, move: Move, spots: list[Point]) -> list[Point]:
 def _facing(ground: Ground, scores: Scores, n: int, spot: Point) -> float:
     """The enemy, if he is near and facing matters. Otherwise the way that it goes."""
     here, profile = ground.here, ground.profile
+    facing = heading(here.point, spot) if math.dist(here.point, spot) > SHORT_STEP else here.facing
     if scores.threatened[n] and (profile.arc < 360 or not profile.goal):
-        facing = heading(spot, ground.outlook.place(ground.enemies[scores.target[n]]).point)
-    else:
-        facing = heading(here.point, spot) if math.dist(here.point, spot) > SHORT_STEP else here.facing
+        at_him = heading(spot, ground.outlook.place(ground.enemies[scores.target[n]]).point)
+        facing = facing if _rides_backwards(ground, Place(*spot, at_him)) else at_him
     return facing if abs(turn_between(here.facing, facing)) > min(SLIGHT, profile.arc / 4) else here.facing
+
+
+def _rides_backwards(ground: Ground, end: Place) -> bool:
+    start = ground.here.point
+    return (
+        ground.profile.rides
+        and math.dist(start, end.point) > SHORT_STEP
+        and abs(turn_between(end.facing, heading(start, end.point))) > 90
+    )
 
 
 def _tries(ground: Ground, move: Move, spot: Point, facing: float) -> Iterator[Places]:
@@ -116,11 +125,16 @@ def _tries(ground: Ground, move: Move, spot: Point, facing: float) -> Iterator[P
     here, stands = ground.here, move.stands
     turn = turn_between(here.facing, facing)
     shares = (1, 0.94, 0.85, 0.7, 0.5) if spot != here.point else (1,)
-    for wheel in dict.fromkeys([turn, min(max(turn, -40), 40), 0]):
+    ways = [(stands, here.facing + wheel) for wheel in dict.fromkeys([turn, min(max(turn, -40), 40), 0])]
+    if _rides_backwards(ground, Place(*spot, here.facing)):
+        # A line that is too long to wheel right round turns about a stand at a time.
+        about = put(stands, {each.id: Place(*each.at.point, each.at.facing + 180) for each in stands})
+        ways += [(about, facing), (about, here.facing + 180)]
+    for body, faces in ways:
         for share in shares:
-            x, y = (start + (end - start) * share for start, end in zip(here.point, spot, strict=True))
-            places = carried(stands, Place(x, y, (here.facing + wheel) % 360))
-            if all(
+            x, y = (old + (new - old) * share for old, new in zip(here.point, spot, strict=True))
+            places = carried(body, end := Place(x, y, faces % 360))
+            if not _rides_backwards(ground, end) and all(
                 math.dist(stand.at.point, places[stand.id].point) <= move.furthest + 1e-6 for stand in stands
             ):
                 places = kept_on_table(move.table, stands, places)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 from battle.computer.player import Decision, Player
 from battle.live.chance import by_chance
 from battle.live.recent import Recent
-from rules import engine
+from rules import caching, engine
 from rules.errors import Refused
 from rules.kit.actions import Action, ToProceed
 from rules.offers import Summary, UnitCard
@@ -56,13 +56,15 @@ def outcome(
     rules: RuleSet[Any], state: State, by_side: Mapping[str, Callable[[str], Plays]], seed: int
 ) -> Outcome:
     losses, before, cards = Counter[str](), Counter[str](), dict[str, UnitCard]()
-    for _, run, summary in play_game(rules, state, by_side, seed):
-        cards |= {card.id: card for card in summary.units}
-        state, now = run.state, Counter[str]()
-        for card in cards.values():
-            now[card.side] += card.strength
-        # Action by action, so that newcomers hide no losses.
-        losses, before = losses + (before - now), now
+    # Caches of its own, as a live game has. Those of a hundred games stall the garbage collector for a second.
+    with caching.using({}):
+        for _, run, summary in play_game(rules, state, by_side, seed):
+            cards |= {card.id: card for card in summary.units}
+            state, now = run.state, Counter[str]()
+            for card in cards.values():
+                now[card.side] += card.strength
+            # Action by action, so that newcomers hide no losses.
+            losses, before = losses + (before - now), now
     return Outcome(state.result.winner if state.result else None, state.turn, dict(losses))
 
 

@@ -70,6 +70,7 @@ def _profile(state: Game, unit: Troops, in_the_yard: bool) -> Profile:
         on_the_move=0.0 if unit.gun else 1.0,
         charge=0.0 if cannot_charge(unit) else full_move(state, unit),
         goal=_goal(state, unit, in_the_yard),
+        rides=unit.mounted,
         beaten=state.condition(unit) == "Exhausted" and not (in_the_yard or unit.relief or unit.impetuous),
     )
 

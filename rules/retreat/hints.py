@@ -57,6 +57,7 @@ def _profile(state: Retreat, unit: Troops, seat: str) -> Profile:
         on_the_move=0.0,
         charge=0.0 if gun or charges.barred(state, unit) else charges.charge_rate(state, unit).off_road,
         exposed=_exposed(state, unit, seat),
+        rides=any(man.mounted for man in unit.living),
         goal=_goal(state, unit) if unit.side == FRENCH and state.turn else None,
     )
 

@@ -11,7 +11,8 @@ from rules import engine
 from rules.hints import Advice
 from rules.retreat.charges import charge_of
 from rules.retreat.game import RULES
-from rules.table.pieces import Place
+from rules.table.pieces import Place, middle
+from rules.table.ranges import turn_between
 from tests.rules.retreat.field import blurred, card, french, game, offers, officer, russian, with_stand
 
 
@@ -82,3 +83,17 @@ def test_cossacks_do_not_ride_down_an_officer_under_the_muskets_of_his_men():
     state = game(french("line", 31, 25), officer(x=30, y=23), cossacks, to_act="russian")
     assert Player(RULES, "russian", "steady", 0).decide(state).action.target != "officer"
     assert RULES.hints(state, "russian").advice(offers(state, "r")["charge:officer"]) == Advice(0.0)
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_cossacks_turn_about_to_follow_the_french(count):
+    riders = loose_cossacks(20, 36, 270, count, 3)
+    state = game(french("line", 60), officer("ney", 62, 20), riders, to_act="russian")
+    player = Player(RULES, "russian", "steady", 0)
+    action = player.decide(state).action
+    run = engine.run(
+        state, engine.declared(RULES, action, {}), [], lambda asked: player.answer(state, asked, action)
+    )
+    before, after = (middle(each.table.of(riders["id"])) for each in (state, run.state))
+    assert after.x > before.x + 3
+    assert abs(turn_between(after.facing, 90)) < 45
