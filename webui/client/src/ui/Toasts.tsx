@@ -26,7 +26,9 @@ export function dismissToastsOnTap() {
 /** A passing message, which stays long enough to be read. */
 export function toast(text: string, tone: Toast["tone"] = "good") {
   const fresh = { text, tone };
-  toasts.value = [...toasts.value.filter((other) => other.text !== text).slice(-2), fresh];
+  // Only faults pile up: a run of undos would cover a phone's map.
+  const faults = toasts.value.filter((other) => other.tone === "bad" && other.text !== text);
+  toasts.value = [...faults.slice(-2), fresh];
   setTimeout(() => dismiss(fresh), (tone === "bad" ? 5000 : 2500) + 40 * text.length);
 }
 
