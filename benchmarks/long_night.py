@@ -175,9 +175,10 @@ def night(folder: Path, minutes: float) -> bool:
                 states.append(state)
             memory.append((elapsed, psutil.Process(server.pid).memory_info().rss / 1e6))
             pages[0].wait_for_timeout(1000)
-        banner = umpire.call("/view")["summary"]["banner"]
+        summary = umpire.call("/view")["summary"]
         pages[0].wait_for_timeout(5000)
-        current = sum(page.get_by_text(banner).count() > 0 for page in pages)
+        headings = [summary["doing" if path == "/tv" else "banner"] for path, _ in PAGES]
+        current = sum(page.get_by_text(text).count() > 0 for page, text in zip(pages, headings, strict=True))
         recorded = time.monotonic() - began
         server.send_signal(signal.SIGINT)
         status = server.wait(30)

@@ -138,7 +138,7 @@ class Players:
         if not self.quick:
             self._play("Done")
         elif self._look().moves:  # it ends its side's go, or may draw fire
-            self._play("", self._region("Moves"))
+            self._play("Confirm the move", self._region("Moves"))
         self.count.moves += 1
         self.count.for_moves += self.page.evaluate("taps") - before
 
