@@ -152,6 +152,10 @@ class Story:
             return
         state = saved_game.state(entry.id)
         summary = saved_game.rules.summary(state, self._seat)
+        if entry.parent:  # books are kept all night, so they share the cards that an action left alone
+            before = self._books[entry.parent].units.cards
+            cards = [before[card.id] if before.get(card.id) == card else card for card in summary.units]
+            summary = summary.model_copy(update={"units": cards})
         tally = self._books[entry.parent].tally.copy() if entry.parent else Tally()
         if entry.id in entry.amended:
             tally.muster(summary.units)
