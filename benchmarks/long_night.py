@@ -17,7 +17,7 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Iterator
-from itertools import cycle, pairwise
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +101,7 @@ class Umpire:
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as reply:
             return json.load(reply)
 
-    def step(self) -> dict[str, Any]:
+    def step(self) -> None:
         view = self.call("/view")
         path, body = self._next(view)
         began = time.perf_counter()
@@ -111,7 +111,6 @@ class Umpire:
         except urllib.error.HTTPError as refusal:  # a hand in the clip may have spoilt a shot since the view
             if refusal.code != 400:
                 raise
-        return view
 
     def _next(self, view: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         if prompt := view["prompt"]:
@@ -133,7 +132,23 @@ class Umpire:
         return "/declare", {"unit": action["unit"], "key": action["key"]}
 
 
-def night(folder: Path, minutes: float) -> bool:
+def drop_out(phone: PhoneCamera, umpire: Umpire, times: int, seen: list[tuple[str, str]]) -> None:
+    """Notes the camera's state in each drop-out and after it, on a clock that no slow answer holds up."""
+
+    def state_after_waiting() -> str:
+        time.sleep(DROP_FOR)
+        return umpire.call("/view")["cameras"][0]["state"]
+
+    began = time.monotonic()
+    for number in range(times):
+        time.sleep(max(0, began + DROP_AT + number * DROP_EVERY - time.monotonic()))
+        phone.running.clear()
+        during = state_after_waiting()
+        phone.running.set()
+        seen.append((during, state_after_waiting()))
+
+
+def night(folder: Path, minutes: int) -> bool:
     with contextlib.ExitStack() as stack:
         phone = stack.enter_context(camera())
         source = phone.address
@@ -165,14 +180,9 @@ def night(folder: Path, minutes: float) -> bool:
         umpire.call("/recording", {"recording": True}, "PUT")
 
         memory, states, began = [], [], time.monotonic()
+        threading.Thread(target=drop_out, args=(phone, umpire, minutes, states), daemon=True).start()
         while (elapsed := time.monotonic() - began) < 60 * minutes:
-            if DROP_AT < elapsed % DROP_EVERY < DROP_AT + DROP_FOR:
-                phone.running.clear()
-            else:
-                phone.running.set()
-            state = umpire.step()["cameras"][0]["state"]
-            if states[-1:] != [state]:
-                states.append(state)
+            umpire.step()
             memory.append((elapsed, psutil.Process(server.pid).memory_info().rss / 1e6))
             pages[0].wait_for_timeout(1000)
         summary = umpire.call("/view")["summary"]
@@ -190,7 +200,7 @@ def night(folder: Path, minutes: float) -> bool:
     peaks = [max(mb for at, mb in memory if int(4 * at / (60 * minutes)) == quarter) for quarter in range(4)]
     printed = (folder / "errors.txt").read_text(encoding="utf-8", errors="replace")
     print(printed, file=sys.stderr)
-    recoveries = sum(pair == ("lost", "live") for pair in pairwise(states))
+    recoveries = states.count(("lost", "live"))
     rows = {
         "Peak memory in each quarter": (
             ", ".join(f"{peak:.0f}" for peak in peaks) + " MB",
@@ -204,7 +214,7 @@ def night(folder: Path, minutes: float) -> bool:
             f"{statistics.median(umpire.waits):.2f} s, {max(umpire.waits):.2f} s",
             True,
         ),
-        "Camera drop-outs recovered from": (f"{recoveries} of {int(minutes)}", recoveries >= int(minutes)),
+        "Camera drop-outs recovered from": (f"{recoveries} of {minutes}", recoveries == minutes),
         "Browsers up to date at the end": (f"{current} of {len(pages)}", current == len(pages)),
         "Recording kept": (
             f"{noted[-1] - noted[0]:.0f} of {recorded:.0f} s",
@@ -213,7 +223,7 @@ def night(folder: Path, minutes: float) -> bool:
         "Tracebacks printed": (str(printed.count("Traceback")), "Traceback" not in printed),
         "Exit status after Ctrl-C": (str(status), status == 0),
     }
-    print(f"| A night of {minutes:g} minutes | |\n|---|---|")
+    print(f"| A night of {minutes} minutes | |\n|---|---|")
     for name, (figure, held) in rows.items():
         print(f"| {name} | {figure}{'' if held else ' (missed)'} |")
     return all(held for _, held in rows.values())
