@@ -24,7 +24,8 @@ def test_a_seat_is_handed_to_the_computer_which_plays_and_waits_after_an_undo(op
     page.keyboard.press("Escape")
     button(page, "Start the game").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Wardens")
-    assert any(line.text.startswith("Elliots will ") for line in served.battle.log("public"))
+    reasons = tuple(f"{unit.name} will " for unit in setup.units if unit.side == "reivers")
+    assert any(line.text.startswith(reasons) for line in served.battle.log("public"))
 
     served.battle.undo("umpire", served.battle.revision)
     expect(region(page, "Computer")).to_contain_text("since a step was taken back")
