@@ -51,10 +51,14 @@ def add_unit(page, side, name):
     return page.get_by_role("dialog", name=name)
 
 
+def pick_tag(page, tag):
+    box = page.locator(f".stray[data-tag='{tag}'] circle").bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
 def bind(page, name, tags):
     for tag in tags:
-        box = page.locator(f".stray[data-tag='{tag}'] circle").bounding_box()
-        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        pick_tag(page, tag)
     page.get_by_role("button", name=name).last.click()
     expect(page.locator(".pick", has_text=name)).to_contain_text(f"{len(tags)} of {len(tags)} seen")
 

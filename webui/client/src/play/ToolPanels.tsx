@@ -41,10 +41,7 @@ export function HandPanel({ ui }: { ui: ScreenState }) {
   const { view } = session;
   const [note, setNote] = useState("");
   const name = session.card(dragger.held[0]?.unit)?.name;
-  const correct = async () => {
-    await dragger.settled();
-    if (await session.acceptPlaces(note)) ui.use(null);
-  };
+  const correct = () => ui.finish(dragger.settled().then(() => session.acceptPlaces(note)));
   return (
     <>
       <Heading ui={ui} title="Place by hand" />

@@ -26,6 +26,8 @@ export class ScreenState {
   /** Inches by which the first end may be out. */
   private fromSlop = 0;
   private chosen = signal<Tool | null>(null);
+  /** How many tools and units have been taken up. */
+  private taken = 0;
 
   constructor(readonly session: Session) {
     this.dragger = new StandDragger(session);
@@ -45,12 +47,19 @@ export class ScreenState {
   use(tool: Tool | null) {
     const { unit, path, tape, slop } = this.session.focus.value;
     const argued = tool === "dispute" && this.tool === "measure"; // what was just measured
+    this.taken++;
     this.chosen.value = tool;
     this.tray.open.value = null;
     this.tab.value = "play";
     this.from.value = tool === "measure" || tool === "dispute" ? (unit ?? null) : null;
     this.dragger.take([]);
     this.session.pick(argued && tape ? { path, tape, slop } : { path });
+  }
+
+  /** Goes back to the game once a change is accepted, unless the player has moved on while waiting. */
+  async finish(accepted: Promise<boolean>) {
+    const { taken } = this;
+    if ((await accepted) && taken === this.taken) this.use(null);
   }
 
   /** A new prompt, or none: what was picked for the last one no longer holds. */
@@ -64,6 +73,7 @@ export class ScreenState {
 
   select(unit: string) {
     if (this.tray.open.value) this.use(null);
+    this.taken++;
     this.chosen.value = null;
     this.tab.value = "play";
     if (this.tool === "measure") this.addEnd(unit);
@@ -120,11 +130,11 @@ export class ScreenState {
     });
   }
 
-  async dispute(asked: Wire["Dispute"]) {
+  dispute(asked: Wire["Dispute"]) {
     const { session } = this;
     const body = { ...asked, slop: session.focus.value.slop };
-    if (await session.change(api.POST("/api/games/{game}/disputes", { params: session.params, body })))
-      this.use(null);
+    const reply = api.POST("/api/games/{game}/disputes", { params: session.params, body });
+    return this.finish(session.change(reply));
   }
 
   async reopen(verdict: number) {

@@ -155,8 +155,10 @@ export class Session {
         ? action.unit
         : this.focus.value.unit;
     const body = { revision, unit, key: action.key, allow: action.reasons.length > 0, app_dice };
-    if (await attempt(api.POST("/api/games/{game}/declare", { params: this.params, body }), this.centimetres))
-      this.pick();
+    const picked = this.picked.value;
+    const reply = api.POST("/api/games/{game}/declare", { params: this.params, body });
+    // What the player has picked while waiting is for the next action.
+    if ((await attempt(reply, this.centimetres)) && picked === this.picked.value) this.pick();
     await this.refresh();
   }
 

@@ -48,6 +48,7 @@ function wheeled(stands: Placed[], degrees: number): Placed[] {
 export function DeployStep({ draft }: { draft: Draft }) {
   const { report, refusal } = useCameraReport(draft);
   const [picked, setPicked] = useState<number[]>([]);
+  const [sent] = useState(() => new Set<number>()); // tags whose unit is named, until the answer comes
   const [chosen, setChosen] = useState<string[]>([]);
   const [single, setSingle] = useState(false);
   const [held, setHeld] = useState<Placed[]>([]);
@@ -121,12 +122,20 @@ export function DeployStep({ draft }: { draft: Draft }) {
       cancel: () => setHeld([]),
     };
   };
+  const bind = async (unit: string | null, tags: number[]) => {
+    for (const tag of tags) sent.add(tag);
+    const bound = await edit({ do: "bind", unit, tags: tags.slice(0, 100) });
+    for (const tag of tags) sent.delete(tag);
+    if (bound) setPicked((now) => now.filter((tag) => !tags.includes(tag)));
+    return bound;
+  };
   const tapName = async (unit: string | null, stands: Stand[]) => {
     const waiting = stands.filter((stand) => stand.tags.length && !report?.fixes[stand.id]);
     const tags = picked.length ? picked : waiting.length ? unknown.map(({ tag }) => tag) : [];
     const ids = stands.map(({ id }) => id);
     if (tags.length) {
-      if (await edit({ do: "bind", unit, tags: tags.slice(0, 100) })) return (setPicked([]), setChosen([]));
+      const unsent = tags.filter((tag) => !sent.has(tag));
+      if (!unsent.length || (await bind(unit, unsent))) return setChosen([]);
     } else if (unit && stands.some((stand) => !stand.at && !(watched && isTagged(draft, stand)))) {
       await edit({ do: "deploy", unit });
     }

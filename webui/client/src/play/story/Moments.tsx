@@ -20,7 +20,7 @@ function Row({ game, moment, change, remove }: RowProps) {
   const [sure, setSure] = useState(false);
   const save = async () => {
     if (typed !== null && typed !== caption) await change(moment, { caption: typed });
-    setTyped(null);
+    setTyped((now) => (now === typed ? null : now));
   };
   return (
     <li class={moment.in_highlights ? "moment" : "moment left-out"}>

@@ -41,7 +41,7 @@ export function TemplatePanel({ ui }: { ui: ScreenState }) {
 
   const resize = (change: Partial<Template>) =>
     (tray.template.value = { name, template: { ...template, ...change } });
-  const lay = async () => (await send(session, laid!)) && ui.use(null);
+  const lay = () => ui.finish(send(session, laid!));
   const unit = unitName(session.centimetres);
   const asks = round
     ? "Tap where its centre goes."

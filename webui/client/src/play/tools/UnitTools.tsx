@@ -124,7 +124,8 @@ function Numbers({ session, card, tally }: NumbersProps) {
 function MoreNumbers({ session, card, tally }: NumbersProps) {
   const [name, setName] = useState("");
   const add = async (marker: boolean) =>
-    (await send(session, { tool: "counter", unit: card.id, name, add: 1, marker })) && setName("");
+    (await send(session, { tool: "counter", unit: card.id, name, add: 1, marker })) &&
+    setName((now) => (now === name ? "" : now));
   return (
     <>
       <details>
