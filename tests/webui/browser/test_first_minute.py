@@ -38,6 +38,7 @@ def carded_photo(size=(72, 48)):
 
 def tap_corners(page, table):
     expect(page.get_by_text("Tap the table's four corners.")).to_be_visible()
+    page.locator(".tap-cover").last.wait_for(state="detached")
     picture = page.get_by_role("application", name="The picture").locator("img")
     for share in table.camera.image_from_table(table.corners) / table.camera.size:
         box = picture.bounding_box()

@@ -58,6 +58,13 @@ def test_the_next_unit_stays_chosen(measured, open_page):
     expect(region(page, "Ranges")).to_be_visible()
 
 
+def test_a_button_that_ignores_taps_says_so(measured, open_page):
+    page = open_page(f"/game/{measured.id}")
+    with slow(page, "**/declare*", button(page, "Next turn")):
+        expect(button(page, "Next turn")).to_be_disabled()
+    expect(button(page, "Next turn")).to_be_enabled()
+
+
 @pytest.mark.parametrize("named_at_once", [False, True])
 def test_the_next_units_tag_stays_picked(open_page, client, named_at_once):
     page = open_page()

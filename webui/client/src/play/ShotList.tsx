@@ -13,7 +13,7 @@ function ShotRow({ session, action }: { session: Session; action: Action }) {
   const [fire, busy] = useBusy(() => session.declare(action));
   const range = typeof shot?.distance === "number" && length(shot.distance, session.centimetres);
   return (
-    <button class="item target" aria-busy={busy} onClick={fire}>
+    <button class="item target" aria-busy={busy} aria-disabled={busy || undefined} onClick={fire}>
       <span class="grow">
         <b>{session.card(unit)?.name}:</b> {action.label} <CloseCall shot={shot} />
         <small>{[range, shot && prospect(shot)].filter(Boolean).join(" · ")}</small>

@@ -107,7 +107,7 @@ function Target({ session, action }: { session: Session; action: Action }) {
     atOnce ? session.declare(action) : session.pick({ unit: session.focus.value.unit, action: action.key }),
   );
   return (
-    <button class="item target" aria-busy={busy} onClick={choose}>
+    <button class="item target" aria-busy={busy} aria-disabled={busy || undefined} onClick={choose}>
       <span class="grow">
         <b>{action.label}</b> <CloseCall shot={shot} />
         <small>

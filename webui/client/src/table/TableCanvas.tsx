@@ -131,7 +131,7 @@ export function TableCanvas({ label, region, picture, focus, still, magnifier, c
         }}
         onKeyDown={press}
       >
-        {picture && (
+        {picture && size[0] > 0 && (
           <img
             src={picture}
             alt=""

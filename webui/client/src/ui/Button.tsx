@@ -69,6 +69,7 @@ export function Button({ kind = "plain", icon, label, children, ...props }: Prop
       disabled={props.disabled}
       aria-pressed={props.pressed}
       aria-busy={busy}
+      aria-disabled={busy || undefined}
       onClick={(event) => stopped(event) || run()}
     >
       {inside}
